@@ -1,0 +1,5 @@
+//! Tessir.
+
+#![forbid(unsafe_code)]
+
+pub mod number;

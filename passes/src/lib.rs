@@ -1,0 +1,3 @@
+//! Tessir.
+
+#![forbid(unsafe_code)]

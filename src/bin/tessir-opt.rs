@@ -1,0 +1,3 @@
+//! `tessir-opt`.
+
+fn main() {}
