@@ -1,0 +1,172 @@
+//! Making and reading numbers, strings, symbol references, arrays and dictionaries.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+
+use crate::attributes::{Attr, AttrKind, Bits, NamedAttr};
+use crate::context::Context;
+use crate::number::{Float, Int};
+use crate::types::Type;
+
+fn integer_width(cx: &Context, ty: Type) -> u32 {
+    ty.width(cx).expect("an integer attribute has an integer or index type")
+}
+
+impl Attr {
+    /// `true` or `false`.
+    #[inline]
+    pub const fn bool(value: bool) -> Attr {
+        if value { Self::TRUE } else { Self::FALSE }
+    }
+
+    /// The value of `true` or `false`.
+    #[inline]
+    pub fn as_bool(self) -> Option<bool> {
+        (self == Self::TRUE || self == Self::FALSE).then_some(self == Self::TRUE)
+    }
+
+    /// `value`, sign-extended or truncated to the integer or index type `ty`.
+    #[inline]
+    pub fn int(cx: &Context, ty: Type, value: i64) -> Attr {
+        Self::integer(cx, ty, &Int::signed(integer_width(cx, ty), value))
+    }
+
+    /// An integer attribute.
+    ///
+    /// # Panics
+    ///
+    /// Unless `ty` is an integer or index type as wide as `value`.
+    #[inline]
+    pub fn integer(cx: &Context, ty: Type, value: &Int) -> Attr {
+        assert_eq!(integer_width(cx, ty), value.width(), "an integer is as wide as its type");
+        let bits = match value.words() {
+            &[word] => Bits::Word(word),
+            words => Bits::Words(words),
+        };
+        Attr::new(cx, AttrKind::Integer(ty, bits))
+    }
+
+    /// The value of an integer attribute.
+    #[inline]
+    pub fn as_integer(self, cx: &Context) -> Option<Int> {
+        match *self.kind(cx) {
+            AttrKind::Integer(ty, Bits::Word(word)) => Some(Int::new(integer_width(cx, ty), word)),
+            AttrKind::Integer(ty, Bits::Words(words)) => {
+                Some(Int::from_words(integer_width(cx, ty), words))
+            }
+            _ => None,
+        }
+    }
+
+    /// The value of an integer attribute, read as signed, if it fits.
+    #[inline]
+    pub fn as_i64(self, cx: &Context) -> Option<i64> {
+        self.as_integer(cx)?.to_i64()
+    }
+
+    /// A float attribute of the type of `value`.
+    #[inline]
+    pub fn float(cx: &Context, value: Float) -> Attr {
+        let words = [value.bits() as u64, (value.bits() >> 64) as u64];
+        let bits = if value.kind().width() > 64 { Bits::Words(&words) } else { Bits::Word(words[0]) };
+        Attr::new(cx, AttrKind::Float(Type::float(value.kind()), bits))
+    }
+
+    /// The value of a float attribute.
+    #[inline]
+    pub fn as_float(self, cx: &Context) -> Option<Float> {
+        let AttrKind::Float(ty, bits) = self.kind(cx) else { return None };
+        let bits = bits.words().iter().rev().fold(0, |high, &word| high << 64 | u128::from(word));
+        Some(Float::from_bits(ty.as_float(cx)?, bits))
+    }
+
+    /// A string attribute.
+    #[inline]
+    pub fn string(cx: &Context, text: impl AsRef<[u8]>) -> Attr {
+        Attr::new(cx, AttrKind::String(text.as_ref(), None))
+    }
+
+    /// The bytes of a string attribute.
+    #[inline]
+    pub fn as_bytes(self, cx: &Context) -> Option<&[u8]> {
+        if let AttrKind::String(text, _) = *self.kind(cx) { Some(text) } else { None }
+    }
+
+    /// The text of a string attribute, with U+FFFD for bytes that are not UTF-8.
+    pub fn as_text(self, cx: &Context) -> Option<Cow<'_, str>> {
+        self.as_bytes(cx).map(String::from_utf8_lossy)
+    }
+
+    /// A type as an attribute.
+    pub fn from_type(cx: &Context, ty: Type) -> Attr {
+        Attr::new(cx, AttrKind::Type(ty))
+    }
+
+    /// The type that a type attribute holds.
+    #[inline]
+    pub fn as_type(self, cx: &Context) -> Option<Type> {
+        if let AttrKind::Type(ty) = *self.kind(cx) { Some(ty) } else { None }
+    }
+
+    /// `@name`, from the string attribute `name`.
+    pub fn symbol_ref(cx: &Context, name: Attr) -> Attr {
+        Attr::new(cx, AttrKind::SymbolRef { root: name, nested: &[] })
+    }
+
+    /// The string attribute that `@name` refers to. A nested reference has none.
+    #[inline]
+    pub fn as_flat_symbol_ref(self, cx: &Context) -> Option<Attr> {
+        if let AttrKind::SymbolRef { root, nested: [] } = *self.kind(cx) { Some(root) } else { None }
+    }
+
+    /// An array attribute.
+    pub fn array(cx: &Context, elements: &[Attr]) -> Attr {
+        Attr::new(cx, AttrKind::Array(elements))
+    }
+
+    /// The elements of an array attribute.
+    #[inline]
+    pub fn as_array(self, cx: &Context) -> Option<&[Attr]> {
+        if let AttrKind::Array(elements) = *self.kind(cx) { Some(elements) } else { None }
+    }
+
+    /// A dictionary of `entries` in any order. Of entries with one name, the last is kept.
+    pub fn dictionary(cx: &Context, entries: &[NamedAttr]) -> Attr {
+        if entries.is_sorted_by(|a, b| a.name_bytes(cx) < b.name_bytes(cx)) {
+            return Attr::new(cx, AttrKind::Dictionary(entries));
+        }
+        let mut sorted: SmallVec<[_; 8]> =
+            entries.iter().rev().map(|&entry| (entry.name_bytes(cx), entry)).collect();
+        sorted.sort_by_key(|(name, _)| *name);
+        sorted.dedup_by_key(|(name, _)| *name);
+        let sorted: SmallVec<[_; 8]> = sorted.into_iter().map(|(_, entry)| entry).collect();
+        Attr::new(cx, AttrKind::Dictionary(&sorted))
+    }
+
+    /// The entries of a dictionary, sorted by name.
+    #[inline]
+    pub fn as_dictionary(self, cx: &Context) -> Option<&[NamedAttr]> {
+        if let AttrKind::Dictionary(entries) = *self.kind(cx) { Some(entries) } else { None }
+    }
+
+    /// The value under `name`, if this is a dictionary that has it.
+    pub fn entry(self, cx: &Context, name: impl AsRef<[u8]>) -> Option<Attr> {
+        let entries = self.as_dictionary(cx)?;
+        let found = entries.binary_search_by_key(&name.as_ref(), |entry| entry.name_bytes(cx));
+        found.ok().map(|at| entries[at].value)
+    }
+}
+
+impl NamedAttr {
+    /// An entry with this name.
+    pub fn new(cx: &Context, name: impl AsRef<[u8]>, value: Attr) -> Self {
+        Self { name: Attr::string(cx, name), value }
+    }
+
+    /// The bytes of the name.
+    #[inline]
+    pub fn name_bytes(self, cx: &Context) -> &[u8] {
+        self.name.as_bytes(cx).expect("an attribute's name is a string")
+    }
+}

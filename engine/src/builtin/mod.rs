@@ -1,0 +1,4 @@
+//! The builtin dialect.
+use crate::ops::Dialect;
+/// The builtin dialect.
+pub static DIALECT: Dialect = Dialect::named("builtin");

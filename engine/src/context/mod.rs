@@ -1,0 +1,118 @@
+//! The context: what modules share.
+//!
+//! A [`Context`] holds the registered dialects and the one copy of every type and attribute.
+//! It owns no ops; a [`Module`](crate::Module) does. Any number of threads can read from it and
+//! intern into it at once.
+
+mod registry;
+mod storage;
+mod uniquer;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub(crate) use storage::Contents;
+pub(crate) use uniquer::Id;
+
+use crate::builtin;
+use crate::ops::{Dialect, OpDef};
+use registry::Registry;
+use storage::Storage;
+
+/// Registered dialects, and uniqued types and attributes.
+///
+/// A clone is cheap and shares the original's types and attributes. Dialects and options are
+/// copied, so set them up before making modules.
+#[derive(Clone)]
+pub struct Context {
+    pub(crate) storage: Arc<Storage>,
+    registry: Arc<Registry>,
+    /// Switches that affect everything done with this context.
+    pub options: ContextOptions,
+}
+
+/// Switches that affect everything done with a [`Context`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ContextOptions {
+    /// Accept ops, types and attributes of dialects that are not registered. Off by default.
+    pub allow_unregistered_dialects: bool,
+    /// Spread large jobs over the current rayon pool. On by default.
+    pub threading: bool,
+    /// Show the op in a note on each error about an op. On by default.
+    pub print_op_on_diagnostic: bool,
+}
+
+impl Context {
+    /// A context that knows the builtin dialect only.
+    pub fn new() -> Self {
+        let options = ContextOptions {
+            allow_unregistered_dialects: false,
+            threading: true,
+            print_op_on_diagnostic: true,
+        };
+        let mut context = Self { storage: Arc::default(), registry: Arc::default(), options };
+        context.register(&builtin::DIALECT);
+        context
+    }
+
+    /// A context with the same dialects and options, and types and attributes of its own.
+    pub fn fresh(&self) -> Self {
+        Self { storage: Arc::default(), ..self.clone() }
+    }
+
+    /// Makes a dialect's ops, types and attributes known. Registering it again does nothing.
+    ///
+    /// # Panics
+    ///
+    /// If another dialect has the same name.
+    pub fn register(&mut self, dialect: &'static Dialect) {
+        Arc::make_mut(&mut self.registry).add(dialect);
+    }
+
+    /// The registered dialects, ordered by name.
+    pub fn dialects(&self) -> &[&'static Dialect] {
+        self.registry.dialects()
+    }
+
+    /// The registered dialect with this name.
+    pub fn dialect(&self, name: impl AsRef<[u8]>) -> Option<&'static Dialect> {
+        self.dialects().iter().copied().find(|dialect| dialect.name.as_bytes() == name.as_ref())
+    }
+
+    /// The declaration of the registered op with this full name, such as `arith.addi`.
+    pub fn op_def(&self, name: &str) -> Option<&'static OpDef> {
+        self.registry.op(name)
+    }
+
+    /// Whether work handed to [`par_map`](Self::par_map) can run on more than one thread.
+    pub fn is_parallel(&self) -> bool {
+        self.options.threading && rayon::current_num_threads() > 1
+    }
+
+    /// Maps `items` in order, in parallel if threading is on and there are several.
+    pub fn par_map<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        map: impl Fn(T) -> R + Sync + Send,
+    ) -> Vec<R> {
+        if items.len() > 1 && self.is_parallel() {
+            // Items are sized to be worth a task each, and their cost varies widely.
+            items.into_par_iter().with_max_len(1).map(map).collect()
+        } else {
+            items.into_iter().map(map).collect()
+        }
+    }
+
+    /// Whether types and attributes of `other` are valid in this context.
+    pub fn shares_storage_with(&self, other: &Context) -> bool {
+        Arc::ptr_eq(&self.storage, &other.storage)
+    }
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self::new()
+    }
+}

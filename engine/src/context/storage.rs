@@ -1,0 +1,184 @@
+//! Where a context's types and attributes live: two uniquers, with payloads in bump arenas.
+
+use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU8, AtomicU32, Ordering};
+
+use bumpalo_herd::Herd;
+use foldhash::fast::RandomState;
+
+use super::uniquer::{Id, Stamp, Uniquer};
+use crate::attributes::{Attr, AttrKind, Element};
+use crate::types::{Type, TypeKind};
+
+/// What a type or attribute holds, at any depth, that the printer must know of in advance.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Contents(u8);
+
+impl Contents {
+    pub const NONE: Self = Self(0);
+    /// Something that prints as an alias.
+    pub const ALIAS: Self = Self(1);
+    /// A distinct attribute. These are numbered in the order they are printed.
+    pub const DISTINCT: Self = Self(2);
+
+    #[inline]
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline]
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+struct TypeEntry<'a> {
+    kind: TypeKind<'a>,
+    contents: Contents,
+    /// The bits of the type's body, or 0. See [`Type::set_body`].
+    body: AtomicU32,
+}
+
+struct AttrEntry<'a> {
+    kind: AttrKind<'a>,
+    contents: Contents,
+}
+
+struct Tables<'a> {
+    types: Uniquer<'a, TypeEntry<'a>>,
+    attrs: Uniquer<'a, AttrEntry<'a>>,
+}
+
+self_cell::self_cell! {
+    struct TablesAndPayloads {
+        owner: Herd,
+        #[not_covariant]
+        dependent: Tables,
+    }
+}
+
+pub(crate) struct Storage {
+    tables: TablesAndPayloads,
+    hasher: RandomState,
+    /// The union of the contents of everything interned.
+    contents: AtomicU8,
+    _stamp: Stamp,
+}
+
+impl Default for Storage {
+    fn default() -> Self {
+        let (stamp, hasher) = (Stamp::claim(), RandomState::default());
+        let types = TypeKind::universal().map(|kind| {
+            let entry = TypeEntry { kind, contents: Contents::NONE, body: AtomicU32::new(0) };
+            (hasher.hash_one(kind), entry)
+        });
+        let attrs = AttrKind::universal()
+            .map(|kind| (hasher.hash_one(kind), AttrEntry { kind, contents: kind.own_contents() }));
+        let tables = TablesAndPayloads::new(Herd::new(), |herd| Tables {
+            types: Uniquer::new(herd, &stamp, types.map(|(hash, entry)| (hash, entry))),
+            attrs: Uniquer::new(herd, &stamp, attrs.map(|(hash, entry)| (hash, entry))),
+        });
+        Self { tables, hasher, contents: AtomicU8::new(0), _stamp: stamp }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn foreign(what: &str) -> ! {
+    panic!("this {what} belongs to another context")
+}
+
+impl Storage {
+    #[inline]
+    fn type_entry(&self, ty: Type) -> &TypeEntry<'_> {
+        let entry = self.tables.with_dependent(|_, tables| tables.types.get(ty.0).map(|e| e as _));
+        entry.unwrap_or_else(|| foreign("type"))
+    }
+
+    #[inline]
+    fn attr_entry(&self, attr: Attr) -> &AttrEntry<'_> {
+        let entry =
+            self.tables.with_dependent(|_, tables| tables.attrs.get(attr.0).map(|e| e as _));
+        entry.unwrap_or_else(|| foreign("attribute"))
+    }
+
+    #[inline]
+    pub fn type_kind(&self, ty: Type) -> &TypeKind<'_> {
+        &self.type_entry(ty).kind
+    }
+
+    #[inline]
+    pub fn attr_kind(&self, attr: Attr) -> &AttrKind<'_> {
+        &self.attr_entry(attr).kind
+    }
+
+    pub fn intern_type(&self, kind: TypeKind<'_>) -> Type {
+        Type(self.tables.with_dependent(|_, tables| {
+            tables.types.intern(
+                self.hash(&kind),
+                |entry| entry.kind == kind,
+                |bump| {
+                    let mut contents = kind.own_contents();
+                    kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
+                    let contents = self.record(contents);
+                    TypeEntry { kind: kind.copy_into(bump), contents, body: AtomicU32::new(0) }
+                },
+            )
+        }))
+    }
+
+    pub fn intern_attr(&self, kind: AttrKind<'_>) -> Attr {
+        Attr(self.tables.with_dependent(|_, tables| {
+            tables.attrs.intern(
+                self.hash(&kind),
+                |entry| entry.kind == kind,
+                |bump| {
+                    let mut contents = kind.own_contents();
+                    kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
+                    AttrEntry { kind: kind.copy_into(bump), contents: self.record(contents) }
+                },
+            )
+        }))
+    }
+
+    pub fn type_body(&self, ty: Type) -> Option<Type> {
+        Id::from_bits(self.type_entry(ty).body.load(Ordering::Acquire)).map(Type)
+    }
+
+    /// Sets the body unless the type has one, and says whether it is now `body`.
+    pub fn set_type_body(&self, ty: Type, body: Type) -> bool {
+        self.type_entry(body);
+        let (slot, bits) = (&self.type_entry(ty).body, body.0.bits());
+        let exchanged = slot.compare_exchange(0, bits, Ordering::AcqRel, Ordering::Acquire);
+        exchanged.is_ok() || exchanged == Err(bits)
+    }
+
+    /// The contents of one element. Also checks that it belongs to this context.
+    #[inline]
+    pub fn contents_of(&self, element: Element) -> Contents {
+        match element {
+            Element::Type(ty) => self.type_entry(ty).contents,
+            Element::Attr(attr) => self.attr_entry(attr).contents,
+            Element::Location(location) => {
+                self.attr_entry(location.anchor()).contents.with(Contents::ALIAS)
+            }
+        }
+    }
+
+    /// The contents of everything interned so far, apart from `loc(unknown)`.
+    pub fn contents(&self) -> Contents {
+        Contents(self.contents.load(Ordering::Relaxed))
+    }
+
+    fn record(&self, contents: Contents) -> Contents {
+        if self.contents().with(contents) != self.contents() {
+            self.contents.fetch_or(contents.0, Ordering::Relaxed);
+        }
+        contents
+    }
+
+    #[inline]
+    fn hash(&self, kind: &impl Hash) -> u64 {
+        self.hasher.hash_one(kind)
+    }
+}

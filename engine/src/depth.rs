@@ -1,0 +1,33 @@
+//! Recursion that cannot overflow the stack.
+//!
+//! Most of the engine is iterative, but parsing and printing call hooks that call back. They count
+//! their depth, and go on with a new stack at regular intervals.
+
+/// How deeply regions, types and attributes can nest in text.
+pub const MAX_NESTING: u32 = 4096;
+
+const LEVELS_PER_STACK: u32 = 64;
+const STACK_BYTES: usize = 4 << 20;
+
+/// Runs `body`, which is the `depth`th level of a recursion.
+#[inline]
+pub fn recurse<R: Send>(depth: u32, body: impl FnOnce() -> R + Send) -> R {
+    if depth % LEVELS_PER_STACK == LEVELS_PER_STACK - 1 { on_new_stack(body) } else { body() }
+}
+
+/// The only new stack that safe Rust offers is a thread's. Where there are none, this stays put.
+#[cold]
+#[inline(never)]
+fn on_new_stack<R: Send>(body: impl FnOnce() -> R + Send) -> R {
+    let mut body = Some(body);
+    let mut run = || body.take().expect("the body runs once")();
+    let joined = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        thread.spawn_scoped(scope, &mut run).map(|thread| thread.join())
+    });
+    match joined {
+        Ok(Ok(result)) => result,
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(_) => run(),
+    }
+}

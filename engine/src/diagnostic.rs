@@ -1,0 +1,213 @@
+//! Diagnostics as plain values. The engine returns them and never prints them.
+
+use std::fmt;
+
+use crate::attributes::{Location, LocationKind};
+use crate::context::Context;
+
+/// The result of anything that bad input can make fail.
+pub type Result<T = (), E = Error> = std::result::Result<T, E>;
+
+/// How serious a diagnostic is.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Severity {
+    /// The job failed.
+    Error,
+    /// The job went on, but the result may be unwanted.
+    Warning,
+    /// Information about what was done.
+    Remark,
+    /// More about another diagnostic.
+    Note,
+}
+
+/// Where a diagnostic points. Unlike a [`Location`], it needs no context.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Place {
+    /// A position in a file.
+    File {
+        /// The file's name.
+        file: String,
+        /// The line, counted from 1.
+        line: u32,
+        /// The byte in the line, counted from 1.
+        column: u32,
+    },
+    /// The text of a location that names no file.
+    Other(String),
+    /// Nowhere.
+    Unknown,
+}
+
+/// One message about the input, with its notes.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Diagnostic {
+    /// How serious it is.
+    pub severity: Severity,
+    /// Where it points.
+    pub place: Place,
+    /// What it says.
+    pub message: String,
+    /// The call sites that lead to `place`, innermost first.
+    pub callers: Vec<Place>,
+    /// Related messages.
+    pub notes: Vec<Diagnostic>,
+}
+
+/// A failure: one or more diagnostics, in the order of the input.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[expect(clippy::box_collection, reason = "one word keeps every `Result` in registers")]
+pub struct Error(Box<Vec<Diagnostic>>);
+
+impl Place {
+    /// The first position in a file that `location` mentions.
+    pub fn of(cx: &Context, location: Location) -> Place {
+        let file = search(cx, location, |kind| match kind {
+            LocationKind::File { file, line, column }
+            | LocationKind::Range { file, line, column, .. } => {
+                Some(Place::File { file: file.as_text(cx)?.into_owned(), line, column })
+            }
+            _ => None,
+        });
+        file.unwrap_or_else(|| match location {
+            Location::UNKNOWN => Place::Unknown,
+            _ => Place::Other(location.to_attr(cx).display(cx).to_string()),
+        })
+    }
+}
+
+/// The first answer of `find` for `root` or a location inside it, leaving out callers.
+fn search<T>(cx: &Context, root: Location, find: impl Fn(LocationKind) -> Option<T>) -> Option<T> {
+    let (mut pending, mut seen) = (vec![root], hashbrown::HashSet::new());
+    while let Some(location) = pending.pop() {
+        match location.kind(cx) {
+            _ if !seen.insert(location) => {}
+            kind if let Some(found) = find(kind) => return Some(found),
+            LocationKind::Name { child, .. } | LocationKind::CallSite { callee: child, .. } => {
+                pending.push(child)
+            }
+            LocationKind::Fused { parts, .. } => pending.extend(parts.iter().rev()),
+            _ => {}
+        }
+    }
+    None
+}
+
+impl Diagnostic {
+    /// The longest chain of callers that is kept.
+    const MAX_CALLERS: usize = 10;
+
+    /// A diagnostic without notes.
+    pub fn new(
+        cx: &Context,
+        severity: Severity,
+        location: Location,
+        message: impl fmt::Display,
+    ) -> Self {
+        let caller_of = |&location: &Location| {
+            search(cx, location, |kind| match kind {
+                LocationKind::CallSite { caller, .. } => Some(caller),
+                _ => None,
+            })
+        };
+        let callers = std::iter::successors(caller_of(&location), caller_of);
+        Self {
+            severity,
+            place: Place::of(cx, location),
+            message: message.to_string(),
+            callers: callers.take(Self::MAX_CALLERS).map(|caller| Place::of(cx, caller)).collect(),
+            notes: Vec::new(),
+        }
+    }
+}
+
+impl Error {
+    /// One error at `location`.
+    #[cold]
+    pub fn new(cx: &Context, location: Location, message: impl fmt::Display) -> Self {
+        Diagnostic::new(cx, Severity::Error, location, message).into()
+    }
+
+    /// One error that is about no place in the input.
+    #[cold]
+    pub fn unlocated(message: impl fmt::Display) -> Self {
+        let (severity, place, message) = (Severity::Error, Place::Unknown, message.to_string());
+        Diagnostic { severity, place, message, callers: Vec::new(), notes: Vec::new() }.into()
+    }
+
+    /// Adds a note to the last diagnostic.
+    #[cold]
+    pub fn note(mut self, cx: &Context, location: Location, message: impl fmt::Display) -> Self {
+        let note = Diagnostic::new(cx, Severity::Note, location, message);
+        self.last_mut().notes.push(note);
+        self
+    }
+
+    /// This error's diagnostics, followed by those of `other`.
+    #[cold]
+    pub fn and(mut self, other: Error) -> Self {
+        self.0.extend(*other.0);
+        self
+    }
+
+    /// Succeeds if all of `results` do, and otherwise fails with all their diagnostics.
+    pub fn collect(results: impl IntoIterator<Item = Result>) -> Result {
+        results.into_iter().filter_map(Result::err).reduce(Error::and).map_or(Ok(()), Err)
+    }
+
+    /// The diagnostics. There is at least one.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0
+    }
+
+    pub(crate) fn last_mut(&mut self) -> &mut Diagnostic {
+        self.0.last_mut().expect("an error has a diagnostic")
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self(Box::new(vec![diagnostic]))
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Remark => "remark",
+            Self::Note => "note",
+        })
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File { file, line, column } => write!(f, "{file}:{line}:{column}"),
+            Self::Other(text) => f.write_str(text),
+            Self::Unknown => f.write_str("<unknown>:0"),
+        }
+    }
+}
+
+/// `file:line:column: error: message`, then a line for each note.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}: {}", self.place, self.severity, self.message)?;
+        self.callers.iter().try_for_each(|caller| write!(f, "\n{caller}: note: called from"))?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n{note}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<_> = self.0.iter().map(Diagnostic::to_string).collect();
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl std::error::Error for Error {}

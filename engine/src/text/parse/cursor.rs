@@ -1,0 +1,326 @@
+//! Moving through the text: punctuation, keywords, names, lists, and errors at the right place.
+
+use std::fmt::Display;
+
+use super::Parser;
+use crate::diagnostic::{Error, Result};
+
+/// A place in the text being parsed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
+pub struct Position(pub(super) u32);
+
+const LETTER: u8 = 1;
+const DIGIT: u8 = 2;
+const DOT_OR_DOLLAR: u8 = 4;
+const DASH: u8 = 8;
+/// White space, or the start of a comment.
+const TRIVIA: u8 = 16;
+
+const KEYWORD: u8 = LETTER | DIGIT | DOT_OR_DOLLAR;
+
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        classes[byte] = match byte as u8 {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' => LETTER,
+            b'0'..=b'9' => DIGIT,
+            b'.' | b'$' => DOT_OR_DOLLAR,
+            b'-' => DASH,
+            b' ' | b'\t' | b'\r' | b'\n' | b'/' => TRIVIA,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+#[inline]
+fn is(byte: u8, classes: u8) -> bool {
+    CLASSES[usize::from(byte)] & classes != 0
+}
+
+/// Whether `text` can be written as a keyword, without quotes.
+pub(crate) fn is_keyword(text: &[u8]) -> bool {
+    text.first().is_some_and(|&first| is(first, LETTER)) && text.iter().all(|&b| is(b, KEYWORD))
+}
+
+impl<'a> Parser<'a> {
+    /// Where the next token starts.
+    #[inline]
+    pub fn position(&self) -> Position {
+        Position(self.offset as u32)
+    }
+
+    /// Goes back, or forward, to the token at `to`.
+    pub fn seek(&mut self, to: Position) {
+        (self.line, self.line_start) = self.line_of(to.0 as usize);
+        self.offset = to.0 as usize;
+    }
+
+    /// The text from the next token on.
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        &self.text[self.offset..]
+    }
+
+    /// The first byte of the next token, or 0 at the end.
+    #[inline]
+    pub fn peek(&self) -> u8 {
+        self.byte(self.offset)
+    }
+
+    #[inline]
+    pub(super) fn byte(&self, offset: usize) -> u8 {
+        self.text.get(offset).copied().unwrap_or(0)
+    }
+
+    /// Whether only white space and comments were left.
+    #[inline]
+    pub fn at_end(&self) -> bool {
+        self.offset == self.text.len()
+    }
+
+    /// Moves past `length` bytes without a line break, and on to the next token.
+    #[inline]
+    pub fn advance(&mut self, length: usize) {
+        let mut offset = self.offset + length;
+        offset += usize::from(self.byte(offset) == b' ');
+        self.offset = offset;
+        if is(self.byte(offset), TRIVIA) {
+            self.skip_trivia();
+        }
+    }
+
+    fn skip_trivia(&mut self) {
+        let mut offset = self.offset;
+        loop {
+            match self.byte(offset) {
+                b' ' | b'\t' | b'\r' => offset += 1,
+                b'\n' => {
+                    offset += 1;
+                    self.line += 1;
+                    self.line_start = offset;
+                }
+                b'/' if self.byte(offset + 1) == b'/' => {
+                    let comment = &self.text[offset..];
+                    offset += memchr::memchr2(b'\n', b'\r', comment).unwrap_or(comment.len());
+                }
+                _ => break,
+            }
+        }
+        self.offset = offset;
+    }
+
+    /// Whether `punctuation` is next, and is not the start of a longer token.
+    #[inline(always)]
+    pub fn at(&self, punctuation: &str) -> bool {
+        match *punctuation.as_bytes() {
+            [b'-'] => self.peek() == b'-' && self.byte(self.offset + 1) != b'>',
+            [b'{'] => self.peek() == b'{' && !self.rest().starts_with(b"{-#"),
+            [byte] => self.peek() == byte,
+            _ => self.rest().starts_with(punctuation.as_bytes()),
+        }
+    }
+
+    /// Takes `punctuation` if it is next.
+    #[inline(always)]
+    pub fn eat(&mut self, punctuation: &str) -> bool {
+        let found = self.at(punctuation);
+        if found {
+            self.advance(punctuation.len());
+        }
+        found
+    }
+
+    /// Takes `punctuation`, or fails with "expected ','" or the like.
+    #[inline(always)]
+    pub fn expect(&mut self, punctuation: &str) -> Result {
+        self.expect_or(punctuation, format_args!("expected '{punctuation}'"))
+    }
+
+    /// Takes `punctuation`, or fails with `message`.
+    #[inline(always)]
+    pub fn expect_or(&mut self, punctuation: &str, message: impl Display) -> Result {
+        if self.eat(punctuation) { Ok(()) } else { Err(self.wrong_token(&message)) }
+    }
+
+    #[inline]
+    fn span_of(&self, from: usize, classes: u8) -> usize {
+        let rest = self.text.get(from..).unwrap_or_default();
+        rest.iter().position(|&byte| !is(byte, classes)).unwrap_or(rest.len())
+    }
+
+    /// The next token if it is a bare word, such as `to`, `i32` or `arith.addi`.
+    #[inline]
+    pub fn peek_keyword(&self) -> Option<&'a [u8]> {
+        is(self.peek(), LETTER).then(|| &self.rest()[..self.span_of(self.offset, KEYWORD)])
+    }
+
+    /// Takes the next token if it is a bare word.
+    #[inline]
+    pub fn optional_keyword(&mut self) -> Option<&'a [u8]> {
+        self.peek_keyword().inspect(|keyword| self.advance(keyword.len()))
+    }
+
+    /// Takes a bare word.
+    pub fn keyword(&mut self) -> Result<&'a [u8]> {
+        self.optional_keyword().ok_or_else(|| self.error("expected valid keyword"))
+    }
+
+    /// Whether the bare word `keyword` is next.
+    #[inline]
+    pub fn at_keyword(&self, keyword: &str) -> bool {
+        keyword.as_bytes().first() == Some(&self.peek())
+            && self.rest().starts_with(keyword.as_bytes())
+            && !is(self.byte(self.offset + keyword.len()), KEYWORD)
+    }
+
+    /// Takes the bare word `keyword` if it is next.
+    #[inline]
+    pub fn eat_keyword(&mut self, keyword: &str) -> bool {
+        let found = self.at_keyword(keyword);
+        if found {
+            self.advance(keyword.len());
+        }
+        found
+    }
+
+    /// Takes the bare word `keyword`.
+    #[inline]
+    pub fn expect_keyword(&mut self, keyword: &str) -> Result {
+        match self.eat_keyword(keyword) {
+            true => Ok(()),
+            false => Err(self.error(format_args!("expected '{keyword}'"))),
+        }
+    }
+
+    /// The name in the next token, if that is `sigil` (`%`, `^`, `#` or `!`) and a valid name.
+    #[inline]
+    pub(super) fn peek_name(&self, sigil: u8) -> Option<&'a [u8]> {
+        if self.peek() != sigil {
+            return None;
+        }
+        let start = self.offset + 1;
+        let classes = if self.byte(start).is_ascii_digit() { DIGIT } else { KEYWORD | DASH };
+        let length = self.span_of(start, classes);
+        (length > 0).then(|| &self.text[start..start + length])
+    }
+
+    /// Takes `sigil` and a name if they are next, and returns the name.
+    #[inline]
+    pub(super) fn optional_name(&mut self, sigil: u8) -> Option<&'a [u8]> {
+        self.peek_name(sigil).inspect(|name| self.advance(1 + name.len()))
+    }
+
+    /// Reads one or more items, separated by commas.
+    #[inline]
+    pub fn comma_separated(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
+        item(self)?;
+        while self.eat(",") {
+            item(self)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a list between the two `brackets`, such as `"[]"`, which may be empty.
+    /// `whereabouts` ends the message about a missing bracket: "expected ']'{whereabouts}".
+    #[inline]
+    pub fn bracketed(
+        &mut self,
+        brackets: &str,
+        whereabouts: &str,
+        item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
+        let (open, close) = brackets.split_at(1);
+        self.expect_or(open, format_args!("expected '{open}'{whereabouts}"))?;
+        if !self.at(close) {
+            self.comma_separated(item)?;
+        }
+        self.expect_or(close, format_args!("expected '{close}'{whereabouts}"))
+    }
+
+    /// An error at the next token. If that is no token at all, the error says so instead.
+    #[cold]
+    pub fn error(&self, message: impl Display) -> Error {
+        self.malformed_token().unwrap_or_else(|| {
+            let before_end = self.offset.saturating_sub(usize::from(self.at_end()));
+            self.error_at(Position(before_end as u32), message)
+        })
+    }
+
+    /// An error at `at`.
+    #[cold]
+    pub fn error_at(&self, at: Position, message: impl Display) -> Error {
+        Error::new(self.cx, self.location(at), message)
+    }
+
+    /// An error about something that is missing, placed where the previous token ends.
+    #[cold]
+    pub fn wrong_token(&self, message: impl Display) -> Error {
+        self.malformed_token()
+            .unwrap_or_else(|| self.error_at(self.end_of_previous_token(), message))
+    }
+
+    fn end_of_previous_token(&self) -> Position {
+        let next = self.offset.saturating_sub(usize::from(self.at_end()));
+        let mut before = &self.text[..next];
+        loop {
+            let blank = before.iter().rev().take_while(|byte| b" \t".contains(byte)).count();
+            before = match &before[..before.len() - blank] {
+                [] => return Position(next as u32),
+                [earlier @ .., b'\n' | b'\r'] => {
+                    let line = memchr::memrchr2(b'\n', b'\r', earlier).map_or(0, |at| at + 1);
+                    let comment = memchr::memmem::find(&earlier[line..], b"//");
+                    &earlier[..comment.map_or(earlier.len(), |at| line + at)]
+                }
+                code => return Position(code.len() as u32),
+            };
+        }
+    }
+
+    /// The error for the next token, if it is not one of the language's.
+    fn malformed_token(&self) -> Option<Error> {
+        let (skip, message) = match self.rest() {
+            [] | [b'.', b'.', b'.', ..] | [b'#', b'-', b'}', ..] | [b'@', b'"', ..] => return None,
+            [b'.', ..] => (1, "expected three consecutive dots for an ellipsis"),
+            [b'@', ..] if !is(self.byte(self.offset + 1), LETTER) => {
+                (1, "@ identifier expected to start with letter or '_'")
+            }
+            &[sigil @ (b'%' | b'^' | b'#' | b'!'), ..] if self.peek_name(sigil).is_none() => {
+                match sigil {
+                    b'%' => (0, "invalid SSA name"),
+                    b'^' => (0, "invalid block name"),
+                    b'#' => (0, "invalid attribute name"),
+                    _ => (0, "invalid type identifier"),
+                }
+            }
+            &[byte, ..] if is(byte, LETTER | DIGIT) => return None,
+            [byte, ..] if b"@%^#!\"()[]{}<>:,=+-*/?|".contains(byte) => return None,
+            _ => (0, "unexpected character"),
+        };
+        Some(self.error_at(Position((self.offset + skip) as u32), message))
+    }
+
+    /// The line that `offset` is on, and where that line starts.
+    fn line_of(&self, offset: usize) -> (u32, usize) {
+        let breaks = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() as u32;
+        let line = match offset.checked_sub(self.offset) {
+            Some(ahead) => self.line + breaks(&self.rest()[..ahead]),
+            None => self.line - breaks(&self.text[offset..self.offset]),
+        };
+        if line == self.line {
+            return (line, self.line_start);
+        }
+        (line, memchr::memrchr(b'\n', &self.text[..offset]).map_or(0, |at| at + 1))
+    }
+
+    #[inline]
+    pub(super) fn line_and_column(&self, at: Position) -> (u32, u32) {
+        let offset = at.0 as usize;
+        let on_this_line = (self.line_start..=self.offset).contains(&offset);
+        let (line, start) =
+            if on_this_line { (self.line, self.line_start) } else { self.line_of(offset) };
+        (line, (offset - start + 1) as u32)
+    }
+}
