@@ -1,3 +1,10 @@
-//! `tessir-opt`.
+//! Reads MLIR, runs passes on it and prints the result.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    tessir::cli::Opt::new(tessir::context(), tessir::passes::registry()).main()
+}

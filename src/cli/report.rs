@@ -1,0 +1,106 @@
+//! Showing diagnostics on standard error in MLIR's form, or checking them instead.
+
+use super::console::Stream;
+use super::expected::{Checker, Mismatch};
+use super::flags::JobFlags;
+use super::input::Input;
+use super::source::Sources;
+use crate::{Diagnostic, Place, Severity};
+
+/// Takes the diagnostics of one input, and decides whether the job on it has failed.
+pub(super) struct Reporter {
+    stderr: Stream,
+    sources: Sources,
+    /// What takes the diagnostics under `--verify-diagnostics`.
+    checker: Option<Checker>,
+    shows_notes: bool,
+    has_shown_error: bool,
+}
+
+impl Reporter {
+    /// A reporter for diagnostics about `input`.
+    pub fn new(input: &Input, flags: &JobFlags, stderr: Stream) -> Self {
+        let mut checker = flags.verify_diagnostics.map(Checker::new);
+        let malformed = checker.as_mut().map(|checker| checker.scan(&input.name, &input.text));
+        let mut reporter = Self {
+            stderr,
+            sources: Sources::new(input),
+            checker,
+            shows_notes: !flags.mlir_disable_diagnostic_notes,
+            has_shown_error: false,
+        };
+        reporter.show_mismatches(malformed.into_iter().flatten());
+        reporter
+    }
+
+    /// Shows or checks each of `diagnostics`.
+    pub fn report(&mut self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics {
+            match &mut self.checker {
+                Some(checker) => {
+                    let mismatches = checker.check(diagnostic, &mut self.sources);
+                    self.show_mismatches(mismatches);
+                }
+                None => self.show_diagnostic(diagnostic),
+            }
+        }
+    }
+
+    /// Shows a warning of the tool's own, which no comment has to expect.
+    pub fn warn(&mut self, place: &Place, message: &str) {
+        self.show(Severity::Warning, place, message, Some(1));
+    }
+
+    /// Whether all is well so far: there was no error or, if they are checked, no surprise.
+    pub fn is_clean(&self) -> bool {
+        !self.has_shown_error
+    }
+
+    /// Reports what was expected and never came, and tells whether all went well.
+    pub fn finish(&mut self) -> bool {
+        let unmet = self.checker.take().into_iter().flat_map(Checker::unmet);
+        self.show_mismatches(unmet);
+        self.is_clean()
+    }
+
+    fn show_diagnostic(&mut self, diagnostic: &Diagnostic) {
+        let Diagnostic { severity, place, message, callers, notes } = diagnostic;
+        self.show(*severity, place, message, Some(1));
+        if !self.shows_notes {
+            return;
+        }
+        for caller in callers.iter().filter(|&caller| *caller != Place::Unknown) {
+            self.show(Severity::Note, caller, "called from", Some(1));
+        }
+        // A line is not quoted twice in a row.
+        let mut quoted = callers.last().unwrap_or(place);
+        for note in notes {
+            let mark = (note.place != *quoted).then_some(1);
+            self.show(note.severity, &note.place, &note.message, mark);
+            quoted = &note.place;
+        }
+    }
+
+    fn show_mismatches(&mut self, mismatches: impl IntoIterator<Item = Mismatch>) {
+        for Mismatch { place, width, message } in mismatches {
+            self.show(Severity::Error, &place, &message, Some(width));
+        }
+    }
+
+    /// Shows one message. Given the width of a `mark`, it also quotes the source line.
+    fn show(&mut self, severity: Severity, place: &Place, message: &str, mark: Option<usize>) {
+        self.has_shown_error |= severity == Severity::Error;
+        let mut text = Vec::from(match place {
+            Place::Other(location) => {
+                format!("{}: {severity}: {location}: {message}\n", Place::Unknown)
+            }
+            _ => format!("{place}: {severity}: {message}\n"),
+        });
+        if let (Place::File { file, line, column }, Some(width)) = (place, mark)
+            && let Some(source) = self.sources.get(file)
+        {
+            text.extend(source.quote(*line, *column, width).unwrap_or_default());
+        }
+        self.stderr.say(text);
+    }
+}

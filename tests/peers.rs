@@ -1,0 +1,40 @@
+//! Holds each file under `tests/files` against MLIR, unless it has a `// DIFFERS: reason` line.
+//!
+//! These tests need `mlir-opt-22`, so they run only on request:
+//! `cargo test --test peers -- --ignored`.
+
+mod cases;
+
+use std::process::{Command, ExitCode};
+
+use cases::{Case, compare, run};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const MLIR_OPT: &str = "mlir-opt-22";
+
+fn main() -> ExitCode {
+    let differs = |case: &Case| case.text.lines().any(|line| line.starts_with("// DIFFERS: "));
+    let trials = Case::all().into_iter().filter(|case| !differs(case)).map(|case| {
+        Trial::test(case.name(), move || agrees_with_mlir(&case)).with_ignored_flag(true)
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
+
+fn agrees_with_mlir(case: &Case) -> Result<(), Failed> {
+    let flags = case.flags()?;
+    // With threads, MLIR dumps the IR of functions in whatever order they finish.
+    let theirs = Command::new(MLIR_OPT)
+        .args(&flags)
+        .arg("--mlir-disable-threading")
+        .arg(&case.path)
+        .output();
+    let theirs = theirs.map_err(|error| format!("cannot run {MLIR_OPT}: {error}"))?;
+    if !theirs.status.success() {
+        return Err(
+            format!("{MLIR_OPT} fails:\n{}", String::from_utf8_lossy(&theirs.stderr)).into()
+        );
+    }
+    let ours = run(&flags, &case.path, b"")?;
+    compare("standard output", &theirs.stdout, &ours.stdout)?;
+    compare("standard error", &theirs.stderr, &ours.stderr)
+}
