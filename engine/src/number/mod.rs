@@ -1,1 +1,11 @@
-//! Numbers.
+//! Integers of any width and floats of every builtin format.
+//!
+//! These are plain values that need no context. The parser makes them, the printer writes them and
+//! folds compute with them, so each has an inline path for the sizes a machine has and an exact,
+//! slower one for the rest.
+
+mod float;
+mod int;
+
+pub use float::{Float, FloatKind, FloatStyle, Rounding};
+pub use int::Int;

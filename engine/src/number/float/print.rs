@@ -1,0 +1,165 @@
+//! Floats to text, byte for byte as MLIR prints them.
+
+use std::fmt;
+
+use super::decimal::{Decimal, digits_in};
+use super::parse::exact_product;
+use super::{Class, Float, FloatKind};
+
+/// How a float was written.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum FloatStyle {
+    /// As a number with a decimal point.
+    Decimal,
+    /// As its bits, which can only be read back together with the type.
+    Hex,
+}
+
+/// The significant digits of the short form.
+const SHORT_PRECISION: u32 = 6;
+
+/// The most zeros that the long form spends on avoiding an exponent.
+const MAX_PADDING: i32 = 3;
+
+impl Float {
+    /// Appends the first of these forms that reads back as the same value:
+    ///
+    /// 1. the short form, `1.500000e+00`;
+    /// 2. the long form with all the format's digits, `0.699999988` or `1.17549435E-38`, unless it
+    ///    would look like an integer;
+    /// 3. the bits, `0x7FC00000`.
+    pub fn write(&self, out: &mut Vec<u8>) -> FloatStyle {
+        // The same code three times, of which two are specialized to a constant format.
+        let is_decimal = match self.kind {
+            FloatKind::F32 => Self::from_bits(FloatKind::F32, self.bits()).write_decimal(out),
+            FloatKind::F64 => Self::from_bits(FloatKind::F64, self.bits()).write_decimal(out),
+            _ => self.write_decimal(out),
+        };
+        if is_decimal {
+            return FloatStyle::Decimal;
+        }
+        self.write_hex(out);
+        FloatStyle::Hex
+    }
+
+    /// Appends the short or the long form, or returns false.
+    #[inline(always)]
+    fn write_decimal(self, out: &mut Vec<u8>) -> bool {
+        let negative = self.is_negative();
+        let (significand, exponent) = match self.class() {
+            Class::Finite { significand, exponent } => (significand, exponent),
+            Class::Zero => {
+                write_short(negative, Decimal { digits: 0, exponent: 0 }, out);
+                return true;
+            }
+            Class::Infinite | Class::Nan { .. } => return false,
+        };
+        let short = Decimal::new(significand, exponent, SHORT_PRECISION);
+        if self.abs().is_read_from(short) {
+            write_short(negative, short, out);
+            return true;
+        }
+        let precision = 2 + digits_in(self.kind.precision());
+        write_long(negative, Decimal::new(significand, exponent, precision), precision, out)
+    }
+
+    /// Whether parsing the short form `decimal` gives this value.
+    #[inline(always)]
+    fn is_read_from(self, decimal: Decimal) -> bool {
+        match exact_product(decimal.digits as u64, decimal.exponent.into()) {
+            Some(value) if self.kind.width() <= 64 => Self::from_f64(self.kind, value) == self,
+            _ => {
+                let mut text = Vec::with_capacity(16);
+                write_short(false, decimal, &mut text);
+                Self::parse(self.kind, &text) == Some(self)
+            }
+        }
+    }
+
+    fn write_hex(self, out: &mut Vec<u8>) {
+        let bits = self.bits();
+        let nibbles = (0..(bits | 1).ilog2() / 4 + 1).rev().map(|index| bits >> (4 * index) & 15);
+        out.extend_from_slice(b"0x");
+        out.extend(nibbles.map(|nibble| b"0123456789ABCDEF"[nibble as usize]));
+    }
+}
+
+/// Appends `byte` if `condition` holds, without a branch: the signs of data are unpredictable.
+#[inline]
+fn push_if(condition: bool, byte: u8, out: &mut Vec<u8>) {
+    out.push(byte);
+    out.truncate(out.len() - usize::from(!condition));
+}
+
+/// Appends the form `1.234560e+07`.
+#[inline]
+fn write_short(negative: bool, decimal: Decimal, out: &mut Vec<u8>) {
+    let digits = decimal.digits as u32;
+    let log = digits.checked_ilog10().unwrap_or(0);
+    let seven = digits * [1_000_000, 100_000, 10_000, 1_000, 100, 10, 1][log as usize];
+    let exponent = decimal.exponent + log as i32;
+    let power = exponent.unsigned_abs();
+    let digit = |number: u32, place: u32| b'0' + (number / place % 10) as u8;
+
+    let mut text = *b"0.000000e+00";
+    text[0] = digit(seven, 1_000_000);
+    text[2..7].copy_from_slice(&[100_000, 10_000, 1_000, 100, 10].map(|place| digit(seven, place)));
+    text[9..].copy_from_slice(&[sign(exponent), digit(power, 10), digit(power, 1)]);
+    push_if(negative, b'-', out);
+    out.extend_from_slice(&text);
+    if power >= 100 {
+        out.truncate(out.len() - 2);
+        out.extend_from_slice(itoa::Buffer::new().format(power).as_bytes());
+    }
+}
+
+/// Appends the form `123.456`, `0.00123` or `1.23E+9`, or returns false for a plain integer.
+#[inline]
+fn write_long(negative: bool, decimal: Decimal, precision: u32, out: &mut Vec<u8>) -> bool {
+    let mut buffer = itoa::Buffer::new();
+    let padded = match u64::try_from(decimal.digits) {
+        Ok(digits) => buffer.format(digits),
+        Err(_) => buffer.format(decimal.digits),
+    };
+    let mut digits = padded.as_bytes();
+    // How many places the point is after the start of the digits.
+    let point = digits.len() as i32 + decimal.exponent;
+    while let [rest @ .., b'0'] = digits {
+        digits = rest;
+    }
+    let trailing_zeros = point - digits.len() as i32;
+    if (0..=MAX_PADDING).contains(&trailing_zeros) && point <= precision as i32 {
+        return false;
+    }
+
+    push_if(negative, b'-', out);
+    if trailing_zeros >= 0 || point <= -MAX_PADDING {
+        out.extend_from_slice(&[digits[0], b'.']);
+        out.extend_from_slice(if digits.len() > 1 { &digits[1..] } else { b"0" });
+        out.extend_from_slice(&[b'E', sign(point - 1)]);
+        out.extend_from_slice(buffer.format((point - 1).unsigned_abs()).as_bytes());
+    } else if point > 0 {
+        let (whole, fraction) = digits.split_at(point as usize);
+        out.extend_from_slice(whole);
+        out.push(b'.');
+        out.extend_from_slice(fraction);
+    } else {
+        out.extend_from_slice(b"0.00");
+        out.truncate(out.len() - (point + 2) as usize);
+        out.extend_from_slice(digits);
+    }
+    true
+}
+
+#[inline]
+fn sign(exponent: i32) -> u8 {
+    if exponent < 0 { b'-' } else { b'+' }
+}
+
+impl fmt::Debug for Float {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        write!(f, "{} : {}", text.escape_ascii(), self.kind.name())
+    }
+}
