@@ -1,0 +1,128 @@
+//! Expressions, maps and sets to text, byte for byte as MLIR prints them.
+
+use std::fmt;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::AffineOp::{Add, Mul};
+use super::{AffineExpr, AffineKind, AffineMap, AffineOp, IntegerSet};
+
+/// Something that is still to be written.
+#[derive(Clone, Copy)]
+enum Piece<'a> {
+    /// An expression without parentheses around it.
+    Bare(AffineExpr<'a>),
+    /// An expression in parentheses, unless it is a leaf.
+    Operand(AffineExpr<'a>),
+    Text(&'static str),
+    Number(i64),
+}
+
+use Piece::{Bare, Number, Operand, Text};
+
+/// How to write `lhs op rhs`. Negative factors and terms are written as subtractions.
+fn pieces<'a>(op: AffineOp, lhs: AffineExpr<'a>, rhs: AffineExpr<'a>) -> SmallVec<[Piece<'a>; 5]> {
+    let multiple = rhs.as_binary(Mul).and_then(|(x, factor)| Some((x, factor.as_constant()?)));
+    match (op, rhs.as_constant(), multiple) {
+        (Add, Some(c @ ..0), _) => smallvec![Bare(lhs), Text(" - "), Number(c.wrapping_neg())],
+        (Add, _, Some((x, -1))) => {
+            let x = if x.as_binary(Add).is_some() { Operand(x) } else { Bare(x) };
+            smallvec![Bare(lhs), Text(" - "), x]
+        }
+        (Add, _, Some((x, c @ ..-1))) => {
+            smallvec![Bare(lhs), Text(" - "), Operand(x), Text(" * "), Number(c.wrapping_neg())]
+        }
+        (Add, ..) => smallvec![Bare(lhs), Text(" + "), Bare(rhs)],
+        (Mul, Some(-1), _) => smallvec![Text("-"), Operand(lhs)],
+        _ => smallvec![Operand(lhs), Text(" "), Text(op.spelling()), Text(" "), Operand(rhs)],
+    }
+}
+
+impl AffineExpr<'_> {
+    /// Appends the expression: `d0 * 2 - d1`.
+    pub fn write(self, out: &mut Vec<u8>) {
+        let mut pending: SmallVec<[Piece<'_>; 16]> = smallvec![Bare(self)];
+        while let Some(piece) = pending.pop() {
+            match piece {
+                Text(text) => out.extend_from_slice(text.as_bytes()),
+                Number(value) => write_number("", value, out),
+                Bare(expr) | Operand(expr) => match expr.kind() {
+                    AffineKind::Dim(position) => write_number("d", position, out),
+                    AffineKind::Symbol(position) => write_number("s", position, out),
+                    AffineKind::Constant(value) => write_number("", value, out),
+                    AffineKind::Binary(..) if matches!(piece, Operand(_)) => {
+                        pending.extend([Text(")"), Bare(expr), Text("(")]);
+                    }
+                    AffineKind::Binary(op, lhs, rhs) => {
+                        pending.extend(pieces(op, lhs, rhs).into_iter().rev());
+                    }
+                },
+            }
+        }
+    }
+}
+
+impl AffineMap<'_> {
+    /// Appends the map: `(d0, d1)[s0] -> (d0 * 2 - d1)`.
+    pub fn write(self, out: &mut Vec<u8>) {
+        write_inputs(self.dims, self.symbols, out);
+        out.extend_from_slice(b" -> ");
+        write_list(*b"()", self.results(), out, AffineExpr::write);
+    }
+}
+
+impl IntegerSet<'_> {
+    /// Appends the set: `(d0) : (d0 - 1 >= 0)`.
+    pub fn write(self, out: &mut Vec<u8>) {
+        write_inputs(self.dims, self.symbols, out);
+        out.extend_from_slice(b" : ");
+        write_list(*b"()", self.constraints(), out, |(expr, is_equality), out| {
+            expr.write(out);
+            out.extend_from_slice(if is_equality { b" == 0" } else { b" >= 0" });
+        });
+    }
+}
+
+fn write_inputs(dims: u32, symbols: u32, out: &mut Vec<u8>) {
+    write_list(*b"()", 0..dims, out, |position, out| write_number("d", position, out));
+    if symbols > 0 {
+        write_list(*b"[]", 0..symbols, out, |position, out| write_number("s", position, out));
+    }
+}
+
+fn write_list<T>(
+    [open, close]: [u8; 2],
+    items: impl Iterator<Item = T>,
+    out: &mut Vec<u8>,
+    write: impl Fn(T, &mut Vec<u8>),
+) {
+    out.push(open);
+    for (index, item) in items.enumerate() {
+        if index > 0 {
+            out.extend_from_slice(b", ");
+        }
+        write(item, out);
+    }
+    out.push(close);
+}
+
+fn write_number(prefix: &str, number: impl itoa::Integer, out: &mut Vec<u8>) {
+    out.extend_from_slice(prefix.as_bytes());
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+macro_rules! format_as_written {
+    ($($trait:ident for $type:ident),*) => {$(
+        impl fmt::$trait for $type<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let mut text = Vec::new();
+                self.write(&mut text);
+                f.write_str(&String::from_utf8_lossy(&text))
+            }
+        }
+    )*};
+}
+
+format_as_written! {
+    Debug for AffineExpr, Display for AffineExpr, Display for AffineMap, Display for IntegerSet
+}
