@@ -93,7 +93,7 @@ impl Float {
     pub fn to_int(self, width: u32, signed: bool, rounding: Rounding) -> Option<(Int, bool)> {
         let negative = self.is_negative();
         let (significand, shift, exact) = match self.class() {
-            Class::Zero => (0, 0, !negative),
+            Class::Zero => (0, 0, true),
             Class::Finite { significand, exponent } => {
                 let fraction_bits = exponent.min(0).unsigned_abs();
                 let (whole, exact) = rounding.shift_right(negative, significand, fraction_bits);

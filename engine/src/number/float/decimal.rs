@@ -116,3 +116,20 @@ impl Decimal {
         Some(Self { digits: if tens > 0 { shifted / power } else { shifted }, exponent: tens })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Decimal;
+
+    #[test]
+    fn the_quick_cut_is_the_exact_one() {
+        for odd in [1, 3, 0xB3_3333, 0xFF_FFFF, 0x19_21FB_5444_2D19, u64::MAX.into()] {
+            for (exponent, precision) in (-170..170).flat_map(|e| [(e, 6), (e, 9), (e, 17)]) {
+                if let Some(quick) = Decimal::cut_quickly(odd, exponent, precision) {
+                    let exact = Decimal::cut(odd, exponent, precision);
+                    assert_eq!((quick.digits, quick.exponent), (exact.digits, exact.exponent));
+                }
+            }
+        }
+    }
+}
