@@ -17,6 +17,9 @@ pub struct EnumDef {
     pub separator: Option<&'static str>,
     /// The attribute that holds a value.
     pub storage: EnumStorage,
+    /// What "failed to parse" calls the attribute, such as `Arith_FastMathAttr`. If this is left
+    /// out, it is called by its full name.
+    pub attr_class: Option<&'static str>,
 }
 
 /// The attribute that holds a value of an enum.
@@ -24,6 +27,8 @@ pub struct EnumDef {
 pub enum EnumStorage {
     /// An attribute of its own with this full name: `#arith.overflow<nsw>`.
     Named(&'static str),
+    /// Likewise, but written without brackets: `#gpu<dim x>`.
+    Bare(&'static str),
     /// A plain integer of this type: `2 : i64`.
     Integer(Type),
 }
@@ -31,6 +36,24 @@ pub enum EnumStorage {
 crate::compare_by_address!(EnumDef);
 
 impl EnumDef {
+    /// An enum with no cases, to fill in with `..EnumDef::EMPTY`.
+    pub const EMPTY: Self = Self {
+        name: "",
+        summary: "",
+        cases: &[],
+        separator: None,
+        storage: EnumStorage::Integer(Type::I32),
+        attr_class: None,
+    };
+
+    /// The full name of the enum's attribute, unless that is a plain integer.
+    pub fn attr_name(&self) -> Option<&'static str> {
+        match self.storage {
+            EnumStorage::Named(name) | EnumStorage::Bare(name) => Some(name),
+            EnumStorage::Integer(_) => None,
+        }
+    }
+
     /// The value of the case with this keyword.
     pub fn value_of(&self, keyword: &[u8]) -> Option<u32> {
         self.cases.iter().find(|case| case.0.as_bytes() == keyword).map(|case| case.1)
@@ -67,7 +90,9 @@ impl EnumDef {
     /// The attribute for `value`.
     pub fn attr(&'static self, cx: &Context, value: u32) -> Attr {
         match self.storage {
-            EnumStorage::Named(_) => Attr::new(cx, AttrKind::Enum(self, value)),
+            EnumStorage::Named(_) | EnumStorage::Bare(_) => {
+                Attr::new(cx, AttrKind::Enum(self, value))
+            }
             EnumStorage::Integer(ty) => Attr::int(cx, ty, value.into()),
         }
     }
@@ -154,10 +179,12 @@ macro_rules! define_enum {
 
         impl $crate::Enum for $name {
             const DEF: &'static $crate::EnumDef = {
+                #[allow(clippy::needless_update)]
                 static DEF: $crate::EnumDef = $crate::EnumDef {
                     cases: &[$(($crate::__spelling!($case $($keyword)?), $value)),+],
                     separator: None,
-                    $($field: $content),+
+                    $($field: $content,)+
+                    ..$crate::EnumDef::EMPTY
                 };
                 &DEF
             };
@@ -239,10 +266,12 @@ macro_rules! define_flags {
 
         impl $crate::Enum for $name {
             const DEF: &'static $crate::EnumDef = {
+                #[allow(clippy::needless_update)]
                 static DEF: $crate::EnumDef = $crate::EnumDef {
                     cases: &[$(($keyword, $value)),+],
                     separator: Some($separator),
-                    $($field: $content),+
+                    $($field: $content,)+
+                    ..$crate::EnumDef::EMPTY
                 };
                 &DEF
             };

@@ -3,17 +3,26 @@
 //! Equal attributes have equal handles. [`Attr::kind`] gives the structure to match on.
 
 mod def;
+mod dense;
+mod dense_array;
 mod enums;
 mod location;
+pub(crate) mod packed;
+mod resources;
 mod scalar;
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use bumpalo_herd::Member;
+use smallvec::SmallVec;
 
 pub use def::{AttrDef, Param};
+pub use dense::Dense;
+pub use dense_array::DenseArray;
 pub use enums::{Enum, EnumDef, EnumStorage};
 pub use location::{Location, LocationKind};
+pub use resources::{Blob, ResourceGroup, ResourceValue, Resources};
 
 use crate::affine::{AffineMap, IntegerSet};
 use crate::context::{Contents, Context, Id};
@@ -31,6 +40,9 @@ pub struct NamedAttr {
     /// Any attribute.
     pub value: Attr,
 }
+
+/// A list of dictionary entries, which is usually short.
+pub type NamedAttrs = SmallVec<[NamedAttr; 4]>;
 
 /// The bits of a number, with the bits above its width clear.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -119,6 +131,13 @@ impl Attr {
         cx.storage.intern_attr(kind)
     }
 
+    /// An attribute that refers to `referenced`, and is equal to no other.
+    pub fn distinct(cx: &Context, referenced: Attr) -> Attr {
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        Attr::new(cx, AttrKind::Distinct { serial, referenced })
+    }
+
     /// The attribute's structure.
     ///
     /// # Panics
@@ -160,6 +179,14 @@ impl From<Type> for Element {
 impl From<Attr> for Element {
     fn from(attr: Attr) -> Self {
         Self::Attr(attr)
+    }
+}
+
+impl Element {
+    /// The one form of `attr` as an element: a location attribute is its location.
+    #[inline]
+    pub(crate) fn of_attr(cx: &Context, attr: Attr) -> Self {
+        Location::from_attr(cx, attr).map_or(Self::Attr(attr), Self::Location)
     }
 }
 
@@ -208,7 +235,9 @@ impl AttrKind<'_> {
             Self::Dictionary(entries) => {
                 return entries.iter().for_each(|entry| attrs(&[entry.name, entry.value]));
             }
-            Self::SymbolRef { root, nested } => return [&[root], nested].into_iter().for_each(attrs),
+            Self::SymbolRef { root, nested } => {
+                return [&[root], nested].into_iter().for_each(attrs);
+            }
             Self::DenseStrings { ty, strings } => {
                 attrs(strings);
                 Some(ty)
@@ -261,10 +290,14 @@ impl AttrKind<'_> {
                 let nodes = bump.alloc_slice_copy(nodes);
                 IntegerSet(crate::affine::IntegerSet { dims, symbols, nodes })
             }
-            Strided { offset, strides } => Strided { offset, strides: bump.alloc_slice_copy(strides) },
+            Strided { offset, strides } => {
+                Strided { offset, strides: bump.alloc_slice_copy(strides) }
+            }
             Distinct { serial, referenced } => Distinct { serial, referenced },
             Location(location) => Location(location.copy_into(bump)),
-            Opaque { dialect, data, ty } => Opaque { dialect: bytes(dialect), data: bytes(data), ty },
+            Opaque { dialect, data, ty } => {
+                Opaque { dialect: bytes(dialect), data: bytes(data), ty }
+            }
             Enum(def, value) => Enum(def, value),
             Dialect(def, params) => Dialect(def, bump.alloc_slice_copy(params)),
         }

@@ -69,7 +69,8 @@ impl Attr {
     #[inline]
     pub fn float(cx: &Context, value: Float) -> Attr {
         let words = [value.bits() as u64, (value.bits() >> 64) as u64];
-        let bits = if value.kind().width() > 64 { Bits::Words(&words) } else { Bits::Word(words[0]) };
+        let bits =
+            if value.kind().width() > 64 { Bits::Words(&words) } else { Bits::Word(words[0]) };
         Attr::new(cx, AttrKind::Float(Type::float(value.kind()), bits))
     }
 
@@ -117,7 +118,11 @@ impl Attr {
     /// The string attribute that `@name` refers to. A nested reference has none.
     #[inline]
     pub fn as_flat_symbol_ref(self, cx: &Context) -> Option<Attr> {
-        if let AttrKind::SymbolRef { root, nested: [] } = *self.kind(cx) { Some(root) } else { None }
+        if let AttrKind::SymbolRef { root, nested: [] } = *self.kind(cx) {
+            Some(root)
+        } else {
+            None
+        }
     }
 
     /// An array attribute.

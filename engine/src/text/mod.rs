@@ -1,5 +1,6 @@
 //! MLIR's text format, in both directions.
 
+mod hex;
 mod parse;
 mod print;
 

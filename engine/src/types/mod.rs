@@ -3,13 +3,16 @@
 //! Equal types have equal handles. [`Type::kind`] gives the structure to match on, and the
 //! common scalars are constants, such as [`Type::I32`], that are valid in every context.
 
+mod build;
 mod def;
 mod query;
 
 use std::fmt;
 
 use bumpalo_herd::Member;
+use smallvec::SmallVec;
 
+pub(crate) use build::list_of;
 pub use def::TypeDef;
 
 use crate::attributes::{Attr, Element, Param};
@@ -22,6 +25,12 @@ pub const DYNAMIC: i64 = i64::MIN;
 /// A uniqued type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type(pub(crate) Id);
+
+/// A list of types, which is usually short.
+pub type Types = SmallVec<[Type; 4]>;
+
+/// The sizes of a type's dimensions.
+pub type Shape = SmallVec<[i64; 6]>;
 
 /// How an integer type's top bit is read.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -202,9 +211,10 @@ impl TypeKind<'_> {
                 MemRef { shape: bump.alloc_slice_copy(shape), element, layout, memory_space }
             }
             UnrankedMemRef { element, memory_space } => UnrankedMemRef { element, memory_space },
-            Opaque { dialect, data } => {
-                Opaque { dialect: bump.alloc_slice_copy(dialect), data: bump.alloc_slice_copy(data) }
-            }
+            Opaque { dialect, data } => Opaque {
+                dialect: bump.alloc_slice_copy(dialect),
+                data: bump.alloc_slice_copy(data),
+            },
             Dialect(def, params) => Dialect(def, bump.alloc_slice_copy(params)),
         }
     }

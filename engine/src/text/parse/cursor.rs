@@ -40,6 +40,12 @@ fn is(byte: u8, classes: u8) -> bool {
     CLASSES[usize::from(byte)] & classes != 0
 }
 
+/// Whether `byte` can be part of a keyword after its first letter.
+#[inline]
+pub(super) fn continues_keyword(byte: u8) -> bool {
+    is(byte, KEYWORD)
+}
+
 /// Whether `text` can be written as a keyword, without quotes.
 pub(crate) fn is_keyword(text: &[u8]) -> bool {
     text.first().is_some_and(|&first| is(first, LETTER)) && text.iter().all(|&b| is(b, KEYWORD))
@@ -240,6 +246,19 @@ impl<'a> Parser<'a> {
         self.expect_or(close, format_args!("expected '{close}'{whereabouts}"))
     }
 
+    /// Reads a list and the `close` that ends it, once its opening bracket has been taken.
+    #[inline]
+    pub(super) fn list_until(
+        &mut self,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
+        if !self.at(close) {
+            self.comma_separated(item)?;
+        }
+        self.expect_or(close, format_args!("expected ',' or '{close}'"))
+    }
+
     /// An error at the next token. If that is no token at all, the error says so instead.
     #[cold]
     pub fn error(&self, message: impl Display) -> Error {
@@ -262,6 +281,19 @@ impl<'a> Parser<'a> {
             .unwrap_or_else(|| self.error_at(self.end_of_previous_token(), message))
     }
 
+    /// `error`, followed by one at the next token about what could therefore not be read.
+    #[cold]
+    pub fn also(&self, error: Error, message: impl Display) -> Error {
+        // Each level of a deep nesting would say the same again.
+        let message = message.to_string();
+        let repeated = error.diagnostics().last().is_some_and(|last| last.message == message);
+        if repeated || self.malformed_token().is_some() {
+            error
+        } else {
+            error.and(self.error(message))
+        }
+    }
+
     fn end_of_previous_token(&self) -> Position {
         let next = self.offset.saturating_sub(usize::from(self.at_end()));
         let mut before = &self.text[..next];
@@ -282,7 +314,9 @@ impl<'a> Parser<'a> {
     /// The error for the next token, if it is not one of the language's.
     fn malformed_token(&self) -> Option<Error> {
         let (skip, message) = match self.rest() {
-            [] | [b'.', b'.', b'.', ..] | [b'#', b'-', b'}', ..] | [b'@', b'"', ..] => return None,
+            [] | [b'.', b'.', b'.', ..] | [b'#', b'-', b'}', ..] => return None,
+            [b'"', ..] => return self.scan_string(self.offset).err(),
+            [b'@', b'"', ..] => return self.scan_string(self.offset + 1).err(),
             [b'.', ..] => (1, "expected three consecutive dots for an ellipsis"),
             [b'@', ..] if !is(self.byte(self.offset + 1), LETTER) => {
                 (1, "@ identifier expected to start with letter or '_'")
@@ -296,7 +330,7 @@ impl<'a> Parser<'a> {
                 }
             }
             &[byte, ..] if is(byte, LETTER | DIGIT) => return None,
-            [byte, ..] if b"@%^#!\"()[]{}<>:,=+-*/?|".contains(byte) => return None,
+            [byte, ..] if b"@%^#!()[]{}<>:,=+-*/?|".contains(byte) => return None,
             _ => (0, "unexpected character"),
         };
         Some(self.error_at(Position((self.offset + skip) as u32), message))

@@ -1,13 +1,35 @@
 //! Reading text.
 
+mod affine;
+mod aliases;
+mod attributes;
 mod cursor;
+mod dialect;
+mod elements;
+mod enums;
+mod locations;
+mod numbers;
+mod resources;
+mod shaped;
+mod spellings;
+mod strings;
+mod types;
 
+use std::sync::Arc;
+
+use crate::affine::AffineBuilder;
 use crate::attributes::{Attr, Location, LocationKind};
 use crate::context::Context;
 use crate::depth::{MAX_NESTING, recurse};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
+use crate::types::{Type, Types};
+use aliases::Definitions;
+use numbers::Literal;
+use spellings::Spellings;
 
 pub use cursor::Position;
+pub(crate) use cursor::is_keyword;
+pub(crate) use locations::TrailingLocation;
 
 /// Reads types, attributes and the tokens they are made of.
 ///
@@ -27,6 +49,16 @@ pub struct Parser<'a> {
     /// Whether this parser works ahead of the one that reads the file in order. If so it must not
     /// change what the file has defined, and may fail instead: the other then reads that op.
     speculative: bool,
+    /// Forks share these, and only a parser that is not speculative adds to them.
+    definitions: Arc<Definitions<'a>>,
+    type_spellings: Spellings<'a, Type>,
+    map_spellings: Spellings<'a, Attr>,
+    /// The identified types whose bodies are being read, outermost first.
+    open_types: Types,
+    /// Room for the elements of a dense literal, which come before their type.
+    literals: Vec<Literal>,
+    /// Empty between affine maps, but keeps its memory.
+    affine: AffineBuilder,
 }
 
 impl<'a> Parser<'a> {
@@ -42,6 +74,12 @@ impl<'a> Parser<'a> {
             file,
             depth: 0,
             speculative: false,
+            definitions: Arc::default(),
+            type_spellings: Spellings::default(),
+            map_spellings: Spellings::default(),
+            open_types: Types::new(),
+            literals: Vec::new(),
+            affine: AffineBuilder::new(),
         };
         parser.advance(0);
         parser
@@ -49,7 +87,19 @@ impl<'a> Parser<'a> {
 
     /// A speculative parser that knows what this one knows, at the start of another line.
     pub(crate) fn fork(&self, line_start: usize, line: u32) -> Self {
-        let mut fork = Self { offset: line_start, line, line_start, speculative: true, ..*self };
+        let mut fork = Self {
+            offset: line_start,
+            line,
+            line_start,
+            speculative: true,
+            definitions: Arc::clone(&self.definitions),
+            type_spellings: Spellings::default(),
+            map_spellings: Spellings::default(),
+            open_types: Types::new(),
+            literals: Vec::new(),
+            affine: AffineBuilder::new(),
+            ..*self
+        };
         fork.advance(0);
         fork
     }
@@ -69,7 +119,10 @@ impl<'a> Parser<'a> {
 
     /// Runs `body` one level of nesting deeper, unless that passes [`MAX_NESTING`].
     #[inline]
-    pub fn nested<T: Send>(&mut self, body: impl FnOnce(&mut Self) -> Result<T> + Send) -> Result<T> {
+    pub fn nested<T: Send>(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Result<T> + Send,
+    ) -> Result<T> {
         let depth = self.deeper()?;
         let result = recurse(depth, || body(self));
         self.depth -= 1;
@@ -79,9 +132,49 @@ impl<'a> Parser<'a> {
     #[inline]
     fn deeper(&mut self) -> Result<u32> {
         if self.depth == MAX_NESTING {
-            return Err(self.error(format_args!("nesting is deeper than {MAX_NESTING} levels")));
+            return Err(self.too_deep());
         }
         self.depth += 1;
         Ok(self.depth)
+    }
+
+    #[cold]
+    fn too_deep(&self) -> Error {
+        self.error(format_args!("nesting is deeper than {MAX_NESTING} levels"))
+    }
+
+    /// Reads all of `text` with `read`.
+    fn read_all<T>(cx: &'a Context, text: &'a str, read: fn(&mut Self) -> Result<T>) -> Result<T> {
+        let mut parser = Parser::new(cx, text.as_bytes(), "<string>", 1);
+        let value = read(&mut parser)?;
+        if !parser.at_end() {
+            let rest = String::from_utf8_lossy(parser.rest());
+            return Err(parser.error(format_args!("found trailing characters: '{rest}'")));
+        }
+        Ok(value)
+    }
+}
+
+impl Type {
+    /// The type that `text` spells.
+    ///
+    /// ```
+    /// use tessir_engine::{Context, Type};
+    ///
+    /// let cx = Context::new();
+    /// let ty = Type::parse(&cx, "vector<4 x f32>")?;
+    /// assert_eq!(ty.element_or_self(&cx), Type::F32);
+    /// assert_eq!(ty.display(&cx).to_string(), "vector<4xf32>");
+    /// # Ok::<(), tessir_engine::Error>(())
+    /// ```
+    pub fn parse(cx: &Context, text: &str) -> Result<Type> {
+        Parser::read_all(cx, text, Parser::ty)
+    }
+}
+
+impl Attr {
+    /// The attribute that `text` spells.
+    pub fn parse(cx: &Context, text: &str) -> Result<Attr> {
+        Parser::read_all(cx, text, Parser::attr)
     }
 }

@@ -1,5 +1,31 @@
 //! Types and attributes in messages.
-impl crate::Attr {
-    /// The attribute's text.
-    pub fn display(self, _cx: &crate::Context) -> impl std::fmt::Display { format!("{self:?}") }
+
+use std::fmt;
+
+use super::{PrintOptions, Printer};
+use crate::attributes::Attr;
+use crate::context::Context;
+use crate::types::Type;
+
+fn display(cx: &Context, print: impl Fn(&mut Printer<'_>)) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let options = PrintOptions::default();
+        let mut printer = Printer::without_aliases(cx, &options);
+        print(&mut printer);
+        f.pad(&String::from_utf8_lossy(&printer.out))
+    })
+}
+
+impl Type {
+    /// The type's text, without aliases.
+    pub fn display(self, cx: &Context) -> impl fmt::Display {
+        display(cx, move |printer| printer.ty(self))
+    }
+}
+
+impl Attr {
+    /// The attribute's text, without aliases.
+    pub fn display(self, cx: &Context) -> impl fmt::Display {
+        display(cx, move |printer| printer.attr(self))
+    }
 }

@@ -1,20 +1,80 @@
 //! Writing text.
 
+mod aliases;
+mod attributes;
+mod dialect;
 mod display;
+mod elements;
+mod locations;
 mod options;
+mod resources;
+mod spellings;
+mod strings;
+mod types;
 
+use hashbrown::HashMap;
+
+use crate::attributes::Attr;
 use crate::context::Context;
+use crate::depth::recurse;
+use crate::types::Types;
+use spellings::Spellings;
 
+pub(crate) use aliases::{Aliases, Survey};
 pub use options::PrintOptions;
 
 /// Writes types, attributes and the tokens they are made of.
 pub struct Printer<'a> {
     cx: &'a Context,
     options: &'a PrintOptions,
+    aliases: Option<&'a Aliases>,
     out: Vec<u8>,
+    /// If this is set, types, attributes and locations are recorded in it and not written.
+    survey: Option<Survey>,
+    depth: u32,
+    spellings: Spellings,
+    /// The identified types whose bodies are being written, outermost first.
+    open_types: Types,
+    /// The number of each distinct attribute written so far.
+    distinct_ids: HashMap<Attr, usize>,
+    used_resources: Vec<Attr>,
 }
 
 impl<'a> Printer<'a> {
+    /// A printer that writes the names in `aliases` for what they stand for.
+    pub(crate) fn new(cx: &'a Context, options: &'a PrintOptions, aliases: &'a Aliases) -> Self {
+        let aliases = Some(aliases).filter(|aliases| !aliases.is_empty());
+        Self { aliases, ..Self::without_aliases(cx, options) }
+    }
+
+    /// A printer that finds out what needs an alias. Its output means nothing.
+    pub(crate) fn surveying(cx: &'a Context, options: &'a PrintOptions) -> Self {
+        Self { survey: Some(Survey::default()), ..Self::without_aliases(cx, options) }
+    }
+
+    fn without_aliases(cx: &'a Context, options: &'a PrintOptions) -> Self {
+        Self {
+            cx,
+            options,
+            aliases: None,
+            out: Vec::new(),
+            survey: None,
+            depth: 0,
+            spellings: Spellings::default(),
+            open_types: Types::new(),
+            distinct_ids: HashMap::new(),
+            used_resources: Vec::new(),
+        }
+    }
+
+    /// Runs `body` one level of recursion deeper.
+    #[inline]
+    fn nested(&mut self, body: impl FnOnce(&mut Self) + Send) {
+        self.depth += 1;
+        recurse(self.depth, || body(self));
+        self.depth -= 1;
+    }
+
     /// The context that types and attributes are read from.
     #[inline]
     pub fn context(&self) -> &'a Context {

@@ -1,0 +1,126 @@
+//! String literals and symbol names.
+
+use std::borrow::Cow;
+
+use super::cursor::continues_keyword;
+use super::{Parser, Position};
+use crate::attributes::Attr;
+use crate::diagnostic::Result;
+use crate::text::hex;
+
+/// Most strings end within this many bytes, sooner than a vector search pays off.
+const SHORT: usize = 24;
+
+/// The length of the start of `text` that has no quote, backslash or line break.
+#[inline]
+fn plain_length(text: &[u8]) -> usize {
+    let (head, tail) = text.split_at(text.len().min(SHORT));
+    let special = |byte: &u8| matches!(byte, b'"' | b'\\' | b'\n' | 0x0B | 0x0C);
+    head.iter().position(special).unwrap_or_else(|| {
+        let length = memchr::memchr3(b'"', b'\\', b'\n', tail).unwrap_or(tail.len());
+        head.len() + memchr::memchr2(0x0B, 0x0C, &tail[..length]).unwrap_or(length)
+    })
+}
+
+/// The byte that the escape after a backslash stands for, and the escape's length.
+fn escape(text: &[u8]) -> Option<(u8, usize)> {
+    match *text {
+        [byte @ (b'"' | b'\\'), ..] => Some((byte, 1)),
+        [b'n', ..] => Some((b'\n', 1)),
+        [b't', ..] => Some((b'\t', 1)),
+        [high, low, ..] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => {
+            Some((hex::value(high) << 4 | hex::value(low), 2))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// The value of the string whose opening quote is at `start`, and the offset after it.
+    #[inline]
+    pub(super) fn scan_string(&self, start: usize) -> Result<(Cow<'a, [u8]>, usize)> {
+        let end = start + 1 + plain_length(&self.text[start + 1..]);
+        match self.byte(end) {
+            b'"' => Ok((Cow::Borrowed(&self.text[start + 1..end]), end + 1)),
+            _ => self.scan_escaped_string(start),
+        }
+    }
+
+    fn scan_escaped_string(&self, start: usize) -> Result<(Cow<'a, [u8]>, usize)> {
+        let (mut value, mut offset) = (Vec::new(), start + 1);
+        loop {
+            let length = plain_length(&self.text[offset..]);
+            value.extend_from_slice(&self.text[offset..offset + length]);
+            offset += length;
+            let fail = |message| Err(self.error_at(Position(offset as u32), message));
+            match self.byte(offset) {
+                b'"' => return Ok((Cow::Owned(value), offset + 1)),
+                b'\\' => {
+                    let Some((byte, length)) = escape(&self.text[offset + 1..]) else {
+                        return fail("unknown escape in string literal");
+                    };
+                    value.push(byte);
+                    offset += 1 + length;
+                }
+                _ => return fail("expected '\"' in string literal"),
+            }
+        }
+    }
+
+    /// Takes `sigil` bytes and the string that follows them.
+    #[inline]
+    fn take_string(&mut self, sigil: usize) -> Result<Cow<'a, [u8]>> {
+        let (value, end) = self.scan_string(self.offset + sigil)?;
+        self.advance(end - self.offset);
+        Ok(value)
+    }
+
+    /// Takes a string literal if one is next, and returns its value.
+    #[inline]
+    pub fn optional_string(&mut self) -> Result<Option<Cow<'a, [u8]>>> {
+        if self.peek() == b'"' { self.take_string(0).map(Some) } else { Ok(None) }
+    }
+
+    /// Takes a string literal, and returns its value.
+    pub fn string(&mut self) -> Result<Cow<'a, [u8]>> {
+        self.optional_string()?.ok_or_else(|| self.error("expected string"))
+    }
+
+    /// Takes a bare word or a string literal if one is next.
+    #[inline]
+    pub fn optional_keyword_or_string(&mut self) -> Result<Option<Cow<'a, [u8]>>> {
+        match self.optional_keyword() {
+            Some(keyword) => Ok(Some(Cow::Borrowed(keyword))),
+            None => self.optional_string(),
+        }
+    }
+
+    /// Takes a bare word or a string literal.
+    #[inline]
+    pub fn keyword_or_string(&mut self) -> Result<Cow<'a, [u8]>> {
+        let word = self.optional_keyword_or_string()?;
+        word.ok_or_else(|| self.error("expected valid keyword or string"))
+    }
+
+    /// Takes `@name` or `@"name"` if it is next, and returns the name as a string attribute.
+    #[inline]
+    pub fn optional_symbol_name(&mut self) -> Result<Option<Attr>> {
+        let name = match self.rest() {
+            [b'@', b'"', ..] => self.take_string(1)?,
+            [b'@', name @ ..] if matches!(name, [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..]) => {
+                let length = name.iter().take_while(|&&byte| continues_keyword(byte)).count();
+                self.advance(1 + length);
+                Cow::Borrowed(&name[..length])
+            }
+            [b'@', ..] => return Err(self.error("expected a symbol name")),
+            _ => return Ok(None),
+        };
+        Ok(Some(Attr::string(self.cx, name)))
+    }
+
+    /// Takes `@name` or `@"name"`, and returns the name as a string attribute.
+    pub fn symbol_name(&mut self) -> Result<Attr> {
+        let name = self.optional_symbol_name()?;
+        name.ok_or_else(|| self.error("expected valid '@'-identifier for symbol name"))
+    }
+}
