@@ -1,8 +1,10 @@
 //! Declaring a dialect.
 
-use crate::attributes::{AttrDef, EnumDef};
-use crate::ops::OpDef;
-use crate::types::TypeDef;
+use super::OpDef;
+use crate::attributes::{Attr, AttrDef, EnumDef, NamedAttr};
+use crate::diagnostic::Result;
+use crate::ir::{Builder, Ir, Op, Value};
+use crate::types::{Type, TypeDef};
 
 /// A namespace of ops, types and attributes, kept in a `static`.
 pub struct Dialect {
@@ -16,16 +18,41 @@ pub struct Dialect {
     pub attributes: &'static [&'static AttrDef],
     /// The enums that are attributes of their own.
     pub enums: &'static [&'static EnumDef],
+    /// Makes the constant op for what one of the dialect's ops folded to, if it can.
+    pub constant: fn(&mut Builder<'_>, Attr, Type) -> Option<Value>,
+    /// Checks an attribute that is named `dialect.something`, on any op.
+    pub verify_op_attr: fn(Op, &Ir, NamedAttr) -> Result,
+    /// Checks such an attribute on a function's argument, given by position.
+    pub verify_argument_attr: fn(Op, &Ir, usize, NamedAttr) -> Result,
+    /// Checks such an attribute on a function's result, given by position.
+    pub verify_result_attr: fn(Op, &Ir, usize, NamedAttr) -> Result,
 }
 
 impl Dialect {
     /// A dialect with nothing in it, to fill in with `..Dialect::named(name)`.
     pub const fn named(name: &'static str) -> Self {
-        Self { name, ops: &[], types: &[], attributes: &[], enums: &[] }
+        Self {
+            name,
+            ops: &[],
+            types: &[],
+            attributes: &[],
+            enums: &[],
+            constant: |_, _, _| None,
+            verify_op_attr: |_, _, _| Ok(()),
+            verify_argument_attr: |_, _, _, _| Ok(()),
+            verify_result_attr: |_, _, _, _| Ok(()),
+        }
     }
 
     /// The declaration of each op.
-    pub fn op_defs(&self) -> impl Iterator<Item = &'static OpDef> {
+    pub fn op_defs(&self) -> impl Iterator<Item = &'static OpDef> + use<> {
         self.ops.iter().copied().flatten().copied()
+    }
+}
+
+impl crate::Context {
+    /// The registered dialect that a name such as `spirv.target_env` has as its prefix.
+    pub fn dialect_of(&self, name: &[u8]) -> Option<&'static Dialect> {
+        self.dialect(&name[..name.iter().position(|&byte| byte == b'.')?])
     }
 }

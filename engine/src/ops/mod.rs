@@ -1,8 +1,39 @@
 //! Declaring ops.
+//!
+//! An op is declared once, with [`define_ops!`](crate::define_ops). That writes *data*, an
+//! [`OpDef`], and inline accessors. The parser, the printer and the verifier each interpret the
+//! data, so a regular op has no code of its own; an irregular one adds hooks.
+
+mod accessors;
+mod attr_constraints;
+mod def;
 mod dialect;
+mod effects;
+mod fold;
+pub(crate) mod format;
+mod groups;
+mod inference;
+mod macros;
+mod traits;
+mod type_constraints;
+mod view;
+
+pub use def::{Arity, AttrSpec, OpDef, RegionConstraint, RegionSpec, SuccessorSpec, ValueSpec};
+pub(crate) use def::STUB;
 pub use dialect::Dialect;
-/// An op.
-pub struct OpDef {
-    /// Its name.
-    pub name: &'static str,
+pub use effects::Effects;
+pub use fold::{Folded, Folder, Pattern, Rewriter};
+pub use format::Directive;
+#[doc(hidden)]
+pub use groups::Group;
+pub(crate) use groups::positions as group_positions;
+pub(crate) use inference::{Field, Inference};
+pub use traits::{Flags, Interface, Trait};
+pub use view::{AnyMember, Member, OpKind, OpView, Unregistered};
+
+/// What the operands, results, attributes and regions of an op can be declared as.
+pub mod constraints {
+    pub use super::attr_constraints::*;
+    pub use super::def::{ANY_REGION, AT_MOST_ONE_BLOCK, ONE_BLOCK};
+    pub use super::type_constraints::*;
 }

@@ -1,0 +1,9 @@
+//! Facts that are computed from the IR: dominance and symbol tables.
+
+mod dom_tree;
+mod dominance;
+mod symbols;
+
+pub use dom_tree::DomTree;
+pub use dominance::Dominance;
+pub use symbols::{SymbolTable, Visibility};

@@ -1,0 +1,149 @@
+//! Symbols: ops that other ops refer to by name.
+
+use std::sync::{Arc, Mutex};
+
+use hashbrown::HashMap;
+
+use crate::attributes::{Attr, AttrKind};
+use crate::ir::{Ir, Op};
+use crate::ops::Flags;
+
+/// Who can refer to a symbol.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Visibility {
+    /// Anything, even outside the IR.
+    Public,
+    /// Only ops in its own table.
+    Private,
+    /// Ops in its own table and in the tables around it.
+    Nested,
+}
+
+impl Visibility {
+    /// The name of the attribute that holds a symbol's visibility, unless that is public.
+    pub const ATTRIBUTE: &str = "sym_visibility";
+
+    /// The visibility with this keyword.
+    pub fn from_keyword(keyword: &[u8]) -> Option<Self> {
+        [Self::Public, Self::Private, Self::Nested].into_iter().find(|it| it.keyword().as_bytes() == keyword)
+    }
+
+    /// How text spells it.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Public => "public",
+            Self::Private => "private",
+            Self::Nested => "nested",
+        }
+    }
+}
+
+impl Op {
+    /// The name of the symbol that the op defines, as a string attribute.
+    #[inline]
+    pub fn symbol_name(self, ir: &Ir) -> Option<Attr> {
+        self.attr(ir, SymbolTable::NAME).filter(|name| name.as_bytes(ir).is_some())
+    }
+
+    /// The visibility of the symbol that the op defines.
+    pub fn visibility(self, ir: &Ir) -> Visibility {
+        let keyword = self.attr(ir, Visibility::ATTRIBUTE).and_then(|attr| attr.as_bytes(ir));
+        keyword.and_then(Visibility::from_keyword).unwrap_or(Visibility::Public)
+    }
+
+    /// The op whose table the symbols that this op uses are in. There is none if an unregistered op
+    /// that could be a table is closer.
+    pub fn enclosing_symbol_table(self, ir: &Ir) -> Option<Op> {
+        let could_be_table = |op: &Op| {
+            op.has(ir, Flags::SYMBOL_TABLE) || op.has(ir, Flags::UNREGISTERED) && op.regions(ir).len() == 1
+        };
+        self.ancestors(ir).find(could_be_table).filter(|op| op.has(ir, Flags::SYMBOL_TABLE))
+    }
+}
+
+/// The symbols directly in one op, by name. It is a snapshot: keep it up to date with
+/// [`insert`](Self::insert) and [`remove`](Self::remove).
+#[derive(Default)]
+pub struct SymbolTable {
+    symbols: HashMap<Attr, Op>,
+    /// The first symbol whose name was taken, and the symbol that had it.
+    clash: Option<(Op, Op)>,
+    /// The tables of the symbols that nested references have gone through.
+    nested: Mutex<HashMap<Op, Arc<SymbolTable>>>,
+    /// The last suffix that made a name unique.
+    suffix: u32,
+}
+
+impl SymbolTable {
+    /// The name of the attribute that holds a symbol's name.
+    pub const NAME: &str = "sym_name";
+
+    /// The table of `op`.
+    pub fn new(ir: &Ir, op: Op) -> Self {
+        let ops: Vec<Op> = op.regions(ir).take(1).flat_map(|region| region.ops(ir)).collect();
+        let named = ir.par_map(ops.chunks(4096).collect(), |ops| {
+            ops.iter().filter_map(|&op| Some((op.symbol_name(ir)?, op))).collect::<Vec<_>>()
+        });
+        let mut table = Self { symbols: HashMap::with_capacity(ops.len()), ..Self::default() };
+        for (name, op) in named.into_iter().flatten() {
+            if let Err(taken) = table.symbols.try_insert(name, op) {
+                table.clash.get_or_insert((op, *taken.entry.get()));
+            }
+        }
+        table
+    }
+
+    /// The symbol whose name is the string attribute `name`.
+    #[inline]
+    pub fn get(&self, name: Attr) -> Option<Op> {
+        self.symbols.get(&name).copied()
+    }
+
+    /// The symbol that `@name` or `@outer::@inner` refers to.
+    pub fn resolve(&self, ir: &Ir, reference: Attr) -> Option<Op> {
+        let AttrKind::SymbolRef { root, nested } = *reference.kind(ir) else { return None };
+        nested.iter().try_fold(self.get(root)?, |outer, &name| {
+            outer.has(ir, Flags::SYMBOL_TABLE).then(|| self.nested_table(ir, outer).get(name))?
+        })
+    }
+
+    fn nested_table(&self, ir: &Ir, op: Op) -> Arc<SymbolTable> {
+        let tables = || self.nested.lock().expect("no panic leaves a table half-made");
+        // The lock is not held while a table is made, since that may run other tasks.
+        let known = tables().get(&op).cloned();
+        known.unwrap_or_else(|| {
+            let table = Arc::new(Self::new(ir, op));
+            tables().entry(op).or_insert(table).clone()
+        })
+    }
+
+    /// Adds a symbol that has been put in the table's op, with a suffix if its name is taken, and
+    /// returns its name.
+    ///
+    /// # Panics
+    ///
+    /// If the op has no name.
+    pub fn insert(&mut self, ir: &mut Ir, symbol: Op) -> Attr {
+        let wanted = symbol.symbol_name(ir).expect("a symbol has a name");
+        let mut name = wanted;
+        while self.get(name).is_some_and(|other| other != symbol) {
+            let stem = wanted.as_bytes(ir).unwrap_or_default();
+            name = Attr::string(ir, [stem, format!("_{}", self.suffix).as_bytes()].concat());
+            self.suffix += 1;
+        }
+        if name != wanted {
+            ir.set_attr(symbol, Self::NAME, name);
+        }
+        self.symbols.insert(name, symbol);
+        name
+    }
+
+    /// Forgets the symbol with this name, and returns it.
+    pub fn remove(&mut self, name: Attr) -> Option<Op> {
+        self.symbols.remove(&name)
+    }
+
+    pub(crate) fn clash(&self) -> Option<(Op, Op)> {
+        self.clash
+    }
+}

@@ -1,0 +1,320 @@
+//! Making ops.
+
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use super::layout::Gap;
+use super::{Arena, Block, InsertPoint, Ir, MAX_ARENAS, Op, Region, Value, Values};
+use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
+use crate::context::Context;
+use crate::ops::{Arity, Flags, OpDef, OpKind, Unregistered};
+use crate::types::{Type, Types};
+
+/// An arena for new functions is full once it has this many of them, or this many ops.
+const GUESTS_PER_ARENA: u32 = 64;
+const OPS_PER_ARENA: usize = 2048;
+
+/// Everything that an op is made from. Each op's `build` function fills one in; use it directly
+/// for an op whose kind is known only at run time.
+#[derive(Clone)]
+pub struct OpState {
+    /// The kind of op.
+    pub def: &'static OpDef,
+    /// Where it comes from.
+    pub location: Location,
+    /// Its operands.
+    pub operands: Values,
+    /// The types of its results.
+    pub result_types: Types,
+    /// Its successors.
+    pub successors: SmallVec<[Block; 2]>,
+    /// Regions that the parser has read for it. Any more that it declares are made empty.
+    pub regions: SmallVec<[Region; 2]>,
+    /// The declared attributes by slot, up to the last that is set.
+    pub(crate) attrs: SmallVec<[Option<Attr>; 4]>,
+    pub(crate) dictionary: Option<Attr>,
+}
+
+impl OpState {
+    /// An op of this kind with nothing in it.
+    #[inline]
+    pub fn new(def: &'static OpDef, location: Location) -> Self {
+        Self {
+            def,
+            location,
+            operands: Values::new(),
+            result_types: Types::new(),
+            successors: SmallVec::new(),
+            regions: SmallVec::new(),
+            attrs: SmallVec::new(),
+            dictionary: None,
+        }
+    }
+
+    /// The op with this full name, which is [`Unregistered`] unless the context knows it.
+    pub fn named(cx: &Context, name: &str, location: Location) -> Self {
+        cx.op_def(name).map(|def| Self::new(def, location)).unwrap_or_else(|| {
+            let mut state = Self::new(Unregistered::def(), location);
+            state.set_declared_attr(cx, 0, Some(Attr::string(cx, name)));
+            state
+        })
+    }
+
+    /// A copy of `op`, without what is in its regions.
+    pub fn of(ir: &Ir, op: Op) -> Self {
+        let def = op.def(ir);
+        let mut state = Self {
+            operands: op.operands(ir).collect(),
+            result_types: op.results(ir).types().collect(),
+            successors: op.successors(ir).collect(),
+            dictionary: op.dictionary(ir),
+            ..Self::new(def, op.location(ir))
+        };
+        (0..def.slot_count()).for_each(|slot| state.store(slot, op.stored_attr(ir, slot)));
+        state
+    }
+
+    /// Makes this the state of another op, keeping its allocations.
+    #[inline]
+    pub(crate) fn reset(&mut self, def: &'static OpDef, location: Location) {
+        (self.def, self.location, self.dictionary) = (def, location, None);
+        self.operands.clear();
+        self.result_types.clear();
+        self.successors.clear();
+        self.regions.clear();
+        self.attrs.clear();
+    }
+
+    /// The attribute with this name, if it has been set.
+    pub fn attr(&self, cx: &Context, name: &str) -> Option<Attr> {
+        match self.def.attr_slot(name.as_bytes()) {
+            Some(slot) => self.declared_attr(slot),
+            None => self.dictionary?.entry(cx, name),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn declared_attr(&self, slot: usize) -> Option<Attr> {
+        *self.attrs.get(slot)?
+    }
+
+    /// Sets the attribute with this name, declared or discardable.
+    pub fn set_attr(&mut self, cx: &Context, name: &str, value: Attr) {
+        match self.def.attr_slot(name.as_bytes()) {
+            Some(slot) => self.set_declared_attr(cx, slot, Some(value)),
+            None => self.add_attrs(cx, &[NamedAttr::new(cx, name, value)]),
+        }
+    }
+
+    /// Sets each of `attrs`, declared or discardable.
+    pub fn add_attrs(&mut self, cx: &Context, attrs: &[NamedAttr]) {
+        let old = self.dictionary.and_then(|dictionary| dictionary.as_dictionary(cx));
+        let mut discardable = NamedAttrs::from_slice(old.unwrap_or_default());
+        for &entry in attrs {
+            match self.def.attr_slot(entry.name_bytes(cx)) {
+                Some(slot) => self.set_declared_attr(cx, slot, Some(entry.value)),
+                None => discardable.push(entry),
+            }
+        }
+        self.dictionary = (!discardable.is_empty()).then(|| Attr::dictionary(cx, &discardable));
+    }
+
+    /// Sets the attribute at `slot` of the op's declaration.
+    #[inline]
+    pub fn set_declared_attr(&mut self, cx: &Context, slot: usize, value: Option<Attr>) {
+        self.store(slot, self.def.unless_default(cx, slot, value));
+    }
+
+    #[inline]
+    fn store(&mut self, slot: usize, value: Option<Attr>) {
+        if slot < self.attrs.len() {
+            self.attrs[slot] = value;
+        } else if value.is_some() {
+            (self.attrs.len()..slot).for_each(|_| self.attrs.push(None));
+            self.attrs.push(value);
+        }
+    }
+
+    /// Says how many operands each declared group has, if the op stores that.
+    #[inline]
+    pub fn set_operand_group_sizes(&mut self, cx: &Context, sizes: &[i32]) {
+        if let Some(slot) = self.def.segments_slot() {
+            self.store(slot, Some(Attr::i32_array(cx, sizes)));
+        }
+    }
+}
+
+impl Ir {
+    /// Makes an op that is in no block, in the arena numbered `arena`, from `state` as it is.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn create_in(&mut self, arena: u32, state: &OpState) -> Op {
+        let arena = self.arena_mut(arena);
+        let index = arena.add_op(state);
+        arena.op(index)
+    }
+
+    pub(crate) fn create_detached(&mut self, state: OpState) -> Op {
+        let op = self.create_in(self.first, &state);
+        self.add_declared_regions(op);
+        op
+    }
+
+    /// Makes an op at `at`.
+    ///
+    /// # Panics
+    ///
+    /// If anything in `state` is stale, or belongs to another function, module or context.
+    #[inline]
+    #[track_caller]
+    pub fn create_op(&mut self, state: &OpState, at: InsertPoint) -> Op {
+        state.result_types.iter().for_each(|ty| _ = ty.kind(self));
+        state.attrs.iter().flatten().for_each(|attr| _ = attr.kind(self));
+        let gap = self.gap(at);
+        let arena = self.arena_for(state, gap);
+        let op = self.create_in(arena, state);
+        if !state.def.regions.is_empty() {
+            self.add_declared_regions(op);
+        }
+        self.place(op, gap);
+        op
+    }
+
+    fn add_declared_regions(&mut self, op: Op) {
+        let declared = op.def(self).regions.iter().filter(|spec| spec.arity == Arity::One).count();
+        (op.regions(self).len()..declared).for_each(|_| _ = self.append_region(op));
+    }
+
+    /// The arena for a new op. Functions are spread over arenas, so that passes run in parallel.
+    #[inline]
+    pub(super) fn arena_for(&mut self, state: &OpState, gap: Gap) -> u32 {
+        let is_guest = state.def.has(Flags::ISOLATED)
+            && self.lender.is_none()
+            && state.operands.is_empty()
+            && state.result_types.is_empty()
+            && state.successors.is_empty()
+            && state.regions.is_empty();
+        if is_guest { self.arena_for_guest(gap.arena) } else { gap.arena }
+    }
+
+    fn arena_for_guest(&mut self, host: u32) -> u32 {
+        let has_room = |&(number, guests): &(u32, u32)| {
+            guests < GUESTS_PER_ARENA && self.arena(number).ops.len() < OPS_PER_ARENA
+        };
+        let (number, guests) = match self.guest_arena.filter(has_room) {
+            Some(open) => open,
+            None if self.next_arena() == MAX_ARENAS => return host,
+            None => {
+                let number = self.next_arena();
+                self.push_arena(Arena::new(number, 0));
+                (number, 0)
+            }
+        };
+        self.guest_arena = Some((number, guests + 1));
+        number
+    }
+}
+
+/// An [`Ir`] with a place to put new ops and a location to give them. It dereferences to the IR.
+///
+/// Each op's `build` function takes one.
+pub struct Builder<'a> {
+    ir: &'a mut Ir,
+    /// Where the next op goes. Ops appear in the order they are made.
+    pub point: InsertPoint,
+    /// The location that new ops get.
+    pub location: Location,
+}
+
+impl<'a> Builder<'a> {
+    /// A builder at `point`, whose ops have an unknown location.
+    #[inline]
+    pub fn new(ir: &'a mut Ir, point: InsertPoint) -> Self {
+        Self { ir, point, location: Location::UNKNOWN }
+    }
+
+    /// A builder just before `op`, whose ops get the location of `op`.
+    #[inline]
+    pub fn before(ir: &'a mut Ir, op: Op) -> Self {
+        Self { location: op.location(ir), ir, point: InsertPoint::Before(op) }
+    }
+
+    /// A builder at another point, for as long as it is borrowed.
+    #[inline]
+    pub fn at(&mut self, point: InsertPoint) -> Builder<'_> {
+        Builder { ir: self.ir, point, location: self.location }
+    }
+
+    /// An empty state for an op of this kind, at the builder's location.
+    #[inline]
+    pub fn state(&self, def: &'static OpDef) -> OpState {
+        OpState::new(def, self.location)
+    }
+
+    /// Makes an op. See [`Ir::create_op`].
+    #[inline]
+    #[track_caller]
+    pub fn create(&mut self, state: &OpState) -> Op {
+        let op = self.ir.create_op(state, self.point);
+        if let InsertPoint::After(_) | InsertPoint::Start(_) = self.point {
+            self.point = InsertPoint::After(op);
+        }
+        op
+    }
+
+    /// Adds a block with arguments of these types at the end of `region`.
+    pub fn append_block_with(&mut self, region: Region, argument_types: &[Type]) -> Block {
+        let block = self.ir.append_block(region);
+        argument_types.iter().for_each(|&ty| _ = self.ir.add_argument(block, ty, self.location));
+        block
+    }
+
+    /// Replaces the results of `op` with `values` and erases it. If the builder was just before
+    /// `op`, it stays in that place.
+    #[inline]
+    #[track_caller]
+    pub fn replace(&mut self, op: impl Into<Op>, values: &[Value]) {
+        let op = op.into();
+        self.step_aside(op);
+        self.ir.replace_op(op, values);
+    }
+
+    /// Replaces the results of `op` with those of `new`, and erases it.
+    #[track_caller]
+    pub fn replace_with(&mut self, op: impl Into<Op>, new: impl Into<Op>) {
+        self.replace(op, &new.into().results(self).to_vec());
+    }
+
+    /// Erases `op`. If the builder was just before it, it stays in that place.
+    #[track_caller]
+    pub fn erase(&mut self, op: impl Into<Op>) {
+        let op = op.into();
+        self.step_aside(op);
+        self.ir.erase_op(op);
+    }
+
+    #[inline]
+    fn step_aside(&mut self, op: Op) {
+        if self.point == InsertPoint::Before(op) || self.point == InsertPoint::After(op) {
+            let end = || op.block(self).map(InsertPoint::End);
+            self.point = op.next(self).map(InsertPoint::Before).or_else(end).unwrap_or(self.point);
+        }
+    }
+}
+
+impl Deref for Builder<'_> {
+    type Target = Ir;
+
+    #[inline]
+    fn deref(&self) -> &Ir {
+        self.ir
+    }
+}
+
+impl DerefMut for Builder<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Ir {
+        self.ir
+    }
+}

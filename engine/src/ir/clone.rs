@@ -1,0 +1,176 @@
+//! Copying ops and regions: within a function, between functions and between modules.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use super::{Block, InsertPoint, Ir, Op, OpState, Region, Value, Values};
+
+/// What stands for each value and block in a copy. Anything else stands for itself.
+#[derive(Default, Clone)]
+pub struct Mapping {
+    values: HashMap<Value, Value>,
+    blocks: HashMap<Block, Block>,
+}
+
+impl Mapping {
+    /// Makes copies use `new` where the original uses `old`. If `old` is an argument of a block
+    /// that is copied, the copy does not get that argument.
+    pub fn map_value(&mut self, old: Value, new: Value) {
+        self.values.insert(old, new);
+    }
+
+    /// Makes copies branch to `new` where the original branches to `old`.
+    pub fn map_block(&mut self, old: Block, new: Block) {
+        self.blocks.insert(old, new);
+    }
+
+    /// What stands for `value`.
+    pub fn value(&self, value: Value) -> Value {
+        self.values.get(&value).copied().unwrap_or(value)
+    }
+
+    /// What stands for `block`.
+    pub fn block(&self, block: Block) -> Block {
+        self.blocks.get(&block).copied().unwrap_or(block)
+    }
+}
+
+/// One copy in progress. All ops are made first and connected last, because a use can come before
+/// its definition.
+struct Copier<'a> {
+    target: &'a mut Ir,
+    /// The IR to copy from, unless that is `target`.
+    source: Option<&'a Ir>,
+    mapping: &'a mut Mapping,
+    /// Blocks whose ops are yet to be copied, each with its copy.
+    unfilled: Vec<(Block, Block)>,
+    /// Ops whose copies lack their operands and successors.
+    unconnected: Vec<(Op, Op)>,
+}
+
+impl<'a> Copier<'a> {
+    fn new(target: &'a mut Ir, source: Option<&'a Ir>, mapping: &'a mut Mapping) -> Self {
+        Self { target, source, mapping, unfilled: Vec::new(), unconnected: Vec::new() }
+    }
+
+    fn source(&self) -> &Ir {
+        self.source.unwrap_or(self.target)
+    }
+
+    /// Copies `op` for the place `at`, but leaves the copy out of any block.
+    fn op(&mut self, op: Op, at: InsertPoint) -> Op {
+        let mut state = OpState::of(self.source(), op);
+        let arena = self.target.arena_for(&state, self.target.gap(at));
+        let is_connected = !state.operands.is_empty() || !state.successors.is_empty();
+        state.operands.clear();
+        state.successors.clear();
+        let copy = self.target.create_in(arena, &state);
+        let results = op.results(self.source.unwrap_or(self.target));
+        self.mapping.values.extend(results.zip(copy.results(self.target)));
+        if is_connected {
+            self.unconnected.push((op, copy));
+        }
+        for position in 0..op.regions(self.source()).len() {
+            let region = self.target.append_region(copy);
+            self.blocks(op.region(self.source(), position), region, None);
+        }
+        copy
+    }
+
+    fn blocks(&mut self, from: Region, to: Region, before: Option<Block>) {
+        let blocks: SmallVec<[Block; 4]> = from.blocks(self.source()).collect();
+        for block in blocks {
+            let copy = self.target.insert_block(to, before);
+            for argument in block.arguments(self.source()).to_vec() {
+                if !self.mapping.values.contains_key(&argument) {
+                    let (ty, location) = (argument.ty(self.source()), argument.location(self.source()));
+                    self.mapping.map_value(argument, self.target.add_argument(copy, ty, location));
+                }
+            }
+            self.mapping.map_block(block, copy);
+            self.unfilled.push((block, copy));
+        }
+    }
+
+    fn finish(mut self) {
+        let mut filled = 0;
+        while let Some(&(block, copy)) = self.unfilled.get(filled) {
+            let (mut next, end) = (block.first_op(self.source()), InsertPoint::End(copy));
+            while let Some(op) = next {
+                next = op.next(self.source());
+                let copy = self.op(op, end);
+                self.target.move_op(copy, end);
+            }
+            filled += 1;
+        }
+        for (op, copy) in std::mem::take(&mut self.unconnected) {
+            let (source, mapping) = (self.source(), &self.mapping);
+            let operands: Values = op.operands(source).map(|value| mapping.value(value)).collect();
+            let successors: SmallVec<[Block; 2]> =
+                op.successors(source).map(|block| mapping.block(block)).collect();
+            self.target.set_operands(copy, &operands);
+            self.target.set_successors(copy, &successors);
+        }
+    }
+
+    fn copy_op(mut self, op: Op, at: InsertPoint) -> Op {
+        let copy = self.op(op, at);
+        self.finish();
+        copy
+    }
+}
+
+impl Ir {
+    /// Copies `op` and all that it contains to `at`, and adds the copies to `mapping`.
+    ///
+    /// # Panics
+    ///
+    /// May panic if the copy is in another function and uses a value that `mapping` does not cover.
+    #[track_caller]
+    pub fn clone_op(&mut self, op: impl Into<Op>, at: InsertPoint, mapping: &mut Mapping) -> Op {
+        let copy = Copier::new(self, None, mapping).copy_op(op.into(), at);
+        self.move_op(copy, at);
+        copy
+    }
+
+    /// Like [`clone_op`](Self::clone_op), for an op of another module of the same context.
+    #[track_caller]
+    pub fn import_op(&mut self, from: &Ir, op: Op, at: InsertPoint, mapping: &mut Mapping) -> Op {
+        assert!(self.shares_storage_with(from), "both modules belong to one context");
+        let copy = Copier::new(self, Some(from), mapping).copy_op(op, at);
+        self.move_op(copy, at);
+        copy
+    }
+
+    /// Copies the blocks of `from` into `to`, before the block `before` or else at the end, and
+    /// adds the copies to `mapping`. `to` must not be nested in `from`.
+    #[track_caller]
+    pub fn clone_blocks(
+        &mut self,
+        from: Region,
+        to: Region,
+        before: Option<Block>,
+        mapping: &mut Mapping,
+    ) {
+        let mut copier = Copier::new(self, None, mapping);
+        copier.blocks(from, to, before);
+        copier.finish();
+    }
+
+    /// Moves the blocks of `from` into `to`, before the block `before` or else at the end.
+    ///
+    /// Within a function this only relinks them. Between functions it may copy them, and then
+    /// returns what stands for each value and block.
+    #[track_caller]
+    pub fn move_blocks(&mut self, from: Region, to: Region, before: Option<Block>) -> Mapping {
+        let mut mapping = Mapping::default();
+        let blocks: SmallVec<[Block; 4]> = from.blocks(self).collect();
+        if from.0.arena() == to.0.arena() {
+            blocks.iter().for_each(|&block| self.move_block(block, to, before));
+        } else {
+            self.clone_blocks(from, to, before, &mut mapping);
+            self.erase_blocks(&blocks);
+        }
+        mapping
+    }
+}

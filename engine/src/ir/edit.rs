@@ -1,0 +1,318 @@
+//! Changing and erasing what exists.
+//!
+//! Every change counts towards [`Ir::change_count`], and notes the ops that it may have given
+//! something to simplify, which is how the greedy driver follows a pattern's work.
+
+use smallvec::SmallVec;
+
+use super::arena::{ARGUMENT, Argument};
+use super::{Block, Definition, InsertPoint, Ir, Op, Region, Use, Value, Values};
+use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
+use crate::types::Type;
+
+/// Operands, successors and uses.
+impl Ir {
+    /// Makes `value` the operand at `position`.
+    #[inline]
+    #[track_caller]
+    pub fn set_operand(&mut self, op: impl Into<Op>, position: usize, value: Value) {
+        let op = op.into();
+        let (arena, index) = self.locate_mut(op);
+        let slot = arena.ops[index].operands.slots().nth(position).expect("the op has this operand");
+        let value = arena.local(value);
+        arena.operands.retarget(&mut arena.values, slot, value);
+        self.touch(op);
+    }
+
+    /// Replaces all operands. If the op has several variadic groups, their sizes must not change.
+    #[track_caller]
+    pub fn set_operands(&mut self, op: impl Into<Op>, values: &[Value]) {
+        let op = op.into();
+        let (arena, index) = self.locate_mut(op);
+        arena.set_operands(index, values);
+        self.touch(op);
+    }
+
+    /// Replaces the operands that the op's declaration calls `name`.
+    #[track_caller]
+    pub fn set_operand_group(&mut self, op: impl Into<Op>, name: &str, values: &[Value]) {
+        let op = op.into();
+        let def = op.def(self);
+        let group = def.operand_group(name).expect("the op declares these operands");
+        let (old, all) = (op.operand_group(self, group).positions(), op.operands(self));
+        let (before, after) = (all.slice(0..old.start), all.slice(old.end..all.len()));
+        let operands: Values = before.chain(values.iter().copied()).chain(after).collect();
+        if let Some(slot) = def.segments_slot() {
+            let size = |at| if at == group { values.len() } else { op.operand_group(self, at).len() };
+            let sizes: SmallVec<[_; 8]> = (0..def.operands.len()).map(|at| size(at) as i32).collect();
+            self.set_declared_attr(op, slot, Some(Attr::i32_array(self, &sizes)));
+        }
+        self.set_operands(op, &operands);
+    }
+
+    /// Makes `block` the successor at `position`.
+    #[track_caller]
+    pub fn set_successor(&mut self, op: impl Into<Op>, position: usize, block: Block) {
+        let op = op.into();
+        let (arena, index) = self.locate_mut(op);
+        let mut slots = arena.extras_of(index).successors.slots();
+        let (slot, block) = (slots.nth(position).expect("the op has this successor"), arena.local(block));
+        arena.successors.retarget(&mut arena.blocks, slot, block);
+        self.touch(op);
+    }
+
+    /// Replaces all successors.
+    #[track_caller]
+    pub fn set_successors(&mut self, op: impl Into<Op>, blocks: &[Block]) {
+        let op = op.into();
+        let (arena, index) = self.locate_mut(op);
+        arena.set_successors(index, blocks);
+        self.touch(op);
+    }
+
+    /// Makes every user of `old` use `new`.
+    #[inline]
+    #[track_caller]
+    pub fn replace_uses(&mut self, old: Value, new: Value) {
+        let mut journal = self.journal.take();
+        let (arena, old) = self.locate_mut(old);
+        let new = arena.local(new);
+        while let slot @ 1.. = arena.values[old].first_use
+            && old != new
+        {
+            arena.operands.retarget(&mut arena.values, slot, new);
+            if let Some(journal) = &mut journal {
+                journal.push(arena.op(arena.operands[slot].owner));
+            }
+        }
+        self.journal = journal;
+    }
+
+    /// Makes the uses of `old` that `chosen` picks use `new`, and says whether there were any.
+    pub fn replace_uses_if(
+        &mut self,
+        old: Value,
+        new: Value,
+        mut chosen: impl FnMut(&Ir, Use) -> bool,
+    ) -> bool {
+        let uses: SmallVec<[Use; 4]> = old.uses(self).filter(|&at| chosen(self, at)).collect();
+        uses.iter().for_each(|at| self.set_operand(at.op, at.position, new));
+        !uses.is_empty()
+    }
+
+    /// Makes every branch to `old` go to `new`.
+    pub fn replace_block_uses(&mut self, old: Block, new: Block) {
+        let uses: SmallVec<[Use; 4]> = old.uses(self).collect();
+        uses.iter().for_each(|at| self.set_successor(at.op, at.position, new));
+    }
+}
+
+/// Attributes, types and locations.
+impl Ir {
+    /// Sets the attribute with this name, declared or discardable, or removes it.
+    pub fn set_attr(&mut self, op: impl Into<Op>, name: &str, value: impl Into<Option<Attr>>) {
+        let (op, value) = (op.into(), value.into());
+        if let Some(slot) = op.def(self).attr_slot(name.as_bytes()) {
+            return self.set_declared_attr(op, slot, value);
+        }
+        let mut entries = NamedAttrs::from_slice(op.discardable_attrs(self));
+        entries.retain(|entry| entry.name_bytes(self) != name.as_bytes());
+        entries.extend(value.map(|value| NamedAttr::new(self, name, value)));
+        self.set_discardable_attrs(op, &entries);
+    }
+
+    /// Sets the attribute at `slot` of the op's declaration, or removes it.
+    #[track_caller]
+    pub fn set_declared_attr(&mut self, op: impl Into<Op>, slot: usize, value: Option<Attr>) {
+        let op = op.into();
+        assert!(slot < op.def(self).slot_count(), "the op declares this attribute");
+        let value = op.def(self).unless_default(self, slot, value.inspect(|it| _ = it.kind(self)));
+        let (arena, index) = self.locate_mut(op);
+        arena.set_attr(index, slot, value);
+        self.touch(op);
+    }
+
+    /// Replaces the attributes that the op does not declare.
+    pub fn set_discardable_attrs(&mut self, op: impl Into<Op>, entries: &[NamedAttr]) {
+        let op = op.into();
+        let dictionary = (!entries.is_empty()).then(|| Attr::dictionary(self, entries));
+        if dictionary != op.dictionary(self) {
+            let (arena, index) = self.locate_mut(op);
+            arena.extras_mut(index).dictionary = dictionary;
+            self.touch(op);
+        }
+    }
+
+    /// Changes a value's type, and nothing about its users.
+    #[track_caller]
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        ty.kind(self);
+        let (arena, index) = self.locate_mut(value);
+        arena.values[index].ty = ty;
+        value.defining_op(self).into_iter().for_each(|op| self.touch(op));
+    }
+
+    /// Changes where an op comes from.
+    #[inline]
+    pub fn set_location(&mut self, op: impl Into<Op>, location: Location) {
+        let (arena, index) = self.locate_mut(op.into());
+        arena.locations[index as usize] = location;
+    }
+
+    /// Changes where a value comes from. For a result, that is its op's location.
+    pub fn set_value_location(&mut self, value: Value, location: Location) {
+        match value.definition(self) {
+            Definition::Result(op, _) => self.set_location(op, location),
+            Definition::Argument(block, position) => {
+                let (arena, index) = self.locate_mut(block);
+                arena.arguments[arena.blocks[index].arguments][position].location = location;
+            }
+        }
+    }
+}
+
+/// Regions and block arguments.
+impl Ir {
+    /// Adds an empty region after those that `op` has.
+    pub fn append_region(&mut self, op: impl Into<Op>) -> Region {
+        let (arena, index) = self.locate_mut(op.into());
+        let region = arena.add_region();
+        arena.attach_region(index, region.0.index());
+        region
+    }
+
+    /// Adds an argument after those that `block` has.
+    #[track_caller]
+    pub fn add_argument(&mut self, block: Block, ty: Type, location: Location) -> Value {
+        ty.kind(self);
+        let (arena, index) = self.locate_mut(block);
+        let old = arena.blocks[index].arguments;
+        let value = arena.add_value(ty, index, ARGUMENT + old.len);
+        arena.blocks[index].arguments = arena.arguments.push(old, Argument { value, location });
+        arena.value(value)
+    }
+
+    /// Erases the arguments whose positions `erased` picks. They must be unused.
+    #[track_caller]
+    pub fn erase_arguments(&mut self, block: Block, mut erased: impl FnMut(usize) -> bool) {
+        let (arena, index) = self.locate_mut(block);
+        let (span, mut kept) = (arena.blocks[index].arguments, 0);
+        for (position, slot) in span.slots().enumerate() {
+            let argument = arena.arguments[slot];
+            if erased(position) {
+                arena.free_value(argument.value);
+            } else {
+                arena.values[argument.value].number = ARGUMENT + kept;
+                arena.arguments[span.start + kept] = argument;
+                kept += 1;
+            }
+        }
+        arena.blocks[index].arguments = arena.arguments.resize(span, kept as usize);
+    }
+
+    /// Moves the ops of `block` to `at` in the same function, with `arguments` in place of the
+    /// block's, and erases the block.
+    #[track_caller]
+    pub fn inline_block(&mut self, block: Block, at: InsertPoint, arguments: &[Value]) {
+        assert_eq!(block.arguments(self).len(), arguments.len(), "each argument gets a value");
+        for (position, &value) in arguments.iter().enumerate() {
+            self.replace_uses(block.argument(self, position), value);
+        }
+        let gap = self.gap(at);
+        while let Some(op) = block.first_op(self) {
+            self.detach_op(op);
+            self.place(op, gap);
+        }
+        self.erase_block(block);
+    }
+}
+
+/// Erasing. Each of these panics if something that it erases is still used elsewhere.
+impl Ir {
+    /// Makes the users of each result of `op` use the matching one of `values`, and erases `op`.
+    #[inline]
+    #[track_caller]
+    pub fn replace_op(&mut self, op: impl Into<Op>, values: &[Value]) {
+        let op = op.into();
+        assert_eq!(op.results(self).len(), values.len(), "each result gets a value");
+        for (position, &value) in values.iter().enumerate() {
+            self.replace_uses(op.result(self, position), value);
+        }
+        self.erase_op(op);
+    }
+
+    /// Erases an op and all that it contains.
+    #[inline]
+    #[track_caller]
+    pub fn erase_op(&mut self, op: impl Into<Op>) {
+        let op = op.into();
+        if op.regions(self).len() > 0 {
+            let blocks = op.regions(self).flat_map(|region| region.blocks(self));
+            self.erase_blocks(&blocks.collect::<SmallVec<[Block; 4]>>());
+        }
+        self.drop_references(op);
+        self.free(op);
+    }
+
+    /// Erases a block and all that it contains.
+    #[track_caller]
+    pub fn erase_block(&mut self, block: Block) {
+        self.erase_blocks(&[block]);
+    }
+
+    /// Erases blocks, which may refer to each other, and all that they contain.
+    #[track_caller]
+    pub fn erase_blocks(&mut self, blocks: &[Block]) {
+        let ops: SmallVec<[Op; 16]> = blocks.iter().flat_map(|block| block.walk(self)).collect();
+        ops.iter().rev().for_each(|&op| self.drop_references(op));
+        for &op in ops.iter().rev() {
+            for position in 0..op.regions(self).len() {
+                while let Some(block) = op.region(self, position).entry(self) {
+                    self.free_block(block);
+                }
+            }
+            self.free(op);
+        }
+        blocks.iter().for_each(|&block| self.free_block(block));
+    }
+
+    /// Takes away the op's operands and successors, as a first step in erasing ops that refer to
+    /// each other.
+    #[inline]
+    pub fn drop_references(&mut self, op: Op) {
+        if self.journal.is_some() {
+            self.touch_definitions(op);
+        }
+        let (arena, index) = self.locate_mut(op);
+        arena.drop_references(index);
+    }
+
+    /// Notes the ops that will have one user or none once `op` is gone.
+    #[inline]
+    fn touch_definitions(&mut self, op: Op) {
+        for position in 0..op.operands(self).len() {
+            let operand = op.operand(self, position);
+            let mut others = operand.users(self).filter(|&user| user != op);
+            let is_shared = others.next().is_some_and(|one| others.any(|other| other != one));
+            drop(others);
+            if let Some(definition) = operand.defining_op(self).filter(|_| !is_shared) {
+                self.touch(definition);
+            }
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    fn free(&mut self, op: Op) {
+        self.detach_op(op);
+        let (arena, index) = self.locate_mut(op);
+        arena.free_op(index);
+    }
+
+    #[track_caller]
+    fn free_block(&mut self, block: Block) {
+        let (arena, index) = self.locate_mut(block);
+        arena.unlink_block(index);
+        arena.free_block(index);
+    }
+}

@@ -1,0 +1,208 @@
+//! Handles, and the generational tables that hand them out.
+//!
+//! A handle is an index and a *tag*. The tag holds the arena's number, and the slot's generation
+//! plus a salt that is different in each arena. Each record stores the tag of the entity that
+//! lives in it, so checking a handle is one comparison on a cache line that is about to be read.
+
+use std::fmt;
+use std::hash::Hash;
+use std::num::NonZeroU64;
+use std::ops::{Index, IndexMut};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+
+use super::Arena;
+
+const ARENA_BITS: u32 = 14;
+const GENERATIONS: u32 = 1 << (32 - ARENA_BITS);
+
+/// One more than the highest number of an arena.
+pub(crate) const MAX_ARENAS: u32 = 1 << ARENA_BITS;
+
+/// The untyped form of every handle: the tag above the index.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Handle(NonZeroU64);
+
+impl Handle {
+    #[inline(always)]
+    pub(super) fn new(tag: u32, index: u32) -> Self {
+        let bits = u64::from(tag) << 32 | u64::from(index);
+        Self(NonZeroU64::new(bits).expect("no entity has index 0"))
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> u32 {
+        self.0.get() as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn tag(self) -> u32 {
+        (self.0.get() >> 32) as u32
+    }
+
+    #[inline(always)]
+    pub(crate) fn arena(self) -> u32 {
+        self.tag() % MAX_ARENAS
+    }
+}
+
+/// An op, a block, a region or a value.
+pub trait Entity: Copy + Eq + Hash + fmt::Debug {
+    #[doc(hidden)]
+    const NOUN: &'static str;
+
+    #[doc(hidden)]
+    fn handle(self) -> Handle;
+
+    #[doc(hidden)]
+    fn is_in(self, arena: &Arena) -> bool;
+}
+
+macro_rules! entities {
+    ($($(#[$doc:meta])* $name:ident, $noun:ident in $table:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        pub struct $name(pub(super) Handle);
+
+        impl Entity for $name {
+            const NOUN: &'static str = stringify!($noun);
+
+            #[inline(always)]
+            fn handle(self) -> Handle {
+                self.0
+            }
+
+            #[inline(always)]
+            fn is_in(self, arena: &Arena) -> bool {
+                arena.$table.contains(self.0)
+            }
+        }
+
+        impl $name {
+            #[inline(always)]
+            #[allow(dead_code)]
+            pub(crate) fn arena_number(self) -> u32 {
+                self.0.arena()
+            }
+        }
+
+        impl Arena {
+            /// The handle of the live entity at `index`.
+            #[inline(always)]
+            pub(crate) fn $noun(&self, index: u32) -> $name {
+                $name(Handle::new(self.$table[index].tag, index))
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({}.{})", stringify!($name), self.0.arena(), self.0.index())
+            }
+        }
+    )*};
+}
+
+entities! {
+    /// An operation: operands in, results out, with attributes, successors and nested regions.
+    Op, op in ops;
+    /// A list of ops, with arguments.
+    Block, block in blocks;
+    /// A list of blocks that belongs to an op.
+    Region, region in regions;
+    /// An SSA value: an op's result or a block's argument.
+    Value, value in values;
+}
+
+/// The data of an entity. The default is a vacant record, whose tag is 0.
+pub(crate) trait Record: Default {
+    fn tag(&self) -> u32;
+}
+
+/// The records of one kind of entity in one arena. Index 0 is vacant, and stands for "none".
+#[derive(Default)]
+pub(crate) struct Table<R> {
+    slots: SlotMap<DefaultKey, ()>,
+    records: Vec<R>,
+    /// The tag of generation 0.
+    first_tag: u32,
+}
+
+/// The tag of generation 0 in a new arena with this number.
+pub(super) fn salted_tag(arena: u32) -> u32 {
+    static ARENAS_MADE: AtomicU32 = AtomicU32::new(0);
+    assert!((1..MAX_ARENAS).contains(&arena), "an arena's number fits its handles");
+    // An odd factor visits every salt, and sets neighbours many generations apart.
+    let salt = ARENAS_MADE.fetch_add(1, Ordering::Relaxed).wrapping_mul(162_013);
+    salt << ARENA_BITS | arena
+}
+
+impl<R: Record> Table<R> {
+    pub fn new(first_tag: u32, capacity: usize) -> Self {
+        let mut records = Vec::with_capacity(capacity + 1);
+        records.push(R::default());
+        Self { slots: SlotMap::with_capacity(capacity), records, first_tag }
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, handle: Handle) -> bool {
+        self.records.get(handle.index() as usize).is_some_and(|record| record.tag() == handle.tag())
+    }
+
+    /// Adds the record that `make` builds from its tag, and returns its index.
+    #[inline(always)]
+    pub fn insert(&mut self, make: impl FnOnce(u32) -> R) -> u32 {
+        // A key is a version above an index, and a slot's versions are 1, 3, 5 and so on.
+        let key = self.slots.insert(()).data().as_ffi();
+        let (generation, index) = ((key >> 33) as u32, key as u32);
+        let record = make(self.first_tag.wrapping_add(generation << ARENA_BITS));
+        put(&mut self.records, index, record);
+        index
+    }
+
+    #[inline]
+    pub fn remove(&mut self, index: u32) -> R {
+        let record = std::mem::take(&mut self[index]);
+        let generation = record.tag().wrapping_sub(self.first_tag) >> ARENA_BITS;
+        // A slot that has run out of generations stays taken, so that no tag ever comes back.
+        if generation < GENERATIONS - 1 {
+            let key = u64::from(generation) << 33 | 1 << 32 | u64::from(index);
+            self.slots.remove(KeyData::from_ffi(key).into());
+        }
+        record
+    }
+
+    /// The number of live entities.
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn first_tag(&self) -> u32 {
+        self.first_tag
+    }
+}
+
+/// Sets an entity's entry in a column that has one for every lower index.
+#[inline(always)]
+pub(super) fn put<T>(column: &mut Vec<T>, index: u32, entry: T) {
+    match column.get_mut(index as usize) {
+        Some(slot) => *slot = entry,
+        None => column.push(entry),
+    }
+}
+
+impl<R> Index<u32> for Table<R> {
+    type Output = R;
+
+    #[inline(always)]
+    fn index(&self, index: u32) -> &R {
+        &self.records[index as usize]
+    }
+}
+
+impl<R> IndexMut<u32> for Table<R> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: u32) -> &mut R {
+        &mut self.records[index as usize]
+    }
+}

@@ -1,0 +1,234 @@
+//! Order: the lists of ops in blocks and of blocks in regions, and moving things between them.
+//!
+//! A block's list is made of *nodes* of the block's arena. A node is an op, or the stub of a guest.
+
+use super::arena::{Arena, Ends, Links, OpRecord};
+use super::{Block, Ir, Op, Region};
+use crate::attributes::Location;
+use crate::ops::Flags;
+
+/// A place in a block where ops can go.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum InsertPoint {
+    /// Just before this op.
+    Before(Op),
+    /// Just after this op.
+    After(Op),
+    /// Before the block's first op.
+    Start(Block),
+    /// After the block's last op.
+    End(Block),
+}
+
+/// The parent of a guest, whose other two links are the arena and index of its stub.
+const HOSTED: u32 = u32::MAX;
+
+/// Puts `node` into the list with these `ends`, before `next`, or last if that is 0.
+#[inline(always)]
+fn link(links: &mut [Links], ends: &mut Ends, parent: u32, node: u32, next: u32) {
+    let before = if next == 0 { &mut ends.last } else { &mut links[next as usize].previous };
+    let previous = std::mem::replace(before, node);
+    *(if previous == 0 { &mut ends.first } else { &mut links[previous as usize].next }) = node;
+    links[node as usize] = Links { parent, previous, next };
+}
+
+#[inline(always)]
+fn unlink(links: &mut [Links], ends: &mut Ends, node: u32) {
+    let Links { previous, next, .. } = std::mem::take(&mut links[node as usize]);
+    *(if previous == 0 { &mut ends.first } else { &mut links[previous as usize].next }) = next;
+    *(if next == 0 { &mut ends.last } else { &mut links[next as usize].previous }) = previous;
+}
+
+impl Arena {
+    /// The op at a node of a block's list.
+    #[inline(always)]
+    pub(crate) fn op_at(&self, node: u32) -> Option<Op> {
+        (node != 0).then(|| self.ops[node].guest().unwrap_or_else(|| self.op(node)))
+    }
+
+    #[inline(always)]
+    pub(super) fn block_at(&self, block: u32) -> Option<Block> {
+        (block != 0).then(|| self.block(block))
+    }
+
+    #[inline(always)]
+    pub(super) fn link_op(&mut self, node: u32, block: u32, next: u32) {
+        link(&mut self.op_links, &mut self.blocks[block].ops, block, node, next);
+    }
+
+    #[inline(always)]
+    fn unlink_op(&mut self, node: u32) {
+        let block = self.op_links[node as usize].parent;
+        if block != 0 {
+            unlink(&mut self.op_links, &mut self.blocks[block].ops, node);
+        }
+    }
+
+    pub(super) fn unlink_block(&mut self, block: u32) {
+        let region = self.block_links[block as usize].parent;
+        if region != 0 {
+            unlink(&mut self.block_links, &mut self.regions[region].blocks, block);
+        }
+    }
+}
+
+/// An [`InsertPoint`] as indices: in `block` of `arena`, before the node `next`.
+#[derive(Clone, Copy)]
+pub(super) struct Gap {
+    pub arena: u32,
+    pub block: u32,
+    pub next: u32,
+}
+
+impl InsertPoint {
+    /// The block that the point is in.
+    pub fn block(self, ir: &Ir) -> Block {
+        let gap = ir.gap(self);
+        ir.arena(gap.arena).block(gap.block)
+    }
+
+    /// The op after the point.
+    pub fn next_op(self, ir: &Ir) -> Option<Op> {
+        let gap = ir.gap(self);
+        ir.arena(gap.arena).op_at(gap.next)
+    }
+}
+
+impl Ir {
+    /// The node that holds the place of `op`, with its arena and links.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn node(&self, op: Op) -> (&Arena, u32, Links) {
+        let (arena, index) = self.locate(op);
+        match arena.op_links[index as usize] {
+            Links { parent: HOSTED, previous: host, next: stub } => {
+                let host = self.arena(host);
+                (host, stub, host.op_links[stub as usize])
+            }
+            links => (arena, index, links),
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn gap(&self, at: InsertPoint) -> Gap {
+        match at {
+            InsertPoint::Before(op) | InsertPoint::After(op) => {
+                let (arena, node, links) = self.node(op);
+                assert_ne!(links.parent, 0, "an insertion point is in a block");
+                let next = if at == InsertPoint::Before(op) { node } else { links.next };
+                Gap { arena: arena.number(), block: links.parent, next }
+            }
+            InsertPoint::Start(block) | InsertPoint::End(block) => {
+                let (arena, index) = self.locate(block);
+                let next = if at == InsertPoint::End(block) { 0 } else { arena.blocks[index].ops.first };
+                Gap { arena: block.0.arena(), block: index, next }
+            }
+        }
+    }
+
+    /// Puts an op that is in no block into `gap`, as a guest if that is in another arena.
+    #[inline]
+    #[track_caller]
+    pub(super) fn place(&mut self, op: Op, gap: Gap) {
+        if op.0.arena() == gap.arena {
+            self.arena_mut(gap.arena).link_op(op.0.index(), gap.block, gap.next);
+        } else {
+            assert!(op.is_self_contained(self), "to take an op to another function, clone it");
+            self.place_guest(op, gap);
+        }
+        self.touch(op);
+    }
+
+    #[inline]
+    pub(super) fn place_guest(&mut self, op: Op, gap: Gap) {
+        let host = self.arena_mut(gap.arena);
+        let stub = host.add_record(OpRecord::stub(op), Location::UNKNOWN);
+        host.stubs += 1;
+        host.link_op(stub, gap.block, gap.next);
+        let links = Links { parent: HOSTED, previous: gap.arena, next: stub };
+        self.arena_mut(op.0.arena()).op_links[op.0.index() as usize] = links;
+    }
+
+    /// Takes an op out of its block, if it is in one. It keeps its operands, and stays in this IR
+    /// until it is moved into a block again or erased.
+    #[inline]
+    #[track_caller]
+    pub fn detach_op(&mut self, op: impl Into<Op>) {
+        let (arena, index) = self.locate_mut(op.into());
+        if let Links { parent: HOSTED, previous: host, next: stub } = arena.op_links[index as usize] {
+            arena.op_links[index as usize] = Links::default();
+            let host = self.arena_mut(host);
+            host.unlink_op(stub);
+            host.ops.remove(stub);
+            host.stubs -= 1;
+        } else {
+            arena.unlink_op(index);
+        }
+    }
+
+    /// Moves an op within its function, or a function to any block.
+    ///
+    /// # Panics
+    ///
+    /// May panic if the op would leave its function. Use [`clone_op`](Self::clone_op) for that.
+    #[inline]
+    #[track_caller]
+    pub fn move_op(&mut self, op: impl Into<Op>, to: InsertPoint) {
+        let op = op.into();
+        if to != InsertPoint::Before(op) && to != InsertPoint::After(op) {
+            self.detach_op(op);
+            self.place(op, self.gap(to));
+        }
+    }
+
+    /// Adds an empty block at the end of `region`.
+    pub fn append_block(&mut self, region: Region) -> Block {
+        self.insert_block(region, None)
+    }
+
+    /// Adds an empty block to `region`, before the block `before` or else at the end.
+    pub fn insert_block(&mut self, region: Region, before: Option<Block>) -> Block {
+        let block = self.locate_mut(region).0.add_block();
+        self.move_block(block, region, before);
+        block
+    }
+
+    /// Moves a block within its function: to `region`, before `before` or else to the end.
+    #[track_caller]
+    pub fn move_block(&mut self, block: Block, region: Region, before: Option<Block>) {
+        assert!(
+            before.is_none_or(|before| before.parent(self) == Some(region)),
+            "the block to insert before is in the region"
+        );
+        if before != Some(block) {
+            let (arena, region) = self.locate_mut(region);
+            let (block, next) = (arena.local(block), before.map_or(0, |next| next.0.index()));
+            arena.unlink_block(block);
+            link(&mut arena.block_links, &mut arena.regions[region].blocks, region, block, next);
+        }
+    }
+
+    /// Moves the ops from `at` on into a new block after theirs, and returns that block.
+    #[track_caller]
+    pub fn split_block(&mut self, at: InsertPoint) -> Block {
+        let (block, mut next) = (at.block(self), at.next_op(self));
+        let region = block.parent(self).expect("a block is in a region");
+        let tail = self.insert_block(region, block.next(self));
+        while let Some(op) = next {
+            next = op.next(self);
+            self.move_op(op, InsertPoint::End(tail));
+        }
+        tail
+    }
+}
+
+impl Op {
+    /// Whether nothing links the op to its surroundings, so that it can be a guest.
+    pub(crate) fn is_self_contained(self, ir: &Ir) -> bool {
+        self.operands(ir).is_empty()
+            && self.results(ir).is_empty()
+            && self.successors(ir).len() == 0
+            && (self.regions(ir).len() == 0 || self.has(ir, Flags::ISOLATED))
+    }
+}

@@ -1,0 +1,288 @@
+//! The IR: ops, blocks, regions and values.
+//!
+//! All four are entities, named by `Copy` handles ([`Op`], [`Block`], [`Region`], [`Value`]).
+//! Their data lives in an [`Ir`]. A handle reads it (`op.operands(ir)`), the `Ir` changes it
+//! (`ir.erase_op(op)`), and a [`Builder`] adds to it. Every use of a handle is checked, so one that
+//! is stale, or from another module, panics instead of reading something else.
+//!
+//! # Arenas
+//!
+//! An `Ir` is a flat table of arenas, which are the unit of parallelism. Every link inside an
+//! arena is a 32-bit index. An op that refers to nothing outside itself, such as a function, can
+//! live in another arena than its block: it is then a *guest*, and a stub keeps its place in the
+//! block. Handles hide this, with one exception. A value can be used only in its own arena, so
+//! code that goes from one function to another is copied, and gets new handles.
+
+mod arena;
+mod block;
+mod builder;
+mod clone;
+mod components;
+mod edit;
+mod entities;
+mod layout;
+mod op;
+mod parsing;
+mod pool;
+mod range;
+mod value;
+mod walk;
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+pub(crate) use arena::Arena;
+pub use builder::{Builder, OpState};
+pub use clone::Mapping;
+pub use components::Components;
+pub use entities::{Block, Entity, Op, Region, Value};
+pub(crate) use entities::{Handle, MAX_ARENAS};
+pub use layout::InsertPoint;
+pub use range::{ValueRange, Values};
+pub use value::{Definition, Use};
+pub use walk::Walk;
+
+use crate::attributes::{Location, Resources};
+use crate::builtin::ModuleOp;
+use crate::context::Context;
+use crate::ops::OpKind;
+
+/// The number of the arena that holds a module's root.
+pub(crate) const ROOT_ARENA: u32 = 1;
+
+/// The storage of ops, blocks, regions and values. It dereferences to its [`Context`].
+///
+/// A pass that runs in parallel gets an `Ir` that can change the functions of one arena, and read
+/// the ops around them.
+pub struct Ir {
+    cx: Context,
+    /// The arenas that can be changed, numbered from `first`.
+    arenas: Vec<Arena>,
+    first: u32,
+    /// While this is one arena lent to a worker: the module's table, less all lent arenas.
+    lender: Option<Arc<Vec<Arena>>>,
+    /// The arena that new guests go to, and how many it has taken.
+    guest_arena: Option<(u32, u32)>,
+    changes: u64,
+    /// While a driver listens: the ops that were touched.
+    journal: Option<Vec<Op>>,
+}
+
+/// A tree of ops and the storage that holds it. It dereferences to its [`Ir`].
+pub struct Module {
+    ir: Ir,
+    root: Op,
+    /// The data that `dense_resource` attributes refer to.
+    pub resources: Resources,
+}
+
+impl Module {
+    /// An empty `builtin.module`.
+    pub fn new(cx: &Context) -> Self {
+        let mut ir = Ir::new(cx, Arena::new(ROOT_ARENA, 0));
+        let root = ir.create_detached(OpState::new(ModuleOp::def(), Location::UNKNOWN));
+        ir.append_block(root.region(&ir, 0));
+        Self::from_parts(ir, root, Resources::default())
+    }
+
+    pub(crate) fn from_parts(ir: Ir, root: Op, resources: Resources) -> Self {
+        Self { ir, root, resources }
+    }
+
+    /// The outermost op, which is usually a `builtin.module`.
+    pub fn root(&self) -> Op {
+        self.root
+    }
+
+    /// The first block of the root.
+    ///
+    /// # Panics
+    ///
+    /// If the root has none.
+    pub fn body(&self) -> Block {
+        self.root.region(self, 0).entry(self).expect("the root has a block")
+    }
+
+    /// A builder at the end of [`body`](Self::body).
+    pub fn builder(&mut self) -> Builder<'_> {
+        let body = self.body();
+        Builder::new(self, InsertPoint::End(body))
+    }
+}
+
+impl Ir {
+    pub(crate) fn new(cx: &Context, arena: Arena) -> Self {
+        Self {
+            cx: cx.clone(),
+            first: arena.number(),
+            arenas: vec![arena],
+            lender: None,
+            guest_arena: None,
+            changes: 0,
+            journal: None,
+        }
+    }
+
+    /// The context that this IR's types and attributes belong to.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    /// A count that grows with every change, so that equal counts mean an unchanged IR.
+    #[inline]
+    pub fn change_count(&self) -> u64 {
+        self.changes
+    }
+
+    /// Whether the entity exists in this IR: it was made here and has not been erased.
+    #[inline]
+    pub fn contains<E: Entity>(&self, entity: E) -> bool {
+        self.try_arena(entity.handle().arena()).is_some_and(|arena| entity.is_in(arena))
+    }
+
+    #[inline]
+    fn try_arena(&self, number: u32) -> Option<&Arena> {
+        let own = self.arenas.get(number.wrapping_sub(self.first) as usize);
+        own.or_else(|| self.lenders_arena(number))
+    }
+
+    #[cold]
+    fn lenders_arena(&self, number: u32) -> Option<&Arena> {
+        self.lender.as_ref()?.get((number - ROOT_ARENA) as usize)
+    }
+
+    /// The arena of a live entity, and its index there.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn locate<E: Entity>(&self, entity: E) -> (&Arena, u32) {
+        match self.try_arena(entity.handle().arena()) {
+            Some(arena) if entity.is_in(arena) => (arena, entity.handle().index()),
+            _ => unknown_entity(E::NOUN),
+        }
+    }
+
+    /// Like [`locate`](Self::locate), for a change.
+    #[inline(always)]
+    #[track_caller]
+    fn locate_mut<E: Entity>(&mut self, entity: E) -> (&mut Arena, u32) {
+        let arena = self.arena_mut(entity.handle().arena());
+        if !entity.is_in(arena) {
+            unknown_entity(E::NOUN)
+        }
+        (arena, entity.handle().index())
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn arena(&self, number: u32) -> &Arena {
+        self.try_arena(number).unwrap_or_else(|| unknown_entity("entity"))
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn arena_mut(&mut self, number: u32) -> &mut Arena {
+        self.changes += 1;
+        match self.arenas.get_mut(number.wrapping_sub(self.first) as usize) {
+            Some(arena) => arena,
+            None => unknown_entity("entity"),
+        }
+    }
+
+    /// The number that the next arena must have.
+    pub(crate) fn next_arena(&self) -> u32 {
+        self.first + self.arenas.len() as u32
+    }
+
+    pub(crate) fn push_arena(&mut self, arena: Arena) {
+        assert_eq!(arena.number(), self.next_arena(), "arenas are numbered in order");
+        self.arenas.push(arena);
+    }
+
+    pub(crate) fn into_arena(mut self) -> Arena {
+        self.arenas.pop().expect("an IR has an arena")
+    }
+
+    /// Whether the arena of `op` holds all of `op` and nothing of `parent`, so that it can be lent.
+    pub(crate) fn can_lend(&self, op: Op, parent: Op) -> bool {
+        let number = op.handle().arena();
+        self.lender.is_none() && number != parent.handle().arena() && !self.arena(number).is_host()
+    }
+
+    /// Runs `work` on each job in parallel, with the arena that the job names to itself.
+    pub(crate) fn lend<J: Send, R: Send>(
+        &mut self,
+        jobs: Vec<(u32, J)>,
+        work: impl Fn(&mut Ir, J) -> R + Sync + Send,
+    ) -> Vec<R> {
+        let slot = |number: u32| (number - ROOT_ARENA) as usize;
+        let mut table = std::mem::take(&mut self.arenas);
+        let take = |(number, job)| (std::mem::take(&mut table[slot(number)]), job);
+        let loans: Vec<(Arena, J)> = jobs.into_iter().map(take).collect();
+        let table = Arc::new(table);
+        let returns = self.cx.par_map(loans, |(arena, job)| {
+            let mut ir = Ir { lender: Some(table.clone()), ..Ir::new(&self.cx, arena) };
+            let result = work(&mut ir, job);
+            (ir.changes, ir.into_arena(), result)
+        });
+        self.arenas = Arc::into_inner(table).expect("every loan has ended");
+        let put_back = |(changes, arena, result): (u64, Arena, R)| {
+            self.changes += changes;
+            let at = slot(arena.number());
+            self.arenas[at] = arena;
+            result
+        };
+        returns.into_iter().map(put_back).collect()
+    }
+
+    /// Starts or stops recording the ops that are touched, and says whether it was on.
+    pub(crate) fn set_journaling(&mut self, on: bool) -> bool {
+        std::mem::replace(&mut self.journal, on.then(Vec::new)).is_some()
+    }
+
+    /// Moves the ops touched since the last call into the empty `touched`. Some may be erased.
+    #[inline]
+    pub(crate) fn take_journal(&mut self, touched: &mut Vec<Op>) {
+        if let Some(journal) = &mut self.journal {
+            std::mem::swap(journal, touched);
+        }
+    }
+
+    #[inline]
+    fn touch(&mut self, op: Op) {
+        if let Some(journal) = &mut self.journal {
+            journal.push(op);
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn unknown_entity(noun: &str) -> ! {
+    panic!("this {noun} was erased, or belongs to another module or to another worker's function")
+}
+
+impl Deref for Ir {
+    type Target = Context;
+
+    #[inline]
+    fn deref(&self) -> &Context {
+        &self.cx
+    }
+}
+
+impl Deref for Module {
+    type Target = Ir;
+
+    #[inline]
+    fn deref(&self) -> &Ir {
+        &self.ir
+    }
+}
+
+impl DerefMut for Module {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Ir {
+        &mut self.ir
+    }
+}

@@ -1,0 +1,267 @@
+//! Reading an op.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use super::range::List;
+use super::{Block, Ir, Op, Region, Value, ValueRange};
+use crate::attributes::{Attr, Location, NamedAttr};
+use crate::diagnostic::Error;
+use crate::ops::{Flags, Interface, OpDef, OpView, Unregistered};
+use crate::text::PrintOptions;
+
+/// What an op is.
+impl Op {
+    /// The op's declaration. All unregistered ops share one; see [`Unregistered`].
+    #[inline(always)]
+    #[track_caller]
+    pub fn def(self, ir: &Ir) -> &'static OpDef {
+        let (arena, index) = ir.locate(self);
+        arena.ops[index].def
+    }
+
+    /// The op's full name, such as `arith.addi`.
+    pub fn name(self, ir: &Ir) -> Cow<'_, str> {
+        match self.cast::<Unregistered>(ir) {
+            Some(op) => String::from_utf8_lossy(op.op_name(ir)),
+            None => self.def(ir).name.into(),
+        }
+    }
+
+    /// The op as a `T`, if it is one.
+    #[inline(always)]
+    pub fn cast<T: OpView>(self, ir: &Ir) -> Option<T> {
+        self.is::<T>(ir).then(|| T::wrap(self))
+    }
+
+    /// Whether the op is a `T`.
+    #[inline(always)]
+    pub fn is<T: OpView>(self, ir: &Ir) -> bool {
+        T::matches(self.def(ir))
+    }
+
+    /// Whether the op's traits include any of `flags`.
+    #[inline(always)]
+    pub fn has(self, ir: &Ir, flags: Flags) -> bool {
+        self.def(ir).has(flags)
+    }
+
+    /// The op's implementation of an interface.
+    pub fn interface<I: Interface>(self, ir: &Ir) -> Option<&'static I> {
+        self.def(ir).interface()
+    }
+
+    /// Where the op comes from.
+    #[inline]
+    pub fn location(self, ir: &Ir) -> Location {
+        let (arena, index) = ir.locate(self);
+        arena.locations[index as usize]
+    }
+}
+
+/// What an op holds.
+impl Op {
+    /// The values that the op uses.
+    #[inline(always)]
+    #[track_caller]
+    pub fn operands(self, ir: &Ir) -> ValueRange<'_> {
+        let (arena, index) = ir.locate(self);
+        ValueRange::new(arena, List::Operands(&arena.operands[arena.ops[index].operands]))
+    }
+
+    /// The operand at `position`, which must exist.
+    #[inline(always)]
+    #[track_caller]
+    pub fn operand(self, ir: &Ir, position: usize) -> Value {
+        self.operands(ir).get(position).expect("the op has this operand")
+    }
+
+    /// The values that the op defines.
+    #[inline(always)]
+    #[track_caller]
+    pub fn results(self, ir: &Ir) -> ValueRange<'_> {
+        let (arena, index) = ir.locate(self);
+        ValueRange::new(arena, List::Results(arena.results_of(index)))
+    }
+
+    /// The result at `position`, which must exist.
+    #[inline(always)]
+    #[track_caller]
+    pub fn result(self, ir: &Ir, position: usize) -> Value {
+        self.results(ir).get(position).expect("the op has this result")
+    }
+
+    /// Whether any result is used.
+    #[inline(always)]
+    pub fn is_used(self, ir: &Ir) -> bool {
+        let (arena, index) = ir.locate(self);
+        arena.results_of(index).iter().any(|&result| arena.values[result].first_use != 0)
+    }
+
+    /// The regions nested in the op.
+    #[inline(always)]
+    #[track_caller]
+    pub fn regions(
+        self,
+        ir: &Ir,
+    ) -> impl ExactSizeIterator<Item = Region> + DoubleEndedIterator + Clone {
+        let (arena, index) = ir.locate(self);
+        arena.regions_of(index).iter().map(|&region| arena.region(region))
+    }
+
+    /// The region at `position`, which must exist.
+    #[inline]
+    #[track_caller]
+    pub fn region(self, ir: &Ir, position: usize) -> Region {
+        let (arena, index) = ir.locate(self);
+        arena.region(arena.regions_of(index)[position])
+    }
+
+    /// The blocks that the op can branch to.
+    #[inline(always)]
+    #[track_caller]
+    pub fn successors(
+        self,
+        ir: &Ir,
+    ) -> impl ExactSizeIterator<Item = Block> + DoubleEndedIterator + Clone {
+        let (arena, index) = ir.locate(self);
+        let edges = &arena.successors[arena.extras_of(index).successors];
+        edges.iter().map(|edge| arena.block(edge.target))
+    }
+
+    /// The successor at `position`, which must exist.
+    #[inline]
+    #[track_caller]
+    pub fn successor(self, ir: &Ir, position: usize) -> Block {
+        let (arena, index) = ir.locate(self);
+        arena.block(arena.successors[arena.extras_of(index).successors][position].target)
+    }
+
+    /// The attribute with this name, declared or discardable.
+    pub fn attr(self, ir: &Ir, name: &str) -> Option<Attr> {
+        match self.def(ir).attr_slot(name.as_bytes()) {
+            Some(slot) => self.declared_attr(ir, slot),
+            None => self.dictionary(ir)?.entry(ir, name),
+        }
+    }
+
+    /// The attribute at `slot` of the op's declaration, or its default.
+    #[inline]
+    pub fn declared_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
+        self.stored_attr(ir, slot).or_else(|| self.def(ir).attributes.get(slot)?.default?(ir))
+    }
+
+    /// The attribute at `slot` of the op's declaration, unless it has its default.
+    #[inline(always)]
+    pub fn stored_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
+        let (arena, index) = ir.locate(self);
+        arena.attr_of(index, slot)
+    }
+
+    /// The dictionary of the attributes that the op does not declare, unless it is empty.
+    #[inline(always)]
+    pub fn dictionary(self, ir: &Ir) -> Option<Attr> {
+        let (arena, index) = ir.locate(self);
+        arena.extras_of(index).dictionary
+    }
+
+    /// The attributes that the op does not declare, sorted by name.
+    #[inline]
+    pub fn discardable_attrs(self, ir: &Ir) -> &[NamedAttr] {
+        self.dictionary(ir).and_then(|dictionary| dictionary.as_dictionary(ir)).unwrap_or_default()
+    }
+
+    /// Whether both ops are of one kind and have equal attributes.
+    #[inline]
+    pub fn has_same_kind_and_attrs(self, ir: &Ir, other: Op) -> bool {
+        let def = self.def(ir);
+        def == other.def(ir)
+            && self.dictionary(ir) == other.dictionary(ir)
+            && (0..def.slot_count()).all(|at| self.stored_attr(ir, at) == other.stored_attr(ir, at))
+    }
+}
+
+/// Where an op is.
+impl Op {
+    /// The block that the op is in.
+    #[inline(always)]
+    #[track_caller]
+    pub fn block(self, ir: &Ir) -> Option<Block> {
+        let (arena, _, links) = ir.node(self);
+        arena.block_at(links.parent)
+    }
+
+    /// The region that the op is in.
+    #[inline]
+    pub fn parent_region(self, ir: &Ir) -> Option<Region> {
+        self.block(ir)?.parent(ir)
+    }
+
+    /// The op that the op is directly in.
+    #[inline]
+    pub fn parent(self, ir: &Ir) -> Option<Op> {
+        let (arena, _, links) = ir.node(self);
+        arena.op_at(arena.regions[arena.block_links[links.parent as usize].parent].parent)
+    }
+
+    /// The ops that the op is in, innermost first.
+    pub fn ancestors(self, ir: &Ir) -> impl Iterator<Item = Op> {
+        std::iter::successors(self.parent(ir), |op| op.parent(ir))
+    }
+
+    /// The innermost `T` that the op is in.
+    pub fn enclosing<T: OpView>(self, ir: &Ir) -> Option<T> {
+        self.ancestors(ir).find_map(|op| op.cast(ir))
+    }
+
+    /// Whether `other` is this op or is nested in it.
+    pub fn contains(self, ir: &Ir, other: Op) -> bool {
+        self == other || other.ancestors(ir).any(|op| op == self)
+    }
+
+    /// The next op in the block.
+    #[inline(always)]
+    pub fn next(self, ir: &Ir) -> Option<Op> {
+        let (arena, _, links) = ir.node(self);
+        arena.op_at(links.next)
+    }
+
+    /// The previous op in the block.
+    #[inline(always)]
+    pub fn previous(self, ir: &Ir) -> Option<Op> {
+        let (arena, _, links) = ir.node(self);
+        arena.op_at(links.previous)
+    }
+}
+
+/// Errors about an op.
+impl Op {
+    /// The error "'dialect.op' op {message}".
+    #[cold]
+    pub fn error(self, ir: &Ir, message: impl Display) -> Error {
+        self.bare_error(ir, format_args!("'{}' op {message}", self.name(ir)))
+    }
+
+    /// An error at the op that does not start with its name.
+    #[cold]
+    pub fn bare_error(self, ir: &Ir, message: impl Display) -> Error {
+        let error = Error::new(ir, self.location(ir), message);
+        if !ir.options.print_op_on_diagnostic {
+            return error;
+        }
+        let text = self.text_for_message(ir);
+        let gap = if text.contains('\n') { "\n" } else { "" };
+        error.note(ir, self.location(ir), format_args!("see current operation: {gap}{text}"))
+    }
+
+    /// The op as messages show it: in the generic form, which is safe for invalid ops.
+    pub(crate) fn text_for_message(self, ir: &Ir) -> String {
+        let options = PrintOptions {
+            generic: true,
+            local_scope: true,
+            elide_elements_above: Some(16),
+            ..PrintOptions::default()
+        };
+        String::from_utf8_lossy(self.to_text(ir, &options).trim_ascii_end()).into_owned()
+    }
+}

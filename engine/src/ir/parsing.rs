@@ -1,0 +1,45 @@
+//! What a reader of ops needs beyond the public API. It fills the first arena of its own IR.
+
+use super::{Arena, Block, InsertPoint, Ir, Op, OpState, Value};
+use crate::types::Type;
+
+impl Ir {
+    #[inline(always)]
+    pub(crate) fn home(&self) -> &Arena {
+        &self.arenas[0]
+    }
+
+    #[inline(always)]
+    pub(crate) fn home_mut(&mut self) -> &mut Arena {
+        &mut self.arenas[0]
+    }
+
+    /// Makes an op from `state` as it is, at the end of `block` or else in no block.
+    #[inline]
+    pub(crate) fn append_parsed(&mut self, block: Option<Block>, state: &OpState) -> Op {
+        let arena = self.home_mut();
+        let index = arena.add_op(state);
+        if let Some(block) = block {
+            arena.link_op(index, block.0.index(), 0);
+        }
+        arena.op(index)
+    }
+
+    /// Appends self-contained ops of other arenas, which are in no block, to `block`.
+    pub(crate) fn host(&mut self, guests: &[Op], block: Block) {
+        let gap = self.gap(InsertPoint::End(block));
+        guests.iter().for_each(|&guest| self.place_guest(guest, gap));
+    }
+
+    /// A value that can be used until its definition is read.
+    pub(crate) fn add_stand_in(&mut self, ty: Type) -> Value {
+        let arena = self.home_mut();
+        let index = arena.add_value(ty, 0, 0);
+        arena.value(index)
+    }
+
+    pub(crate) fn replace_stand_in(&mut self, stand_in: Value, value: Value) {
+        self.replace_uses(stand_in, value);
+        self.home_mut().free_value(stand_in.0.index());
+    }
+}

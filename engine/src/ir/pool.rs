@@ -1,0 +1,195 @@
+//! Short lists packed into one vector, and the use lists that are threaded through them.
+
+use std::ops::{Index, IndexMut};
+
+use super::entities::Table;
+
+/// A list in a [`Pool`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Span {
+    #[inline(always)]
+    pub fn slots(self) -> std::ops::Range<u32> {
+        self.start..self.start + self.len
+    }
+
+    /// The list's size class, and the room that every list of that class has.
+    #[inline(always)]
+    fn class(len: u32) -> (usize, u32) {
+        let room = if len <= 4 { len } else { len.next_power_of_two() };
+        (if len <= 4 { len } else { room.ilog2() + 2 } as usize, room)
+    }
+}
+
+/// Many lists in one vector, with a free list for each size class. Slot 0 belongs to no list and
+/// holds the default, so that index 0 can stand for "none".
+#[derive(Default)]
+pub(crate) struct Pool<T> {
+    items: Vec<T>,
+    free: Vec<Vec<u32>>,
+}
+
+impl<T: Copy + Default> Pool<T> {
+    pub fn new(capacity: usize) -> Self {
+        let mut items = Vec::with_capacity(capacity + 1);
+        items.push(T::default());
+        Self { items, free: Vec::new() }
+    }
+
+    /// A list of `len` items, which the caller must fill.
+    #[inline(always)]
+    fn reserve(&mut self, len: usize) -> Span {
+        if len == 0 {
+            return Span::default();
+        }
+        let len = u32::try_from(len).expect("a list has fewer than 2^32 items");
+        let (class, room) = Span::class(len);
+        let start = self.free.get_mut(class).and_then(Vec::pop).unwrap_or_else(|| {
+            let end = self.items.len();
+            (0..room).for_each(|_| self.items.push(T::default()));
+            u32::try_from(end).expect("a pool has fewer than 2^32 items")
+        });
+        Span { start, len }
+    }
+
+    #[inline]
+    pub fn add(&mut self, items: &[T]) -> Span {
+        let span = self.reserve(items.len());
+        self[span].copy_from_slice(items);
+        span
+    }
+
+    #[inline]
+    pub fn release(&mut self, span: Span) {
+        if span.len > 0 {
+            let (class, _) = Span::class(span.len);
+            if self.free.len() <= class {
+                self.free.resize_with(class + 1, Vec::new);
+            }
+            self.free[class].push(span.start);
+        }
+    }
+
+    /// The list cut or padded with defaults to `len` items. It moves if its size class changes.
+    pub fn resize(&mut self, old: Span, len: usize) -> Span {
+        let mut new = Span { start: old.start, len: len as u32 };
+        let kept = old.len.min(new.len) as usize;
+        if Span::class(old.len) != Span::class(new.len) {
+            new = self.reserve(len);
+            let from = old.start as usize;
+            self.items.copy_within(from..from + kept, new.start as usize);
+            self.release(old);
+        }
+        self[new][kept..].fill(T::default());
+        new
+    }
+
+    pub fn push(&mut self, old: Span, item: T) -> Span {
+        let new = self.resize(old, old.len as usize + 1);
+        self[new.start + old.len] = item;
+        new
+    }
+}
+
+impl<T> Index<Span> for Pool<T> {
+    type Output = [T];
+
+    #[inline(always)]
+    fn index(&self, span: Span) -> &[T] {
+        &self.items[span.start as usize..span.start as usize + span.len as usize]
+    }
+}
+
+impl<T> IndexMut<Span> for Pool<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, span: Span) -> &mut [T] {
+        &mut self.items[span.start as usize..span.start as usize + span.len as usize]
+    }
+}
+
+impl<T> Index<u32> for Pool<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, slot: u32) -> &T {
+        &self.items[slot as usize]
+    }
+}
+
+impl<T> IndexMut<u32> for Pool<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: u32) -> &mut T {
+        &mut self.items[slot as usize]
+    }
+}
+
+/// An op's reference to a value or a block, and its place in that target's list of uses.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Edge {
+    pub target: u32,
+    pub owner: u32,
+    previous: u32,
+    pub next: u32,
+}
+
+/// A record that heads a list of uses. The newest use is first.
+pub(crate) trait Used {
+    fn first_use(&mut self) -> &mut u32;
+}
+
+impl Pool<Edge> {
+    /// A list of edges from `owner` to each of `targets`.
+    #[inline(always)]
+    pub fn connect(
+        &mut self,
+        table: &mut Table<impl Used>,
+        owner: u32,
+        targets: impl ExactSizeIterator<Item = u32>,
+    ) -> Span {
+        let span = self.reserve(targets.len());
+        span.slots().zip(targets).for_each(|(slot, target)| self.link(table, slot, owner, target));
+        span
+    }
+
+    #[inline]
+    pub fn disconnect(&mut self, table: &mut Table<impl Used>, span: Span) {
+        span.slots().for_each(|slot| self.unlink(table, slot));
+        self.release(span);
+    }
+
+    #[inline]
+    pub fn retarget(&mut self, table: &mut Table<impl Used>, slot: u32, target: u32) {
+        self.unlink(table, slot);
+        self.link(table, slot, self[slot].owner, target);
+    }
+
+    /// The slots of the use list that starts at `first`.
+    #[inline]
+    pub fn chain(&self, first: u32) -> impl Iterator<Item = u32> + Clone {
+        let live = |slot: u32| (slot != 0).then_some(slot);
+        std::iter::successors(live(first), move |&slot| live(self[slot].next))
+    }
+
+    // Both of these write to slot 0 where a list ends, which saves a branch and harms nothing.
+
+    #[inline(always)]
+    fn link(&mut self, table: &mut Table<impl Used>, slot: u32, owner: u32, target: u32) {
+        let next = std::mem::replace(table[target].first_use(), slot);
+        self[slot] = Edge { target, owner, previous: 0, next };
+        self[next].previous = slot;
+    }
+
+    #[inline(always)]
+    fn unlink(&mut self, table: &mut Table<impl Used>, slot: u32) {
+        let Edge { target, previous, next, .. } = self[slot];
+        match previous {
+            0 => *table[target].first_use() = next,
+            _ => self[previous].next = next,
+        }
+        self[next].previous = previous;
+    }
+}

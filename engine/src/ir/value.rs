@@ -1,0 +1,120 @@
+//! Reading a value.
+
+use super::arena::ARGUMENT;
+use super::{Block, Ir, Op, Region, Value};
+use crate::attributes::{Attr, Location};
+use crate::ops::{Flags, OpView};
+use crate::types::Type;
+
+/// What defines a value.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Definition {
+    /// The result at this position of this op.
+    Result(Op, usize),
+    /// The argument at this position of this block.
+    Argument(Block, usize),
+}
+
+/// One operand or one successor of an op.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Use {
+    /// The op that has the operand or successor.
+    pub op: Op,
+    /// Its position in that op.
+    pub position: usize,
+}
+
+impl Value {
+    /// The value's type.
+    #[inline(always)]
+    #[track_caller]
+    pub fn ty(self, ir: &Ir) -> Type {
+        let (arena, index) = ir.locate(self);
+        arena.values[index].ty
+    }
+
+    /// What defines the value.
+    #[inline(always)]
+    #[track_caller]
+    pub fn definition(self, ir: &Ir) -> Definition {
+        let (arena, index) = ir.locate(self);
+        let record = &arena.values[index];
+        match record.number.checked_sub(ARGUMENT) {
+            Some(position) => Definition::Argument(arena.block(record.owner), position as usize),
+            None => Definition::Result(arena.op(record.owner), record.number as usize),
+        }
+    }
+
+    /// The op that the value is a result of.
+    #[inline(always)]
+    pub fn defining_op(self, ir: &Ir) -> Option<Op> {
+        if let Definition::Result(op, _) = self.definition(ir) { Some(op) } else { None }
+    }
+
+    /// The op that the value is a result of, if that is a `T`.
+    #[inline(always)]
+    pub fn defined_by<T: OpView>(self, ir: &Ir) -> Option<T> {
+        self.defining_op(ir)?.cast(ir)
+    }
+
+    /// The value as an attribute, if a constant op defines it.
+    #[inline(always)]
+    pub fn constant(self, ir: &Ir) -> Option<Attr> {
+        self.defining_op(ir).filter(|op| op.has(ir, Flags::CONSTANT))?.declared_attr(ir, 0)
+    }
+
+    /// The block that the value is defined in.
+    #[inline]
+    pub fn block(self, ir: &Ir) -> Option<Block> {
+        match self.definition(ir) {
+            Definition::Result(op, _) => op.block(ir),
+            Definition::Argument(block, _) => Some(block),
+        }
+    }
+
+    /// The region that the value is defined in.
+    #[inline]
+    pub fn region(self, ir: &Ir) -> Option<Region> {
+        self.block(ir)?.parent(ir)
+    }
+
+    /// Where the value comes from.
+    pub fn location(self, ir: &Ir) -> Location {
+        match self.definition(ir) {
+            Definition::Result(op, _) => op.location(ir),
+            Definition::Argument(block, position) => {
+                let (arena, index) = ir.locate(block);
+                arena.arguments[arena.blocks[index].arguments][position].location
+            }
+        }
+    }
+
+    /// Each place where the value is an operand, newest first.
+    #[inline]
+    pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> + Clone {
+        let (arena, index) = ir.locate(self);
+        arena.operands.chain(arena.values[index].first_use).map(|slot| {
+            let owner = arena.operands[slot].owner;
+            Use { op: arena.op(owner), position: (slot - arena.ops[owner].operands.start) as usize }
+        })
+    }
+
+    /// The ops that use the value, once for each use.
+    #[inline]
+    pub fn users(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
+        self.uses(ir).map(|operand| operand.op)
+    }
+
+    /// Whether any op uses the value.
+    #[inline]
+    pub fn is_used(self, ir: &Ir) -> bool {
+        self.uses(ir).next().is_some()
+    }
+
+    /// The value's use, if it has exactly one.
+    #[inline]
+    pub fn single_use(self, ir: &Ir) -> Option<Use> {
+        let mut uses = self.uses(ir);
+        uses.next().filter(|_| uses.next().is_none())
+    }
+}

@@ -1,0 +1,332 @@
+//! The declaration of an op, as data.
+
+use std::any::{Any, TypeId};
+use std::sync::OnceLock;
+
+use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
+use super::format::Format;
+use super::{Directive, Flags, Folded, Folder, Inference, Interface, Pattern, Trait};
+use crate::analysis::SymbolTable;
+use crate::attributes::Attr;
+use crate::context::Context;
+use crate::diagnostic::Result;
+use crate::ir::{Ir, Op, OpState, Region};
+use crate::text::{Namer, OpParser, OpPrinter};
+use crate::types::Types;
+use crate::verify::Checks;
+
+/// How many things a declared name stands for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Arity {
+    /// Exactly one.
+    One,
+    /// None or one.
+    Optional,
+    /// Any number.
+    Variadic,
+}
+
+/// A declared group of operands or results.
+#[derive(Clone, Copy)]
+pub struct ValueSpec {
+    /// Its name in accessors, formats and traits.
+    pub name: &'static str,
+    /// How many values it has.
+    pub arity: Arity,
+    /// What their types can be.
+    pub constraint: &'static TypeConstraint,
+}
+
+/// A declared attribute. MLIR calls these inherent attributes, or properties.
+#[derive(Clone, Copy)]
+pub struct AttrSpec {
+    /// Its name in text.
+    pub name: &'static str,
+    /// Whether every op must have it.
+    pub is_required: bool,
+    /// What it is when it is not set. An attribute that equals this is not stored.
+    pub default: Option<fn(&Context) -> Option<Attr>>,
+    /// What it can be, for messages.
+    pub summary: &'static str,
+    /// Whether it can be this.
+    pub admits: fn(&Context, Attr) -> bool,
+    /// How a format spells it.
+    pub syntax: AttrSyntax,
+}
+
+impl AttrSpec {
+    /// An attribute without a default.
+    pub const fn new<C: AttrConstraint>(name: &'static str, is_required: bool) -> Self {
+        let admits = |cx: &Context, attr| C::read(cx, attr).is_some();
+        Self { name, is_required, default: None, summary: C::SUMMARY, admits, syntax: C::SYNTAX }
+    }
+
+    /// Whether it says something only by being there.
+    pub(crate) fn is_flag(&self) -> bool {
+        self.summary == UnitAttr::SUMMARY
+    }
+}
+
+/// How many blocks a region can have.
+#[derive(Clone, Copy)]
+pub struct RegionConstraint {
+    /// For messages.
+    pub summary: &'static str,
+    /// The fewest blocks.
+    pub min: usize,
+    /// The most blocks, if there is a limit.
+    pub max: Option<usize>,
+}
+
+/// Any region.
+pub const ANY_REGION: RegionConstraint = RegionConstraint { summary: "any region", min: 0, max: None };
+/// A region with exactly one block.
+pub const ONE_BLOCK: RegionConstraint =
+    RegionConstraint { summary: "region with 1 blocks", min: 1, max: Some(1) };
+/// A region with one block or none.
+pub const AT_MOST_ONE_BLOCK: RegionConstraint =
+    RegionConstraint { summary: "region with at most 1 blocks", min: 0, max: Some(1) };
+
+/// A declared region. Only the last can be variadic.
+#[derive(Clone, Copy)]
+pub struct RegionSpec {
+    /// Its name in accessors, formats and messages.
+    pub name: &'static str,
+    /// How many regions it stands for.
+    pub arity: Arity,
+    /// How many blocks each can have.
+    pub constraint: RegionConstraint,
+}
+
+/// A declared successor. Only the last can be variadic.
+#[derive(Clone, Copy)]
+pub struct SuccessorSpec {
+    /// Its name in accessors and formats.
+    pub name: &'static str,
+    /// How many successors it stands for.
+    pub arity: Arity,
+}
+
+/// Everything that the engine knows about one kind of op.
+///
+/// [`define_ops!`](crate::define_ops) writes these, and has a key for each field.
+pub struct OpDef {
+    /// The full name, such as `arith.addi`.
+    pub name: &'static str,
+    /// The operands, in order.
+    pub operands: &'static [ValueSpec],
+    /// The results, in order.
+    pub results: &'static [ValueSpec],
+    /// Whether the result types follow from the operands and attributes.
+    pub infers_results: bool,
+    /// The attributes. An attribute's position here is its *slot*.
+    pub attributes: &'static [AttrSpec],
+    /// The regions, in order.
+    pub regions: &'static [RegionSpec],
+    /// The successors, in order.
+    pub successors: &'static [SuccessorSpec],
+    /// A number that the dialect gives the op, such as its opcode in a binary format.
+    pub opcode: Option<u32>,
+
+    /// The op's syntax after its name. See [`define_ops!`](crate::define_ops).
+    pub format: Option<&'static str>,
+    /// What each `custom<Name>` in the format stands for.
+    pub directives: &'static [Directive],
+    /// Reads the op after its name, for syntax that a format cannot express.
+    pub parse: Option<fn(&mut OpParser<'_>, &mut OpState) -> Result>,
+    /// Writes what `parse` reads.
+    pub print: Option<fn(Op, &mut OpPrinter<'_>)>,
+    /// The dialect whose prefix the ops directly in this op's regions can leave out.
+    pub default_dialect: &'static str,
+    /// Suggests names for the op's results.
+    pub result_names: Option<fn(Op, &mut Namer<'_>)>,
+    /// Suggests names for the block arguments in one of the op's regions.
+    pub argument_names: Option<fn(Op, Region, &mut Namer<'_>)>,
+
+    /// Gives the result types where traits and constraints do not. If it fails, it may say why.
+    pub infer: Option<fn(&OpState, &Ir) -> Result<Types>>,
+    /// Checks the op, once its declared constraints and traits hold.
+    pub verify: Option<fn(Op, &Ir) -> Result>,
+    /// Checks the op, once all the ops in its regions are valid.
+    pub verify_regions: Option<fn(Op, &Ir) -> Result>,
+    /// Checks the symbols that the op refers to, once all ops in their table are valid.
+    pub verify_symbol_uses: Option<fn(Op, &Ir, &SymbolTable) -> Result>,
+
+    /// Says what the results are equal to, if that is a value that exists or a constant.
+    pub fold: Option<fn(Op, &Folder<'_>) -> Option<Folded>>,
+    /// The rewrites that take the op towards its canonical form, in the order they are tried.
+    pub patterns: &'static [Pattern],
+
+    #[doc(hidden)]
+    pub family: Option<TypeId>,
+    /// Those of the op's family, and its own.
+    traits: [&'static [Trait]; 2],
+    interfaces: [&'static [&'static dyn Interface]; 2],
+    flags: Flags,
+    plan: OnceLock<Box<Plan>>,
+}
+
+/// What is worked out from a declaration when the op is first met, so that start-up pays nothing.
+pub(crate) struct Plan {
+    pub format: Option<Format>,
+    /// How result types follow from operands and attributes.
+    pub inference: Inference,
+    pub checks: Checks,
+    pub slots_by_name: Vec<usize>,
+    /// The dialect's name, unless the rest of the op's name would look like a full one.
+    prefix: Option<&'static str>,
+}
+
+/// The kind of the record that keeps a guest's place, and of a vacant one.
+pub(crate) static STUB: OpDef = OpDef::new("<stub>");
+
+crate::compare_by_address!(OpDef);
+
+impl OpDef {
+    /// The name under which an op stores the sizes of its operand groups.
+    pub const OPERAND_SEGMENT_SIZES: &str = "operandSegmentSizes";
+
+    /// An op with nothing but a name.
+    pub const fn new(name: &'static str) -> Self {
+        Self {
+            name,
+            operands: &[],
+            results: &[],
+            infers_results: false,
+            attributes: &[],
+            regions: &[],
+            successors: &[],
+            opcode: None,
+            format: None,
+            directives: &[],
+            parse: None,
+            print: None,
+            default_dialect: "",
+            result_names: None,
+            argument_names: None,
+            infer: None,
+            verify: None,
+            verify_regions: None,
+            verify_symbol_uses: None,
+            fold: None,
+            patterns: &[],
+            family: None,
+            traits: [&[], &[]],
+            interfaces: [&[], &[]],
+            flags: Flags::NONE,
+            plan: OnceLock::new(),
+        }
+    }
+
+    /// Adds traits. A family and its member can each do so once.
+    pub const fn add_traits(&mut self, traits: &'static [Trait]) {
+        assert!(self.traits[0].is_empty(), "traits are added at most twice");
+        self.traits = [self.traits[1], traits];
+        self.flags = self.flags.union(Trait::flags_of(traits));
+    }
+
+    /// Adds interfaces. A family and its member can each do so once.
+    pub const fn add_interfaces(&mut self, interfaces: &'static [&'static dyn Interface]) {
+        assert!(self.interfaces[0].is_empty(), "interfaces are added at most twice");
+        self.interfaces = [self.interfaces[1], interfaces];
+    }
+
+    pub(super) const fn add_flags(&mut self, flags: Flags) {
+        self.flags = self.flags.union(flags);
+    }
+
+    /// The name of the op's dialect.
+    pub fn dialect(&self) -> &'static str {
+        self.name.split_once('.').map_or(self.name, |(dialect, _)| dialect)
+    }
+
+    /// The op's name where the prefix of `default_dialect` can be left out.
+    #[inline]
+    pub(crate) fn name_within(&self, default_dialect: &str) -> &'static str {
+        let plan = self.plan();
+        if plan.prefix.is_some_and(|it| it == default_dialect) { &self.name[default_dialect.len() + 1..] } else { self.name }
+    }
+
+    /// The name of the terminator that the op's text can leave out.
+    pub fn implicit_terminator(&self) -> Option<&'static str> {
+        self.traits().find_map(|it| if let Trait::ImplicitTerminator(name) = it { Some(*name) } else { None })
+    }
+
+    /// The op's traits.
+    pub fn traits(&self) -> impl Iterator<Item = &'static Trait> + use<> {
+        self.traits.into_iter().flatten()
+    }
+
+    /// Whether the op's traits include any of `flags`.
+    #[inline(always)]
+    pub fn has(&self, flags: Flags) -> bool {
+        self.flags.intersects(flags)
+    }
+
+    pub(crate) fn interfaces(&self) -> impl DoubleEndedIterator<Item = &'static dyn Interface> + use<> {
+        self.interfaces.into_iter().flatten().copied()
+    }
+
+    /// The op's implementation of an interface. A member's overrides its family's.
+    pub fn interface<I: Interface>(&self) -> Option<&'static I> {
+        self.interfaces().rev().find_map(|interface| (interface as &dyn Any).downcast_ref())
+    }
+
+    /// The position of the operand group with this name.
+    pub fn operand_group(&self, name: &str) -> Option<usize> {
+        self.operands.iter().position(|spec| spec.name == name)
+    }
+
+    /// The slot of the declared attribute with this name.
+    #[inline]
+    pub fn attr_slot(&self, name: &[u8]) -> Option<usize> {
+        let declared = self.attributes.iter().position(|spec| spec.name.as_bytes() == name);
+        let segments = || self.segments_slot().filter(|_| name == Self::OPERAND_SEGMENT_SIZES.as_bytes());
+        declared.or_else(segments)
+    }
+
+    /// The slot after the declared ones, if the op keeps the sizes of its operand groups there.
+    #[inline]
+    pub fn segments_slot(&self) -> Option<usize> {
+        self.has(Flags::SIZED_OPERAND_GROUPS).then_some(self.attributes.len())
+    }
+
+    /// The number of attribute slots.
+    #[inline]
+    pub fn slot_count(&self) -> usize {
+        self.attributes.len() + usize::from(self.has(Flags::SIZED_OPERAND_GROUPS))
+    }
+
+    /// The name of the attribute at `slot`.
+    pub fn slot_name(&self, slot: usize) -> &'static str {
+        self.attributes.get(slot).map_or(Self::OPERAND_SEGMENT_SIZES, |spec| spec.name)
+    }
+
+    /// What to store in `slot` for `value`.
+    #[inline]
+    pub(crate) fn unless_default(&self, cx: &Context, slot: usize, value: Option<Attr>) -> Option<Attr> {
+        let default = self.attributes.get(slot).and_then(|spec| spec.default);
+        value.filter(|_| default.is_none_or(|default| default(cx) != value))
+    }
+
+    #[inline(always)]
+    pub(crate) fn plan(&self) -> &Plan {
+        self.plan.get_or_init(|| {
+            let mut slots_by_name: Vec<_> = (0..self.slot_count()).collect();
+            slots_by_name.sort_by_key(|&slot| self.slot_name(slot));
+            Box::new(Plan {
+                slots_by_name,
+                prefix: self.name.split_once('.').filter(|it| !it.1.contains('.')).map(|it| it.0),
+                format: self.format.map(|format| Format::compile(self, format)),
+                inference: Inference::of_results(self),
+                checks: Checks::new(self),
+            })
+        })
+    }
+
+    /// Panics if the declaration is at odds with itself: if its format or a trait names something
+    /// that it does not declare, say. Otherwise that happens when the op is first used.
+    pub fn assert_consistent(&self) {
+        self.plan();
+    }
+}

@@ -1,0 +1,88 @@
+//! What running an op does besides computing its results.
+
+use super::{Flags, Trait};
+use crate::ir::{Ir, Op, Value};
+
+/// The effects on memory that an op may have.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Effects {
+    /// It may read.
+    pub reads: bool,
+    /// It may write.
+    pub writes: bool,
+    /// It may allocate.
+    pub allocates: bool,
+    /// It may free.
+    pub frees: bool,
+}
+
+impl Effects {
+    /// No effects.
+    pub const NONE: Self = Self { reads: false, writes: false, allocates: false, frees: false };
+    /// Reading and nothing else.
+    pub const READS: Self = Self { reads: true, ..Self::NONE };
+    /// Every effect, which is what must be assumed of an op that declares nothing.
+    pub const ALL: Self = Self { reads: true, writes: true, allocates: true, frees: true };
+}
+
+impl Op {
+    /// The effects of the op, with those of the ops that it runs.
+    #[inline]
+    pub fn effects(self, ir: &Ir) -> Effects {
+        let mut effects = Effects::NONE;
+        let is_known = self.all_that_runs(ir, |op| {
+            let def = op.def(ir);
+            effects.reads |= def.has(Flags::READS);
+            effects.writes |= def.has(Flags::WRITES);
+            effects.allocates |= def.has(Flags::ALLOCATES);
+            effects.frees |= def.has(Flags::FREES);
+            def.has(Flags::KNOWN_EFFECTS)
+        });
+        if is_known { effects } else { Effects::ALL }
+    }
+
+    /// Whether the op could be erased if its results were unused.
+    #[inline]
+    pub fn is_removable(self, ir: &Ir) -> bool {
+        !self.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
+            && self.all_that_runs(ir, |op| {
+                op.has(ir, Flags::KNOWN_EFFECTS) && !op.has(ir, Flags::WRITES | Flags::FREES)
+            })
+    }
+
+    /// Whether the op's results are unused and it can be erased.
+    #[inline]
+    pub fn is_dead(self, ir: &Ir) -> bool {
+        !self.is_used(ir) && self.is_removable(ir)
+    }
+
+    /// Whether `holds` is true of the op, and of each op whose effects count as its own.
+    #[inline]
+    fn all_that_runs(self, ir: &Ir, mut holds: impl FnMut(Op) -> bool) -> bool {
+        if !holds(self) {
+            return false;
+        }
+        if self.has(ir, Flags::RECURSIVE_EFFECTS) {
+            let mut walk = self.walk(ir);
+            while let Some(op) = walk.next() {
+                if !holds(op) {
+                    return false;
+                }
+                if !op.has(ir, Flags::RECURSIVE_EFFECTS) {
+                    walk.skip_regions();
+                }
+            }
+        }
+        true
+    }
+
+    /// The operand or result that a memory trait of the op names, if it names one.
+    pub fn affected_value(self, ir: &Ir, effect: &Trait) -> Option<Value> {
+        let (Trait::Reads(name) | Trait::Writes(name) | Trait::Allocates(name) | Trait::Frees(name)) =
+            effect
+        else {
+            return None;
+        };
+        self.named_values(ir, name)?.next()
+    }
+}

@@ -1,0 +1,159 @@
+//! Parsing in parallel, by reading ahead.
+//!
+//! Nothing scans the file for the ends of functions. When the parser meets its first function, it
+//! *guesses*: every later line that starts the same way probably starts a function too. Workers
+//! parse from such lines, each into an arena of its own, and leave *runs* of finished ops. The
+//! parser then goes on in order, and whenever it arrives exactly where a run starts, in the state
+//! that the run assumed, it takes the run's ops and jumps to the run's end.
+//!
+//! So a wrong guess costs only time. A worker that meets an error just ends its run there; the
+//! parser reads that op itself, and so reports the first error in the file.
+
+use std::collections::VecDeque;
+
+use memchr::memmem::Finder;
+
+use super::{Deferred, OpParser};
+use crate::diagnostic::Result;
+use crate::ir::{Arena, Block, MAX_ARENAS, Op};
+use crate::ops::{Flags, OpDef};
+
+/// About how much text goes into one arena, so that an arena fits the cache.
+const WINDOW_BYTES: usize = 64 << 10;
+/// How often one file can be searched for lines to start from.
+const MAX_SEARCHES: u32 = 6;
+
+#[derive(Default)]
+pub(super) struct Ahead<'a> {
+    runs: VecDeque<Run<'a>>,
+    /// The default dialect and the depth that the runs were read with.
+    assumed: (&'static str, u32),
+    /// The ops that were searched for, and how many aliases there were at the time.
+    searched: Vec<(&'static OpDef, usize)>,
+}
+
+/// Consecutive ops that a worker has read, which are in no block yet.
+struct Run<'a> {
+    start: usize,
+    ops: Vec<Op>,
+    deferred: Vec<Deferred<'a>>,
+    /// The offset after the last op, its line, and where that line starts.
+    end: (usize, u32, usize),
+}
+
+/// The start of a line where an op may begin.
+#[derive(Clone, Copy)]
+struct Start {
+    offset: usize,
+    line: u32,
+}
+
+impl<'a> OpParser<'a> {
+    /// Appends the next op to `block`, or the next run of ops.
+    #[inline]
+    pub(super) fn next_ops(&mut self, block: Block) -> Result {
+        // Workers know no values, so their runs hold only where none has been named.
+        let may_skip = self.values.entries().is_empty() && self.forward.is_empty() && !self.speculative;
+        if may_skip && self.take_run(block) { Ok(()) } else { self.operation(Some(block)).map(|_| ()) }
+    }
+
+    fn take_run(&mut self, block: Block) -> bool {
+        let offset = self.offset;
+        while self.ahead.runs.pop_front_if(|run| run.start < offset).is_some() {}
+        if self.ahead.runs.is_empty() {
+            self.read_ahead();
+        }
+        let holds = self.ahead.assumed == (self.default_dialect, self.depth);
+        let Some(mut run) = self.ahead.runs.pop_front_if(|run| holds && run.start == offset) else {
+            return false;
+        };
+        self.ir.host(&run.ops, block);
+        self.deferred.append(&mut run.deferred);
+        (self.parser.offset, self.parser.line, self.parser.line_start) = run.end;
+        true
+    }
+
+    /// Reads the rest of the file in parallel, if the next op is one of many like it.
+    fn read_ahead(&mut self) {
+        let is_worthwhile = self.rest().len() > 2 * WINDOW_BYTES && self.ahead.searched.len() < MAX_SEARCHES as usize;
+        let Some((def, marker)) = is_worthwhile.then(|| self.isolated_op_at_line_start()).flatten() else {
+            return;
+        };
+        if self.ahead.searched.contains(&(def, self.alias_count())) {
+            return;
+        }
+        self.ahead.searched.push((def, self.alias_count()));
+
+        let most_arenas = (MAX_ARENAS / (MAX_SEARCHES + 2)) as usize;
+        let window = WINDOW_BYTES.max(self.rest().len().div_ceil(most_arenas));
+        let starts = self.lines_starting_with(marker, window);
+        // A few large modules are better split at the functions in them.
+        if !def.has(Flags::FUNCTION) && starts.len() * window < self.rest().len() / 2 {
+            return;
+        }
+        let first_arena = self.ir.next_arena();
+        let jobs = starts.array_windows().copied().zip(first_arena..).collect();
+        let read = self.cx.par_map(jobs, |([start, end], arena)| self.read_run(start, end, arena));
+        for (arena, run) in read {
+            self.ir.push_arena(arena);
+            self.ahead.runs.extend((!run.ops.is_empty()).then_some(run));
+        }
+        self.ahead.assumed = (self.default_dialect, self.depth);
+    }
+
+    /// The next op, if it is isolated and is first on its line, and that line up to its name's end.
+    fn isolated_op_at_line_start(&mut self) -> Option<(&'static OpDef, &'a [u8])> {
+        let (def, length) = match self.rest() {
+            [b'"', quoted @ ..] => {
+                let name = &quoted[..memchr::memchr(b'"', quoted)?];
+                (self.def_named(name)?, name.len() + 2)
+            }
+            _ => {
+                let name = self.peek_keyword()?;
+                (self.def_spelled(name)?, name.len())
+            }
+        };
+        let line = &self.parser.text[self.line_start..self.offset + length];
+        (def.has(Flags::ISOLATED) && line.trim_ascii_start().len() == length).then_some((def, line))
+    }
+
+    /// This line, the first line in each later window that starts with `marker`, and the end.
+    fn lines_starting_with(&self, marker: &[u8], window: usize) -> Vec<Start> {
+        let needle = [b"\n", marker].concat();
+        let (finder, text) = (Finder::new(&needle), self.text);
+        let breaks = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() as u32;
+        let windows = (self.line_start..text.len()).step_by(window).collect();
+        let searched = self.cx.par_map(windows, |from| {
+            let own = &text[from..text.len().min(from + window)];
+            let found = finder.find(own).map(|at| (from + at + 1, breaks(&own[..=at])));
+            (found, breaks(own))
+        });
+        let (mut starts, mut line) = (vec![Start { offset: self.line_start, line: self.line }], self.line);
+        for (index, (found, lines)) in searched.into_iter().enumerate() {
+            let found = found.filter(|_| index > 0);
+            starts.extend(found.map(|(offset, before)| Start { offset, line: line + before }));
+            line += lines;
+        }
+        starts.push(Start { offset: text.len(), line });
+        starts
+    }
+
+    /// Reads the ops that begin between `start` and `end`, as far as each can be a guest.
+    fn read_run(&self, start: Start, end: Start, arena: u32) -> (Arena, Run<'a>) {
+        // There is about an op to a line, and no op is shorter than a few bytes.
+        let ops = ((end.line - start.line) as usize).min((end.offset - start.offset) / 8);
+        let fork = self.fork(start.offset, start.line);
+        let mut worker = OpParser::new(fork, Arena::new(arena, ops), self.default_dialect);
+        let mut run = Run { start: worker.offset, ops: Vec::new(), deferred: Vec::new(), end: (0, 0, 0) };
+        while worker.offset < end.offset
+            && let Ok(op) = worker.operation(None)
+            && op.is_self_contained(&worker.ir)
+            && worker.forward.is_empty()
+        {
+            run.ops.push(op);
+            run.deferred.append(&mut worker.deferred);
+            run.end = (worker.offset, worker.line, worker.line_start);
+        }
+        (worker.ir.into_arena(), run)
+    }
+}

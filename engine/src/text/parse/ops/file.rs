@@ -1,0 +1,96 @@
+//! Reading a whole file.
+
+use super::{OpParser, Parser, TOP_LEVEL_DIALECT, TrailingLocation};
+use crate::attributes::{Location, LocationKind, Resources};
+use crate::builtin::ModuleOp;
+use crate::context::Context;
+use crate::diagnostic::{Error, Result};
+use crate::ir::{Arena, Block, Module, OpState, ROOT_ARENA};
+use crate::ops::OpKind;
+
+/// The longest text that can be parsed.
+pub const MAX_TEXT_BYTES: usize = u32::MAX as usize - 1;
+
+/// How to read a file.
+#[derive(Clone, Debug)]
+pub struct ParseOptions {
+    /// The file's name in locations.
+    pub name: String,
+    /// The number of the text's first line, if the text is a piece of a file.
+    pub first_line: u32,
+    /// Put the file's ops in a `builtin.module`, unless they are one. Without this, the file must
+    /// have exactly one op, which becomes the root.
+    pub implicit_module: bool,
+    /// Verify what is read.
+    pub verify: bool,
+}
+
+impl Default for ParseOptions {
+    fn default() -> Self {
+        Self { name: "<input>".into(), first_line: 1, implicit_module: true, verify: true }
+    }
+}
+
+impl Module {
+    /// Reads a module from MLIR's text format. The functions of a large one are read in parallel.
+    ///
+    /// ```
+    /// use tessir_engine::{Context, Module};
+    ///
+    /// let module = Module::parse(&Context::new(), b"module @m {}", &Default::default())?;
+    /// assert_eq!(module.to_string(), "module @m {\n}\n");
+    /// # Ok::<(), tessir_engine::Error>(())
+    /// ```
+    pub fn parse(cx: &Context, text: &[u8], options: &ParseOptions) -> Result<Module> {
+        let parser = Parser::new(cx, text, &options.name, options.first_line);
+        let file = Location::new(cx, LocationKind::File { file: parser.file, line: 0, column: 0 });
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(Error::new(cx, file, "the text is larger than the limit of 4 GiB"));
+        }
+        let mut parser = OpParser::new(parser, Arena::new(ROOT_ARENA, 64), TOP_LEVEL_DIALECT);
+        let wrapper = parser.ir.create_detached(OpState::new(ModuleOp::def(), file));
+        let block = parser.ir.append_block(wrapper.region(&parser.ir, 0));
+        let resources = parser.file(block)?;
+
+        let mut ir = { parser }.ir;
+        if options.verify {
+            wrapper.verify(&ir)?;
+        }
+        let only = block.first_op(&ir).filter(|&first| Some(first) == block.last_op(&ir));
+        let root = match only {
+            Some(op) if !options.implicit_module || op.is::<ModuleOp>(&ir) => {
+                ir.detach_op(op);
+                ir.erase_op(wrapper);
+                op
+            }
+            _ if options.implicit_module => wrapper,
+            _ => {
+                let found = block.ops(&ir).count();
+                let message = format!("source must contain a single top-level operation, found: {found}");
+                return Err(Error::new(cx, file, message));
+            }
+        };
+        Ok(Module::from_parts(ir, root, resources))
+    }
+}
+
+impl OpParser<'_> {
+    fn file(&mut self, block: Block) -> Result<Resources> {
+        let mut resources = Resources::default();
+        self.scoped(|p| {
+            while !p.at_end() {
+                match p.peek() {
+                    b'#' | b'!' => p.alias_definition()?,
+                    b'{' if p.at("{-#") => p.file_metadata(&mut resources)?,
+                    _ => p.next_ops(block)?,
+                }
+            }
+            p.check_all_defined()
+        })?;
+        for deferred in std::mem::take(&mut self.deferred) {
+            let location = self.resolve_location(deferred.alias, deferred.at)?;
+            self.locate(deferred.target, Some(TrailingLocation::Known(location)));
+        }
+        Ok(resources)
+    }
+}

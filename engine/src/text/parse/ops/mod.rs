@@ -1,0 +1,302 @@
+//! Reading ops.
+
+mod ahead;
+mod file;
+mod format;
+mod generic;
+mod names;
+mod region;
+mod values;
+
+use std::fmt::Display;
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use super::{Parser, Position, TrailingLocation};
+use crate::attributes::{Location, NamedAttrs};
+use crate::diagnostic::{Error, Result};
+use crate::ir::{Arena, Block, Ir, Op, OpState, Value};
+use crate::ops::{Arity, OpDef, STUB};
+use ahead::Ahead;
+use names::NameTable;
+
+pub use file::{MAX_TEXT_BYTES, ParseOptions};
+pub use format::Fields;
+pub use region::Argument;
+pub use values::{OperandName, OperandNames};
+
+/// The dialect whose prefix can be left out at the top of a file.
+const TOP_LEVEL_DIALECT: &str = "builtin";
+
+/// Reads ops. An op's `parse` hook gets one just after the op's name. It dereferences to the
+/// [`Parser`] of types, attributes and tokens.
+pub struct OpParser<'a> {
+    parser: Parser<'a>,
+    ir: Ir,
+    values: NameTable<'a>,
+    blocks: NameTable<'a>,
+    /// The stand-ins for values that have been used but not yet defined.
+    forward: hashbrown::HashMap<values::ForwardKey<'a>, (Value, Position)>,
+    /// What has a location alias that is defined further on.
+    deferred: Vec<Deferred<'a>>,
+    default_dialect: &'static str,
+    /// The op whose own syntax is being read, and where its name is.
+    current: (&'static OpDef, Position),
+    /// Recently read kinds of op, by a hash of their spelling.
+    recent_defs: [&'static OpDef; 128],
+    /// Scratch space that no op is using. Each level of nesting needs its own.
+    #[expect(clippy::vec_box, reason = "one is taken and put back for every op")]
+    spare: Vec<Box<Fields>>,
+    ahead: Ahead<'a>,
+}
+
+struct Deferred<'a> {
+    target: Located,
+    alias: &'a [u8],
+    at: Position,
+}
+
+enum Located {
+    Op(Op),
+    Argument(Value),
+}
+
+impl<'a> OpParser<'a> {
+    fn new(parser: Parser<'a>, arena: Arena, default_dialect: &'static str) -> Self {
+        Self {
+            ir: Ir::new(parser.cx, arena),
+            values: NameTable::new(parser.text),
+            blocks: NameTable::new(parser.text),
+            parser,
+            forward: Default::default(),
+            deferred: Vec::new(),
+            default_dialect,
+            current: (&STUB, Position::default()),
+            recent_defs: [&STUB; _],
+            spare: Vec::new(),
+            ahead: Ahead::default(),
+        }
+    }
+
+    /// The IR that has been read so far.
+    #[inline]
+    pub fn ir(&mut self) -> &mut Ir {
+        &mut self.ir
+    }
+
+    /// Where the name of the op being read is.
+    pub fn name_position(&self) -> Position {
+        self.current.1
+    }
+
+    /// The error "custom op 'dialect.op' {message}".
+    #[cold]
+    pub fn op_error(&self, at: Position, message: impl Display) -> Error {
+        self.error_at(at, format_args!("custom op '{}' {message}", self.current.0.name))
+    }
+
+    /// Like [`Parser::comma_separated`], for items that need an op parser.
+    pub fn each_item(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
+        while {
+            item(self)?;
+            self.eat(",")
+        } {}
+        Ok(())
+    }
+
+    /// Like [`Parser::bracketed`], for items that need an op parser.
+    pub fn each_item_in(&mut self, brackets: &str, item: impl FnMut(&mut Self) -> Result) -> Result {
+        let (open, close) = brackets.split_at(1);
+        self.expect(open)?;
+        if !self.at(close) {
+            self.each_item(item)?;
+        }
+        self.expect(close)
+    }
+
+    /// Reads `{name = value, ...}` into `state`, if it is next.
+    #[inline]
+    pub fn optional_attr_dict(&mut self, state: &mut OpState) -> Result {
+        if self.at("{") { self.attr_dict_into(state) } else { Ok(()) }
+    }
+
+    /// Reads `attributes {name = value, ...}` into `state`, if it is next.
+    pub fn optional_attr_dict_with_keyword(&mut self, state: &mut OpState) -> Result {
+        if self.eat_keyword("attributes") { self.attr_dict_into(state) } else { Ok(()) }
+    }
+
+    fn attr_dict_into(&mut self, state: &mut OpState) -> Result {
+        let mut attrs = NamedAttrs::new();
+        self.attr_dict(&mut attrs)?;
+        state.add_attrs(self.cx, &attrs);
+        Ok(())
+    }
+
+    /// Reads one op with the names of its results, and appends it to `block` if there is one.
+    fn operation(&mut self, block: Option<Block>) -> Result<Op> {
+        let start = self.position();
+        let mut names = SmallVec::<[(OperandName, u32); 1]>::new();
+        if self.peek() == b'%' {
+            self.result_names(&mut names)?;
+        }
+        let mut fields = self.spare.pop().unwrap_or_default();
+        let location = self.location(self.position());
+        if self.peek() == b'"' {
+            self.generic_op(&mut fields.state, location)?;
+        } else {
+            self.custom_op(&mut fields, location)?;
+        }
+        let op = self.ir.append_parsed(block, &fields.state);
+        let defined = fields.state.result_types.len();
+        self.spare.push(fields);
+        if self.peek() == b'l' {
+            let location = self.trailing_location()?;
+            self.locate(Located::Op(op), location);
+        }
+        if !names.is_empty() {
+            self.bind_results(op, defined, &names, start)?;
+        }
+        Ok(op)
+    }
+
+    /// Reads `%a, %b:2 =`.
+    #[inline]
+    fn result_names(&mut self, names: &mut SmallVec<[(OperandName, u32); 1]>) -> Result {
+        self.each_item(|p| {
+            let name = p.value_name().ok_or_else(|| p.wrong_token("expected valid ssa identifier"))?;
+            let count = if p.eat(":") { p.result_count()? } else { 1 };
+            names.push((name, count));
+            Ok(())
+        })?;
+        self.expect_or("=", "expected '=' after SSA name")
+    }
+
+    fn result_count(&mut self) -> Result<u32> {
+        if !self.peek().is_ascii_digit() {
+            return Err(self.wrong_token("expected integer number of results"));
+        }
+        let at = self.position();
+        match self.integer()? {
+            0 => Err(self.error_at(at, "expected named operation to have at least 1 result")),
+            count => Ok(count),
+        }
+    }
+
+    #[inline]
+    fn bind_results(
+        &mut self,
+        op: Op,
+        defined: usize,
+        names: &[(OperandName, u32)],
+        start: Position,
+    ) -> Result {
+        let named: usize = names.iter().map(|&(_, count)| count as usize).sum();
+        if defined == 0 {
+            return Err(self.error_at(start, "cannot name an operation with no results"));
+        }
+        if named != defined {
+            let message = format!("operation defines {defined} results but was provided {named} to bind");
+            return Err(self.error_at(start, message));
+        }
+        let mut position = 0;
+        for &(name, count) in names {
+            for number in 0..count {
+                self.define(name.numbered(number), op.result(&self.ir, position))?;
+                position += 1;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn custom_op(&mut self, fields: &mut Fields, location: Location) -> Result {
+        let at = self.position();
+        let name = self.peek_keyword();
+        let name = name.ok_or_else(|| self.wrong_token("expected operation name in quotes"))?;
+        let def = self.def_spelled(name).ok_or_else(|| self.unknown_op(name))?;
+        self.advance(name.len());
+        fields.state.reset(def, location);
+
+        let outer = (self.current, self.default_dialect);
+        (self.current, self.default_dialect) = ((def, at), def.default_dialect);
+        let parsed = match (def.parse, &def.plan().format) {
+            (Some(parse), _) => parse(self, &mut fields.state),
+            (None, Some(format)) => self.formatted(format, fields),
+            (None, None) => Err(self.op_error(at, "has no custom assembly form")),
+        };
+        (self.current, self.default_dialect) = outer;
+        for spec in def.regions.iter().skip(fields.state.regions.len()) {
+            fields.state.regions.extend((spec.arity == Arity::One).then(|| self.empty_region()));
+        }
+        parsed
+    }
+
+    /// The op that a bare name stands for here.
+    #[inline]
+    fn def_spelled(&mut self, name: &[u8]) -> Option<&'static OpDef> {
+        let ending = name.iter().rev().take(4).fold(name.len() as u32, |hash, &byte| hash << 7 ^ u32::from(byte));
+        let slot = (ending.wrapping_mul(0x9E37_79B1) >> 25) as usize;
+        let def = self.recent_defs[slot];
+        if def.name.as_bytes() == name || def.name_within(self.default_dialect).as_bytes() == name {
+            return Some(def);
+        }
+        let def = self.cx.op_def(&self.full_name(name))?;
+        self.recent_defs[slot] = def;
+        Some(def)
+    }
+
+    fn full_name(&self, name: &[u8]) -> String {
+        let name = String::from_utf8_lossy(name);
+        if name.contains('.') { name.into_owned() } else { format!("{}.{name}", self.default_dialect) }
+    }
+
+    #[cold]
+    fn unknown_op(&self, name: &[u8]) -> Error {
+        let (full, name) = (self.full_name(name), String::from_utf8_lossy(name));
+        let dialect = full.split('.').next().unwrap_or_default();
+        let tried = if full == name { String::new() } else { format!("(tried '{full}' as well)") };
+        if self.cx.dialect(dialect).is_some() {
+            return self.error(format!("custom op '{name}' is unknown {tried}").trim_end());
+        }
+        let known: Vec<_> = self.cx.dialects().iter().map(|dialect| dialect.name).collect();
+        let note = format!(
+            "Available dialects: {}; to test with ops of any other, write them in the generic form \
+             and allow unregistered dialects",
+            known.join(", ")
+        );
+        let error = self.error(format!("Dialect `{dialect}' not found for custom op '{name}' {tried}"));
+        error.note(self.cx, self.location(self.position()), note)
+    }
+
+    fn locate(&mut self, target: Located, location: Option<TrailingLocation<'a>>) {
+        match (location, target) {
+            (None, _) => {}
+            (Some(TrailingLocation::Deferred(alias, at)), target) => {
+                self.deferred.push(Deferred { target, alias, at })
+            }
+            (Some(TrailingLocation::Known(location)), Located::Op(op)) => {
+                self.ir.set_location(op, location)
+            }
+            (Some(TrailingLocation::Known(location)), Located::Argument(value)) => {
+                self.ir.set_value_location(value, location)
+            }
+        }
+    }
+}
+
+impl<'a> Deref for OpParser<'a> {
+    type Target = Parser<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Parser<'a> {
+        &self.parser
+    }
+}
+
+impl DerefMut for OpParser<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.parser
+    }
+}

@@ -1,0 +1,163 @@
+//! Writing a whole module or op: naming, the dry run for aliases, and then the pieces in order.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fmt, io};
+
+use super::pieces::{Piece, Printed, TASK_OPS, weight};
+use super::{Names, OpPrinter, Place, Printer};
+use crate::attributes::Resources;
+use crate::context::Contents;
+use crate::ir::{Ir, Module, Op};
+use crate::ops::Flags;
+use crate::text::PrintOptions;
+use crate::text::print::Aliases;
+
+impl Module {
+    /// Writes the module in MLIR's text format. A large one is printed in parallel, and reaches
+    /// `out` in order, in chunks that need no further buffering.
+    pub fn write(&self, out: &mut (dyn io::Write + Send), options: &PrintOptions) -> io::Result<()> {
+        write(self, self.root(), &self.resources, options, out)
+    }
+}
+
+/// The module's text, with the default options.
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = Vec::new();
+        self.write(&mut text, &PrintOptions::default()).map_err(|_| fmt::Error)?;
+        f.write_str(&String::from_utf8_lossy(&text))
+    }
+}
+
+impl Op {
+    /// The op's text, with a final newline. If the op is nested, its values have the names that
+    /// they have within the nearest isolated op, and there are no aliases.
+    pub fn to_text(self, ir: &Ir, options: &PrintOptions) -> Vec<u8> {
+        let mut text = Vec::new();
+        write(ir, self, &Resources::default(), options, &mut text).expect("a vector takes any text");
+        text
+    }
+}
+
+fn write(
+    ir: &Ir,
+    op: Op,
+    resources: &Resources,
+    options: &PrintOptions,
+    out: &mut (dyn io::Write + Send),
+) -> io::Result<()> {
+    let outward = || std::iter::once(op).chain(op.ancestors(ir));
+    let scope = outward().find(|op| op.has(ir, Flags::ISOLATED)).or_else(|| outward().last());
+    let scope = scope.unwrap_or(op);
+    let is_generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
+    let is_file = op.block(ir).is_none() && !options.local_scope;
+    let names = Names::new(ir, scope, options, is_generic);
+    let job = Job { ir, op, options, names, is_generic, aliases: Aliases::default(), is_survey: true };
+
+    let mut surveys = Vec::new();
+    if is_file && (options.debug_info || ir.storage.contents().has(Contents::ALIAS)) {
+        job.run(job.printer(), |printed| {
+            surveys.push(printed.survey);
+            Ok(())
+        })?;
+    }
+    let job = Job { aliases: Aliases::new(ir, options, surveys), is_survey: false, ..job };
+
+    let (mut printer, mut used) = (job.printer(), Vec::new());
+    printer.alias_definitions(false);
+    let mut printer = job.run(printer, |mut printed| {
+        used.append(&mut printed.resources);
+        out.write_all(&printed.text)
+    })?;
+    if is_file {
+        printer.alias_definitions(true);
+        printer.file_metadata(resources, &used);
+    }
+    out.write_all(&printer.out)
+}
+
+/// One pass over the op being printed.
+struct Job<'a> {
+    ir: &'a Ir,
+    op: Op,
+    options: &'a PrintOptions,
+    names: Names,
+    aliases: Aliases,
+    is_generic: bool,
+    is_survey: bool,
+}
+
+impl Job<'_> {
+    fn printer(&self) -> OpPrinter<'_> {
+        let Self { ir, options, is_generic, is_survey, .. } = *self;
+        let printer =
+            if is_survey { Printer::surveying(ir, options) } else { Printer::new(ir, options, &self.aliases) };
+        let place = Place { indent: 0, depth: 0, default_dialect: "builtin" };
+        OpPrinter { printer, ir, names: &self.names, is_generic, is_survey, place, pieces: None }
+    }
+
+    /// Prints the op with `first` and its helpers, and gives each piece to `sink` in order.
+    fn run<'p>(
+        &self,
+        mut first: OpPrinter<'p>,
+        sink: impl FnMut(Printed) -> io::Result<()> + Send,
+    ) -> io::Result<OpPrinter<'p>> {
+        // Distinct attributes are numbered as one printer meets them.
+        let can_split = !self.ir.storage.contents().has(Contents::DISTINCT);
+        first.pieces = (can_split && weight(self.ir, self.op) > TASK_OPS).then(Vec::new);
+        first.line(self.op);
+        let mut pieces = first.pieces.take().unwrap_or_default();
+        pieces.push(Piece::Printed(Box::new(first.take_printed())));
+
+        let workers = if pieces.len() > 1 && self.ir.is_parallel() { rayon::current_num_threads() } else { 1 };
+        let pieces = Mutex::new(pieces.into_iter().enumerate());
+        let (order, longest) = (InOrder::new(sink), AtomicUsize::new(0));
+        let results = self.ir.par_map(vec![(); workers], |()| {
+            let mut printer = self.printer();
+            while let Some((index, piece)) = { pieces.lock().expect("no worker panics").next() } {
+                let printed = match piece {
+                    Piece::Printed(printed) => *printed,
+                    Piece::Task(place, stretch) => {
+                        printer.out.reserve(longest.load(Ordering::Relaxed));
+                        printer.run(place, stretch);
+                        longest.fetch_max(printer.out.len().min(1 << 20), Ordering::Relaxed);
+                        printer.take_printed()
+                    }
+                };
+                order.push(index, printed)?;
+            }
+            Ok(())
+        });
+        results.into_iter().collect::<io::Result<()>>().map(|()| first)
+    }
+}
+
+/// Passes numbered items to a sink in order. Whoever brings the item that is due feeds the sink
+/// for as long as it can, and the others go back to work.
+struct InOrder<T, F> {
+    /// The number that is due, and the items that are waiting.
+    waiting: Mutex<(usize, BTreeMap<usize, T>)>,
+    sink: Mutex<F>,
+}
+
+impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
+    fn new(sink: F) -> Self {
+        Self { waiting: Mutex::default(), sink: Mutex::new(sink) }
+    }
+
+    fn push(&self, number: usize, item: T) -> io::Result<()> {
+        let lock = || self.waiting.lock().expect("no worker panics");
+        let mut waiting = lock();
+        waiting.1.insert(number, item);
+        loop {
+            let due = waiting.0;
+            let Some(item) = waiting.1.remove(&due) else { return Ok(()) };
+            drop(waiting);
+            self.sink.lock().expect("no worker panics")(item)?;
+            waiting = lock();
+            waiting.0 += 1;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Writing an op by interpreting its compiled format.
+
+use super::{OpPrinter, RegionStyle};
+use crate::attributes::{Attr, EnumStorage};
+use crate::ir::{Op, Region, ValueRange};
+use crate::ops::constraints::AttrSyntax;
+use crate::ops::format::{Anchor, Element, Format, Kind, Typed};
+use crate::ops::{Arity, Field};
+
+impl<'a> OpPrinter<'a> {
+    #[inline]
+    pub(super) fn formatted(&mut self, op: Op, format: &Format) {
+        self.elements(op, &format.elements, format.elided);
+    }
+
+    fn elements(&mut self, op: Op, elements: &[Element], elided: u64) {
+        let (ir, def) = (self.ir, op.def(self.ir));
+        for element in elements {
+            if element.is_spaced {
+                self.write(" ");
+            }
+            match element.kind {
+                Kind::Punctuation(text) | Kind::Keyword(text) => match *text.as_bytes() {
+                    [byte] => self.write([byte]),
+                    _ => self.write(text),
+                },
+                Kind::Blank | Kind::Flag(_) => {}
+                Kind::Newline => self.newline(),
+                Kind::Operands(group) => self.operands(op.operand_group(ir, group)),
+                Kind::AllOperands => self.operands(op.operands(ir)),
+                Kind::Attr(slot, syntax) => {
+                    op.declared_attr(ir, slot).into_iter().for_each(|it| self.attr_spelled(it, syntax))
+                }
+                Kind::Region(at) => {
+                    let regions = op.regions(ir).skip(at).take(most(def.regions[at].arity));
+                    self.each_item(regions, |p, region| p.region(region, p.style_of(op, region)));
+                }
+                Kind::Successor(at) => {
+                    let blocks = op.successors(ir).skip(at).take(most(def.successors[at].arity));
+                    self.each_item(blocks, Self::successor);
+                }
+                Kind::Types(typed) => self.printer.types(self.values(op, typed).types()),
+                Kind::FunctionalType(inputs, results) => {
+                    self.functional_type(self.values(op, inputs), self.values(op, results))
+                }
+                Kind::AttrDict { has_keyword } => {
+                    let is_shown = |slot: usize| elided >> slot & 1 == 0;
+                    let is_set = |slot| is_shown(slot) && op.stored_attr(ir, slot).is_some();
+                    if op.dictionary(ir).is_some() || (0..def.attributes.len()).any(is_set) {
+                        let opening = if has_keyword { " attributes {" } else { " {" };
+                        self.entries(op, opening, is_shown, |_| true);
+                    }
+                }
+                Kind::Optional(ref group) => {
+                    let chosen = if self.has(op, group.anchor) { &group.present } else { &group.absent };
+                    if !chosen.is_empty() {
+                        self.elements(op, chosen, elided);
+                    }
+                }
+                Kind::Custom(directive) => (directive.print)(op, self),
+            }
+        }
+    }
+
+    #[inline]
+    fn values(&self, op: Op, typed: Typed) -> ValueRange<'a> {
+        match typed {
+            Typed::Group(Field::Operand(group)) => op.operand_group(self.ir, group),
+            Typed::Group(Field::Result(group)) => op.result_group(self.ir, group),
+            Typed::AllOperands => op.operands(self.ir),
+            Typed::AllResults => op.results(self.ir),
+            Typed::Group(Field::Attr(_)) => unreachable!("an attribute is not a group of values"),
+        }
+    }
+
+    #[inline]
+    fn has(&self, op: Op, anchor: Anchor) -> bool {
+        let ir = self.ir;
+        match anchor {
+            Anchor::Values(typed) => !self.values(op, typed).is_empty(),
+            Anchor::Attr(slot) => op.stored_attr(ir, slot).is_some(),
+            Anchor::Region(at) => op.regions(ir).nth(at).is_some_and(|region| !region.is_empty(ir)),
+            Anchor::Successor(at) => op.successors(ir).len() > at,
+        }
+    }
+
+    /// Leaves out an implicit terminator that has nothing to say.
+    fn style_of(&self, op: Op, region: Region) -> RegionStyle {
+        let ir = self.ir;
+        let is_bare = |last: Op| last.operands(ir).is_empty() && last.dictionary(ir).is_none();
+        let last = region.entry(ir).and_then(|block| block.last_op(ir));
+        let is_implied = op.def(ir).implicit_terminator().is_some() && last.is_some_and(is_bare);
+        RegionStyle { terminator: !is_implied, ..RegionStyle::FULL }
+    }
+
+    /// Writes an attribute as a format spells it.
+    #[inline]
+    pub fn attr_spelled(&mut self, attr: Attr, syntax: AttrSyntax) {
+        let cx = self.context();
+        match syntax {
+            AttrSyntax::OfType(_) => self.attr_without_type(attr),
+            AttrSyntax::SymbolName if let Some(name) = attr.as_bytes(cx) => self.symbol_name(name),
+            AttrSyntax::DenseArray(_) => self.dense_array_body(attr),
+            AttrSyntax::Dialect(def) => (def.print)(attr, self),
+            AttrSyntax::Enum(def) if let Some(value) = def.value(cx, attr) => match def.storage {
+                EnumStorage::Named(_) => self.enum_body(def, value),
+                EnumStorage::Integer(_) => self.enum_value(def, value),
+            },
+            _ => self.attr(attr),
+        }
+    }
+}
+
+fn most(arity: Arity) -> usize {
+    if arity == Arity::Variadic { usize::MAX } else { 1 }
+}

@@ -1,0 +1,61 @@
+//! Writing the generic form, which relies on nothing about an op.
+
+use smallvec::SmallVec;
+
+use super::{OpPrinter, RegionStyle};
+use crate::attributes::Attr;
+use crate::ir::Op;
+use crate::ops::Unregistered;
+
+type Entries<'a> = SmallVec<[(&'a [u8], Attr); 8]>;
+
+impl<'a> OpPrinter<'a> {
+    pub(super) fn generic_op(&mut self, op: Op) {
+        if self.is_survey {
+            return self.survey_generic_op(op);
+        }
+        let (ir, unregistered) = (self.ir, op.cast::<Unregistered>(self.ir));
+        self.string(unregistered.map_or(op.def(ir).name.as_bytes(), |op| op.op_name(ir)));
+        self.write("(");
+        self.operands(op.operands(ir));
+        self.write(")");
+        if op.successors(ir).len() > 0 {
+            self.write("[");
+            self.each_item(op.successors(ir), Self::successor);
+            self.write("]");
+        }
+        if let Some(properties) = unregistered.and_then(|op| op.properties(ir)) {
+            self.write(" <");
+            self.attr(properties);
+            self.write(">");
+        }
+        self.dictionary(" <{", &self.properties(op), "}>");
+        if op.regions(ir).len() > 0 {
+            self.write(" (");
+            self.each_item(op.regions(ir), |p, region| p.region(region, RegionStyle::GENERIC));
+            self.write(")");
+        }
+        self.entries(op, " {", |_| false, |_| true);
+        self.write(" : ");
+        self.functional_type(op.operands(ir), op.results(ir));
+    }
+
+    /// A registered op's declared attributes, with their defaults, sorted by name.
+    fn properties(&self, op: Op) -> Entries<'a> {
+        let def = op.def(self.ir);
+        let slots = def.plan().slots_by_name.iter().filter(|_| !op.is::<Unregistered>(self.ir));
+        slots.filter_map(|&at| Some((def.slot_name(at).as_bytes(), op.declared_attr(self.ir, at)?))).collect()
+    }
+
+    /// Visits an op's parts in the order that decides the numbers of MLIR's aliases, which is not
+    /// the order of the text.
+    fn survey_generic_op(&mut self, op: Op) {
+        let ir = self.ir;
+        op.regions(ir).for_each(|region| self.region(region, RegionStyle::GENERIC));
+        self.types(op.operands(ir).types().chain(op.results(ir).types()));
+        let mut entries = self.properties(op);
+        entries.extend(op.discardable_attrs(ir).iter().map(|it| (it.name_bytes(ir), it.value)));
+        entries.sort_by_key(|entry| entry.0);
+        entries.iter().for_each(|entry| self.attr(entry.1));
+    }
+}

@@ -1,0 +1,213 @@
+//! Writing ops.
+
+mod file;
+mod format;
+mod generic;
+mod names;
+mod pieces;
+mod region;
+mod users;
+
+use std::ops::{Deref, DerefMut};
+
+use smallvec::SmallVec;
+
+use super::Printer;
+use crate::attributes::Attr;
+use crate::ir::{Block, Ir, Op, Value, ValueRange};
+use names::Names;
+use pieces::Piece;
+
+pub use names::Namer;
+pub use region::RegionStyle;
+
+const INDENT: usize = 2;
+
+/// Writes ops. An op's `print` hook gets one just after the op's name. It dereferences to the
+/// [`Printer`] of types, attributes and tokens.
+pub struct OpPrinter<'a> {
+    printer: Printer<'a>,
+    ir: &'a Ir,
+    names: &'a Names,
+    is_generic: bool,
+    /// Whether this is the dry run that finds aliases.
+    is_survey: bool,
+    place: Place,
+    /// While this printer leaves most of the work to others: what it has printed and left so far.
+    pieces: Option<Vec<Piece>>,
+}
+
+/// What the text of an op depends on, besides the op.
+#[derive(Clone, Copy)]
+struct Place {
+    indent: usize,
+    depth: u32,
+    default_dialect: &'static str,
+}
+
+impl<'a> OpPrinter<'a> {
+    /// The IR being printed.
+    #[inline(always)]
+    pub fn ir(&self) -> &'a Ir {
+        self.ir
+    }
+
+    /// Starts a line at the current op's indentation.
+    pub fn newline(&mut self) {
+        self.write("\n");
+        self.indent();
+    }
+
+    /// Runs `print` with new lines indented one more level.
+    pub fn indented(&mut self, print: impl FnOnce(&mut Self)) {
+        self.place.indent += INDENT;
+        print(self);
+        self.place.indent -= INDENT;
+    }
+
+    #[inline]
+    fn indent(&mut self) {
+        // A copy of fixed size is much cheaper than one of any size.
+        let end = self.printer.out.len() + self.place.indent;
+        while self.printer.out.len() < end {
+            self.write([b' '; 16]);
+        }
+        self.printer.out.truncate(end);
+    }
+
+    /// Like [`Printer::comma_separated`], for items that need an op printer.
+    #[inline]
+    pub fn each_item<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.write(", ");
+            }
+            print(self, item);
+        }
+    }
+
+    /// Writes a value's name.
+    #[inline]
+    pub fn operand(&mut self, value: Value) {
+        self.names.write(value, true, &mut self.printer);
+    }
+
+    /// Writes values' names, separated by commas.
+    #[inline]
+    pub fn operands(&mut self, values: impl IntoIterator<Item = Value>) {
+        self.each_item(values, Self::operand);
+    }
+
+    /// Writes `^name`.
+    #[inline]
+    pub fn successor(&mut self, block: Block) {
+        match self.names.block(block) {
+            Some(number) => {
+                self.write("^bb");
+                self.number(number);
+            }
+            None => self.write("INVALIDBLOCK"),
+        }
+    }
+
+    /// Writes `(types of inputs) -> types of results`.
+    pub fn functional_type(&mut self, inputs: ValueRange<'_>, results: ValueRange<'_>) {
+        self.write("(");
+        self.types(inputs.types());
+        self.write(") -> ");
+        self.function_results(&results.types().collect::<crate::Types>());
+    }
+
+    /// Writes ` {name = value, ...}` with the op's attributes, if any are left without the `elided`
+    /// ones and those that have their defaults.
+    pub fn attr_dict(&mut self, op: Op, elided: &[&str]) {
+        self.attr_dict_except(op, " {", elided);
+    }
+
+    /// Like [`attr_dict`](Self::attr_dict), but with `attributes` before the brace.
+    pub fn attr_dict_with_keyword(&mut self, op: Op, elided: &[&str]) {
+        self.attr_dict_except(op, " attributes {", elided);
+    }
+
+    fn attr_dict_except(&mut self, op: Op, opening: &str, elided: &[&str]) {
+        let def = op.def(self.ir);
+        let is_shown = |name: &[u8]| !elided.iter().any(|it| it.as_bytes() == name);
+        self.entries(op, opening, |slot| slot < def.attributes.len(), is_shown);
+    }
+
+    /// Writes the chosen declared attributes of `op` and its discardable ones, sorted by name.
+    fn entries(
+        &mut self,
+        op: Op,
+        opening: &str,
+        has_slot: impl Fn(usize) -> bool,
+        has_name: impl Fn(&[u8]) -> bool,
+    ) {
+        let (ir, def) = (self.ir, op.def(self.ir));
+        let declared = (0..def.slot_count()).filter(|&slot| has_slot(slot));
+        let declared = declared.filter_map(|at| Some((def.slot_name(at).as_bytes(), op.stored_attr(ir, at)?)));
+        let discardable = op.discardable_attrs(ir).iter().map(|it| (it.name_bytes(ir), it.value));
+        let mut entries: SmallVec<[_; 8]> = declared.chain(discardable).filter(|it| has_name(it.0)).collect();
+        entries.sort_by_key(|entry| entry.0);
+        self.dictionary(opening, &entries, "}");
+    }
+
+    /// Writes `entries` between `opening` and `closing`, unless there are none.
+    fn dictionary(&mut self, opening: &str, entries: &[(&[u8], Attr)], closing: &str) {
+        if !entries.is_empty() {
+            self.write(opening);
+            self.comma_separated(entries, |p, &(name, value)| {
+                p.keyword_or_string(name);
+                if value != Attr::UNIT {
+                    p.write(" = ");
+                    p.attr(value);
+                }
+            });
+            self.write(closing);
+        }
+    }
+
+    /// Writes an op, with its results and location, as a line of its own.
+    fn line(&mut self, op: Op) {
+        let (ir, def) = (self.ir, op.def(self.ir));
+        if self.is_survey {
+            self.trailing_location(op.location(ir), true);
+        }
+        self.indent();
+        self.names.write_results(op.results(ir), &mut self.printer);
+        match (def.print, &def.plan().format) {
+            (Some(print), _) if !self.is_generic => {
+                self.printer.write(def.name_within(self.place.default_dialect));
+                print(op, self);
+            }
+            (None, Some(format)) if !self.is_generic => {
+                self.printer.write(def.name_within(self.place.default_dialect));
+                self.formatted(op, format);
+            }
+            _ => self.generic_op(op),
+        }
+        if self.options.debug_info {
+            self.trailing_location(op.location(ir), true);
+        }
+        if self.options.value_users {
+            self.users_of_op(op);
+        }
+        self.write("\n");
+    }
+}
+
+impl<'a> Deref for OpPrinter<'a> {
+    type Target = Printer<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Printer<'a> {
+        &self.printer
+    }
+}
+
+impl DerefMut for OpPrinter<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.printer
+    }
+}

@@ -1,0 +1,199 @@
+//! The six steps for one op, and a memo that skips most of them.
+//!
+//! A check is *local* if it looks only at the op's kind, attributes and types. A large module has
+//! few different combinations of those, so local checks run once for each.
+
+use std::hash::BuildHasher;
+
+use super::{declared, structure, symbols, type_traits};
+use crate::attributes::Attr;
+use crate::diagnostic::Result;
+use crate::ir::{Ir, Op, OpState};
+use crate::ops::{Field, Flags, OpDef, Trait, Unregistered};
+use crate::types::Type;
+
+/// An op's traits, sorted into the steps that check them.
+pub(crate) struct Checks {
+    structural: Vec<&'static Trait>,
+    /// Each with the fields that it names.
+    declared: Vec<(&'static Trait, Vec<Field>)>,
+    other: Vec<&'static Trait>,
+    after_regions: Vec<&'static Trait>,
+    /// Whether all checks but the op's own `verify` are local.
+    are_local: bool,
+}
+
+impl Checks {
+    pub fn new(def: &OpDef) -> Self {
+        use Trait::*;
+        let with = |wanted: fn(&Trait) -> bool| def.traits().filter(|it| wanted(it)).collect::<Vec<_>>();
+        let fields = |names: &[&str]| names.iter().map(|name| Field::named(def, name)).collect();
+        let structural =
+            with(|it| matches!(it, HasParent(_) | SingleBlock | ImplicitTerminator(_) | NoRegionArguments));
+        let declared = def.traits().filter_map(|it| match *it {
+            SameTypes(names) => Some((it, fields(names))),
+            TypeFrom { from, to, .. } => Some((it, fields(&[from, to]))),
+            Holds(..) => Some((it, Vec::new())),
+            _ => None,
+        });
+        let is_contextual = |it: &Trait| matches!(it, Terminator | ReturnLike | Symbol | Function | Check(_));
+        let other = def.traits().filter(|it| is_contextual(it) || type_traits::applies(it)).collect();
+        let after_regions = with(|it| matches!(it, ImplicitTerminator(_) | RegionCheck(_)));
+        let are_local = structural.is_empty()
+            && after_regions.is_empty()
+            && !def.traits().any(|it| is_contextual(it) || matches!(it, Holds(..)))
+            && def.interfaces().next().is_none()
+            && def.verify_regions.is_none();
+        Self { structural, declared: declared.collect(), other, after_regions, are_local }
+    }
+}
+
+/// Steps 1 to 4. `is_known` says that the local checks hold.
+pub(super) fn before_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
+    for &entry in op.discardable_attrs(ir) {
+        if let Some(dialect) = ir.dialect_of(entry.name_bytes(ir)) {
+            (dialect.verify_op_attr)(op, ir, entry)?;
+        }
+    }
+    let def = op.def(ir);
+    if def.has(Flags::UNREGISTERED) {
+        return Ok(());
+    }
+    let checks = &def.plan().checks;
+    if !is_known {
+        structure::check_counts(ir, op, def)?;
+    }
+    checks.structural.iter().try_for_each(|it| structure::check_trait(ir, op, it))?;
+
+    if !is_known {
+        declared::check_attributes(ir, op, def)?;
+        declared::check_types(ir, op, def)?;
+    }
+    for (relation, fields) in &checks.declared {
+        if !is_known || matches!(relation, Trait::Holds(..)) {
+            declared::check_relation(ir, op, relation, fields)?;
+        }
+    }
+    declared::check_regions(ir, op, def)?;
+
+    for other in &checks.other {
+        match other {
+            Trait::Terminator | Trait::ReturnLike => structure::check_is_last(ir, op)?,
+            Trait::Symbol | Trait::Function => symbols::check_symbol(ir, op)?,
+            Trait::Check(check) => check(op, ir)?,
+            _ if is_known => {}
+            _ => type_traits::check(ir, op, other)?,
+        }
+    }
+    def.interfaces().try_for_each(|interface| interface.verify(op, ir))?;
+
+    def.verify.map_or(Ok(()), |verify| verify(op, ir))
+}
+
+/// Steps 5 and 6.
+pub(super) fn after_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
+    let def = op.def(ir);
+    if let Some(op) = op.cast::<Unregistered>(ir) {
+        return check_may_be_unregistered(ir, op);
+    }
+    for region_trait in &def.plan().checks.after_regions {
+        match region_trait {
+            Trait::ImplicitTerminator(name) => structure::check_terminators(ir, op, name)?,
+            Trait::RegionCheck(check) => check(op, ir)?,
+            _ => {}
+        }
+    }
+    if def.infers_results && !is_known {
+        check_inferred_types(ir, op)?;
+    }
+    def.interfaces().try_for_each(|interface| interface.verify_regions(op, ir))?;
+
+    def.verify_regions.map_or(Ok(()), |verify| verify(op, ir))
+}
+
+fn check_may_be_unregistered(ir: &Ir, op: Unregistered) -> Result {
+    match ir.dialect_of(op.op_name(ir)) {
+        None if ir.options.allow_unregistered_dialects => Ok(()),
+        None => Err(op.error(ir, "created with unregistered dialect; allow those in the context if this is intended")),
+        Some(dialect) => {
+            let (name, dialect) = (op.name(ir), dialect.name);
+            let message = format!(
+                "unregistered operation '{name}' found in dialect ('{dialect}') that does not allow unknown operations"
+            );
+            Err(op.bare_error(ir, message))
+        }
+    }
+}
+
+fn check_inferred_types(ir: &Ir, op: Op) -> Result {
+    let failed = || op.error(ir, "failed to infer returned types");
+    let inferred = OpState::of(ir, op).inferred_result_types(ir).map_err(|why| why.and(failed()))?;
+    if op.results(ir).types().eq(inferred.iter().copied()) {
+        return Ok(());
+    }
+    let list = |types: &mut dyn Iterator<Item = Type>| {
+        types.map(|ty| format!("'{}'", ty.display(ir))).collect::<Vec<_>>().join(", ")
+    };
+    let (inferred, actual) = (list(&mut inferred.into_iter()), list(&mut op.results(ir).types()));
+    let message =
+        format!("inferred type(s) {inferred} are incompatible with return type(s) of operation {actual}");
+    Err(op.error(ir, message).and(failed()))
+}
+
+/// All that the local checks can see of a small op.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Signature {
+    def: &'static OpDef,
+    attr: Option<Attr>,
+    result: Option<Type>,
+    operands: [Option<Type>; 4],
+}
+
+impl Signature {
+    #[inline]
+    fn of(ir: &Ir, op: Op) -> Option<Self> {
+        let (arena, index) = ir.locate(op);
+        let record = &arena.ops[index];
+        let mut operands = [None; _];
+        if record.extras != 0 || record.operands.len as usize > operands.len() {
+            return None;
+        }
+        for (slot, edge) in operands.iter_mut().zip(&arena.operands[record.operands]) {
+            *slot = Some(arena.values[edge.target].ty);
+        }
+        let result = (record.result != 0).then(|| arena.values[record.result].ty);
+        Some(Self { def: record.def, attr: record.attr, result, operands })
+    }
+}
+
+/// Some of the signatures that have passed their local checks.
+#[derive(Default)]
+pub(super) struct Memo {
+    /// Empty until enough ops have been checked to repay filling it.
+    passed: Vec<Option<Signature>>,
+    checked: usize,
+}
+
+impl Memo {
+    const SLOTS: usize = 512;
+
+    /// All six steps for an op without regions.
+    #[inline]
+    pub fn check(&mut self, ir: &Ir, op: Op) -> Result {
+        let signature = Signature::of(ir, op);
+        let slot = foldhash::fast::FixedState::default().hash_one(signature) as usize % Self::SLOTS;
+        let is_known = signature.is_some() && self.passed.get(slot) == Some(&signature);
+        let def = op.def(ir);
+        if is_known && def.plan().checks.are_local {
+            return def.verify.map_or(Ok(()), |verify| verify(op, ir));
+        }
+        before_regions(ir, op, is_known)?;
+        after_regions(ir, op, is_known)?;
+        self.checked += 1;
+        if signature.is_some() && !def.has(Flags::UNREGISTERED) && self.checked > 8 {
+            self.passed.resize(Self::SLOTS, None);
+            self.passed[slot] = signature;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Checking that each value is defined where it is used: dominance and isolation.
+//!
+//! Nearly every operand was defined earlier in a block that the verifier is still inside, which
+//! takes two lookups to see. Only the rest are kept for the dominator tree.
+
+use crate::analysis::Dominance;
+use crate::attributes::Location;
+use crate::diagnostic::{Error, Result};
+use crate::ir::{Block, Components, Definition, Ir, Op, Use, Value};
+
+#[derive(Default)]
+pub(super) struct Scopes {
+    /// For each value that has been passed, the serial number of its block.
+    defined: Components<Value, u32>,
+    /// By serial number, whether a block's values are in scope. An entry block's stay so until its
+    /// region ends, since it dominates the others.
+    is_open: Vec<bool>,
+    open: Vec<u32>,
+    /// The operands that were not plainly in scope.
+    doubtful: Vec<Use>,
+    scope: Scope,
+}
+
+/// Where the current isolated op's part of each list starts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope {
+    first_block: u32,
+    open: usize,
+    doubtful: usize,
+}
+
+impl Scopes {
+    /// Hides every value so far, until [`end`](Self::end) is given the result.
+    pub fn begin(&mut self) -> Scope {
+        let (first_block, open, doubtful) = (self.is_open.len() as u32, self.open.len(), self.doubtful.len());
+        std::mem::replace(&mut self.scope, Scope { first_block, open, doubtful })
+    }
+
+    pub fn end(&mut self, outer: Scope) {
+        self.open.drain(self.scope.open..).for_each(|block| self.is_open[block as usize] = false);
+        self.doubtful.truncate(self.scope.doubtful);
+        self.scope = outer;
+    }
+
+    pub fn enter_block(&mut self, ir: &Ir, block: Block) {
+        let serial = self.is_open.len() as u32;
+        self.is_open.push(true);
+        self.open.push(serial);
+        block.arguments(ir).for_each(|argument| _ = self.defined.insert(argument, serial));
+    }
+
+    pub fn leave_block(&mut self, ir: &Ir, block: Block) {
+        let closing = usize::from(!block.is_entry(ir)) + usize::from(block.next(ir).is_none());
+        self.open.drain(self.open.len() - closing..).for_each(|block| self.is_open[block as usize] = false);
+    }
+
+    #[inline]
+    pub fn define_results(&mut self, ir: &Ir, op: Op) {
+        if let Some(&serial) = self.open[self.scope.open..].last() {
+            op.results(ir).for_each(|result| _ = self.defined.insert(result, serial));
+        }
+    }
+
+    #[inline]
+    pub fn use_operands(&mut self, ir: &Ir, op: Op) {
+        for (position, operand) in op.operands(ir).enumerate() {
+            let is_in_scope = |&serial: &u32| serial >= self.scope.first_block && self.is_open[serial as usize];
+            if !self.defined.get(operand).is_some_and(is_in_scope) {
+                self.doubtful.push(Use { op, position });
+            }
+        }
+    }
+
+    fn doubtful(&self) -> impl Iterator<Item = Use> {
+        self.doubtful[self.scope.doubtful..].iter().copied()
+    }
+
+    pub fn check_isolation(&self, ir: &Ir, isolated: Op) -> Result {
+        let is_outside = |at: &Use| !is_defined_in(ir, at.op.operand(ir, at.position), isolated);
+        self.doubtful().find(is_outside).map_or(Ok(()), |at| {
+            let error = at.op.error(ir, "using value defined outside the region");
+            Err(error.note(ir, isolated.location(ir), "required by region isolation constraints"))
+        })
+    }
+
+    pub fn check_dominance(&self, ir: &Ir, root: Op) -> Result {
+        let mut dominance = None;
+        for at in self.doubtful() {
+            let (dominance, value) = (dominance.get_or_insert_with(Dominance::default), at.op.operand(ir, at.position));
+            let is_fine = dominance.is_available(ir, value, at.op)
+                || !at.op.block(ir).is_some_and(|block| dominance.is_reachable(ir, block))
+                || root.block(ir).is_some() && !is_defined_in(ir, value, root);
+            if !is_fine {
+                return Err(undominated(ir, at, value));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_defined_in(ir: &Ir, value: Value, op: Op) -> bool {
+    value.region(ir).and_then(|region| region.parent(ir)).is_some_and(|owner| op.contains(ir, owner))
+}
+
+#[cold]
+fn undominated(ir: &Ir, at: Use, value: Value) -> Error {
+    let error = at.op.bare_error(ir, format_args!("operand #{} does not dominate this use", at.position));
+    let relation = match (value.region(ir), at.op.parent_region(ir)) {
+        _ if value.block(ir) == at.op.block(ir) => "in the same block",
+        (Some(defined), Some(used)) if defined == used => "in the same region",
+        (Some(defined), Some(used)) if defined.contains(ir, used) => "in a parent region",
+        (Some(defined), Some(used)) if used.contains(ir, defined) => "in a child region",
+        _ => "neither in a parent nor in a child region",
+    };
+    match value.definition(ir) {
+        Definition::Result(op, _) => {
+            error.note(ir, op.location(ir), format_args!("operand defined here (op {relation})"))
+        }
+        Definition::Argument(block, _) => {
+            let number = std::iter::successors(block.previous(ir), |block| block.previous(ir)).count();
+            let location = block.parent_op(ir).map_or(Location::UNKNOWN, |op| op.location(ir));
+            error.note(ir, location, format_args!("operand defined as a block argument (block #{number} {relation})"))
+        }
+    }
+}
