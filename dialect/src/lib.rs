@@ -1,3 +1,32 @@
-//! Tessir.
+//! Tessir's dialects. They use only the engine's public API, so a user's dialect can do all that
+//! they do.
 
 #![forbid(unsafe_code)]
+
+pub mod arith;
+pub mod cf;
+pub mod func;
+pub mod index;
+pub mod math;
+pub mod scf;
+pub mod spirv;
+pub mod ub;
+
+use tessir_engine::{Context, Dialect};
+
+/// Every dialect in this crate.
+pub static ALL: &[&Dialect] = &[
+    &arith::DIALECT,
+    &cf::DIALECT,
+    &func::DIALECT,
+    &index::DIALECT,
+    &math::DIALECT,
+    &scf::DIALECT,
+    &spirv::DIALECT,
+    &ub::DIALECT,
+];
+
+/// Registers every dialect in this crate.
+pub fn register_all(cx: &mut Context) {
+    ALL.iter().for_each(|dialect| cx.register(dialect));
+}

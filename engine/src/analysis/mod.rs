@@ -1,7 +1,8 @@
-//! Facts that are computed from the IR: dominance and symbol tables.
+//! Facts that are computed from the IR: dominance, equivalence and symbol tables.
 
 mod dom_tree;
 mod dominance;
+mod equivalence;
 mod symbols;
 
 pub use dom_tree::DomTree;

@@ -74,18 +74,12 @@ impl Ir {
     #[inline]
     #[track_caller]
     pub fn replace_uses(&mut self, old: Value, new: Value) {
-        let mut journal = self.journal.take();
-        let (arena, old) = self.locate_mut(old);
-        let new = arena.local(new);
-        while let slot @ 1.. = arena.values[old].first_use
-            && old != new
-        {
-            arena.operands.retarget(&mut arena.values, slot, new);
-            if let Some(journal) = &mut journal {
-                journal.push(arena.op(arena.operands[slot].owner));
-            }
+        if old == new {
+            return;
         }
-        self.journal = journal;
+        while let Some(Use { op, position }) = { old.uses(self).next() } {
+            self.set_operand(op, position, new);
+        }
     }
 
     /// Makes the uses of `old` that `chosen` picks use `new`, and says whether there were any.
@@ -254,6 +248,14 @@ impl Ir {
         self.free(op);
     }
 
+    /// Erases ops, which may refer to each other, and all that they contain.
+    #[track_caller]
+    pub fn erase_ops(&mut self, ops: &[Op]) {
+        let all: Vec<Op> = ops.iter().flat_map(|&op| op.walk(self).chain([op])).collect();
+        all.into_iter().for_each(|op| self.drop_references(op));
+        ops.iter().for_each(|&op| self.erase_op(op));
+    }
+
     /// Erases a block and all that it contains.
     #[track_caller]
     pub fn erase_block(&mut self, block: Block) {
@@ -276,11 +278,9 @@ impl Ir {
         blocks.iter().for_each(|&block| self.free_block(block));
     }
 
-    /// Takes away the op's operands and successors, as a first step in erasing ops that refer to
-    /// each other.
     #[inline]
-    pub fn drop_references(&mut self, op: Op) {
-        if self.journal.is_some() {
+    fn drop_references(&mut self, op: Op) {
+        if self.is_journaling {
             self.touch_definitions(op);
         }
         let (arena, index) = self.locate_mut(op);

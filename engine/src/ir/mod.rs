@@ -65,7 +65,8 @@ pub struct Ir {
     guest_arena: Option<(u32, u32)>,
     changes: u64,
     /// While a driver listens: the ops that were touched.
-    journal: Option<Vec<Op>>,
+    journal: Vec<Op>,
+    is_journaling: bool,
 }
 
 /// A tree of ops and the storage that holds it. It dereferences to its [`Ir`].
@@ -119,7 +120,8 @@ impl Ir {
             lender: None,
             guest_arena: None,
             changes: 0,
-            journal: None,
+            journal: Vec::new(),
+            is_journaling: false,
         }
     }
 
@@ -235,23 +237,23 @@ impl Ir {
         returns.into_iter().map(put_back).collect()
     }
 
-    /// Starts or stops recording the ops that are touched, and says whether it was on.
+    /// Starts or stops recording the ops that are touched, afresh, and says whether it was on.
+    #[inline]
     pub(crate) fn set_journaling(&mut self, on: bool) -> bool {
-        std::mem::replace(&mut self.journal, on.then(Vec::new)).is_some()
+        self.journal.clear();
+        std::mem::replace(&mut self.is_journaling, on)
     }
 
     /// Moves the ops touched since the last call into the empty `touched`. Some may be erased.
     #[inline]
     pub(crate) fn take_journal(&mut self, touched: &mut Vec<Op>) {
-        if let Some(journal) = &mut self.journal {
-            std::mem::swap(journal, touched);
-        }
+        std::mem::swap(&mut self.journal, touched);
     }
 
     #[inline]
     fn touch(&mut self, op: Op) {
-        if let Some(journal) = &mut self.journal {
-            journal.push(op);
+        if self.is_journaling {
+            self.journal.push(op);
         }
     }
 }

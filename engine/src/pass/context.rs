@@ -1,0 +1,118 @@
+//! What a running pass can ask of the pass manager.
+
+use std::any::Any;
+
+use super::Pipeline;
+use super::run::Worker;
+use crate::analysis::{Dominance, SymbolTable};
+use crate::attributes::Attr;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Ir, Module, Op, OpState};
+
+/// Facts about an op that are computed on demand, and shared by passes until the op changes.
+pub trait Analysis: Any + Send {
+    /// Analyses `op`.
+    fn new(ir: &Ir, op: Op) -> Self;
+}
+
+impl Analysis for Dominance {
+    fn new(_: &Ir, _: Op) -> Self {
+        Self::default()
+    }
+}
+
+impl Analysis for SymbolTable {
+    fn new(ir: &Ir, op: Op) -> Self {
+        Self::new(ir, op)
+    }
+}
+
+/// The analyses of one op, each with the IR's change count at which it was last right.
+#[derive(Default)]
+pub(super) struct Analyses(Vec<(u64, Box<dyn Any + Send>)>);
+
+/// A copy of the symbols beside an op, as they were before its pipeline began, without their bodies.
+pub struct Siblings {
+    outline: Module,
+    table: SymbolTable,
+}
+
+impl Siblings {
+    pub(super) fn new(ir: &Ir, parent: Op) -> Self {
+        let mut outline = Module::new(ir);
+        let mut builder = outline.builder();
+        for op in parent.regions(ir).flat_map(|region| region.ops(ir)) {
+            if op.symbol_name(ir).is_some() {
+                let mut state = OpState::of(ir, op);
+                state.operands.clear();
+                state.successors.clear();
+                builder.create(&state);
+            }
+        }
+        Self { table: SymbolTable::new(&outline, outline.root()), outline }
+    }
+
+    /// The copy of the symbol with this name, and the IR to read it from.
+    pub fn get(&self, name: Attr) -> Option<(Op, &Ir)> {
+        Some((self.table.get(name)?, &self.outline))
+    }
+}
+
+/// A change to the op around a pass's op, which it is given.
+pub(super) type Deferred = Box<dyn FnOnce(&mut Ir, Op) -> Result + Send>;
+
+/// What a running pass can ask of the pass manager.
+pub struct PassContext<'a> {
+    pub(super) op: Op,
+    pub(super) worker: Worker<'a>,
+    pub(super) analyses: &'a mut Analyses,
+    pub(super) siblings: Option<&'a Siblings>,
+    pub(super) skips_isolated: bool,
+}
+
+impl<'a> PassContext<'a> {
+    /// The analysis of the pass's op, computed again only if the IR has changed since.
+    pub fn analysis<A: Analysis>(&mut self, ir: &Ir) -> &mut A {
+        let analyses = &mut self.analyses.0;
+        analyses.retain(|(count, analysis)| *count == ir.change_count() || !analysis.is::<A>());
+        let position = analyses.iter().position(|(_, analysis)| analysis.is::<A>()).unwrap_or_else(|| {
+            analyses.push((ir.change_count(), Box::new(A::new(ir, self.op))));
+            analyses.len() - 1
+        });
+        analyses[position].1.downcast_mut().expect("the analysis has this type")
+    }
+
+    /// Says that the analysis that this pass got from [`analysis`](Self::analysis) is still right.
+    pub fn preserve<A: Analysis>(&mut self, ir: &Ir) {
+        let kept = self.analyses.0.iter_mut().filter(|(_, analysis)| analysis.is::<A>());
+        kept.for_each(|(count, _)| *count = ir.change_count());
+    }
+
+    /// Reports a warning or a remark. To fail, return an error.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.worker.output.diagnostics.push(diagnostic);
+    }
+
+    /// For a [divisible](super::PassDef::is_divisible) pass: whether it has been run on the isolated
+    /// ops directly in this one already, and must now leave their contents alone.
+    pub fn skips_isolated(&self) -> bool {
+        self.skips_isolated
+    }
+
+    /// The symbols beside the pass's op, if it declares [`reads_siblings`](super::PassDef) and is
+    /// in a nested pipeline. The real ones are being changed by other workers.
+    pub fn siblings(&self) -> Option<&'a Siblings> {
+        self.siblings
+    }
+
+    /// Queues a change to the op around the pass's op, such as a new symbol. Changes are made in
+    /// the order of the text, once the nested pipeline has run on every op.
+    pub fn defer(&mut self, change: impl FnOnce(&mut Ir, Op) -> Result + Send + 'static) {
+        self.worker.output.deferred.push(Box::new(change));
+    }
+
+    /// Runs a pipeline on each of `ops`, which are isolated and directly in `parent`, in parallel.
+    pub fn run_on_each(&mut self, ir: &mut Ir, parent: Op, ops: &[Op], pipeline: &Pipeline) -> Result {
+        self.worker.run_on_each(ir, parent, ops, &pipeline.anchor, &pipeline.steps)
+    }
+}

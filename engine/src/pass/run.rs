@@ -1,0 +1,218 @@
+//! Running a pipeline.
+
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::context::{Analyses, Deferred};
+use super::pipeline::{ANY, Scheduled, Step};
+use super::{Pass, PassContext, PassEvent, PassManager, Siblings};
+use crate::depth::recurse;
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::ir::{Ir, Module, Op};
+use crate::ops::Flags;
+use crate::verify::Verifier;
+
+impl PassManager {
+    /// Runs the pipeline on a valid module, and returns its warnings and remarks.
+    ///
+    /// A pass that fails on one function does not stop the others, so the error has all faults.
+    pub fn run(&self, module: &mut Module) -> Result<Vec<Diagnostic>> {
+        let (root, anchor) = (module.root(), self.anchor());
+        if anchor != ANY && root.name(module) != anchor && !self.steps.is_empty() {
+            let message = format!("can't run '{anchor}' pass manager on '{}' op", root.name(module));
+            return Err(Error::new(module, root.location(module), message));
+        }
+        let (mut scratch, mut output) = (Scratch::default(), Output::default());
+        let mut worker = Worker { manager: self, scratch: &mut scratch, output: &mut output, depth: 0 };
+        let mut ran = Ok(());
+        let mut analyses = Analyses::default();
+        for steps in groups(&self.steps) {
+            ran = worker.run_group(module, root, steps, &mut analyses, None);
+            (self.log)(&std::mem::take(&mut worker.output.log));
+            if ran.is_err() {
+                break;
+            }
+        }
+        let ran = ran.and_then(|()| output.deferred.drain(..).try_for_each(|change| change(module, root)));
+        match ran {
+            Ok(()) => Ok(output.diagnostics),
+            Err(error) => Err(output.diagnostics.into_iter().rfold(error, |rest, it| Error::from(it).and(rest))),
+        }
+    }
+}
+
+/// What one worker keeps from one op to the next.
+#[derive(Default)]
+pub(super) struct Scratch {
+    /// Its instances of passes, each with the step that it is for.
+    passes: Vec<(Scheduled, Option<Box<dyn Pass>>)>,
+    verifier: Verifier,
+}
+
+/// What passes have produced besides IR.
+#[derive(Default)]
+pub(super) struct Output {
+    pub diagnostics: Vec<Diagnostic>,
+    pub deferred: Vec<Deferred>,
+    log: Vec<u8>,
+}
+
+pub(super) struct Worker<'a> {
+    manager: &'a PassManager,
+    scratch: &'a mut Scratch,
+    pub output: &'a mut Output,
+    depth: u32,
+}
+
+/// What came of running on the op at some position, if there is anything to tell.
+type Outcome = (usize, Output, Result);
+
+fn is_divisible(step: &Step) -> bool {
+    matches!(step, Step::Pass(pass) if pass.def.is_divisible)
+}
+
+/// Each step alone, but consecutive divisible passes together.
+fn groups(steps: &[Step]) -> impl Iterator<Item = &[Step]> {
+    steps.chunk_by(|a, b| is_divisible(a) && is_divisible(b))
+}
+
+fn passes(steps: &[Step]) -> impl Iterator<Item = &Scheduled> {
+    steps.iter().filter_map(|step| if let Step::Pass(pass) = step { Some(pass) } else { None })
+}
+
+impl Worker<'_> {
+    fn run_group(
+        &mut self,
+        ir: &mut Ir,
+        op: Op,
+        steps: &[Step],
+        analyses: &mut Analyses,
+        siblings: Option<&Siblings>,
+    ) -> Result {
+        let is_divided =
+            is_divisible(&steps[0]) && op.has(ir, Flags::SYMBOL_TABLE) && ir.arena(op.arena_number()).is_host();
+        let nested = match steps {
+            [Step::Nested(nested)] => Some((&*nested.anchor, &*nested.steps)),
+            _ => is_divided.then_some((ANY, steps)),
+        };
+        if let Some((anchor, steps)) = nested {
+            let children: Vec<Op> = op.regions(ir).flat_map(|region| region.ops(ir)).collect();
+            let before = ir.change_count();
+            self.run_on_each(ir, op, &children, anchor, steps)?;
+            if self.manager.verify_each && ir.change_count() != before {
+                self.scratch.verifier.verify_around_isolated(ir, op)?;
+            }
+        }
+        passes(steps).try_for_each(|pass| self.run_pass(ir, op, pass, analyses, siblings, is_divided))
+    }
+
+    fn run_pass(
+        &mut self,
+        ir: &mut Ir,
+        op: Op,
+        pass: &Scheduled,
+        analyses: &mut Analyses,
+        siblings: Option<&Siblings>,
+        skips_isolated: bool,
+    ) -> Result {
+        check_schedulable(ir, op, pass)?;
+        let known = self.scratch.passes.iter().position(|it| Arc::ptr_eq(&it.0.create, &pass.create));
+        let slot = known.unwrap_or_else(|| {
+            self.scratch.passes.push((pass.clone(), None));
+            self.scratch.passes.len() - 1
+        });
+        let mut instance = self.scratch.passes[slot].1.take().map_or_else(|| (pass.create)(), Ok)?;
+
+        let (manager, before) = (self.manager, ir.change_count());
+        for hooks in &manager.instrumentations {
+            hooks.before_pass(&mut PassEvent { pass: pass.def, op, ir, changed: false, log: &mut self.output.log });
+        }
+        let worker = Worker { manager, scratch: self.scratch, output: self.output, depth: self.depth };
+        let mut ran = instance.run(op, ir, &mut PassContext { op, worker, analyses, siblings, skips_isolated });
+        self.scratch.passes[slot].1 = Some(instance);
+
+        let changed = ir.change_count() != before;
+        if ran.is_ok() && changed && manager.verify_each {
+            let verifier = &mut self.scratch.verifier;
+            ran = if skips_isolated { verifier.verify_around_isolated(ir, op) } else { verifier.verify(ir, op) };
+        }
+        for hooks in manager.instrumentations.iter().rev() {
+            let log = &mut self.output.log;
+            hooks.after_pass(&mut PassEvent { pass: pass.def, op, ir, changed, log }, ran.is_ok());
+        }
+        ran
+    }
+
+    /// Runs `steps` on those of `ops` that suit `anchor`. Each arena that holds whole ones is a task.
+    pub fn run_on_each(&mut self, ir: &mut Ir, parent: Op, ops: &[Op], anchor: &str, steps: &[Step]) -> Result {
+        let siblings = passes(steps).any(|pass| pass.def.reads_siblings).then(|| Siblings::new(ir, parent));
+        let (mut lent, mut kept) = (Vec::<(u32, Vec<(usize, Op)>)>::new(), Vec::new());
+        let (mut jobs, mut positions) = (HashMap::new(), 0..);
+        for run in ops.chunk_by(|a, b| a.arena_number() == b.arena_number()) {
+            let list = if ir.can_lend(run[0], parent) {
+                let job = *jobs.entry(run[0].arena_number()).or_insert_with_key(|&arena| {
+                    lent.push((arena, Vec::new()));
+                    lent.len() - 1
+                });
+                &mut lent[job].1
+            } else {
+                &mut kept
+            };
+            list.extend(run.iter().zip(&mut positions).map(|(&op, position)| (position, op)));
+        }
+
+        let (manager, depth) = (self.manager, self.depth + 1);
+        let job = Job { manager, anchor, steps, siblings: siblings.as_ref(), depth };
+        let mut outcomes = recurse(depth, || job.run(ir, self.scratch, kept));
+        if !lent.is_empty() {
+            outcomes.extend(ir.lend(lent, |ir, ops| job.run(ir, &mut Scratch::default(), ops)).into_iter().flatten());
+        }
+        outcomes.sort_by_key(|outcome| outcome.0);
+        Error::collect(outcomes.into_iter().map(|(_, mut output, ran)| {
+            self.output.diagnostics.append(&mut output.diagnostics);
+            self.output.log.append(&mut output.log);
+            ran.and_then(|()| output.deferred.into_iter().try_for_each(|change| change(ir, parent)))
+        }))
+    }
+}
+
+/// A nested pipeline that is being run.
+struct Job<'a> {
+    manager: &'a PassManager,
+    anchor: &'a str,
+    steps: &'a [Step],
+    siblings: Option<&'a Siblings>,
+    depth: u32,
+}
+
+impl Job<'_> {
+    fn run(&self, ir: &mut Ir, scratch: &mut Scratch, ops: Vec<(usize, Op)>) -> Vec<Outcome> {
+        let run = |(position, op): (usize, Op)| {
+            let suits = match self.anchor {
+                ANY => passes(self.steps).all(|pass| is_schedulable(ir, op, pass)) && op.has(ir, Flags::ISOLATED),
+                anchor => op.name(ir) == anchor,
+            };
+            let (mut output, mut analyses) = (suits.then(Output::default)?, Analyses::default());
+            let mut worker = Worker { manager: self.manager, scratch, output: &mut output, depth: self.depth };
+            let ran = groups(self.steps).try_for_each(|it| worker.run_group(ir, op, it, &mut analyses, self.siblings));
+            let is_silent = output.diagnostics.is_empty() && output.deferred.is_empty() && output.log.is_empty();
+            (ran.is_err() || !is_silent).then_some((position, output, ran))
+        };
+        ops.into_iter().filter_map(run).collect()
+    }
+}
+
+fn is_schedulable(ir: &Ir, op: Op, pass: &Scheduled) -> bool {
+    op.has(ir, Flags::ISOLATED) && pass.def.anchor.is_none_or(|anchor| anchor == op.def(ir).name)
+}
+
+fn check_schedulable(ir: &Ir, op: Op, pass: &Scheduled) -> Result {
+    let what = match () {
+        () if is_schedulable(ir, op, pass) => return Ok(()),
+        () if op.has(ir, Flags::UNREGISTERED) => "an unregistered operation",
+        () if op.has(ir, Flags::ISOLATED) => "an unsupported operation",
+        () => "an operation not marked as 'IsolatedFromAbove'",
+    };
+    Err(op.error(ir, format_args!("trying to schedule a pass on {what}")))
+}

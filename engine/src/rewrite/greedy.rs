@@ -1,0 +1,234 @@
+//! The greedy driver: folds, erases and rewrites ops until nothing changes.
+//!
+//! Each round puts every op on a worklist. Whatever a change touches goes back on top of it, which
+//! the [`Ir`] reports by itself, so a pattern cannot forget to. Ops are visited in MLIR's order,
+//! since that decides the order of the constants in the result.
+
+use super::constants::{Constants, materialize};
+use super::worklist::Worklist;
+use super::{Patterns, regions};
+use crate::ir::{Builder, Ir, Op, Region, Values};
+use crate::ops::{Flags, Folded, Folder};
+
+/// How often a round looks again at the ops around a change at once. After that they wait until
+/// the rest is done, or a large loop would be examined for every change in its body.
+const EAGER_ANCESTORS: u32 = 256;
+
+/// How many rewrites for each op make a round give up, as one whose patterns go in circles.
+const REWRITES_PER_OP: u64 = 256;
+
+/// What the greedy driver does to control flow between rounds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum RegionSimplification {
+    /// Nothing.
+    Disabled,
+    /// It erases unreachable blocks and dead block arguments.
+    Normal,
+}
+
+/// What the greedy driver does. The default is what `canonicalize` does.
+#[derive(Clone, Debug)]
+pub struct GreedyConfig {
+    /// Visit ops in the order of the text, instead of last to first.
+    pub top_down: bool,
+    /// Stop after this many rounds.
+    pub max_rounds: Option<u64>,
+    /// End a round after this many patterns have applied.
+    pub max_rewrites: Option<u64>,
+    /// What to do to control flow.
+    pub regions: RegionSimplification,
+    /// Keep one of each constant, at the top of its function.
+    pub gather_constants: bool,
+    /// Apply ops' folds.
+    pub fold: bool,
+    /// Apply the patterns that ops declare.
+    pub declared_patterns: bool,
+    /// Leave the contents of the isolated ops that are directly in the root as they are.
+    pub skip_isolated: bool,
+}
+
+impl Default for GreedyConfig {
+    fn default() -> Self {
+        Self {
+            top_down: true,
+            max_rounds: Some(10),
+            max_rewrites: None,
+            regions: RegionSimplification::Normal,
+            gather_constants: true,
+            fold: true,
+            declared_patterns: true,
+            skip_isolated: false,
+        }
+    }
+}
+
+/// The greedy driver. Keep one for many functions: it reuses its memory.
+#[derive(Default)]
+pub struct Greedy {
+    /// What it does.
+    pub config: GreedyConfig,
+    /// Patterns that it tries before the declared ones.
+    pub patterns: Patterns,
+    worklist: Worklist,
+    /// Ops around changes, which wait for the worklist to empty.
+    postponed: Worklist,
+    eager_ancestors: u32,
+    constants: Constants,
+    /// The round's ops, and its regions of several blocks.
+    ops: Vec<Op>,
+    branching: Vec<Region>,
+    touched: Vec<Op>,
+}
+
+impl Greedy {
+    /// A driver with no patterns of its own.
+    pub fn new(config: GreedyConfig) -> Self {
+        Self { config, ..Self::default() }
+    }
+
+    /// Simplifies the ops nested in `root`, and says whether that came to an end by itself.
+    pub fn run(&mut self, ir: &mut Ir, root: Op) -> bool {
+        let was_journaling = ir.set_journaling(true);
+        let has_converged = (0..self.config.max_rounds.unwrap_or(u64::MAX)).any(|_| !self.round(ir, root));
+        ir.set_journaling(was_journaling);
+        has_converged
+    }
+
+    /// One visit to every op. Says whether anything changed, other than where constants are.
+    fn round(&mut self, ir: &mut Ir, root: Op) -> bool {
+        self.collect(ir, root);
+        let simplifies = self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
+        // Unreachable code can use its own results, which no pattern expects.
+        let mut changed = simplifies && regions::erase_all_unreachable(ir, &self.branching);
+        self.seed(ir, root);
+        changed |= self.drain(ir, root);
+        if simplifies {
+            changed |= regions::simplify(ir, &self.branching);
+        }
+        changed
+    }
+
+    fn collect(&mut self, ir: &Ir, root: Op) {
+        self.ops.clear();
+        self.branching.clear();
+        let mut note_regions = |op: Op| {
+            self.branching.extend(op.regions(ir).filter(|it| it.entry(ir) != it.last_block(ir)));
+        };
+        note_regions(root);
+        let mut walk = root.walk(ir);
+        while let Some(op) = walk.next() {
+            self.ops.push(op);
+            if self.config.skip_isolated && op.has(ir, Flags::ISOLATED) && op.parent(ir) == Some(root) {
+                walk.skip_regions();
+            } else {
+                note_regions(op);
+            }
+        }
+        if !self.config.top_down {
+            let visited: hashbrown::HashSet<Op> = self.ops.drain(..).collect();
+            self.ops.extend(root.post_order(ir).into_iter().filter(|op| visited.contains(op)));
+        }
+    }
+
+    fn seed(&mut self, ir: &mut Ir, root: Op) {
+        self.worklist.clear();
+        self.postponed.clear();
+        self.constants.clear();
+        self.eager_ancestors = EAGER_ANCESTORS;
+        // Every op is about to be listed, so what gathering constants touches is of no interest.
+        ir.set_journaling(false);
+        for &op in &self.ops {
+            let is_gathered = |ir: &Ir| self.config.gather_constants && op.has(ir, Flags::CONSTANT);
+            if ir.contains(op) && (!is_gathered(ir) || self.constants.gather(ir, op, root)) {
+                self.worklist.push(op);
+            }
+        }
+        ir.set_journaling(true);
+        if self.config.top_down {
+            self.worklist.reverse();
+        }
+    }
+
+    fn drain(&mut self, ir: &mut Ir, root: Op) -> bool {
+        let limit = self.config.max_rewrites.unwrap_or(REWRITES_PER_OP * (self.worklist.len() as u64 + 64));
+        let (start, mut rewrites) = (ir.change_count(), 0);
+        while rewrites < limit
+            && let Some(op) = self.worklist.pop(ir).or_else(|| self.postponed.pop(ir))
+        {
+            let before = ir.change_count();
+            if op.is_dead(ir) {
+                ir.erase_op(op);
+            } else if !(self.config.fold && fold(ir, op)) && self.rewrite(ir, op).is_some() {
+                rewrites += 1;
+            }
+            if ir.change_count() != before {
+                self.revisit_touched(ir, root);
+            }
+        }
+        ir.change_count() != start
+    }
+
+    #[inline]
+    fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<()> {
+        let declared = if self.config.declared_patterns { op.def(ir).patterns } else { &[] };
+        let rewriter = &mut Builder::before(ir, op);
+        self.patterns.apply(op, rewriter).or_else(|| declared.iter().find_map(|it| it(op, rewriter)))
+    }
+
+    fn revisit_touched(&mut self, ir: &mut Ir, root: Op) {
+        ir.take_journal(&mut self.touched);
+        for op in self.touched.drain(..).filter(|&op| op != root && ir.contains(op)) {
+            let mut ancestors = op.ancestors(ir).take_while(|&ancestor| ancestor != root);
+            // A root that is not isolated uses values from outside, whose ops are not to be changed.
+            if !root.has(ir, Flags::ISOLATED) && !root.contains(ir, op) {
+                continue;
+            }
+            self.worklist.push(op);
+            if self.eager_ancestors > 0 {
+                let revisited = ancestors.filter(|&ancestor| self.worklist.push(ancestor)).count();
+                self.eager_ancestors = self.eager_ancestors.saturating_sub(revisited as u32);
+            } else {
+                _ = ancestors.all(|ancestor| self.postponed.push(ancestor));
+            }
+        }
+    }
+}
+
+/// Replaces `op` with what it folds to, and says whether it did.
+#[inline]
+fn fold(ir: &mut Ir, op: Op) -> bool {
+    let def = op.def(ir);
+    if def.has(Flags::COMMUTATIVE) {
+        move_constants_right(ir, op);
+    }
+    if def.has(Flags::CONSTANT) {
+        return false;
+    }
+    let Some(folded) = Folder::new(ir).fold(op) else { return false };
+    let (mut values, builder) = (Values::new(), &mut Builder::before(ir, op));
+    for (position, folded) in folded.each().iter().enumerate() {
+        let result = op.result(builder, position);
+        let (ty, is_own) = (result.ty(builder), |value: crate::Value| value.defining_op(builder) == Some(op));
+        let value = match *folded {
+            Folded::Value(value) => Some(value).filter(|&value| !is_own(value)),
+            Folded::Constant(value) => materialize(builder, def, value, ty),
+            Folded::Each(_) => None,
+        };
+        // Any constants already made are dead, and the worklist will find them.
+        let Some(value) = value else { return false };
+        values.push(value);
+    }
+    ir.replace_op(op, &values);
+    true
+}
+
+/// Lets the folds and patterns of a commutative op look for a constant on the right only.
+#[inline]
+fn move_constants_right(ir: &mut Ir, op: Op) {
+    let is_constant = |it: &crate::Value| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT));
+    if !op.operands(ir).is_sorted_by_key(|operand| is_constant(&operand)) {
+        let mut operands = op.operands(ir).to_vec();
+        operands.sort_by_key(is_constant);
+        ir.set_operands(op, &operands);
+    }
+}

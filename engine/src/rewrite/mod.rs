@@ -1,0 +1,16 @@
+//! Rewriting: applying folds and patterns until nothing changes.
+//!
+//! A *fold* says what an op's result equals, without changing anything. A *pattern* is a function
+//! of an op and a [`Rewriter`](crate::Rewriter). An op's canonical folds and patterns are part of
+//! its declaration; a pass can add more with [`Patterns`].
+
+mod constants;
+mod greedy;
+mod patterns;
+mod regions;
+mod worklist;
+
+pub use constants::materialize;
+pub use greedy::{Greedy, GreedyConfig, RegionSimplification};
+pub use patterns::Patterns;
+pub use regions::erase_unreachable_blocks;

@@ -1,0 +1,115 @@
+//! Erasing what control flow never reaches, and the values that it passes around for nothing.
+
+use crate::interfaces::Branch;
+use crate::ir::{Block, Components, Definition, Ir, Op, Region, Value, Values};
+
+/// Erases the blocks of `region` that no path from its entry leads to, and says whether any were.
+pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
+    let mut reached = Components::<Block, ()>::new();
+    let mut pending: Vec<Block> = region.entry(ir).into_iter().collect();
+    while let Some(block) = pending.pop() {
+        if reached.insert(block, ()).is_none() {
+            block.successors(ir).for_each(|successor| pending.push(successor));
+        }
+    }
+    let unreached: Vec<Block> = region.blocks(ir).filter(|&block| !reached.contains(block)).collect();
+    if !unreached.is_empty() {
+        ir.erase_blocks(&unreached);
+    }
+    !unreached.is_empty()
+}
+
+/// Some of `regions` may have been erased.
+pub(super) fn erase_all_unreachable(ir: &mut Ir, regions: &[Region]) -> bool {
+    let erased = regions.iter().filter(|&&it| ir.contains(it) && erase_unreachable_blocks(ir, it));
+    erased.count() > 0
+}
+
+pub(super) fn simplify(ir: &mut Ir, regions: &[Region]) -> bool {
+    let mut changed = erase_all_unreachable(ir, regions);
+    for &region in regions {
+        // Without arguments nothing is dead but unused ops, which the worklist erases.
+        if ir.contains(region) && region.blocks(ir).skip(1).any(|it| !it.arguments(ir).is_empty()) {
+            changed |= Liveness::of(ir, region).erase_the_rest(ir);
+        }
+    }
+    changed
+}
+
+/// The ops and block arguments directly in one region that something with an effect depends on.
+/// Unlike a count of uses, this sees through a value that only goes round a loop.
+struct Liveness {
+    region: Region,
+    ops: Components<Op, ()>,
+    arguments: Components<Value, ()>,
+    pending: Vec<Value>,
+}
+
+impl Liveness {
+    fn of(ir: &Ir, region: Region) -> Self {
+        let mut live = Self { region, ops: Components::new(), arguments: Components::new(), pending: Vec::new() };
+        for op in region.ops(ir).filter(|op| !op.is_removable(ir)) {
+            live.keep(ir, op);
+            while let Some(value) = live.pending.pop() {
+                live.need(ir, value);
+            }
+        }
+        live
+    }
+
+    fn keep(&mut self, ir: &Ir, op: Op) {
+        if self.ops.insert(op, ()).is_some() {
+            return;
+        }
+        let branch = (op.successors(ir).len() > 0).then(|| op.interface::<Branch>(ir)).flatten();
+        let mut operands: smallvec::SmallVec<[Option<Value>; 4]> = op.operands(ir).map(Some).collect();
+        for (position, successor) in op.successors(ir).enumerate() {
+            match branch {
+                Some(branch) => operands[branch.operands(op, ir, position).positions()].fill(None),
+                None => self.pending.extend(successor.arguments(ir)),
+            }
+        }
+        self.pending.extend(operands.into_iter().flatten());
+        if op.regions(ir).len() > 0 {
+            self.pending.extend(op.walk(ir).flat_map(|nested| nested.operands(ir)));
+        }
+    }
+
+    fn need(&mut self, ir: &Ir, value: Value) {
+        if value.region(ir) != Some(self.region) {
+            return;
+        }
+        match value.definition(ir) {
+            Definition::Result(op, _) => self.keep(ir, op),
+            Definition::Argument(block, position) if self.arguments.insert(value, ()).is_none() => {
+                let passed = |edge: crate::Use| {
+                    edge.op.interface::<Branch>(ir)?.operands(edge.op, ir, edge.position).get(position)
+                };
+                self.pending.extend(block.uses(ir).filter_map(passed));
+            }
+            Definition::Argument(..) => {}
+        }
+    }
+
+    fn erase_the_rest(&self, ir: &mut Ir) -> bool {
+        let before = ir.change_count();
+        let is_live = |argument: Value| self.arguments.contains(argument);
+        let blocks = self.region.blocks(ir).skip(1);
+        let blocks: Vec<Block> = blocks.filter(|block| !block.arguments(ir).all(is_live)).collect();
+        for &block in &blocks {
+            for edge in block.uses(ir).collect::<Vec<_>>() {
+                let Some(branch) = edge.op.interface::<Branch>(ir) else { continue };
+                let passed = branch.operands(edge.op, ir, edge.position).zip(block.arguments(ir));
+                let kept: Values = passed.filter(|it| is_live(it.1)).map(|it| it.0).collect();
+                branch.set_operands(edge.op, ir, edge.position, &kept);
+            }
+        }
+        let dead: Vec<Op> = self.region.ops(ir).filter(|&op| !self.ops.contains(op)).collect();
+        ir.erase_ops(&dead);
+        for block in blocks {
+            let arguments = block.arguments(ir).to_vec();
+            ir.erase_arguments(block, |position| !is_live(arguments[position]));
+        }
+        ir.change_count() != before
+    }
+}

@@ -1,0 +1,180 @@
+//! `cse`: replaces an op with an equivalent one that dominates it.
+//!
+//! One walk goes down the regions and their dominator trees, with a table of the ops that dominate
+//! the current one. An op that reads memory equals another only if both are in one block with no
+//! write between them. Each such stretch has an *epoch*, which is part of the op's key, so no
+//! search for a write is needed.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use tessir_engine::analysis::DomTree;
+use tessir_engine::{Block, Effects, Flags, Ir, Location, Op, Pass, PassContext, PassDef, Result};
+
+/// Eliminates common subexpressions, and erases ops that are unused and have no effects.
+pub static CSE: PassDef = PassDef {
+    title: "CSE",
+    is_divisible: true,
+    ..PassDef::new("cse", "Eliminate common subexpressions", |_| Ok(Box::<Cse>::default()))
+};
+
+#[derive(Default)]
+struct Cse {
+    /// The ops that dominate the current one, outermost first, and an index of them.
+    known: Vec<Known>,
+    index: HashTable<u32>,
+    /// Where the ops of the current isolated op start in `known`.
+    floor: usize,
+    last_epoch: u32,
+    tasks: Vec<Task>,
+}
+
+struct Known {
+    op: Op,
+    hash: u32,
+    /// 0 for an op that does not read memory.
+    epoch: u32,
+}
+
+/// What is left to do, innermost last.
+enum Task {
+    /// Visit this op and those after it in its block. `is_entered` says its regions are done.
+    Ops { first: Op, epoch: u32, is_entered: bool },
+    /// Visit a block, which is dominated by the first `dominators` of the blocks in `scopes`.
+    Blocks { remaining: std::vec::IntoIter<(Block, usize)>, scopes: Vec<Scope> },
+    /// Forget the ops of a region that has ended.
+    Leave { known: usize, floor: usize },
+}
+
+/// A block that dominates the current one.
+struct Scope {
+    /// How many blocks remain when all that it dominates are done.
+    until: usize,
+    known: usize,
+}
+
+impl Pass for Cse {
+    fn run(&mut self, root: Op, ir: &mut Ir, cx: &mut PassContext<'_>) -> Result {
+        let skipped_parent = cx.skips_isolated().then_some(root);
+        self.enter(ir, root);
+        while let Some(task) = self.tasks.pop() {
+            match task {
+                Task::Ops { first, epoch, is_entered } => self.ops(ir, first, epoch, is_entered, skipped_parent),
+                Task::Blocks { remaining, scopes } => self.next_block(ir, remaining, scopes),
+                Task::Leave { known, floor } => {
+                    self.forget(known);
+                    self.floor = floor;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Cse {
+    /// Schedules the regions of `op`.
+    fn enter(&mut self, ir: &Ir, op: Op) {
+        let (known, outer) = (self.known.len(), self.floor);
+        if op.has(ir, Flags::ISOLATED | Flags::UNREGISTERED) {
+            self.floor = known;
+        }
+        self.tasks.push(Task::Leave { known, floor: outer });
+        for region in op.regions(ir).rev() {
+            self.tasks.push(Task::Leave { known, floor: self.floor });
+            match region.single_block(ir) {
+                Some(block) => self.schedule(ir, block),
+                None if region.is_empty(ir) => {}
+                None => {
+                    let remaining = DomTree::new(ir, region).preorder().into_iter();
+                    self.tasks.push(Task::Blocks { remaining, scopes: Vec::new() });
+                }
+            }
+        }
+    }
+
+    fn next_block(&mut self, ir: &Ir, mut remaining: std::vec::IntoIter<(Block, usize)>, mut scopes: Vec<Scope>) {
+        while let Some(ended) = scopes.pop_if(|scope| scope.until == remaining.len()) {
+            self.forget(ended.known);
+        }
+        if let Some((block, dominated)) = remaining.next() {
+            scopes.push(Scope { until: remaining.len() - dominated, known: self.known.len() });
+            self.tasks.push(Task::Blocks { remaining, scopes });
+            self.schedule(ir, block);
+        }
+    }
+
+    fn schedule(&mut self, ir: &Ir, block: Block) {
+        let epoch = self.new_epoch();
+        self.tasks.extend(block.first_op(ir).map(|first| Task::Ops { first, epoch, is_entered: false }));
+    }
+
+    fn new_epoch(&mut self) -> u32 {
+        self.last_epoch += 1;
+        self.last_epoch
+    }
+
+    fn ops(&mut self, ir: &mut Ir, first: Op, mut epoch: u32, mut is_entered: bool, skipped_parent: Option<Op>) {
+        let mut next = Some(first);
+        while let Some(op) = next {
+            let is_skipped = || op.has(ir, Flags::ISOLATED) && op.parent(ir) == skipped_parent;
+            if !std::mem::take(&mut is_entered) && op.regions(ir).len() > 0 && !is_skipped() {
+                self.tasks.push(Task::Ops { first: op, epoch, is_entered: true });
+                return self.enter(ir, op);
+            }
+            next = op.next(ir);
+            if op.is_dead(ir) {
+                ir.erase_op(op);
+                continue;
+            }
+            match op.effects(ir) {
+                Effects::NONE => self.deduplicate(ir, op, 0),
+                Effects::READS => self.deduplicate(ir, op, epoch),
+                Effects { writes: false, frees: false, .. } => {}
+                _ => epoch = self.new_epoch(),
+            }
+        }
+    }
+
+    #[inline]
+    fn deduplicate(&mut self, ir: &mut Ir, op: Op, epoch: u32) {
+        if op.has(ir, Flags::TERMINATOR | Flags::SYMBOL) || op.regions(ir).any(|it| it.entry(ir) != it.last_block(ir)) {
+            return;
+        }
+        let mut hasher = FixedState::default().build_hasher();
+        op.hash_structure(ir, &mut hasher);
+        epoch.hash(&mut hasher);
+        let hash = hasher.finish() as u32;
+        let is_equal = |&at: &u32| {
+            let known = &self.known[at as usize];
+            (known.hash, known.epoch) == (hash, epoch) && at as usize >= self.floor && known.op.is_equivalent_to(ir, op)
+        };
+        let Some(&at) = self.index.find(spread(hash), is_equal) else {
+            self.known.push(Known { op, hash, epoch });
+            let at = self.known.len() as u32 - 1;
+            self.index.insert_unique(spread(hash), at, |&at| spread(self.known[at as usize].hash));
+            return;
+        };
+        let existing = self.known[at as usize].op;
+        if existing.location(ir) == Location::UNKNOWN {
+            ir.set_location(existing, op.location(ir));
+        }
+        ir.replace_op(op, &existing.results(ir).to_vec());
+    }
+
+    /// Forgets all but the first `kept` ops.
+    fn forget(&mut self, kept: usize) {
+        if kept == 0 && self.index.capacity() < 64 * self.known.len() {
+            self.index.clear();
+            self.known.clear();
+        }
+        for (known, at) in self.known.drain(kept..).zip(kept as u32..) {
+            self.index.find_entry(spread(known.hash), |&it| it == at).into_iter().for_each(|it| _ = it.remove());
+        }
+    }
+}
+
+/// The table takes its buckets from the low bits of a hash, and its tags from the high ones.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
