@@ -1,23 +1,41 @@
-//! Tessir's engine.
+//! Tessir's engine: an MLIR-compatible IR, and everything that works on it without knowing a dialect.
+//!
+//! | To | See |
+//! |---|---|
+//! | Read and change IR | [`Module`], [`Ir`], [`Op`], [`Builder`] |
+//! | Make types and attributes | [`Context`], [`Type`], [`Attr`] |
+//! | Parse and print | [`Module::parse`], [`Module::write`], [`text`] |
+//! | Declare a dialect | [`define_ops!`], [`Dialect`], [`Trait`], [`interfaces`] |
+//! | Write a pattern or a pass | [`rewrite`], [`Pass`], [`PassManager`], [`analysis`] |
 
 #![forbid(unsafe_code)]
 
 pub mod affine;
+pub mod analysis;
 mod attributes;
 pub mod builtin;
 mod context;
 mod depth;
 mod diagnostic;
+pub mod interfaces;
+mod ir;
 pub mod number;
 mod ops;
+mod pass;
+pub mod rewrite;
 pub mod text;
 mod types;
+mod verify;
 
 pub use attributes::*;
 pub use context::{Context, ContextOptions};
 pub use depth::{MAX_NESTING, recurse};
 pub use diagnostic::*;
+pub use ir::*;
 pub use ops::*;
+pub use pass::*;
+#[doc(hidden)]
+pub use pastey::paste as __paste;
 pub use types::*;
 
 /// Declarations live in statics, so each is equal only to itself.

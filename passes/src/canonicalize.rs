@@ -7,11 +7,27 @@ use tessir_engine::{Error, Ir, Op, Pass, PassContext, PassDef, PassOption, PassO
 pub static CANONICALIZE: PassDef = PassDef {
     title: "Canonicalizer",
     options: &[
-        PassOption { name: "max-iterations", default: "10", summary: "The most rounds, or -1 for no limit" },
-        PassOption { name: "max-num-rewrites", default: "-1", summary: "The most rewrites in a round, or -1" },
+        PassOption {
+            name: "max-iterations",
+            default: "10",
+            summary: "The most rounds, or -1 for no limit",
+        },
+        PassOption {
+            name: "max-num-rewrites",
+            default: "-1",
+            summary: "The most rewrites in a round, or -1",
+        },
         PassOption { name: "region-simplify", default: "normal", summary: "disabled or normal" },
-        PassOption { name: "test-convergence", default: "false", summary: "Fail if the rounds run out" },
-        PassOption { name: "top-down", default: "true", summary: "Visit ops in the order of the text" },
+        PassOption {
+            name: "test-convergence",
+            default: "false",
+            summary: "Fail if the rounds run out",
+        },
+        PassOption {
+            name: "top-down",
+            default: "true",
+            summary: "Visit ops in the order of the text",
+        },
     ],
     is_divisible: true,
     ..PassDef::new("canonicalize", "Simplify ops to their canonical forms", create)
@@ -29,10 +45,14 @@ fn create(options: &PassOptions) -> Result<Box<dyn Pass>> {
         top_down: options.flag("top-down")?,
         max_rounds: limit("max-iterations")?,
         max_rewrites: limit("max-num-rewrites")?,
-        regions: options.choice("region-simplify", &[("disabled", Disabled), ("normal", Normal)])?,
+        regions: options
+            .choice("region-simplify", &[("disabled", Disabled), ("normal", Normal)])?,
         ..GreedyConfig::default()
     };
-    Ok(Box::new(Canonicalize { driver: Greedy::new(config), must_converge: options.flag("test-convergence")? }))
+    Ok(Box::new(Canonicalize {
+        driver: Greedy::new(config),
+        must_converge: options.flag("test-convergence")?,
+    }))
 }
 
 impl Pass for Canonicalize {

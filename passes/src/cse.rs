@@ -60,7 +60,9 @@ impl Pass for Cse {
         self.enter(ir, root);
         while let Some(task) = self.tasks.pop() {
             match task {
-                Task::Ops { first, epoch, is_entered } => self.ops(ir, first, epoch, is_entered, skipped_parent),
+                Task::Ops { first, epoch, is_entered } => {
+                    self.ops(ir, first, epoch, is_entered, skipped_parent)
+                }
                 Task::Blocks { remaining, scopes } => self.next_block(ir, remaining, scopes),
                 Task::Leave { known, floor } => {
                     self.forget(known);
@@ -93,7 +95,12 @@ impl Cse {
         }
     }
 
-    fn next_block(&mut self, ir: &Ir, mut remaining: std::vec::IntoIter<(Block, usize)>, mut scopes: Vec<Scope>) {
+    fn next_block(
+        &mut self,
+        ir: &Ir,
+        mut remaining: std::vec::IntoIter<(Block, usize)>,
+        mut scopes: Vec<Scope>,
+    ) {
         while let Some(ended) = scopes.pop_if(|scope| scope.until == remaining.len()) {
             self.forget(ended.known);
         }
@@ -106,7 +113,11 @@ impl Cse {
 
     fn schedule(&mut self, ir: &Ir, block: Block) {
         let epoch = self.new_epoch();
-        self.tasks.extend(block.first_op(ir).map(|first| Task::Ops { first, epoch, is_entered: false }));
+        self.tasks.extend(block.first_op(ir).map(|first| Task::Ops {
+            first,
+            epoch,
+            is_entered: false,
+        }));
     }
 
     fn new_epoch(&mut self) -> u32 {
@@ -114,11 +125,18 @@ impl Cse {
         self.last_epoch
     }
 
-    fn ops(&mut self, ir: &mut Ir, first: Op, mut epoch: u32, mut is_entered: bool, skipped_parent: Option<Op>) {
+    fn ops(
+        &mut self,
+        ir: &mut Ir,
+        first: Op,
+        mut epoch: u32,
+        mut is_entered: bool,
+        skipped_parent: Option<Op>,
+    ) {
         let mut next = Some(first);
         while let Some(op) = next {
             let is_skipped = || op.has(ir, Flags::ISOLATED) && op.parent(ir) == skipped_parent;
-            if !std::mem::take(&mut is_entered) && op.regions(ir).len() > 0 && !is_skipped() {
+            if !std::mem::take(&mut is_entered) && op.region_count(ir) > 0 && !is_skipped() {
                 self.tasks.push(Task::Ops { first: op, epoch, is_entered: true });
                 return self.enter(ir, op);
             }
@@ -138,7 +156,9 @@ impl Cse {
 
     #[inline]
     fn deduplicate(&mut self, ir: &mut Ir, op: Op, epoch: u32) {
-        if op.has(ir, Flags::TERMINATOR | Flags::SYMBOL) || op.regions(ir).any(|it| it.entry(ir) != it.last_block(ir)) {
+        if op.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
+            || op.regions(ir).any(|it| it.entry(ir) != it.last_block(ir))
+        {
             return;
         }
         let mut hasher = FixedState::default().build_hasher();
@@ -147,7 +167,9 @@ impl Cse {
         let hash = hasher.finish() as u32;
         let is_equal = |&at: &u32| {
             let known = &self.known[at as usize];
-            (known.hash, known.epoch) == (hash, epoch) && at as usize >= self.floor && known.op.is_equivalent_to(ir, op)
+            (known.hash, known.epoch) == (hash, epoch)
+                && at as usize >= self.floor
+                && known.op.is_equivalent_to(ir, op)
         };
         let Some(&at) = self.index.find(spread(hash), is_equal) else {
             self.known.push(Known { op, hash, epoch });
@@ -169,7 +191,10 @@ impl Cse {
             self.known.clear();
         }
         for (known, at) in self.known.drain(kept..).zip(kept as u32..) {
-            self.index.find_entry(spread(known.hash), |&it| it == at).into_iter().for_each(|it| _ = it.remove());
+            self.index
+                .find_entry(spread(known.hash), |&it| it == at)
+                .into_iter()
+                .for_each(|it| _ = it.remove());
         }
     }
 }

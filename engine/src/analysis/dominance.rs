@@ -21,7 +21,8 @@ impl Dominance {
 
     /// Whether a path from its region's entry leads to `block`.
     pub fn is_reachable(&mut self, ir: &Ir, block: Block) -> bool {
-        block.is_entry(ir) || block.parent(ir).is_some_and(|it| self.tree(ir, it).is_reachable(block))
+        block.is_entry(ir)
+            || block.parent(ir).is_some_and(|it| self.tree(ir, it).is_reachable(block))
     }
 
     /// Whether `user` can have `value` as an operand.
@@ -52,7 +53,9 @@ impl Dominance {
     ) -> bool {
         let Some(region) = block.parent(ir) else { return false };
         let mut outward = std::iter::once(op).chain(op.ancestors(ir));
-        let Some(sibling) = outward.find(|op| op.parent_region(ir) == Some(region)) else { return false };
+        let Some(sibling) = outward.find(|op| op.parent_region(ir) == Some(region)) else {
+            return false;
+        };
         match sibling.block(ir) {
             Some(own) if own != block => self.tree(ir, region).dominates(block, own),
             _ => within(self, sibling),
@@ -61,7 +64,10 @@ impl Dominance {
 
     fn position(&mut self, ir: &Ir, block: Block, op: Op) -> u32 {
         if !self.positions.contains(op) {
-            block.ops(ir).zip(0..).for_each(|(op, position)| _ = self.positions.insert(op, position));
+            block
+                .ops(ir)
+                .zip(0..)
+                .for_each(|(op, position)| _ = self.positions.insert(op, position));
         }
         self.positions[op]
     }

@@ -18,14 +18,14 @@ impl Op {
     pub fn is_equivalent_to(self, ir: &Ir, other: Op) -> bool {
         is_alike(ir, self, other, |value| value)
             && self.successors(ir).eq(other.successors(ir))
-            && (self.regions(ir).len() == 0 || have_equivalent_regions(ir, self, other))
+            && (self.region_count(ir) == 0 || have_equivalent_regions(ir, self, other))
     }
 
     /// Feeds `hasher` with something that is equal for [equivalent](Self::is_equivalent_to) ops.
     #[inline]
     pub fn hash_structure(self, ir: &Ir, hasher: &mut impl Hasher) {
         hash_op(ir, self, hasher, |_| true);
-        if self.regions(ir).len() > 0 {
+        if self.region_count(ir) > 0 {
             hash_regions(ir, self, hasher);
         }
     }
@@ -69,9 +69,10 @@ fn is_alike(ir: &Ir, a: Op, b: Op, image: impl Fn(Value) -> Value) -> bool {
     let ours: SmallVec<[Value; 4]> = ours.collect();
     a.has_same_kind_and_attrs(ir, b)
         && a.results(ir).types().eq(b.results(ir).types())
-        && a.regions(ir).len() == b.regions(ir).len()
+        && a.region_count(ir) == b.region_count(ir)
         && (theirs.clone().eq(ours.iter().copied())
-            || a.has(ir, Flags::COMMUTATIVE) && sorted(&mut ours.into_iter()) == sorted(&mut { theirs }))
+            || a.has(ir, Flags::COMMUTATIVE)
+                && sorted(&mut ours.into_iter()) == sorted(&mut { theirs }))
 }
 
 fn have_equivalent_regions(ir: &Ir, a: Op, b: Op) -> bool {
@@ -87,8 +88,10 @@ fn have_equivalent_regions(ir: &Ir, a: Op, b: Op) -> bool {
                 return false;
             }
             for (ours, theirs) in ours.blocks(ir).zip(theirs.blocks(ir)) {
-                let have_same_kinds = ours.ops(ir).map(|op| op.def(ir)).eq(theirs.ops(ir).map(|op| op.def(ir)));
-                if !have_same_kinds || !ours.arguments(ir).types().eq(theirs.arguments(ir).types()) {
+                let have_same_kinds =
+                    ours.ops(ir).map(|op| op.def(ir)).eq(theirs.ops(ir).map(|op| op.def(ir)));
+                if !have_same_kinds || !ours.arguments(ir).types().eq(theirs.arguments(ir).types())
+                {
                     return false;
                 }
                 blocks.insert(ours, theirs);
@@ -99,6 +102,8 @@ fn have_equivalent_regions(ir: &Ir, a: Op, b: Op) -> bool {
     }
     pairs[1..].iter().all(|&(a, b)| {
         is_alike(ir, a, b, |value| values.get(&value).copied().unwrap_or(value))
-            && a.successors(ir).map(|block| blocks.get(&block).copied()).eq(b.successors(ir).map(Some))
+            && a.successors(ir)
+                .map(|block| blocks.get(&block).copied())
+                .eq(b.successors(ir).map(Some))
     })
 }

@@ -25,7 +25,9 @@ impl Visibility {
 
     /// The visibility with this keyword.
     pub fn from_keyword(keyword: &[u8]) -> Option<Self> {
-        [Self::Public, Self::Private, Self::Nested].into_iter().find(|it| it.keyword().as_bytes() == keyword)
+        [Self::Public, Self::Private, Self::Nested]
+            .into_iter()
+            .find(|it| it.keyword().as_bytes() == keyword)
     }
 
     /// How text spells it.
@@ -55,7 +57,8 @@ impl Op {
     /// that could be a table is closer.
     pub fn enclosing_symbol_table(self, ir: &Ir) -> Option<Op> {
         let could_be_table = |op: &Op| {
-            op.has(ir, Flags::SYMBOL_TABLE) || op.has(ir, Flags::UNREGISTERED) && op.regions(ir).len() == 1
+            op.has(ir, Flags::SYMBOL_TABLE)
+                || op.has(ir, Flags::UNREGISTERED) && op.region_count(ir) == 1
         };
         self.ancestors(ir).find(could_be_table).filter(|op| op.has(ir, Flags::SYMBOL_TABLE))
     }

@@ -35,7 +35,10 @@ fn verify_module(op: ModuleOp, ir: &Ir) -> Result {
     let mut names = op.discardable_attrs(ir).iter().map(|entry| entry.name_bytes(ir));
     names.find(|name| !name.contains(&b'.')).map_or(Ok(()), |name| {
         let name = String::from_utf8_lossy(name);
-        Err(op.error(ir, format!("can only contain attributes with dialect-prefixed names, found: '{name}'")))
+        Err(op.error(
+            ir,
+            format!("can only contain attributes with dialect-prefixed names, found: '{name}'"),
+        ))
     })
 }
 

@@ -25,7 +25,11 @@ impl Registry {
                 self.dialects.insert(at, dialect);
                 for def in dialect.op_defs() {
                     let symbol = self.op_names.get_or_intern_static(def.name);
-                    assert!(symbol.to_usize() == self.ops.len(), "two ops are named `{}`", def.name);
+                    assert!(
+                        symbol.to_usize() == self.ops.len(),
+                        "two ops are named `{}`",
+                        def.name
+                    );
                     self.ops.push(def);
                 }
             }

@@ -29,9 +29,9 @@ impl Branch {
     #[inline]
     pub fn operands<'a>(&self, op: Op, ir: &'a Ir, position: usize) -> ValueRange<'a> {
         match self.forwarding {
-            Forwarding::Groups(names) => {
-                op.named_values(ir, names[position]).expect("the op declares the forwarded operands")
-            }
+            Forwarding::Groups(names) => op
+                .named_values(ir, names[position])
+                .expect("the op declares the forwarded operands"),
             Forwarding::Custom { get, .. } => get(op, ir, position),
         }
     }
@@ -57,7 +57,8 @@ impl Interface for Branch {
                 return Err(op.bare_error(ir, message));
             }
             if let Some(argument) = passed.types().zip(expected.types()).position(|(a, b)| a != b) {
-                let message = format!("type mismatch for bb argument #{argument} of successor #{position}");
+                let message =
+                    format!("type mismatch for bb argument #{argument} of successor #{position}");
                 return Err(op.bare_error(ir, message));
             }
         }

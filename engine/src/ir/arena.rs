@@ -267,7 +267,8 @@ impl Arena {
             successors.iter().for_each(|&successor| _ = self.local(successor));
             self.successors.disconnect(&mut self.blocks, old);
             let successors = successors.iter().map(|successor| successor.0.index());
-            self.extras_mut(op).successors = self.successors.connect(&mut self.blocks, op, successors);
+            self.extras_mut(op).successors =
+                self.successors.connect(&mut self.blocks, op, successors);
         }
     }
 

@@ -183,7 +183,7 @@ impl Ir {
 
     fn add_declared_regions(&mut self, op: Op) {
         let declared = op.def(self).regions.iter().filter(|spec| spec.arity == Arity::One).count();
-        (op.regions(self).len()..declared).for_each(|_| _ = self.append_region(op));
+        (op.region_count(self)..declared).for_each(|_| _ = self.append_region(op));
     }
 
     /// The arena for a new op. Functions are spread over arenas, so that passes run in parallel.

@@ -70,7 +70,7 @@ impl<'a> Copier<'a> {
         if is_connected {
             self.unconnected.push((op, copy));
         }
-        for position in 0..op.regions(self.source()).len() {
+        for position in 0..op.region_count(self.source()) {
             let region = self.target.append_region(copy);
             self.blocks(op.region(self.source(), position), region, None);
         }
@@ -83,7 +83,8 @@ impl<'a> Copier<'a> {
             let copy = self.target.insert_block(to, before);
             for argument in block.arguments(self.source()).to_vec() {
                 if !self.mapping.values.contains_key(&argument) {
-                    let (ty, location) = (argument.ty(self.source()), argument.location(self.source()));
+                    let (ty, location) =
+                        (argument.ty(self.source()), argument.location(self.source()));
                     self.mapping.map_value(argument, self.target.add_argument(copy, ty, location));
                 }
             }

@@ -85,9 +85,10 @@ impl<E: Entity, T> Components<E, T> {
             own.resize_with(own.len().max(pages.len()), || None);
             for (own, page) in own.iter_mut().zip(pages) {
                 match (own, page) {
-                    (Some(own), Some(page)) => {
-                        own.iter_mut().zip(*page).for_each(|(own, entry)| *own = entry.or(own.take()))
-                    }
+                    (Some(own), Some(page)) => own
+                        .iter_mut()
+                        .zip(*page)
+                        .for_each(|(own, entry)| *own = entry.or(own.take())),
                     (own, page) => *own = page.or(own.take()),
                 }
             }

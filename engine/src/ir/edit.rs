@@ -18,7 +18,8 @@ impl Ir {
     pub fn set_operand(&mut self, op: impl Into<Op>, position: usize, value: Value) {
         let op = op.into();
         let (arena, index) = self.locate_mut(op);
-        let slot = arena.ops[index].operands.slots().nth(position).expect("the op has this operand");
+        let slot =
+            arena.ops[index].operands.slots().nth(position).expect("the op has this operand");
         let value = arena.local(value);
         arena.operands.retarget(&mut arena.values, slot, value);
         self.touch(op);
@@ -43,8 +44,10 @@ impl Ir {
         let (before, after) = (all.slice(0..old.start), all.slice(old.end..all.len()));
         let operands: Values = before.chain(values.iter().copied()).chain(after).collect();
         if let Some(slot) = def.segments_slot() {
-            let size = |at| if at == group { values.len() } else { op.operand_group(self, at).len() };
-            let sizes: SmallVec<[_; 8]> = (0..def.operands.len()).map(|at| size(at) as i32).collect();
+            let size =
+                |at| if at == group { values.len() } else { op.operand_group(self, at).len() };
+            let sizes: SmallVec<[_; 8]> =
+                (0..def.operands.len()).map(|at| size(at) as i32).collect();
             self.set_declared_attr(op, slot, Some(Attr::i32_array(self, &sizes)));
         }
         self.set_operands(op, &operands);
@@ -56,7 +59,8 @@ impl Ir {
         let op = op.into();
         let (arena, index) = self.locate_mut(op);
         let mut slots = arena.extras_of(index).successors.slots();
-        let (slot, block) = (slots.nth(position).expect("the op has this successor"), arena.local(block));
+        let (slot, block) =
+            (slots.nth(position).expect("the op has this successor"), arena.local(block));
         arena.successors.retarget(&mut arena.blocks, slot, block);
         self.touch(op);
     }
@@ -240,7 +244,7 @@ impl Ir {
     #[track_caller]
     pub fn erase_op(&mut self, op: impl Into<Op>) {
         let op = op.into();
-        if op.regions(self).len() > 0 {
+        if op.region_count(self) > 0 {
             let blocks = op.regions(self).flat_map(|region| region.blocks(self));
             self.erase_blocks(&blocks.collect::<SmallVec<[Block; 4]>>());
         }
@@ -268,7 +272,7 @@ impl Ir {
         let ops: SmallVec<[Op; 16]> = blocks.iter().flat_map(|block| block.walk(self)).collect();
         ops.iter().rev().for_each(|&op| self.drop_references(op));
         for &op in ops.iter().rev() {
-            for position in 0..op.regions(self).len() {
+            for position in 0..op.region_count(self) {
                 while let Some(block) = op.region(self, position).entry(self) {
                     self.free_block(block);
                 }

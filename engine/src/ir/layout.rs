@@ -121,7 +121,8 @@ impl Ir {
             }
             InsertPoint::Start(block) | InsertPoint::End(block) => {
                 let (arena, index) = self.locate(block);
-                let next = if at == InsertPoint::End(block) { 0 } else { arena.blocks[index].ops.first };
+                let next =
+                    if at == InsertPoint::End(block) { 0 } else { arena.blocks[index].ops.first };
                 Gap { arena: block.0.arena(), block: index, next }
             }
         }
@@ -156,7 +157,8 @@ impl Ir {
     #[track_caller]
     pub fn detach_op(&mut self, op: impl Into<Op>) {
         let (arena, index) = self.locate_mut(op.into());
-        if let Links { parent: HOSTED, previous: host, next: stub } = arena.op_links[index as usize] {
+        if let Links { parent: HOSTED, previous: host, next: stub } = arena.op_links[index as usize]
+        {
             arena.op_links[index as usize] = Links::default();
             let host = self.arena_mut(host);
             host.unlink_op(stub);
@@ -228,7 +230,7 @@ impl Op {
     pub(crate) fn is_self_contained(self, ir: &Ir) -> bool {
         self.operands(ir).is_empty()
             && self.results(ir).is_empty()
-            && self.successors(ir).len() == 0
-            && (self.regions(ir).len() == 0 || self.has(ir, Flags::ISOLATED))
+            && self.successor_count(ir) == 0
+            && (self.region_count(ir) == 0 || self.has(ir, Flags::ISOLATED))
     }
 }

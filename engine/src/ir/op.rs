@@ -109,6 +109,13 @@ impl Op {
         arena.regions_of(index).iter().map(|&region| arena.region(region))
     }
 
+    /// How many regions the op has.
+    #[inline(always)]
+    pub fn region_count(self, ir: &Ir) -> usize {
+        let (arena, index) = ir.locate(self);
+        arena.extras_of(index).regions.len as usize
+    }
+
     /// The region at `position`, which must exist.
     #[inline]
     #[track_caller]
@@ -127,6 +134,13 @@ impl Op {
         let (arena, index) = ir.locate(self);
         let edges = &arena.successors[arena.extras_of(index).successors];
         edges.iter().map(|edge| arena.block(edge.target))
+    }
+
+    /// How many successors the op has.
+    #[inline(always)]
+    pub fn successor_count(self, ir: &Ir) -> usize {
+        let (arena, index) = ir.locate(self);
+        arena.extras_of(index).successors.len as usize
     }
 
     /// The successor at `position`, which must exist.
@@ -262,6 +276,6 @@ impl Op {
             elide_elements_above: Some(16),
             ..PrintOptions::default()
         };
-        String::from_utf8_lossy(self.to_text(ir, &options).trim_ascii_end()).into_owned()
+        String::from_utf8_lossy(&self.to_text(ir, &options)).into_owned()
     }
 }

@@ -79,7 +79,9 @@ impl<'a> ValueRange<'a> {
 
     /// The values' types.
     #[inline(always)]
-    pub fn types(&self) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone + use<'a> {
+    pub fn types(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone + use<'a> {
         let (arena, list) = (self.arena, self.list);
         self.positions().map(move |position| arena.values[Self::index_at(list, position)].ty)
     }

@@ -79,7 +79,7 @@ impl Op {
             while let Some(done) = open.pop_if(|open| op.parent(ir) != Some(*open)) {
                 ops.push(done);
             }
-            if op.regions(ir).len() > 0 { &mut open } else { &mut ops }.push(op);
+            if op.region_count(ir) > 0 { &mut open } else { &mut ops }.push(op);
         }
         ops.extend(open.into_iter().rev());
         ops

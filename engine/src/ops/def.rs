@@ -79,7 +79,8 @@ pub struct RegionConstraint {
 }
 
 /// Any region.
-pub const ANY_REGION: RegionConstraint = RegionConstraint { summary: "any region", min: 0, max: None };
+pub const ANY_REGION: RegionConstraint =
+    RegionConstraint { summary: "any region", min: 0, max: None };
 /// A region with exactly one block.
 pub const ONE_BLOCK: RegionConstraint =
     RegionConstraint { summary: "region with 1 blocks", min: 1, max: Some(1) };
@@ -244,12 +245,18 @@ impl OpDef {
     #[inline]
     pub(crate) fn name_within(&self, default_dialect: &str) -> &'static str {
         let plan = self.plan();
-        if plan.prefix.is_some_and(|it| it == default_dialect) { &self.name[default_dialect.len() + 1..] } else { self.name }
+        if plan.prefix.is_some_and(|it| it == default_dialect) {
+            &self.name[default_dialect.len() + 1..]
+        } else {
+            self.name
+        }
     }
 
     /// The name of the terminator that the op's text can leave out.
     pub fn implicit_terminator(&self) -> Option<&'static str> {
-        self.traits().find_map(|it| if let Trait::ImplicitTerminator(name) = it { Some(*name) } else { None })
+        self.traits().find_map(|it| {
+            if let Trait::ImplicitTerminator(name) = it { Some(*name) } else { None }
+        })
     }
 
     /// The op's traits.
@@ -263,7 +270,9 @@ impl OpDef {
         self.flags.intersects(flags)
     }
 
-    pub(crate) fn interfaces(&self) -> impl DoubleEndedIterator<Item = &'static dyn Interface> + use<> {
+    pub(crate) fn interfaces(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = &'static dyn Interface> + use<> {
         self.interfaces.into_iter().flatten().copied()
     }
 
@@ -281,7 +290,8 @@ impl OpDef {
     #[inline]
     pub fn attr_slot(&self, name: &[u8]) -> Option<usize> {
         let declared = self.attributes.iter().position(|spec| spec.name.as_bytes() == name);
-        let segments = || self.segments_slot().filter(|_| name == Self::OPERAND_SEGMENT_SIZES.as_bytes());
+        let segments =
+            || self.segments_slot().filter(|_| name == Self::OPERAND_SEGMENT_SIZES.as_bytes());
         declared.or_else(segments)
     }
 
@@ -304,7 +314,12 @@ impl OpDef {
 
     /// What to store in `slot` for `value`.
     #[inline]
-    pub(crate) fn unless_default(&self, cx: &Context, slot: usize, value: Option<Attr>) -> Option<Attr> {
+    pub(crate) fn unless_default(
+        &self,
+        cx: &Context,
+        slot: usize,
+        value: Option<Attr>,
+    ) -> Option<Attr> {
         let default = self.attributes.get(slot).and_then(|spec| spec.default);
         value.filter(|_| default.is_none_or(|default| default(cx) != value))
     }

@@ -78,8 +78,10 @@ impl Op {
 
     /// The operand or result that a memory trait of the op names, if it names one.
     pub fn affected_value(self, ir: &Ir, effect: &Trait) -> Option<Value> {
-        let (Trait::Reads(name) | Trait::Writes(name) | Trait::Allocates(name) | Trait::Frees(name)) =
-            effect
+        let (Trait::Reads(name)
+        | Trait::Writes(name)
+        | Trait::Allocates(name)
+        | Trait::Frees(name)) = effect
         else {
             return None;
         };

@@ -84,13 +84,16 @@ impl<'a> Folder<'a> {
             return op.declared_attr(self, 0).map(Folded::Constant);
         }
         let own = def.fold.and_then(|fold| fold(op, self));
-        own.or_else(|| def.has(Flags::IDEMPOTENT | Flags::INVOLUTION).then(|| self.by_traits(op))?)
+        own.or_else(|| {
+            def.has(Flags::IDEMPOTENT | Flags::INVOLUTION).then(|| self.by_traits(op))?
+        })
     }
 
     fn by_traits(&self, op: Op) -> Option<Folded> {
         let operand = op.operand(self, 0);
         if let Some(second) = op.operands(self).get(1) {
-            return (second == operand && op.has(self, Flags::IDEMPOTENT)).then_some(operand.into());
+            return (second == operand && op.has(self, Flags::IDEMPOTENT))
+                .then_some(operand.into());
         }
         let inner = operand.defining_op(self).filter(|inner| inner.def(self) == op.def(self))?;
         Some(if op.has(self, Flags::IDEMPOTENT) { operand } else { inner.operand(self, 0) }.into())

@@ -49,7 +49,9 @@ pub(crate) enum Kind {
     Successor(usize),
     Types(Typed),
     FunctionalType(Typed, Typed),
-    AttrDict { has_keyword: bool },
+    AttrDict {
+        has_keyword: bool,
+    },
     Optional(Box<Optional>),
     Custom(&'static Directive),
 }

@@ -16,7 +16,8 @@ pub(crate) fn positions(
     total: usize,
     sizes: impl FnOnce() -> Option<Range<usize>>,
 ) -> Range<usize> {
-    let varying = |specs: &[ValueSpec]| specs.iter().filter(|spec| spec.arity != Arity::One).count();
+    let varying =
+        |specs: &[ValueSpec]| specs.iter().filter(|spec| spec.arity != Arity::One).count();
     let (all, before) = (varying(specs), varying(&specs[..group]));
     let is_fixed = specs[group].arity == Arity::One;
     if before == 0 && is_fixed {
@@ -30,7 +31,11 @@ pub(crate) fn positions(
 }
 
 /// The positions of a group, from a stored list of sizes.
-pub(super) fn from_sizes(ir: &Ir, sizes: Option<crate::Attr>, group: usize) -> Option<Range<usize>> {
+pub(super) fn from_sizes(
+    ir: &Ir,
+    sizes: Option<crate::Attr>,
+    group: usize,
+) -> Option<Range<usize>> {
     let sizes = sizes?.as_dense_array(ir)?;
     let start = sizes.iter().take(group).sum::<i64>() as usize;
     Some(start..start + sizes.iter().nth(group)? as usize)

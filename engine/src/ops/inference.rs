@@ -58,7 +58,11 @@ pub(crate) enum Source {
 
 impl Source {
     #[inline(always)]
-    pub fn resolve(self, cx: &Context, type_of: impl FnOnce(Field) -> Option<Type>) -> Option<Type> {
+    pub fn resolve(
+        self,
+        cx: &Context,
+        type_of: impl FnOnce(Field) -> Option<Type>,
+    ) -> Option<Type> {
         match self {
             Self::Fixed(ty) => Some(ty),
             Self::Same(field) => type_of(field),
@@ -84,20 +88,28 @@ impl Inference {
             let same: Vec<Field> = match *relation {
                 Trait::SameOperandsAndResultType => values().collect(),
                 Trait::SameOperandTypes => Field::operands(def).collect(),
-                Trait::SameTypes(names) => names.iter().map(|name| Field::named(def, name)).collect(),
+                Trait::SameTypes(names) => {
+                    names.iter().map(|name| Field::named(def, name)).collect()
+                }
                 Trait::TypeFrom { from, to, map, .. } => {
-                    rules.push((Field::named(def, to), Source::Mapped(Field::named(def, from), map)));
+                    rules.push((
+                        Field::named(def, to),
+                        Source::Mapped(Field::named(def, from), map),
+                    ));
                     continue;
                 }
                 _ => continue,
             };
-            rules.extend(same.iter().flat_map(|&to| same.iter().map(move |&from| (to, Source::Same(from)))));
+            rules.extend(
+                same.iter().flat_map(|&to| same.iter().map(move |&from| (to, Source::Same(from)))),
+            );
         }
-        rules.extend(values().filter_map(|to| Some((to, Source::Fixed(to.spec(def)?.constraint.only?)))));
+        rules.extend(
+            values().filter_map(|to| Some((to, Source::Fixed(to.spec(def)?.constraint.only?)))),
+        );
 
         // A result's type does not say how many there are, so only single results are inferred.
-        let is_countable =
-            |to: Field| !matches!(to, Field::Result(group) if def.results[group].arity != Arity::One);
+        let is_countable = |to: Field| !matches!(to, Field::Result(group) if def.results[group].arity != Arity::One);
         let mut steps = Vec::new();
         while let Some(&(to, source)) = rules.iter().find(|&&(to, source)| {
             let is_ready = match source {
@@ -115,7 +127,11 @@ impl Inference {
     pub fn of_results(def: &OpDef) -> Self {
         let inference = Self::new(def, Field::operands(def).collect());
         let is_possible = inference.covers_results || def.infer.is_some();
-        assert!(is_possible || !def.infers_results, "nothing gives the result types of `{}`", def.name);
+        assert!(
+            is_possible || !def.infers_results,
+            "nothing gives the result types of `{}`",
+            def.name
+        );
         inference
     }
 }
@@ -151,7 +167,8 @@ impl OpState {
     #[inline]
     #[track_caller]
     pub fn infer_result_types(&mut self, ir: &Ir) {
-        self.result_types = self.inferred_result_types(ir).unwrap_or_else(|error| panic!("{error}"));
+        self.result_types =
+            self.inferred_result_types(ir).unwrap_or_else(|error| panic!("{error}"));
     }
 
     /// The operands of the group at this position of the op's declaration.

@@ -18,8 +18,8 @@ mod traits;
 mod type_constraints;
 mod view;
 
-pub use def::{Arity, AttrSpec, OpDef, RegionConstraint, RegionSpec, SuccessorSpec, ValueSpec};
 pub(crate) use def::STUB;
+pub use def::{Arity, AttrSpec, OpDef, RegionConstraint, RegionSpec, SuccessorSpec, ValueSpec};
 pub use dialect::Dialect;
 pub use effects::Effects;
 pub use fold::{Folded, Folder, Pattern, Rewriter};

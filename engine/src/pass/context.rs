@@ -75,10 +75,11 @@ impl<'a> PassContext<'a> {
     pub fn analysis<A: Analysis>(&mut self, ir: &Ir) -> &mut A {
         let analyses = &mut self.analyses.0;
         analyses.retain(|(count, analysis)| *count == ir.change_count() || !analysis.is::<A>());
-        let position = analyses.iter().position(|(_, analysis)| analysis.is::<A>()).unwrap_or_else(|| {
-            analyses.push((ir.change_count(), Box::new(A::new(ir, self.op))));
-            analyses.len() - 1
-        });
+        let position =
+            analyses.iter().position(|(_, analysis)| analysis.is::<A>()).unwrap_or_else(|| {
+                analyses.push((ir.change_count(), Box::new(A::new(ir, self.op))));
+                analyses.len() - 1
+            });
         analyses[position].1.downcast_mut().expect("the analysis has this type")
     }
 
@@ -112,7 +113,13 @@ impl<'a> PassContext<'a> {
     }
 
     /// Runs a pipeline on each of `ops`, which are isolated and directly in `parent`, in parallel.
-    pub fn run_on_each(&mut self, ir: &mut Ir, parent: Op, ops: &[Op], pipeline: &Pipeline) -> Result {
+    pub fn run_on_each(
+        &mut self,
+        ir: &mut Ir,
+        parent: Op,
+        ops: &[Op],
+        pipeline: &Pipeline,
+    ) -> Result {
         self.worker.run_on_each(ir, parent, ops, &pipeline.anchor, &pipeline.steps)
     }
 }

@@ -63,7 +63,16 @@ impl PassDef {
         summary: &'static str,
         create: fn(&PassOptions) -> Result<Box<dyn Pass>>,
     ) -> Self {
-        Self { name, title: name, summary, create, options: &[], anchor: None, is_divisible: false, reads_siblings: false }
+        Self {
+            name,
+            title: name,
+            summary,
+            create,
+            options: &[],
+            anchor: None,
+            is_divisible: false,
+            reads_siblings: false,
+        }
     }
 }
 

@@ -25,7 +25,10 @@ pub struct PassOptions {
 }
 
 /// Splits `text` at the first `separator` outside brackets and quotes, and keeps the separator.
-pub(super) fn split_outside_brackets(text: &str, is_separator: impl Fn(char) -> bool) -> (&str, &str) {
+pub(super) fn split_outside_brackets(
+    text: &str,
+    is_separator: impl Fn(char) -> bool,
+) -> (&str, &str) {
     let (mut depth, mut quote) = (0_usize, None);
     let end = text.find(|c: char| {
         match (c, quote) {
@@ -43,22 +46,27 @@ pub(super) fn split_outside_brackets(text: &str, is_separator: impl Fn(char) -> 
 
 fn unwrapped(value: &str) -> &str {
     let pairs = [('{', '}'), ('"', '"'), ('\'', '\'')].into_iter();
-    pairs.filter_map(|(open, close)| value.strip_prefix(open)?.strip_suffix(close)).next().unwrap_or(value)
+    pairs
+        .filter_map(|(open, close)| value.strip_prefix(open)?.strip_suffix(close))
+        .next()
+        .unwrap_or(value)
 }
 
 impl PassOptions {
     /// Reads options for `pass`. A name without a value is set to `true`, and a value with spaces
     /// goes in braces or quotes.
     pub fn parse(pass: &'static PassDef, mut text: &str) -> Result<Self> {
-        let mut values: Vec<String> = pass.options.iter().map(|option| option.default.into()).collect();
+        let mut values: Vec<String> =
+            pass.options.iter().map(|option| option.default.into()).collect();
         while !text.trim().is_empty() {
             let (setting, rest) = split_outside_brackets(text.trim_start(), char::is_whitespace);
             let (name, value) = setting.split_once('=').unwrap_or((setting, "true"));
-            let position = pass.options.iter().position(|option| option.name == name).ok_or_else(|| {
-                let known: Vec<_> = pass.options.iter().map(|option| option.name).collect();
-                let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-                Error::unlocated(format!("no such option {name}; `{}` has {known}", pass.name))
-            })?;
+            let position =
+                pass.options.iter().position(|option| option.name == name).ok_or_else(|| {
+                    let known: Vec<_> = pass.options.iter().map(|option| option.name).collect();
+                    let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+                    Error::unlocated(format!("no such option {name}; `{}` has {known}", pass.name))
+                })?;
             values[position] = unwrapped(value).into();
             text = rest;
         }
@@ -91,7 +99,8 @@ impl PassOptions {
 
     /// The value of an option that is one of `choices`.
     pub fn choice<T: Copy>(&self, name: &str, choices: &[(&str, T)]) -> Result<T> {
-        let chosen = choices.iter().find(|choice| choice.0 == self.text(name)).map(|choice| choice.1);
+        let chosen =
+            choices.iter().find(|choice| choice.0 == self.text(name)).map(|choice| choice.1);
         let names = || choices.iter().map(|choice| choice.0).collect::<Vec<_>>().join(", ");
         chosen.ok_or_else(|| self.invalid(name, &format!("one of {}", names())))
     }
@@ -116,10 +125,11 @@ impl PassOptions {
 /// `{name=value ...}`, or nothing for a pass without options.
 impl fmt::Display for PassOptions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let setting = |(option, value): (&PassOption, &String)| match value.contains(char::is_whitespace) {
-            true => format!("{}={{{value}}}", option.name),
-            false => format!("{}={value}", option.name),
-        };
+        let setting =
+            |(option, value): (&PassOption, &String)| match value.contains(char::is_whitespace) {
+                true => format!("{}={{{value}}}", option.name),
+                false => format!("{}={value}", option.name),
+            };
         let settings: Vec<_> = self.pass.options.iter().zip(&self.values).map(setting).collect();
         if settings.is_empty() { Ok(()) } else { write!(f, "{{{}}}", settings.join(" ")) }
     }

@@ -54,20 +54,34 @@ impl Pipeline {
     }
 
     /// Adds a pass that is set up in code. Each worker gets a clone of it.
-    pub fn add_instance(&mut self, def: &'static PassDef, pass: impl Pass + Clone + Sync + 'static) -> &mut Self {
+    pub fn add_instance(
+        &mut self,
+        def: &'static PassDef,
+        pass: impl Pass + Clone + Sync + 'static,
+    ) -> &mut Self {
         let options = PassOptions::parse(def, "").expect("no options are valid options");
-        self.schedule(Scheduled { def, options, create: Arc::new(move || Ok(Box::new(pass.clone()))) })
+        self.schedule(Scheduled {
+            def,
+            options,
+            create: Arc::new(move || Ok(Box::new(pass.clone()))),
+        })
     }
 
     /// Like [`add`](Self::add), by the pass's name.
     pub fn add_pass_named(&mut self, registry: &PassRegistry, name: &str, options: &str) -> Result {
-        let unknown = || Error::unlocated(format!("'{name}' does not refer to a registered pass or pass pipeline"));
+        let unknown = || {
+            Error::unlocated(format!(
+                "'{name}' does not refer to a registered pass or pass pipeline"
+            ))
+        };
         self.add(registry.get(name).ok_or_else(unknown)?, options).map(|_| ())
     }
 
     fn schedule(&mut self, pass: Scheduled) -> &mut Self {
         match pass.def.anchor {
-            Some(anchor) if self.anchor != anchor && self.anchor != ANY => _ = self.nest(anchor).schedule(pass),
+            Some(anchor) if self.anchor != anchor && self.anchor != ANY => {
+                _ = self.nest(anchor).schedule(pass)
+            }
             _ => self.steps.push(Step::Pass(pass)),
         }
         self
@@ -76,7 +90,8 @@ impl Pipeline {
     /// The pipeline that runs next on each op named `anchor` directly in this pipeline's op.
     pub fn nest(&mut self, anchor: &str) -> &mut Pipeline {
         // Running two pipelines in a row as one keeps each function in cache.
-        if !matches!(self.steps.last(), Some(Step::Nested(last)) if last.anchor == anchor && anchor != ANY) {
+        if !matches!(self.steps.last(), Some(Step::Nested(last)) if last.anchor == anchor && anchor != ANY)
+        {
             self.steps.push(Step::Nested(Self::new(anchor)));
         }
         match self.steps.last_mut() {
@@ -103,17 +118,25 @@ impl Pipeline {
     }
 
     fn add_steps_at(&mut self, registry: &PassRegistry, mut text: &str, depth: u32) -> Result {
-        let invalid = |problem: &str, at: &str| Error::unlocated(format!("{problem} in the pass pipeline, at '{at}'"));
+        let invalid = |problem: &str, at: &str| {
+            Error::unlocated(format!("{problem} in the pass pipeline, at '{at}'"))
+        };
         while !text.trim().is_empty() {
             let (step, rest) = split_outside_brackets(text, |c| c == ',');
             let step = step.trim();
             let (name, tail) = step.split_at(step.find(['(', ')', '{', '}']).unwrap_or(step.len()));
             let between = |open, close| tail.strip_prefix(open)?.strip_suffix(close);
             match (between('(', ')'), between('{', '}')) {
-                (Some(_), _) if depth == MAX_PIPELINE_DEPTH => return Err(invalid("too much nesting", name)),
-                (Some(steps), _) => self.nest(name.trim()).add_steps_at(registry, steps, depth + 1)?,
+                (Some(_), _) if depth == MAX_PIPELINE_DEPTH => {
+                    return Err(invalid("too much nesting", name));
+                }
+                (Some(steps), _) => {
+                    self.nest(name.trim()).add_steps_at(registry, steps, depth + 1)?
+                }
                 (_, None) if !tail.is_empty() => return Err(invalid("unbalanced brackets", step)),
-                (_, options) => self.add_pass_named(registry, name.trim(), options.unwrap_or_default())?,
+                (_, options) => {
+                    self.add_pass_named(registry, name.trim(), options.unwrap_or_default())?
+                }
             }
             text = rest.strip_prefix(',').unwrap_or(rest);
         }

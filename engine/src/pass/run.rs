@@ -20,11 +20,13 @@ impl PassManager {
     pub fn run(&self, module: &mut Module) -> Result<Vec<Diagnostic>> {
         let (root, anchor) = (module.root(), self.anchor());
         if anchor != ANY && root.name(module) != anchor && !self.steps.is_empty() {
-            let message = format!("can't run '{anchor}' pass manager on '{}' op", root.name(module));
+            let message =
+                format!("can't run '{anchor}' pass manager on '{}' op", root.name(module));
             return Err(Error::new(module, root.location(module), message));
         }
         let (mut scratch, mut output) = (Scratch::default(), Output::default());
-        let mut worker = Worker { manager: self, scratch: &mut scratch, output: &mut output, depth: 0 };
+        let mut worker =
+            Worker { manager: self, scratch: &mut scratch, output: &mut output, depth: 0 };
         let mut ran = Ok(());
         let mut analyses = Analyses::default();
         for steps in groups(&self.steps) {
@@ -34,10 +36,14 @@ impl PassManager {
                 break;
             }
         }
-        let ran = ran.and_then(|()| output.deferred.drain(..).try_for_each(|change| change(module, root)));
+        let ran = ran
+            .and_then(|()| output.deferred.drain(..).try_for_each(|change| change(module, root)));
         match ran {
             Ok(()) => Ok(output.diagnostics),
-            Err(error) => Err(output.diagnostics.into_iter().rfold(error, |rest, it| Error::from(it).and(rest))),
+            Err(error) => Err(output
+                .diagnostics
+                .into_iter()
+                .rfold(error, |rest, it| Error::from(it).and(rest))),
         }
     }
 }
@@ -90,8 +96,9 @@ impl Worker<'_> {
         analyses: &mut Analyses,
         siblings: Option<&Siblings>,
     ) -> Result {
-        let is_divided =
-            is_divisible(&steps[0]) && op.has(ir, Flags::SYMBOL_TABLE) && ir.arena(op.arena_number()).is_host();
+        let is_divided = is_divisible(&steps[0])
+            && op.has(ir, Flags::SYMBOL_TABLE)
+            && ir.arena(op.arena_number()).is_host();
         let nested = match steps {
             [Step::Nested(nested)] => Some((&*nested.anchor, &*nested.steps)),
             _ => is_divided.then_some((ANY, steps)),
@@ -104,7 +111,8 @@ impl Worker<'_> {
                 self.scratch.verifier.verify_around_isolated(ir, op)?;
             }
         }
-        passes(steps).try_for_each(|pass| self.run_pass(ir, op, pass, analyses, siblings, is_divided))
+        passes(steps)
+            .try_for_each(|pass| self.run_pass(ir, op, pass, analyses, siblings, is_divided))
     }
 
     fn run_pass(
@@ -117,25 +125,42 @@ impl Worker<'_> {
         skips_isolated: bool,
     ) -> Result {
         check_schedulable(ir, op, pass)?;
-        let known = self.scratch.passes.iter().position(|it| Arc::ptr_eq(&it.0.create, &pass.create));
+        let known =
+            self.scratch.passes.iter().position(|it| Arc::ptr_eq(&it.0.create, &pass.create));
         let slot = known.unwrap_or_else(|| {
             self.scratch.passes.push((pass.clone(), None));
             self.scratch.passes.len() - 1
         });
-        let mut instance = self.scratch.passes[slot].1.take().map_or_else(|| (pass.create)(), Ok)?;
+        let mut instance =
+            self.scratch.passes[slot].1.take().map_or_else(|| (pass.create)(), Ok)?;
 
         let (manager, before) = (self.manager, ir.change_count());
         for hooks in &manager.instrumentations {
-            hooks.before_pass(&mut PassEvent { pass: pass.def, op, ir, changed: false, log: &mut self.output.log });
+            hooks.before_pass(&mut PassEvent {
+                pass: pass.def,
+                op,
+                ir,
+                changed: false,
+                log: &mut self.output.log,
+            });
         }
-        let worker = Worker { manager, scratch: self.scratch, output: self.output, depth: self.depth };
-        let mut ran = instance.run(op, ir, &mut PassContext { op, worker, analyses, siblings, skips_isolated });
+        let worker =
+            Worker { manager, scratch: self.scratch, output: self.output, depth: self.depth };
+        let mut ran = instance.run(
+            op,
+            ir,
+            &mut PassContext { op, worker, analyses, siblings, skips_isolated },
+        );
         self.scratch.passes[slot].1 = Some(instance);
 
         let changed = ir.change_count() != before;
         if ran.is_ok() && changed && manager.verify_each {
             let verifier = &mut self.scratch.verifier;
-            ran = if skips_isolated { verifier.verify_around_isolated(ir, op) } else { verifier.verify(ir, op) };
+            ran = if skips_isolated {
+                verifier.verify_around_isolated(ir, op)
+            } else {
+                verifier.verify(ir, op)
+            };
         }
         for hooks in manager.instrumentations.iter().rev() {
             let log = &mut self.output.log;
@@ -145,8 +170,16 @@ impl Worker<'_> {
     }
 
     /// Runs `steps` on those of `ops` that suit `anchor`. Each arena that holds whole ones is a task.
-    pub fn run_on_each(&mut self, ir: &mut Ir, parent: Op, ops: &[Op], anchor: &str, steps: &[Step]) -> Result {
-        let siblings = passes(steps).any(|pass| pass.def.reads_siblings).then(|| Siblings::new(ir, parent));
+    pub fn run_on_each(
+        &mut self,
+        ir: &mut Ir,
+        parent: Op,
+        ops: &[Op],
+        anchor: &str,
+        steps: &[Step],
+    ) -> Result {
+        let siblings =
+            passes(steps).any(|pass| pass.def.reads_siblings).then(|| Siblings::new(ir, parent));
         let (mut lent, mut kept) = (Vec::<(u32, Vec<(usize, Op)>)>::new(), Vec::new());
         let (mut jobs, mut positions) = (HashMap::new(), 0..);
         for run in ops.chunk_by(|a, b| a.arena_number() == b.arena_number()) {
@@ -166,7 +199,11 @@ impl Worker<'_> {
         let job = Job { manager, anchor, steps, siblings: siblings.as_ref(), depth };
         let mut outcomes = recurse(depth, || job.run(ir, self.scratch, kept));
         if !lent.is_empty() {
-            outcomes.extend(ir.lend(lent, |ir, ops| job.run(ir, &mut Scratch::default(), ops)).into_iter().flatten());
+            outcomes.extend(
+                ir.lend(lent, |ir, ops| job.run(ir, &mut Scratch::default(), ops))
+                    .into_iter()
+                    .flatten(),
+            );
         }
         outcomes.sort_by_key(|outcome| outcome.0);
         Error::collect(outcomes.into_iter().map(|(_, mut output, ran)| {
@@ -190,13 +227,20 @@ impl Job<'_> {
     fn run(&self, ir: &mut Ir, scratch: &mut Scratch, ops: Vec<(usize, Op)>) -> Vec<Outcome> {
         let run = |(position, op): (usize, Op)| {
             let suits = match self.anchor {
-                ANY => passes(self.steps).all(|pass| is_schedulable(ir, op, pass)) && op.has(ir, Flags::ISOLATED),
+                ANY => {
+                    passes(self.steps).all(|pass| is_schedulable(ir, op, pass))
+                        && op.has(ir, Flags::ISOLATED)
+                }
                 anchor => op.name(ir) == anchor,
             };
             let (mut output, mut analyses) = (suits.then(Output::default)?, Analyses::default());
-            let mut worker = Worker { manager: self.manager, scratch, output: &mut output, depth: self.depth };
-            let ran = groups(self.steps).try_for_each(|it| worker.run_group(ir, op, it, &mut analyses, self.siblings));
-            let is_silent = output.diagnostics.is_empty() && output.deferred.is_empty() && output.log.is_empty();
+            let mut worker =
+                Worker { manager: self.manager, scratch, output: &mut output, depth: self.depth };
+            let ran = groups(self.steps)
+                .try_for_each(|it| worker.run_group(ir, op, it, &mut analyses, self.siblings));
+            let is_silent = output.diagnostics.is_empty()
+                && output.deferred.is_empty()
+                && output.log.is_empty();
             (ran.is_err() || !is_silent).then_some((position, output, ran))
         };
         ops.into_iter().filter_map(run).collect()

@@ -10,7 +10,12 @@ use crate::types::Type;
 
 /// Makes the constant that an op of the kind `folded` was found to equal, in that op's dialect.
 #[inline]
-pub fn materialize(builder: &mut Builder<'_>, folded: &OpDef, value: Attr, ty: Type) -> Option<Value> {
+pub fn materialize(
+    builder: &mut Builder<'_>,
+    folded: &OpDef,
+    value: Attr,
+    ty: Type,
+) -> Option<Value> {
     (builder.dialect(folded.dialect())?.constant)(builder, value, ty)
 }
 
@@ -41,7 +46,12 @@ impl Constants {
             Some((last, home)) if last == block => home,
             _ => self.last_home.insert((block, home_of(ir, block, root))).1,
         };
-        match self.by_value.entry((home, op.def(ir), op.stored_attr(ir, 0), op.result(ir, 0).ty(ir))) {
+        match self.by_value.entry((
+            home,
+            op.def(ir),
+            op.stored_attr(ir, 0),
+            op.result(ir, 0).ty(ir),
+        )) {
             Entry::Occupied(equal) => {
                 ir.set_location(*equal.get(), Location::UNKNOWN);
                 ir.replace_op(op, &[equal.get().result(ir, 0)]);
@@ -52,7 +62,9 @@ impl Constants {
         if block != home {
             ir.set_location(op, Location::UNKNOWN);
         }
-        if block != home || op.previous(ir).is_some_and(|previous| !previous.has(ir, Flags::CONSTANT)) {
+        if block != home
+            || op.previous(ir).is_some_and(|previous| !previous.has(ir, Flags::CONSTANT))
+        {
             ir.move_op(op, InsertPoint::Start(home));
         }
         true
@@ -61,7 +73,8 @@ impl Constants {
 
 /// The entry block of the closest region around `block` that constants cannot leave.
 fn home_of(ir: &Ir, block: Block, root: Op) -> Block {
-    let keeps_them = |op: Op| op == root || op.has(ir, Flags::KEEPS_CONSTANTS | Flags::UNREGISTERED);
+    let keeps_them =
+        |op: Op| op == root || op.has(ir, Flags::KEEPS_CONSTANTS | Flags::UNREGISTERED);
     let outward = |block: &Block| block.parent_op(ir).filter(|&op| !keeps_them(op))?.block(ir);
     let outermost = std::iter::successors(Some(block), outward).last();
     outermost.and_then(|block| block.parent(ir)?.entry(ir)).unwrap_or(block)

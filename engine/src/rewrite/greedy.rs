@@ -89,7 +89,8 @@ impl Greedy {
     /// Simplifies the ops nested in `root`, and says whether that came to an end by itself.
     pub fn run(&mut self, ir: &mut Ir, root: Op) -> bool {
         let was_journaling = ir.set_journaling(true);
-        let has_converged = (0..self.config.max_rounds.unwrap_or(u64::MAX)).any(|_| !self.round(ir, root));
+        let has_converged =
+            (0..self.config.max_rounds.unwrap_or(u64::MAX)).any(|_| !self.round(ir, root));
         ir.set_journaling(was_journaling);
         has_converged
     }
@@ -97,7 +98,8 @@ impl Greedy {
     /// One visit to every op. Says whether anything changed, other than where constants are.
     fn round(&mut self, ir: &mut Ir, root: Op) -> bool {
         self.collect(ir, root);
-        let simplifies = self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
+        let simplifies =
+            self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
         // Unreachable code can use its own results, which no pattern expects.
         let mut changed = simplifies && regions::erase_all_unreachable(ir, &self.branching);
         self.seed(ir, root);
@@ -118,7 +120,10 @@ impl Greedy {
         let mut walk = root.walk(ir);
         while let Some(op) = walk.next() {
             self.ops.push(op);
-            if self.config.skip_isolated && op.has(ir, Flags::ISOLATED) && op.parent(ir) == Some(root) {
+            if self.config.skip_isolated
+                && op.has(ir, Flags::ISOLATED)
+                && op.parent(ir) == Some(root)
+            {
                 walk.skip_regions();
             } else {
                 note_regions(op);
@@ -150,7 +155,8 @@ impl Greedy {
     }
 
     fn drain(&mut self, ir: &mut Ir, root: Op) -> bool {
-        let limit = self.config.max_rewrites.unwrap_or(REWRITES_PER_OP * (self.worklist.len() as u64 + 64));
+        let limit =
+            self.config.max_rewrites.unwrap_or(REWRITES_PER_OP * (self.worklist.len() as u64 + 64));
         let (start, mut rewrites) = (ir.change_count(), 0);
         while rewrites < limit
             && let Some(op) = self.worklist.pop(ir).or_else(|| self.postponed.pop(ir))
@@ -172,7 +178,9 @@ impl Greedy {
     fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<()> {
         let declared = if self.config.declared_patterns { op.def(ir).patterns } else { &[] };
         let rewriter = &mut Builder::before(ir, op);
-        self.patterns.apply(op, rewriter).or_else(|| declared.iter().find_map(|it| it(op, rewriter)))
+        self.patterns
+            .apply(op, rewriter)
+            .or_else(|| declared.iter().find_map(|it| it(op, rewriter)))
     }
 
     fn revisit_touched(&mut self, ir: &mut Ir, root: Op) {
@@ -208,7 +216,8 @@ fn fold(ir: &mut Ir, op: Op) -> bool {
     let (mut values, builder) = (Values::new(), &mut Builder::before(ir, op));
     for (position, folded) in folded.each().iter().enumerate() {
         let result = op.result(builder, position);
-        let (ty, is_own) = (result.ty(builder), |value: crate::Value| value.defining_op(builder) == Some(op));
+        let (ty, is_own) =
+            (result.ty(builder), |value: crate::Value| value.defining_op(builder) == Some(op));
         let value = match *folded {
             Folded::Value(value) => Some(value).filter(|&value| !is_own(value)),
             Folded::Constant(value) => materialize(builder, def, value, ty),
@@ -225,7 +234,8 @@ fn fold(ir: &mut Ir, op: Op) -> bool {
 /// Lets the folds and patterns of a commutative op look for a constant on the right only.
 #[inline]
 fn move_constants_right(ir: &mut Ir, op: Op) {
-    let is_constant = |it: &crate::Value| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT));
+    let is_constant =
+        |it: &crate::Value| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT));
     if !op.operands(ir).is_sorted_by_key(|operand| is_constant(&operand)) {
         let mut operands = op.operands(ir).to_vec();
         operands.sort_by_key(is_constant);

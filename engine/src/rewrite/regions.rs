@@ -12,7 +12,8 @@ pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
             block.successors(ir).for_each(|successor| pending.push(successor));
         }
     }
-    let unreached: Vec<Block> = region.blocks(ir).filter(|&block| !reached.contains(block)).collect();
+    let unreached: Vec<Block> =
+        region.blocks(ir).filter(|&block| !reached.contains(block)).collect();
     if !unreached.is_empty() {
         ir.erase_blocks(&unreached);
     }
@@ -47,7 +48,12 @@ struct Liveness {
 
 impl Liveness {
     fn of(ir: &Ir, region: Region) -> Self {
-        let mut live = Self { region, ops: Components::new(), arguments: Components::new(), pending: Vec::new() };
+        let mut live = Self {
+            region,
+            ops: Components::new(),
+            arguments: Components::new(),
+            pending: Vec::new(),
+        };
         for op in region.ops(ir).filter(|op| !op.is_removable(ir)) {
             live.keep(ir, op);
             while let Some(value) = live.pending.pop() {
@@ -61,8 +67,9 @@ impl Liveness {
         if self.ops.insert(op, ()).is_some() {
             return;
         }
-        let branch = (op.successors(ir).len() > 0).then(|| op.interface::<Branch>(ir)).flatten();
-        let mut operands: smallvec::SmallVec<[Option<Value>; 4]> = op.operands(ir).map(Some).collect();
+        let branch = (op.successor_count(ir) > 0).then(|| op.interface::<Branch>(ir)).flatten();
+        let mut operands: smallvec::SmallVec<[Option<Value>; 4]> =
+            op.operands(ir).map(Some).collect();
         for (position, successor) in op.successors(ir).enumerate() {
             match branch {
                 Some(branch) => operands[branch.operands(op, ir, position).positions()].fill(None),
@@ -70,7 +77,7 @@ impl Liveness {
             }
         }
         self.pending.extend(operands.into_iter().flatten());
-        if op.regions(ir).len() > 0 {
+        if op.region_count(ir) > 0 {
             self.pending.extend(op.walk(ir).flat_map(|nested| nested.operands(ir)));
         }
     }
@@ -83,7 +90,10 @@ impl Liveness {
             Definition::Result(op, _) => self.keep(ir, op),
             Definition::Argument(block, position) if self.arguments.insert(value, ()).is_none() => {
                 let passed = |edge: crate::Use| {
-                    edge.op.interface::<Branch>(ir)?.operands(edge.op, ir, edge.position).get(position)
+                    edge.op
+                        .interface::<Branch>(ir)?
+                        .operands(edge.op, ir, edge.position)
+                        .get(position)
                 };
                 self.pending.extend(block.uses(ir).filter_map(passed));
             }

@@ -26,18 +26,22 @@ pub(crate) struct Checks {
 impl Checks {
     pub fn new(def: &OpDef) -> Self {
         use Trait::*;
-        let with = |wanted: fn(&Trait) -> bool| def.traits().filter(|it| wanted(it)).collect::<Vec<_>>();
+        let with =
+            |wanted: fn(&Trait) -> bool| def.traits().filter(|it| wanted(it)).collect::<Vec<_>>();
         let fields = |names: &[&str]| names.iter().map(|name| Field::named(def, name)).collect();
-        let structural =
-            with(|it| matches!(it, HasParent(_) | SingleBlock | ImplicitTerminator(_) | NoRegionArguments));
+        let structural = with(|it| {
+            matches!(it, HasParent(_) | SingleBlock | ImplicitTerminator(_) | NoRegionArguments)
+        });
         let declared = def.traits().filter_map(|it| match *it {
             SameTypes(names) => Some((it, fields(names))),
             TypeFrom { from, to, .. } => Some((it, fields(&[from, to]))),
             Holds(..) => Some((it, Vec::new())),
             _ => None,
         });
-        let is_contextual = |it: &Trait| matches!(it, Terminator | ReturnLike | Symbol | Function | Check(_));
-        let other = def.traits().filter(|it| is_contextual(it) || type_traits::applies(it)).collect();
+        let is_contextual =
+            |it: &Trait| matches!(it, Terminator | ReturnLike | Symbol | Function | Check(_));
+        let other =
+            def.traits().filter(|it| is_contextual(it) || type_traits::applies(it)).collect();
         let after_regions = with(|it| matches!(it, ImplicitTerminator(_) | RegionCheck(_)));
         let are_local = structural.is_empty()
             && after_regions.is_empty()
@@ -114,7 +118,10 @@ pub(super) fn after_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
 fn check_may_be_unregistered(ir: &Ir, op: Unregistered) -> Result {
     match ir.dialect_of(op.op_name(ir)) {
         None if ir.options.allow_unregistered_dialects => Ok(()),
-        None => Err(op.error(ir, "created with unregistered dialect; allow those in the context if this is intended")),
+        None => Err(op.error(
+            ir,
+            "created with unregistered dialect; allow those in the context if this is intended",
+        )),
         Some(dialect) => {
             let (name, dialect) = (op.name(ir), dialect.name);
             let message = format!(
@@ -127,7 +134,8 @@ fn check_may_be_unregistered(ir: &Ir, op: Unregistered) -> Result {
 
 fn check_inferred_types(ir: &Ir, op: Op) -> Result {
     let failed = || op.error(ir, "failed to infer returned types");
-    let inferred = OpState::of(ir, op).inferred_result_types(ir).map_err(|why| why.and(failed()))?;
+    let inferred =
+        OpState::of(ir, op).inferred_result_types(ir).map_err(|why| why.and(failed()))?;
     if op.results(ir).types().eq(inferred.iter().copied()) {
         return Ok(());
     }
@@ -135,8 +143,9 @@ fn check_inferred_types(ir: &Ir, op: Op) -> Result {
         types.map(|ty| format!("'{}'", ty.display(ir))).collect::<Vec<_>>().join(", ")
     };
     let (inferred, actual) = (list(&mut inferred.into_iter()), list(&mut op.results(ir).types()));
-    let message =
-        format!("inferred type(s) {inferred} are incompatible with return type(s) of operation {actual}");
+    let message = format!(
+        "inferred type(s) {inferred} are incompatible with return type(s) of operation {actual}"
+    );
     Err(op.error(ir, message).and(failed()))
 }
 

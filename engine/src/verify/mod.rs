@@ -115,11 +115,14 @@ impl Verifier {
                 self.isolated.push(op);
                 continue;
             }
-            if next.is_some() && op.successors(ir).len() > 0 {
-                return Err(op.bare_error(ir, "operation with block successors must terminate its parent block"));
+            if next.is_some() && op.successor_count(ir) > 0 {
+                return Err(op.bare_error(
+                    ir,
+                    "operation with block successors must terminate its parent block",
+                ));
             }
             self.scopes.use_operands(ir, op);
-            if op.has(ir, Flags::ISOLATED) && op.regions(ir).len() > 0 {
+            if op.has(ir, Flags::ISOLATED) && op.region_count(ir) > 0 {
                 self.isolated.push(op);
                 self.scopes.define_results(ir, op);
             } else {
@@ -135,7 +138,7 @@ impl Verifier {
         if op.def(ir).verify_symbol_uses.is_some() {
             self.symbol_users.push(op);
         }
-        if op.regions(ir).len() == 0 {
+        if op.region_count(ir) == 0 {
             self.memo.check(ir, op)?;
             self.scopes.define_results(ir, op);
             return Ok(());
@@ -183,18 +186,21 @@ impl Verifier {
     fn isolated_ops(&mut self, ir: &Ir, parent: Op, ops: &[Op]) -> Result {
         let trusts_isolated = self.trusts_isolated;
         let verify = |verifier: &mut Verifier, ops: &[Op]| {
-            Error::collect(ops.iter().map(|&op| match trusts_isolated && op.has(ir, Flags::ISOLATED) {
-                true => {
-                    symbols::find_users(ir, op, &mut verifier.symbol_users);
-                    Ok(())
+            Error::collect(ops.iter().map(|&op| {
+                match trusts_isolated && op.has(ir, Flags::ISOLATED) {
+                    true => {
+                        symbols::find_users(ir, op, &mut verifier.symbol_users);
+                        Ok(())
+                    }
+                    false => verifier.scope(ir, op),
                 }
-                false => verifier.scope(ir, op),
             }))
         };
         if ops.iter().all(|op| op.arena_number() == parent.arena_number()) {
             return verify(self, ops);
         }
-        let (by_arena, depth) = (ops.chunk_by(|a, b| a.arena_number() == b.arena_number()), self.depth);
+        let (by_arena, depth) =
+            (ops.chunk_by(|a, b| a.arena_number() == b.arena_number()), self.depth);
         let tasks = ir.par_map(by_arena.collect(), |ops| {
             let mut verifier = Verifier { depth, ..Verifier::default() };
             (verify(&mut verifier, ops), verifier.symbol_users)

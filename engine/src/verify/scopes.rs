@@ -32,7 +32,8 @@ pub(super) struct Scope {
 impl Scopes {
     /// Hides every value so far, until [`end`](Self::end) is given the result.
     pub fn begin(&mut self) -> Scope {
-        let (first_block, open, doubtful) = (self.is_open.len() as u32, self.open.len(), self.doubtful.len());
+        let (first_block, open, doubtful) =
+            (self.is_open.len() as u32, self.open.len(), self.doubtful.len());
         std::mem::replace(&mut self.scope, Scope { first_block, open, doubtful })
     }
 
@@ -51,7 +52,9 @@ impl Scopes {
 
     pub fn leave_block(&mut self, ir: &Ir, block: Block) {
         let closing = usize::from(!block.is_entry(ir)) + usize::from(block.next(ir).is_none());
-        self.open.drain(self.open.len() - closing..).for_each(|block| self.is_open[block as usize] = false);
+        self.open
+            .drain(self.open.len() - closing..)
+            .for_each(|block| self.is_open[block as usize] = false);
     }
 
     #[inline]
@@ -64,7 +67,8 @@ impl Scopes {
     #[inline]
     pub fn use_operands(&mut self, ir: &Ir, op: Op) {
         for (position, operand) in op.operands(ir).enumerate() {
-            let is_in_scope = |&serial: &u32| serial >= self.scope.first_block && self.is_open[serial as usize];
+            let is_in_scope =
+                |&serial: &u32| serial >= self.scope.first_block && self.is_open[serial as usize];
             if !self.defined.get(operand).is_some_and(is_in_scope) {
                 self.doubtful.push(Use { op, position });
             }
@@ -86,7 +90,8 @@ impl Scopes {
     pub fn check_dominance(&self, ir: &Ir, root: Op) -> Result {
         let mut dominance = None;
         for at in self.doubtful() {
-            let (dominance, value) = (dominance.get_or_insert_with(Dominance::default), at.op.operand(ir, at.position));
+            let (dominance, value) =
+                (dominance.get_or_insert_with(Dominance::default), at.op.operand(ir, at.position));
             let is_fine = dominance.is_available(ir, value, at.op)
                 || !at.op.block(ir).is_some_and(|block| dominance.is_reachable(ir, block))
                 || root.block(ir).is_some() && !is_defined_in(ir, value, root);
@@ -99,12 +104,16 @@ impl Scopes {
 }
 
 fn is_defined_in(ir: &Ir, value: Value, op: Op) -> bool {
-    value.region(ir).and_then(|region| region.parent(ir)).is_some_and(|owner| op.contains(ir, owner))
+    value
+        .region(ir)
+        .and_then(|region| region.parent(ir))
+        .is_some_and(|owner| op.contains(ir, owner))
 }
 
 #[cold]
 fn undominated(ir: &Ir, at: Use, value: Value) -> Error {
-    let error = at.op.bare_error(ir, format_args!("operand #{} does not dominate this use", at.position));
+    let error =
+        at.op.bare_error(ir, format_args!("operand #{} does not dominate this use", at.position));
     let relation = match (value.region(ir), at.op.parent_region(ir)) {
         _ if value.block(ir) == at.op.block(ir) => "in the same block",
         (Some(defined), Some(used)) if defined == used => "in the same region",
@@ -117,9 +126,14 @@ fn undominated(ir: &Ir, at: Use, value: Value) -> Error {
             error.note(ir, op.location(ir), format_args!("operand defined here (op {relation})"))
         }
         Definition::Argument(block, _) => {
-            let number = std::iter::successors(block.previous(ir), |block| block.previous(ir)).count();
+            let number =
+                std::iter::successors(block.previous(ir), |block| block.previous(ir)).count();
             let location = block.parent_op(ir).map_or(Location::UNKNOWN, |op| op.location(ir));
-            error.note(ir, location, format_args!("operand defined as a block argument (block #{number} {relation})"))
+            error.note(
+                ir,
+                location,
+                format_args!("operand defined as a block argument (block #{number} {relation})"),
+            )
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn check_counts(ir: &Ir, op: Op, def: &OpDef) -> Result {
         (1, _) => format!("requires {one} {noun}"),
         (count, _) => format!("expected {count} {noun}s"),
     };
-    if let Some(expected) = miscount(def.regions.iter().map(|it| it.arity), op.regions(ir).len()) {
+    if let Some(expected) = miscount(def.regions.iter().map(|it| it.arity), op.region_count(ir)) {
         return Err(op.error(ir, wording("region", "one", expected)));
     }
     if let Some(expected) = miscount(def.results.iter().map(|it| it.arity), op.results(ir).len()) {
@@ -30,16 +30,22 @@ pub(super) fn check_counts(ir: &Ir, op: Op, def: &OpDef) -> Result {
     check_successors(ir, op, def)?;
     let found = op.operands(ir).len();
     if let Some(expected) = miscount(def.operands.iter().map(|it| it.arity), found) {
-        let found = if matches!(expected, (0 | 1, false)) { String::new() } else { format!(", but found {found}") };
+        let found = if matches!(expected, (0 | 1, false)) {
+            String::new()
+        } else {
+            format!(", but found {found}")
+        };
         return Err(op.error(ir, wording("operand", "a single", expected) + &found));
     }
     def.segments_slot().map_or(Ok(()), |slot| check_group_sizes(ir, op, op.stored_attr(ir, slot)))
 }
 
 fn check_successors(ir: &Ir, op: Op, def: &OpDef) -> Result {
-    let found = op.successors(ir).len();
+    let found = op.successor_count(ir);
     let expected = match miscount(def.successors.iter().map(|it| it.arity), found) {
-        None if op.successors(ir).all(|block| block.parent(ir) == op.parent_region(ir)) => return Ok(()),
+        None if op.successors(ir).all(|block| block.parent(ir) == op.parent_region(ir)) => {
+            return Ok(());
+        }
         None => return Err(op.bare_error(ir, "reference to block defined in another region")),
         Some((count, true)) => format!("at least {count} successors"),
         Some((1, _)) => "1 successor".to_string(),
@@ -66,7 +72,9 @@ fn check_group_sizes(ir: &Ir, op: Op, sizes: Option<Attr>) -> Result {
         _ if total != found as i64 => format!(
             "operand count ({found}) does not match with the total size ({total}) specified in attribute '{NAME}'"
         ),
-        Some(sizes) if sizes.iter().zip(specs).any(|(size, it)| it.arity == Arity::One && size != 1) => {
+        Some(sizes)
+            if sizes.iter().zip(specs).any(|(size, it)| it.arity == Arity::One && size != 1) =>
+        {
             format!("'{NAME}' attribute must give each required operand the size 1")
         }
         _ => return Ok(()),
@@ -78,21 +86,29 @@ pub(super) fn check_trait(ir: &Ir, op: Op, structural: &Trait) -> Result {
     let fail = |message: String| Err(op.error(ir, message));
     let mut regions = op.regions(ir).enumerate();
     match *structural {
-        Trait::HasParent(names) if !op.parent(ir).is_some_and(|it| names.contains(&it.def(ir).name)) => {
+        Trait::HasParent(names)
+            if !op.parent(ir).is_some_and(|it| names.contains(&it.def(ir).name)) =>
+        {
             let choice = if names.len() > 1 { "to be one of " } else { "" };
             fail(format!("expects parent op {choice}'{}'", names.join(", ")))
         }
-        Trait::SingleBlock | Trait::ImplicitTerminator(_) => regions.try_for_each(|(position, region)| {
-            match region.single_block(ir) {
-                None if !region.is_empty(ir) => fail(format!("expects region #{position} to have 0 or 1 blocks")),
-                Some(block) if block.first_op(ir).is_none() && !op.has(ir, Flags::NO_TERMINATOR) => {
+        Trait::SingleBlock | Trait::ImplicitTerminator(_) => {
+            regions.try_for_each(|(position, region)| match region.single_block(ir) {
+                None if !region.is_empty(ir) => {
+                    fail(format!("expects region #{position} to have 0 or 1 blocks"))
+                }
+                Some(block)
+                    if block.first_op(ir).is_none() && !op.has(ir, Flags::NO_TERMINATOR) =>
+                {
                     fail("expects a non-empty block".into())
                 }
                 _ => Ok(()),
-            }
-        }),
-        Trait::NoRegionArguments => match regions.find(|(_, region)| !region.arguments(ir).is_empty()) {
-            Some(_) if op.regions(ir).len() == 1 => fail("region should have no arguments".into()),
+            })
+        }
+        Trait::NoRegionArguments => match regions
+            .find(|(_, region)| !region.arguments(ir).is_empty())
+        {
+            Some(_) if op.region_count(ir) == 1 => fail("region should have no arguments".into()),
             Some((position, _)) => fail(format!("region #{position} should have no arguments")),
             None => Ok(()),
         },
@@ -122,10 +138,17 @@ pub(super) fn check_regions(ir: &Ir, op: Op) -> Result {
     for (position, region) in op.regions(ir).enumerate() {
         let Some(entry) = region.entry(ir) else { continue };
         if op.has(ir, Flags::GRAPH_REGIONS) && entry.next(ir).is_some() {
-            return Err(op.error(ir, format_args!("expects graph region #{position} to have 0 or 1 blocks")));
+            return Err(op.error(
+                ir,
+                format_args!("expects graph region #{position} to have 0 or 1 blocks"),
+            ));
         }
         if entry.uses(ir).next().is_some() {
-            return Err(Error::new(ir, op.location(ir), "entry block of region may not have predecessors"));
+            return Err(Error::new(
+                ir,
+                op.location(ir),
+                "entry block of region may not have predecessors",
+            ));
         }
     }
     Ok(())
@@ -160,7 +183,7 @@ pub(super) fn check_block_end(ir: &Ir, block: Block) -> Result {
 #[inline]
 pub(super) fn block_after(ir: &Ir, op: Op, block: Block) -> Option<Block> {
     block.next(ir).or_else(|| {
-        let later = block.parent(ir)?.position(ir) + 1..op.regions(ir).len();
+        let later = block.parent(ir)?.position(ir) + 1..op.region_count(ir);
         later.into_iter().find_map(|position| op.region(ir, position).entry(ir))
     })
 }

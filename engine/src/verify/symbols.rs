@@ -13,14 +13,19 @@ pub(super) fn check_symbol(ir: &Ir, op: Op) -> Result {
     if let Some(attr) = op.attr(ir, Visibility::ATTRIBUTE) {
         let expected = match attr.as_bytes(ir).map(Visibility::from_keyword) {
             None => Some("requires visibility attribute 'sym_visibility' to be a string attribute"),
-            Some(None) => Some(r#"visibility expected to be one of ["public", "private", "nested"]"#),
+            Some(None) => {
+                Some(r#"visibility expected to be one of ["public", "private", "nested"]"#)
+            }
             Some(Some(_)) => None,
         };
         if let Some(expected) = expected {
             return Err(op.error(ir, format_args!("{expected}, but got {}", attr.display(ir))));
         }
     }
-    if op.parent(ir).is_some_and(|parent| !parent.has(ir, Flags::SYMBOL_TABLE | Flags::UNREGISTERED)) {
+    if op
+        .parent(ir)
+        .is_some_and(|parent| !parent.has(ir, Flags::SYMBOL_TABLE | Flags::UNREGISTERED))
+    {
         return Err(op.error(ir, "symbol's parent must have the SymbolTable trait"));
     }
     Ok(())
@@ -28,7 +33,7 @@ pub(super) fn check_symbol(ir: &Ir, op: Op) -> Result {
 
 /// Checks that the symbols in `op` have distinct names, and then each of their `users`.
 pub(super) fn check_table(ir: &Ir, op: Op, users: &[Op]) -> Result {
-    if op.regions(ir).len() != 1 || op.region(ir, 0).single_block(ir).is_none() {
+    if op.region_count(ir) != 1 || op.region(ir, 0).single_block(ir).is_none() {
         return Err(op.error(ir, "Operations with a 'SymbolTable' must have exactly one block"));
     }
     let (table, nothing) = (SymbolTable::new(ir, op), SymbolTable::default());
@@ -38,11 +43,14 @@ pub(super) fn check_table(ir: &Ir, op: Op, users: &[Op]) -> Result {
         return Err(error.note(ir, earlier.location(ir), "see existing symbol definition here"));
     }
     let check = |&user: &Op| {
-        let is_hidden = ir.options.allow_unregistered_dialects && user.enclosing_symbol_table(ir).is_none();
+        let is_hidden =
+            ir.options.allow_unregistered_dialects && user.enclosing_symbol_table(ir).is_none();
         let verify = user.def(ir).verify_symbol_uses;
         verify.map_or(Ok(()), |verify| verify(user, ir, if is_hidden { &nothing } else { &table }))
     };
-    ir.par_map(users.chunks(2048).collect(), |users| users.iter().try_for_each(check)).into_iter().collect()
+    ir.par_map(users.chunks(2048).collect(), |users| users.iter().try_for_each(check))
+        .into_iter()
+        .collect()
 }
 
 /// Adds `op` and the ops in it that use symbols of the table around it.

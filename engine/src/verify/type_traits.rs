@@ -43,7 +43,9 @@ pub(super) fn check(ir: &Ir, op: Op, type_trait: &Trait) -> Result {
         Trait::SameOperandsAndResultElementType if !same_element() => {
             "requires the same element type for all operands and results"
         }
-        Trait::Elementwise if let Some(problem) = not_elementwise(ir, types.split_at(operands)) => problem,
+        Trait::Elementwise if let Some(problem) = not_elementwise(ir, types.split_at(operands)) => {
+            problem
+        }
         _ => return Ok(()),
     };
     Err(op.error(ir, problem))
@@ -54,7 +56,8 @@ fn encoding(ir: &Ir, ty: Type) -> Option<crate::Attr> {
 }
 
 fn not_elementwise(ir: &Ir, (operands, results): (&[Type], &[Type])) -> Option<&'static str> {
-    let mappable = |types: &[Type]| types.iter().copied().filter(|ty| ty.as_shaped(ir).is_some()).collect();
+    let mappable =
+        |types: &[Type]| types.iter().copied().filter(|ty| ty.as_shaped(ir).is_some()).collect();
     let (mapped_operands, mapped_results): (Types, Types) = (mappable(operands), mappable(results));
     let all: Types = mapped_operands.iter().chain(&mapped_results).copied().collect();
     let kind = |ty: &Type| std::mem::discriminant(ty.kind(ir));
@@ -76,7 +79,8 @@ fn not_elementwise(ir: &Ir, (operands, results): (&[Type], &[Type])) -> Option<&
 /// Whether all of `types` could have one shape at run time.
 fn shapes_agree(ir: &Ir, types: &[Type]) -> bool {
     let shaped = types.iter().filter(|ty| ty.as_shaped(ir).is_some()).count();
-    let is_scalable = |ty: &&Type| matches!(ty.kind(ir), TypeKind::Vector { scalable: [_, ..], .. });
+    let is_scalable =
+        |ty: &&Type| matches!(ty.kind(ir), TypeKind::Vector { scalable: [_, ..], .. });
     let scalable = types.iter().filter(is_scalable).count();
     if ![0, types.len()].contains(&shaped) || ![0, types.len()].contains(&scalable) {
         return false;

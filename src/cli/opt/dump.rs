@@ -61,11 +61,8 @@ impl Dumper {
     fn dump(&self, event: &mut PassEvent, when: &str, outcome: &str) {
         let (title, name) = (event.pass.title, event.pass.name);
         let banner = format!("// -----// IR Dump {when} {title}{outcome} ({name}) //----- //\n");
-        // An op inside another is printed without regard to what is around it.
-        let mut options = self.options.clone();
-        options.local_scope |= event.op.name(event.ir) != "builtin.module";
         event.log.extend(banner.as_bytes());
-        event.log.extend(event.op.to_text(event.ir, &options));
+        event.log.extend(event.op.to_text(event.ir, &self.options));
         event.log.extend(b"\n\n");
     }
 }

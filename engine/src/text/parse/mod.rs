@@ -9,6 +9,7 @@ mod elements;
 mod enums;
 mod locations;
 mod numbers;
+mod ops;
 mod resources;
 mod shaped;
 mod spellings;
@@ -30,6 +31,7 @@ use spellings::Spellings;
 pub use cursor::Position;
 pub(crate) use cursor::is_keyword;
 pub(crate) use locations::TrailingLocation;
+pub use ops::*;
 
 /// Reads types, attributes and the tokens they are made of.
 ///

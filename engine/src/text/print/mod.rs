@@ -6,6 +6,7 @@ mod dialect;
 mod display;
 mod elements;
 mod locations;
+mod ops;
 mod options;
 mod resources;
 mod spellings;
@@ -21,6 +22,7 @@ use crate::types::Types;
 use spellings::Spellings;
 
 pub(crate) use aliases::{Aliases, Survey};
+pub use ops::{Namer, OpPrinter, RegionStyle};
 pub use options::PrintOptions;
 
 /// Writes types, attributes and the tokens they are made of.

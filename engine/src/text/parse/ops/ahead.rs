@@ -53,8 +53,13 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub(super) fn next_ops(&mut self, block: Block) -> Result {
         // Workers know no values, so their runs hold only where none has been named.
-        let may_skip = self.values.entries().is_empty() && self.forward.is_empty() && !self.speculative;
-        if may_skip && self.take_run(block) { Ok(()) } else { self.operation(Some(block)).map(|_| ()) }
+        let may_skip =
+            self.values.entries().is_empty() && self.forward.is_empty() && !self.speculative;
+        if may_skip && self.take_run(block) {
+            Ok(())
+        } else {
+            self.operation(Some(block)).map(|_| ())
+        }
     }
 
     fn take_run(&mut self, block: Block) -> bool {
@@ -75,8 +80,10 @@ impl<'a> OpParser<'a> {
 
     /// Reads the rest of the file in parallel, if the next op is one of many like it.
     fn read_ahead(&mut self) {
-        let is_worthwhile = self.rest().len() > 2 * WINDOW_BYTES && self.ahead.searched.len() < MAX_SEARCHES as usize;
-        let Some((def, marker)) = is_worthwhile.then(|| self.isolated_op_at_line_start()).flatten() else {
+        let is_worthwhile = self.rest().len() > 2 * WINDOW_BYTES
+            && self.ahead.searched.len() < MAX_SEARCHES as usize;
+        let Some((def, marker)) = is_worthwhile.then(|| self.isolated_op_at_line_start()).flatten()
+        else {
             return;
         };
         if self.ahead.searched.contains(&(def, self.alias_count())) {
@@ -128,7 +135,8 @@ impl<'a> OpParser<'a> {
             let found = finder.find(own).map(|at| (from + at + 1, breaks(&own[..=at])));
             (found, breaks(own))
         });
-        let (mut starts, mut line) = (vec![Start { offset: self.line_start, line: self.line }], self.line);
+        let (mut starts, mut line) =
+            (vec![Start { offset: self.line_start, line: self.line }], self.line);
         for (index, (found, lines)) in searched.into_iter().enumerate() {
             let found = found.filter(|_| index > 0);
             starts.extend(found.map(|(offset, before)| Start { offset, line: line + before }));
@@ -144,7 +152,8 @@ impl<'a> OpParser<'a> {
         let ops = ((end.line - start.line) as usize).min((end.offset - start.offset) / 8);
         let fork = self.fork(start.offset, start.line);
         let mut worker = OpParser::new(fork, Arena::new(arena, ops), self.default_dialect);
-        let mut run = Run { start: worker.offset, ops: Vec::new(), deferred: Vec::new(), end: (0, 0, 0) };
+        let mut run =
+            Run { start: worker.offset, ops: Vec::new(), deferred: Vec::new(), end: (0, 0, 0) };
         while worker.offset < end.offset
             && let Ok(op) = worker.operation(None)
             && op.is_self_contained(&worker.ir)

@@ -66,7 +66,8 @@ impl Module {
             _ if options.implicit_module => wrapper,
             _ => {
                 let found = block.ops(&ir).count();
-                let message = format!("source must contain a single top-level operation, found: {found}");
+                let message =
+                    format!("source must contain a single top-level operation, found: {found}");
                 return Err(Error::new(cx, file, message));
             }
         };

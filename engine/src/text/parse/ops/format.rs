@@ -101,7 +101,8 @@ fn share(
 ) {
     for (index, group) in groups.iter_mut().enumerate() {
         let own = group_positions(specs, index, list.len(), || None);
-        let end = if index + 1 == specs.len() { list.end } else { list.end.min(list.start + own.end) };
+        let end =
+            if index + 1 == specs.len() { list.end } else { list.end.min(list.start + own.end) };
         *part(group) = end.min(list.start + own.start)..end;
     }
 }
@@ -118,7 +119,8 @@ impl OpParser<'_> {
         self.elements(&format.elements, fields)?;
 
         for &(field, source) in &format.inference.steps {
-            fields.group(field).inferred = source.resolve(self.cx, |from| fields.type_of(self, from));
+            fields.group(field).inferred =
+                source.resolve(self.cx, |from| fields.type_of(self, from));
         }
         self.resolve_operands(fields, start)?;
         if !format.inference.covers_results {
@@ -128,7 +130,9 @@ impl OpParser<'_> {
         for group in &fields.groups[def.operands.len()..] {
             match group.inferred {
                 Some(ty) => fields.state.result_types.push(ty),
-                None => fields.types[group.types.clone()].iter().for_each(|&ty| fields.state.result_types.push(ty)),
+                None => fields.types[group.types.clone()]
+                    .iter()
+                    .for_each(|&ty| fields.state.result_types.push(ty)),
             }
         }
         Ok(())
@@ -146,7 +150,12 @@ impl OpParser<'_> {
                 }
             } else {
                 let at = names.first().map_or(start, |name| name.position());
-                self.resolve_all(names, &fields.types[group.types.clone()], at, &mut state.operands)?;
+                self.resolve_all(
+                    names,
+                    &fields.types[group.types.clone()],
+                    at,
+                    &mut state.operands,
+                )?;
             }
         }
         if state.def.has(Flags::SIZED_OPERAND_GROUPS) {
@@ -186,7 +195,9 @@ impl OpParser<'_> {
                 }
                 Kind::Flag(slot) => fields.state.set_declared_attr(self.cx, slot, Some(Attr::UNIT)),
                 Kind::Types(typed) => self.types_of(typed, fields)?,
-                Kind::AttrDict { has_keyword: false } => self.optional_attr_dict(&mut fields.state)?,
+                Kind::AttrDict { has_keyword: false } => {
+                    self.optional_attr_dict(&mut fields.state)?
+                }
                 Kind::Optional(ref group) => self.optional_group(group, fields)?,
                 ref rare => self.rare_element(rare, fields)?,
             }
@@ -203,7 +214,8 @@ impl OpParser<'_> {
                 if def.has(Flags::SINGLE_BLOCK) {
                     p.complete_region(region, &fields.state);
                 }
-                (fields.state.regions.len()..at).for_each(|_| fields.state.regions.push(p.empty_region()));
+                (fields.state.regions.len()..at)
+                    .for_each(|_| fields.state.regions.push(p.empty_region()));
                 fields.state.regions.push(region);
                 Ok(())
             }),
@@ -213,7 +225,8 @@ impl OpParser<'_> {
             Kind::FunctionalType(inputs, results) => {
                 let at = self.position();
                 let signature = self.ty()?.as_function(self.cx);
-                let signature = signature.ok_or_else(|| self.op_error(at, "invalid kind of type specified"))?;
+                let signature =
+                    signature.ok_or_else(|| self.op_error(at, "invalid kind of type specified"))?;
                 for (typed, types) in [(inputs, signature.0), (results, signature.1)] {
                     let start = fields.types.len();
                     fields.types.extend_from_slice(types);
@@ -227,7 +240,12 @@ impl OpParser<'_> {
         }
     }
 
-    fn one_or_many(&mut self, arity: Arity, start: &str, mut item: impl FnMut(&mut Self) -> Result) -> Result {
+    fn one_or_many(
+        &mut self,
+        arity: Arity,
+        start: &str,
+        mut item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
         match arity {
             Arity::One => item(self),
             _ if self.at(start) => self.each_item(item),
@@ -238,7 +256,8 @@ impl OpParser<'_> {
     #[inline]
     fn types_of(&mut self, typed: Typed, fields: &mut Fields) -> Result {
         let start = fields.types.len();
-        let spec = if let Typed::Group(field) = typed { field.spec(fields.state.def) } else { None };
+        let spec =
+            if let Typed::Group(field) = typed { field.spec(fields.state.def) } else { None };
         match spec.map_or(Arity::Variadic, |spec| spec.arity) {
             Arity::One => fields.types.push(self.ty()?),
             Arity::Optional => fields.types.extend(self.optional_type()?),
@@ -250,7 +269,8 @@ impl OpParser<'_> {
 
     #[inline]
     fn optional_group(&mut self, group: &Optional, fields: &mut Fields) -> Result {
-        let mut spelled = group.present.iter().enumerate().filter(|(_, it)| !matches!(it.kind, Kind::Blank));
+        let mut spelled =
+            group.present.iter().enumerate().filter(|(_, it)| !matches!(it.kind, Kind::Blank));
         let (first, element) = spelled.next().expect("an optional group has an anchor");
         let is_present = match element.kind {
             Kind::Punctuation(text) => self.at(text),
@@ -275,16 +295,25 @@ impl OpParser<'_> {
         let is_present = match group.present[first].kind {
             Kind::Attr(_, AttrSyntax::SymbolName) => self.peek() == b'@',
             Kind::Attr(_, AttrSyntax::DenseArray(_)) => self.at("["),
-            Kind::Attr(_, AttrSyntax::Enum(def)) if matches!(def.storage, EnumStorage::Integer(_)) => {
-                self.peek() == b'"' || self.peek_keyword().is_some_and(|it| def.value_of(it).is_some())
+            Kind::Attr(_, AttrSyntax::Enum(def))
+                if !matches!(def.storage, EnumStorage::Named(_)) =>
+            {
+                self.peek() == b'"'
+                    || self.peek_keyword().is_some_and(|it| def.value_of(it).is_some())
             }
-            Kind::Attr(_, AttrSyntax::Enum(_) | AttrSyntax::Dialect(_)) => matches!(self.peek(), b'<' | b'#'),
+            Kind::Attr(_, AttrSyntax::Enum(_) | AttrSyntax::Dialect(_)) => {
+                matches!(self.peek(), b'<' | b'#')
+            }
             Kind::Attr(_, AttrSyntax::OfType(ty)) => self.optional_attr(Some(ty))?.is_some(),
             Kind::Attr(..) => self.optional_attr(None)?.is_some(),
             Kind::Types(_) => self.optional_type()?.is_some(),
             _ => {
                 self.elements(&group.present[..=first], fields)?;
-                let rest = if self.position() == start { &group.absent } else { &group.present[first + 1..] };
+                let rest = if self.position() == start {
+                    &group.absent
+                } else {
+                    &group.present[first + 1..]
+                };
                 return self.elements(rest, fields);
             }
         };
@@ -304,7 +333,10 @@ impl OpParser<'_> {
             AttrSyntax::Dialect(def) => (def.parse)(self),
             AttrSyntax::Enum(def) => match def.storage {
                 EnumStorage::Named(_) => self.enum_body(def),
-                EnumStorage::Integer(_) => self.enum_keyword(def, name).map(|it| def.attr(self.cx, it)),
+                EnumStorage::Bare(_) => self.enum_value(def).map(|it| def.attr(self.cx, it)),
+                EnumStorage::Integer(_) => {
+                    self.enum_keyword(def, name).map(|it| def.attr(self.cx, it))
+                }
             },
         }
     }
@@ -333,7 +365,10 @@ impl OpParser<'_> {
             return Err(self.op_error(at, message));
         };
         def.value_of(&text).ok_or_else(|| {
-            self.op_error(at, format!("invalid {name} attribute specification: \"{}\"", text.escape_ascii()))
+            self.op_error(
+                at,
+                format!("invalid {name} attribute specification: \"{}\"", text.escape_ascii()),
+            )
         })
     }
 }

@@ -39,7 +39,8 @@ impl OpParser<'_> {
         self.signature(&mut types, &mut state.result_types)?;
         if types.len() != names.len() {
             let (expected, plural) = (names.len(), if names.len() == 1 { "" } else { "s" });
-            let message = format!("expected {expected} operand type{plural} but had {}", types.len());
+            let message =
+                format!("expected {expected} operand type{plural} but had {}", types.len());
             return Err(self.error_at(at, message));
         }
         self.resolve_all(&names, &types, at, &mut state.operands)?;
@@ -99,7 +100,11 @@ impl OpParser<'_> {
         let location = state.location;
         let invalid = |problem: &str| {
             let (properties, name) = (properties.display(cx), def.name);
-            Error::new(cx, location, format!("invalid properties {properties} for op {name}: {problem}"))
+            Error::new(
+                cx,
+                location,
+                format!("invalid properties {properties} for op {name}: {problem}"),
+            )
         };
         if def.slot_count() == 0 {
             return Err(invalid("this operation does not support properties"));

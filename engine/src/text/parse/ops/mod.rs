@@ -106,7 +106,11 @@ impl<'a> OpParser<'a> {
     }
 
     /// Like [`Parser::bracketed`], for items that need an op parser.
-    pub fn each_item_in(&mut self, brackets: &str, item: impl FnMut(&mut Self) -> Result) -> Result {
+    pub fn each_item_in(
+        &mut self,
+        brackets: &str,
+        item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
         let (open, close) = brackets.split_at(1);
         self.expect(open)?;
         if !self.at(close) {
@@ -164,7 +168,8 @@ impl<'a> OpParser<'a> {
     #[inline]
     fn result_names(&mut self, names: &mut SmallVec<[(OperandName, u32); 1]>) -> Result {
         self.each_item(|p| {
-            let name = p.value_name().ok_or_else(|| p.wrong_token("expected valid ssa identifier"))?;
+            let name =
+                p.value_name().ok_or_else(|| p.wrong_token("expected valid ssa identifier"))?;
             let count = if p.eat(":") { p.result_count()? } else { 1 };
             names.push((name, count));
             Ok(())
@@ -196,7 +201,8 @@ impl<'a> OpParser<'a> {
             return Err(self.error_at(start, "cannot name an operation with no results"));
         }
         if named != defined {
-            let message = format!("operation defines {defined} results but was provided {named} to bind");
+            let message =
+                format!("operation defines {defined} results but was provided {named} to bind");
             return Err(self.error_at(start, message));
         }
         let mut position = 0;
@@ -235,7 +241,11 @@ impl<'a> OpParser<'a> {
     /// The op that a bare name stands for here.
     #[inline]
     fn def_spelled(&mut self, name: &[u8]) -> Option<&'static OpDef> {
-        let ending = name.iter().rev().take(4).fold(name.len() as u32, |hash, &byte| hash << 7 ^ u32::from(byte));
+        let ending = name
+            .iter()
+            .rev()
+            .take(4)
+            .fold(name.len() as u32, |hash, &byte| hash << 7 ^ u32::from(byte));
         let slot = (ending.wrapping_mul(0x9E37_79B1) >> 25) as usize;
         let def = self.recent_defs[slot];
         if def.name.as_bytes() == name || def.name_within(self.default_dialect).as_bytes() == name {
@@ -248,7 +258,11 @@ impl<'a> OpParser<'a> {
 
     fn full_name(&self, name: &[u8]) -> String {
         let name = String::from_utf8_lossy(name);
-        if name.contains('.') { name.into_owned() } else { format!("{}.{name}", self.default_dialect) }
+        if name.contains('.') {
+            name.into_owned()
+        } else {
+            format!("{}.{name}", self.default_dialect)
+        }
     }
 
     #[cold]
@@ -265,7 +279,8 @@ impl<'a> OpParser<'a> {
              and allow unregistered dialects",
             known.join(", ")
         );
-        let error = self.error(format!("Dialect `{dialect}' not found for custom op '{name}' {tried}"));
+        let error =
+            self.error(format!("Dialect `{dialect}' not found for custom op '{name}' {tried}"));
         error.note(self.cx, self.location(self.position()), note)
     }
 

@@ -33,7 +33,8 @@ impl Name {
 
     fn slowly(name: &[u8], at: Position, number: u32) -> Self {
         let key = if name.len() <= SHORT && number == 0 {
-            name.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)) | (name.len() as u64) << 56
+            name.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+                | (name.len() as u64) << 56
         } else {
             let hash = foldhash::fast::FixedState::default().hash_one(name);
             hash.wrapping_add(number.into()) | 1 << 63

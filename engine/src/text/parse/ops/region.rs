@@ -84,11 +84,12 @@ impl<'a> OpParser<'a> {
     /// in `state`, if the op has one and the text left it out.
     pub fn complete_region(&mut self, region: Region, state: &OpState) {
         let block = region.last_block(&self.ir).unwrap_or_else(|| self.ir.append_block(region));
-        let is_ended = block.last_op(&self.ir).is_some_and(|op| op.has(&self.ir, crate::Flags::TERMINATOR));
+        let is_ended =
+            block.last_op(&self.ir).is_some_and(|op| op.has(&self.ir, crate::Flags::TERMINATOR));
         if let Some(name) = state.def.implicit_terminator().filter(|_| !is_ended) {
             let terminator = OpState::named(self.cx, name, state.location);
             let op = self.ir.create_op(&terminator, InsertPoint::End(block));
-            for position in 0..op.regions(&self.ir).len() {
+            for position in 0..op.region_count(&self.ir) {
                 self.ir.append_block(op.region(&self.ir, position));
             }
         }
@@ -100,7 +101,8 @@ impl<'a> OpParser<'a> {
         let outer = std::mem::replace(&mut self.blocks.floor, self.parser.position());
         body(self)?;
         let named = self.blocks.entries()[blocks..].iter();
-        let undefined = named.filter(|entry| self.ir.home().block(entry.index).parent(&self.ir).is_none());
+        let undefined =
+            named.filter(|entry| self.ir.home().block(entry.index).parent(&self.ir).is_none());
         let places: Vec<Position> = undefined.map(|entry| entry.at).collect();
         self.errors_at(&places, "reference to an undefined block")?;
         self.values.truncate(values);
@@ -139,7 +141,9 @@ impl<'a> OpParser<'a> {
         let at = self.position();
         let block = self.successor()?;
         if block.parent(&self.ir).is_some() {
-            let name = self.text[at.0 as usize..self.offset].split(|byte| b" \t\r\n/".contains(byte)).next();
+            let name = self.text[at.0 as usize..self.offset]
+                .split(|byte| b" \t\r\n/".contains(byte))
+                .next();
             let name = name.unwrap_or_default().escape_ascii();
             return Err(self.error_at(at, format_args!("redefinition of block '{name}'")));
         }

@@ -71,7 +71,11 @@ impl<'a> OpParser<'a> {
     /// Reads any number of operands, separated by commas.
     #[inline]
     pub fn operands(&mut self, names: &mut OperandNames) -> Result {
-        if self.peek() == b'%' { self.each_item(|p| p.operand().map(|it| names.push(it))) } else { Ok(()) }
+        if self.peek() == b'%' {
+            self.each_item(|p| p.operand().map(|it| names.push(it)))
+        } else {
+            Ok(())
+        }
     }
 
     /// Reads a list of operands between `brackets`, such as `"()"`.
@@ -118,9 +122,15 @@ impl<'a> OpParser<'a> {
     ) -> Result {
         if names.len() != types.len() {
             let counts = format_args!("got {} operands and {} types", names.len(), types.len());
-            return Err(self.op_error(at, format_args!("number of operands and types do not match: {counts}")));
+            return Err(self.op_error(
+                at,
+                format_args!("number of operands and types do not match: {counts}"),
+            ));
         }
-        names.iter().zip(types).try_for_each(|(&name, &ty)| self.resolve(name, ty).map(|it| values.push(it)))
+        names
+            .iter()
+            .zip(types)
+            .try_for_each(|(&name, &ty)| self.resolve(name, ty).map(|it| values.push(it)))
     }
 
     #[cold]
@@ -151,7 +161,9 @@ impl<'a> OpParser<'a> {
     }
 
     fn replace_stand_in(&mut self, name: OperandName, value: Value) -> Result {
-        let Some((stand_in, at)) = self.forward.remove(&self.forward_key(name)) else { return Ok(()) };
+        let Some((stand_in, at)) = self.forward.remove(&self.forward_key(name)) else {
+            return Ok(());
+        };
         let [own, expected] = [value, stand_in].map(|value| value.ty(&self.ir));
         if own != expected {
             let (spelling, number) = (self.spelling(name), name.number);
@@ -166,10 +178,13 @@ impl<'a> OpParser<'a> {
 
     /// Fails if a region's argument would take a name that is in use.
     pub(super) fn check_unused(&self, name: OperandName) -> Result {
-        let forward = || (!self.forward.is_empty()).then(|| self.forward.get(&self.forward_key(name)))?;
-        let earlier = self.values.get(name.name).map(|entry| entry.at).or_else(|| Some(forward()?.1));
+        let forward =
+            || (!self.forward.is_empty()).then(|| self.forward.get(&self.forward_key(name)))?;
+        let earlier =
+            self.values.get(name.name).map(|entry| entry.at).or_else(|| Some(forward()?.1));
         earlier.map_or(Ok(()), |at| {
-            let message = format!("region entry argument '{}' is already in use", self.spelling(name));
+            let message =
+                format!("region entry argument '{}' is already in use", self.spelling(name));
             Err(self.error_with_note(name, message, at, "previously referenced here"))
         })
     }
@@ -204,13 +219,20 @@ impl<'a> OpParser<'a> {
     fn type_conflict(&self, name: OperandName, ty: Type, own: Type, earlier: Position) -> Error {
         let [ty, own] = [ty, own].map(|ty| ty.display(self.cx));
         let spelling = self.spelling(name);
-        let message =
-            format!("use of value '{spelling}' expects different type than prior uses: '{ty}' vs '{own}'");
+        let message = format!(
+            "use of value '{spelling}' expects different type than prior uses: '{ty}' vs '{own}'"
+        );
         self.error_with_note(name, message, earlier, "prior use here")
     }
 
     #[cold]
-    fn error_with_note(&self, name: OperandName, message: String, at: Position, note: &str) -> Error {
+    fn error_with_note(
+        &self,
+        name: OperandName,
+        message: String,
+        at: Position,
+        note: &str,
+    ) -> Error {
         self.error_at(name.position(), message).note(self.cx, self.location(at), note)
     }
 }

@@ -17,7 +17,11 @@ use crate::text::print::Aliases;
 impl Module {
     /// Writes the module in MLIR's text format. A large one is printed in parallel, and reaches
     /// `out` in order, in chunks that need no further buffering.
-    pub fn write(&self, out: &mut (dyn io::Write + Send), options: &PrintOptions) -> io::Result<()> {
+    pub fn write(
+        &self,
+        out: &mut (dyn io::Write + Send),
+        options: &PrintOptions,
+    ) -> io::Result<()> {
         write(self, self.root(), &self.resources, options, out)
     }
 }
@@ -32,11 +36,12 @@ impl fmt::Display for Module {
 }
 
 impl Op {
-    /// The op's text, with a final newline. If the op is nested, its values have the names that
-    /// they have within the nearest isolated op, and there are no aliases.
+    /// The op's text. If the op is nested, its values have the names that they have within the
+    /// nearest isolated op, and there are no aliases and no final newline.
     pub fn to_text(self, ir: &Ir, options: &PrintOptions) -> Vec<u8> {
         let mut text = Vec::new();
-        write(ir, self, &Resources::default(), options, &mut text).expect("a vector takes any text");
+        write(ir, self, &Resources::default(), options, &mut text)
+            .expect("a vector takes any text");
         text
     }
 }
@@ -54,7 +59,16 @@ fn write(
     let is_generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
     let is_file = op.block(ir).is_none() && !options.local_scope;
     let names = Names::new(ir, scope, options, is_generic);
-    let job = Job { ir, op, options, names, is_generic, aliases: Aliases::default(), is_survey: true };
+    let job = Job {
+        ir,
+        op,
+        options,
+        names,
+        is_file,
+        is_generic,
+        aliases: Aliases::default(),
+        is_survey: true,
+    };
 
     let mut surveys = Vec::new();
     if is_file && (options.debug_info || ir.storage.contents().has(Contents::ALIAS)) {
@@ -85,6 +99,8 @@ struct Job<'a> {
     options: &'a PrintOptions,
     names: Names,
     aliases: Aliases,
+    /// Whether the op is printed as a whole file, with aliases and a final newline.
+    is_file: bool,
     is_generic: bool,
     is_survey: bool,
 }
@@ -92,8 +108,11 @@ struct Job<'a> {
 impl Job<'_> {
     fn printer(&self) -> OpPrinter<'_> {
         let Self { ir, options, is_generic, is_survey, .. } = *self;
-        let printer =
-            if is_survey { Printer::surveying(ir, options) } else { Printer::new(ir, options, &self.aliases) };
+        let printer = if is_survey {
+            Printer::surveying(ir, options)
+        } else {
+            Printer::new(ir, options, &self.aliases)
+        };
         let place = Place { indent: 0, depth: 0, default_dialect: "builtin" };
         OpPrinter { printer, ir, names: &self.names, is_generic, is_survey, place, pieces: None }
     }
@@ -108,10 +127,17 @@ impl Job<'_> {
         let can_split = !self.ir.storage.contents().has(Contents::DISTINCT);
         first.pieces = (can_split && weight(self.ir, self.op) > TASK_OPS).then(Vec::new);
         first.line(self.op);
+        if !self.is_file {
+            first.out.pop();
+        }
         let mut pieces = first.pieces.take().unwrap_or_default();
         pieces.push(Piece::Printed(Box::new(first.take_printed())));
 
-        let workers = if pieces.len() > 1 && self.ir.is_parallel() { rayon::current_num_threads() } else { 1 };
+        let workers = if pieces.len() > 1 && self.ir.is_parallel() {
+            rayon::current_num_threads()
+        } else {
+            1
+        };
         let pieces = Mutex::new(pieces.into_iter().enumerate());
         let (order, longest) = (InOrder::new(sink), AtomicUsize::new(0));
         let results = self.ir.par_map(vec![(); workers], |()| {

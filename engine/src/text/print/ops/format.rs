@@ -28,9 +28,10 @@ impl<'a> OpPrinter<'a> {
                 Kind::Newline => self.newline(),
                 Kind::Operands(group) => self.operands(op.operand_group(ir, group)),
                 Kind::AllOperands => self.operands(op.operands(ir)),
-                Kind::Attr(slot, syntax) => {
-                    op.declared_attr(ir, slot).into_iter().for_each(|it| self.attr_spelled(it, syntax))
-                }
+                Kind::Attr(slot, syntax) => op
+                    .declared_attr(ir, slot)
+                    .into_iter()
+                    .for_each(|it| self.attr_spelled(it, syntax)),
                 Kind::Region(at) => {
                     let regions = op.regions(ir).skip(at).take(most(def.regions[at].arity));
                     self.each_item(regions, |p, region| p.region(region, p.style_of(op, region)));
@@ -52,7 +53,8 @@ impl<'a> OpPrinter<'a> {
                     }
                 }
                 Kind::Optional(ref group) => {
-                    let chosen = if self.has(op, group.anchor) { &group.present } else { &group.absent };
+                    let chosen =
+                        if self.has(op, group.anchor) { &group.present } else { &group.absent };
                     if !chosen.is_empty() {
                         self.elements(op, chosen, elided);
                     }
@@ -80,7 +82,7 @@ impl<'a> OpPrinter<'a> {
             Anchor::Values(typed) => !self.values(op, typed).is_empty(),
             Anchor::Attr(slot) => op.stored_attr(ir, slot).is_some(),
             Anchor::Region(at) => op.regions(ir).nth(at).is_some_and(|region| !region.is_empty(ir)),
-            Anchor::Successor(at) => op.successors(ir).len() > at,
+            Anchor::Successor(at) => op.successor_count(ir) > at,
         }
     }
 
@@ -104,7 +106,7 @@ impl<'a> OpPrinter<'a> {
             AttrSyntax::Dialect(def) => (def.print)(attr, self),
             AttrSyntax::Enum(def) if let Some(value) = def.value(cx, attr) => match def.storage {
                 EnumStorage::Named(_) => self.enum_body(def, value),
-                EnumStorage::Integer(_) => self.enum_value(def, value),
+                EnumStorage::Bare(_) | EnumStorage::Integer(_) => self.enum_value(def, value),
             },
             _ => self.attr(attr),
         }

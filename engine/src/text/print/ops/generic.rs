@@ -19,7 +19,7 @@ impl<'a> OpPrinter<'a> {
         self.write("(");
         self.operands(op.operands(ir));
         self.write(")");
-        if op.successors(ir).len() > 0 {
+        if op.successor_count(ir) > 0 {
             self.write("[");
             self.each_item(op.successors(ir), Self::successor);
             self.write("]");
@@ -30,7 +30,7 @@ impl<'a> OpPrinter<'a> {
             self.write(">");
         }
         self.dictionary(" <{", &self.properties(op), "}>");
-        if op.regions(ir).len() > 0 {
+        if op.region_count(ir) > 0 {
             self.write(" (");
             self.each_item(op.regions(ir), |p, region| p.region(region, RegionStyle::GENERIC));
             self.write(")");
@@ -44,7 +44,9 @@ impl<'a> OpPrinter<'a> {
     fn properties(&self, op: Op) -> Entries<'a> {
         let def = op.def(self.ir);
         let slots = def.plan().slots_by_name.iter().filter(|_| !op.is::<Unregistered>(self.ir));
-        slots.filter_map(|&at| Some((def.slot_name(at).as_bytes(), op.declared_attr(self.ir, at)?))).collect()
+        slots
+            .filter_map(|&at| Some((def.slot_name(at).as_bytes(), op.declared_attr(self.ir, at)?)))
+            .collect()
     }
 
     /// Visits an op's parts in the order that decides the numbers of MLIR's aliases, which is not

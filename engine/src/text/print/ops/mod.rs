@@ -77,7 +77,11 @@ impl<'a> OpPrinter<'a> {
 
     /// Like [`Printer::comma_separated`], for items that need an op printer.
     #[inline]
-    pub fn each_item<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+    pub fn each_item<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
                 self.write(", ");
@@ -145,9 +149,11 @@ impl<'a> OpPrinter<'a> {
     ) {
         let (ir, def) = (self.ir, op.def(self.ir));
         let declared = (0..def.slot_count()).filter(|&slot| has_slot(slot));
-        let declared = declared.filter_map(|at| Some((def.slot_name(at).as_bytes(), op.stored_attr(ir, at)?)));
+        let declared =
+            declared.filter_map(|at| Some((def.slot_name(at).as_bytes(), op.stored_attr(ir, at)?)));
         let discardable = op.discardable_attrs(ir).iter().map(|it| (it.name_bytes(ir), it.value));
-        let mut entries: SmallVec<[_; 8]> = declared.chain(discardable).filter(|it| has_name(it.0)).collect();
+        let mut entries: SmallVec<[_; 8]> =
+            declared.chain(discardable).filter(|it| has_name(it.0)).collect();
         entries.sort_by_key(|entry| entry.0);
         self.dictionary(opening, &entries, "}");
     }

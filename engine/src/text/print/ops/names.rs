@@ -189,7 +189,11 @@ impl<'a> Namer<'a> {
 
     #[inline]
     fn location_name(&self, value: Value) -> Option<&'a [u8]> {
-        match self.options.name_locations_as_prefixes.then(|| value.location(self.ir).kind(self.ir))? {
+        match self
+            .options
+            .name_locations_as_prefixes
+            .then(|| value.location(self.ir).kind(self.ir))?
+        {
             LocationKind::Name { name, .. } => name.as_bytes(self.ir),
             _ => None,
         }
@@ -229,7 +233,8 @@ impl<'a> Namer<'a> {
             self.taken.extend(taken);
             self.taken_in_order.extend(taken);
         }
-        self.pending.extend(guest.op.regions(self.ir).map(|region| (region, *counters, taken.len())));
+        self.pending
+            .extend(guest.op.regions(self.ir).map(|region| (region, *counters, taken.len())));
         self.finish_pending();
     }
 
@@ -266,7 +271,9 @@ impl<'a> Namer<'a> {
 
     fn arguments_by_owner(&mut self, region: Region) {
         let owner = region.parent(self.ir).filter(|_| !self.is_generic);
-        if let Some((op, suggest)) = owner.and_then(|op| Some((op, op.def(self.ir).argument_names?))) {
+        if let Some((op, suggest)) =
+            owner.and_then(|op| Some((op, op.def(self.ir).argument_names?)))
+        {
             suggest(op, region, self);
         }
     }
@@ -315,7 +322,8 @@ impl<'a> Namer<'a> {
 
     /// Gives each result without a name that of the last one before it that has one.
     fn group(&mut self, results: &[Value]) {
-        let groups: Vec<_> = results.chunk_by(|_, &next| !self.names.values.contains(next)).collect();
+        let groups: Vec<_> =
+            results.chunk_by(|_, &next| !self.names.values.contains(next)).collect();
         for group in groups.into_iter().filter(|group| group.len() > 1) {
             let name = self.names.values[group[0]];
             for (&result, position) in group.iter().zip(0..) {
@@ -329,7 +337,8 @@ impl<'a> Namer<'a> {
 /// Makes `text` a name that cannot be taken for a number.
 #[inline]
 fn sanitize(text: &mut Vec<u8>) {
-    let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
+    let is_allowed =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
     if text[0].is_ascii_digit() {
         text.insert(0, b'_');
     }

@@ -56,7 +56,12 @@ impl OpPrinter<'_> {
         if self.pieces.is_none() {
             return blocks.for_each(|block| print(self, block));
         }
-        self.split(blocks, |block| 1 + block.walk(ir).take(TASK_OPS).count(), Stretch::Blocks, print);
+        self.split(
+            blocks,
+            |block| 1 + block.walk(ir).take(TASK_OPS).count(),
+            Stretch::Blocks,
+            print,
+        );
     }
 
     /// Prints the heavy ones of `items`, and leaves the rest as tasks.
@@ -86,7 +91,8 @@ impl OpPrinter<'_> {
 
     fn leave(&mut self, stretch: Option<Stretch>) {
         if let Some(stretch) = stretch {
-            let printed = (!self.out.is_empty()).then(|| Piece::Printed(Box::new(self.take_printed())));
+            let printed =
+                (!self.out.is_empty()).then(|| Piece::Printed(Box::new(self.take_printed())));
             let pieces = self.pieces.as_mut().expect("only the splitting printer leaves tasks");
             pieces.extend(printed);
             pieces.push(Piece::Task(self.place, stretch));
@@ -97,9 +103,9 @@ impl OpPrinter<'_> {
         let ir = self.ir;
         self.place = place;
         match stretch {
-            Stretch::Ops(first, count) => {
-                std::iter::successors(Some(first), |op| op.next(ir)).take(count).for_each(|op| self.line(op))
-            }
+            Stretch::Ops(first, count) => std::iter::successors(Some(first), |op| op.next(ir))
+                .take(count)
+                .for_each(|op| self.line(op)),
             Stretch::Blocks(first, count) => {
                 self.blocks(std::iter::successors(Some(first), |block| block.next(ir)).take(count))
             }
@@ -115,5 +121,5 @@ impl OpPrinter<'_> {
 /// How many ops `op` is, counting no further than a task's worth.
 #[inline]
 pub(super) fn weight(ir: &crate::Ir, op: Op) -> usize {
-    if op.regions(ir).len() == 0 { 1 } else { 1 + op.walk(ir).take(TASK_OPS).count() }
+    if op.region_count(ir) == 0 { 1 } else { 1 + op.walk(ir).take(TASK_OPS).count() }
 }

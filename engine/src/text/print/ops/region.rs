@@ -68,7 +68,8 @@ impl OpPrinter<'_> {
         if has_label {
             self.label(block);
         }
-        let hidden = block.last_op(ir).filter(|op| !has_terminator && op.has(ir, Flags::TERMINATOR));
+        let hidden =
+            block.last_op(ir).filter(|op| !has_terminator && op.has(ir, Flags::TERMINATOR));
         self.indented(|p| {
             if p.options.value_users {
                 block.arguments(ir).for_each(|argument| p.users_of_argument(argument));
