@@ -56,7 +56,8 @@ const SCOPES: &str = "toy.func @f { ^bb0(%x: i32, %y: i32):
 fn a_value_is_available_after_it_in_its_own_region() {
     let module = parse(SCOPES);
     let (ops, mut dominance) = (all::<Binary>(&module), Dominance::default());
-    let available = ops.iter().map(|user| dominance.is_available(&module, ops[0].result(&module), **user));
+    let available =
+        ops.iter().map(|user| dominance.is_available(&module, ops[0].result(&module), **user));
     assert_eq!(available.collect::<Vec<_>>(), [false, true, false, false, false, false]);
 }
 
@@ -78,9 +79,13 @@ fn a_table_resolves_nested_names_and_renames_clashes() {
     let mut module = parse("toy.func @f {} module @m { toy.func @f {} }");
     let (mut table, functions) = (SymbolTable::new(&module, module.root()), all::<Func>(&module));
     let resolve = |text| table.resolve(&module, Attr::parse(&module, text).unwrap());
-    assert_eq!(["@f", "@m::@f", "@f::@f"].map(resolve), [Some(*functions[0]), Some(*functions[1]), None]);
+    assert_eq!(
+        ["@f", "@m::@f", "@f::@f"].map(resolve),
+        [Some(*functions[0]), Some(*functions[1]), None]
+    );
 
-    let copy = module.clone_op(functions[0], InsertPoint::After(*functions[0]), &mut Mapping::default());
+    let copy =
+        module.clone_op(functions[0], InsertPoint::After(*functions[0]), &mut Mapping::default());
     assert_eq!(table.insert(&mut module, copy), Attr::string(&module, "f_0"));
     module.verify().unwrap();
 }

@@ -28,13 +28,17 @@ fn typed_builders_make_valid_ops() {
     );
     let sum = *all::<Add>(&module)[0];
     assert!(sum.is::<Binary>(&module) && !sum.is::<Sub>(&module));
-    assert_eq!(sum.enclosing::<Func>(&module).map(|it| it.parent(&module)), Some(Some(module.root())));
+    assert_eq!(
+        sum.enclosing::<Func>(&module).map(|it| it.parent(&module)),
+        Some(Some(module.root()))
+    );
 }
 
 #[test]
 fn functions_in_different_arenas_can_be_reordered_and_erased() {
     let mut module = Module::new(&context());
-    let functions: Vec<_> = (0..200).map(|n| build_function(&mut module, &format!("f{n}"))).collect();
+    let functions: Vec<_> =
+        (0..200).map(|n| build_function(&mut module, &format!("f{n}"))).collect();
     module.move_op(functions[199], InsertPoint::Before(*functions[0]));
     functions[1..198].iter().for_each(|&function| module.erase_op(function));
     module.verify().unwrap();
@@ -45,7 +49,8 @@ fn functions_in_different_arenas_can_be_reordered_and_erased() {
 #[test]
 fn blocks_move_between_functions_in_different_arenas() {
     let mut module = Module::new(&context());
-    let functions: Vec<_> = (0..200).map(|n| build_function(&mut module, &format!("f{n}"))).collect();
+    let functions: Vec<_> =
+        (0..200).map(|n| build_function(&mut module, &format!("f{n}"))).collect();
     let (from, to) = (functions[0].body(&module), functions[199].body(&module));
     let entry = from.entry(&module).unwrap();
     let mapping = module.move_blocks(from, to, None);
@@ -83,9 +88,17 @@ fn a_copy_in_another_module_has_its_own_values_and_blocks() {
 #[test]
 fn walks_go_in_the_order_of_the_text() {
     let module = parse(LOOP);
-    let names = |ops: Vec<Op>| ops.iter().map(|op| op.name(&module).replace("toy.", "")).collect::<Vec<_>>().join(" ");
-    assert_eq!(names(module.root().walk(&module).collect()), "func fork scope x.use end fork add fork return");
-    assert_eq!(names(module.root().post_order(&module)), "fork x.use end scope fork add fork return func");
+    let names = |ops: Vec<Op>| {
+        ops.iter().map(|op| op.name(&module).replace("toy.", "")).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(
+        names(module.root().walk(&module).collect()),
+        "func fork scope x.use end fork add fork return"
+    );
+    assert_eq!(
+        names(module.root().post_order(&module)),
+        "fork x.use end scope fork add fork return func"
+    );
 }
 
 #[test]

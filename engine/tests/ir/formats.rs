@@ -6,7 +6,9 @@ use tessir_engine::{OpKind, constraints, define_ops};
 use crate::{error_in, parse, toy};
 
 fn in_function(ops: &str) -> String {
-    format!("module {{\n  toy.func @f {{\n  ^bb0(%arg0: i32, %arg1: i1):\n    {ops}\n    toy.return\n  }}\n}}\n")
+    format!(
+        "module {{\n  toy.func @f {{\n  ^bb0(%arg0: i32, %arg1: i1):\n    {ops}\n    toy.return\n  }}\n}}\n"
+    )
 }
 
 #[test]
@@ -22,7 +24,8 @@ fn each_form_survives_both_spellings() {
         let text = in_function(ops);
         let module = parse(&text);
         assert_eq!(module.to_string(), text);
-        let generic = module.root().to_text(&module, &PrintOptions { generic: true, ..Default::default() });
+        let generic =
+            module.root().to_text(&module, &PrintOptions { generic: true, ..Default::default() });
         assert_eq!(parse(str::from_utf8(&generic).unwrap()).to_string(), text);
     }
 }
@@ -31,7 +34,8 @@ fn each_form_survives_both_spellings() {
 fn a_default_is_left_out_of_the_custom_form_only() {
     let module = parse(&in_function("%0 = toy.add %arg0, %arg0 go<slow> : i32"));
     assert!(module.to_string().contains("toy.add %arg0, %arg0 : i32"));
-    let generic = module.root().to_text(&module, &PrintOptions { generic: true, ..Default::default() });
+    let generic =
+        module.root().to_text(&module, &PrintOptions { generic: true, ..Default::default() });
     assert!(String::from_utf8(generic).unwrap().contains("<{speed = #toy.speed<slow>}>"));
 }
 
@@ -40,9 +44,15 @@ fn wrong_syntax_is_located() {
     for (ops, error) in [
         ("%0 = toy.add %arg0 %arg0 : i32", "4:23: error: expected ','"),
         ("toy.scope {}", "4:15: error: custom op 'toy.scope' expected 'loud'"),
-        ("toy.pack %arg0 : i32", "4:22: error: custom op 'toy.pack' invalid kind of type specified"),
+        (
+            "toy.pack %arg0 : i32",
+            "4:22: error: custom op 'toy.pack' invalid kind of type specified",
+        ),
         ("toy.pack %arg0 |%arg0 : (i32) -> ()", "got 1 operands and 0 types"),
-        ("%a, %b = toy.constant true", "4:5: error: operation defines 1 results but was provided 2 to bind"),
+        (
+            "%a, %b = toy.constant true",
+            "4:5: error: operation defines 1 results but was provided 2 to bind",
+        ),
         ("toy.nothing", "4:5: error: custom op 'toy.nothing' is unknown"),
     ] {
         let found = error_in(&in_function(ops));

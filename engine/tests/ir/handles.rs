@@ -5,7 +5,8 @@ use tessir_engine::*;
 use crate::toy::{Add, Constant};
 use crate::{all, context, parse};
 
-const SUM: &str = "toy.func @f { %a = toy.constant 1 : i32  %b = toy.add %a, %a : i32  toy.return }";
+const SUM: &str =
+    "toy.func @f { %a = toy.constant 1 : i32  %b = toy.add %a, %a : i32  toy.return }";
 
 #[test]
 #[should_panic(expected = "this op was erased")]
@@ -97,7 +98,9 @@ fn a_component_is_not_seen_by_the_next_owner_of_its_slot() {
 fn threads_intern_the_same_handles() {
     let cx = context();
     let intern = || (0..2000).map(|n| Attr::string(&cx, n.to_string())).collect::<Vec<_>>();
-    let lists = std::thread::scope(|scope| [(); 4].map(|()| scope.spawn(intern)).map(|it| it.join().unwrap()));
+    let lists = std::thread::scope(|scope| {
+        [(); 4].map(|()| scope.spawn(intern)).map(|it| it.join().unwrap())
+    });
     assert!(lists.iter().all(|list| *list == lists[0]));
     assert_eq!(lists[0][1234].as_bytes(&cx), Some(&b"1234"[..]));
 }

@@ -31,14 +31,18 @@ fn reading_ahead_changes_nothing() {
     ] {
         for generic in [false, true] {
             let options = PrintOptions { generic, ..Default::default() };
-            assert!(on_threads(3, || printed(&text, &options)) == printed(&text.replace('\n', " "), &options));
+            assert!(
+                on_threads(3, || printed(&text, &options))
+                    == printed(&text.replace('\n', " "), &options)
+            );
         }
     }
 }
 
 #[test]
 fn output_is_the_same_on_any_number_of_threads() {
-    let (text, options) = (large_text(FUNCTIONS), PrintOptions { debug_info: true, ..Default::default() });
+    let (text, options) =
+        (large_text(FUNCTIONS), PrintOptions { debug_info: true, ..Default::default() });
     let [one, four] = [1, 4].map(|threads| on_threads(threads, || printed(&text, &options)));
     assert!(one == four);
     // That has its location aliases at the end.
@@ -50,19 +54,28 @@ fn workers_count_lines() {
     let module = parse(&large_text(FUNCTIONS));
     for (function, number) in all::<Func>(&module).into_iter().zip(0..) {
         let line = 9 * number + 1;
-        assert_eq!(Place::of(&module, function.location(&module)), Place::File { file: "<input>".into(), line, column: 1 });
+        assert_eq!(
+            Place::of(&module, function.location(&module)),
+            Place::File { file: "<input>".into(), line, column: 1 }
+        );
     }
 }
 
 #[test]
 fn the_first_parse_error_hides_all_else() {
-    let text = large_text(FUNCTIONS).replace("@f2000 {", "@f2000 ?").replace("@f1000 {", "@f1000 ?");
-    assert_eq!(error_in(&text.replace("@f5 {", "@f6 {")), "<input>:9001:16: error: expected '{' to begin a region");
+    let text =
+        large_text(FUNCTIONS).replace("@f2000 {", "@f2000 ?").replace("@f1000 {", "@f1000 ?");
+    assert_eq!(
+        error_in(&text.replace("@f5 {", "@f6 {")),
+        "<input>:9001:16: error: expected '{' to begin a region"
+    );
 }
 
 #[test]
 fn verifier_errors_come_in_the_order_of_the_text() {
-    let text = large_text(FUNCTIONS).replace("toy.call @f1000\n", "toy.end\n").replace("toy.call @f7\n", "toy.end\n");
+    let text = large_text(FUNCTIONS)
+        .replace("toy.call @f1000\n", "toy.end\n")
+        .replace("toy.call @f7\n", "toy.end\n");
     let found = on_threads(4, || error_in(&text));
     let lines: Vec<_> = found.lines().map(|line| line.split(':').nth(1).unwrap()).collect();
     assert_eq!(lines, ["133", "142", "18007", "18016"]);
@@ -71,9 +84,12 @@ fn verifier_errors_come_in_the_order_of_the_text() {
 #[test]
 fn one_huge_function_is_printed_in_pieces() {
     let op = |n: usize| format!("    %{} = toy.add %{n}, %0 : i32\n", n + 1);
-    let block = |n: usize| format!("    \"x.br\"()[^bb{}] : () -> ()\n  ^bb{0}:  // pred: ^bb{n}\n", n + 1);
+    let block =
+        |n: usize| format!("    \"x.br\"()[^bb{}] : () -> ()\n  ^bb{0}:  // pred: ^bb{n}\n", n + 1);
     let body: String = (0..5000).map(op).chain((0..5000).map(block)).collect();
-    let text = format!("module {{\n  toy.func @f {{\n    %0 = \"x.v\"() : () -> i32\n{body}    toy.return\n  }}\n}}\n");
+    let text = format!(
+        "module {{\n  toy.func @f {{\n    %0 = \"x.v\"() : () -> i32\n{body}    toy.return\n  }}\n}}\n"
+    );
     assert!(on_threads(3, || parse(&text).to_string()) == text);
 }
 

@@ -16,7 +16,12 @@ static SIMPLIFY: PassDef = PassDef {
     ..PassDef::new("simplify", "Rewrite greedily", |options| {
         let fold = options.flag("fold")?;
         Ok(Box::new(move |op, ir: &mut Ir, cx: &mut PassContext| {
-            Greedy::new(GreedyConfig { fold, skip_isolated: cx.skips_isolated(), ..Default::default() }).run(ir, op);
+            Greedy::new(GreedyConfig {
+                fold,
+                skip_isolated: cx.skips_isolated(),
+                ..Default::default()
+            })
+            .run(ir, op);
             Ok(())
         }))
     })
@@ -26,14 +31,18 @@ static SIMPLIFY: PassDef = PassDef {
 static CUSTOM: PassDef = PassDef {
     anchor: Some("toy.func"),
     reads_siblings: true,
-    ..PassDef::new("custom", "Nothing", |_| Ok(Box::new(|_, _: &mut Ir, _: &mut PassContext| Ok(()))))
+    ..PassDef::new("custom", "Nothing", |_| {
+        Ok(Box::new(|_, _: &mut Ir, _: &mut PassContext| Ok(())))
+    })
 };
 
 fn registry() -> PassRegistry {
     [&SIMPLIFY, &CUSTOM].into_iter().collect()
 }
 
-fn manager_of(pass: impl Fn(Op, &mut Ir, &mut PassContext) -> Result + Clone + Send + Sync + 'static) -> PassManager {
+fn manager_of(
+    pass: impl Fn(Op, &mut Ir, &mut PassContext) -> Result + Clone + Send + Sync + 'static,
+) -> PassManager {
     let mut manager = PassManager::new();
     manager.add_instance(&CUSTOM, pass);
     manager
@@ -100,7 +109,8 @@ fn a_module_built_by_calls_is_spread_over_workers() {
 fn diagnostics_and_new_symbols_come_in_the_order_of_the_text() {
     let manager = manager_of(|op, ir, cx| {
         let call = op.walk(ir).find_map(|op| op.cast::<Call>(ir)).unwrap();
-        let (callee, outline) = cx.siblings().unwrap().get(call.callee(ir).as_flat_symbol_ref(ir).unwrap()).unwrap();
+        let (callee, outline) =
+            cx.siblings().unwrap().get(call.callee(ir).as_flat_symbol_ref(ir).unwrap()).unwrap();
         let name = format!("{}_calls_{}", name_of(ir, op), name_of(outline, callee));
         cx.report(Diagnostic::new(ir, Severity::Remark, op.location(ir), &name));
         cx.defer(move |ir, parent| {
@@ -136,14 +146,32 @@ fn what_a_pass_breaks_is_reported_unless_verification_is_off() {
         ir.set_attr(op, "sym_name", Attr::string(ir, name_of(ir, op) + "x"));
         Ok(())
     });
-    assert!(rename.run(&mut parse(&large_text(2000))).unwrap_err().to_string().contains("calls nothing"));
+    assert!(
+        rename
+            .run(&mut parse(&large_text(2000)))
+            .unwrap_err()
+            .to_string()
+            .contains("calls nothing")
+    );
 }
 
 #[test]
 fn a_pass_runs_only_where_it_can() {
-    let run = |pipeline| PassManager::parse(&registry(), pipeline).unwrap().run(&mut parse("toy.scope loud {}"));
-    assert!(run("toy.func(simplify)").unwrap_err().to_string().contains("can't run 'toy.func' pass manager"));
-    assert!(run("any(toy.scope(simplify))").unwrap_err().to_string().contains("not marked as 'IsolatedFromAbove'"));
+    let run = |pipeline| {
+        PassManager::parse(&registry(), pipeline).unwrap().run(&mut parse("toy.scope loud {}"))
+    };
+    assert!(
+        run("toy.func(simplify)")
+            .unwrap_err()
+            .to_string()
+            .contains("can't run 'toy.func' pass manager")
+    );
+    assert!(
+        run("any(toy.scope(simplify))")
+            .unwrap_err()
+            .to_string()
+            .contains("not marked as 'IsolatedFromAbove'")
+    );
     assert!(run("any(any(simplify))").is_ok());
 }
 
@@ -158,7 +186,9 @@ fn an_analysis_lasts_until_the_op_changes() {
         }
     }
     let mut manager = PassManager::new();
-    for (changes, preserves, expected) in [(false, false, 1), (true, true, 1), (true, false, 1), (false, false, 2)] {
+    for (changes, preserves, expected) in
+        [(false, false, 1), (true, true, 1), (true, false, 1), (false, false, 2)]
+    {
         manager.add_instance(&CUSTOM, move |op: Op, ir: &mut Ir, cx: &mut PassContext| {
             cx.analysis::<Counted>(ir);
             assert_eq!(COMPUTED.load(Ordering::Relaxed), expected);
@@ -179,10 +209,13 @@ fn instrumentation_logs_in_the_order_of_the_text() {
     struct Trace;
     impl Instrumentation for Trace {
         fn after_pass(&self, event: &mut PassEvent<'_>, _: bool) {
-            event.log.extend(format!("{} {}\n", name_of(event.ir, event.op), event.changed).bytes());
+            event
+                .log
+                .extend(format!("{} {}\n", name_of(event.ir, event.op), event.changed).bytes());
         }
     }
-    let mut manager = PassManager::parse(&registry(), "builtin.module(toy.func(simplify,simplify))").unwrap();
+    let mut manager =
+        PassManager::parse(&registry(), "builtin.module(toy.func(simplify,simplify))").unwrap();
     let log = Arc::new(Mutex::new(Vec::new()));
     let sink = log.clone();
     manager.instrument(Trace);

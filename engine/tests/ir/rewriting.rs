@@ -30,7 +30,10 @@ fn folds_patterns_and_dead_code_go_on_to_the_end() {
 fn constants_are_gathered_at_the_top() {
     let scope = r#"toy.scope loud { %k = toy.constant 2 : i32  "x.use"(%k) : (i32) -> () }"#;
     let (text, _) = rewritten(&mut Greedy::default(), &format!("{scope} {scope} toy.return"));
-    assert!(text.starts_with("%k = toy.constant 2 : i32 toy.scope") && text.matches("constant").count() == 1);
+    assert!(
+        text.starts_with("%k = toy.constant 2 : i32 toy.scope")
+            && text.matches("constant").count() == 1
+    );
 }
 
 #[test]
@@ -75,5 +78,8 @@ fn a_fold_can_be_asked_what_would_be() {
     let module = parse("toy.func @f { ^bb0(%x: i32): %a = toy.add %x, %x : i32  toy.return }");
     let (add, three) = (crate::all::<Add>(&module)[0], Attr::int(&module, Type::I32, 3));
     assert_eq!(Folder::new(&module).fold(add), None);
-    assert_eq!(Folder::assuming(&module, &|_| Some(three)).fold(add), Some(Attr::int(&module, Type::I32, 6).into()));
+    assert_eq!(
+        Folder::assuming(&module, &|_| Some(three)).fold(add),
+        Some(Attr::int(&module, Type::I32, 6).into())
+    );
 }

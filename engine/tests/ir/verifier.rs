@@ -45,12 +45,18 @@ fn the_six_steps_run_in_order() {
     let mut cx = Context::new();
     cx.register(&DIALECT);
     for first in 0..=faults.len() {
-        let (label, attrs, body): (String, String, String) = faults[first..].iter().map(|it| it.0).collect();
-        let text = format!(r#""order.probe"() ({{ {label} {body} }}) {{ {attrs} last }} : () -> ()"#);
+        let (label, attrs, body): (String, String, String) =
+            faults[first..].iter().map(|it| it.0).collect();
+        let text =
+            format!(r#""order.probe"() ({{ {label} {body} }}) {{ {attrs} last }} : () -> ()"#);
         let found = Module::parse(&cx, text.as_bytes(), &Default::default()).err();
         match (found.map(|error| error.diagnostics()[0].message.clone()), faults.get(first)) {
-            (Some(found), Some((_, expected))) => assert!(found.contains(expected), "{text}: {found}"),
-            (found, expected) => assert!(found.is_none() && expected.is_none(), "{text}: {found:?}"),
+            (Some(found), Some((_, expected))) => {
+                assert!(found.contains(expected), "{text}: {found}")
+            }
+            (found, expected) => {
+                assert!(found.is_none() && expected.is_none(), "{text}: {found:?}")
+            }
         }
     }
 }
@@ -63,13 +69,28 @@ fn each_rule_has_its_error() {
         (format!("{add}(%x, %x) : (i32, i32) -> ()"), "requires one result"),
         (format!("{add}(%x, %x) ({{}}) : (i32, i32) -> i32"), "requires zero regions"),
         (format!("{add}(%x, %x) : (i32, i32) -> f32"), "result #0 must be integer, but got 'f32'"),
-        (format!("{add}(%x, %c) : (i32, i1) -> i32"), "requires the same type for all operands and results"),
+        (
+            format!("{add}(%x, %c) : (i32, i1) -> i32"),
+            "requires the same type for all operands and results",
+        ),
         (r#""toy.constant"() : () -> i32"#.into(), "requires attribute 'value'"),
-        (r#""toy.constant"() <{value = true}> : () -> i32"#.into(), "all of {value, result} have same type"),
-        (r#""toy.scope"() ({}) : () -> ()"#.into(), "region #0 ('body') failed to verify constraint"),
-        (r#""toy.scope"() ({ "x.y"() : () -> () }) : () -> ()"#.into(), "expects regions to end with 'toy.end'"),
+        (
+            r#""toy.constant"() <{value = true}> : () -> i32"#.into(),
+            "all of {value, result} have same type",
+        ),
+        (
+            r#""toy.scope"() ({}) : () -> ()"#.into(),
+            "region #0 ('body') failed to verify constraint",
+        ),
+        (
+            r#""toy.scope"() ({ "x.y"() : () -> () }) : () -> ()"#.into(),
+            "expects regions to end with 'toy.end'",
+        ),
         (r#""toy.fork"(%c)[^b] : (i1) -> () ^b:"#.into(), "requires 2 successors but found 1"),
-        (r#""toy.fork"(%c)[^b, ^b] : (i1) -> () ^b:"#.into(), "does not match with the total size (0)"),
+        (
+            r#""toy.fork"(%c)[^b, ^b] : (i1) -> () ^b:"#.into(),
+            "does not match with the total size (0)",
+        ),
         ("toy.fork %c, ^b(%x : i32), ^b ^b:".into(), "branch has 1 operands for successor #0"),
         ("toy.scope loud { toy.return }".into(), "expects parent op 'toy.func'"),
         ("toy.return".into(), "must be the last operation in the parent block"),
@@ -77,9 +98,13 @@ fn each_rule_has_its_error() {
         ("toy.call @f::@g".into(), "calls nothing"),
         (r#""toy.unknown"() : () -> ()"#.into(), "does not allow unknown operations"),
         ("%a = toy.add %a, %x : i32".into(), "operand #0 does not dominate this use"),
-        (r#"builtin.module { "x.y"(%x) : (i32) -> () }"#.into(), "using value defined outside the region"),
+        (
+            r#"builtin.module { "x.y"(%x) : (i32) -> () }"#.into(),
+            "using value defined outside the region",
+        ),
     ] {
-        let found = error_in(&format!("toy.func @f {{ ^bb0(%x: i32, %c: i1): {body} toy.return }}"));
+        let found =
+            error_in(&format!("toy.func @f {{ ^bb0(%x: i32, %c: i1): {body} toy.return }}"));
         assert!(found.contains(error), "{body}: {found}");
     }
 }
@@ -87,14 +112,18 @@ fn each_rule_has_its_error() {
 #[test]
 fn an_op_like_many_valid_ones_is_still_checked() {
     let valid = "%v = toy.add %x, %x : i32 toy.return ^b:";
-    let valid: String = (0..50).map(|n| valid.replace("%v", &format!("%v{n}")).replace("^b", &format!("^b{n}"))).collect();
+    let valid: String = (0..50)
+        .map(|n| valid.replace("%v", &format!("%v{n}")).replace("^b", &format!("^b{n}")))
+        .collect();
     let text = format!("toy.func @f {{ ^e(%x: i32): {valid} toy.return toy.return }}");
     assert!(error_in(&text).contains("must be the last operation"));
 }
 
 #[test]
 fn every_invalid_function_is_reported_once() {
-    let found = error_in("toy.func @a { toy.end toy.end toy.end }\ntoy.func @b {}\ntoy.func @c { toy.call @b }");
+    let found = error_in(
+        "toy.func @a { toy.end toy.end toy.end }\ntoy.func @b {}\ntoy.func @c { toy.call @b }",
+    );
     let lines: Vec<_> = found.lines().map(|line| line.split(':').nth(1).unwrap()).collect();
     assert_eq!(lines, ["1", "3"], "{found}");
 }
