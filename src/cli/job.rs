@@ -1,6 +1,5 @@
 //! What every tool does around its own work: read, split, report and write.
 
-use std::borrow::Cow;
 use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -35,7 +34,6 @@ pub(super) struct Piece {
     cx: Context,
     text: Text,
     bytes: Range<usize>,
-    first_column: u32,
     options: ParseOptions,
 }
 
@@ -113,11 +111,12 @@ impl Job<'_> {
             let options = ParseOptions {
                 name: name.clone(),
                 first_line: start.line,
+                first_column: start.column,
                 implicit_module: !self.flags.no_implicit_module,
                 ..ParseOptions::default()
             };
             let cx = if count > 1 { cx.fresh() } else { cx.clone() };
-            let piece = Piece { cx, text, bytes, first_column: start.column, options };
+            let piece = Piece { cx, text, bytes, options };
             let ends_process = index + 1 == count && self.console.is_process();
             match work(Task { piece, out, reporter, ends_process }) {
                 Ok(()) => {}
@@ -132,12 +131,7 @@ impl Job<'_> {
 impl Piece {
     /// Parses and verifies the piece, and lets go of its text.
     pub fn parse(self) -> Result<Module> {
-        let mut text = Cow::Borrowed(&self.text[self.bytes]);
-        if self.first_column > 1 && !matches!(text[..], [b'\n' | b'\r', ..]) {
-            // What shares a line with the marker keeps its columns.
-            text = [&vec![b' '; self.first_column as usize - 1], &*text].concat().into();
-        }
-        Module::parse(&self.cx, &text, &self.options)
+        Module::parse(&self.cx, &self.text[self.bytes], &self.options)
     }
 }
 

@@ -355,6 +355,6 @@ impl<'a> Parser<'a> {
         let on_this_line = (self.line_start..=self.offset).contains(&offset);
         let (line, start) =
             if on_this_line { (self.line, self.line_start) } else { self.line_of(offset) };
-        (line, (offset - start + 1) as u32)
+        (line, (offset - start) as u32 + if start == 0 { self.first_column } else { 1 })
     }
 }

@@ -45,6 +45,8 @@ pub struct Parser<'a> {
     /// The line that `offset` is on, and the offset at which that line starts.
     line: u32,
     line_start: usize,
+    /// The column of the text's first byte.
+    first_column: u32,
     /// The name of the source, as a string attribute.
     file: Attr,
     depth: u32,
@@ -64,14 +66,20 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    /// A parser at the start of `text`, which begins on line `first_line` of the file `name`.
-    pub(crate) fn new(cx: &'a Context, text: &'a [u8], name: &str, first_line: u32) -> Self {
+    /// A parser at the start of `text`, which begins at this line and column of the file `name`.
+    pub(crate) fn new(
+        cx: &'a Context,
+        text: &'a [u8],
+        name: &str,
+        (line, first_column): (u32, u32),
+    ) -> Self {
         let file = Attr::string(cx, name);
         let mut parser = Self {
             cx,
             text,
             offset: 0,
-            line: first_line,
+            line,
+            first_column,
             line_start: 0,
             file,
             depth: 0,
@@ -147,7 +155,7 @@ impl<'a> Parser<'a> {
 
     /// Reads all of `text` with `read`.
     fn read_all<T>(cx: &'a Context, text: &'a str, read: fn(&mut Self) -> Result<T>) -> Result<T> {
-        let mut parser = Parser::new(cx, text.as_bytes(), "<string>", 1);
+        let mut parser = Parser::new(cx, text.as_bytes(), "<string>", (1, 1));
         let value = read(&mut parser)?;
         if !parser.at_end() {
             let rest = String::from_utf8_lossy(parser.rest());

@@ -18,6 +18,8 @@ pub struct ParseOptions {
     pub name: String,
     /// The number of the text's first line, if the text is a piece of a file.
     pub first_line: u32,
+    /// The column at which the text starts on that line.
+    pub first_column: u32,
     /// Put the file's ops in a `builtin.module`, unless they are one. Without this, the file must
     /// have exactly one op, which becomes the root.
     pub implicit_module: bool,
@@ -27,7 +29,13 @@ pub struct ParseOptions {
 
 impl Default for ParseOptions {
     fn default() -> Self {
-        Self { name: "<input>".into(), first_line: 1, implicit_module: true, verify: true }
+        Self {
+            name: "<input>".into(),
+            first_line: 1,
+            first_column: 1,
+            implicit_module: true,
+            verify: true,
+        }
     }
 }
 
@@ -42,8 +50,10 @@ impl Module {
     /// # Ok::<(), tessir_engine::Error>(())
     /// ```
     pub fn parse(cx: &Context, text: &[u8], options: &ParseOptions) -> Result<Module> {
-        let parser = Parser::new(cx, text, &options.name, options.first_line);
-        let file = Location::new(cx, LocationKind::File { file: parser.file, line: 0, column: 0 });
+        let start = (options.first_line, options.first_column);
+        let parser = Parser::new(cx, text, &options.name, start);
+        let (line, column) = if start == (1, 1) { (0, 0) } else { start };
+        let file = Location::new(cx, LocationKind::File { file: parser.file, line, column });
         if text.len() > MAX_TEXT_BYTES {
             return Err(Error::new(cx, file, "the text is larger than the limit of 4 GiB"));
         }
