@@ -5,7 +5,7 @@
 
 use std::borrow::{Borrow, Cow};
 
-use crate::attributes::packed::{Layout, Packed, unpack_float};
+use crate::attributes::packed::{Layout, Packed, pack, pack_float, unpack_float};
 use crate::attributes::{Attr, AttrKind};
 use crate::context::Context;
 use crate::number::{Float, Int};
@@ -63,7 +63,7 @@ impl Attr {
         for part in parts {
             match part.kind(cx) {
                 AttrKind::Integer(own, bits) | AttrKind::Float(own, bits) if *own == scalar.ty => {
-                    scalar.pack(bits.words(), &mut data)
+                    pack(bits.words(), scalar.append(&mut data))
                 }
                 _ => panic!("a dense attribute's values have its element type"),
             }
@@ -85,7 +85,7 @@ impl Attr {
         for value in values {
             let fits = scalar.float.is_none() && value.borrow().width() == scalar.width;
             assert!(fits, "a dense attribute's values have its element type");
-            scalar.pack(value.borrow().words(), &mut data);
+            pack(value.borrow().words(), scalar.append(&mut data));
         }
         Self::dense_packed(cx, ty, &data)
     }
@@ -100,7 +100,7 @@ impl Attr {
         for value in values {
             let fits = scalar.float == Some(value.kind());
             assert!(fits, "a dense attribute's values have its element type");
-            scalar.pack_float(value, &mut data);
+            pack_float(value, scalar.append(&mut data));
         }
         Self::dense_packed(cx, ty, &data)
     }

@@ -50,18 +50,12 @@ impl Scalar {
         self.width == 1
     }
 
-    /// Appends a number given as words, least significant first.
+    /// Adds room for one number to `data`, and returns it.
     #[inline]
-    pub fn pack(self, words: &[u64], data: &mut Packed) {
-        let end = data.len() + self.size();
-        words.iter().for_each(|word| data.extend_from_slice(&word.to_le_bytes()));
-        data.resize(end, 0);
-    }
-
-    /// Appends the bits of a float.
-    #[inline]
-    pub fn pack_float(self, value: Float, data: &mut Packed) {
-        data.extend_from_slice(&value.bits().to_le_bytes()[..self.size()]);
+    pub fn append(self, data: &mut Packed) -> &mut [u8] {
+        let start = data.len();
+        data.resize(start + self.size(), 0);
+        &mut data[start..]
     }
 
     #[inline]
@@ -90,6 +84,25 @@ impl Scalar {
             None => Attr::integer(cx, self.ty, &self.unpack_int(bytes)),
         }
     }
+}
+
+/// Fills `bytes` with a number given as words, least significant first.
+#[inline]
+pub(crate) fn pack(words: &[u64], bytes: &mut [u8]) {
+    // The common sizes are copies of a known length, which need no call.
+    match bytes.len() {
+        4 => bytes.copy_from_slice(&(words[0] as u32).to_le_bytes()),
+        8 => bytes.copy_from_slice(&words[0].to_le_bytes()),
+        _ => {
+            let source = words.iter().flat_map(|word| word.to_le_bytes());
+            bytes.iter_mut().zip(source).for_each(|(byte, value)| *byte = value);
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn pack_float(value: Float, bytes: &mut [u8]) {
+    pack(&[value.bits() as u64, (value.bits() >> 64) as u64], bytes);
 }
 
 #[inline]

@@ -165,8 +165,10 @@ impl Parser<'_> {
             return Ok(DYNAMIC);
         }
         let (at, sign) = (self.position(), if self.eat("-") { -1 } else { 1 });
-        let magnitude = self.optional_unsigned::<i64>();
-        let missing = || self.error_at(at, "expected a 64-bit signed integer or '?'");
-        Ok(sign * magnitude.ok_or_else(missing)?)
+        let Some(magnitude) = self.optional_unsigned::<i64>() else {
+            self.seek(at);
+            return Err(self.error("expected a 64-bit signed integer or '?'"));
+        };
+        Ok(sign * magnitude)
     }
 }

@@ -187,6 +187,8 @@ impl<'a> Parser<'a> {
     /// The offset after the `>` that matches the `<` that is next.
     fn end_of_body(&self) -> Result<usize> {
         let (mut open, mut offset) = (SmallVec::<[u8; 16]>::from_slice(b"<"), self.offset + 1);
+        // MLIR points at the last string in the body, if there is one.
+        let mut blamed = self.position();
         while let Some(&innermost) = open.last() {
             match (innermost, self.byte(offset)) {
                 (_, b'<' | b'[' | b'(' | b'{') if open.len() == MAX_NESTING as usize => {
@@ -198,10 +200,13 @@ impl<'a> Parser<'a> {
                     let bracket = char::from(innermost);
                     let message =
                         format_args!("unbalanced '{bracket}' character in pretty dialect name");
-                    return Err(self.error(message));
+                    return Err(self.error_at(blamed, message));
                 }
                 (_, b'-') if self.byte(offset + 1) == b'>' => offset += 1,
-                (_, b'"') => offset = self.scan_string(offset)?.1 - 1,
+                (_, b'"') => {
+                    blamed = Position(offset as u32);
+                    offset = self.scan_string(offset)?.1 - 1;
+                }
                 _ => {}
             }
             offset += 1;

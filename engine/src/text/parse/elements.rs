@@ -1,4 +1,4 @@
-//! Dense and sparse elements, and dense arrays.
+//! Dense and sparse elements.
 //!
 //! The type of elements comes after them, so they are read as [`Literal`]s first, and checked and
 //! packed once it is known.
@@ -7,9 +7,10 @@ use std::borrow::Cow;
 
 use super::numbers::{Literal, LiteralKind};
 use super::{Parser, Position};
-use crate::attributes::packed::{Layout, Packed, Scalar};
-use crate::attributes::{Attr, AttrKind};
+use crate::attributes::Attr;
+use crate::attributes::packed::{Layout, Packed, Scalar, pack, pack_float};
 use crate::diagnostic::Result;
+use crate::number::Int;
 use crate::text::hex;
 use crate::types::{Shape, Signedness, Type, TypeKind, list_of};
 
@@ -203,28 +204,31 @@ impl<'a> Parser<'a> {
     }
 
     fn number_elements(&self, elements: &Elements<'_>, ty: Type, scalar: Scalar) -> Result<Attr> {
-        let size = self.packed_size(elements.at, scalar, elements.literals.len())?;
-        let mut data = Packed::with_capacity(size + size_of::<u64>());
-        for &literal in &elements.literals {
+        let size = scalar.size().saturating_mul(elements.literals.len());
+        self.check_packed_size(elements.at, scalar, size)?;
+        let mut data = Packed::from_elem(0, size);
+        for (&literal, bytes) in elements.literals.iter().zip(data.chunks_exact_mut(scalar.size()))
+        {
             match scalar.float {
-                Some(kind) => scalar.pack_float(self.float_value(literal, kind)?, &mut data),
-                None => self.pack_integer_element(literal, scalar, &mut data)?,
+                Some(kind) => pack_float(self.float_value(literal, kind)?, bytes),
+                None => pack(self.integer_element(literal, scalar)?.words(), bytes),
             }
         }
         Ok(Attr::dense_packed(self.cx, ty, &data))
     }
 
-    fn packed_size(&self, at: Position, scalar: Scalar, count: usize) -> Result<usize> {
-        let size = scalar.size().saturating_mul(count);
-        if scalar.size() > WIDEST_NATIVE_BYTES && size > MAX_WIDE_BYTES {
+    /// Checks that `size` bytes of these numbers are not too many.
+    #[inline]
+    pub(super) fn check_packed_size(&self, at: Position, scalar: Scalar, size: usize) -> Result {
+        if size > MAX_WIDE_BYTES && scalar.size() > WIDEST_NATIVE_BYTES {
             let message = format_args!("elements take more than {MAX_WIDE_BYTES} bytes");
             return Err(self.error_at(at, message));
         }
-        Ok(size)
+        Ok(())
     }
 
     #[inline]
-    fn pack_integer_element(&self, literal: Literal, scalar: Scalar, data: &mut Packed) -> Result {
+    fn integer_element(&self, literal: Literal, scalar: Scalar) -> Result<Int> {
         let mistake = match literal.kind {
             _ if literal.negative && scalar.signedness == Signedness::Unsigned => {
                 "expected unsigned integer elements, but parsed negative value"
@@ -234,10 +238,7 @@ impl<'a> Parser<'a> {
                 "expected i1 type for 'true' or 'false' values"
             }
             _ => match self.integer_value(literal, scalar) {
-                Some(value) => {
-                    scalar.pack(value.words(), data);
-                    return Ok(());
-                }
+                Some(value) => return Ok(value),
                 None => "integer constant out of range for type",
             },
         };
@@ -256,72 +257,5 @@ impl<'a> Parser<'a> {
         };
         let strings = elements.literals.iter().map(string).collect::<Result<Vec<_>>>()?;
         Ok(Attr::dense(self.cx, ty, &strings))
-    }
-
-    /// Reads `array<type: ...>`.
-    pub(super) fn dense_array(&mut self) -> Result<Attr> {
-        self.open_attr("array")?;
-        let at = self.position();
-        let element = self.ty().map_err(|error| {
-            error.and(self.error_at(at, "expected an integer or floating point type"))
-        })?;
-        let (scalar, mut data) = (self.array_element_type(at, element)?, Packed::new());
-        if !self.eat(">") {
-            self.expect_or(":", "expected ':' after dense array type")?;
-            self.comma_separated(|parser| parser.array_element(scalar, &mut data))?;
-            self.expect_or(">", "expected '>' to close an array attribute")?;
-        }
-        Ok(Attr::new(self.cx, AttrKind::DenseArray { element, data: &data }))
-    }
-
-    /// Reads a dense array of `element` in the short form that ops use: `[1, 2]`.
-    pub fn dense_array_body(&mut self, element: Type) -> Result<Attr> {
-        let (scalar, mut data) =
-            (self.array_element_type(self.position(), element)?, Packed::new());
-        self.bracketed("[]", "", |parser| match scalar.float {
-            None if !scalar.is_bool() && !parser.at("-") && !parser.at_integer() => {
-                Err(parser.error("expected integer value"))
-            }
-            _ => parser.array_element(scalar, &mut data),
-        })?;
-        Ok(Attr::new(self.cx, AttrKind::DenseArray { element, data: &data }))
-    }
-
-    fn array_element_type(&self, at: Position, element: Type) -> Result<Scalar> {
-        match Scalar::of(self.cx, element) {
-            Some(scalar) if scalar.is_bool() || scalar.width % 8 == 0 => Ok(scalar),
-            Some(_) => Err(self.error_at(at, "element type bitwidth must be a multiple of 8")),
-            None => {
-                let found = element.display(self.cx);
-                Err(self
-                    .error_at(at, format_args!("expected integer or float type, got: '{found}'")))
-            }
-        }
-    }
-
-    fn array_element(&mut self, scalar: Scalar, data: &mut Packed) -> Result {
-        if let Some(kind) = scalar.float {
-            scalar.pack_float(self.float(kind)?, data);
-            return Ok(());
-        }
-        let (negative, at) = (self.eat("-"), self.position());
-        self.packed_size(at, scalar, data.len() / scalar.size())?;
-        let mistake = match (self.optional_bool(), scalar.is_bool()) {
-            (Some(value), true) => {
-                data.push(value.into());
-                return Ok(());
-            }
-            (Some(_), false) => "expected i1 type for 'true' or 'false' values",
-            (None, true) if self.at_integer() => "expected 'true' or 'false' values for i1 type",
-            (None, _) => {
-                let literal = self.optional_integer_literal();
-                let literal = literal.ok_or_else(|| self.error("expected integer literal"))?;
-                let value = self.integer_value(Literal { negative, ..literal }, scalar);
-                let value = value.ok_or_else(|| self.error("integer constant out of range"))?;
-                scalar.pack(value.words(), data);
-                return Ok(());
-            }
-        };
-        Err(self.error_at(at, mistake))
     }
 }

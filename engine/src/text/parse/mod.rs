@@ -4,6 +4,7 @@ mod affine;
 mod aliases;
 mod attributes;
 mod cursor;
+mod dense_array;
 mod dialect;
 mod elements;
 mod enums;
