@@ -11,6 +11,8 @@ mod options;
 mod resources;
 mod spellings;
 mod strings;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use hashbrown::HashMap;
