@@ -79,10 +79,8 @@ impl EnumDef {
         let groups = self.cases.iter().filter(|case| case.1.count_ones() > 1);
         let singles = self.cases.iter().filter(|case| case.1.count_ones() == 1);
         let members = groups.chain(singles).filter_map(move |&(keyword, bits)| {
-            (rest & bits == bits).then(|| {
-                rest &= !bits;
-                keyword
-            })
+            rest = (rest & bits == bits).then_some(rest & !bits)?;
+            Some(keyword)
         });
         whole.into_iter().chain(members.take(if whole.is_some() { 0 } else { usize::MAX }))
     }

@@ -6,6 +6,8 @@ use crate::diagnostic::Result;
 use crate::text::{Parser, Printer};
 use crate::types::{Type, TypeKind};
 
+type ShapeHook = fn(Type, &Context) -> (Option<&[i64]>, Type);
+
 /// The declaration of a dialect's type, kept in a `static`.
 ///
 /// An instance is this declaration and a list of [`Param`]s, whose meaning is up to the dialect.
@@ -17,7 +19,7 @@ pub struct TypeDef {
     /// Writes what follows the name.
     pub print: fn(Type, &mut Printer<'_>),
     /// For a type that dense constants can have: its shape, if it is ranked, and element type.
-    pub shaped: Option<fn(Type, &Context) -> (Option<&[i64]>, Type)>,
+    pub shaped: Option<ShapeHook>,
     /// Whether vectors and memrefs can hold it.
     pub is_element: bool,
 }
