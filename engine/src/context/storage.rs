@@ -68,15 +68,18 @@ pub(crate) struct Storage {
 impl Default for Storage {
     fn default() -> Self {
         let (stamp, hasher) = (Stamp::claim(), RandomState::default());
-        let types = TypeKind::universal().map(|kind| {
-            let entry = TypeEntry { kind, contents: Contents::NONE, body: AtomicU32::new(0) };
-            (hasher.hash_one(kind), entry)
-        });
-        let attrs = AttrKind::universal()
-            .map(|kind| (hasher.hash_one(kind), AttrEntry { kind, contents: kind.own_contents() }));
-        let tables = TablesAndPayloads::new(Herd::new(), |herd| Tables {
-            types: Uniquer::new(herd, &stamp, types.map(|(hash, entry)| (hash, entry))),
-            attrs: Uniquer::new(herd, &stamp, attrs.map(|(hash, entry)| (hash, entry))),
+        let tables = TablesAndPayloads::new(Herd::new(), |herd| {
+            let types = TypeKind::universal().map(|kind| {
+                let entry = TypeEntry { kind, contents: Contents::NONE, body: AtomicU32::new(0) };
+                (hasher.hash_one(kind), entry)
+            });
+            let attrs = AttrKind::universal().map(|kind| {
+                (hasher.hash_one(kind), AttrEntry { kind, contents: kind.own_contents() })
+            });
+            Tables {
+                types: Uniquer::new(herd, &stamp, types),
+                attrs: Uniquer::new(herd, &stamp, attrs),
+            }
         });
         Self { tables, hasher, contents: AtomicU8::new(0), _stamp: stamp }
     }
