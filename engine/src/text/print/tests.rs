@@ -15,7 +15,7 @@ enum Item<L> {
 }
 
 fn parse(cx: &Context, text: &str) -> Result<(Vec<Item<Location>>, Resources)> {
-    let mut parser = Parser::new(cx, text.as_bytes(), "", 1);
+    let mut parser = Parser::new(cx, text.as_bytes(), "", (1, 1));
     let (mut items, mut resources) = (Vec::new(), Resources::default());
     while !parser.at_end() {
         if parser.at("#") || parser.at("!") {
