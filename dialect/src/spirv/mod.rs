@@ -1,5 +1,7 @@
 //! The `spirv` dialect.
 
+pub mod binary;
+
 use tessir_engine::Dialect;
 
 /// The `spirv` dialect.

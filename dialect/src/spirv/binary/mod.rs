@@ -1,0 +1,5 @@
+//! SPIR-V's binary format.
+
+pub mod words;
+
+pub use words::Fault;
