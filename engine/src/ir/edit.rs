@@ -190,6 +190,25 @@ impl Ir {
         arena.value(value)
     }
 
+    /// Adds an argument at `position`, before those that `block` has from there on.
+    #[track_caller]
+    pub fn insert_argument(
+        &mut self,
+        block: Block,
+        position: usize,
+        ty: Type,
+        location: Location,
+    ) -> Value {
+        let value = self.add_argument(block, ty, location);
+        let (arena, index) = self.locate_mut(block);
+        let arguments = &mut arena.arguments[arena.blocks[index].arguments];
+        arguments[position..].rotate_right(1);
+        for (number, argument) in (ARGUMENT..).zip(arguments).skip(position) {
+            arena.values[argument.value].number = number;
+        }
+        value
+    }
+
     /// Erases the arguments whose positions `erased` picks. They must be unused.
     #[track_caller]
     pub fn erase_arguments(&mut self, block: Block, mut erased: impl FnMut(usize) -> bool) {

@@ -13,6 +13,8 @@ pub enum AttrSyntax {
     OfType(Type),
     /// A string as a symbol: `@name`.
     SymbolName,
+    /// `@name`, and no other kind of attribute.
+    FlatSymbolRef,
     /// A dense array of this element type as a list: `[1, 2]`.
     DenseArray(Type),
     /// `<keyword>` for an enum with an attribute of its own, and otherwise `keyword`.
@@ -193,7 +195,7 @@ attr_constraints! {
     /// `@name`, read as the string attribute `name`.
     pub struct FlatSymbolRefAttr(Attr) {
         summary: "flat symbol reference attribute",
-        syntax: AttrSyntax::OfType(Type::NONE),
+        syntax: AttrSyntax::FlatSymbolRef,
         read: |cx, attr| attr.as_flat_symbol_ref(cx),
         make: Attr::symbol_ref,
     }

@@ -10,6 +10,7 @@ use crate::analysis::SymbolTable;
 use crate::attributes::Attr;
 use crate::context::Context;
 use crate::diagnostic::Result;
+use crate::interfaces::{FunctionLike, HeaderSlots};
 use crate::ir::{Ir, Op, OpState, Region};
 use crate::text::{Namer, OpParser, OpPrinter};
 use crate::types::Types;
@@ -174,6 +175,7 @@ pub(crate) struct Plan {
     pub inference: Inference,
     pub checks: Checks,
     pub slots_by_name: Vec<usize>,
+    pub header_slots: HeaderSlots,
     /// The dialect's name, unless the rest of the op's name would look like a full one.
     prefix: Option<&'static str>,
 }
@@ -331,6 +333,7 @@ impl OpDef {
             slots_by_name.sort_by_key(|&slot| self.slot_name(slot));
             Box::new(Plan {
                 slots_by_name,
+                header_slots: FunctionLike::header_slots(self),
                 prefix: self.name.split_once('.').filter(|it| !it.1.contains('.')).map(|it| it.0),
                 format: self.format.map(|format| Format::compile(self, format)),
                 inference: Inference::of_results(self),

@@ -8,8 +8,9 @@ use std::hash::BuildHasher;
 use super::{declared, structure, symbols, type_traits};
 use crate::attributes::Attr;
 use crate::diagnostic::Result;
+use crate::interfaces::FunctionLike;
 use crate::ir::{Ir, Op, OpState};
-use crate::ops::{Field, Flags, OpDef, Trait, Unregistered};
+use crate::ops::{Field, Flags, OpDef, OpView, Trait, Unregistered};
 use crate::types::Type;
 
 /// An op's traits, sorted into the steps that check them.
@@ -83,7 +84,11 @@ pub(super) fn before_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
     for other in &checks.other {
         match other {
             Trait::Terminator | Trait::ReturnLike => structure::check_is_last(ir, op)?,
-            Trait::Symbol | Trait::Function => symbols::check_symbol(ir, op)?,
+            Trait::Symbol => symbols::check_symbol(ir, op)?,
+            Trait::Function => {
+                symbols::check_symbol(ir, op)?;
+                FunctionLike::wrap(op).check(ir)?;
+            }
             Trait::Check(check) => check(op, ir)?,
             _ if is_known => {}
             _ => type_traits::check(ir, op, other)?,

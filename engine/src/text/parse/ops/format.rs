@@ -327,6 +327,7 @@ impl OpParser<'_> {
         match syntax {
             AttrSyntax::OfType(ty) => self.attr_of_type(Some(ty)),
             AttrSyntax::SymbolName => self.symbol_name(),
+            AttrSyntax::FlatSymbolRef => self.flat_symbol_ref(),
             _ if self.peek() == b'#' => self.attr(),
             AttrSyntax::Any => self.attr(),
             AttrSyntax::DenseArray(element) => self.dense_array_body(element),
@@ -346,6 +347,12 @@ impl OpParser<'_> {
         let at = self.position();
         let name = self.optional_symbol_name()?;
         name.ok_or_else(|| self.op_error(at, "expected valid '@'-identifier for symbol name"))
+    }
+
+    fn flat_symbol_ref(&mut self) -> Result<Attr> {
+        let (at, attr) = (self.position(), self.attr_of_type(Some(Type::NONE))?);
+        let flat = attr.as_flat_symbol_ref(self.cx).map(|_| attr);
+        flat.ok_or_else(|| self.op_error(at, "invalid kind of attribute specified"))
     }
 
     /// Reads a case of an enum, as a bare word or a string.

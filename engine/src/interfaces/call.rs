@@ -1,0 +1,32 @@
+//! Ops that call a function.
+
+use crate::attributes::Attr;
+use crate::ir::{Ir, Op, Value, ValueRange};
+use crate::ops::Interface;
+
+/// The interface of an op that calls a function. Its results are what the function returns.
+pub struct Call {
+    /// The function that is called.
+    pub callee: fn(Op, &Ir) -> Callee,
+    /// The operands that become the function's arguments.
+    pub arguments: for<'a> fn(Op, &'a Ir) -> ValueRange<'a>,
+}
+
+/// How a call names its function.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Callee {
+    /// A symbol reference, for [`SymbolTable::resolve`](crate::analysis::SymbolTable::resolve).
+    Symbol(Attr),
+    /// A value of function type.
+    Value(Value),
+}
+
+impl Call {
+    /// A call of the symbol in the op's first attribute, with all of its operands.
+    pub const DIRECT: Self = Self {
+        callee: |op, ir| Callee::Symbol(op.stored_attr(ir, 0).expect("a call has a callee")),
+        arguments: Op::operands,
+    };
+}
+
+impl Interface for Call {}
