@@ -272,6 +272,22 @@ impl Arena {
         }
     }
 
+    /// Gives an op one more result.
+    pub(super) fn add_result(&mut self, op: u32, ty: Type) -> u32 {
+        let count = self.results_of(op).len() as u32;
+        let value = self.add_value(ty, op, count);
+        let earlier = match count {
+            0 => {
+                self.ops[op].result = value;
+                return value;
+            }
+            1 => self.indices.add(&[self.ops[op].result]),
+            _ => self.extras_of(op).results,
+        };
+        self.extras_mut(op).results = self.indices.push(earlier, value);
+        value
+    }
+
     pub(super) fn attach_region(&mut self, op: u32, region: u32) {
         let (old, record) = (self.extras_of(op).regions, &mut self.regions[region]);
         assert_eq!(record.parent, 0, "a region belongs to one op");

@@ -77,7 +77,7 @@ impl OpState {
 
     /// Makes this the state of another op, keeping its allocations.
     #[inline]
-    pub(crate) fn reset(&mut self, def: &'static OpDef, location: Location) {
+    pub fn reset(&mut self, def: &'static OpDef, location: Location) {
         (self.def, self.location, self.dictionary) = (def, location, None);
         self.operands.clear();
         self.result_types.clear();

@@ -179,6 +179,14 @@ impl Ir {
         region
     }
 
+    /// Adds a result after the op's others.
+    pub fn add_result(&mut self, op: impl Into<Op>, ty: Type) -> Value {
+        ty.kind(self);
+        let (arena, index) = self.locate_mut(op.into());
+        let value = arena.add_result(index, ty);
+        arena.value(value)
+    }
+
     /// Adds an argument after those that `block` has.
     #[track_caller]
     pub fn add_argument(&mut self, block: Block, ty: Type, location: Location) -> Value {

@@ -22,6 +22,7 @@ mod edit;
 mod entities;
 mod layout;
 mod op;
+mod parallel;
 mod parsing;
 mod pool;
 mod range;

@@ -182,7 +182,9 @@ impl<'a> OpPrinter<'a> {
         self.indent();
         self.names.write_results(op.results(ir), &mut self.printer);
         match (def.print, &def.plan().format) {
-            (Some(print), _) if !self.is_generic => {
+            (Some(print), _)
+                if !self.is_generic && def.fits_syntax.is_none_or(|fits| fits(op, self.ir)) =>
+            {
                 self.printer.write(def.name_within(self.place.default_dialect));
                 print(op, self);
             }

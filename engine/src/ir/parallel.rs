@@ -1,0 +1,44 @@
+//! Building functions in parallel.
+
+use super::{Arena, Block, Builder, InsertPoint, Ir, MAX_ARENAS, Op};
+
+impl Ir {
+    /// Runs `build` on each job in parallel, and appends the ops that the jobs make to `block`, in
+    /// the order of the jobs. Each job comes with a guess at how many ops it makes in all, and is
+    /// best sized at a few thousand.
+    ///
+    /// A job can read the rest of the IR, and change only what it has made. If one fails, the
+    /// result is the first failure, and the ops of that job and of later ones are left out.
+    ///
+    /// # Panics
+    ///
+    /// If an op at a job's builder has operands, results or successors, or regions that are not
+    /// isolated.
+    pub fn append_in_parallel<J: Send, E: Send>(
+        &mut self,
+        block: Block,
+        jobs: Vec<(J, usize)>,
+        build: impl Fn(&mut Builder<'_>, J) -> Result<(), E> + Sync + Send,
+    ) -> Result<(), E> {
+        let first = self.next_arena();
+        if self.lender.is_some() || jobs.len() > (MAX_ARENAS - first) as usize {
+            let mut builder = Builder::new(self, InsertPoint::End(block));
+            return jobs.into_iter().try_for_each(|(job, _)| build(&mut builder, job));
+        }
+        let jobs: Vec<_> = (first..).zip(jobs).collect();
+        jobs.iter().for_each(|&(number, _)| self.push_arena(Arena::new(number, 0)));
+        let built = self.lend(jobs, |ir, (job, ops)| {
+            *ir.home_mut() = Arena::new(ir.first, ops);
+            let scratch = ir.home_mut().add_block();
+            build(&mut Builder::new(ir, InsertPoint::End(scratch)), job)?;
+            let guests: Vec<Op> = scratch.ops(ir).collect();
+            for &guest in &guests {
+                assert!(guest.is_self_contained(ir), "a job makes self-contained ops");
+                ir.detach_op(guest);
+            }
+            ir.home_mut().free_block(scratch.0.index());
+            Ok(guests)
+        });
+        built.into_iter().try_for_each(|guests| guests.map(|guests| self.host(&guests, block)))
+    }
+}
