@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 use std::num::NonZeroU32;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bumpalo_herd::{Herd, Member};
 use hashbrown::HashTable;
@@ -90,17 +90,23 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
-/// Aligned so that two shards' locks never share a cache line.
+/// A lock on a cache line of its own.
 #[derive(Default)]
 #[repr(align(64))]
-struct Shard<'a> {
-    keys: HashTable<Key>,
-    bump: Option<Member<'a>>,
+struct Lock<T>(Mutex<T>);
+
+impl<T> Lock<T> {
+    #[inline]
+    fn lock(&self) -> MutexGuard<'_, T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 pub(super) struct Uniquer<'a, T> {
     values: boxcar::Vec<(Id, T)>,
-    shards: [Mutex<Shard<'a>>; SHARDS],
+    shards: [Lock<HashTable<Key>>; SHARDS],
+    /// By thread and not by shard, so that what is parsed together is stored together.
+    bumps: [Lock<Option<Member<'a>>>; SHARDS],
     herd: &'a Herd,
     stamp: u32,
 }
@@ -108,8 +114,8 @@ pub(super) struct Uniquer<'a, T> {
 impl<'a, T> Uniquer<'a, T> {
     /// A table that starts with the `universal` values, given with their hashes.
     pub fn new(herd: &'a Herd, stamp: &Stamp, universal: impl Iterator<Item = (u64, T)>) -> Self {
-        let shards = std::array::from_fn(|_| Mutex::default());
-        let uniquer = Self { values: boxcar::Vec::new(), shards, herd, stamp: stamp.0 };
+        let (shards, bumps) = Default::default();
+        let uniquer = Self { values: boxcar::Vec::new(), shards, bumps, herd, stamp: stamp.0 };
         for (hash, value) in universal {
             uniquer.insert(&mut uniquer.shard(hash), hash, Id::UNIVERSAL, value);
         }
@@ -136,10 +142,11 @@ impl<'a, T> Uniquer<'a, T> {
             return key.id;
         }
         let mut shard = self.shard(hash);
-        let key = match shard.keys.find(spread(hash as u32), matches) {
+        let key = match shard.find(spread(hash as u32), matches) {
             Some(&key) => key,
             None => {
-                let value = make(shard.bump.get_or_insert_with(|| self.herd.get()));
+                let bump = &self.bumps[rayon::current_thread_index().unwrap_or(0) % SHARDS];
+                let value = make(bump.lock().get_or_insert_with(|| self.herd.get()));
                 self.insert(&mut shard, hash, self.stamp, value)
             }
         };
@@ -147,14 +154,14 @@ impl<'a, T> Uniquer<'a, T> {
         key.id
     }
 
-    fn shard(&self, hash: u64) -> std::sync::MutexGuard<'_, Shard<'a>> {
-        self.shards[(hash >> 32) as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner)
+    fn shard(&self, hash: u64) -> MutexGuard<'_, HashTable<Key>> {
+        self.shards[(hash >> 32) as usize % SHARDS].lock()
     }
 
-    fn insert(&self, shard: &mut Shard<'a>, hash: u64, stamp: u32, value: T) -> Key {
+    fn insert(&self, shard: &mut HashTable<Key>, hash: u64, stamp: u32, value: T) -> Key {
         let index = self.values.push_with(|index| (Id::new(index, stamp), value));
         let key = Key { hash: hash as u32, id: Id::new(index, stamp) };
-        shard.keys.insert_unique(spread(key.hash), key, |key| spread(key.hash));
+        shard.insert_unique(spread(key.hash), key, |key| spread(key.hash));
         key
     }
 }
