@@ -256,6 +256,12 @@ impl Op {
         self.bare_error(ir, format_args!("'{}' op {message}", self.name(ir)))
     }
 
+    /// Fails with [`error`](Self::error) unless a condition `holds`.
+    #[inline]
+    pub fn require(self, ir: &Ir, holds: bool, message: impl Display) -> crate::Result {
+        if holds { Ok(()) } else { Err(self.error(ir, message)) }
+    }
+
     /// An error at the op that does not start with its name.
     #[cold]
     pub fn bare_error(self, ir: &Ir, message: impl Display) -> Error {

@@ -27,7 +27,7 @@ pub use format::Directive;
 #[doc(hidden)]
 pub use groups::Group;
 pub(crate) use groups::positions as group_positions;
-pub(crate) use inference::{Field, Inference};
+pub(crate) use inference::{Field, Inference, Source};
 pub use traits::{Flags, Interface, Trait};
 pub use view::{AnyMember, Member, OpKind, OpView, Unregistered};
 

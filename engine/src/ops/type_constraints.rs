@@ -12,17 +12,39 @@ pub struct TypeConstraint {
     pub admits: fn(Type, &Context) -> bool,
     /// The one type in the set, if there is just one. Formats and builders need not be told it.
     pub only: Option<Type>,
+    /// The kind of all types in the set, if a format is to refuse any other as soon as it reads it.
+    pub class: Option<&'static TypeClass>,
+}
+
+/// One kind of type.
+pub struct TypeClass {
+    /// Its name in messages.
+    pub name: &'static str,
+    /// Whether a type is of this kind.
+    pub contains: fn(Type, &Context) -> bool,
+}
+
+impl TypeClass {
+    /// Integers of any width and signedness.
+    pub const INTEGER: &Self = &Self { name: "builtin.integer", contains: Type::is_integer };
+    /// Vectors of anything.
+    pub const VECTOR: &Self = &Self { name: "builtin.vector", contains: Type::is_vector };
 }
 
 impl TypeConstraint {
     /// The types that `admits` accepts.
     pub const fn new(summary: &'static str, admits: fn(Type, &Context) -> bool) -> Self {
-        Self { summary, admits, only: None }
+        Self { summary, admits, only: None, class: None }
     }
 
     /// Just `ty`, which is one of the constants that every context has.
     pub const fn only(summary: &'static str, ty: Type) -> Self {
-        Self { summary, admits: |_, _| true, only: Some(ty) }
+        Self { summary, admits: |_, _| true, only: Some(ty), class: None }
+    }
+
+    /// The same set, whose types are all of `class`.
+    pub const fn of_class(self, class: &'static TypeClass) -> Self {
+        Self { class: Some(class), ..self }
     }
 
     /// Whether `ty` is in the set.

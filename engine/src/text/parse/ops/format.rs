@@ -8,9 +8,9 @@ use super::{OpParser, OperandName, OperandNames, Position};
 use crate::attributes::{Attr, EnumDef, EnumStorage, Location};
 use crate::diagnostic::Result;
 use crate::ir::OpState;
-use crate::ops::constraints::AttrSyntax;
+use crate::ops::constraints::{AttrSyntax, TypeClass};
 use crate::ops::format::{Element, Format, Kind, Optional, Typed};
-use crate::ops::{Arity, Field, Flags, STUB, ValueSpec, group_positions};
+use crate::ops::{Arity, Field, Flags, STUB, Source, ValueSpec, group_positions};
 use crate::types::{Type, Types};
 
 /// What has been read of an op. A [`Directive`](crate::Directive) adds to it.
@@ -119,6 +119,9 @@ impl OpParser<'_> {
         self.elements(&format.elements, fields)?;
 
         for &(field, source) in &format.inference.steps {
+            if let Source::Mapped(from, _) = source {
+                self.check_mapped(from, fields)?;
+            }
             fields.group(field).inferred =
                 source.resolve(self.cx, |from| fields.type_of(self, from));
         }
@@ -136,6 +139,18 @@ impl OpParser<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Fails unless the type of `field`, from which another is worked out, meets its constraint.
+    fn check_mapped(&self, field: Field, fields: &Fields) -> Result {
+        match field.spec(fields.state.def).zip(fields.type_of(self, field)) {
+            Some((spec, ty)) if !spec.constraint.contains(self.cx, ty) => {
+                let (name, summary, ty) = (spec.name, spec.constraint.summary, ty.display(self.cx));
+                let message = format_args!("'{name}' must be {summary}, but got '{ty}'");
+                Err(self.op_error(self.name_position(), message))
+            }
+            _ => Ok(()),
+        }
     }
 
     #[inline]
@@ -259,12 +274,25 @@ impl OpParser<'_> {
         let spec =
             if let Typed::Group(field) = typed { field.spec(fields.state.def) } else { None };
         match spec.map_or(Arity::Variadic, |spec| spec.arity) {
+            Arity::One if let Some(class) = spec.and_then(|it| it.constraint.class) => {
+                fields.types.push(self.type_of_class(class)?)
+            }
             Arity::One => fields.types.push(self.ty()?),
             Arity::Optional => fields.types.extend(self.optional_type()?),
             Arity::Variadic => self.types(&mut fields.types)?,
         }
         fields.give_types(typed, start);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn type_of_class(&mut self, class: &TypeClass) -> Result<Type> {
+        let (at, ty) = (self.position(), self.ty()?);
+        if (class.contains)(ty, self.cx) {
+            return Ok(ty);
+        }
+        let found = format_args!("expected {}, but found '{}'", class.name, ty.display(self.cx));
+        Err(self.op_error(at, format_args!("invalid kind of type specified: {found}")))
     }
 
     #[inline]

@@ -110,6 +110,12 @@ impl<'a> OpParser<'a> {
         }
     }
 
+    /// The type of the value with this name, if the text has defined it by now.
+    pub fn known_type(&mut self, name: OperandName) -> Option<Type> {
+        let entry = self.values.get(name.name.numbered(self.text, name.number))?;
+        Some(self.ir.home().values[entry.index].ty)
+    }
+
     /// Resolves each of `names` with the matching one of `types`, and appends it to `values`.
     /// If the counts differ, the error is at `at`.
     #[inline]
