@@ -1,6 +1,96 @@
-//! The `cf` dialect.
+//! The `cf` dialect: branches between the blocks of a region.
 
-use tessir_engine::Dialect;
+mod switch;
+
+use tessir_engine::constraints::*;
+use tessir_engine::interfaces::{Branch, Forwarding};
+use tessir_engine::{Block, Dialect, Folder, Ir, Op, OpView, Result, define_ops};
+
+pub use switch::{Case, IntElementsAttr, Target};
 
 /// The `cf` dialect.
-pub static DIALECT: Dialect = Dialect::named("cf");
+pub static DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::named("cf") };
+
+define_ops! {
+    const OPS;
+
+    /// Stops the program with a message, unless the condition holds.
+    pub struct AssertOp = "cf.assert" {
+        operands: { condition: I1 },
+        attributes: { msg: StringAttr },
+        format: "$condition `,` $msg attr-dict",
+        traits: [Writes("")],
+    }
+
+    /// Goes to a block.
+    pub struct BranchOp = "cf.br" {
+        operands: { arguments: Variadic<ANY> },
+        successors: { dest: Block },
+        format: "$dest (`(` $arguments^ `:` type($arguments) `)`)? attr-dict",
+        traits: [Pure, Terminator],
+        interfaces: [Branch {
+            forwarding: Forwarding::Custom {
+                get: |op, ir, _| op.operands(ir),
+                set: |op, ir, _, values| ir.set_operands(op, values),
+            },
+            taken: |op, ir| Some(op.successor(ir, 0)),
+        }],
+    }
+
+    /// Goes to one of two blocks.
+    pub struct CondBranchOp = "cf.cond_br" {
+        operands: { condition: I1, true_arguments: Variadic<ANY>, false_arguments: Variadic<ANY> },
+        options: { branch_weights: DenseI32ArrayAttr },
+        successors: { true_dest: Block, false_dest: Block },
+        format: "$condition (`weights` `(` $branch_weights^ `)`)? `,` \
+                 $true_dest (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,` \
+                 $false_dest (`(` $false_arguments^ `:` type($false_arguments) `)`)? attr-dict",
+        traits: [Pure, Terminator, SizedOperandGroups],
+        interfaces: [Branch {
+            forwarding: Forwarding::Custom {
+                get: |op, ir, position| op.operand_group(ir, 1 + position),
+                set: |op, ir, position, values| {
+                    ir.set_operand_group(op, ["true_arguments", "false_arguments"][position], values)
+                },
+            },
+            taken: taken_by_condition,
+        }],
+        verify: verify_weights,
+    }
+
+    /// Goes to the block of the first case that equals `flag`, or else to the default block:
+    /// `%flag : i32, [default: ^a, 1: ^b(%x : f32)]`. See [`cases`](Self::cases).
+    pub struct SwitchOp = "cf.switch" {
+        operands: { flag: INTEGER, default_arguments: Variadic<ANY>, case_arguments: Variadic<ANY> },
+        attributes: { case_operand_segments: DenseI32ArrayAttr },
+        options: { case_values: IntElementsAttr },
+        successors: { default_dest: Block, case_dests: Variadic<Block> },
+        traits: [Pure, Terminator, SizedOperandGroups, Check(switch::check_segments)],
+        interfaces: [switch::BRANCH],
+        parse: switch::parse,
+        print: switch::print,
+        verify: switch::verify,
+    }
+}
+
+fn taken_by_condition(op: Op, ir: &Folder<'_>) -> Option<Block> {
+    let op = CondBranchOp::wrap(op);
+    let condition = ir.constant(op.condition(ir))?.as_bool()?;
+    Some(if condition { op.true_dest(ir) } else { op.false_dest(ir) })
+}
+
+fn verify_weights(op: CondBranchOp, ir: &Ir) -> Result {
+    let weights = op.branch_weights(ir).and_then(|it| it.as_dense_array(ir));
+    let Some(weights) = weights.filter(|it| !it.is_empty()) else { return Ok(()) };
+    if weights.len() != 2 {
+        let message = format!(
+            "expects number of branch weights to match number of successors: {} vs 2",
+            weights.len()
+        );
+        return Err(op.bare_error(ir, message));
+    }
+    if weights.iter().all(|weight| weight == 0) {
+        return Err(op.bare_error(ir, "branch weights cannot all be zero"));
+    }
+    Ok(())
+}

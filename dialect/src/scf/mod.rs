@@ -1,6 +1,241 @@
-//! The `scf` dialect.
+//! The `scf` dialect: conditionals and loops whose bodies are regions.
 
-use tessir_engine::Dialect;
+mod edges;
+mod forall;
+mod syntax;
+mod verify;
+
+use tessir_engine::constraints::*;
+use tessir_engine::interfaces::{Loop, RegionBranch};
+use tessir_engine::{Block, Dialect, Ir, Op, OpView, Region, Value, ValueRange, define_ops};
+
+pub use forall::{Bound, DeviceMappingAttr, Dimension};
 
 /// The `scf` dialect.
-pub static DIALECT: Dialect = Dialect::named("scf");
+pub static DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::named("scf") };
+
+const RANKED_TENSOR: TypeConstraint =
+    TypeConstraint::new("ranked tensor of any type values", |ty, cx| {
+        ty.is_tensor(cx) && ty.shape(cx).is_some()
+    });
+
+define_ops! {
+    const OPS;
+
+    /// Runs one of two regions: `%c -> (i32) {..} else {..}`.
+    pub struct IfOp = "scf.if" {
+        operands: { condition: I1 },
+        results: { outputs: Variadic<ANY> },
+        regions: { then_region as "thenRegion": ONE_BLOCK, else_region as "elseRegion": AT_MOST_ONE_BLOCK },
+        traits: [
+            ImplicitTerminator("scf.yield"), NoRegionArguments, RecursiveEffects, RecursivelySpeculatable,
+        ],
+        interfaces: [RegionBranch { edges: edges::of_if }],
+        parse: syntax::parse_if,
+        print: syntax::print_if,
+        verify: verify::verify_if,
+    }
+
+    /// Runs the region of the case that equals `flag`: `%i -> i32 case 1 {..} default {..}`.
+    pub struct IndexSwitchOp = "scf.index_switch" {
+        operands: { flag: INDEX },
+        results: { outputs: Variadic<ANY> },
+        attributes: { cases: DenseI64ArrayAttr },
+        regions: {
+            default_region as "defaultRegion": ONE_BLOCK,
+            case_regions as "caseRegions": Variadic<ONE_BLOCK>,
+        },
+        traits: [ImplicitTerminator("scf.yield"), RecursiveEffects],
+        interfaces: [RegionBranch { edges: edges::of_index_switch }],
+        parse: syntax::parse_index_switch,
+        print: syntax::print_index_switch,
+        verify: verify::verify_index_switch,
+    }
+
+    /// Runs its region once, which can have several blocks: `-> i32 {..}`.
+    pub struct ExecuteRegionOp = "scf.execute_region" {
+        results: { outputs: Variadic<ANY> },
+        options: { no_inline: UnitAttr = false },
+        regions: { body as "region": ANY_REGION },
+        traits: [RecursiveEffects],
+        interfaces: [RegionBranch { edges: edges::of_execute_region }],
+        parse: syntax::parse_execute_region,
+        print: syntax::print_execute_region,
+        verify: verify::verify_execute_region,
+    }
+
+    /// A counted loop, which can carry values from one trip to the next:
+    /// `%i = %lower to %upper step %step iter_args(%a = %init) -> (f32) {..}`.
+    pub struct ForOp = "scf.for" {
+        operands: {
+            lower: SIGNLESS_INTEGER_OR_INDEX,
+            upper: SIGNLESS_INTEGER_OR_INDEX,
+            step: SIGNLESS_INTEGER_OR_INDEX,
+            inits: Variadic<ANY>,
+        },
+        results: { outputs: Variadic<ANY> },
+        options: { is_unsigned as "unsignedCmp": UnitAttr = false },
+        regions: { body as "region": ONE_BLOCK },
+        traits: [
+            Holds("all of {lowerBound, upperBound, step} have same type", verify::bounds_agree),
+            ImplicitTerminator("scf.yield"), RecursiveEffects, RegionCheck(verify::check_for_body),
+        ],
+        interfaces: [RegionBranch { edges: edges::of_for }, Loop { regions: &[0] }],
+        parse: syntax::parse_for,
+        print: syntax::print_for,
+        verify: verify::verify_for,
+    }
+
+    /// A loop that runs `before`, and while that says so `after` and `before` again:
+    /// `(%a = %init) : (f32) -> f32 {..} do {..}`.
+    pub struct WhileOp = "scf.while" {
+        operands: { inits: Variadic<ANY> },
+        results: { outputs: Variadic<ANY> },
+        regions: { before: ONE_BLOCK, after: ONE_BLOCK },
+        traits: [SingleBlock, RecursiveEffects],
+        interfaces: [RegionBranch { edges: edges::of_while }, Loop { regions: &[0, 1] }],
+        parse: syntax::parse_while,
+        print: syntax::print_while,
+        verify: verify::verify_while,
+    }
+
+    /// Passes values to the `after` region of a while loop if the condition holds, and otherwise
+    /// makes them the loop's results.
+    pub struct ConditionOp = "scf.condition" {
+        operands: { condition: I1, values: Variadic<ANY> },
+        format: "`(` $condition `)` attr-dict ($values^ `:` type($values))?",
+        traits: [HasParent(&["scf.while"]), Pure, Terminator],
+    }
+
+    /// Ends a region, and passes values to the op around it.
+    pub struct YieldOp = "scf.yield" {
+        operands: { values: Variadic<ANY> },
+        format: "attr-dict ($values^ `:` type($values))?",
+        traits: [
+            HasParent(&["scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"]),
+            Pure, ReturnLike,
+        ],
+    }
+
+    /// A nest of loops whose trips can run in any order, and be reduced to results:
+    /// `(%i) = (%lower) to (%upper) step (%step) init (%zero) -> f32 {..}`.
+    pub struct ParallelOp = "scf.parallel" {
+        operands: {
+            lowers: Variadic<INDEX>,
+            uppers: Variadic<INDEX>,
+            steps: Variadic<INDEX>,
+            inits: Variadic<ANY>,
+        },
+        results: { outputs: Variadic<ANY> },
+        regions: { body as "region": ONE_BLOCK },
+        traits: [SizedOperandGroups, ImplicitTerminator("scf.reduce"), RecursiveEffects],
+        interfaces: [RegionBranch { edges: edges::of_parallel_loop }, Loop { regions: &[0] }],
+        parse: syntax::parse_parallel,
+        print: syntax::print_parallel,
+        verify: verify::verify_parallel,
+    }
+
+    /// Ends a trip of `scf.parallel`. Each region combines one value with the result so far.
+    pub struct ReduceOp = "scf.reduce" {
+        operands: { values: Variadic<ANY> },
+        regions: { reductions: Variadic<ONE_BLOCK> },
+        format: "(`(` $values^ `:` type($values) `)`)? $reductions attr-dict",
+        traits: [HasParent(&["scf.parallel"]), Terminator, RecursiveEffects],
+        verify: verify::verify_reduce,
+        verify_regions: verify::verify_reductions,
+    }
+
+    /// Ends a region of `scf.reduce`, with the combined value.
+    pub struct ReduceReturnOp = "scf.reduce.return" {
+        operands: { value: ANY },
+        format: "$value attr-dict `:` type($value)",
+        traits: [HasParent(&["scf.reduce"]), Pure, Terminator],
+        verify: verify::verify_reduce_return,
+    }
+
+    /// A nest of loops whose trips are threads: `(%i, %j) in (4, %n) {..}`, or
+    /// `(%i) = (%lower) to (8) step (2) {..}`. See [`dimensions`](Self::dimensions).
+    pub struct ForallOp = "scf.forall" {
+        operands: {
+            lowers: Variadic<INDEX>,
+            uppers: Variadic<INDEX>,
+            steps: Variadic<INDEX>,
+            shared: Variadic<RANKED_TENSOR>,
+        },
+        results: { outputs: Variadic<ANY> },
+        attributes: {
+            static_lowers as "staticLowerBound": DenseI64ArrayAttr,
+            static_uppers as "staticUpperBound": DenseI64ArrayAttr,
+            static_steps as "staticStep": DenseI64ArrayAttr,
+        },
+        options: { mapping: DeviceMappingAttr },
+        regions: { body as "region": ONE_BLOCK },
+        traits: [SizedOperandGroups, ImplicitTerminator("scf.forall.in_parallel"), RecursiveEffects],
+        interfaces: [RegionBranch { edges: edges::of_parallel_loop }, Loop { regions: &[0] }],
+        parse: forall::parse,
+        print: forall::print,
+        verify: forall::verify,
+    }
+
+    /// Ends a thread of `scf.forall`, with the ops that write its part of the shared tensors.
+    pub struct InParallelOp = "scf.forall.in_parallel" {
+        regions: { body as "region": ONE_BLOCK },
+        format: "$region attr-dict",
+        traits: [HasParent(&["scf.forall"]), Pure, Terminator, GraphRegions, NoTerminator, SingleBlock],
+        verify: forall::verify_in_parallel,
+    }
+}
+
+/// The block of a region that has exactly one.
+#[inline]
+pub fn block_of(region: Region, ir: &Ir) -> Block {
+    region.entry(ir).expect("the region has a block")
+}
+
+/// The terminator of a region that has exactly one block, which is known to be a `T`.
+#[inline]
+pub fn terminator_of<T: OpView>(region: Region, ir: &Ir) -> T {
+    T::wrap(block_of(region, ir).last_op(ir).expect("the block has a terminator"))
+}
+
+/// The operands of the terminator of a region that has exactly one block.
+#[inline]
+fn yielded(region: Region, ir: &Ir) -> ValueRange<'_> {
+    terminator_of::<Op>(region, ir).operands(ir)
+}
+
+impl ForOp {
+    /// The argument of the body that counts.
+    #[inline]
+    pub fn variable(self, ir: &Ir) -> Value {
+        block_of(self.body(ir), ir).argument(ir, 0)
+    }
+
+    /// The arguments of the body that are carried from one trip to the next.
+    #[inline]
+    pub fn carried(self, ir: &Ir) -> ValueRange<'_> {
+        let arguments = self.body(ir).arguments(ir);
+        arguments.slice(1..arguments.len())
+    }
+}
+
+impl WhileOp {
+    /// The terminator of `before`.
+    #[inline]
+    pub fn condition_op(self, ir: &Ir) -> ConditionOp {
+        terminator_of(self.before(ir), ir)
+    }
+}
+
+impl IndexSwitchOp {
+    /// The value of each case.
+    pub fn case_values(self, ir: &Ir) -> impl ExactSizeIterator<Item = i64> + Clone {
+        self.cases(ir).as_dense_array(ir).expect("the cases are a dense array").iter()
+    }
+
+    /// The region that runs if the flag is `flag`.
+    pub fn region_for(self, ir: &Ir, flag: i64) -> Region {
+        let case = self.case_values(ir).position(|value| value == flag);
+        self.region(ir, case.map_or(0, |case| case + 1))
+    }
+}

@@ -4,9 +4,11 @@ mod branch;
 mod call;
 mod function;
 mod function_syntax;
+mod region_branch;
 
 pub use branch::{Branch, Forwarding};
 pub use call::{Call, Callee};
 pub use function::FunctionLike;
 pub(crate) use function::HeaderSlots;
 pub use function_syntax::Signature;
+pub use region_branch::{Loop, RegionBranch, RegionEdge, RegionEdges};

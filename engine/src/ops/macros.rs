@@ -59,7 +59,7 @@
 /// | `inferred_results` | Instead of `results`, if traits, constraints or `infer` give the types |
 /// | `attributes` | `name: C` or `name as "spelling": C`, where `C` is an [`AttrConstraint`](crate::constraints::AttrConstraint) |
 /// | `options` | Attributes that can be absent, or that have a default: `name: C = value`.  |
-/// | `regions` | `name: C` or `name: Variadic<C>`, where `C` names a [`RegionConstraint`](crate::RegionConstraint) |
+/// | `regions` | `name: C` or `name: Variadic<C>`, where `C` names a [`RegionConstraint`](crate::RegionConstraint). A name can have a spelling, for formats and messages. |
 /// | `successors` | `name: Block` or `name: Variadic<Block>` |
 /// | `format` | The syntax, described below |
 /// | `traits` | [`Trait`](crate::Trait)s |
@@ -194,7 +194,7 @@ macro_rules! __shape {
         $(inferred_results: { $($inferred:ident: $i:ident $(<$ic:ident>)?),* $(,)? },)?
         $(attributes: { $($attr:ident $(as $attr_name:literal)?: $attr_ty:ty),* $(,)? },)?
         $(options: { $($option:ident $(as $option_name:literal)?: $option_ty:ty $(= $default:expr)?),* $(,)? },)?
-        $(regions: { $($region:ident: $g:ident $(<$gc:ident>)?),* $(,)? },)?
+        $(regions: { $($region:ident $(as $region_name:literal)?: $g:ident $(<$gc:ident>)?),* $(,)? },)?
         $(successors: { $($successor:ident: $s:ident $(<$sc:ident>)?),* $(,)? },)?
         $(format: $format:expr,)?
         traits: $($settings:tt)*
@@ -228,7 +228,7 @@ macro_rules! __shape {
                         },)*)?
                     ] };
                     def.regions = const { &[$($($crate::RegionSpec {
-                        name: stringify!($region),
+                        name: $crate::__spelling!($region $($region_name)?),
                         arity: $crate::__arity!($g $($gc)?),
                         constraint: $crate::__first!($([$gc])? [$g]),
                     }),*)?] };
@@ -335,7 +335,7 @@ macro_rules! __signature {
         $(inferred_results: { $($inferred:ident: $i:ty),* $(,)? },)?
         $(attributes: { $($attr:ident $(as $attr_name:literal)?: $attr_ty:ty),* $(,)? },)?
         $(options: { $($option:ident $(as $option_name:literal)?: $option_ty:ty $(= $default:expr)?),* $(,)? },)?
-        $(regions: { $($region:ident: $g:ty),* $(,)? },)?
+        $(regions: { $($region:ident $(as $region_name:literal)?: $g:ty),* $(,)? },)?
         $(successors: { $($successor:ident: $s:ty),* $(,)? },)?
         $(format: $format:expr,)?
         traits: $($settings:tt)*

@@ -1,0 +1,218 @@
+//! The bounds of `scf.forall`: how they are stored, written and checked.
+//!
+//! Each of the three lists of bounds is an array of numbers, in which [`DYNAMIC`] stands for the
+//! next operand of the list's group.
+
+use smallvec::SmallVec;
+use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
+use tessir_engine::{
+    Attr, AttrKind, DYNAMIC, Flags, Ir, OpState, Result, Type, Value, Values, attr_constraints,
+};
+
+use super::syntax::*;
+use super::{ForallOp, InParallelOp, terminator_of};
+
+attr_constraints! {
+    /// For each loop, an attribute of some dialect that says which of a device's threads run it.
+    pub struct DeviceMappingAttr(&'c [Attr]) {
+        summary: "Device Mapping array attribute",
+        read: |cx, attr| {
+            let is_mapping =
+                |it: &Attr| matches!(it.kind(cx), AttrKind::Dialect { .. } | AttrKind::Opaque { .. } | AttrKind::Enum { .. });
+            attr.as_array(cx).filter(|all| all.iter().all(is_mapping))
+        },
+        make: Attr::array,
+    }
+}
+
+/// A bound or step of `scf.forall`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Bound {
+    /// A number in the op.
+    Static(i64),
+    /// An operand.
+    Dynamic(Value),
+}
+
+impl Bound {
+    /// The number, or the constant that the operand is.
+    pub fn constant(self, ir: &Ir) -> Option<i64> {
+        match self {
+            Self::Static(number) => Some(number),
+            Self::Dynamic(value) => value.constant(ir)?.as_i64(ir),
+        }
+    }
+}
+
+/// The lower bound, upper bound and step of one loop of a nest.
+pub type Dimension = [Bound; 3];
+
+/// The operand group, the attribute and the name in messages of each list of bounds.
+const LISTS: [(&str, &str, &str); 3] = [
+    ("lowers", "staticLowerBound", "lower bound"),
+    ("uppers", "staticUpperBound", "upper bound"),
+    ("steps", "staticStep", "step"),
+];
+
+impl ForallOp {
+    /// The number of loops.
+    pub fn rank(self, ir: &Ir) -> usize {
+        self.numbers(ir, 0).len()
+    }
+
+    /// The loops, outermost first.
+    pub fn dimensions(self, ir: &Ir) -> impl Iterator<Item = Dimension> {
+        let [lowers, uppers, steps] = [0, 1, 2].map(|list| self.bounds(ir, list));
+        lowers.zip(uppers).zip(steps).map(|((lower, upper), step)| [lower, upper, step])
+    }
+
+    /// Replaces the loops. The body's arguments stay as they are.
+    pub fn set_dimensions(self, ir: &mut Ir, dimensions: &[Dimension]) {
+        for (list, (group, attr, _)) in LISTS.into_iter().enumerate() {
+            let (mut numbers, mut operands) = (SmallVec::<[i64; 4]>::new(), Values::new());
+            for dimension in dimensions {
+                numbers.push(match dimension[list] {
+                    Bound::Static(number) => number,
+                    Bound::Dynamic(value) => {
+                        operands.push(value);
+                        DYNAMIC
+                    }
+                });
+            }
+            ir.set_attr(self, attr, Attr::i64_array(ir, &numbers));
+            ir.set_operand_group(self, group, &operands);
+        }
+    }
+
+    /// Whether no thread writes to a shared tensor.
+    pub fn combines_nothing(self, ir: &Ir) -> bool {
+        terminator_of::<InParallelOp>(self.body(ir), ir).body(ir).ops(ir).next().is_none()
+    }
+
+    fn numbers(self, ir: &Ir, list: usize) -> impl ExactSizeIterator<Item = i64> {
+        let attr = [Self::static_lowers, Self::static_uppers, Self::static_steps][list](self, ir);
+        attr.as_dense_array(ir).expect("bounds are a dense array").iter()
+    }
+
+    fn bounds(self, ir: &Ir, list: usize) -> impl Iterator<Item = Bound> {
+        let mut operands = self.operand_group(ir, list);
+        self.numbers(ir, list).filter_map(move |number| match number {
+            DYNAMIC => operands.next().map(Bound::Dynamic),
+            _ => Some(Bound::Static(number)),
+        })
+    }
+}
+
+pub(super) fn parse(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
+    let (cx, mut arguments, mut sizes) = (p.context(), parse_variables(p)?, [0; 4]);
+    let rank = arguments.len();
+    if p.eat_keyword("in") {
+        state.set_attr(cx, LISTS[0].1, Attr::i64_array(cx, &vec![0; rank]));
+        sizes[1] = parse_bounds(p, state, 1)?;
+        state.set_attr(cx, LISTS[2].1, Attr::i64_array(cx, &vec![1; rank]));
+    } else {
+        p.expect("=")?;
+        sizes[0] = parse_bounds(p, state, 0)?;
+        expect_keyword(p, "to")?;
+        sizes[1] = parse_bounds(p, state, 1)?;
+        expect_keyword(p, "step")?;
+        sizes[2] = parse_bounds(p, state, 2)?;
+    }
+    let (at, mut shared) = (p.position(), OperandNames::new());
+    if p.eat_keyword("shared_outs") {
+        parse_assignments(p, &mut arguments, &mut shared)?;
+        parse_results(p, state)?;
+        p.resolve_all(&shared, &state.result_types, at, &mut state.operands)?;
+    }
+    sizes[3] = shared.len() as i32;
+    state.set_operand_group_sizes(cx, &sizes);
+    give_types(&mut arguments[rank..], &state.result_types);
+    parse_body(p, state, &arguments)?;
+    p.optional_attr_dict(state)
+}
+
+/// Reads `(4, %n)` into `state`, and says how many operands that has.
+fn parse_bounds(p: &mut OpParser<'_>, state: &mut OpState, list: usize) -> Result<i32> {
+    let (cx, before, mut numbers) = (p.context(), state.operands.len(), Vec::new());
+    p.each_item_in("()", |p| {
+        if let Some(name) = p.optional_operand()? {
+            state.operands.push(p.resolve(name, Type::INDEX)?);
+            numbers.push(DYNAMIC);
+        } else {
+            numbers.push(p.integer()?);
+        }
+        Ok(())
+    })?;
+    state.set_attr(cx, LISTS[list].1, Attr::i64_array(cx, &numbers));
+    Ok((state.operands.len() - before) as i32)
+}
+
+pub(super) fn print(op: ForallOp, p: &mut OpPrinter<'_>) {
+    let ir = p.ir();
+    let (arguments, rank) = (op.body(ir).arguments(ir), op.rank(ir));
+    let is_normal =
+        |[lower, _, step]: Dimension| lower.constant(ir) == Some(0) && step.constant(ir) == Some(1);
+    let lists: &[_] = match op.dimensions(ir).all(is_normal) {
+        true => &[(") in (", 1)],
+        false => &[(") = (", 0), (") to (", 1), (") step (", 2)],
+    };
+    p.write(" (");
+    p.operands(arguments.slice(0..rank));
+    for &(opening, list) in lists {
+        p.write(opening);
+        p.each_item(op.bounds(ir, list), |p, bound| match bound {
+            Bound::Static(number) => p.number(number),
+            Bound::Dynamic(value) => p.operand(value),
+        });
+    }
+    p.write(")");
+    print_assignments(p, " shared_outs", arguments.slice(rank..arguments.len()), op.shared(ir));
+    print_results_in_parentheses(p, *op);
+    print_body(p, op.body(ir), !op.outputs(ir).is_empty());
+    p.attr_dict(*op, &LISTS.map(|list| list.1));
+}
+
+pub(super) fn verify(op: ForallOp, ir: &Ir) -> Result {
+    let fail = |message: String| Err(op.error(ir, message));
+    let (rank, arguments, shared) = (op.rank(ir), op.body(ir).arguments(ir), op.shared(ir));
+    let (results, outputs) = (op.outputs(ir).len(), shared.len());
+    if results != outputs {
+        return fail(format!("produces {results} results, but has only {outputs} outputs"));
+    }
+    if arguments.len() != rank + outputs {
+        return fail(format!("region expects {rank} arguments"));
+    }
+    if let Some(at) = arguments.types().take(rank).position(|ty| ty != Type::INDEX) {
+        return fail(format!("expects {at}-th block argument to be an index"));
+    }
+    if let Some(at) = arguments.types().skip(rank).zip(shared.types()).position(|(a, b)| a != b) {
+        return fail(format!(
+            "type mismatch between {at}-th output and corresponding block argument"
+        ));
+    }
+    if let Some(at) = op.outputs(ir).types().zip(shared.types()).position(|(a, b)| a != b) {
+        return fail(format!("type mismatch between {at}-th output and corresponding result"));
+    }
+    if op.mapping(ir).is_some_and(|mapping| !mapping.is_empty() && mapping.len() != rank) {
+        return fail("mapping attribute size must match op rank".into());
+    }
+    for (list, (.., noun)) in LISTS.into_iter().enumerate() {
+        let found = op.numbers(ir, list).len();
+        if found != rank {
+            return Err(op.bare_error(ir, format!("expected {rank} {noun} values, got {found}")));
+        }
+        let dynamic = op.numbers(ir, list).filter(|&number| number == DYNAMIC).count();
+        if dynamic != op.operand_group(ir, list).len() {
+            return Err(op.bare_error(ir, format!("expected {dynamic} dynamic {noun} values")));
+        }
+    }
+    Ok(())
+}
+
+/// No registered dialect has an op that writes a part of a shared tensor.
+pub(super) fn verify_in_parallel(op: InParallelOp, ir: &Ir) -> Result {
+    match op.body(ir).ops(ir).all(|it| it.has(ir, Flags::UNREGISTERED)) {
+        true => Ok(()),
+        false => Err(op.error(ir, "expected only ParallelCombiningOpInterface ops")),
+    }
+}

@@ -1,0 +1,113 @@
+//! Control flow between an op and its regions.
+
+use smallvec::SmallVec;
+
+use crate::diagnostic::Result;
+use crate::ir::{Ir, Op, Region, ValueRange};
+use crate::ops::{Flags, Folder, Interface};
+
+/// The interface of an op that runs its regions, such as a conditional or a loop.
+///
+/// Control leaves from the op itself, when it starts, or from one of its [`exits`](Self::exits).
+/// A region's argument or a result that is among no edge's `inputs`, such as a loop's variable,
+/// gets its value in some way of the op's own.
+pub struct RegionBranch {
+    /// The edges of the first op that can be taken from the second, which is the op itself or one
+    /// of its exits. The operands that the folder knows to be constant may rule some out.
+    pub edges: for<'a> fn(Op, Op, &'a Folder<'_>) -> RegionEdges<'a>,
+}
+
+/// A way for control to go into a region of an op, or on to what follows the op.
+#[derive(Clone)]
+pub struct RegionEdge<'a> {
+    /// The region that is entered, or `None` if the op ends.
+    pub to: Option<Region>,
+    /// The operands that are passed on, of the op that control leaves from.
+    pub operands: ValueRange<'a>,
+    /// The region's arguments, or the op's results, that receive them.
+    pub inputs: ValueRange<'a>,
+}
+
+/// The edges that leave from one op.
+pub type RegionEdges<'a> = SmallVec<[RegionEdge<'a>; 2]>;
+
+impl<'a> RegionEdge<'a> {
+    /// The edge that passes `operands` to all arguments of `region`.
+    #[inline]
+    pub fn into_region(ir: &'a Ir, region: Region, operands: ValueRange<'a>) -> Self {
+        Self { to: Some(region), operands, inputs: region.arguments(ir) }
+    }
+
+    /// The edge that ends `op`, with `operands` as its results.
+    #[inline]
+    pub fn out_of(ir: &'a Ir, op: Op, operands: ValueRange<'a>) -> Self {
+        Self { to: None, operands, inputs: op.results(ir) }
+    }
+
+    /// An edge of `op` that passes nothing.
+    #[inline]
+    pub fn bare(ir: &'a Ir, op: Op, to: Option<Region>) -> Self {
+        let nothing = op.operands(ir).slice(0..0);
+        Self { to, operands: nothing.clone(), inputs: nothing }
+    }
+}
+
+impl RegionBranch {
+    /// The terminators in the regions of `op` that do not branch to a block.
+    #[inline]
+    pub fn exits(op: Op, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
+        let last_ops = op.regions(ir).flat_map(|it| it.blocks(ir)).filter_map(|it| it.last_op(ir));
+        last_ops.filter(|it| it.has(ir, Flags::TERMINATOR) && it.successor_count(ir) == 0)
+    }
+
+    /// Visits each edge of `op`, whatever its operands are, with the op that the edge leaves from.
+    #[inline]
+    pub fn for_each_edge(&self, op: Op, ir: &Ir, mut visit: impl FnMut(Op, &RegionEdge<'_>)) {
+        let unknown = Folder::assuming(ir, &|_| None);
+        let mut leave =
+            |from| (self.edges)(op, from, &unknown).iter().for_each(|it| visit(from, it));
+        leave(op);
+        Self::exits(op, ir).for_each(leave);
+    }
+}
+
+impl Interface for RegionBranch {
+    fn verify_regions(&self, op: Op, ir: &Ir) -> Result {
+        let mut verified = Ok(());
+        self.for_each_edge(op, ir, |from, edge| {
+            if verified.is_ok() && !edge.operands.types().eq(edge.inputs.types()) {
+                verified = mismatch(ir, op, from, edge);
+            }
+        });
+        verified
+    }
+}
+
+#[cold]
+fn mismatch(ir: &Ir, op: Op, from: Op, edge: &RegionEdge<'_>) -> Result {
+    let (passed, needed) = (edge.operands.len(), edge.inputs.len());
+    let mut types = edge.operands.types().zip(edge.inputs.types()).enumerate();
+    let problem = match types.find(|(_, (own, expected))| own != expected) {
+        Some((at, (own, expected))) if passed == needed => format!(
+            "successor operand type #{at} '{}' should match successor input type #{at} '{}'",
+            own.display(ir),
+            expected.display(ir)
+        ),
+        _ => format!(
+            "region branch point has {passed} operands, but region successor needs {needed} inputs"
+        ),
+    };
+    let source = if from == op { "parent".into() } else { format!("Operation {}", from.name(ir)) };
+    let target = edge.to.map_or("parent".into(), |it| format!("Region #{}", it.position(ir)));
+    let message = format!("along control flow edge from {source} to {target}: {problem}");
+    Err(op.error(ir, message).note(ir, from.location(ir), "region branch point"))
+}
+
+/// The interface of an op that runs regions any number of times. What gives the same value each
+/// time can be moved out of them, to just before the op.
+pub struct Loop {
+    /// The positions of those regions.
+    pub regions: &'static [usize],
+}
+
+impl Interface for Loop {}
