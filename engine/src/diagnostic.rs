@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::attributes::{Location, LocationKind};
 use crate::context::Context;
+use crate::text::Release;
 
 /// The result of anything that bad input can make fail.
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
@@ -153,6 +154,15 @@ impl Error {
     /// Succeeds if all of `results` do, and otherwise fails with all their diagnostics.
     pub fn collect(results: impl IntoIterator<Item = Result>) -> Result {
         results.into_iter().filter_map(Result::err).reduce(Error::and).map_or(Ok(()), Err)
+    }
+
+    /// The error in the words of an older release, if one is given.
+    #[cold]
+    pub fn respelled(mut self, release: Option<&Release>) -> Self {
+        if let Some(release) = release {
+            self.0.iter_mut().for_each(|diagnostic| release.respell(diagnostic));
+        }
+        self
     }
 
     /// The diagnostics. There is at least one.

@@ -28,6 +28,9 @@ pub(super) struct JobFlags {
     /// Accept ops of unknown dialects
     #[arg(long)]
     allow_unregistered_dialect: bool,
+    /// Use MLIR 22's spellings, even if the input has older ones
+    #[arg(long)]
+    pub upgrade: bool,
     /// Do not wrap the input in a module
     #[arg(long)]
     pub no_implicit_module: bool,

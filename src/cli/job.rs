@@ -113,6 +113,7 @@ impl Job<'_> {
                 first_line: start.line,
                 first_column: start.column,
                 implicit_module: !self.flags.no_implicit_module,
+                upgrade: self.flags.upgrade,
                 ..ParseOptions::default()
             };
             let cx = if count > 1 { cx.fresh() } else { cx.clone() };

@@ -76,6 +76,8 @@ pub struct Module {
     root: Op,
     /// The data that `dense_resource` attributes refer to.
     pub resources: Resources,
+    /// The oldest release whose spelling the module's text had. It is printed in that spelling.
+    pub release: Option<&'static crate::text::Release>,
 }
 
 impl Module {
@@ -88,7 +90,7 @@ impl Module {
     }
 
     pub(crate) fn from_parts(ir: Ir, root: Op, resources: Resources) -> Self {
-        Self { ir, root, resources }
+        Self { ir, root, resources, release: None }
     }
 
     /// The outermost op, which is usually a `builtin.module`.

@@ -4,6 +4,7 @@ use super::OpDef;
 use crate::attributes::{Attr, AttrDef, EnumDef, NamedAttr};
 use crate::diagnostic::Result;
 use crate::ir::{Builder, Ir, Op, Value};
+use crate::text::Release;
 use crate::types::{Type, TypeDef};
 
 /// A namespace of ops, types and attributes, kept in a `static`.
@@ -26,6 +27,8 @@ pub struct Dialect {
     pub verify_argument_attr: fn(Op, &Ir, usize, NamedAttr) -> Result,
     /// Checks such an attribute on a function's result, given by position.
     pub verify_result_attr: fn(Op, &Ir, usize, NamedAttr) -> Result,
+    /// The older releases whose spellings are also read, newest first.
+    pub older_releases: &'static [Release],
 }
 
 impl Dialect {
@@ -41,6 +44,7 @@ impl Dialect {
             verify_op_attr: |_, _, _| Ok(()),
             verify_argument_attr: |_, _, _, _| Ok(()),
             verify_result_attr: |_, _, _, _| Ok(()),
+            older_releases: &[],
         }
     }
 

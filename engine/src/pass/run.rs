@@ -38,7 +38,10 @@ impl PassManager {
         }
         let ran = ran
             .and_then(|()| output.deferred.drain(..).try_for_each(|change| change(module, root)));
-        match ran {
+        if let Some(release) = module.release {
+            output.diagnostics.iter_mut().for_each(|diagnostic| release.respell(diagnostic));
+        }
+        match ran.map_err(|error| error.respelled(module.release)) {
             Ok(()) => Ok(output.diagnostics),
             Err(error) => Err(output
                 .diagnostics

@@ -3,6 +3,8 @@
 mod hex;
 mod parse;
 mod print;
+mod release;
 
 pub use parse::*;
 pub use print::*;
+pub use release::{OlderDictionary, OlderSyntax, Release};

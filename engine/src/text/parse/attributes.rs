@@ -74,7 +74,7 @@ impl Parser<'_> {
                 return Err(parser.error_at(at, message));
             }
             let value = if parser.eat("=") { parser.attr()? } else { Attr::UNIT };
-            entries.push(NamedAttr { name, value });
+            entries.push(NamedAttr { name, value: parser.value_now(NamedAttr { name, value }) });
             Ok(())
         })
     }
@@ -86,7 +86,7 @@ impl Parser<'_> {
             Some(name) if name.is_empty() => {
                 Err(self.error_at(at, "expected valid attribute name"))
             }
-            Some(name) => Ok(Attr::string(self.cx, name)),
+            Some(name) => Ok(self.key_now(&name)),
         }
     }
 

@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
     fn dialect_type(&mut self) -> Result<Type> {
         let symbol = self.symbol()?;
         let Symbol { dialect, data, .. } = symbol;
-        let Some(dialect) = self.cx.dialect(dialect) else {
+        let Some(dialect) = self.dialect_named(dialect) else {
             self.check_opaque(&symbol, || {
                 format!("`!\"{}\"<\"{}\">` type", text(dialect), text(data))
             })?;
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
         let Symbol { dialect, data, .. } = symbol;
         let ty = self.optional_colon_type()?.or(ty).filter(|&ty| ty != Type::NONE);
         let cx = self.cx;
-        let Some(dialect) = cx.dialect(dialect) else {
+        let Some(dialect) = self.dialect_named(dialect) else {
             self.check_opaque(&symbol, || {
                 let ty = ty.unwrap_or(Type::NONE).display(cx);
                 format!("#\"{}\"<\"{}\"> : '{ty}' attribute", text(dialect), text(data))

@@ -10,6 +10,7 @@ mod elements;
 mod enums;
 mod locations;
 mod numbers;
+mod older;
 mod ops;
 mod resources;
 mod shaped;
@@ -24,6 +25,7 @@ use crate::attributes::{Attr, Location, LocationKind};
 use crate::context::Context;
 use crate::depth::{MAX_NESTING, recurse};
 use crate::diagnostic::{Error, Result};
+use crate::text::Release;
 use crate::types::{Type, Types};
 use aliases::Definitions;
 use numbers::Literal;
@@ -64,6 +66,8 @@ pub struct Parser<'a> {
     literals: Vec<Literal>,
     /// Empty between affine maps, but keeps its memory.
     affine: AffineBuilder,
+    /// The oldest release whose spelling has been read.
+    release: Option<&'static Release>,
 }
 
 impl<'a> Parser<'a> {
@@ -91,6 +95,7 @@ impl<'a> Parser<'a> {
             open_types: Types::new(),
             literals: Vec::new(),
             affine: AffineBuilder::new(),
+            release: None,
         };
         parser.advance(0);
         parser

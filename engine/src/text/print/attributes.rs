@@ -33,13 +33,7 @@ impl<'a> Printer<'a> {
 
     /// Writes `name = value`, or just the name if the value is `unit`.
     pub fn named_attr(&mut self, entry: NamedAttr) {
-        if self.survey.is_none() {
-            self.keyword_or_string(entry.name_bytes(self.cx));
-        }
-        if entry.value != Attr::UNIT {
-            self.write(" = ");
-            self.attr(entry.value);
-        }
+        self.entry(entry.name_bytes(self.cx), entry.value);
     }
 
     /// Writes `true` or `false`.

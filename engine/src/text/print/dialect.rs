@@ -56,7 +56,8 @@ impl Printer<'_> {
         full_name: &str,
         body: impl FnOnce(&mut Self),
     ) {
-        let (dialect, name) = full_name.split_once('.').unwrap_or((full_name, ""));
+        let full_name = self.spelling(full_name);
+        let (dialect, name) = full_name.split_once('.').unwrap_or((&full_name, ""));
         self.symbol(sigil, dialect.as_bytes(), |printer| {
             printer.write(name);
             body(printer);

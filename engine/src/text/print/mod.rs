@@ -6,6 +6,7 @@ mod dialect;
 mod display;
 mod elements;
 mod locations;
+mod older;
 mod ops;
 mod options;
 mod resources;
@@ -20,6 +21,7 @@ use hashbrown::HashMap;
 use crate::attributes::Attr;
 use crate::context::Context;
 use crate::depth::recurse;
+use crate::text::Release;
 use crate::types::Types;
 use spellings::Spellings;
 
@@ -42,6 +44,8 @@ pub struct Printer<'a> {
     /// The number of each distinct attribute written so far.
     distinct_ids: HashMap<Attr, usize>,
     used_resources: Vec<Attr>,
+    /// The older release whose spellings are written.
+    release: Option<&'static Release>,
 }
 
 impl<'a> Printer<'a> {
@@ -68,6 +72,7 @@ impl<'a> Printer<'a> {
             open_types: Types::new(),
             distinct_ids: HashMap::new(),
             used_resources: Vec::new(),
+            release: None,
         }
     }
 

@@ -17,6 +17,7 @@ use super::{Deferred, OpParser};
 use crate::diagnostic::Result;
 use crate::ir::{Arena, Block, MAX_ARENAS, Op};
 use crate::ops::{Flags, OpDef};
+use crate::text::Release;
 
 /// About how much text goes into one arena, so that an arena fits the cache.
 const WINDOW_BYTES: usize = 64 << 10;
@@ -37,6 +38,7 @@ struct Run<'a> {
     start: usize,
     ops: Vec<Op>,
     deferred: Vec<Deferred<'a>>,
+    release: Option<&'static Release>,
     /// The offset after the last op, its line, and where that line starts.
     end: (usize, u32, usize),
 }
@@ -74,6 +76,7 @@ impl<'a> OpParser<'a> {
         };
         self.ir.host(&run.ops, block);
         self.deferred.append(&mut run.deferred);
+        run.release.into_iter().for_each(|release| self.note_release(release));
         (self.parser.offset, self.parser.line, self.parser.line_start) = run.end;
         true
     }
@@ -152,8 +155,13 @@ impl<'a> OpParser<'a> {
         let ops = ((end.line - start.line) as usize).min((end.offset - start.offset) / 8);
         let fork = self.fork(start.offset, start.line);
         let mut worker = OpParser::new(fork, Arena::new(arena, ops), self.default_dialect);
-        let mut run =
-            Run { start: worker.offset, ops: Vec::new(), deferred: Vec::new(), end: (0, 0, 0) };
+        let mut run = Run {
+            start: worker.offset,
+            ops: Vec::new(),
+            deferred: Vec::new(),
+            release: None,
+            end: (0, 0, 0),
+        };
         while worker.offset < end.offset
             && let Ok(op) = worker.operation(None)
             && op.is_self_contained(&worker.ir)
@@ -161,6 +169,7 @@ impl<'a> OpParser<'a> {
         {
             run.ops.push(op);
             run.deferred.append(&mut worker.deferred);
+            run.release = worker.release;
             run.end = (worker.offset, worker.line, worker.line_start);
         }
         (worker.ir.into_arena(), run)

@@ -25,6 +25,8 @@ pub struct ParseOptions {
     pub implicit_module: bool,
     /// Verify what is read.
     pub verify: bool,
+    /// Forget that the text has the spellings of an older [`Release`](crate::text::Release).
+    pub upgrade: bool,
 }
 
 impl Default for ParseOptions {
@@ -35,6 +37,7 @@ impl Default for ParseOptions {
             first_column: 1,
             implicit_module: true,
             verify: true,
+            upgrade: false,
         }
     }
 }
@@ -60,11 +63,13 @@ impl Module {
         let mut parser = OpParser::new(parser, Arena::new(ROOT_ARENA, 64), TOP_LEVEL_DIALECT);
         let wrapper = parser.ir.create_detached(OpState::new(ModuleOp::def(), file));
         let block = parser.ir.append_block(wrapper.region(&parser.ir, 0));
-        let resources = parser.file(block)?;
+        let resources = parser.file(block);
+        let release = parser.release.filter(|_| !options.upgrade);
+        let resources = resources.map_err(|error| error.respelled(release))?;
 
         let mut ir = { parser }.ir;
         if options.verify {
-            wrapper.verify(&ir)?;
+            wrapper.verify(&ir).map_err(|error| error.respelled(release))?;
         }
         let only = block.first_op(&ir).filter(|&first| Some(first) == block.last_op(&ir));
         let root = match only {
@@ -81,7 +86,9 @@ impl Module {
                 return Err(Error::new(cx, file, message));
             }
         };
-        Ok(Module::from_parts(ir, root, resources))
+        let mut module = Module::from_parts(ir, root, resources);
+        module.release = release;
+        Ok(module)
     }
 }
 

@@ -72,8 +72,10 @@ impl OpParser<'_> {
         Ok(())
     }
 
-    pub(super) fn def_named(&self, name: &[u8]) -> Option<&'static OpDef> {
-        self.cx.op_def(str::from_utf8(name).ok()?)
+    pub(super) fn def_named(&mut self, name: &[u8]) -> Option<&'static OpDef> {
+        let cx = self.cx;
+        cx.op_def(str::from_utf8(name).ok()?)
+            .or_else(|| self.by_older_name(name, |now| cx.op_def(now)))
     }
 
     /// Reads a function type, without interning it if it is spelled out.

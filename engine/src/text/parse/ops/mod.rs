@@ -5,6 +5,7 @@ mod file;
 mod format;
 mod generic;
 mod names;
+mod older;
 mod region;
 mod values;
 
@@ -222,13 +223,16 @@ impl<'a> OpParser<'a> {
         let name = name.ok_or_else(|| self.wrong_token("expected operation name in quotes"))?;
         let def = self.def_spelled(name).ok_or_else(|| self.unknown_op(name))?;
         self.advance(name.len());
+        let start = self.position();
         fields.state.reset(def, location);
 
         let outer = (self.current, self.default_dialect);
         (self.current, self.default_dialect) = ((def, at), def.default_dialect);
         let parsed = match (def.parse, &def.plan().format) {
             (Some(parse), _) => parse(self, &mut fields.state),
-            (None, Some(format)) => self.formatted(format, fields),
+            (None, Some(format)) => self
+                .formatted(format, fields)
+                .or_else(|error| self.older_syntax(fields, start, error)),
             (None, None) => Err(self.op_error(at, "has no custom assembly form")),
         };
         (self.current, self.default_dialect) = outer;
@@ -251,7 +255,7 @@ impl<'a> OpParser<'a> {
         if def.name.as_bytes() == name || def.name_within(self.default_dialect).as_bytes() == name {
             return Some(def);
         }
-        let def = self.cx.op_def(&self.full_name(name))?;
+        let Some(def) = self.cx.op_def(&self.full_name(name)) else { return self.older_def(name) };
         self.recent_defs[slot] = def;
         Some(def)
     }

@@ -11,8 +11,8 @@ use crate::attributes::Resources;
 use crate::context::Contents;
 use crate::ir::{Ir, Module, Op};
 use crate::ops::Flags;
-use crate::text::PrintOptions;
 use crate::text::print::Aliases;
+use crate::text::{PrintOptions, Release};
 
 impl Module {
     /// Writes the module in MLIR's text format. A large one is printed in parallel, and reaches
@@ -22,7 +22,7 @@ impl Module {
         out: &mut (dyn io::Write + Send),
         options: &PrintOptions,
     ) -> io::Result<()> {
-        write(self, self.root(), &self.resources, options, out)
+        write(self, self.root(), &self.resources, self.release, options, out)
     }
 }
 
@@ -40,7 +40,7 @@ impl Op {
     /// nearest isolated op, and there are no aliases and no final newline.
     pub fn to_text(self, ir: &Ir, options: &PrintOptions) -> Vec<u8> {
         let mut text = Vec::new();
-        write(ir, self, &Resources::default(), options, &mut text)
+        write(ir, self, &Resources::default(), None, options, &mut text)
             .expect("a vector takes any text");
         text
     }
@@ -50,6 +50,7 @@ fn write(
     ir: &Ir,
     op: Op,
     resources: &Resources,
+    release: Option<&'static Release>,
     options: &PrintOptions,
     out: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
@@ -66,6 +67,7 @@ fn write(
         names,
         is_file,
         is_generic,
+        release: release.filter(|_| !is_generic),
         aliases: Aliases::default(),
         is_survey: true,
     };
@@ -102,17 +104,19 @@ struct Job<'a> {
     /// Whether the op is printed as a whole file, with aliases and a final newline.
     is_file: bool,
     is_generic: bool,
+    release: Option<&'static Release>,
     is_survey: bool,
 }
 
 impl Job<'_> {
     fn printer(&self) -> OpPrinter<'_> {
         let Self { ir, options, is_generic, is_survey, .. } = *self;
-        let printer = if is_survey {
+        let mut printer = if is_survey {
             Printer::surveying(ir, options)
         } else {
             Printer::new(ir, options, &self.aliases)
         };
+        printer.release = self.release;
         let place = Place { indent: 0, depth: 0, default_dialect: "builtin" };
         OpPrinter { printer, ir, names: &self.names, is_generic, is_survey, place, pieces: None }
     }

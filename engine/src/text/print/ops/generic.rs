@@ -15,7 +15,8 @@ impl<'a> OpPrinter<'a> {
             return self.survey_generic_op(op);
         }
         let (ir, unregistered) = (self.ir, op.cast::<Unregistered>(self.ir));
-        self.string(unregistered.map_or(op.def(ir).name.as_bytes(), |op| op.op_name(ir)));
+        let name = self.spelling(op.def(ir).name);
+        self.string(unregistered.map_or(name.as_bytes(), |op| op.op_name(ir)));
         self.write("(");
         self.operands(op.operands(ir));
         self.write(")");

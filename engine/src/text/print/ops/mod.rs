@@ -4,6 +4,7 @@ mod file;
 mod format;
 mod generic;
 mod names;
+mod older;
 mod pieces;
 mod region;
 mod users;
@@ -162,13 +163,7 @@ impl<'a> OpPrinter<'a> {
     fn dictionary(&mut self, opening: &str, entries: &[(&[u8], Attr)], closing: &str) {
         if !entries.is_empty() {
             self.write(opening);
-            self.comma_separated(entries, |p, &(name, value)| {
-                p.keyword_or_string(name);
-                if value != Attr::UNIT {
-                    p.write(" = ");
-                    p.attr(value);
-                }
-            });
+            self.comma_separated(entries, |p, &(name, value)| p.entry(name, value));
             self.write(closing);
         }
     }
@@ -185,12 +180,15 @@ impl<'a> OpPrinter<'a> {
             (Some(print), _)
                 if !self.is_generic && def.fits_syntax.is_none_or(|fits| fits(op, self.ir)) =>
             {
-                self.printer.write(def.name_within(self.place.default_dialect));
+                self.op_name(def);
                 print(op, self);
             }
             (None, Some(format)) if !self.is_generic => {
-                self.printer.write(def.name_within(self.place.default_dialect));
-                self.formatted(op, format);
+                self.op_name(def);
+                match self.release {
+                    None => self.formatted(op, format),
+                    Some(release) => self.older_syntax(op, format, release),
+                }
             }
             _ => self.generic_op(op),
         }

@@ -1,0 +1,33 @@
+//! Writing ops as an older [`Release`] spelled them.
+
+use super::OpPrinter;
+use crate::ir::Op;
+use crate::ops::OpDef;
+use crate::ops::format::Format;
+use crate::text::Release;
+
+impl OpPrinter<'_> {
+    /// Writes the name of an op in its custom form.
+    #[inline(always)]
+    pub(super) fn op_name(&mut self, def: &OpDef) {
+        match self.release.and_then(|release| release.name_then(def.name)) {
+            None => self.printer.write(def.name_within(self.place.default_dialect)),
+            Some(name) => self.older_name(&name),
+        }
+    }
+
+    #[cold]
+    fn older_name(&mut self, name: &str) {
+        let is_implied = |&(dialect, _): &(&str, _)| dialect == self.place.default_dialect;
+        let short = name.rsplit_once('.').filter(is_implied);
+        self.write(short.map_or(name, |(_, short)| short));
+    }
+
+    /// Writes an op after its name, in the syntax that `release` had if that is not `format`.
+    #[cold]
+    pub(super) fn older_syntax(&mut self, op: Op, format: &Format, release: &Release) {
+        let (ir, def) = (self.ir, op.def(self.ir));
+        let older = release.ops.iter().find(|it| (it.covers)(def) && (it.fits)(op, ir));
+        self.formatted(op, older.and_then(|it| it.format(def)).as_ref().unwrap_or(format));
+    }
+}
