@@ -46,6 +46,9 @@ pub struct OlderDictionary {
     pub read: fn(&Context, Attr) -> Option<Attr>,
     /// The dictionary for the attribute, if there is one that says all that it does.
     pub write: fn(&Context, Attr) -> Option<Attr>,
+    /// The parser's error for a dictionary that is not well formed. Without one, the dictionary
+    /// is left for the verifier.
+    pub malformed: Option<&'static str>,
 }
 
 impl Release {

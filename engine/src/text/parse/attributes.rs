@@ -73,8 +73,8 @@ impl Parser<'_> {
                 let message = format_args!("duplicate key '{name}' in dictionary attribute");
                 return Err(parser.error_at(at, message));
             }
-            let value = if parser.eat("=") { parser.attr()? } else { Attr::UNIT };
-            entries.push(NamedAttr { name, value: parser.value_now(NamedAttr { name, value }) });
+            let value = if parser.eat("=") { parser.value_of_entry(name)? } else { Attr::UNIT };
+            entries.push(NamedAttr { name, value });
             Ok(())
         })
     }

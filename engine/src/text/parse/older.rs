@@ -1,10 +1,10 @@
 //! Reading the names and attributes of older [`Release`]s.
 
 use super::Parser;
-use crate::attributes::{Attr, AttrDef, NamedAttr};
+use crate::attributes::{Attr, AttrDef};
 use crate::diagnostic::Result;
 use crate::ops::Dialect;
-use crate::text::Release;
+use crate::text::{OlderDictionary, Release};
 
 impl Parser<'_> {
     /// Notes that the text has a spelling of `release`.
@@ -45,33 +45,30 @@ impl Parser<'_> {
         now.flatten().unwrap_or_else(|| Attr::string(cx, key))
     }
 
-    /// Today's spelling of the value in a dictionary's entry.
-    #[inline]
-    pub(super) fn value_now(&mut self, entry: NamedAttr) -> Attr {
-        match entry.value.as_dictionary(self.cx) {
-            Some(_) => self.older_dictionary(entry.name_bytes(self.cx), entry.value),
-            None => entry.value,
-        }
-    }
-
     /// Reads an attribute where one of the kind `def` belongs, and which can therefore be in an
     /// older spelling. It can also be of the wrong kind.
     pub fn attr_expecting(&mut self, def: &AttrDef) -> Result<Attr> {
-        let value = self.attr()?;
-        Ok(self.value_now(NamedAttr::new(self.cx, def.name, value)))
+        self.value_of_entry(Attr::string(self.cx, def.name))
+    }
+
+    /// Reads the value of a dictionary's entry, which is of the kind that `key` names if it is in
+    /// an older spelling.
+    #[inline]
+    pub(super) fn value_of_entry(&mut self, key: Attr) -> Result<Attr> {
+        if self.peek() == b'{' { self.older_dictionary(key) } else { self.attr() }
     }
 
     #[cold]
-    fn older_dictionary(&mut self, kind: &[u8], dictionary: Attr) -> Attr {
-        let cx = self.cx;
-        for release in Release::all(cx) {
-            if let Some(older) =
-                release.dictionaries.iter().find(|it| it.def.name.as_bytes() == kind)
-            {
-                self.note_release(release);
-                return (older.read)(cx, dictionary).unwrap_or(dictionary);
-            }
+    fn older_dictionary(&mut self, kind: Attr) -> Result<Attr> {
+        let (cx, at, dictionary) = (self.cx, self.position(), self.attr()?);
+        let is_kind = |it: &&OlderDictionary| Some(it.def.name.as_bytes()) == kind.as_bytes(cx);
+        let found =
+            Release::all(cx).find_map(|it| Some((it, it.dictionaries.iter().find(is_kind)?)));
+        let Some((release, older)) = found else { return Ok(dictionary) };
+        self.note_release(release);
+        match ((older.read)(cx, dictionary), older.malformed) {
+            (None, Some(message)) => Err(self.error_at(at, message)),
+            (attr, _) => Ok(attr.unwrap_or(dictionary)),
         }
-        dictionary
     }
 }
