@@ -8,9 +8,11 @@ pub mod cf;
 pub mod func;
 pub mod index;
 pub mod math;
+pub mod memref;
 pub mod scf;
 pub mod spirv;
 pub mod ub;
+pub mod vector;
 
 use tessir_engine::{Context, Dialect};
 
@@ -21,9 +23,11 @@ pub static ALL: &[&Dialect] = &[
     &func::DIALECT,
     &index::DIALECT,
     &math::DIALECT,
+    &memref::DIALECT,
     &scf::DIALECT,
     &spirv::DIALECT,
     &ub::DIALECT,
+    &vector::DIALECT,
 ];
 
 /// Registers every dialect in this crate.

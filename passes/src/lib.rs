@@ -5,13 +5,35 @@
 
 mod canonicalize;
 mod cse;
+mod inline;
+mod reconcile_casts;
+mod sccp;
+mod strip_debuginfo;
+mod symbol_graph;
+mod symbols;
 
 use tessir_engine::PassRegistry;
 
 pub use canonicalize::CANONICALIZE;
 pub use cse::CSE;
+pub use inline::INLINE;
+pub use reconcile_casts::RECONCILE_UNREALIZED_CASTS;
+pub use sccp::SCCP;
+pub use strip_debuginfo::STRIP_DEBUGINFO;
+pub use symbols::{SYMBOL_DCE, SYMBOL_PRIVATIZE};
 
 /// Every pass in this crate.
 pub fn registry() -> PassRegistry {
-    [&CANONICALIZE, &CSE].into_iter().collect()
+    [
+        &CANONICALIZE,
+        &CSE,
+        &INLINE,
+        &RECONCILE_UNREALIZED_CASTS,
+        &SCCP,
+        &STRIP_DEBUGINFO,
+        &SYMBOL_DCE,
+        &SYMBOL_PRIVATIZE,
+    ]
+    .into_iter()
+    .collect()
 }

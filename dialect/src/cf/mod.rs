@@ -3,13 +3,14 @@
 mod switch;
 
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Branch, Forwarding};
+use tessir_engine::interfaces::{Branch, Forwarding, Inlining};
 use tessir_engine::{Block, Dialect, Folder, Ir, Op, OpView, Result, define_ops};
 
 pub use switch::{Case, IntElementsAttr, Target};
 
 /// The `cf` dialect.
-pub static DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::named("cf") };
+pub static DIALECT: Dialect =
+    Dialect { ops: &[OPS], inlining: Some(Inlining::ALWAYS), ..Dialect::named("cf") };
 
 define_ops! {
     const OPS;

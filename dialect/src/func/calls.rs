@@ -1,15 +1,25 @@
 //! The hooks of the ops that refer to a function.
 
 use tessir_engine::analysis::SymbolTable;
-use tessir_engine::interfaces::{Call, Callee};
+use tessir_engine::interfaces::{Call, Callee, Inlining};
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{Ir, Op, OpState, OpView, Result, Rewriter, Type, Types};
 
 use super::{CallIndirectOp, CallOp, ConstantOp, FuncOp};
+use crate::cf;
 
 pub(super) const INDIRECT: Call = Call {
     callee: |op, ir| Callee::Value(CallIndirectOp::wrap(op).callee(ir)),
     arguments: |op, ir| CallIndirectOp::wrap(op).arguments(ir),
+};
+
+pub(super) const INLINING: Inlining = Inlining {
+    can_inline: |call, callee, ir| {
+        !call.cast::<CallOp>(ir).is_some_and(|call| call.no_inline(ir))
+            && !callee.cast::<FuncOp>(ir).is_some_and(|callee| callee.no_inline(ir))
+    },
+    branch: Some(|builder, block, values| _ = cf::BranchOp::build(builder, values, block)),
+    ..Inlining::ALWAYS
 };
 
 pub(super) fn verify_callee(op: CallOp, ir: &Ir, symbols: &SymbolTable) -> Result {

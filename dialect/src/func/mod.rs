@@ -9,7 +9,8 @@ use tessir_engine::text::Namer;
 use tessir_engine::{Attr, Builder, Dialect, Ir, Op, OpView, Result, Type, Value, define_ops};
 
 /// The `func` dialect.
-pub static DIALECT: Dialect = Dialect { ops: &[OPS], constant, ..Dialect::named("func") };
+pub static DIALECT: Dialect =
+    Dialect { ops: &[OPS], constant, inlining: Some(calls::INLINING), ..Dialect::named("func") };
 
 const FUNCTION: TypeConstraint =
     TypeConstraint::new("function type", |ty, cx| ty.as_function(cx).is_some());

@@ -6,13 +6,14 @@ mod syntax;
 mod verify;
 
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Loop, RegionBranch};
+use tessir_engine::interfaces::{Inlining, Loop, RegionBranch};
 use tessir_engine::{Block, Dialect, Ir, Op, OpView, Region, Value, ValueRange, define_ops};
 
 pub use forall::{Bound, DeviceMappingAttr, Dimension};
 
 /// The `scf` dialect.
-pub static DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::named("scf") };
+pub static DIALECT: Dialect =
+    Dialect { ops: &[OPS], inlining: Some(Inlining::ALWAYS), ..Dialect::named("scf") };
 
 const RANKED_TENSOR: TypeConstraint =
     TypeConstraint::new("ranked tensor of any type values", |ty, cx| {
@@ -78,7 +79,7 @@ define_ops! {
         regions: { body as "region": ONE_BLOCK },
         traits: [
             Holds("all of {lowerBound, upperBound, step} have same type", verify::bounds_agree),
-            ImplicitTerminator("scf.yield"), RecursiveEffects, RegionCheck(verify::check_for_body),
+            ImplicitTerminator("scf.yield"), AllocationScope, RecursiveEffects, RegionCheck(verify::check_for_body),
         ],
         interfaces: [RegionBranch { edges: edges::of_for }, Loop { regions: &[0] }],
         parse: syntax::parse_for,
@@ -128,7 +129,7 @@ define_ops! {
         },
         results: { outputs: Variadic<ANY> },
         regions: { body as "region": ONE_BLOCK },
-        traits: [SizedOperandGroups, ImplicitTerminator("scf.reduce"), RecursiveEffects],
+        traits: [SizedOperandGroups, ImplicitTerminator("scf.reduce"), AllocationScope, RecursiveEffects],
         interfaces: [RegionBranch { edges: edges::of_parallel_loop }, Loop { regions: &[0] }],
         parse: syntax::parse_parallel,
         print: syntax::print_parallel,
@@ -170,7 +171,7 @@ define_ops! {
         },
         options: { mapping: DeviceMappingAttr },
         regions: { body as "region": ONE_BLOCK },
-        traits: [SizedOperandGroups, ImplicitTerminator("scf.forall.in_parallel"), RecursiveEffects],
+        traits: [SizedOperandGroups, ImplicitTerminator("scf.forall.in_parallel"), AllocationScope, RecursiveEffects],
         interfaces: [RegionBranch { edges: edges::of_parallel_loop }, Loop { regions: &[0] }],
         parse: forall::parse,
         print: forall::print,

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
-use crate::attributes::{Attr, AttrKind};
+use crate::attributes::{Attr, AttrKind, Element};
+use crate::context::{Contents, Context};
 use crate::ir::{Ir, Op};
 use crate::ops::Flags;
 
@@ -53,6 +54,19 @@ impl Op {
         keyword.and_then(Visibility::from_keyword).unwrap_or(Visibility::Public)
     }
 
+    /// Visits the symbol references in the op's own attributes, at any depth.
+    #[inline]
+    pub fn for_each_symbol_ref(self, ir: &Ir, mut visit: impl FnMut(Attr)) {
+        let declared = (0..self.def(ir).slot_count()).map(|slot| self.stored_attr(ir, slot));
+        for attr in declared.chain([self.dictionary(ir)]).flatten() {
+            match attr.kind(ir) {
+                AttrKind::SymbolRef { .. } => visit(attr),
+                _ if has_symbol_ref(ir, attr.into()) => visit_nested_refs(ir, attr, &mut visit),
+                _ => {}
+            }
+        }
+    }
+
     /// The op whose table the symbols that this op uses are in. There is none if an unregistered op
     /// that could be a table is closer.
     pub fn enclosing_symbol_table(self, ir: &Ir) -> Option<Op> {
@@ -61,6 +75,33 @@ impl Op {
                 || op.has(ir, Flags::UNREGISTERED) && op.region_count(ir) == 1
         };
         self.ancestors(ir).find(could_be_table).filter(|op| op.has(ir, Flags::SYMBOL_TABLE))
+    }
+}
+
+#[inline]
+fn has_symbol_ref(cx: &Context, element: Element) -> bool {
+    cx.storage.contents_of(element).has(Contents::SYMBOL_REF)
+}
+
+fn visit_nested_refs(cx: &Context, attr: Attr, visit: &mut dyn FnMut(Attr)) {
+    // Aliases let a short text share one attribute exponentially often.
+    let (mut pending, mut seen) = (vec![Element::Attr(attr)], HashSet::new());
+    while let Some(element) = pending.pop() {
+        let enter = |child| {
+            if has_symbol_ref(cx, child) && seen.insert(child) {
+                pending.push(child);
+            }
+        };
+        match element {
+            Element::Attr(attr) if matches!(attr.kind(cx), AttrKind::SymbolRef { .. }) => {
+                visit(attr)
+            }
+            Element::Attr(attr) => attr.kind(cx).for_each_child(enter),
+            Element::Type(ty) => ty.kind(cx).for_each_child(enter),
+            Element::Location(location) => {
+                AttrKind::Location(location.kind(cx)).for_each_child(enter)
+            }
+        }
     }
 }
 

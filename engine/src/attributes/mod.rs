@@ -259,6 +259,7 @@ impl AttrKind<'_> {
         match self {
             Self::AffineMap(_) | Self::IntegerSet(_) | Self::Location(_) => Contents::ALIAS,
             Self::Distinct { .. } => Contents::ALIAS.with(Contents::DISTINCT),
+            Self::SymbolRef { .. } => Contents::SYMBOL_REF,
             _ => Contents::NONE,
         }
     }

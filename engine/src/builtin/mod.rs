@@ -2,10 +2,15 @@
 //! [`AttrKind`](crate::AttrKind)s.
 
 use crate::constraints::{ANY, ONE_BLOCK, StringAttr, SymbolNameAttr};
+use crate::interfaces::Inlining;
 use crate::{Dialect, Folded, Folder, Ir, Result, define_ops};
 
 /// The builtin dialect, which every context has.
-pub static DIALECT: Dialect = Dialect { ops: &[OPS], ..Dialect::named("builtin") };
+pub static DIALECT: Dialect = Dialect {
+    ops: &[OPS],
+    inlining: Some(Inlining { can_copy: |op, ir| !op.is::<ModuleOp>(ir), ..Inlining::ALWAYS }),
+    ..Dialect::named("builtin")
+};
 
 define_ops! {
     const OPS;

@@ -10,7 +10,7 @@ use super::uniquer::{Id, Stamp, Uniquer};
 use crate::attributes::{Attr, AttrKind, Element};
 use crate::types::{Type, TypeKind};
 
-/// What a type or attribute holds, at any depth, that the printer must know of in advance.
+/// What a type or attribute holds, at any depth, that is otherwise found only by a search.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Contents(u8);
 
@@ -20,6 +20,8 @@ impl Contents {
     pub const ALIAS: Self = Self(1);
     /// A distinct attribute. These are numbered in the order they are printed.
     pub const DISTINCT: Self = Self(2);
+    /// A reference to a symbol.
+    pub const SYMBOL_REF: Self = Self(4);
 
     #[inline]
     pub fn has(self, other: Self) -> bool {

@@ -4,6 +4,7 @@ mod branch;
 mod call;
 mod function;
 mod function_syntax;
+mod inlining;
 mod region_branch;
 
 pub use branch::{Branch, Forwarding};
@@ -11,4 +12,5 @@ pub use call::{Call, Callee};
 pub use function::FunctionLike;
 pub(crate) use function::HeaderSlots;
 pub use function_syntax::Signature;
+pub use inlining::Inlining;
 pub use region_branch::{Loop, RegionBranch, RegionEdge, RegionEdges};

@@ -3,6 +3,7 @@
 use super::OpDef;
 use crate::attributes::{Attr, AttrDef, EnumDef, NamedAttr};
 use crate::diagnostic::Result;
+use crate::interfaces::Inlining;
 use crate::ir::{Builder, Ir, Op, Value};
 use crate::text::Release;
 use crate::types::{Type, TypeDef};
@@ -21,6 +22,8 @@ pub struct Dialect {
     pub enums: &'static [&'static EnumDef],
     /// Makes the constant op for what one of the dialect's ops folded to, if it can.
     pub constant: fn(&mut Builder<'_>, Attr, Type) -> Option<Value>,
+    /// How its ops take part in inlining. Without this, they never do.
+    pub inlining: Option<Inlining>,
     /// Checks an attribute that is named `dialect.something`, on any op.
     pub verify_op_attr: fn(Op, &Ir, NamedAttr) -> Result,
     /// Checks such an attribute on a function's argument, given by position.
@@ -41,6 +44,7 @@ impl Dialect {
             attributes: &[],
             enums: &[],
             constant: |_, _, _| None,
+            inlining: None,
             verify_op_attr: |_, _, _| Ok(()),
             verify_argument_attr: |_, _, _, _| Ok(()),
             verify_result_attr: |_, _, _, _| Ok(()),

@@ -58,6 +58,8 @@ pub enum Trait {
     NoRegionArguments,
     /// The constants that are used in its regions stay there.
     KeepsConstants,
+    /// What is allocated on the stack in its regions is freed when they end.
+    AllocationScope,
     /// It defines the symbol in its `sym_name` attribute.
     Symbol,
     /// The symbols directly in its one block have distinct names, and are looked up there.
@@ -162,6 +164,8 @@ flags! {
     NO_TERMINATOR for NoTerminator,
     /// [`Trait::KeepsConstants`] or [`Trait::Isolated`]
     KEEPS_CONSTANTS for KeepsConstants | Isolated,
+    /// [`Trait::AllocationScope`] or [`Trait::Function`]
+    ALLOCATION_SCOPE for AllocationScope | Function,
     /// [`Trait::Symbol`] or [`Trait::Function`]
     SYMBOL for Symbol | Function,
     /// [`Trait::SymbolTable`]

@@ -8,6 +8,7 @@ use crate::analysis::{Dominance, SymbolTable};
 use crate::attributes::Attr;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Ir, Module, Op, OpState};
+use crate::ops::Flags;
 
 /// Facts about an op that are computed on demand, and shared by passes until the op changes.
 pub trait Analysis: Any + Send {
@@ -98,6 +99,19 @@ impl<'a> PassContext<'a> {
     /// ops directly in this one already, and must now leave their contents alone.
     pub fn skips_isolated(&self) -> bool {
         self.skips_isolated
+    }
+
+    /// The ops nested in the pass's op, in the order of the text, without those that it must
+    /// [leave alone](Self::skips_isolated).
+    pub fn walk<'i>(&self, ir: &'i Ir) -> impl Iterator<Item = Op> + use<'i> {
+        let (mut walk, skipped_parent) = (self.op.walk(ir), self.skips_isolated.then_some(self.op));
+        std::iter::from_fn(move || {
+            let op = walk.next()?;
+            if op.has(ir, Flags::ISOLATED) && op.parent(ir) == skipped_parent {
+                walk.skip_regions();
+            }
+            Some(op)
+        })
     }
 
     /// The symbols beside the pass's op, if it declares [`reads_siblings`](super::PassDef) and is

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::PassDef;
+use super::{PassDef, PassRegistry};
 use crate::diagnostic::{Error, Result};
 
 /// An option that a pass declares.
@@ -22,6 +22,7 @@ pub struct PassOptions {
     pass: &'static PassDef,
     /// One for each declared option.
     values: Vec<String>,
+    pub(super) registry: Option<PassRegistry>,
 }
 
 /// Splits `text` at the first `separator` outside brackets and quotes, and keeps the separator.
@@ -70,7 +71,12 @@ impl PassOptions {
             values[position] = unwrapped(value).into();
             text = rest;
         }
-        Ok(Self { pass, values })
+        Ok(Self { pass, values, registry: None })
+    }
+
+    /// The registry that the pass was named in, if it was: the passes that its options can name.
+    pub fn registry(&self) -> Option<&PassRegistry> {
+        self.registry.as_ref()
     }
 
     /// The text of an option.

@@ -44,10 +44,18 @@ impl Pipeline {
         &self.anchor
     }
 
+    /// Whether the pipeline has no steps.
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
     /// Adds a pass with options written `name=value name=value`. A pass for another kind of op
     /// goes into a nested pipeline.
     pub fn add(&mut self, def: &'static PassDef, options: &str) -> Result<&mut Self> {
-        let options = PassOptions::parse(def, options)?;
+        self.add_with(def, PassOptions::parse(def, options)?)
+    }
+
+    fn add_with(&mut self, def: &'static PassDef, options: PassOptions) -> Result<&mut Self> {
         (def.create)(&options)?;
         let own = options.clone();
         Ok(self.schedule(Scheduled { def, options, create: Arc::new(move || (def.create)(&own)) }))
@@ -74,7 +82,10 @@ impl Pipeline {
                 "'{name}' does not refer to a registered pass or pass pipeline"
             ))
         };
-        self.add(registry.get(name).ok_or_else(unknown)?, options).map(|_| ())
+        let def = registry.get(name).ok_or_else(unknown)?;
+        let mut options = PassOptions::parse(def, options)?;
+        options.registry = Some(registry.clone());
+        self.add_with(def, options).map(|_| ())
     }
 
     fn schedule(&mut self, pass: Scheduled) -> &mut Self {

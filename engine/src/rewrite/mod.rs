@@ -6,11 +6,13 @@
 
 mod constants;
 mod greedy;
+mod inline;
 mod patterns;
 mod regions;
 mod worklist;
 
 pub use constants::materialize;
 pub use greedy::{Greedy, GreedyConfig, RegionSimplification};
+pub use inline::Inlinable;
 pub use patterns::Patterns;
 pub use regions::erase_unreachable_blocks;

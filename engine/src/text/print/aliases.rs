@@ -86,7 +86,7 @@ enum Step {
 /// Visits what is written inside `element` and can matter to aliases.
 fn for_each_child(cx: &Context, element: Element, mut visit: impl FnMut(Element)) {
     let relevant = |child| match child {
-        _ if cx.storage.contents_of(child) == Contents::NONE => {}
+        _ if !cx.storage.contents_of(child).has(Contents::ALIAS) => {}
         Element::Attr(attr) => visit(Element::of_attr(cx, attr)),
         _ => visit(child),
     };
@@ -188,7 +188,7 @@ impl Printer<'_> {
         let Some(survey) = &mut self.survey else { return false };
         match element {
             Element::Location(_) => survey.uses.push((element, deferred)),
-            _ if self.cx.storage.contents_of(element) == Contents::NONE => {}
+            _ if !self.cx.storage.contents_of(element).has(Contents::ALIAS) => {}
             _ if !survey.seen.insert(element) => {}
             Element::Attr(attr) => survey.uses.push((Element::of_attr(self.cx, attr), deferred)),
             Element::Type(_) => survey.uses.push((element, deferred)),

@@ -1,0 +1,86 @@
+//! `sccp`: sparse conditional constant propagation.
+//!
+//! The [`solver`] finds the values that are constant on every path that can run. This module then
+//! replaces them. Branches and unreachable code stay, for `canonicalize` to remove.
+
+mod solver;
+
+use hashbrown::HashMap;
+use tessir_engine::rewrite::materialize;
+use tessir_engine::{
+    Attr, Block, Builder, Flags, InsertPoint, Ir, Op, PassContext, PassDef, Result, Type, Value,
+};
+
+use solver::{Fact, Facts};
+
+/// Replaces the values that are constant, looking through branches, regions and calls.
+pub static SCCP: PassDef = PassDef {
+    title: "SCCP",
+    ..PassDef::new("sccp", "Propagate constants through branches, regions and calls", |_| {
+        Ok(Box::new(run))
+    })
+};
+
+fn run(root: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
+    let facts = solver::solve(ir, root);
+    let mut replacer = Replacer { facts, constants: HashMap::new(), blocks: Vec::new() };
+    replacer.enter(ir, root, None);
+    while let Some((block, home)) = replacer.blocks.pop() {
+        replacer.block(ir, block, home);
+    }
+    Ok(())
+}
+
+struct Replacer {
+    facts: Facts,
+    /// The constants that have been made: by their block, dialect, value and type.
+    constants: HashMap<(Block, &'static str, Attr, Type), Value>,
+    /// The blocks that are left, each with the block that its constants go to.
+    blocks: Vec<(Block, Block)>,
+}
+
+impl Replacer {
+    /// Schedules the blocks of `op`, given where the constants around it go.
+    fn enter(&mut self, ir: &Ir, op: Op, home: Option<Block>) {
+        let home = home.filter(|_| !op.has(ir, Flags::KEEPS_CONSTANTS | Flags::UNREGISTERED));
+        for region in op.regions(ir) {
+            let Some(home) = home.or(region.entry(ir)) else { continue };
+            let blocks = std::iter::successors(region.last_block(ir), |block| block.previous(ir));
+            self.blocks.extend(blocks.map(|block| (block, home)));
+        }
+    }
+
+    fn block(&mut self, ir: &mut Ir, block: Block, home: Block) {
+        let mut next = block.first_op(ir);
+        while let Some(op) = next {
+            next = op.next(ir);
+            let count = op.results(ir).len();
+            let replaced =
+                (0..count).filter(|&at| self.replace(ir, op.result(ir, at), home)).count();
+            if count > 0 && replaced == count && op.is_removable(ir) {
+                ir.erase_op(op);
+            } else if op.region_count(ir) > 0 {
+                self.enter(ir, op, Some(home));
+            }
+        }
+        for position in 0..block.arguments(ir).len() {
+            self.replace(ir, block.argument(ir, position), home);
+        }
+    }
+
+    /// Makes the users of `value` use a constant, if it is one, and says whether it is.
+    fn replace(&mut self, ir: &mut Ir, value: Value, home: Block) -> bool {
+        let Some(&Fact::Constant(attr, origin)) = self.facts.get(value) else { return false };
+        let (ty, builder) = (value.ty(ir), &mut Builder::new(ir, InsertPoint::Start(home)));
+        let key = (home, origin.dialect(), attr, ty);
+        let known = self.constants.get(&key).copied();
+        let Some(constant) = known.or_else(|| materialize(builder, origin, attr, ty)) else {
+            return false;
+        };
+        if known.is_none() {
+            self.constants.insert(key, constant);
+        }
+        ir.replace_uses(value, constant);
+        true
+    }
+}
