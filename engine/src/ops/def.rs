@@ -138,7 +138,7 @@ pub struct OpDef {
     pub parse: Option<fn(&mut OpParser<'_>, &mut OpState) -> Result>,
     /// Writes what `parse` reads.
     pub print: Option<fn(Op, &mut OpPrinter<'_>)>,
-    /// Whether `print` can spell all of this op. If not, the op is written in the generic form.
+    /// Whether the op's syntax can spell all of it. If not, it is written in the generic form.
     pub fits_syntax: Option<fn(Op, &Ir) -> bool>,
     /// The dialect whose prefix the ops directly in this op's regions can leave out.
     pub default_dialect: &'static str,

@@ -138,6 +138,14 @@ impl<'a> OpParser<'a> {
         Ok(())
     }
 
+    /// Reads an op in the generic form, without names for its results, and appends it to `block`.
+    pub fn generic_op_in(&mut self, block: Block) -> Result<Op> {
+        if self.peek() != b'"' {
+            return Err(self.error("expected operation name in quotes"));
+        }
+        self.operation(Some(block))
+    }
+
     /// Reads one op with the names of its results, and appends it to `block` if there is one.
     fn operation(&mut self, block: Option<Block>) -> Result<Op> {
         let start = self.position();

@@ -10,7 +10,8 @@ use crate::ops::Unregistered;
 type Entries<'a> = SmallVec<[(&'a [u8], Attr); 8]>;
 
 impl<'a> OpPrinter<'a> {
-    pub(super) fn generic_op(&mut self, op: Op) {
+    /// Writes an op in the generic form, without the names of its results.
+    pub fn generic_op(&mut self, op: Op) {
         if self.is_survey {
             return self.survey_generic_op(op);
         }

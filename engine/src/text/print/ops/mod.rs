@@ -176,14 +176,13 @@ impl<'a> OpPrinter<'a> {
         }
         self.indent();
         self.names.write_results(op.results(ir), &mut self.printer);
+        let is_custom = !self.is_generic && def.fits_syntax.is_none_or(|fits| fits(op, ir));
         match (def.print, &def.plan().format) {
-            (Some(print), _)
-                if !self.is_generic && def.fits_syntax.is_none_or(|fits| fits(op, self.ir)) =>
-            {
+            (Some(print), _) if is_custom => {
                 self.op_name(def);
                 print(op, self);
             }
-            (None, Some(format)) if !self.is_generic => {
+            (None, Some(format)) if is_custom => {
                 self.op_name(def);
                 match self.release {
                     None => self.formatted(op, format),
