@@ -11,6 +11,7 @@ pub mod math;
 pub mod memref;
 pub mod scf;
 pub mod spirv;
+mod switch;
 pub mod ub;
 pub mod vector;
 

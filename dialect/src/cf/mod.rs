@@ -6,7 +6,8 @@ use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{Branch, Forwarding, Inlining};
 use tessir_engine::{Block, Dialect, Folder, Ir, Op, OpView, Result, define_ops};
 
-pub use switch::{Case, IntElementsAttr, Target};
+pub use crate::switch::IntElementsAttr;
+pub use switch::{Case, Target};
 
 /// The `cf` dialect.
 pub static DIALECT: Dialect =
@@ -66,10 +67,10 @@ define_ops! {
         attributes: { case_operand_segments: DenseI32ArrayAttr },
         options: { case_values: IntElementsAttr },
         successors: { default_dest: Block, case_dests: Variadic<Block> },
-        traits: [Pure, Terminator, SizedOperandGroups, Check(switch::check_segments)],
+        traits: [Pure, Terminator, SizedOperandGroups, Check(crate::switch::check_segments)],
         interfaces: [switch::BRANCH],
-        parse: switch::parse,
-        print: switch::print,
+        parse: crate::switch::parse,
+        print: crate::switch::print,
         verify: switch::verify,
     }
 }
