@@ -1,12 +1,30 @@
-//! The `spirv` dialect.
+//! The `spirv` dialect: SPIR-V's instructions, types and modules as IR.
+//!
+//! Ops and enums have SPIR-V's own names, and are all at this level: [`Load`], [`StorageClass`].
 
+pub mod attributes;
 pub mod binary;
+pub mod constraints;
 pub mod enums;
 pub mod grammar;
+mod keywords;
 pub mod opcode;
+mod ops;
+pub mod types;
 
 pub use enums::*;
+pub use ops::*;
 use tessir_engine::Dialect;
 
 /// The `spirv` dialect.
-pub static DIALECT: Dialect = Dialect { enums: enums::ALL, ..Dialect::named("spirv") };
+pub static DIALECT: Dialect = Dialect {
+    ops: ops::GROUPS,
+    types: types::ALL,
+    attributes: attributes::ALL,
+    enums: enums::ALL,
+    constant: Constant::try_build,
+    verify_op_attr: attributes::verify_op_attr,
+    verify_argument_attr: attributes::verify_argument_attr,
+    verify_result_attr: attributes::verify_result_attr,
+    ..Dialect::named("spirv")
+};

@@ -1,0 +1,115 @@
+//! Pointers into composites.
+
+use tessir_engine::{Builder, Ir, Op, Result, Rewriter, Type, Value, Values, define_ops};
+
+use super::Constant;
+use super::fields::require_equal;
+use super::memory::pointer_type;
+use crate::spirv::constraints::{INTEGER, POINTER};
+use crate::spirv::opcode;
+use crate::spirv::types::{CompositeType, PointerType};
+
+define_ops! {
+    pub(super) const OPS;
+
+    /// The pointer to the part of a composite that `indices` select, outermost first. An index
+    /// into a struct must be a constant.
+    pub struct AccessChain = "spirv.AccessChain" {
+        operands: { base_ptr: POINTER, indices: Variadic<INTEGER> },
+        results: { component_ptr: POINTER },
+        format: "$base_ptr `[` $indices `]` attr-dict `:` type($base_ptr) `,` type($indices) \
+                 `->` type($component_ptr)",
+        traits: [Pure],
+        opcode: opcode::AccessChain,
+        fits_syntax: |op: AccessChain, ir| !op.indices(ir).is_empty(),
+        verify: |op: AccessChain, ir| verify(*op, ir, op.base_ptr(ir), op.indices(ir)),
+        patterns: [combine],
+    }
+
+    /// Like [`AccessChain`], where `base_ptr` is first moved by `element` whole pointees.
+    pub struct PointerAccess {
+        operands: { base_ptr: POINTER, element: INTEGER, indices: Variadic<INTEGER> },
+        results: { component_ptr: POINTER },
+        format: "$base_ptr `[` $element ($indices^)? `]` attr-dict `:` type($base_ptr) `,` \
+                 type($element) (`,` type($indices)^)? `->` type($component_ptr)",
+        traits: [Pure],
+        verify: |op: PointerAccess, ir| verify(*op, ir, op.base_ptr(ir), op.indices(ir)),
+    } for {
+        /// An access chain from any element of the array that `base_ptr` points into.
+        PtrAccessChain = "spirv.PtrAccessChain" { opcode: opcode::PtrAccessChain },
+        /// A [`PtrAccessChain`] whose result is known to be within the same object.
+        InBoundsPtrAccessChain = "spirv.InBoundsPtrAccessChain" { opcode: opcode::InBoundsPtrAccessChain },
+    }
+}
+
+impl AccessChain {
+    /// Makes the pointer to the part of `*base_ptr` that `indices` select, if there is one.
+    pub fn try_build(b: &mut Builder<'_>, base_ptr: Value, indices: &[Value]) -> Option<Self> {
+        let base = PointerType::of(b, base_ptr.ty(b))?;
+        let part = selected(b, base.pointee(), indices.iter().copied()).ok()?;
+        Some(Self::build(
+            b,
+            PointerType::new(b, part, base.storage_class()).ty(),
+            base_ptr,
+            indices,
+        ))
+    }
+}
+
+/// The type of the part of a `ty` that `indices` select.
+#[inline]
+fn selected(ir: &Ir, mut ty: Type, indices: impl Iterator<Item = Value>) -> Result<Type, String> {
+    let mut previous = 0;
+    for index in indices {
+        let Some(composite) = CompositeType::of(ir, ty) else {
+            let ty = ty.display(ir);
+            return Err(format!(
+                "op cannot extract from non-composite type '{ty}' with index {previous}"
+            ));
+        };
+        (ty, previous) = match composite.uniform_element() {
+            Some(element) => (element, 0),
+            None => {
+                let at = member_index(ir, index)?;
+                let out_of_bounds =
+                    || format!("op index {at} out of bounds for '{}'", ty.display(ir));
+                (composite.element(at as u64).ok_or_else(out_of_bounds)?, at)
+            }
+        };
+    }
+    Ok(ty)
+}
+
+#[inline]
+fn member_index(ir: &Ir, index: Value) -> Result<i64, String> {
+    const RULE: &str = "index must be an integer spirv.Constant to access element of spirv.struct";
+    let op = index.defining_op(ir).ok_or_else(|| format!("op {RULE}"))?;
+    // The constant may be in a later block, and so not yet be known to have a value.
+    let value = op.is::<Constant>(ir).then(|| op.stored_attr(ir, 0)?.as_i64(ir)).flatten();
+    value.ok_or_else(|| format!("{RULE}, but provided {}", op.name(ir)))
+}
+
+#[inline]
+fn verify(op: Op, ir: &Ir, base_ptr: Value, indices: impl Iterator<Item = Value>) -> Result {
+    let (base, result) = (pointer_type(base_ptr, ir), pointer_type(op.result(ir, 0), ir));
+    let part = selected(ir, base.pointee(), indices)
+        .map_err(|problem| op.bare_error(ir, format!("'spirv.AccessChain' {problem}")))?;
+    if (part, base.storage_class()) == (result.pointee(), result.storage_class()) {
+        return Ok(());
+    }
+    let expected = PointerType::new(ir, part, base.storage_class());
+    require_equal(op, ir, (expected.ty(), result.ty()), |expected, provided| {
+        format!("invalid result type: expected {expected}, but provided {provided}")
+    })
+}
+
+/// `p[a][b] = p[a, b]`
+fn combine(op: AccessChain, r: &mut Rewriter<'_>) -> Option<()> {
+    let inner = op.base_ptr(r).defined_by::<AccessChain>(r).filter(|&inner| inner != op)?;
+    let indices: Values = inner.indices(r).chain(op.indices(r)).collect();
+    let combined = AccessChain::build(r, op.component_ptr(r).ty(r), inner.base_ptr(r), &indices);
+    let decorations = op.discardable_attrs(r).to_vec();
+    r.set_discardable_attrs(combined, &decorations);
+    r.replace_with(op, combined);
+    Some(())
+}

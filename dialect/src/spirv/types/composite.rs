@@ -1,0 +1,71 @@
+//! One view of all the types that are made of numbered elements.
+
+use tessir_engine::{Context, Param, Type};
+
+use super::{
+    ArrayType, CooperativeMatrixType, MatrixType, RuntimeArrayType, StructType, TensorArmType,
+    as_vector, is_scalar,
+};
+
+/// A vector, array, runtime array, struct, matrix, cooperative matrix or tensor.
+///
+/// The elements of a matrix are its columns.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct CompositeType<'c> {
+    pub(super) ty: Type,
+    elements: Elements<'c>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Elements<'c> {
+    Uniform(Type, Option<u64>),
+    Members(&'c [Param]),
+}
+
+impl<'c> CompositeType<'c> {
+    /// `ty`, if it is a composite.
+    #[inline]
+    pub fn of(cx: &'c Context, ty: Type) -> Option<Self> {
+        let elements = if let Some((count, element)) = as_vector(ty, cx) {
+            is_scalar(element, cx).then_some(Elements::Uniform(element, Some(count.into())))?
+        } else if let Some(it) = StructType::of(cx, ty) {
+            Elements::Members(it.members)
+        } else if let Some(it) = ArrayType::of(cx, ty) {
+            Elements::Uniform(it.element(), Some(it.count().into()))
+        } else if let Some(it) = RuntimeArrayType::of(cx, ty) {
+            Elements::Uniform(it.element(), None)
+        } else if let Some(it) = MatrixType::of(cx, ty) {
+            Elements::Uniform(it.column(), Some(it.columns().into()))
+        } else if let Some(it) = CooperativeMatrixType::of(cx, ty) {
+            Elements::Uniform(it.element(), None)
+        } else {
+            Elements::Uniform(TensorArmType::of(cx, ty)?.element(), ty.element_count(cx))
+        };
+        Some(Self { ty, elements })
+    }
+
+    /// The number of elements, unless it is known only at run time. That includes a cooperative
+    /// matrix, of which each invocation has a share.
+    #[inline]
+    pub fn count(self) -> Option<u64> {
+        match self.elements {
+            Elements::Uniform(_, count) => count,
+            Elements::Members(members) => Some(members.len() as u64),
+        }
+    }
+
+    /// The type of the element at `index`, unless that is known to be out of bounds.
+    #[inline]
+    pub fn element(self, index: u64) -> Option<Type> {
+        match self.elements {
+            Elements::Uniform(ty, count) => count.is_none_or(|count| index < count).then_some(ty),
+            Elements::Members(members) => members.get(usize::try_from(index).ok()?)?.as_type(),
+        }
+    }
+
+    /// The type of every element, unless this is a struct.
+    #[inline]
+    pub fn uniform_element(self) -> Option<Type> {
+        if let Elements::Uniform(ty, _) = self.elements { Some(ty) } else { None }
+    }
+}
