@@ -1,6 +1,6 @@
 //! The sets of types that SPIR-V ops take. A name that ends in `_LIKE` is a scalar or a vector of it.
 
-use tessir_engine::constraints::TypeConstraint;
+use tessir_engine::constraints::{TypeClass, TypeConstraint};
 use tessir_engine::{Context, Signedness, Type};
 
 use super::types::{
@@ -36,21 +36,24 @@ macro_rules! summary {
 }
 
 macro_rules! constraints {
-    ($($(#[$doc:meta])* $name:ident = $summary:tt, $admits:expr;)*) => {
-        $($(#[$doc])* pub const $name: TypeConstraint = TypeConstraint::new(summary!($summary), $admits);)*
+    ($($(#[$doc:meta])* $name:ident $(in $class:ident)? = $summary:tt, $admits:expr;)*) => {
+        $($(#[$doc])* pub const $name: TypeConstraint =
+            TypeConstraint::new(summary!($summary), $admits)$(.of_class(TypeClass::$class))?;)*
     };
 }
 
 /// `i1`
-pub const BOOL: TypeConstraint = TypeConstraint::only("bool", Type::I1);
+pub const BOOL: TypeConstraint =
+    TypeConstraint::only("bool", Type::I1).of_class(TypeClass::INTEGER);
 /// `i32`
-pub const INT32: TypeConstraint = TypeConstraint::only("Int32", Type::I32);
+pub const INT32: TypeConstraint =
+    TypeConstraint::only("Int32", Type::I32).of_class(TypeClass::INTEGER);
 /// `f32`
 pub const FLOAT32: TypeConstraint = TypeConstraint::only("Float32", Type::F32);
 
 constraints! {
     /// An integer of 8, 16, 32 or 64 bits.
-    INTEGER = integer, is_integer;
+    INTEGER in INTEGER = integer, is_integer;
     /// An [`INTEGER`] that is not signed.
     UNSIGNED = unsigned, is_unsigned;
     /// `i32` or `ui32`.
@@ -67,25 +70,25 @@ constraints! {
     SCALAR = scalar, is_scalar;
 
     /// A vector of [`SCALAR`]s.
-    VECTOR = vector, is_vector;
+    VECTOR in VECTOR = vector, is_vector;
     /// A vector of [`FLOAT`]s.
-    FLOAT_VECTOR = (fixed float), |ty, cx| is_vector_of(ty, cx, is_float);
+    FLOAT_VECTOR in VECTOR = (fixed float), |ty, cx| is_vector_of(ty, cx, is_float);
     /// A vector of [`ANY_FLOAT`]s.
-    ANY_FLOAT_VECTOR = (fixed any_float), |ty, cx| is_vector_of(ty, cx, is_any_float);
+    ANY_FLOAT_VECTOR in VECTOR = (fixed any_float), |ty, cx| is_vector_of(ty, cx, is_any_float);
     /// A vector that can be a column of a matrix.
-    COLUMN = (vector float, "2/3/4"),
+    COLUMN in VECTOR = (vector float, "2/3/4"),
         |ty, cx| matches!(as_vector(ty, cx), Some((..=4, element)) if is_float(element, cx));
     /// `vector<2xf32>`
-    FLOAT32_VEC2 = (vector "Float32", "2"), |ty, cx| as_vector(ty, cx) == Some((2, Type::F32));
+    FLOAT32_VEC2 in VECTOR = (vector "Float32", "2"), |ty, cx| as_vector(ty, cx) == Some((2, Type::F32));
     /// `vector<4xf32>`
-    FLOAT32_VEC4 = (vector "Float32", "4"), |ty, cx| as_vector(ty, cx) == Some((4, Type::F32));
+    FLOAT32_VEC4 in VECTOR = (vector "Float32", "4"), |ty, cx| as_vector(ty, cx) == Some((4, Type::F32));
     /// Four 32-bit integers of any signedness.
-    INT32_VEC4 = (vector "32-bit integer", "4"),
+    INT32_VEC4 in VECTOR = (vector "32-bit integer", "4"),
         |ty, cx| is_vec4_of(ty, cx, |ty, cx| matches!(ty.as_integer(cx), Some((32, _))));
     /// Four [`UNSIGNED`]s.
-    UNSIGNED_VEC4 = (vector unsigned, "4"), |ty, cx| is_vec4_of(ty, cx, is_unsigned);
+    UNSIGNED_VEC4 in VECTOR = (vector unsigned, "4"), |ty, cx| is_vec4_of(ty, cx, is_unsigned);
     /// Four [`UNSIGNED32`]s.
-    UNSIGNED32_VEC4 = (vector unsigned32, "4"), |ty, cx| is_vec4_of(ty, cx, is_unsigned32);
+    UNSIGNED32_VEC4 in VECTOR = (vector unsigned32, "4"), |ty, cx| is_vec4_of(ty, cx, is_unsigned32);
     /// Four [`INTEGER`]s or four [`FLOAT`]s.
     INTEGER_OR_FLOAT_VEC4 = ((vector integer, "4") | (vector float, "4")),
         |ty, cx| is_vec4_of(ty, cx, INTEGER_OR_FLOAT.admits);

@@ -8,6 +8,7 @@ pub mod constraints;
 pub mod enums;
 pub mod grammar;
 mod keywords;
+mod older;
 pub mod opcode;
 mod ops;
 pub mod types;
@@ -26,5 +27,6 @@ pub static DIALECT: Dialect = Dialect {
     verify_op_attr: attributes::verify_op_attr,
     verify_argument_attr: attributes::verify_argument_attr,
     verify_result_attr: attributes::verify_result_attr,
+    older_releases: older::RELEASES,
     ..Dialect::named("spirv")
 };

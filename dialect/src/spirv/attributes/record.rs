@@ -109,7 +109,7 @@ impl Spelling {
     }
 }
 
-const INVALID_KIND: &str = "invalid kind of attribute specified";
+pub(super) const INVALID_KIND: &str = "invalid kind of attribute specified";
 
 /// Reads an attribute, which `read` must accept.
 pub(super) fn parse_kind<T>(

@@ -5,7 +5,8 @@ use tessir_engine::text::{Parser, Printer};
 use tessir_engine::{Attr, AttrDef, Context, Enum, Param, Result, Type};
 
 use super::record::{
-    ARRAY, BOOL, INT, OPTIONAL_INT, Spelling, Stored, TYPE, UINT32, parse_kind, records,
+    ARRAY, BOOL, INT, INVALID_KIND, OPTIONAL_INT, Spelling, Stored, TYPE, UINT32, parse_kind,
+    records,
 };
 use crate::spirv::keywords::{case, enum_in, enum_param, print_case, print_next_case};
 use crate::spirv::{Capability, ClientAPI, DeviceType, Extension, Scope, Vendor, Version};
@@ -252,7 +253,9 @@ fn parse_target(p: &mut Parser<'_>) -> Result<Attr> {
         }
         p.expect(",")?;
     }
-    let limits = parse_kind(p, ResourceLimits::of)?;
+    let (at, limits) = (p.position(), p.attr_expecting(ResourceLimits::DEF)?);
+    let limits =
+        ResourceLimits::of(p.context(), limits).ok_or_else(|| p.error_at(at, INVALID_KIND))?;
     p.expect(">")?;
     let target = TargetEnvAttr { vce, client_api, vendor, device_type, device_id, limits };
     Ok(target.to_attr(p.context()))
@@ -280,6 +283,6 @@ fn print_target(attr: Attr, p: &mut Printer<'_>) {
         p.number(id);
     }
     p.write(", ");
-    p.attr(target.limits.to_attr(cx));
+    p.attr_expected(ResourceLimits::DEF, target.limits.to_attr(cx));
     p.write(">");
 }
