@@ -8,6 +8,7 @@ mod cse;
 mod inline;
 mod reconcile_casts;
 mod sccp;
+pub mod spirv;
 mod strip_debuginfo;
 mod symbol_graph;
 mod symbols;
@@ -30,6 +31,8 @@ pub fn registry() -> PassRegistry {
         &INLINE,
         &RECONCILE_UNREALIZED_CASTS,
         &SCCP,
+        &spirv::SPIRV_CANONICALIZE_GL,
+        &spirv::SPIRV_WEBGPU_PREPARE,
         &STRIP_DEBUGINFO,
         &SYMBOL_DCE,
         &SYMBOL_PRIVATIZE,

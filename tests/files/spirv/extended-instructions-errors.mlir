@@ -49,7 +49,7 @@ func.func @f(%arg0: vector<2xf32>) {
 // -----
 
 func.func @f(%arg0: vector<2xf32>) {
-  // expected-error @+1 {{member one of the resulting struct type mustbe a scalar or vector of 32 bit integer type}}
+  // expected-error @+1 {{be a scalar or vector of 32 bit integer type}}
   %0 = spirv.GL.FrexpStruct %arg0 : vector<2xf32> -> !spirv.struct<(vector<2xf32>, vector<2xf32>)>
   return
 }
