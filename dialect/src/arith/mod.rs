@@ -1,6 +1,29 @@
-//! The `arith` dialect.
+//! The `arith` dialect: arithmetic on integers and floats, and on vectors and tensors of them.
 
-use tessir_engine::Dialect;
+mod attributes;
+mod cast;
+mod compare;
+mod constant;
+mod constraints;
+mod float;
+mod integer;
+mod select;
+
+use tessir_engine::{Dialect, Enum};
+
+pub use attributes::*;
+pub use cast::*;
+pub use compare::*;
+pub use constant::*;
+pub(crate) use constraints::{BOOL_OF_SAME_SHAPE, INTEGER_LIKE, bool_of_same_shape};
+pub use float::*;
+pub use integer::*;
+pub use select::*;
 
 /// The `arith` dialect.
-pub static DIALECT: Dialect = Dialect::named("arith");
+pub static DIALECT: Dialect = Dialect {
+    ops: &[constant::OPS, integer::OPS, float::OPS, compare::OPS, select::OPS, cast::OPS],
+    enums: &[FastMath::DEF, Overflow::DEF],
+    constant: materialize,
+    ..Dialect::named("arith")
+};

@@ -1,0 +1,184 @@
+//! The conversions between types.
+
+use tessir_engine::constraints::FLOAT_LIKE;
+use tessir_engine::{Ir, Op, Result, Trait, Type, TypeKind, define_ops};
+
+use super::constraints::{BITCASTABLE, FIXED_WIDTH_LIKE, INDEX_CASTABLE};
+use super::{FastMath, Overflow, RoundingMode};
+
+const SAME_TENSOR_DIMENSIONS: Trait =
+    Trait::Holds("input and output have the same tensor dimensions", |op, ir| {
+        let dimensions = |ty: Type| if ty.is_tensor(ir) { ty.shape(ir) } else { Some(&[][..]) };
+        let (from, to) = types(op, ir);
+        dimensions(from) == dimensions(to)
+    });
+
+define_ops! {
+    pub(super) const OPS;
+
+    /// A conversion to a wider integer.
+    pub struct Extension {
+        operands: { input: FIXED_WIDTH_LIKE },
+        results: { output: FIXED_WIDTH_LIKE },
+        format: "$input attr-dict `:` type($input) `to` type($output)",
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify: verify_widens,
+    } for {
+        /// Extends with zeros.
+        ExtUI = "arith.extui",
+        /// Extends with the sign.
+        ExtSI = "arith.extsi",
+    }
+
+    /// Drops an integer's high bits. With flags, losing its value gives poison.
+    pub struct TruncI = "arith.trunci" {
+        operands: { input: FIXED_WIDTH_LIKE },
+        results: { output: FIXED_WIDTH_LIKE },
+        options: { overflow as "overflowFlags": Overflow = Overflow::NONE },
+        format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($output)",
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify: verify_narrows,
+    }
+
+    /// Converts to a wider float.
+    pub struct ExtF = "arith.extf" {
+        operands: { input: FLOAT_LIKE },
+        results: { output: FLOAT_LIKE },
+        options: { fastmath: FastMath },
+        format: "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($output)",
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify: verify_widens,
+    }
+
+    /// Rounds to a narrower float.
+    pub struct TruncF = "arith.truncf" {
+        operands: { input: FLOAT_LIKE },
+        results: { output: FLOAT_LIKE },
+        options: { rounding as "roundingmode": RoundingMode, fastmath: FastMath },
+        format: "$input ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
+                 `:` type($input) `to` type($output)",
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify: verify_narrows,
+    }
+
+    /// Converts to a wider float, and multiplies by a power of two.
+    pub struct ScalingExtF = "arith.scaling_extf" {
+        operands: { input: FLOAT_LIKE, scale: FLOAT_LIKE },
+        results: { output: FLOAT_LIKE },
+        options: { fastmath: FastMath },
+        format: "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict \
+                 `:` type($input) `,` type($scale) `to` type($output)",
+        traits: [Pure, SAME_TENSOR_DIMENSIONS, Check(verify_widens), Elementwise],
+    }
+
+    /// Divides by a power of two, and rounds to a narrower float.
+    pub struct ScalingTruncF = "arith.scaling_truncf" {
+        operands: { input: FLOAT_LIKE, scale: FLOAT_LIKE },
+        results: { output: FLOAT_LIKE },
+        options: { rounding as "roundingmode": RoundingMode, fastmath: FastMath },
+        format: "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
+                 `:` type($input) `,` type($scale) `to` type($output)",
+        traits: [Pure, SAME_TENSOR_DIMENSIONS, Check(verify_narrows), Elementwise],
+    }
+
+    /// Rounds an integer to the nearest float.
+    pub struct IntToFloat {
+        operands: { input: FIXED_WIDTH_LIKE },
+        results: { output: FLOAT_LIKE },
+        format: "$input attr-dict `:` type($input) `to` type($output)",
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify: verify_any_width,
+    } for {
+        /// Converts an unsigned integer to a float.
+        UIToFP = "arith.uitofp",
+        /// Converts a signed integer to a float.
+        SIToFP = "arith.sitofp",
+    }
+
+    /// Rounds a float toward zero. If the integer does not fit, the result is poison.
+    pub struct FloatToInt {
+        operands: { input: FLOAT_LIKE },
+        results: { output: FIXED_WIDTH_LIKE },
+        format: "$input attr-dict `:` type($input) `to` type($output)",
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify: verify_any_width,
+    } for {
+        /// Converts a float to an unsigned integer.
+        FPToUI = "arith.fptoui",
+        /// Converts a float to a signed integer.
+        FPToSI = "arith.fptosi",
+    }
+
+    /// A conversion between `index` and an integer, which extends or truncates.
+    pub struct IndexConversion {
+        operands: { input: INDEX_CASTABLE },
+        results: { output: INDEX_CASTABLE },
+        format: "$input attr-dict `:` type($input) `to` type($output)",
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify: verify_one_is_index,
+    } for {
+        /// Converts to or from `index`, extending with the sign.
+        IndexCast = "arith.index_cast",
+        /// Converts to or from `index`, extending with zeros.
+        IndexCastUI = "arith.index_castui",
+    }
+
+    /// Reads the same bits as another type.
+    pub struct Bitcast = "arith.bitcast" {
+        operands: { input: BITCASTABLE },
+        results: { output: BITCASTABLE },
+        format: "$input attr-dict `:` type($input) `to` type($output)",
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify: verify_same_width,
+    }
+}
+
+/// The types that a cast converts from and to.
+#[inline]
+fn types(op: Op, ir: &Ir) -> (Type, Type) {
+    (op.operand(ir, 0).ty(ir), op.result(ir, 0).ty(ir))
+}
+
+fn verify_widens(op: Op, ir: &Ir) -> Result {
+    verify_elements(op, ir, |from, to| from.width(ir) < to.width(ir))
+}
+
+fn verify_narrows(op: Op, ir: &Ir) -> Result {
+    verify_elements(op, ir, |from, to| from.width(ir) > to.width(ir))
+}
+
+fn verify_same_width(op: Op, ir: &Ir) -> Result {
+    verify_elements(op, ir, |from, to| from.width(ir) == to.width(ir))
+}
+
+fn verify_any_width(op: Op, ir: &Ir) -> Result {
+    verify_elements(op, ir, |_, _| true)
+}
+
+/// Checks that a cast has `index` on one side and not on the other.
+pub(crate) fn verify_one_is_index(op: Op, ir: &Ir) -> Result {
+    verify_elements(op, ir, |from, to| (from == Type::INDEX) != (to == Type::INDEX))
+}
+
+/// Checks that a cast keeps its operand's shape and encoding, and `converts` its elements.
+#[inline]
+fn verify_elements(op: Op, ir: &Ir, converts: impl Fn(Type, Type) -> bool) -> Result {
+    let (from, to) = types(op, ir);
+    let encoding = |ty: Type| match *ty.kind(ir) {
+        TypeKind::Tensor { encoding, .. } => encoding,
+        _ => None,
+    };
+    if from.has_compatible_shape(ir, to)
+        && encoding(from) == encoding(to)
+        && converts(from.element_or_self(ir), to.element_or_self(ir))
+    {
+        return Ok(());
+    }
+    let quoted = |ty: Type| format!("'{}'", ty.display(ir));
+    let operands: Vec<_> = op.operands(ir).types().map(quoted).collect();
+    let plural = if operands.len() == 1 { "" } else { "s" };
+    let (operands, to) = (operands.join(", "), quoted(to));
+    let message =
+        format!("operand type{plural} {operands} and result type {to} are cast incompatible");
+    Err(op.error(ir, message))
+}

@@ -1,0 +1,38 @@
+//! The comparisons.
+
+use tessir_engine::constraints::{BOOL_LIKE, FLOAT_LIKE};
+use tessir_engine::{Trait, define_ops};
+
+use super::{
+    BOOL_OF_SAME_SHAPE, FastMath, FloatPredicate, INTEGER_LIKE, IntPredicate, bool_of_same_shape,
+};
+
+const GIVES_BOOLS: Trait = Trait::TypeFrom {
+    summary: BOOL_OF_SAME_SHAPE,
+    from: "lhs",
+    to: "result",
+    map: bool_of_same_shape,
+};
+
+define_ops! {
+    pub(super) const OPS;
+
+    /// Compares two integers.
+    pub struct CmpI = "arith.cmpi" {
+        operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
+        inferred_results: { result: BOOL_LIKE },
+        attributes: { predicate: IntPredicate },
+        format: "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
+        traits: [Pure, SameOperandTypes, GIVES_BOOLS, Elementwise],
+    }
+
+    /// Compares two floats.
+    pub struct CmpF = "arith.cmpf" {
+        operands: { lhs: FLOAT_LIKE, rhs: FLOAT_LIKE },
+        inferred_results: { result: BOOL_LIKE },
+        attributes: { predicate: FloatPredicate },
+        options: { fastmath: FastMath = FastMath::NONE },
+        format: "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)",
+        traits: [Pure, SameOperandTypes, GIVES_BOOLS, Elementwise],
+    }
+}
