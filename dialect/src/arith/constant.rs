@@ -2,7 +2,9 @@
 
 use tessir_engine::constraints::{ANY, TypedAttr};
 use tessir_engine::text::Namer;
-use tessir_engine::{Attr, AttrKind, Builder, Context, Ir, Result, Type, TypeKind, Value, define_ops};
+use tessir_engine::{
+    Attr, AttrKind, Builder, Context, Ir, Result, Type, TypeKind, Value, define_ops,
+};
 
 use crate::ub;
 
@@ -37,9 +39,7 @@ fn verify(op: Constant, ir: &Ir) -> Result {
 /// Why `value` cannot be a constant's.
 #[inline]
 fn fault(cx: &Context, value: Attr) -> Option<&'static str> {
-    let is_scalable = |ty: Type| {
-        matches!(ty.kind(cx), TypeKind::Vector { scalable, .. } if scalable.contains(&true))
-    };
+    let is_scalable = |ty: Type| matches!(ty.kind(cx), TypeKind::Vector { scalable, .. } if scalable.contains(&true));
     match *value.kind(cx) {
         AttrKind::Integer(ty, _) => (ty != Type::INDEX && !ty.is_signless_integer(cx))
             .then_some("integer return type must be signless"),

@@ -9,6 +9,7 @@ mod float;
 mod integer;
 mod select;
 
+use tessir_engine::interfaces::Inlining;
 use tessir_engine::{Dialect, Enum};
 
 pub use attributes::*;
@@ -25,5 +26,6 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[constant::OPS, integer::OPS, float::OPS, compare::OPS, select::OPS, cast::OPS],
     enums: &[FastMath::DEF, Overflow::DEF],
     constant: materialize,
+    inlining: Some(Inlining::ALWAYS),
     ..Dialect::named("arith")
 };

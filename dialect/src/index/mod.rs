@@ -1,6 +1,7 @@
 //! The `index` dialect: arithmetic on integers as wide as the target's pointers.
 
 use tessir_engine::constraints::{BoolAttr, I1, INDEX, IndexAttr, TypeConstraint};
+use tessir_engine::interfaces::Inlining;
 use tessir_engine::text::Namer;
 use tessir_engine::{
     Attr, Builder, Dialect, Enum, EnumStorage, Type, Value, define_enum, define_ops,
@@ -13,6 +14,7 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     enums: &[Predicate::DEF],
     constant: materialize,
+    inlining: Some(Inlining::ALWAYS),
     ..Dialect::named("index")
 };
 
@@ -110,7 +112,7 @@ define_ops! {
         operands: { lhs: INDEX, rhs: INDEX },
         inferred_results: { result: I1 },
         attributes: { predicate as "pred": Predicate },
-        format: "`` $pred `(` $lhs `,` $rhs `)` attr-dict",
+        format: "$pred `(` $lhs `,` $rhs `)` attr-dict",
         traits: [Pure],
     }
 

@@ -1,14 +1,19 @@
 //! The `math` dialect: elementary functions, and counting bits.
 
 use tessir_engine::constraints::{BOOL_LIKE, FLOAT_LIKE};
+use tessir_engine::interfaces::Inlining;
 use tessir_engine::text::Namer;
 use tessir_engine::{Dialect, define_ops};
 
 use crate::arith::{self, BOOL_OF_SAME_SHAPE, FastMath, INTEGER_LIKE, bool_of_same_shape};
 
 /// The `math` dialect.
-pub static DIALECT: Dialect =
-    Dialect { ops: &[OPS], constant: arith::materialize, ..Dialect::named("math") };
+pub static DIALECT: Dialect = Dialect {
+    ops: &[OPS],
+    constant: arith::materialize,
+    inlining: Some(Inlining::ALWAYS),
+    ..Dialect::named("math")
+};
 
 define_ops! {
     const OPS;

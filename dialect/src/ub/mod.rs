@@ -1,6 +1,7 @@
 //! The `ub` dialect: values and paths that have no defined meaning.
 
 use tessir_engine::constraints::ANY;
+use tessir_engine::interfaces::Inlining;
 use tessir_engine::{
     Attr, AttrDef, Builder, Context, Dialect, Type, Value, attr_constraints, define_ops,
 };
@@ -10,6 +11,7 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     attributes: &[&POISON],
     constant: materialize,
+    inlining: Some(Inlining::ALWAYS),
     ..Dialect::named("ub")
 };
 

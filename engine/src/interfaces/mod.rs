@@ -6,6 +6,7 @@ mod function;
 mod function_syntax;
 mod inlining;
 mod region_branch;
+mod speculation;
 
 pub use branch::{Branch, Forwarding};
 pub use call::{Call, Callee};
@@ -14,3 +15,4 @@ pub(crate) use function::HeaderSlots;
 pub use function_syntax::Signature;
 pub use inlining::Inlining;
 pub use region_branch::{Loop, RegionBranch, RegionEdge, RegionEdges};
+pub use speculation::Speculation;

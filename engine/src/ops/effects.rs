@@ -30,7 +30,7 @@ impl Op {
     #[inline]
     pub fn effects(self, ir: &Ir) -> Effects {
         let mut effects = Effects::NONE;
-        let is_known = self.all_that_runs(ir, |op| {
+        let is_known = self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
             let def = op.def(ir);
             effects.reads |= def.has(Flags::READS);
             effects.writes |= def.has(Flags::WRITES);
@@ -45,7 +45,7 @@ impl Op {
     #[inline]
     pub fn is_removable(self, ir: &Ir) -> bool {
         !self.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
-            && self.all_that_runs(ir, |op| {
+            && self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
                 op.has(ir, Flags::KNOWN_EFFECTS) && !op.has(ir, Flags::WRITES | Flags::FREES)
             })
     }
@@ -56,19 +56,24 @@ impl Op {
         !self.is_used(ir) && self.is_removable(ir)
     }
 
-    /// Whether `holds` is true of the op, and of each op whose effects count as its own.
+    /// Whether `holds` is true of the op, and of each op nested in it by way of ops that have `through`.
     #[inline]
-    fn all_that_runs(self, ir: &Ir, mut holds: impl FnMut(Op) -> bool) -> bool {
+    pub(crate) fn all_nested(
+        self,
+        ir: &Ir,
+        through: Flags,
+        mut holds: impl FnMut(Op) -> bool,
+    ) -> bool {
         if !holds(self) {
             return false;
         }
-        if self.has(ir, Flags::RECURSIVE_EFFECTS) {
+        if self.has(ir, through) {
             let mut walk = self.walk(ir);
             while let Some(op) = walk.next() {
                 if !holds(op) {
                     return false;
                 }
-                if !op.has(ir, Flags::RECURSIVE_EFFECTS) {
+                if !op.has(ir, through) {
                     walk.skip_regions();
                 }
             }
