@@ -1,5 +1,7 @@
 //! The `cf` dialect: branches between the blocks of a region.
 
+pub(crate) mod conditions;
+mod patterns;
 mod switch;
 
 use tessir_engine::constraints::*;
@@ -13,6 +15,9 @@ pub use switch::{Case, Target};
 pub static DIALECT: Dialect =
     Dialect { ops: &[OPS], inlining: Some(Inlining::ALWAYS), ..Dialect::named("cf") };
 
+/// The operands that `cf.cond_br` passes to each successor.
+const COND_BRANCH_GROUPS: [&str; 2] = ["true_arguments", "false_arguments"];
+
 define_ops! {
     const OPS;
 
@@ -22,6 +27,7 @@ define_ops! {
         attributes: { msg: StringAttr },
         format: "$condition `,` $msg attr-dict",
         traits: [Writes("")],
+        patterns: [patterns::erase_true_assertion],
     }
 
     /// Goes to a block.
@@ -37,6 +43,7 @@ define_ops! {
             },
             taken: |op, ir| Some(op.successor(ir, 0)),
         }],
+        patterns: [patterns::merge_only_successor, patterns::skip_empty_successor],
     }
 
     /// Goes to one of two blocks.
@@ -51,13 +58,19 @@ define_ops! {
         interfaces: [Branch {
             forwarding: Forwarding::Custom {
                 get: |op, ir, position| op.operand_group(ir, 1 + position),
-                set: |op, ir, position, values| {
-                    ir.set_operand_group(op, ["true_arguments", "false_arguments"][position], values)
-                },
+                set: |op, ir, position, values| ir.set_operand_group(op, COND_BRANCH_GROUPS[position], values),
             },
             taken: taken_by_condition,
         }],
         verify: verify_weights,
+        patterns: [
+            patterns::decide_by_constant,
+            patterns::skip_empty_successors,
+            patterns::join_equal_successors,
+            patterns::decide_by_predecessor,
+            patterns::propagate_condition,
+            patterns::avoid_unreachable,
+        ],
     }
 
     /// Goes to the block of the first case that equals `flag`, or else to the default block:
@@ -72,6 +85,13 @@ define_ops! {
         parse: crate::switch::parse,
         print: crate::switch::print,
         verify: switch::verify,
+        patterns: [
+            patterns::take_only_default,
+            patterns::drop_cases_like_default,
+            patterns::switch_on_constant,
+            patterns::skip_empty_cases,
+            patterns::switch_after_switch,
+        ],
     }
 }
 

@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 use tessir_engine::number::Int;
-use tessir_engine::{Attr, Block, InsertPoint, Ir, Op, Rewriter, Value, Values};
+use tessir_engine::{Attr, Block, Definition, InsertPoint, Ir, Op, OpView, Rewriter, Value, Values};
 
 use super::conditions::{assume, select, uses_by};
 use super::{AssertOp, BranchOp, Case, CondBranchOp, SwitchOp, Target};
@@ -21,7 +21,7 @@ fn jump(rw: &mut Rewriter<'_>, op: Op, target: &Target) -> Option<()> {
 }
 
 /// The one branch to `block`, if it is a `T`.
-fn only_way_into<T: tessir_engine::OpView>(ir: &Ir, block: Block) -> Option<(T, usize)> {
+fn only_way_into<T: OpView>(ir: &Ir, block: Block) -> Option<(T, usize)> {
     let mut edges = block.uses(ir);
     let edge = edges.next().filter(|_| edges.next().is_none())?;
     Some((edge.op.cast(ir)?, edge.position))
@@ -69,7 +69,7 @@ fn passage(ir: &Ir, block: Block) -> Option<Vec<BranchOp>> {
 /// Where `branch` goes, when its block is entered with `arguments`.
 fn onward(ir: &Ir, branch: BranchOp, arguments: &[Value]) -> Target {
     let bound = |value: Value| match value.definition(ir) {
-        tessir_engine::Definition::Argument(block, at) if branch.block(ir) == Some(block) => arguments[at],
+        Definition::Argument(block, at) if branch.block(ir) == Some(block) => arguments[at],
         _ => value,
     };
     Target { block: branch.dest(ir), arguments: branch.arguments(ir).map(bound).collect() }
@@ -149,13 +149,13 @@ pub(super) fn decide_by_predecessor(op: CondBranchOp, rw: &mut Rewriter<'_>) -> 
 /// In a block that only one side of a branch leads to, the condition is known.
 pub(super) fn propagate_condition(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let condition = Some(op.condition(rw)).filter(|it| it.single_use(rw).is_none())?;
-    let mut assume_in = |block: Block, holds| {
+    let mut assume_in = |holds: bool| {
+        let block = op.successor(rw, usize::from(!holds));
         block.single_predecessor(rw)?;
         let uses = uses_by(rw, condition, block.ops(rw), |user| user.block(rw) == Some(block));
         assume(rw, &uses, holds)
     };
-    let [on_true, on_false] = dests;
-    assume_in(on_true, true).or(assume_in(on_false, false))
+    assume_in(true).or(assume_in(false))
 }
 
 /// A branch does not go to a block that is unreachable.

@@ -6,11 +6,12 @@
 use smallvec::SmallVec;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
-    Attr, AttrKind, DYNAMIC, Flags, Ir, OpState, Result, Type, Value, Values, attr_constraints,
+    Attr, AttrKind, Builder, DYNAMIC, Flags, Ir, OpState, Result, Type, Value, Values, attr_constraints,
 };
 
 use super::syntax::*;
 use super::{ForallOp, InParallelOp, terminator_of};
+use crate::arith;
 
 attr_constraints! {
     /// For each loop, an attribute of some dialect that says which of a device's threads run it.
@@ -40,6 +41,17 @@ impl Bound {
         match self {
             Self::Static(number) => Some(number),
             Self::Dynamic(value) => value.constant(ir)?.as_i64(ir),
+        }
+    }
+
+    /// The operand, or a new constant for the number.
+    pub fn to_value(self, b: &mut Builder<'_>) -> Value {
+        match self {
+            Self::Static(number) => {
+                let number = Attr::int(b, Type::INDEX, number);
+                arith::ConstantOp::build(b, number).result(b)
+            }
+            Self::Dynamic(value) => value,
         }
     }
 }

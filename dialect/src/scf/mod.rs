@@ -2,12 +2,16 @@
 
 mod edges;
 mod forall;
+mod patterns;
 mod syntax;
 mod verify;
 
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{Inlining, Loop, RegionBranch};
+use tessir_engine::rewrite::simplify_forwarding;
 use tessir_engine::{Block, Dialect, Ir, Op, OpView, Region, Value, ValueRange, define_ops};
+
+use patterns::{conditionals, loops, regions, while_loops};
 
 pub use forall::{Bound, DeviceMappingAttr, Dimension};
 
@@ -35,6 +39,17 @@ define_ops! {
         parse: syntax::parse_if,
         print: syntax::print_if,
         verify: verify::verify_if,
+        patterns: [
+            conditionals::swap_negated,
+            conditionals::merge_with_previous,
+            conditionals::merge_nested,
+            conditionals::propagate_condition,
+            conditionals::hoist_selects,
+            conditionals::drop_empty_else,
+            conditionals::take_known_branch,
+            conditionals::yield_condition,
+            simplify_forwarding,
+        ],
     }
 
     /// Runs the region of the case that equals `flag`: `%i -> i32 case 1 {..} default {..}`.
@@ -51,6 +66,10 @@ define_ops! {
         parse: syntax::parse_index_switch,
         print: syntax::print_index_switch,
         verify: verify::verify_index_switch,
+        patterns: [
+            regions::switch_on_constant,
+            simplify_forwarding,
+        ],
     }
 
     /// Runs its region once, which can have several blocks: `-> i32 {..}`.
@@ -63,6 +82,11 @@ define_ops! {
         parse: syntax::parse_execute_region,
         print: syntax::print_execute_region,
         verify: verify::verify_execute_region,
+        patterns: [
+            regions::inline_single_block,
+            regions::inline_blocks,
+            simplify_forwarding,
+        ],
     }
 
     /// A counted loop, which can carry values from one trip to the next:
@@ -85,6 +109,10 @@ define_ops! {
         parse: syntax::parse_for,
         print: syntax::print_for,
         verify: verify::verify_for,
+        patterns: [
+            loops::remove_trivial_for,
+            simplify_forwarding,
+        ],
     }
 
     /// A loop that runs `before`, and while that says so `after` and `before` again:
@@ -98,6 +126,13 @@ define_ops! {
         parse: syntax::parse_while,
         print: syntax::print_while,
         verify: verify::verify_while,
+        patterns: [
+            while_loops::propagate_condition,
+            while_loops::propagate_comparison,
+            while_loops::align_arguments,
+            while_loops::move_if_down,
+            simplify_forwarding,
+        ],
     }
 
     /// Passes values to the `after` region of a while loop if the condition holds, and otherwise
@@ -134,6 +169,10 @@ define_ops! {
         parse: syntax::parse_parallel,
         print: syntax::print_parallel,
         verify: verify::verify_parallel,
+        patterns: [
+            loops::remove_trivial_parallel,
+            loops::merge_nested_parallel,
+        ],
     }
 
     /// Ends a trip of `scf.parallel`. Each region combines one value with the result so far.
@@ -176,6 +215,12 @@ define_ops! {
         parse: forall::parse,
         print: forall::print,
         verify: forall::verify,
+        patterns: [
+            loops::embed_constant_bounds,
+            loops::drop_unwritten_tensors,
+            loops::remove_trivial_forall,
+            loops::replace_fixed_variable,
+        ],
     }
 
     /// Ends a thread of `scf.forall`, with the ops that write its part of the shared tensors.

@@ -270,6 +270,19 @@ impl<'a> Builder<'a> {
         block
     }
 
+    /// Makes an op like `op` but with results of these types, and moves the blocks of `op` into its
+    /// regions. The caller then replaces `op`.
+    pub fn rebuild(&mut self, op: Op, result_types: &[Type]) -> Op {
+        let new = self.create(&OpState { result_types: result_types.into(), ..OpState::of(self, op) });
+        for position in 0..op.region_count(self) {
+            if position == new.region_count(self) {
+                self.ir.append_region(new);
+            }
+            self.ir.move_blocks(op.region(self.ir, position), new.region(self.ir, position), None);
+        }
+        new
+    }
+
     /// Replaces the results of `op` with `values` and erases it. If the builder was just before
     /// `op`, it stays in that place.
     #[inline]

@@ -182,10 +182,9 @@ impl Flow {
 
     /// Two results, or two arguments of a region, that get the same values are the first of them.
     fn replace_duplicates(&mut self, rw: &mut Rewriter<'_>) -> Option<()> {
-        // An input has a link from each source at most, so there are not two of a kind.
-        if self.links.len() < 2 || self.operand_count < 2 {
-            return None;
-        }
+        // Most ops have no two inputs of one kind, and then pass at most one value along an edge.
+        let passes_two = |[a, b]: &[Link; 2]| a.source == b.source && a.input + 1 == b.input && a.operand + 1 == b.operand;
+        self.links.array_windows().any(passes_two).then_some(())?;
         self.links.sort_unstable_by_key(|link| (link.input, link.source));
         let owner = |links: &[Link]| self.starts.partition_point(|&it| it <= links[0].input as usize);
         let key = |link: &Link| (link.source, link.value.handle().index());

@@ -6,7 +6,7 @@
 
 use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
-use super::{Patterns, regions};
+use super::{Patterns, merge, regions};
 use crate::ir::{Builder, Ir, Op, Region, Values};
 use crate::ops::{Flags, Folded, Folder};
 
@@ -24,6 +24,8 @@ pub enum RegionSimplification {
     Disabled,
     /// It erases unreachable blocks and dead block arguments.
     Normal,
+    /// It also merges blocks that do the same, and drops block arguments that never vary.
+    Aggressive,
 }
 
 /// What the greedy driver does. The default is what `canonicalize` does.
@@ -106,6 +108,9 @@ impl Greedy {
         changed |= self.drain(ir, root);
         if simplifies {
             changed |= regions::simplify(ir, &self.branching);
+            if self.config.regions == RegionSimplification::Aggressive {
+                changed |= merge::simplify(ir, &self.branching);
+            }
         }
         changed
     }

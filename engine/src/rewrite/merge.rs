@@ -8,6 +8,17 @@ use crate::ir::{Block, Ir, Op, Region, Use, Value, Values};
 use crate::ops::OpDef;
 use crate::types::Type;
 
+/// Says whether anything changed. Some of `regions` may have been erased.
+pub(super) fn simplify(ir: &mut Ir, regions: &[Region]) -> bool {
+    let mut changed = false;
+    for &region in regions {
+        if ir.contains(region) {
+            changed |= merge_identical_blocks(ir, region) | drop_redundant_arguments(ir, region);
+        }
+    }
+    changed
+}
+
 /// A part of what a block does. Blocks with equal lists of these can be merged.
 #[derive(PartialEq, Eq, Hash)]
 enum Feature {
@@ -53,7 +64,7 @@ fn features(ir: &Ir, block: Block) -> Option<Vec<Feature>> {
 
 /// Merges the blocks of `region` that differ only in the values that they use from other blocks,
 /// which become arguments. Says whether there were any.
-pub(super) fn merge_identical_blocks(ir: &mut Ir, region: Region) -> bool {
+fn merge_identical_blocks(ir: &mut Ir, region: Region) -> bool {
     let order: HashMap<Block, usize> = region.blocks(ir).skip(1).zip(0..).collect();
     let (mut candidates, mut changed) = (region.blocks(ir).skip(1).collect::<Vec<_>>(), false);
     while !candidates.is_empty() {
@@ -137,7 +148,7 @@ fn edit_passed(ir: &mut Ir, block: Block, edit: impl Fn(&mut Values)) {
 
 /// Replaces each block argument in `region` to which all branches pass one value with that value,
 /// and says whether there were any.
-pub(super) fn drop_redundant_arguments(ir: &mut Ir, region: Region) -> bool {
+fn drop_redundant_arguments(ir: &mut Ir, region: Region) -> bool {
     let mut pending: Vec<Block> = region.blocks(ir).skip(1).collect();
     pending.reverse();
     let (mut listed, mut changed) = (pending.iter().copied().collect::<HashSet<_>>(), false);

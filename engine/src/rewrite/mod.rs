@@ -5,13 +5,16 @@
 //! its declaration; a pass can add more with [`Patterns`].
 
 mod constants;
+mod forwarding;
 mod greedy;
 mod inline;
+mod merge;
 mod patterns;
 mod regions;
 mod worklist;
 
 pub use constants::materialize;
+pub use forwarding::simplify_forwarding;
 pub use greedy::{Greedy, GreedyConfig, RegionSimplification};
 pub use inline::Inlinable;
 pub use patterns::Patterns;

@@ -190,7 +190,8 @@ pub(crate) fn drop_empty_else(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let block = op.else_region(rw).entry(rw).filter(|_| op.outputs(rw).is_empty())?;
     does_nothing(op.else_region(rw), rw).then_some(())?;
     rw.erase_block(block);
-    rw.touch(*op);
+    rw.rebuild(*op, &[]);
+    rw.erase(op);
     Some(())
 }
 

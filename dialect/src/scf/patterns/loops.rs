@@ -1,10 +1,10 @@
 //! `scf.for`, `scf.parallel` and `scf.forall`.
 
 use smallvec::SmallVec;
-use tessir_engine::{Builder, DYNAMIC, InsertPoint, Ir, Op, Region, Rewriter, Value, Values};
+use tessir_engine::{Builder, DYNAMIC, InsertPoint, Ir, Region, Rewriter, Value, Values};
 
 use super::trips::{Trips, trips};
-use super::{does_nothing, inline, only_op, replace_with_region};
+use super::{argument_like, does_nothing, inline, only_op, replace_with_region};
 use crate::scf::*;
 
 type Dimensions = SmallVec<[Dimension; 4]>;
@@ -114,11 +114,8 @@ pub(crate) fn merge_nested_parallel(op: ParallelOp, rw: &mut Rewriter<'_>) -> Op
     }
     let loops: Vec<_> = op.dimensions(rw).chain(inner.dimensions(rw)).collect();
     let (block, inner_body) = (block_of(body, rw), inner.body(rw));
-    let add_variable = |old: Value| {
-        let (ty, location) = (old.ty(rw), old.location(rw));
-        rw.add_argument(block, ty, location)
-    };
-    let variables: Values = old_variables.into_iter().map(add_variable).collect();
+    let old = inner_body.arguments(rw).to_vec();
+    let variables: Values = old.into_iter().map(|it| argument_like(rw, block, it)).collect();
     replace_with_region(rw, *inner, inner_body, &variables);
     op.set_dimensions(rw, &loops);
     Some(())

@@ -9,7 +9,7 @@ pub(super) mod regions;
 mod trips;
 pub(super) mod while_loops;
 
-use tessir_engine::{InsertPoint, Ir, Op, Region, Rewriter, Value, Values};
+use tessir_engine::{Block, InsertPoint, Ir, Op, Region, Rewriter, Value, Values};
 
 use super::{block_of, terminator_of};
 
@@ -27,6 +27,11 @@ fn inline(ir: &mut Ir, region: Region, at: InsertPoint, arguments: &[Value]) -> 
 fn replace_with_region(rw: &mut Rewriter<'_>, op: Op, region: Region, arguments: &[Value]) {
     let values = inline(rw, region, InsertPoint::Before(op), arguments);
     rw.replace(op, &values);
+}
+
+/// Adds an argument to `block`, with the type and location of `model`.
+fn argument_like(ir: &mut Ir, block: Block, model: Value) -> Value {
+    ir.add_argument(block, model.ty(ir), model.location(ir))
 }
 
 /// The op in `region`, which has one block, if it has exactly one besides the terminator.

@@ -2,7 +2,7 @@
 
 use tessir_engine::{Block, Flags, InsertPoint, Ir, Op, Rewriter};
 
-use super::replace_with_region;
+use super::{argument_like, replace_with_region};
 use crate::cf::BranchOp;
 use crate::scf::{ExecuteRegionOp, IndexSwitchOp, YieldOp};
 
@@ -49,7 +49,7 @@ impl ExecuteRegionOp {
             ir.move_block(block, region, Some(rest));
         }
         for result in self.outputs(ir).to_vec() {
-            let argument = ir.add_argument(rest, result.ty(ir), result.location(ir));
+            let argument = argument_like(ir, rest, result);
             ir.replace_uses(result, argument);
         }
         branch_instead(ir, *self, blocks[0]);

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 use tessir_engine::{Definition, InsertPoint, Op, Rewriter, Types, Use, Value, Values};
 
-use super::{does_nothing, inline};
+use super::{argument_like, does_nothing, inline};
 use crate::arith::CmpIOp;
 use crate::cf::conditions::{Uses, assume, truth};
 use crate::scf::*;
@@ -94,7 +94,7 @@ pub(crate) fn move_if_down(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let needed: Values = used.filter(|&it| it.region(rw) == Some(before) && seen.insert(it)).collect();
     for &value in &needed {
         let argument = argument_like(rw, after, value);
-        rw.replace_uses_if(value, argument, |ir, at| guarded.contains(ir, at.op) && at.op != *guarded && !at.op.parent_region(ir).is_some_and(|it| it == otherwise));
+        rw.replace_uses_if(value, argument, |ir, at| at.op.parent_region(ir).is_some_and(|it| then.contains(ir, it)));
         let ty = value.ty(rw);
         rw.add_result(op, ty);
     }
