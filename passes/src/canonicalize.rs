@@ -8,6 +8,16 @@ pub static CANONICALIZE: PassDef = PassDef {
     title: "Canonicalizer",
     options: &[
         PassOption {
+            name: "disable-patterns",
+            default: "",
+            summary: "The ops and dialects whose patterns are not applied",
+        },
+        PassOption {
+            name: "enable-patterns",
+            default: "",
+            summary: "If there are any, the only ops and dialects whose patterns are applied",
+        },
+        PassOption {
             name: "max-iterations",
             default: "10",
             summary: "The most rounds, or -1 for no limit",
@@ -17,7 +27,7 @@ pub static CANONICALIZE: PassDef = PassDef {
             default: "-1",
             summary: "The most rewrites in a round, or -1",
         },
-        PassOption { name: "region-simplify", default: "normal", summary: "disabled or normal" },
+        PassOption { name: "region-simplify", default: "normal", summary: "disabled, normal or aggressive" },
         PassOption {
             name: "test-convergence",
             default: "false",
@@ -36,6 +46,8 @@ pub static CANONICALIZE: PassDef = PassDef {
 struct Canonicalize {
     driver: Greedy,
     must_converge: bool,
+    /// The ops and dialects that the options name.
+    filtered: Vec<String>,
 }
 
 fn create(options: &PassOptions) -> Result<Box<dyn Pass>> {
@@ -46,17 +58,36 @@ fn create(options: &PassOptions) -> Result<Box<dyn Pass>> {
         max_rounds: limit("max-iterations")?,
         max_rewrites: limit("max-num-rewrites")?,
         regions: options
-            .choice("region-simplify", &[("disabled", Disabled), ("normal", Normal)])?,
+            .choice("region-simplify", &[("disabled", Disabled), ("normal", Normal), ("aggressive", Aggressive)])?,
         ..GreedyConfig::default()
     };
-    Ok(Box::new(Canonicalize {
-        driver: Greedy::new(config),
-        must_converge: options.flag("test-convergence")?,
-    }))
+    let names = |option| options.list(option).into_iter().map(String::from).collect::<Vec<_>>();
+    let (disabled, enabled) = (names("disable-patterns"), names("enable-patterns"));
+    let (filtered, mut driver) = ([&*disabled, &*enabled].concat(), Greedy::new(config));
+    if !filtered.is_empty() {
+        filter_patterns(&mut driver, disabled, enabled);
+    }
+    Ok(Box::new(Canonicalize { driver, must_converge: options.flag("test-convergence")?, filtered }))
+}
+
+/// Patterns have no names, so they are chosen by the op or the dialect that declares them.
+fn filter_patterns(driver: &mut Greedy, disabled: Vec<String>, enabled: Vec<String>) {
+    driver.config.declared_patterns = false;
+    driver.patterns.add_general(move |op: Op, rewriter| {
+        let def = op.def(rewriter);
+        let is_in = |names: &[String]| names.iter().any(|it| it == def.name || it == def.dialect());
+        let applies = !is_in(&disabled) && (enabled.is_empty() || is_in(&enabled));
+        applies.then(|| def.patterns.iter().find_map(|pattern| pattern(op, rewriter)))?
+    });
 }
 
 impl Pass for Canonicalize {
     fn run(&mut self, op: Op, ir: &mut Ir, cx: &mut PassContext<'_>) -> Result {
+        let is_unknown = |name: &&String| ir.op_def(name).is_none() && ir.dialect(name).is_none();
+        if let Some(name) = self.filtered.iter().find(is_unknown) {
+            let message = format!("patterns are chosen by op or by dialect, and '{name}' is neither");
+            return Err(Error::new(ir, op.location(ir), message));
+        }
         self.driver.config.skip_isolated = cx.skips_isolated();
         if !self.driver.run(ir, op) && self.must_converge {
             return Err(Error::new(ir, op.location(ir), "canonicalization did not converge"));

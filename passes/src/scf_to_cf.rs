@@ -115,6 +115,7 @@ fn lower_index_switch(b: &mut Builder<'_>, op: IndexSwitchOp) {
     let is_narrow = op.case_values(b).all(|value| i32::try_from(value).is_ok());
     let (ty, width) = if is_narrow { (Type::I32, 32) } else { (Type::I64, 64) };
     let own = is_narrow.then(|| block_before(b, join));
+    let (cases, default) = (op.case_values(b).zip(op.case_regions(b)).collect::<Vec<_>>(), op.default_region(b));
     let mut target_of = |region| Target { block: unnest_branch(b, region, join), arguments: Values::new() };
     let cases: Vec<Case> =
         cases.into_iter().map(|(value, region)| Case { value: Int::signed(width, value), target: target_of(region) }).collect();

@@ -40,7 +40,7 @@ define_ops! {
         print: syntax::print_if,
         verify: verify::verify_if,
         patterns: [
-            conditionals::swap_negated,
+            IfOp::swap_negated,
             conditionals::merge_with_previous,
             conditionals::merge_nested,
             conditionals::propagate_condition,

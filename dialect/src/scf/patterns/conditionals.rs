@@ -16,6 +16,17 @@ use crate::scf::*;
 const MANY_RESULTS: usize = 16;
 
 impl IfOp {
+    /// Applies `if !c { a } else { b } = if c { b } else { a }`, if it matches.
+    pub fn swap_negated(self, ir: &mut Ir) -> Option<()> {
+        let condition = negated(ir, self.condition(ir))?;
+        let (then, otherwise) = (self.then_region(ir), self.else_region(ir));
+        let (a, b) = (block_of(then, ir), otherwise.entry(ir)?);
+        ir.move_block(a, otherwise, None);
+        ir.move_block(b, then, None);
+        ir.set_operand(self, 0, condition);
+        Some(())
+    }
+
     /// The region that runs if the condition is `holds`.
     fn branch(self, ir: &Ir, holds: bool) -> Region {
         self.region(ir, usize::from(!holds))
@@ -33,17 +44,6 @@ impl IfOp {
 fn negated(ir: &Ir, value: Value) -> Option<Value> {
     let not = value.defined_by::<XOrIOp>(ir)?;
     (not.rhs(ir).constant(ir)? == Attr::TRUE).then(|| not.lhs(ir))
-}
-
-/// `if !c { a } else { b } = if c { b } else { a }`
-pub(crate) fn swap_negated(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
-    let condition = negated(rw, op.condition(rw))?;
-    let (then, otherwise) = (op.then_region(rw), op.else_region(rw));
-    let (a, b) = (block_of(then, rw), otherwise.entry(rw)?);
-    rw.move_block(a, otherwise, None);
-    rw.move_block(b, then, None);
-    rw.set_operand(op, 0, condition);
-    Some(())
 }
 
 /// `op` as an if on `condition` or on its negation, and whether it is the former.
