@@ -27,7 +27,11 @@ pub static CANONICALIZE: PassDef = PassDef {
             default: "-1",
             summary: "The most rewrites in a round, or -1",
         },
-        PassOption { name: "region-simplify", default: "normal", summary: "disabled, normal or aggressive" },
+        PassOption {
+            name: "region-simplify",
+            default: "normal",
+            summary: "disabled, normal or aggressive",
+        },
         PassOption {
             name: "test-convergence",
             default: "false",
@@ -57,8 +61,10 @@ fn create(options: &PassOptions) -> Result<Box<dyn Pass>> {
         top_down: options.flag("top-down")?,
         max_rounds: limit("max-iterations")?,
         max_rewrites: limit("max-num-rewrites")?,
-        regions: options
-            .choice("region-simplify", &[("disabled", Disabled), ("normal", Normal), ("aggressive", Aggressive)])?,
+        regions: options.choice(
+            "region-simplify",
+            &[("disabled", Disabled), ("normal", Normal), ("aggressive", Aggressive)],
+        )?,
         ..GreedyConfig::default()
     };
     let names = |option| options.list(option).into_iter().map(String::from).collect::<Vec<_>>();
@@ -67,7 +73,11 @@ fn create(options: &PassOptions) -> Result<Box<dyn Pass>> {
     if !filtered.is_empty() {
         filter_patterns(&mut driver, disabled, enabled);
     }
-    Ok(Box::new(Canonicalize { driver, must_converge: options.flag("test-convergence")?, filtered }))
+    Ok(Box::new(Canonicalize {
+        driver,
+        must_converge: options.flag("test-convergence")?,
+        filtered,
+    }))
 }
 
 /// Patterns have no names, so they are chosen by the op or the dialect that declares them.
@@ -85,7 +95,8 @@ impl Pass for Canonicalize {
     fn run(&mut self, op: Op, ir: &mut Ir, cx: &mut PassContext<'_>) -> Result {
         let is_unknown = |name: &&String| ir.op_def(name).is_none() && ir.dialect(name).is_none();
         if let Some(name) = self.filtered.iter().find(is_unknown) {
-            let message = format!("patterns are chosen by op or by dialect, and '{name}' is neither");
+            let message =
+                format!("patterns are chosen by op or by dialect, and '{name}' is neither");
             return Err(Error::new(ir, op.location(ir), message));
         }
         self.driver.config.skip_isolated = cx.skips_isolated();

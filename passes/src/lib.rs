@@ -8,6 +8,7 @@ mod cse;
 mod inline;
 mod reconcile_casts;
 mod sccp;
+mod scf_to_cf;
 pub mod spirv;
 mod strip_debuginfo;
 mod symbol_graph;
@@ -20,6 +21,7 @@ pub use cse::CSE;
 pub use inline::INLINE;
 pub use reconcile_casts::RECONCILE_UNREALIZED_CASTS;
 pub use sccp::SCCP;
+pub use scf_to_cf::CONVERT_SCF_TO_CF;
 pub use strip_debuginfo::STRIP_DEBUGINFO;
 pub use symbols::{SYMBOL_DCE, SYMBOL_PRIVATIZE};
 
@@ -27,6 +29,7 @@ pub use symbols::{SYMBOL_DCE, SYMBOL_PRIVATIZE};
 pub fn registry() -> PassRegistry {
     [
         &CANONICALIZE,
+        &CONVERT_SCF_TO_CF,
         &CSE,
         &INLINE,
         &RECONCILE_UNREALIZED_CASTS,

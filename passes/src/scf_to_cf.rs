@@ -4,7 +4,7 @@
 //! that a region moves while it is one block, and later ops before earlier ones, so that a split
 //! moves only the ops up to the next. That keeps the pass linear.
 
-use tessir_dialect::arith::{AddIOp, CmpIOp, CmpIPredicate, IndexCastOp};
+use tessir_dialect::arith::{AddI, CmpI, IndexCast, IntPredicate};
 use tessir_dialect::cf::{BranchOp, Case, CondBranchOp, SwitchOp, Target};
 use tessir_dialect::scf::*;
 use tessir_engine::number::Int;
@@ -115,17 +115,21 @@ fn lower_index_switch(b: &mut Builder<'_>, op: IndexSwitchOp) {
     let is_narrow = op.case_values(b).all(|value| i32::try_from(value).is_ok());
     let (ty, width) = if is_narrow { (Type::I32, 32) } else { (Type::I64, 64) };
     let own = is_narrow.then(|| block_before(b, join));
-    let (cases, default) = (op.case_values(b).zip(op.case_regions(b)).collect::<Vec<_>>(), op.default_region(b));
-    let mut target_of = |region| Target { block: unnest_branch(b, region, join), arguments: Values::new() };
-    let cases: Vec<Case> =
-        cases.into_iter().map(|(value, region)| Case { value: Int::signed(width, value), target: target_of(region) }).collect();
+    let (cases, default) =
+        (op.case_values(b).zip(op.case_regions(b)).collect::<Vec<_>>(), op.default_region(b));
+    let mut target_of =
+        |region| Target { block: unnest_branch(b, region, join), arguments: Values::new() };
+    let cases: Vec<Case> = cases
+        .into_iter()
+        .map(|(value, region)| Case { value: Int::signed(width, value), target: target_of(region) })
+        .collect();
     let default = target_of(default);
 
-    let cast = IndexCastOp::build(b, ty, flag).result(b);
+    let cast = IndexCast::build(b, ty, flag).output(b);
     if let Some(own) = own {
         // Not every target has 64-bit switches, but a flag that the cast changes matches no case.
-        let restored = IndexCastOp::build(b, Type::INDEX, cast).result(b);
-        let fits = CmpIOp::build(b, restored, flag, CmpIPredicate::Eq).result(b);
+        let restored = IndexCast::build(b, Type::INDEX, cast).output(b);
+        let fits = CmpI::build(b, restored, flag, IntPredicate::Eq).result(b);
         CondBranchOp::build(b, fits, &[], &[], own, default.block);
         b.point = InsertPoint::End(own);
     }
@@ -143,13 +147,13 @@ fn lower_for(b: &mut Builder<'_>, op: ForOp) {
     let first: Values = [op.lower(b)].into_iter().chain(op.inits(b)).collect();
     BranchOp::build(b, &first, header);
 
-    let less = if op.is_unsigned(b) { CmpIPredicate::Ult } else { CmpIPredicate::Slt };
+    let less = if op.is_unsigned(b) { IntPredicate::Ult } else { IntPredicate::Slt };
     b.point = InsertPoint::End(header);
-    let goes_on = CmpIOp::build(b, variable, upper, less).result(b);
+    let goes_on = CmpI::build(b, variable, upper, less).result(b);
     CondBranchOp::build(b, goes_on, &[], &[], body, rest);
 
     b.point = InsertPoint::Before(exit);
-    let stepped = AddIOp::build(b, variable, step).result(b);
+    let stepped = AddI::build(b, variable, step).result(b);
     let next: Values = [stepped].into_iter().chain(exit.operands(b)).collect();
     let latch = BranchOp::build(b, &next, header);
     pass_on_annotations(b, *op, *latch);
@@ -167,7 +171,8 @@ fn lower_while(b: &mut Builder<'_>, op: WhileOp) {
     let (header, _) = unnest(b, before, rest);
     BranchOp::build(b, &inits, header);
     let body = if only_forwards { header } else { unnest(b, after, rest).0 };
-    let choice = CondBranchOp::build(&mut Builder::before(b, *test), condition, &values, &[], body, rest);
+    let choice =
+        CondBranchOp::build(&mut Builder::before(b, *test), condition, &values, &[], body, rest);
     let latch = if only_forwards { *choice } else { *branch_instead(b, exit, header) };
     pass_on_annotations(b, *op, latch);
     b.erase(test);
@@ -176,8 +181,10 @@ fn lower_while(b: &mut Builder<'_>, op: WhileOp) {
 
 /// LLVM looks for a loop's annotations on the branch that closes it.
 fn pass_on_annotations(ir: &mut Ir, op: Op, latch: Op) {
-    let is_for_llvm = |it: &NamedAttr| matches!(it.value.kind(ir), AttrKind::Opaque { dialect: b"llvm", .. });
-    let annotations: NamedAttrs = op.discardable_attrs(ir).iter().copied().filter(is_for_llvm).collect();
+    let is_for_llvm =
+        |it: &NamedAttr| matches!(it.value.kind(ir), AttrKind::Opaque { dialect: b"llvm", .. });
+    let annotations: NamedAttrs =
+        op.discardable_attrs(ir).iter().copied().filter(is_for_llvm).collect();
     ir.set_discardable_attrs(latch, &annotations);
 }
 

@@ -1,7 +1,7 @@
 //! What a branch on a condition says about that condition, in the code that it leads to.
 
 use smallvec::SmallVec;
-use tessir_engine::{Attr, Builder, Ir, Op, Type, Use, Value};
+use tessir_engine::{Attr, Builder, Ir, Op, Use, Value};
 
 use crate::arith;
 
@@ -9,7 +9,7 @@ pub(crate) type Uses = SmallVec<[Use; 4]>;
 
 /// Makes `true` or `false`.
 pub(crate) fn truth(builder: &mut Builder<'_>, holds: bool) -> Value {
-    arith::ConstantOp::build(builder, Attr::bool(holds)).result(builder)
+    arith::Constant::build(builder, Attr::bool(holds)).result(builder)
 }
 
 /// The uses of `value` by `ops`, which `contains` also recognizes.
@@ -43,5 +43,5 @@ pub(crate) fn assume(builder: &mut Builder<'_>, uses: &[Use], holds: bool) -> Op
 
 /// `condition ? a : b`, which needs no op if they are the same.
 pub(crate) fn select(builder: &mut Builder<'_>, condition: Value, a: Value, b: Value) -> Value {
-    if a == b { a } else { arith::SelectOp::build(builder, condition, a, b).result(builder) }
+    if a == b { a } else { arith::Select::build(builder, condition, a, b).result(builder) }
 }

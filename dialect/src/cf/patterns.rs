@@ -2,7 +2,9 @@
 
 use hashbrown::HashSet;
 use tessir_engine::number::Int;
-use tessir_engine::{Attr, Block, Definition, InsertPoint, Ir, Op, OpView, Rewriter, Value, Values};
+use tessir_engine::{
+    Attr, Block, Definition, InsertPoint, Ir, Op, OpView, Rewriter, Value, Values,
+};
 
 use super::conditions::{assume, select, uses_by};
 use super::{AssertOp, BranchOp, Case, CondBranchOp, SwitchOp, Target};
@@ -160,7 +162,8 @@ pub(super) fn propagate_condition(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Op
 
 /// A branch does not go to a block that is unreachable.
 pub(super) fn avoid_unreachable(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
-    let is_unreachable = |block: Block| block.first_op(rw).is_some_and(|it| it.is::<ub::UnreachableOp>(rw));
+    let is_unreachable =
+        |block: Block| block.first_op(rw).is_some_and(|it| it.is::<ub::Unreachable>(rw));
     let avoided = op.successors(rw).position(is_unreachable)?;
     op.decide(rw, avoided == 1)
 }

@@ -6,7 +6,8 @@
 use smallvec::SmallVec;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
-    Attr, AttrKind, Builder, DYNAMIC, Flags, Ir, OpState, Result, Type, Value, Values, attr_constraints,
+    Attr, AttrKind, Builder, DYNAMIC, Flags, Ir, OpState, Result, Type, Value, Values,
+    attr_constraints,
 };
 
 use super::syntax::*;
@@ -49,7 +50,7 @@ impl Bound {
         match self {
             Self::Static(number) => {
                 let number = Attr::int(b, Type::INDEX, number);
-                arith::ConstantOp::build(b, number).result(b)
+                arith::Constant::build(b, number).result(b)
             }
             Self::Dynamic(value) => value,
         }

@@ -98,7 +98,11 @@ pub(super) fn check_for_body(op: Op, ir: &Ir) -> Result {
         ("region iter_arg", &carried, "yielded value", &next),
         ("region iter_arg", &carried, "loop result", &op.outputs(ir)),
     ];
-    if let Some((a, left, b, right)) = pairs.iter().find(|it| it.1.len() != it.3.len()) {
+    // A yield of nothing may be implicit, and is reported with the edge that it leaves along.
+    let miscounted = pairs.iter().find(|it| it.1.len() != it.3.len());
+    if let Some((a, left, b, right)) =
+        miscounted.filter(|it| it.2 != "yielded value" || !next.is_empty())
+    {
         let (left, right) = (left.len(), right.len());
         return Err(op.error(ir, format!("different number of {a}s and {b}s: {left} != {right}")));
     }

@@ -273,7 +273,8 @@ impl<'a> Builder<'a> {
     /// Makes an op like `op` but with results of these types, and moves the blocks of `op` into its
     /// regions. The caller then replaces `op`.
     pub fn rebuild(&mut self, op: Op, result_types: &[Type]) -> Op {
-        let new = self.create(&OpState { result_types: result_types.into(), ..OpState::of(self, op) });
+        let new =
+            self.create(&OpState { result_types: result_types.into(), ..OpState::of(self, op) });
         for position in 0..op.region_count(self) {
             if position == new.region_count(self) {
                 self.ir.append_region(new);

@@ -90,7 +90,12 @@ impl Flow {
             let start = edge.to.map_or(0, |region| starts[region.position(ir)]);
             let input = start + edge.inputs.positions().start;
             for (at, value) in edge.operands.clone().enumerate() {
-                links.push(Link { value, operand: (operand + at) as u32, source, input: (input + at) as u32 });
+                links.push(Link {
+                    value,
+                    operand: (operand + at) as u32,
+                    source,
+                    input: (input + at) as u32,
+                });
             }
         });
         (!links.is_empty()).then_some(Self { op, values, starts, sources, operand_count, links })
@@ -146,7 +151,8 @@ impl Flow {
         let mut inputs: Marks = smallvec![false; self.values.len()];
         let mut operands: Marks = smallvec![false; self.operand_count];
         for link in &self.links {
-            (inputs[link.input as usize], operands[link.operand as usize]) = (is_unused(link), true);
+            (inputs[link.input as usize], operands[link.operand as usize]) =
+                (is_unused(link), true);
         }
         until_stable(&self.links, |link| {
             let (input, operand) =
@@ -171,7 +177,8 @@ impl Flow {
                 rw.erase_arguments(entry, |at| inputs[start + at]);
             }
         }
-        let kept: Values = self.op.results(rw).zip(inputs).filter(|it| !it.1).map(|it| it.0).collect();
+        let kept: Values =
+            self.op.results(rw).zip(inputs).filter(|it| !it.1).map(|it| it.0).collect();
         let new = rw.rebuild(self.op, &kept.iter().map(|it| it.ty(rw)).collect::<Types>());
         for (position, &old) in kept.iter().enumerate() {
             let result = new.result(rw, position);
@@ -183,10 +190,13 @@ impl Flow {
     /// Two results, or two arguments of a region, that get the same values are the first of them.
     fn replace_duplicates(&mut self, rw: &mut Rewriter<'_>) -> Option<()> {
         // Most ops have no two inputs of one kind, and then pass at most one value along an edge.
-        let passes_two = |[a, b]: &[Link; 2]| a.source == b.source && a.input + 1 == b.input && a.operand + 1 == b.operand;
+        let passes_two = |[a, b]: &[Link; 2]| {
+            a.source == b.source && a.input + 1 == b.input && a.operand + 1 == b.operand
+        };
         self.links.array_windows().any(passes_two).then_some(())?;
         self.links.sort_unstable_by_key(|link| (link.input, link.source));
-        let owner = |links: &[Link]| self.starts.partition_point(|&it| it <= links[0].input as usize);
+        let owner =
+            |links: &[Link]| self.starts.partition_point(|&it| it <= links[0].input as usize);
         let key = |link: &Link| (link.source, link.value.handle().index());
         let compare = |a: &[Link], b: &[Link]| {
             owner(a).cmp(&owner(b)).then_with(|| a.iter().map(key).cmp(b.iter().map(key)))
@@ -202,7 +212,9 @@ impl Flow {
             duplicates.extend(used.map(|input| (input, equal[0][0].input as usize)));
         }
         duplicates.sort_unstable();
-        duplicates.iter().for_each(|&(old, new)| rw.replace_uses(self.values[old], self.values[new]));
+        duplicates
+            .iter()
+            .for_each(|&(old, new)| rw.replace_uses(self.values[old], self.values[new]));
         (!duplicates.is_empty()).then_some(())
     }
 }

@@ -156,7 +156,8 @@ fn drop_redundant_arguments(ir: &mut Ir, region: Region) -> bool {
         listed.remove(&block);
         let mut dropped = vec![false; block.arguments(ir).len()];
         for (position, argument) in block.arguments(ir).to_vec().into_iter().enumerate() {
-            let Some(value) = always_passed(ir, block, position).filter(|&it| it != argument) else {
+            let Some(value) = always_passed(ir, block, position).filter(|&it| it != argument)
+            else {
                 continue;
             };
             let affected = argument.users(ir).flat_map(|user| user.successors(ir));
@@ -177,7 +178,8 @@ fn drop_redundant_arguments(ir: &mut Ir, region: Region) -> bool {
 }
 
 fn always_passed(ir: &Ir, block: Block, argument: usize) -> Option<Value> {
-    let passed = |Use { op, position }| op.interface::<Branch>(ir)?.operands(op, ir, position).get(argument);
+    let passed =
+        |Use { op, position }| op.interface::<Branch>(ir)?.operands(op, ir, position).get(argument);
     let mut values = block.uses(ir).map(passed);
     values.next()?.filter(|&first| values.all(|value| value == Some(first)))
 }

@@ -153,8 +153,10 @@ func.func @f(%n: index) {
 // -----
 
 func.func @f(%a: i32, %n: index) {
-  // expected-error @below {{different number of region iter_args and yielded values: 1 != 0}}
-  %r = scf.for %i = %n to %n step %n iter_args(%p = %a) -> i32 {}
+  // expected-error @below {{different number of region iter_args and yielded values: 1 != 2}}
+  %r = scf.for %i = %n to %n step %n iter_args(%p = %a) -> i32 {
+    scf.yield %a, %a : i32, i32
+  }
   return
 }
 

@@ -7,7 +7,7 @@ use tessir_engine::{
 };
 
 use super::{does_nothing, inline, only_op, replace_with_region};
-use crate::arith::{AndIOp, XOrIOp};
+use crate::arith::{AndI, XOrI};
 use crate::cf::conditions::{assume, select, truth, uses_by};
 use crate::scf::*;
 
@@ -42,7 +42,7 @@ impl IfOp {
 /// The `c` of `c ^ true`.
 #[inline]
 fn negated(ir: &Ir, value: Value) -> Option<Value> {
-    let not = value.defined_by::<XOrIOp>(ir)?;
+    let not = value.defined_by::<XOrI>(ir)?;
     (not.rhs(ir).constant(ir)? == Attr::TRUE).then(|| not.lhs(ir))
 }
 
@@ -61,7 +61,8 @@ pub(crate) fn merge_with_previous(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()>
     let following = |it: &(IfOp, bool)| related(rw, it.0.next(rw)?, condition);
     let length = if first.outputs(rw).len() < MANY_RESULTS { 2 } else { usize::MAX };
     related(rw, *op, condition)?;
-    let run: SmallVec<[_; 2]> = std::iter::successors(Some((first, true)), following).take(length).collect();
+    let run: SmallVec<[_; 2]> =
+        std::iter::successors(Some((first, true)), following).take(length).collect();
 
     let results: Vec<Value> = run.iter().flat_map(|it| it.0.outputs(rw)).collect();
     let types: Types = results.iter().map(|it| it.ty(rw)).collect();
@@ -128,7 +129,7 @@ pub(crate) fn merge_nested(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
     }
 
     let (outer_condition, inner_condition) = (op.condition(rw), inner.condition(rw));
-    let both = AndIOp::build(rw, outer_condition, inner_condition).result(rw);
+    let both = AndI::build(rw, outer_condition, inner_condition).result(rw);
     let selected: SmallVec<[_; 4]> = outcomes
         .iter()
         .map(|&(own, a, b)| own.is_none().then(|| select(rw, outer_condition, a, b)))
@@ -136,7 +137,8 @@ pub(crate) fn merge_nested(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let types: Types = op.outputs(rw).types().collect();
     let merged = IfOp::build(rw, &types, both);
     let values: Values = outcomes.iter().map(|&(own, a, _)| own.unwrap_or(a)).collect();
-    let (inner_then, [new_then, new_else]) = (inner.then_region(rw), [0, 1].map(|at| merged.region(rw, at)));
+    let (inner_then, [new_then, new_else]) =
+        (inner.then_region(rw), [0, 1].map(|at| merged.region(rw, at)));
     let exit: Op = terminator_of(inner_then, rw);
     rw.set_operands(exit, &values);
     rw.move_blocks(inner_then, new_then, None);
@@ -165,14 +167,19 @@ pub(crate) fn propagate_condition(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()>
 /// A result that is one of two values from outside is a select.
 pub(crate) fn hoist_selects(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let (then, otherwise) = (op.then_region(rw), op.else_region(rw));
-    let is_outer = |(a, b): (Value, Value)| a.region(rw) != Some(then) && b.region(rw) != Some(otherwise);
+    let is_outer =
+        |(a, b): (Value, Value)| a.region(rw) != Some(then) && b.region(rw) != Some(otherwise);
     op.alternatives(rw).find(|&pair| is_outer(pair))?;
-    let pairs: SmallVec<[_; 4]> = op.alternatives(rw).map(|it| (it.0, it.1, is_outer(it))).collect();
-    let (kept_then, kept_else): (Values, Values) = pairs.iter().filter(|it| !it.2).map(|it| (it.0, it.1)).unzip();
+    let pairs: SmallVec<[_; 4]> =
+        op.alternatives(rw).map(|it| (it.0, it.1, is_outer(it))).collect();
+    let (kept_then, kept_else): (Values, Values) =
+        pairs.iter().filter(|it| !it.2).map(|it| (it.0, it.1)).unzip();
 
     let condition = op.condition(rw);
-    let selected: SmallVec<[_; 4]> =
-        pairs.iter().map(|&(a, b, is_outer)| is_outer.then(|| select(rw, condition, a, b))).collect();
+    let selected: SmallVec<[_; 4]> = pairs
+        .iter()
+        .map(|&(a, b, is_outer)| is_outer.then(|| select(rw, condition, a, b)))
+        .collect();
     for (region, values) in [(then, &kept_then), (otherwise, &kept_else)] {
         let exit: Op = terminator_of(region, rw);
         rw.set_operands(exit, values);
@@ -180,7 +187,8 @@ pub(crate) fn hoist_selects(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let types: Types = kept_then.iter().map(|it| it.ty(rw)).collect();
     let new = rw.rebuild(*op, &types);
     let mut kept = new.results(rw);
-    let results: Values = selected.into_iter().filter_map(|it| it.or_else(|| kept.next())).collect();
+    let results: Values =
+        selected.into_iter().filter_map(|it| it.or_else(|| kept.next())).collect();
     rw.replace(op, &results);
     Some(())
 }
@@ -198,7 +206,11 @@ pub(crate) fn drop_empty_else(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
 /// `if true { a } else { b } = a`
 pub(crate) fn take_known_branch(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let region = op.branch(rw, op.condition(rw).constant(rw)?.as_bool()?);
-    if region.is_empty(rw) { rw.erase(op) } else { replace_with_region(rw, *op, region, &[]) }
+    if region.is_empty(rw) {
+        rw.erase(op)
+    } else {
+        replace_with_region(rw, *op, region, &[])
+    }
     Some(())
 }
 
@@ -209,12 +221,13 @@ pub(crate) fn yield_condition(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
         let holds = truth_of(a).filter(|&a| truth_of(b) == Some(!a) && result.is_used(rw))?;
         Some((result, holds))
     };
-    let found: SmallVec<[_; 2]> = op.outputs(rw).zip(op.alternatives(rw)).filter_map(follows).collect();
+    let found: SmallVec<[_; 2]> =
+        op.outputs(rw).zip(op.alternatives(rw)).filter_map(follows).collect();
     for &(result, is_same) in &found {
         let mut value = op.condition(rw);
         if !is_same {
             let all_ones = truth(rw, true);
-            value = XOrIOp::build(rw, value, all_ones).result(rw);
+            value = XOrI::build(rw, value, all_ones).result(rw);
         }
         rw.replace_uses(result, value);
     }

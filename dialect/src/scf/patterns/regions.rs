@@ -26,7 +26,8 @@ pub(crate) fn inline_blocks(op: ExecuteRegionOp, rw: &mut Rewriter<'_>) -> Optio
     (parent.has(rw, Flags::FUNCTION) || parent.is::<ExecuteRegionOp>(rw)).then_some(())?;
     // Each splits its block. Taking the later ones first moves each op once.
     let later = std::iter::successors(op.next(rw), |it| it.next(rw));
-    let has_blocks = |it: &ExecuteRegionOp| !it.no_inline(rw) && it.body(rw).single_block(rw).is_none();
+    let has_blocks =
+        |it: &ExecuteRegionOp| !it.no_inline(rw) && it.body(rw).single_block(rw).is_none();
     let later: Vec<_> = later.filter_map(|it| it.cast(rw)).filter(has_blocks).collect();
     later.into_iter().rev().chain([op]).for_each(|it| it.inline_blocks(rw));
     Some(())

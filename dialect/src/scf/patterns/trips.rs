@@ -3,7 +3,7 @@
 use tessir_engine::number::Int;
 use tessir_engine::{Ir, Value};
 
-use crate::arith::{AddIOp, OverflowFlags};
+use crate::arith::{AddI, Overflow};
 use crate::scf::{Bound, Dimension};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ fn number(ir: &Ir, bound: Bound) -> Option<Int> {
 
 /// The constant `k` if `upper` is `lower + k`, without overflow.
 fn offset(ir: &Ir, lower: Value, upper: Value, is_signed: bool) -> Option<Int> {
-    let sum = upper.defined_by::<AddIOp>(ir).filter(|it| it.lhs(ir) == lower)?;
-    let exact = if is_signed { OverflowFlags::NSW } else { OverflowFlags::NUW };
+    let sum = upper.defined_by::<AddI>(ir).filter(|it| it.lhs(ir) == lower)?;
+    let exact = if is_signed { Overflow::NSW } else { Overflow::NUW };
     sum.overflow(ir).contains(exact).then(|| sum.rhs(ir).constant(ir)?.as_integer(ir))?
 }

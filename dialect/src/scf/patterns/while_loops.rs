@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use tessir_engine::{Definition, InsertPoint, Op, Rewriter, Types, Use, Value, Values};
 
 use super::{argument_like, does_nothing, inline};
-use crate::arith::CmpIOp;
+use crate::arith::CmpI;
 use crate::cf::conditions::{Uses, assume, truth};
 use crate::scf::*;
 
@@ -21,11 +21,12 @@ pub(crate) fn propagate_condition(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<
 /// In `after`, the comparison that is the condition holds, and its opposite does not.
 pub(crate) fn propagate_comparison(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let test = op.condition_op(rw);
-    let known = test.condition(rw).defined_by::<CmpIOp>(rw)?;
+    let known = test.condition(rw).defined_by::<CmpI>(rw)?;
     let outcome = |value: Value, Use { op: user, position }: Use| {
-        let (again, other) = (user.cast::<CmpIOp>(rw)?, 1 - position);
-        (known.operand(rw, position) == value && again.operand(rw, other) == known.operand(rw, other))
-            .then_some(())?;
+        let (again, other) = (user.cast::<CmpI>(rw)?, 1 - position);
+        (known.operand(rw, position) == value
+            && again.operand(rw, other) == known.operand(rw, other))
+        .then_some(())?;
         let (own, expected) = (again.predicate(rw), known.predicate(rw));
         (own == expected || own == expected.inverse()).then_some((again, own == expected))
     };
@@ -91,10 +92,13 @@ pub(crate) fn move_if_down(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<()> {
 
     // It also passes on what the moved ops use from `before`.
     let (mut seen, used) = (HashSet::new(), then.walk(rw).flat_map(|user| user.operands(rw)));
-    let needed: Values = used.filter(|&it| it.region(rw) == Some(before) && seen.insert(it)).collect();
+    let needed: Values =
+        used.filter(|&it| it.region(rw) == Some(before) && seen.insert(it)).collect();
     for &value in &needed {
         let argument = argument_like(rw, after, value);
-        rw.replace_uses_if(value, argument, |ir, at| at.op.parent_region(ir).is_some_and(|it| then.contains(ir, it)));
+        rw.replace_uses_if(value, argument, |ir, at| {
+            at.op.parent_region(ir).is_some_and(|it| then.contains(ir, it))
+        });
         let ty = value.ty(rw);
         rw.add_result(op, ty);
     }
