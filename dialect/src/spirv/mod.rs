@@ -3,6 +3,7 @@
 //! Ops and enums have SPIR-V's own names, and are all at this level: [`Load`], [`StorageClass`].
 
 pub mod attributes;
+pub mod availability;
 pub mod binary;
 pub mod constraints;
 pub mod enums;

@@ -1,5 +1,7 @@
 //! SPIR-V's binary format.
 
+mod validate;
 pub mod words;
 
+pub use validate::validate;
 pub use words::Fault;

@@ -3,19 +3,21 @@
 use tessir_engine::{EnumDef, EnumStorage};
 
 use super::tables::core::CORE;
+use super::tables::enumerants::CAPABILITY;
 use super::tables::extended::{CL_SET, GL_SET};
 use super::tables::kinds::KINDS;
 use super::{Category, Enumerant, Instruction, Kind, KindInfo};
+use crate::spirv::Capability;
 use crate::spirv::opcode::{CL, GL};
 
-/// For each number, the position in `$table` of the instruction that has it, or `u16::MAX`.
+/// For each number, the position in `$table` of the entry that has it, or `u16::MAX`.
 macro_rules! positions {
-    ($table:ident) => {
+    ($table:ident.$key:ident) => {
         &const {
-            let mut positions = [u16::MAX; $table[$table.len() - 1].opcode as u16 as usize + 1];
+            let mut positions = [u16::MAX; $table[$table.len() - 1].$key as u16 as usize + 1];
             let mut position = 0;
             while position < $table.len() {
-                positions[$table[position].opcode as u16 as usize] = position as u16;
+                positions[$table[position].$key as u16 as usize] = position as u16;
                 position += 1;
             }
             positions
@@ -24,8 +26,11 @@ macro_rules! positions {
 }
 
 /// The instructions of each set and their positions, by the upper half of the opcode.
-static SETS: [(&[Instruction], &[u16]); 3] =
-    [(&CORE, positions!(CORE)), (&GL_SET, positions!(GL_SET)), (&CL_SET, positions!(CL_SET))];
+static SETS: [(&[Instruction], &[u16]); 3] = [
+    (&CORE, positions!(CORE.opcode)),
+    (&GL_SET, positions!(GL_SET.opcode)),
+    (&CL_SET, positions!(CL_SET.opcode)),
+];
 
 /// The instruction with this [opcode](crate::spirv::opcode).
 #[inline]
@@ -37,6 +42,13 @@ pub fn instruction(opcode: u32) -> Option<&'static Instruction> {
 /// Every instruction, in order of opcode.
 pub fn instructions() -> impl Iterator<Item = &'static Instruction> {
     SETS.iter().flat_map(|set| set.0)
+}
+
+/// Where `capability` is among the enumerants of its kind.
+#[inline]
+pub fn capability_position(capability: Capability) -> usize {
+    static POSITIONS: &[u16] = positions!(CAPABILITY.value);
+    POSITIONS[capability as usize].into()
 }
 
 /// `#spirv.opcode<OpIAdd>`

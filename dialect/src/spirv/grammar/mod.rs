@@ -11,8 +11,8 @@
 mod lookup;
 pub(super) mod tables;
 
-pub(super) use lookup::OPCODE;
 pub use lookup::{ExtendedSet, instruction, instructions};
+pub(super) use lookup::{OPCODE, capability_position};
 pub use tables::kinds::{Class, Kind};
 use tessir_engine::EnumDef;
 

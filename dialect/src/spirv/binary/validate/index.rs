@@ -1,0 +1,159 @@
+//! The one serial pass: where each id is defined, and where the functions are.
+
+use std::ops::Range;
+
+use tessir_engine::Enum;
+
+use super::decorations::Decorations;
+use super::features::Features;
+use super::types::Shape;
+use crate::spirv::binary::words::{self, Fault, HEADER_WORDS, Header, Instruction};
+use crate::spirv::{Version, grammar, opcode as op};
+
+/// The highest bound on ids that every consumer must accept.
+const MAX_BOUND: u32 = 0x3f_ffff;
+
+/// What the rules know of a module.
+pub(super) struct Index<'a> {
+    words: &'a [u32],
+    definitions: Vec<Definition>,
+    /// The first is the blank that stands for whatever is not a type.
+    shapes: Vec<Shape>,
+    pub features: Features,
+    pub decorations: Decorations,
+    /// The words of each function and graph.
+    pub functions: Vec<Range<usize>>,
+}
+
+/// What is known of an id. For one that is not defined, all is zero.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Definition {
+    pub offset: u32,
+    /// The position in `shapes` of the value's type, or of the type itself.
+    shape: u32,
+    pub opcode: u16,
+    pub is_value: bool,
+    /// Whether it is a value that only some instructions can take: a logical pointer, or one with
+    /// 8- or 16-bit numbers that the module can only store.
+    pub is_restricted: bool,
+}
+
+impl<'a> Index<'a> {
+    pub fn read(words: &'a [u32]) -> Result<Self, Fault> {
+        let Header { version: (major, minor), bound } = Header::read(words)?;
+        let Some(version) = Version::from_bits(minor.into()).filter(|_| major == 1) else {
+            return Err(Fault::new(0, format_args!("there is no SPIR-V {major}.{minor}")));
+        };
+        if bound > MAX_BOUND {
+            let message = format_args!("the module has {bound} ids, and the limit is {MAX_BOUND}");
+            return Err(Fault::new(0, message));
+        }
+        let mut index = Self {
+            words,
+            definitions: vec![Definition::default(); words.len().min(bound as usize)],
+            shapes: vec![Shape::default()],
+            features: Features::new(version),
+            decorations: Decorations::default(),
+            functions: Vec::new(),
+        };
+        for inst in words::instructions(words, HEADER_WORDS) {
+            index.add(inst?, bound)?;
+        }
+        index.decorations.finish();
+        Ok(index)
+    }
+
+    #[inline]
+    fn add(&mut self, inst: Instruction<'a>, bound: u32) -> Result<(), Fault> {
+        let Some(entry) = grammar::instruction(inst.code()) else { return Ok(()) };
+        if matches!(inst.code(), op::Function | op::GraphARM) {
+            if let Some(previous) = self.functions.last_mut() {
+                previous.end = inst.offset;
+            }
+            self.functions.push(inst.offset..self.words.len());
+        }
+        if !entry.has_result {
+            if self.functions.is_empty() {
+                self.features.add(inst);
+                self.decorations.add(inst);
+            }
+            return Ok(());
+        }
+
+        let id = inst.word(entry.has_type.into());
+        if id == 0 || id >= bound || self.definition(id).offset != 0 {
+            let message = format_args!("%{id} is defined twice, or is outside the bound on ids");
+            return Err(inst.fault(message));
+        }
+        let mut definition =
+            Definition { offset: inst.offset as u32, opcode: inst.opcode, ..Definition::default() };
+        if entry.has_type {
+            definition.shape = self.definition(inst.word(0)).shape;
+            definition.is_value = inst.code() != op::Function;
+            let shape = &self.shapes[definition.shape as usize];
+            definition.is_restricted =
+                definition.is_value && (shape.is_logical_pointer || shape.is_storage_only);
+        } else if inst.code() != op::Label && entry.name.starts_with("OpType") {
+            definition.shape = self.shapes.len() as u32;
+            self.shapes.push(self.measure(inst));
+        }
+        if id as usize >= self.definitions.len() {
+            self.definitions.resize(id as usize + 1, Definition::default());
+        }
+        self.definitions[id as usize] = definition;
+        Ok(())
+    }
+
+    /// The words before the first function.
+    pub fn globals(&self) -> Range<usize> {
+        HEADER_WORDS..self.functions.first().map_or(self.words.len(), |first| first.start)
+    }
+
+    #[inline]
+    pub fn instructions(&self, range: Range<usize>) -> impl Iterator<Item = Instruction<'a>> {
+        words::instructions(&self.words[..range.end], range.start).map_while(Result::ok)
+    }
+
+    /// The instruction at `offset`. At zero, where undefined ids are, it is an `OpNop`.
+    #[inline]
+    pub fn at(&self, offset: usize) -> Instruction<'a> {
+        let inst = (offset != 0).then(|| Instruction::at(self.words, offset).ok());
+        inst.flatten().unwrap_or(Instruction { offset, opcode: op::Nop as u16, operands: &[] })
+    }
+
+    #[inline]
+    pub fn definition(&self, id: u32) -> Definition {
+        self.definitions.get(id as usize).copied().unwrap_or_default()
+    }
+
+    /// The instruction that defines `id`.
+    #[inline]
+    pub fn source(&self, id: u32) -> Instruction<'a> {
+        self.at(self.definition(id).offset as usize)
+    }
+
+    /// The shape of a type, or of a value's type.
+    #[inline]
+    pub fn shape(&self, id: u32) -> &Shape {
+        &self.shapes[self.definition(id).shape as usize]
+    }
+
+    /// Every type, in order of declaration.
+    pub fn types(&self) -> &[Shape] {
+        &self.shapes[1..]
+    }
+
+    /// The low word of an integer that is known before specialization.
+    #[inline]
+    pub fn constant(&self, id: u32) -> Option<u32> {
+        let source = self.source(id);
+        let is_known = matches!(source.code(), op::Constant | op::ConstantNull);
+        (is_known && self.shape(id).code == op::TypeInt).then(|| source.word(2))
+    }
+
+    /// Whether `id` is a constant or a specialization constant.
+    pub fn is_constant(&self, id: u32) -> bool {
+        let entry = grammar::instruction(self.definition(id).opcode.into());
+        entry.is_some_and(|entry| entry.name.contains("Constant"))
+    }
+}

@@ -1,0 +1,159 @@
+//! Checks the words of a module against the rules that verified IR can break.
+//!
+//! One serial pass indexes the ids and types. After it the index is only read, so the functions
+//! are checked in parallel, and each leaves a summary for the rules about entry points.
+//!
+//! A rule here must be one of `spirv-val`'s, and no stricter. Rules read words through accessors
+//! that give zero or a blank for what is missing, so no input makes them panic.
+
+// Opcodes keep the grammar's names, and rules match on them.
+#![allow(non_upper_case_globals)]
+
+/// Ends a check with this message unless the condition holds.
+macro_rules! require {
+    ($holds:expr, $($message:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err(format!($($message)+));
+        }
+    };
+}
+
+mod arithmetic;
+mod decorations;
+mod entry_points;
+mod features;
+mod flow;
+mod functions;
+mod images;
+mod index;
+mod memory;
+mod operands;
+mod pointers;
+mod synchronization;
+mod types;
+
+use hashbrown::HashSet;
+use tessir_engine::Context;
+
+use super::words::{Fault, Instruction};
+use crate::spirv::grammar::{self, Class};
+use crate::spirv::opcode as op;
+use functions::Summary;
+use index::Index;
+
+/// The outcome of a rule. The caller knows which instruction the message is about.
+type Check<T = ()> = Result<T, String>;
+
+/// About how many words of functions are worth a task of their own.
+const TASK_WORDS: usize = 1 << 15;
+
+/// Checks a binary that is in the machine's byte order.
+///
+/// The faults are in order of offset: at most one for each function, and no two that say the same.
+/// `docs/spirv-validation.md` lists the rules.
+pub fn validate(cx: &Context, words: &[u32]) -> Result<(), Vec<Fault>> {
+    let index = Index::read(words).map_err(|fault| vec![fault])?;
+    let mut faults = Vec::new();
+    let mut globals = Summary::default();
+    for inst in index.instructions(index.globals()) {
+        faults.extend(index.check(inst, &mut globals).err().map(|message| inst.fault(message)));
+    }
+    faults.extend(index.check_unique_types().err());
+
+    let tasks = index.functions.chunk_by(|a, b| a.start / TASK_WORDS == b.start / TASK_WORDS);
+    let outcomes = cx.par_map(tasks.collect(), |functions| index.check_functions(functions));
+    let mut summaries = Vec::with_capacity(index.functions.len());
+    for outcome in outcomes.into_iter().flatten() {
+        summaries.push(outcome.map_err(|fault| faults.push(fault)).unwrap_or_default());
+    }
+    index.check_entry_points(&summaries, &mut faults);
+
+    faults.sort_by_key(|fault| fault.word_offset);
+    let mut said = HashSet::new();
+    faults.retain(|fault| said.insert(fault.message.clone()));
+    if faults.is_empty() { Ok(()) } else { Err(faults) }
+}
+
+impl Index<'_> {
+    /// Applies the rules that are about one instruction. A message starts with its name.
+    #[inline]
+    fn check(&self, inst: Instruction<'_>, summary: &mut Summary) -> Check {
+        let Some(entry) = grammar::instruction(inst.code()) else {
+            return Err(format!("opcode {} is not in the grammar", inst.opcode));
+        };
+        self.check_as(entry, inst, summary).map_err(|message| format!("{} {message}", entry.name))
+    }
+
+    #[inline]
+    fn check_as(
+        &self,
+        entry: &grammar::Instruction,
+        inst: Instruction<'_>,
+        summary: &mut Summary,
+    ) -> Check {
+        self.features.check_instruction(entry)?;
+        self.check_operands(entry, inst, summary)?;
+        match entry.class {
+            Class::Arithmetic | Class::Bit | Class::RelationalAndLogical => {
+                self.check_arithmetic(inst)
+            }
+            Class::Memory => self.check_memory(inst),
+            Class::Conversion => self.check_conversion(inst),
+            Class::Composite => self.check_composite(inst),
+            Class::Function | Class::ControlFlow => self.check_function_part(inst, summary),
+            Class::TypeDeclaration => self.check_type(inst),
+            Class::ConstantCreation => self.check_constant(inst),
+            Class::Annotation => self.check_annotation(inst),
+            Class::Image => self.check_image(inst),
+            Class::Barrier => self.check_barrier(inst),
+            Class::Atomic => self.check_atomic(inst),
+            Class::NonUniform | Class::Group => self.check_group(entry, inst),
+            _ => match inst.code() {
+                op::ExtInst => self.check_extended(inst),
+                op::Undef => self.check_constant(inst),
+                op::TypeTensorARM | op::TypeGraphARM => self.check_type(inst),
+                _ => self.features.check_declaration(inst),
+            },
+        }?;
+        if entry_points::models_of(inst.code(), self.features.version).is_some() {
+            summary.restricted.push(inst.offset);
+        }
+        Ok(())
+    }
+}
+
+impl Instruction<'_> {
+    /// The opcode, to compare with the constants of [`op`].
+    #[inline]
+    fn code(&self) -> u32 {
+        self.opcode.into()
+    }
+
+    /// The word at `position` of the operands, or zero.
+    #[inline]
+    fn word(&self, position: usize) -> u32 {
+        self.operands.get(position).copied().unwrap_or_default()
+    }
+
+    /// The words from `position` of the operands on.
+    #[inline]
+    fn words_from(&self, position: usize) -> &[u32] {
+        self.operands.get(position..).unwrap_or_default()
+    }
+
+    /// The value of an enum in the word at `position`.
+    #[inline]
+    fn case<E: tessir_engine::Enum>(&self, position: usize) -> Option<E> {
+        E::from_bits(*self.operands.get(position)?)
+    }
+}
+
+/// "A", "A or B", "A, B or C".
+fn one_of<T: std::fmt::Debug>(choices: &[T]) -> String {
+    let names: Vec<_> = choices.iter().map(|choice| format!("{choice:?}")).collect();
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,0 +1,146 @@
+//! Walks an instruction's operands by the grammar: their number, their ids and their enumerants.
+
+use super::Check;
+use super::functions::Summary;
+use super::index::Index;
+use crate::spirv::binary::words::Instruction;
+use crate::spirv::grammar::{self, Category, Class, ExtendedSet, Kind, Operand, Quantifier};
+use crate::spirv::opcode as op;
+
+/// The operands of one instruction that are yet to be checked.
+struct Walk<'w, 'a> {
+    index: &'w Index<'a>,
+    inst: Instruction<'w>,
+    rest: &'w [u32],
+    summary: &'w mut Summary,
+}
+
+impl Index<'_> {
+    #[inline]
+    pub fn check_operands(
+        &self,
+        entry: &grammar::Instruction,
+        inst: Instruction<'_>,
+        summary: &mut Summary,
+    ) -> Check {
+        let mut walk = Walk { index: self, inst, rest: inst.operands, summary };
+        walk.operands(entry.operands)?;
+        require!(walk.rest.is_empty(), "has too many operands");
+        if entry.has_type && self.shape(inst.word(0)).is_logical_pointer {
+            self.check_pointer_result(inst)?;
+        }
+        Ok(())
+    }
+
+    /// The set that an `OpExtInstImport` imports, if the grammar has it.
+    pub fn extended_set(&self, id: u32) -> Option<ExtendedSet> {
+        let name = self.source(id).operands.get(1..)?;
+        [ExtendedSet::Gl, ExtendedSet::Cl].into_iter().find(|set| {
+            let bytes = name.iter().flat_map(|word| word.to_le_bytes());
+            bytes.take_while(|&byte| byte != 0).eq(set.name().bytes())
+        })
+    }
+}
+
+impl Walk<'_, '_> {
+    #[inline]
+    fn operands(&mut self, operands: &[Operand]) -> Check {
+        for &Operand { kind, quantifier } in operands {
+            match quantifier {
+                Quantifier::Optional if self.rest.is_empty() => {}
+                Quantifier::One | Quantifier::Optional => self.operand(kind)?,
+                Quantifier::Many => {
+                    while !self.rest.is_empty() {
+                        self.operand(kind)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn operand(&mut self, kind: Kind) -> Check {
+        let [word, ref rest @ ..] = *self.rest else {
+            return Err(format!("lacks an operand of kind {}", kind.info().name));
+        };
+        self.rest = rest;
+        match kind {
+            Kind::IdResult | Kind::LiteralInteger => Ok(()),
+            Kind::IdRef | Kind::IdResultType => self.id(word),
+            _ => self.rare_operand(kind, word),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_operand(&mut self, kind: Kind, word: u32) -> Check {
+        let index = self.index;
+        match kind {
+            Kind::IdScope => self.id(word).and_then(|()| index.check_scope(word))?,
+            Kind::IdMemorySemantics => self.id(word).and_then(|()| index.check_semantics(word))?,
+            Kind::LiteralString => {
+                let is_last = |word: &u32| word.to_le_bytes().contains(&0);
+                if !is_last(&word) {
+                    let last = self.rest.iter().position(is_last).ok_or("has an endless string")?;
+                    self.rest = &self.rest[last + 1..];
+                }
+            }
+            Kind::LiteralContextDependentNumber => self.rest = &[],
+            // Other sets can have literals among their operands.
+            Kind::LiteralExtInstInteger => match index.extended_set(self.inst.word(2)) {
+                Some(set) => {
+                    let entry = set.instruction(word).ok_or("is not in its set")?;
+                    index.features.need(entry.needs.capabilities)?;
+                    self.operands(entry.operands)?;
+                }
+                None => self.rest = &[],
+            },
+            Kind::LiteralSpecConstantOpInteger => self.rest = &[],
+            // The cases of a switch are as wide as its selector.
+            Kind::PairLiteralIntegerIdRef => {
+                if index.shape(self.inst.word(0)).width > 32 {
+                    self.operand(Kind::LiteralInteger)?;
+                }
+                self.operand(Kind::IdRef)?;
+            }
+            Kind::PairIdRefIdRef | Kind::PairIdRefLiteralInteger => {
+                self.id(word)?;
+                self.operand(kind.info().bases[1])?;
+            }
+            _ if matches!(kind.category(), Category::ValueEnum | Category::BitEnum) => {
+                for enumerant in kind.enumerants(word) {
+                    let enumerant =
+                        enumerant.map_err(|value| format!("has an unknown {kind:?}, {value}"))?;
+                    index.features.check_enumerant(kind, enumerant)?;
+                    self.operands(enumerant.parameters)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn id(&mut self, id: u32) -> Check {
+        let definition = self.index.definition(id);
+        require!(definition.offset != 0, "uses %{id}, which is not defined");
+        let is_variable = matches!(definition.opcode.into(), op::Variable | op::UntypedVariableKHR);
+        if is_variable && (definition.offset as usize) < self.index.globals().end {
+            self.summary.variables.push(id);
+        }
+        if definition.is_restricted { self.restricted_value(id) } else { Ok(()) }
+    }
+
+    fn restricted_value(&self, id: u32) -> Check {
+        let shape = self.index.shape(id);
+        if shape.is_logical_pointer {
+            return self.index.check_pointer_operand(self.inst, shape);
+        }
+        let class = grammar::instruction(self.inst.code()).map(|entry| entry.class);
+        match self.inst.code() {
+            op::CopyObject | op::Store | op::FConvert | op::UConvert | op::SConvert => Ok(()),
+            _ if matches!(class, Some(Class::Annotation | Class::Debug)) => Ok(()),
+            _ => self.index.check_computable(shape),
+        }
+    }
+}

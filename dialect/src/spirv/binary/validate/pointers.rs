@@ -1,0 +1,106 @@
+//! What can be done with a pointer that has no address.
+
+use super::Check;
+use super::index::Index;
+use super::types::Shape;
+use crate::spirv::Capability::{VariablePointers, VariablePointersStorageBuffer};
+use crate::spirv::StorageClass::{self, *};
+use crate::spirv::binary::words::Instruction;
+use crate::spirv::{AddressingModel, opcode as op};
+
+impl Index<'_> {
+    /// The rules for an instruction that takes a logical pointer.
+    #[inline]
+    pub fn check_pointer_operand(&self, inst: Instruction<'_>, pointer: &Shape) -> Check {
+        match inst.code() {
+            op::ReturnValue
+            | op::PtrAccessChain
+            | op::PtrEqual
+            | op::PtrNotEqual
+            | op::PtrDiff
+            | op::Select
+            | op::Phi
+            | op::Variable => self.check_variable_pointer(pointer),
+            op::Bitcast
+            | op::ConvertPtrToU
+            | op::PtrCastToGeneric
+            | op::GenericCastToPtr
+            | op::GenericCastToPtrExplicit
+            | op::InBoundsPtrAccessChain
+            | op::CompositeConstruct
+            | op::CompositeInsert
+            | op::SubgroupBlockReadINTEL
+            | op::SubgroupBlockWriteINTEL
+                if !self.is_untyped_cast(inst) =>
+            {
+                Err("of a pointer needs a physical addressing model".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The rules for an instruction that gives a logical pointer.
+    #[inline]
+    pub fn check_pointer_result(&self, inst: Instruction<'_>) -> Check {
+        match inst.code() {
+            op::Select
+            | op::Phi
+            | op::FunctionCall
+            | op::PtrAccessChain
+            | op::Load
+            | op::ConstantNull
+            | op::Function => self.check_variable_pointer(self.shape(inst.word(0))),
+            op::Bitcast | op::ConvertUToPtr | op::CompositeExtract
+                if !self.is_untyped_cast(inst) =>
+            {
+                Err("to a pointer needs a physical addressing model".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn is_untyped_cast(&self, inst: Instruction<'_>) -> bool {
+        inst.code() == op::Bitcast
+            && self.features.has(crate::spirv::Capability::UntypedPointersKHR)
+    }
+
+    /// Requires that a logical pointer can be chosen at run time.
+    pub fn check_variable_pointer(&self, pointer: &Shape) -> Check {
+        let capability = match pointer.storage.unwrap_or_default() {
+            StorageBuffer => VariablePointersStorageBuffer,
+            Workgroup => VariablePointers,
+            other => {
+                return Err(format!("with a {other:?} pointer needs a physical addressing model"));
+            }
+        };
+        self.features.need_for("with a pointer", &[capability])
+    }
+
+    /// The rules for a pointer that is passed to a function.
+    pub fn check_pointer_argument(&self, argument: u32, storage: StorageClass) -> Check {
+        let features = &self.features;
+        if features.addressing != AddressingModel::Logical
+            && !self.shape(argument).is_logical_pointer
+        {
+            return Ok(());
+        }
+        match storage {
+            UniformConstant => return Ok(()),
+            Function | Private | Workgroup | AtomicCounter | TileImageEXT | TileAttachmentQCOM => {}
+            StorageBuffer => {
+                let what = "with a StorageBuffer pointer";
+                return features.need_for(what, &[VariablePointersStorageBuffer]);
+            }
+            _ => {
+                return Err(format!("with a {storage:?} pointer needs a physical addressing model"));
+            }
+        }
+        let source = self.definition(argument).opcode.into();
+        require!(
+            matches!(source, op::Variable | op::UntypedVariableKHR | op::FunctionParameter)
+                || storage == Workgroup && features.has(VariablePointers),
+            "can pass a pointer to a whole variable, but not to a part of one"
+        );
+        Ok(())
+    }
+}
