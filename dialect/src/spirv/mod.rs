@@ -8,6 +8,7 @@ pub mod binary;
 pub mod constraints;
 pub mod enums;
 pub mod grammar;
+pub mod instructions;
 mod keywords;
 mod older;
 pub mod opcode;

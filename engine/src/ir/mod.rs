@@ -83,8 +83,17 @@ pub struct Module {
 impl Module {
     /// An empty `builtin.module`.
     pub fn new(cx: &Context) -> Self {
+        Self::with_root(cx, OpState::new(ModuleOp::def(), Location::UNKNOWN))
+    }
+
+    /// A module whose root is made from `root`, with one empty block.
+    ///
+    /// # Panics
+    ///
+    /// If `root` has operands or successors, or declares no region.
+    pub fn with_root(cx: &Context, root: OpState) -> Self {
         let mut ir = Ir::new(cx, Arena::new(ROOT_ARENA, 0));
-        let root = ir.create_detached(OpState::new(ModuleOp::def(), Location::UNKNOWN));
+        let root = ir.create_detached(root);
         ir.append_block(root.region(&ir, 0));
         Self::from_parts(ir, root, Resources::default())
     }

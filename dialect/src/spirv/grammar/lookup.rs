@@ -69,7 +69,7 @@ pub static OPCODE: EnumDef = EnumDef {
 };
 
 /// An extended instruction set that the grammar describes.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum ExtendedSet {
     /// `GLSL.std.450`
     Gl,

@@ -152,7 +152,10 @@ fn check_signature(op: Op, ir: &Ir) -> Result {
 }
 
 /// The decorations of which an argument of this type needs one, and what messages call it.
-fn aliasing_choices(ty: Type, ir: &Ir) -> Option<([Decoration; 2], &'static str)> {
+pub(in crate::spirv) fn aliasing_choices(
+    ty: Type,
+    ir: &Ir,
+) -> Option<([Decoration; 2], &'static str)> {
     let pointee = PointerType::of(ir, ty)?.pointee();
     if PointerType::is(pointee, ir) {
         let choices = [Decoration::AliasedPointer, Decoration::RestrictPointer];

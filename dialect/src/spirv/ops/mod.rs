@@ -58,6 +58,7 @@ pub use matrix::*;
 pub use memory::*;
 pub use module::*;
 pub use non_uniform::*;
+pub(super) use scope::{IN_FUNCTION, IN_MODULE};
 pub use spec_constants::*;
 pub use structured::*;
 use tessir_engine::OpDef;
@@ -93,4 +94,7 @@ pub(super) const GROUPS: &[&[&OpDef]] = &[
     spec_constants::OPS,
     structured::OPS,
     variables::OPS,
+    &super::instructions::OPS,
+    super::instructions::GLOBAL_OPS,
+    super::instructions::MARKER_OPS,
 ];

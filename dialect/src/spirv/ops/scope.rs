@@ -5,13 +5,13 @@ use tessir_engine::{Flags, Ir, Op, Trait};
 use super::{Graph, Loop, Selection};
 
 /// The op is directly in a symbol table. A function that a pass works on alone has no parent.
-pub(super) const IN_MODULE: Trait =
+pub(in crate::spirv) const IN_MODULE: Trait =
     Trait::Holds("op must appear in a module-like op's block", |op, ir| {
         op.parent(ir).is_none_or(|parent| parent.has(ir, Flags::SYMBOL_TABLE))
     });
 
 /// The op is in a function of any dialect.
-pub(super) const IN_FUNCTION: Trait =
+pub(in crate::spirv) const IN_FUNCTION: Trait =
     Trait::Holds("op must appear in a function-like op's block", |op, ir| {
         // A selection or a loop has been checked itself, so the search is short at any depth.
         let is_checked = |parent: Op| parent.is::<Selection>(ir) || parent.is::<Loop>(ir);

@@ -12,6 +12,7 @@ use super::Constant;
 use super::fields::*;
 use super::scope::{IN_FUNCTION, IN_MODULE};
 use crate::spirv::constraints::SPIRV_TYPE;
+use crate::spirv::instructions::Global;
 use crate::spirv::opcode;
 use crate::spirv::types::{CompositeType, is_scalar};
 
@@ -117,6 +118,8 @@ pub fn spec_constant_type(op: Op, ir: &Ir) -> Option<Type> {
         scalar.default_value(ir).ty(ir)
     } else if let Some(composite) = op.cast::<SpecConstantComposite>(ir) {
         Some(composite.ty(ir))
+    } else if let Some(global) = op.cast::<Global>(ir) {
+        Some(global.ty(ir))
     } else {
         Some(op.cast::<EXTSpecConstantCompositeReplicate>(ir)?.ty(ir))
     }

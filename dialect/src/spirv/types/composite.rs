@@ -69,3 +69,20 @@ impl<'c> CompositeType<'c> {
         if let Elements::Uniform(ty, _) = self.elements { Some(ty) } else { None }
     }
 }
+
+/// How many constituents a constant of type `ty` lists, and the type of the first.
+pub fn constituents(cx: &Context, ty: Type) -> Option<(u64, Type)> {
+    if let Some(tensor) = TensorArmType::of(cx, ty) {
+        let (&count, rest) = tensor.shape()?.split_first()?;
+        let slice = || TensorArmType::new(cx, Some(rest), tensor.element()).ty();
+        return Some((
+            count.try_into().ok()?,
+            if rest.is_empty() { tensor.element() } else { slice() },
+        ));
+    }
+    if let Some(matrix) = CooperativeMatrixType::of(cx, ty) {
+        return Some((1, matrix.element()));
+    }
+    let composite = CompositeType::of(cx, ty)?;
+    Some((composite.count()?, composite.element(0)?))
+}

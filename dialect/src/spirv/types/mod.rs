@@ -20,7 +20,7 @@ mod tensor;
 use tessir_engine::{Context, Param, Type, TypeDef, TypeKind};
 
 pub use array::{ArrayType, RuntimeArrayType};
-pub use composite::CompositeType;
+pub use composite::{CompositeType, constituents};
 pub use image::{ImageProperties, ImageType, SampledImageType};
 pub use matrix::{CooperativeMatrixType, MatrixType};
 pub use pointer::PointerType;
@@ -37,6 +37,7 @@ pub(super) const ALL: &[&TypeDef] = &[
     &image::IMAGE,
     &image::SAMPLED_IMAGE,
     &tensor::TENSOR,
+    &super::instructions::GRAMMAR_TYPE,
 ];
 
 /// Lets each view be turned back into the type in its `ty` field.

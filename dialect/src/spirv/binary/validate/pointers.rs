@@ -92,7 +92,9 @@ impl Index<'_> {
                 return features.need_for(what, &[VariablePointersStorageBuffer]);
             }
             _ => {
-                return Err(format!("with a {storage:?} pointer needs a physical addressing model"));
+                return Err(format!(
+                    "with a {storage:?} pointer needs a physical addressing model"
+                ));
             }
         }
         let source = self.definition(argument).opcode.into();

@@ -1,0 +1,199 @@
+//! How each op is encoded, worked out from its declaration and the grammar.
+
+use std::sync::OnceLock;
+
+use hashbrown::HashMap;
+use tessir_engine::constraints::AttrSyntax;
+use tessir_engine::{Arity, EnumDef, OpDef, OpKind};
+
+use crate::spirv::grammar::{self, Category, Instruction, Kind, Quantifier};
+use crate::spirv::instructions::{
+    ContinueBlock, GrammarOp, LoopHeader, MergeBlock, SelectionHeader,
+};
+use crate::spirv::*;
+
+/// What an op in a function is in a binary.
+pub(super) enum Plan {
+    /// One instruction, whose operands are the op's operands and attributes.
+    Regular(Regular),
+    /// One instruction, whose operands are the arguments of a [`GrammarOp`].
+    Grammar,
+    // These stand for something that is declared outside the function.
+    Constant,
+    Replicate,
+    Undef,
+    Reference,
+    SpecOperation,
+    GraphConstant,
+    // These are control flow.
+    Branch,
+    BranchConditional,
+    Switch,
+    Selection,
+    Loop,
+    Merge,
+    Marker,
+    GraphOutputs,
+}
+
+/// One of MLIR's ops that is one instruction.
+pub(super) struct Regular {
+    pub def: &'static OpDef,
+    pub instruction: &'static Instruction,
+    pub steps: Vec<Step>,
+}
+
+/// What the next words of an instruction are. A number is the slot of an attribute.
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Operand,
+    OptionalOperand,
+    /// All the operands that are left.
+    Operands,
+    /// A literal, which the instruction can end before.
+    Enum(usize, &'static EnumDef),
+    /// The id of a constant.
+    EnumConstant(usize, &'static EnumDef),
+    /// A literal that is there if the memory access before it is `Aligned`.
+    Alignment(usize),
+    /// Literals up to the end of the instruction.
+    Integers(usize),
+    /// The id of a type or a function.
+    Id(usize),
+    /// A literal that repeats what the result's type says.
+    ResultStorageClass,
+}
+
+struct Plans {
+    by_def: HashMap<&'static OpDef, Plan>,
+    /// By the upper and then the lower half of the opcode.
+    by_opcode: [Vec<Option<&'static OpDef>>; 3],
+}
+
+fn plans() -> &'static Plans {
+    static PLANS: OnceLock<Plans> = OnceLock::new();
+    PLANS.get_or_init(|| {
+        let irregular = [
+            (Constant::def(), Plan::Constant),
+            (EXTConstantCompositeReplicate::def(), Plan::Replicate),
+            (Undef::def(), Plan::Undef),
+            (AddressOf::def(), Plan::Reference),
+            (ReferenceOf::def(), Plan::Reference),
+            (SpecConstantOperation::def(), Plan::SpecOperation),
+            (GraphConstant::def(), Plan::GraphConstant),
+            (Branch::def(), Plan::Branch),
+            (BranchConditional::def(), Plan::BranchConditional),
+            (Switch::def(), Plan::Switch),
+            (Selection::def(), Plan::Selection),
+            (Loop::def(), Plan::Loop),
+            (Merge::def(), Plan::Merge),
+            (SelectionHeader::def(), Plan::Marker),
+            (LoopHeader::def(), Plan::Marker),
+            (MergeBlock::def(), Plan::Marker),
+            (ContinueBlock::def(), Plan::Marker),
+            (GraphOutputs::def(), Plan::GraphOutputs),
+        ];
+        let mut plans =
+            Plans { by_def: irregular.into_iter().collect(), by_opcode: Default::default() };
+        for def in DIALECT.op_defs().filter(|&def| !GrammarOp::declares(def)) {
+            let Some(regular) = Regular::new(def).filter(|_| !plans.by_def.contains_key(def))
+            else {
+                continue;
+            };
+            let opcode = regular.instruction.opcode;
+            let (set, number) =
+                (&mut plans.by_opcode[(opcode >> 16) as usize], opcode as u16 as usize);
+            set.resize(set.len().max(number + 1), None);
+            set[number] = Some(def);
+            plans.by_def.insert(def, Plan::Regular(regular));
+        }
+        plans
+    })
+}
+
+impl Plan {
+    /// The plan of an op, unless it cannot be in a function of a binary.
+    #[inline]
+    pub fn of(def: &'static OpDef) -> Option<&'static Self> {
+        plans().by_def.get(def).or_else(|| GrammarOp::declares(def).then_some(&Self::Grammar))
+    }
+}
+
+impl Regular {
+    /// MLIR's op for the instruction with this opcode, if it has a regular one.
+    #[inline]
+    pub fn of_opcode(opcode: u32) -> Option<&'static Self> {
+        let def =
+            (*plans().by_opcode.get((opcode >> 16) as usize)?.get(opcode as u16 as usize)?)?;
+        if let Plan::Regular(regular) = Plan::of(def)? { Some(regular) } else { None }
+    }
+
+    /// Pairs the instruction's operands with the op's operands and attributes, which an op
+    /// declares in SPIR-V's order. An id is an operand, and all else is an attribute.
+    fn new(def: &'static OpDef) -> Option<Self> {
+        let instruction = grammar::instruction(def.opcode?)?;
+        GrammarOp::def_of(instruction.opcode)?;
+        let (mut groups, mut slots, mut steps) =
+            (def.operands.iter(), 0..def.attributes.len(), Vec::new());
+        let mut operand = || {
+            groups.next().map(|group| match group.arity {
+                Arity::One => Step::Operand,
+                Arity::Optional => Step::OptionalOperand,
+                Arity::Variadic => Step::Operands,
+            })
+        };
+        let enum_at = |slot: usize| match def.attributes[slot].syntax {
+            AttrSyntax::Enum(values) => Some((slot, values)),
+            _ => None,
+        };
+        let inputs = instruction
+            .operands
+            .iter()
+            .filter(|it| !matches!(it.kind, Kind::IdResultType | Kind::IdResult));
+        for (position, input) in inputs.enumerate() {
+            let is_constant = matches!(input.kind, Kind::IdScope | Kind::IdMemorySemantics)
+                || matches!(
+                    (instruction.opcode, position),
+                    (opcode::CooperativeMatrixLoadKHR, 1) | (opcode::CooperativeMatrixStoreKHR, 2)
+                );
+            steps.push(match (instruction.opcode, position, input.kind.category()) {
+                _ if is_constant => {
+                    enum_at(slots.next()?).map(|(slot, values)| Step::EnumConstant(slot, values))?
+                }
+                (opcode::FunctionCall | opcode::CooperativeMatrixLengthKHR, 0, _) => {
+                    Step::Id(slots.next()?)
+                }
+                (opcode::GenericCastToPtrExplicit, 1, _) => Step::ResultStorageClass,
+                (.., Category::Id) => operand()?,
+                (.., Category::Literal) if input.quantifier == Quantifier::Many => {
+                    Step::Integers(slots.next()?)
+                }
+                _ => enum_at(slots.next()?).map(|(slot, values)| Step::Enum(slot, values))?,
+            });
+            match input.kind {
+                Kind::MemoryAccess => steps.push(Step::Alignment(slots.next()?)),
+                Kind::ImageOperands => steps.push(operand()?),
+                _ => {}
+            }
+        }
+        let is_outside_functions = instruction.class == grammar::Class::ModeSetting;
+        (operand().is_none() && !is_outside_functions).then_some(Self { def, instruction, steps })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tessir_engine::Flags;
+
+    use super::*;
+
+    #[test]
+    fn every_op_in_a_function_has_a_plan() {
+        let outside =
+            [EntryPoint::def(), ExecutionModeOp::def(), GraphEntryPoint::def(), Yield::def()];
+        let is_lost = |def: &&'static OpDef| {
+            !def.has(Flags::SYMBOL) && !outside.contains(def) && Plan::of(def).is_none()
+        };
+        assert_eq!(DIALECT.op_defs().filter(is_lost).collect::<Vec<_>>(), Vec::<&OpDef>::new());
+    }
+}

@@ -1,0 +1,130 @@
+//! Reading a binary as a `spirv.module`.
+//!
+//! One pass indexes the ids, one declares what is outside functions, and then the functions are
+//! read in parallel. An instruction becomes MLIR's op where that is valid, and otherwise the op
+//! that the grammar gives. Most binaries need no such care, so the first attempt takes none.
+
+mod blocks;
+mod declarations;
+mod flow;
+mod function;
+mod index;
+mod ops;
+mod structure;
+mod symbols;
+mod types;
+mod values;
+
+use tessir_engine::{Attr, Context, Error, Location, LocationKind, Module, Place, Result};
+
+use super::words::{Fault, MAGIC};
+use declarations::Declarations;
+use function::FunctionReader;
+use index::{Index, Read, Span};
+
+/// About how many words of functions one job reads, so that its ops fit the cache.
+const WORDS_PER_JOB: usize = 8 << 10;
+/// The most jobs, however large the binary.
+const MAX_JOBS: usize = 4096;
+
+/// How to read a binary.
+#[derive(Clone, Debug)]
+pub struct DeserializeOptions {
+    /// What errors call the binary.
+    pub name: String,
+    /// Whether a selection or a loop becomes a region where one can hold it. On by default.
+    pub structurize: bool,
+}
+
+impl Default for DeserializeOptions {
+    fn default() -> Self {
+        Self { name: "<binary>".into(), structurize: true }
+    }
+}
+
+/// One way to read the functions.
+#[derive(Clone, Copy)]
+struct Attempt {
+    /// Whether each of MLIR's ops is verified as it is made.
+    is_careful: bool,
+    makes_regions: bool,
+    /// If set, each op's location is this file, with its instruction's offset as the column.
+    file: Option<Attr>,
+}
+
+impl Attempt {
+    fn locate(self, cx: &Context, offset: usize) -> Location {
+        let position =
+            |file| Location::new(cx, LocationKind::File { file, line: 0, column: offset as u32 });
+        self.file.map_or(Location::UNKNOWN, position)
+    }
+}
+
+/// The verified module in `bytes`, which can have either byte order. Its root is a `spirv.module`.
+///
+/// # Panics
+///
+/// If `cx` lacks the `spirv` dialect.
+pub fn deserialize(cx: &Context, bytes: &[u8], options: &DeserializeOptions) -> Result<Module> {
+    assert!(cx.dialect("spirv").is_some(), "the context has the spirv dialect");
+    words_of(bytes).and_then(|binary| read(cx, &binary, options)).map_err(
+        |Fault { word_offset, message }| {
+            let file =
+                LocationKind::File { file: Attr::string(cx, &options.name), line: 0, column: 0 };
+            Error::new(cx, Location::new(cx, file), format!("at word {word_offset}: {message}"))
+        },
+    )
+}
+
+fn words_of(bytes: &[u8]) -> Read<Vec<u32>> {
+    match bytes.as_chunks() {
+        (words, [_, ..]) => Err(Fault::new(
+            words.len(),
+            "SPIR-V binary module must contain integral number of 32-bit words",
+        )),
+        (words, _) if words.first() == Some(&MAGIC.to_be_bytes()) => {
+            Ok(words.iter().map(|&it| u32::from_be_bytes(it)).collect())
+        }
+        (words, _) => Ok(words.iter().map(|&it| u32::from_le_bytes(it)).collect()),
+    }
+}
+
+fn read(cx: &Context, binary: &[u32], options: &DeserializeOptions) -> Read<Module> {
+    let index = Index::new(binary)?;
+    let declarations = Declarations::read(cx, &index)?;
+    let quick = Attempt { is_careful: false, makes_regions: options.structurize, file: None };
+    let careful = Attempt { is_careful: true, ..quick };
+    // A region makes its merge block reachable, which can leave a value short of dominating a use.
+    let flat = Attempt { makes_regions: false, ..careful };
+    for attempt in [quick, careful, flat] {
+        let module = build(&declarations, attempt)?;
+        if module.verify().is_ok() {
+            return Ok(module);
+        }
+    }
+    let module =
+        build(&declarations, Attempt { file: Some(Attr::string(cx, &options.name)), ..flat })?;
+    let Err(error) = module.verify() else { return Ok(module) };
+    let first = &error.diagnostics()[0];
+    let offset = if let Place::File { column, .. } = first.place { column as usize } else { 0 };
+    Err(Fault::new(offset, &first.message))
+}
+
+fn build(declarations: &Declarations<'_>, attempt: Attempt) -> Read<Module> {
+    let locate = |offset| attempt.locate(declarations.cx, offset);
+    let mut module = Module::with_root(declarations.cx, declarations.module()?);
+    let (body, jobs) = (module.body(), jobs(declarations.index));
+    module.append_in_parallel(body, jobs, |builder, functions| {
+        FunctionReader::read(builder, declarations, attempt, functions)
+    })?;
+    declarations.add_statements(&mut module.builder(), locate)?;
+    declarations.add_symbols(&mut module, body, locate)?;
+    Ok(module)
+}
+
+/// Runs of functions, each with a guess at how many ops it has.
+fn jobs<'i>(index: &'i Index<'_>) -> Vec<(&'i [Span], usize)> {
+    let words = WORDS_PER_JOB.max(index.binary.len() / MAX_JOBS);
+    let runs = index.functions.chunk_by(|a, b| a.start / words == b.start / words);
+    runs.map(|run| (run, run.iter().map(|it| (it.end - it.start) * 3 / 8).sum())).collect()
+}

@@ -1,0 +1,306 @@
+//! Reading the instructions that are one op each, and the values that they use.
+
+use smallvec::SmallVec;
+use tessir_engine::{Attr, Enum, InsertPoint, Location, Op, OpKind, OpState, Type, Value};
+
+use super::declarations::{Declaration, Declared, Form, unknown};
+use super::function::{FunctionReader, Local};
+use super::index::{Place, Read};
+use crate::spirv::binary::plan::{Regular, Step};
+use crate::spirv::binary::words::Instruction;
+use crate::spirv::grammar::{self, Class};
+use crate::spirv::instructions::{GrammarOp, Slots};
+use crate::spirv::*;
+
+impl FunctionReader<'_, '_> {
+    /// Makes the op for an instruction that has no successors.
+    #[inline]
+    pub(super) fn instruction(&mut self, instruction: Instruction<'_>) -> Read {
+        let (module, mut grammar) = (self.module, instruction.grammar()?);
+        if self.attempt.file.is_some() {
+            self.builder.location = self.attempt.locate(module.cx, instruction.offset);
+        }
+        let (ty, id, mut rest) = match (grammar.has_type, grammar.has_result) {
+            (true, _) => instruction
+                .split()
+                .and_then(|([ty, id], rest)| Ok((module.ty(instruction, ty)?, id, rest)))?,
+            (_, true) => instruction.split().map(|([id], rest)| (Type::NONE, id, rest))?,
+            _ => (Type::NONE, 0, instruction),
+        };
+        match (grammar.opcode, rest.operands) {
+            (opcode::Line | opcode::NoLine, _) => {
+                return module.location(instruction).map(|it| self.set_line(it));
+            }
+            (opcode::Nop, _) => return Ok(()),
+            (opcode::Undef, _) => {
+                self.define(id, Local::Undef(module.value_type(ty)));
+                return Ok(());
+            }
+            (opcode::ExtInst, &[set, number, ref operands @ ..]) => {
+                if let Declared::Set(_, Some(set)) = module.declared(set)
+                    && let Some(extended) = set.instruction(number)
+                {
+                    (grammar, rest.operands) = (extended, operands);
+                }
+            }
+            _ => {}
+        }
+        let op = match Regular::of_opcode(grammar.opcode)
+            .and_then(|regular| self.own_op(regular, ty, id, rest))
+        {
+            Some(op) => op,
+            None => self.grammar_op(grammar, ty, id, rest)?,
+        };
+        if let Some(result) = op.results(&self.builder).next() {
+            self.define_value(id, result);
+        }
+        Ok(())
+    }
+
+    /// Makes MLIR's op, or else nothing.
+    #[inline]
+    fn own_op(
+        &mut self,
+        regular: &Regular,
+        ty: Type,
+        id: u32,
+        rest: Instruction<'_>,
+    ) -> Option<Op> {
+        self.tentatively(|it| {
+            let mut state = it.builder.state(regular.def);
+            it.decode(&mut state, regular, ty, rest)?;
+            it.annotate(&mut state, id).ok()?;
+            Some(it.builder.create(&state))
+        })
+    }
+
+    /// Runs `make`, and erases all that it made if it fails or, in a careful attempt, if its op
+    /// is not valid.
+    #[inline]
+    fn tentatively(&mut self, make: impl FnOnce(&mut Self) -> Option<Op>) -> Option<Op> {
+        let InsertPoint::End(block) = self.builder.point else { unreachable!("ops are appended") };
+        let last = block.last_op(&self.builder);
+        let made =
+            make(self).filter(|op| !self.attempt.is_careful || op.verify(&self.builder).is_ok());
+        while made.is_none()
+            && let Some(op) = block.last_op(&self.builder).filter(|&op| Some(op) != last)
+        {
+            self.builder.erase_op(op);
+        }
+        made
+    }
+
+    /// Fills in `state` from the operands of `rest`, unless MLIR's op cannot hold them.
+    #[inline]
+    fn decode(
+        &mut self,
+        state: &mut OpState,
+        regular: &Regular,
+        ty: Type,
+        rest: Instruction<'_>,
+    ) -> Option<()> {
+        let (module, cx, mut words) = (self.module, self.module.cx, rest.operands);
+        // The latest enum is the mask that an alignment depends on.
+        let mut mask = 0;
+        for &step in &regular.steps {
+            let (slot, attr) = match (step, words.split_off_first().copied()) {
+                (Step::Operand | Step::OptionalOperand, Some(id)) => {
+                    state.operands.push(self.value(rest, id).ok()?);
+                    continue;
+                }
+                (Step::Operands, Some(first)) => {
+                    for &id in [first].iter().chain(std::mem::take(&mut words)) {
+                        state.operands.push(self.value(rest, id).ok()?);
+                    }
+                    continue;
+                }
+                (
+                    Step::OptionalOperand | Step::Operands | Step::Enum(..) | Step::Alignment(_),
+                    None,
+                )
+                | (Step::ResultStorageClass, _) => continue,
+                (Step::Enum(slot, def), Some(word)) => {
+                    mask = word;
+                    (slot, def.admits(word).then(|| def.attr(cx, word))?)
+                }
+                (Step::EnumConstant(slot, def), Some(id)) => {
+                    (slot, def.attr(cx, module.word(id).filter(|&it| def.admits(it))?))
+                }
+                (Step::Alignment(slot), Some(word)) => {
+                    let (mask, all) = (
+                        MemoryAccess::from_bits(mask)?,
+                        &rest.operands[rest.operands.len() - words.len() - 1..],
+                    );
+                    let is_aligned = mask.contains(MemoryAccess::ALIGNED);
+                    words = &all[usize::from(is_aligned)..];
+                    if !words.is_empty()
+                        && !PLAIN_ACCESS
+                            .iter()
+                            .fold(MemoryAccess::NONE, |a, &b| a | b)
+                            .contains(mask)
+                    {
+                        return None;
+                    }
+                    if !is_aligned {
+                        continue;
+                    }
+                    (slot, Attr::int(cx, Type::I32, word.into()))
+                }
+                (Step::Integers(slot), first) => {
+                    let all = first.iter().chain(std::mem::take(&mut words));
+                    (slot, i32_list(cx, all.map(|&word| word as i32)))
+                }
+                (Step::Id(slot), Some(id)) => (slot, module.argument(rest, id).ok()?),
+                (Step::Operand | Step::EnumConstant(..) | Step::Id(_), None) => return None,
+            };
+            state.set_declared_attr(cx, slot, Some(attr));
+        }
+        if ty != Type::NONE {
+            state.result_types.push(ty);
+        }
+        words.is_empty().then_some(())
+    }
+
+    /// Of the names inside a function only those of variables are kept. On another op a name
+    /// would mean nothing, and would keep equal ops apart.
+    #[inline]
+    fn annotate(&self, state: &mut OpState, id: u32) -> Read {
+        if self.module.index.notes(id).is_some() {
+            let mut attrs = self.module.decoration_attrs(id)?;
+            let is_variable =
+                matches!(state.def.opcode, Some(opcode::Variable | opcode::UntypedVariableKHR));
+            attrs.extend(self.module.name_attr(id, None).filter(|_| is_variable));
+            state.add_attrs(self.module.cx, &attrs);
+        }
+        Ok(())
+    }
+
+    /// Makes the op that the grammar gives.
+    pub(super) fn grammar_op(
+        &mut self,
+        grammar: &grammar::Instruction,
+        ty: Type,
+        id: u32,
+        rest: Instruction<'_>,
+    ) -> Read<Op> {
+        let module = self.module;
+        let def = GrammarOp::def_of(grammar.opcode).filter(|_| grammar.class != Class::ModeSetting);
+        let mut state = self.builder.state(
+            def.ok_or_else(|| rest.fault(format!("unhandled {} in a function", grammar.name)))?,
+        );
+        let arguments =
+            module.arguments_with(rest, Slots::of(grammar), |id| match module.declared(id) {
+                Declared::Type(_) | Declared::String(_) | Declared::Function => {
+                    module.argument(rest, id)
+                }
+                _ => self
+                    .value(rest, id)
+                    .map(|value| state.operands.push(value))
+                    .map(|()| Attr::UNIT),
+            })?;
+        GrammarOp::set_arguments(module.cx, &mut state, &arguments);
+        state.result_types.extend(state.def.results.iter().map(|_| module.value_type(ty)));
+        // Two arrays or pointers of one shape are one type here, and this needs two.
+        if grammar.opcode == opcode::CopyLogical
+            && state.operands.iter().all(|it| it.ty(&self.builder) == ty)
+        {
+            state.def = GrammarOp::def_of(opcode::CopyObject).unwrap_or(state.def);
+        }
+        self.annotate(&mut state, id)?;
+        Ok(self.builder.create(&state))
+    }
+
+    pub(super) fn values(
+        &mut self,
+        user: Instruction<'_>,
+        ids: &[u32],
+    ) -> Read<SmallVec<[Value; 4]>> {
+        ids.iter().map(|&id| self.value(user, id)).collect()
+    }
+
+    /// The value `id` for an op that is about to be made. As in MLIR, what is declared outside
+    /// the function gets an op of its own at each use.
+    #[inline]
+    pub(super) fn value(&mut self, user: Instruction<'_>, id: u32) -> Read<Value> {
+        let value = self.module.index.find(id).and_then(|definition| match definition.place() {
+            Place::Global(position) => {
+                self.without_line(|it| it.materialize(&it.module.all[position]))
+            }
+            place => match self.local_at(place).copied()? {
+                Local::Value(value, scope) if self.scopes[scope].is_open => Some(value),
+                Local::Value(value, scope) => Some(self.yield_out(id, value, scope)),
+                Local::Undef(ty) => self
+                    .without_line(|it| Some(Undef::build(&mut it.builder, ty).value(&it.builder))),
+                Local::Pending | Local::Label(_) => None,
+            },
+        });
+        value.ok_or_else(|| unknown(user, "value", id))
+    }
+
+    #[inline]
+    fn without_line<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let location = self.builder.location;
+        self.set_line(Location::UNKNOWN);
+        let made = make(self);
+        self.builder.location = location;
+        made
+    }
+
+    #[inline]
+    fn materialize(&mut self, declaration: &Declaration<'_>) -> Option<Value> {
+        let Declared::Value(ty, form) = declaration.declared else { return None };
+        let module = self.module;
+        let own = match form {
+            Form::Constant(value) => Some(*Constant::build(&mut self.builder, ty, value)),
+            Form::Variable => {
+                Some(*AddressOf::build(&mut self.builder, ty, module.symbol(declaration)))
+            }
+            Form::Undef => Some(*Undef::build(&mut self.builder, ty)),
+            Form::GraphConstant(number) => self
+                .tentatively(|it| Some(*GraphConstant::build(&mut it.builder, ty, number as i32))),
+            Form::Replicate(value) => self.tentatively(|it| {
+                Some(*EXTConstantCompositeReplicate::build(&mut it.builder, ty, value))
+            }),
+            Form::SpecOperation => {
+                self.tentatively(|it| it.spec_operation(ty, declaration.instruction))
+            }
+            _ => None,
+        };
+        let op = own.unwrap_or_else(|| {
+            *ReferenceOf::build(&mut self.builder, ty, module.symbol(declaration))
+        });
+        Some(op.result(&self.builder, 0))
+    }
+
+    fn spec_operation(&mut self, ty: Type, instruction: Instruction<'_>) -> Option<Op> {
+        let ([_, _, opcode], rest) = instruction.split().ok()?;
+        let regular = Regular::of_opcode(opcode)?;
+        let is_earlier = |id: &u32| {
+            self.module.find(*id).is_none_or(|it| it.instruction.offset < instruction.offset)
+        };
+        let operands = regular.steps.iter().take_while(|step| !matches!(step, Step::Integers(_)));
+        let has_rest = matches!(regular.steps.last(), Some(Step::Operands | Step::OptionalOperand));
+        if has_rest || !rest.operands.iter().take(operands.count()).all(is_earlier) {
+            return None;
+        }
+        let (mut state, mut wrapper) =
+            (self.builder.state(regular.def), self.builder.state(SpecConstantOperation::def()));
+        self.decode(&mut state, regular, ty, rest)?;
+        wrapper.result_types.push(ty);
+        let wrapper = self.builder.create(&wrapper);
+        let region = wrapper.region(&self.builder, 0);
+        let body = self.builder.append_block(region);
+        let mut inside = self.builder.at(InsertPoint::End(body));
+        let result = inside.create(&state).results(&inside).next()?;
+        Yield::build(&mut inside, result);
+        Some(wrapper)
+    }
+}
+
+/// The kinds of memory access that have no parameters but an alignment.
+const PLAIN_ACCESS: [MemoryAccess; 4] = [
+    MemoryAccess::VOLATILE,
+    MemoryAccess::ALIGNED,
+    MemoryAccess::NONTEMPORAL,
+    MemoryAccess::NON_PRIVATE_POINTER,
+];

@@ -1,0 +1,323 @@
+//! Writing functions, without knowing the ids of anything outside them.
+//!
+//! A batch of functions is written with *deferred* words. One kind is a local id, counted from the
+//! batch's first; the other is a position in the batch's list of needs. Once the needs of all
+//! batches are declared, in order, each deferred word is replaced.
+
+use hashbrown::HashMap;
+use tessir_engine::interfaces::FunctionLike;
+use tessir_engine::{Components, Enum, Ir, Op, Result, Type, Value};
+
+use super::annotations::{annotate, annotate_parameter, decorate};
+use super::encoder::{DEFERRED, Encoder, Need, Section, Sections, Settings, Words};
+use super::flow::Flow;
+use super::ops::{self, result_type};
+use crate::spirv::binary::plan::{Plan, Regular};
+use crate::spirv::grammar::{ExtendedSet, Instruction};
+use crate::spirv::instructions::GrammarOp;
+use crate::spirv::opcode;
+use crate::spirv::ops::{Func, Graph, Variable};
+use crate::spirv::{Decoration, LinkageType, StorageClass};
+
+/// Marks a deferred word as a local id.
+const LOCAL: u32 = 1 << 30;
+
+/// Some consecutive functions, written.
+#[derive(Default)]
+pub(super) struct Batch {
+    pub sections: Sections,
+    /// Each with the first op that has it.
+    pub needs: Vec<(Need, Op)>,
+    /// How many ids the functions define.
+    pub locals: u32,
+}
+
+/// What a batch's deferred words stand for.
+pub(super) struct Relocation {
+    pub needs: Vec<u32>,
+    pub first_local: u32,
+}
+
+impl Relocation {
+    #[inline]
+    pub fn apply(&self, word: u32) -> u32 {
+        match (word & DEFERRED, word & LOCAL, word % LOCAL) {
+            (0, ..) => word,
+            (_, 0, position) => self.needs[position as usize],
+            (_, _, number) => self.first_local + number,
+        }
+    }
+}
+
+pub(super) struct FunctionWriter<'a> {
+    pub ir: &'a Ir,
+    settings: Settings,
+    pub op: Op,
+    /// Where the function at hand goes.
+    pub section: Section,
+    pub values: Components<Value, u32>,
+    pub flow: Flow,
+    batch: Batch,
+    needs: HashMap<Need, u32>,
+    /// The same as in `needs`, but faster to find.
+    types: HashMap<Type, u32>,
+}
+
+impl<'a> Encoder<'a> for FunctionWriter<'a> {
+    #[inline]
+    fn ir(&self) -> &'a Ir {
+        self.ir
+    }
+
+    #[inline]
+    fn op(&self) -> Op {
+        self.op
+    }
+
+    #[inline]
+    fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    #[inline]
+    fn section(&mut self, section: Section) -> &mut Vec<u32> {
+        &mut self.batch.sections[section as usize]
+    }
+
+    #[inline]
+    fn id(&mut self, need: Need) -> Result<u32> {
+        Ok(*self.needs.entry(need).or_insert_with(|| {
+            self.batch.needs.push((need, self.op));
+            DEFERRED | (self.batch.needs.len() as u32 - 1)
+        }))
+    }
+
+    #[inline]
+    fn type_id(&mut self, ty: Type) -> Result<u32> {
+        if let Some(&id) = self.types.get(&ty) {
+            return Ok(id);
+        }
+        self.id(Need::Type(ty)).inspect(|&id| _ = self.types.insert(ty, id))
+    }
+}
+
+impl<'a> FunctionWriter<'a> {
+    /// Writes `functions`, of which there is at least one.
+    pub fn write(ir: &'a Ir, settings: Settings, functions: &[Op]) -> Result<Batch> {
+        let mut writer = Self {
+            ir,
+            settings,
+            op: functions[0],
+            section: Section::Functions,
+            values: Components::new(),
+            flow: Flow::default(),
+            batch: Batch::default(),
+            needs: HashMap::new(),
+            types: HashMap::new(),
+        };
+        for &op in functions {
+            writer.op = op;
+            match (op.cast::<Func>(ir), op.cast::<Graph>(ir)) {
+                (Some(function), _) => writer.function(function)?,
+                (_, Some(_)) => writer.graph()?,
+                _ => return Err(writer.error("unhandled operation serialization")),
+            }
+        }
+        Ok(writer.batch)
+    }
+
+    #[inline]
+    pub fn new_id(&mut self) -> u32 {
+        self.batch.locals += 1;
+        DEFERRED | LOCAL | (self.batch.locals - 1)
+    }
+
+    #[inline]
+    pub fn define(&mut self, value: Value) -> u32 {
+        let id = self.new_id();
+        self.values.insert(value, id);
+        id
+    }
+
+    /// Blocks are written after their dominators, so only code that never runs can use a value
+    /// that has no id.
+    #[inline]
+    pub fn value_id(&mut self, value: Value) -> Result<u32> {
+        self.values.get(value).copied().map_or_else(|| self.id(Need::Undef(value.ty(self.ir))), Ok)
+    }
+
+    #[inline]
+    pub fn value_ids(&mut self, values: impl Iterator<Item = Value>) -> Result<Words> {
+        let mut ids = Words::new();
+        for value in values {
+            ids.push(self.value_id(value)?);
+        }
+        Ok(ids)
+    }
+
+    /// The id of the function at hand, whose name and decorations this writes.
+    fn header(&mut self) -> Result<(FunctionLike, u32)> {
+        let (ir, op) = (self.ir, self.op);
+        let named = op.cast::<FunctionLike>(ir).zip(op.symbol_name(ir));
+        let (function, name) =
+            named.ok_or_else(|| self.error("unhandled operation serialization"))?;
+        let id = self.id(Need::Symbol(name))?;
+        annotate(self, op, id).map(|()| (function, id))
+    }
+
+    fn function(&mut self, op: Func) -> Result {
+        let (ir, (function, id)) = (self.ir, self.header()?);
+        let (linkage, body) = (op.linkage_attributes(ir), function.body(ir));
+        if let Some(linkage) = linkage {
+            decorate(self, id.into(), Decoration::LinkageAttributes, linkage.to_attr(ir))?;
+        }
+        if body.is_empty(ir) && linkage.is_none_or(|it| it.linkage_type != LinkageType::Import) {
+            return Err(self.error(
+                "'spirv.module' cannot contain external functions without 'Import' linkage_attributes (LinkageAttributes)",
+            ));
+        }
+        self.section =
+            if body.is_empty(ir) { Section::FunctionDeclarations } else { Section::Functions };
+        let result = self.type_id(*function.result_types(ir).first().unwrap_or(&Type::NONE))?;
+        let words =
+            [result, id, op.function_control(ir).bits(), self.type_id(function.function_type(ir))?];
+        self.emit(self.section, opcode::Function, &words)?;
+        for (position, &ty) in function.argument_types(ir).iter().enumerate() {
+            let id = match body.entry(ir) {
+                Some(entry) => self.define(entry.argument(ir, position)),
+                None => self.new_id(),
+            };
+            let ty = self.type_id(ty)?;
+            self.emit(self.section, opcode::FunctionParameter, &[ty, id])?;
+            annotate_parameter(self, id, function.argument_attrs(ir, position))?;
+        }
+        if !body.is_empty(ir) {
+            self.body(body)?;
+        }
+        self.emit(self.section, opcode::FunctionEnd, &[])
+    }
+
+    fn graph(&mut self) -> Result {
+        let (ir, (graph, id)) = (self.ir, self.header()?);
+        let Some(body) = graph.body(ir).single_block(ir) else {
+            return Err(graph.error(ir, "must have one block to be serialized"));
+        };
+        self.section = Section::Graphs;
+        let ty = self.id(Need::GraphType(graph.function_type(ir)))?;
+        self.emit(Section::Graphs, opcode::GraphARM, &[ty, id])?;
+        for (input, position) in body.arguments(ir).zip(0..) {
+            let words = [
+                self.type_id(input.ty(ir))?,
+                self.define(input),
+                self.id(Need::Integer(position))?,
+            ];
+            self.emit(Section::Graphs, opcode::GraphInputARM, &words)?;
+        }
+        for op in body.ops(ir) {
+            match self.begin(op)? {
+                Plan::GraphOutputs => {
+                    for (output, position) in op.operands(ir).zip(0..) {
+                        let words = [self.value_id(output)?, self.id(Need::Integer(position))?];
+                        self.emit(Section::Graphs, opcode::GraphSetOutputARM, &words)?;
+                    }
+                }
+                plan => self.straight_op(Section::Graphs, op, plan)?,
+            }
+        }
+        self.emit(Section::Graphs, opcode::GraphEndARM, &[])
+    }
+
+    /// Makes `op` the one at hand, and returns its plan.
+    #[inline]
+    pub fn begin(&mut self, op: Op) -> Result<&'static Plan> {
+        self.op = op;
+        Plan::of(op.def(self.ir)).ok_or_else(|| self.error("unhandled operation serialization"))
+    }
+
+    /// Writes an op that has neither successors nor blocks of its own.
+    #[inline]
+    pub fn straight_op(&mut self, section: Section, op: Op, plan: &Plan) -> Result {
+        match plan {
+            Plan::Regular(regular) if regular.instruction.opcode == opcode::Variable => {
+                self.variable(op, regular)
+            }
+            Plan::Regular(regular) => self.regular_op(section, op, regular),
+            Plan::Grammar => {
+                let it = GrammarOp::of(self.ir, op).expect("the plan is that of the op");
+                let instruction = it.instruction(self.ir);
+                let is_variable =
+                    matches!(instruction.opcode, opcode::Variable | opcode::UntypedVariableKHR);
+                let section = if is_variable { self.section } else { section };
+                self.instruction(section, op, instruction, |out, words, operands| {
+                    ops::push_grammar_op(out, words, it, operands)
+                })
+            }
+            _ => {
+                let need = ops::need_by(self.ir, op, plan);
+                let id =
+                    self.id(need.ok_or_else(|| self.error("unhandled operation serialization"))?)?;
+                self.values.insert(op.result(self.ir, 0), id);
+                Ok(())
+            }
+        }
+    }
+
+    #[inline]
+    fn regular_op(&mut self, section: Section, op: Op, regular: &Regular) -> Result {
+        self.instruction(section, op, regular.instruction, |out, words, operands| {
+            ops::push_steps(out, words, op, regular, operands)
+        })
+    }
+
+    /// Writes `op` as `instruction`. `push_inputs` is given the ids of its operands.
+    #[inline]
+    fn instruction(
+        &mut self,
+        section: Section,
+        op: Op,
+        instruction: &Instruction,
+        push_inputs: impl FnOnce(&mut Self, &mut Words, &[u32]) -> Result,
+    ) -> Result {
+        let (ir, extended, mut words) =
+            (self.ir, ExtendedSet::split(instruction.opcode), Words::new());
+        let operands = self.value_ids(op.operands(ir))?;
+        if instruction.has_type || extended.is_some() {
+            words.push(self.type_id(result_type(ir, op))?);
+        }
+        if instruction.has_result || extended.is_some() {
+            words.push(self.result_id(op)?);
+        }
+        if let Some((set, number)) = extended {
+            words.extend([self.id(Need::KnownSet(set))?, number]);
+        }
+        push_inputs(self, &mut words, &operands)?;
+        self.line(section, op)?;
+        self.emit(section, extended.map_or(instruction.opcode, |_| opcode::ExtInst), &words)
+    }
+
+    #[inline]
+    fn result_id(&mut self, op: Op) -> Result<u32> {
+        let id = match op.results(self.ir).next() {
+            Some(result) => self.define(result),
+            None => self.new_id(),
+        };
+        if op.dictionary(self.ir).is_some() {
+            annotate(self, op, id)?;
+        }
+        Ok(id)
+    }
+
+    /// A variable moves to the start of its function. Unless it was there, it is initialized where
+    /// it was, which may run many times.
+    fn variable(&mut self, op: Op, regular: &Regular) -> Result {
+        let ir = self.ir;
+        let initializer = op.cast::<Variable>(ir).and_then(|it| it.initializer(ir));
+        let Some(initializer) = initializer.filter(|_| !self.flow.is_at_entry()) else {
+            return self.regular_op(self.section, op, regular);
+        };
+        let (ty, id) = (self.type_id(result_type(ir, op))?, self.result_id(op)?);
+        self.emit(self.section, opcode::Variable, &[ty, id, StorageClass::Function.bits()])?;
+        let value = self.value_id(initializer)?;
+        self.emit(Section::Blocks, opcode::Store, &[id, value])
+    }
+}

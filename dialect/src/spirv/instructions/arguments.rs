@@ -1,0 +1,150 @@
+//! Reading, writing and checking a list of arguments.
+
+use std::ops::DerefMut;
+
+use smallvec::SmallVec;
+use tessir_engine::text::{Parser, Printer};
+use tessir_engine::{Attr, AttrKind, Context, EnumDef, Result, Type};
+
+use super::{Slot, Slots};
+use crate::spirv::grammar::{self, Instruction, Kind};
+use crate::spirv::types::is_spirv_type;
+
+pub(super) type Arguments = SmallVec<[Attr; 8]>;
+
+/// The names of the words of `kind`, if they have any.
+fn keywords_of(kind: Kind) -> Option<&'static EnumDef> {
+    if kind == Kind::LiteralSpecConstantOpInteger {
+        Some(&grammar::OPCODE)
+    } else {
+        kind.info().def
+    }
+}
+
+/// Reads `(a, b)`. Where an id is due, `value` may read an SSA operand, and says if it did.
+pub(super) fn parse<'a, P: DerefMut<Target = Parser<'a>>>(
+    parser: &mut P,
+    instruction: &Instruction,
+    mut value: impl FnMut(&mut P) -> Result<bool>,
+) -> Result<Arguments> {
+    let (cx, mut slots, mut arguments) =
+        (parser.context(), Slots::of(instruction), Arguments::new());
+    parser.expect("(")?;
+    while !parser.eat(")") {
+        if !arguments.is_empty() {
+            parser.expect(",")?;
+        }
+        arguments.push(match slots.next() {
+            None => return Err(parser.error(format!("too many operands for {}", instruction.name))),
+            Some(Slot::Id(_)) if value(parser)? => Attr::UNIT,
+            Some(Slot::Id(_)) => parser.attr()?,
+            Some(Slot::Set | Slot::String) => Attr::string(cx, parser.string()?),
+            Some(Slot::Word(kind)) => {
+                let word = match keywords_of(kind).filter(|_| !parser.at_integer()) {
+                    Some(def) => parser.enum_value(def)?,
+                    None => parser.integer()?,
+                };
+                slots.expect_parameters(kind, word);
+                Attr::int(cx, Type::I32, word.into())
+            }
+        });
+    }
+    Ok(arguments)
+}
+
+/// Writes what [`parse`] reads. `value` writes the next SSA operand.
+pub(super) fn print<'a, P: DerefMut<Target = Printer<'a>>>(
+    printer: &mut P,
+    instruction: &Instruction,
+    arguments: impl IntoIterator<Item = Attr>,
+    mut value: impl FnMut(&mut P),
+) {
+    let (cx, mut slots) = (printer.context(), Slots::of(instruction));
+    printer.write("(");
+    for (position, argument) in arguments.into_iter().enumerate() {
+        printer.write(if position > 0 { ", " } else { "" });
+        let word = match slots.next() {
+            Some(Slot::Word(kind)) => Slot::word_in(cx, kind, argument).map(|word| (kind, word)),
+            _ => None,
+        };
+        let Some((kind, word)) = word else {
+            if argument == Attr::UNIT {
+                value(printer)
+            } else {
+                printer.attr(argument)
+            }
+            continue;
+        };
+        slots.expect_parameters(kind, word);
+        match keywords_of(kind)
+            .filter(|def| def.admits(word) && def.keywords(word).next().is_some())
+        {
+            Some(def) => printer.enum_value(def, word),
+            None => printer.number(word),
+        }
+    }
+    printer.write(")");
+}
+
+/// Checks `arguments` against the grammar. `values` has the types of the SSA operands.
+pub(super) fn check(
+    cx: &Context,
+    instruction: &Instruction,
+    arguments: impl IntoIterator<Item = Attr>,
+    mut values: impl Iterator<Item = Type>,
+) -> Result<(), String> {
+    let (mut slots, name) = (Slots::of(instruction), instruction.name);
+    for (position, argument) in arguments.into_iter().enumerate() {
+        let expected = match slots
+            .next()
+            .ok_or_else(|| format!("has too many operands for {name}"))?
+        {
+            Slot::Id(kind) => {
+                let ty = if argument == Attr::UNIT { values.next() } else { argument.ty(cx) };
+                let is_named = matches!(
+                    argument.kind(cx),
+                    AttrKind::Type(_)
+                        | AttrKind::String(..)
+                        | AttrKind::SymbolRef { nested: [], .. }
+                );
+                match kind {
+                    Kind::IdRef if is_named || ty.is_some_and(|ty| is_spirv_type(ty, cx)) => {
+                        continue;
+                    }
+                    Kind::IdRef => "a value, a type, a symbol or a string",
+                    _ if argument.as_flat_symbol_ref(cx).is_some() => continue,
+                    _ if matches!(ty.and_then(|ty| ty.as_integer(cx)), Some((32, _))) => continue,
+                    _ => "a 32-bit integer value",
+                }
+            }
+            Slot::Set | Slot::String if argument.as_bytes(cx).is_some() => continue,
+            Slot::Set | Slot::String => "a string",
+            Slot::Word(kind) => match Slot::word_in(cx, kind, argument) {
+                Some(word) => {
+                    slots.expect_parameters(kind, word);
+                    continue;
+                }
+                None => "a 32-bit literal",
+            },
+        };
+        return Err(format!("expects {expected} as operand #{position} of {name}"));
+    }
+    match (slots.is_complete(), values.next()) {
+        (false, _) => Err(format!("has too few operands for {name}")),
+        (_, Some(_)) => Err("has an operand that its arguments leave out".into()),
+        _ => Ok(()),
+    }
+}
+
+/// The first symbol that `arguments` refer to and that `exists` does not know.
+pub(super) fn unknown_symbol(
+    cx: &Context,
+    arguments: &[Attr],
+    exists: impl Fn(Attr) -> bool,
+) -> Option<String> {
+    let is_unknown = |it: &&Attr| it.as_flat_symbol_ref(cx).is_some_and(|name| !exists(name));
+    arguments
+        .iter()
+        .find(is_unknown)
+        .map(|it| format!("refers to unknown symbol {}", it.display(cx)))
+}
