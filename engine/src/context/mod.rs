@@ -4,13 +4,12 @@
 //! It owns no ops; a [`Module`](crate::Module) does. Any number of threads can read from it and
 //! intern into it at once.
 
+mod parallel;
 mod registry;
 mod storage;
 mod uniquer;
 
 use std::sync::Arc;
-
-use rayon::prelude::*;
 
 pub(crate) use storage::Contents;
 pub(crate) use uniquer::Id;
@@ -84,25 +83,6 @@ impl Context {
     /// The declaration of the registered op with this full name, such as `arith.addi`.
     pub fn op_def(&self, name: &str) -> Option<&'static OpDef> {
         self.registry.op(name)
-    }
-
-    /// Whether work handed to [`par_map`](Self::par_map) can run on more than one thread.
-    pub fn is_parallel(&self) -> bool {
-        self.options.threading && rayon::current_num_threads() > 1
-    }
-
-    /// Maps `items` in order, in parallel if threading is on and there are several.
-    pub fn par_map<T: Send, R: Send>(
-        &self,
-        items: Vec<T>,
-        map: impl Fn(T) -> R + Sync + Send,
-    ) -> Vec<R> {
-        if items.len() > 1 && self.is_parallel() {
-            // Items are sized to be worth a task each, and their cost varies widely.
-            items.into_par_iter().with_max_len(1).map(map).collect()
-        } else {
-            items.into_iter().map(map).collect()
-        }
     }
 
     /// Whether types and attributes of `other` are valid in this context.

@@ -366,7 +366,7 @@ impl OpRecord {
 
     /// The guest whose place this record keeps, if it is a stub.
     #[inline(always)]
-    pub(super) fn guest(&self) -> Option<Op> {
+    pub(crate) fn guest(&self) -> Option<Op> {
         (self.def == &STUB).then(|| Op(Handle::new(self.result, self.operands.start)))
     }
 }

@@ -24,12 +24,7 @@ impl Block {
     #[inline(always)]
     pub fn ops(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
         let (arena, index) = ir.locate(self);
-        let mut node = arena.blocks[index].ops.first;
-        std::iter::from_fn(move || {
-            let op = arena.op_at(node)?;
-            node = arena.op_links[node as usize].next;
-            Some(op)
-        })
+        arena.ops_from(arena.blocks[index].ops.first)
     }
 
     /// The block's first op.

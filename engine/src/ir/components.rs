@@ -78,23 +78,6 @@ impl<E: Entity, T> Components<E, T> {
         self.arenas.clear();
     }
 
-    /// Adds the components of `other`. Pages that only `other` has are moved whole.
-    pub(crate) fn absorb(&mut self, other: Self) {
-        for (pages, arena) in other.arenas.into_iter().zip(other.first_arena..) {
-            let own = self.pages(arena);
-            own.resize_with(own.len().max(pages.len()), || None);
-            for (own, page) in own.iter_mut().zip(pages) {
-                match (own, page) {
-                    (Some(own), Some(page)) => own
-                        .iter_mut()
-                        .zip(*page)
-                        .for_each(|(own, entry)| *own = entry.or(own.take())),
-                    (own, page) => *own = page.or(own.take()),
-                }
-            }
-        }
-    }
-
     #[inline(always)]
     fn slot(&mut self, handle: Handle) -> Option<&mut Option<(NonZeroU32, T)>> {
         let (arena, page, slot) = self.address(handle);

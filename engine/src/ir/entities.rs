@@ -177,6 +177,11 @@ impl<R: Record> Table<R> {
         self.slots.len()
     }
 
+    /// One more than the highest index that was ever used.
+    pub fn bound(&self) -> usize {
+        self.records.len()
+    }
+
     pub fn first_tag(&self) -> u32 {
         self.first_tag
     }

@@ -46,6 +46,16 @@ impl Arena {
         (node != 0).then(|| self.ops[node].guest().unwrap_or_else(|| self.op(node)))
     }
 
+    /// The ops at `node` and after it.
+    #[inline(always)]
+    pub(super) fn ops_from(&self, mut node: u32) -> impl Iterator<Item = Op> + Clone {
+        std::iter::from_fn(move || {
+            let op = self.op_at(node)?;
+            node = self.op_links[node as usize].next;
+            Some(op)
+        })
+    }
+
     #[inline(always)]
     pub(super) fn block_at(&self, block: u32) -> Option<Block> {
         (block != 0).then(|| self.block(block))

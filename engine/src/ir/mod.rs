@@ -224,19 +224,19 @@ impl Ir {
     }
 
     /// Runs `work` on each job in parallel, with the arena that the job names to itself.
-    pub(crate) fn lend<J: Send, R: Send>(
+    pub(crate) fn lend<J: Send, S: Default, R: Send>(
         &mut self,
         jobs: Vec<(u32, J)>,
-        work: impl Fn(&mut Ir, J) -> R + Sync + Send,
+        work: impl Fn(&mut Ir, &mut S, J) -> R + Sync,
     ) -> Vec<R> {
         let slot = |number: u32| (number - ROOT_ARENA) as usize;
         let mut table = std::mem::take(&mut self.arenas);
         let take = |(number, job)| (std::mem::take(&mut table[slot(number)]), job);
         let loans: Vec<(Arena, J)> = jobs.into_iter().map(take).collect();
         let table = Arc::new(table);
-        let returns = self.cx.par_map(loans, |(arena, job)| {
+        let returns = self.cx.par_map_with(loans, S::default, |scratch, (arena, job)| {
             let mut ir = Ir { lender: Some(table.clone()), ..Ir::new(&self.cx, arena) };
-            let result = work(&mut ir, job);
+            let result = work(&mut ir, scratch, job);
             (ir.changes, ir.into_arena(), result)
         });
         self.arenas = Arc::into_inner(table).expect("every loan has ended");

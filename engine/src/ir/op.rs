@@ -240,6 +240,13 @@ impl Op {
         arena.op_at(links.next)
     }
 
+    /// The op, and those after it in its block.
+    #[inline]
+    pub fn onwards(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
+        let (arena, node, _) = ir.node(self);
+        arena.ops_from(node)
+    }
+
     /// The previous op in the block.
     #[inline(always)]
     pub fn previous(self, ir: &Ir) -> Option<Op> {

@@ -27,7 +27,7 @@ impl Ir {
         }
         let jobs: Vec<_> = (first..).zip(jobs).collect();
         jobs.iter().for_each(|&(number, _)| self.push_arena(Arena::new(number, 0)));
-        let built = self.lend(jobs, |ir, (job, ops)| {
+        let built = self.lend(jobs, |ir, _: &mut (), (job, ops)| {
             *ir.home_mut() = Arena::new(ir.first, ops);
             let scratch = ir.home_mut().add_block();
             build(&mut Builder::new(ir, InsertPoint::End(scratch)), job)?;

@@ -50,7 +50,7 @@ impl<T: Copy + Default> Pool<T> {
         let (class, room) = Span::class(len);
         let start = self.free.get_mut(class).and_then(Vec::pop).unwrap_or_else(|| {
             let end = self.items.len();
-            (0..room).for_each(|_| self.items.push(T::default()));
+            self.items.resize(end + room as usize, T::default());
             u32::try_from(end).expect("a pool has fewer than 2^32 items")
         });
         Span { start, len }

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::sync::OnceLock;
 
 use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
-use super::format::Format;
+use super::format::{Format, Padded};
 use super::{Directive, Flags, Folded, Folder, Inference, Interface, Pattern, Trait};
 use crate::analysis::SymbolTable;
 use crate::attributes::Attr;
@@ -178,8 +178,9 @@ pub(crate) struct Plan {
     pub checks: Checks,
     pub slots_by_name: Vec<usize>,
     pub header_slots: HeaderSlots,
-    /// The dialect's name, unless the rest of the op's name would look like a full one.
-    prefix: Option<&'static str>,
+    name: Padded,
+    /// The dialect and the rest of the name, unless that would look like a full name.
+    short_name: Option<(&'static str, Padded)>,
 }
 
 /// The kind of the record that keeps a guest's place, and of a vacant one.
@@ -247,13 +248,12 @@ impl OpDef {
     }
 
     /// The op's name where the prefix of `default_dialect` can be left out.
-    #[inline]
-    pub(crate) fn name_within(&self, default_dialect: &str) -> &'static str {
+    #[inline(always)]
+    pub(crate) fn name_within(&self, default_dialect: &str) -> &Padded {
         let plan = self.plan();
-        if plan.prefix.is_some_and(|it| it == default_dialect) {
-            &self.name[default_dialect.len() + 1..]
-        } else {
-            self.name
+        match &plan.short_name {
+            Some((dialect, short)) if *dialect == default_dialect => short,
+            _ => &plan.name,
         }
     }
 
@@ -334,10 +334,12 @@ impl OpDef {
         self.plan.get_or_init(|| {
             let mut slots_by_name: Vec<_> = (0..self.slot_count()).collect();
             slots_by_name.sort_by_key(|&slot| self.slot_name(slot));
+            let halves = self.name.split_once('.').filter(|(_, rest)| !rest.contains('.'));
             Box::new(Plan {
                 slots_by_name,
                 header_slots: FunctionLike::header_slots(self),
-                prefix: self.name.split_once('.').filter(|it| !it.1.contains('.')).map(|it| it.0),
+                name: Padded::new(self.name),
+                short_name: halves.map(|(dialect, rest)| (dialect, Padded::new(rest))),
                 format: self.format.map(|format| Format::compile(self, format)),
                 inference: Inference::of_results(self),
                 checks: Checks::new(self),

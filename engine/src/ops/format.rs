@@ -3,8 +3,10 @@
 //! The language is described at [`define_ops!`](crate::define_ops). A format is written by a
 //! programmer and not read from input, so a mistake in one is a panic.
 
+use std::sync::Arc;
+
 use super::constraints::AttrSyntax;
-use super::{Field, Inference, OpDef};
+use super::{Arity, Field, Inference, OpDef};
 use crate::diagnostic::Result;
 use crate::ir::Op;
 use crate::text::{Fields, OpParser, OpPrinter};
@@ -21,11 +23,55 @@ pub struct Directive {
 }
 
 pub(crate) struct Format {
-    pub elements: Vec<Element>,
+    pub elements: Elements,
     /// Gives the types that the format does not spell.
     pub inference: Inference,
     /// A bit for each attribute slot that `attr-dict` leaves out.
     pub elided: u64,
+}
+
+/// A list of elements, in the form that each direction runs fastest.
+#[derive(Default)]
+pub(crate) struct Elements {
+    /// Without what is only printed.
+    pub read: Vec<Kind>,
+    /// With the literals and spaces before each element joined.
+    pub written: Vec<(Padded, Kind)>,
+}
+
+/// Text that is followed by enough bytes to be copied in one move.
+pub(crate) struct Padded {
+    pub bytes: Box<[u8]>,
+    pub len: usize,
+}
+
+impl Padded {
+    pub fn new(text: &str) -> Self {
+        Self { bytes: [text.as_bytes(), &[0; 32]].concat().into(), len: text.len() }
+    }
+
+    #[inline]
+    pub fn text(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+}
+
+impl FromIterator<Element> for Elements {
+    fn from_iter<I: IntoIterator<Item = Element>>(elements: I) -> Self {
+        let (mut lists, mut text) = (Self::default(), String::new());
+        for Element { is_spaced, kind } in elements {
+            text += if is_spaced { " " } else { "" };
+            match kind {
+                Kind::Byte(byte) => text.push(byte.into()),
+                Kind::Punctuation(literal) | Kind::Keyword(literal) => text += literal,
+                Kind::Blank | Kind::Flag(_) => {}
+                _ => lists.written.push((Padded::new(&std::mem::take(&mut text)), kind.clone())),
+            }
+            lists.read.extend(Some(kind).filter(|it| !matches!(it, Kind::Blank | Kind::Newline)));
+        }
+        lists.written.extend((!text.is_empty()).then(|| (Padded::new(&text), Kind::Blank)));
+        lists
+    }
 }
 
 pub(crate) struct Element {
@@ -34,12 +80,17 @@ pub(crate) struct Element {
     pub kind: Kind,
 }
 
+#[derive(Clone)]
 pub(crate) enum Kind {
+    /// Punctuation of one byte that starts no longer token.
+    Byte(u8),
     Punctuation(&'static str),
     Keyword(&'static str),
     /// Printed as nothing but its space.
     Blank,
     Newline,
+    /// The operand at this position, which is also that of its group.
+    Operand(usize),
     Operands(usize),
     AllOperands,
     Attr(usize, AttrSyntax),
@@ -47,12 +98,14 @@ pub(crate) enum Kind {
     Flag(usize),
     Region(usize),
     Successor(usize),
+    /// The type of an operand or result whose position is that of its group.
+    Type(Field),
     Types(Typed),
     FunctionalType(Typed, Typed),
     AttrDict {
         has_keyword: bool,
     },
-    Optional(Box<Optional>),
+    Optional(Arc<Optional>),
     Custom(&'static Directive),
 }
 
@@ -66,8 +119,8 @@ pub(crate) enum Typed {
 
 pub(crate) struct Optional {
     pub anchor: Anchor,
-    pub present: Vec<Element>,
-    pub absent: Vec<Element>,
+    pub present: Elements,
+    pub absent: Elements,
 }
 
 /// What an optional group is printed for.
@@ -81,6 +134,11 @@ pub(crate) enum Anchor {
 
 impl Format {
     pub fn compile(def: &OpDef, source: &'static str) -> Self {
+        Self::edited(def, source, |_| {})
+    }
+
+    /// The format that `source` is once `edit` has changed its elements.
+    pub fn edited(def: &OpDef, source: &'static str, edit: impl FnOnce(&mut Vec<Element>)) -> Self {
         let mut compiler = Compiler {
             def,
             rest: source.trim_start(),
@@ -90,7 +148,8 @@ impl Format {
             wants_space: true,
             after_punctuation: false,
         };
-        let elements = compiler.elements();
+        let mut elements = compiler.elements();
+        edit(&mut elements);
         compiler.require(compiler.rest.is_empty(), "unbalanced `)`");
         let inference = Inference::new(def, compiler.typed.clone());
         let has_type = |field| {
@@ -98,7 +157,7 @@ impl Format {
         };
         compiler.require(Field::operands(def).all(has_type), "an operand has no type");
         compiler.require(inference.covers_results || def.infer.is_some(), "a result has no type");
-        Self { elements, inference, elided: compiler.elided }
+        Self { elements: elements.into_iter().collect(), inference, elided: compiler.elided }
     }
 }
 
@@ -152,6 +211,29 @@ impl Compiler<'_> {
         elements
     }
 
+    /// Whether the group is one value, and so is each before it.
+    fn is_fixed(&self, field: Field) -> bool {
+        let specs = match field {
+            Field::Operand(group) => &self.def.operands[..=group],
+            Field::Result(group) => &self.def.results[..=group],
+            Field::Attr(_) => return false,
+        };
+        specs.iter().all(|spec| spec.arity == Arity::One)
+    }
+
+    /// A simpler element that does the same, if there is one.
+    fn specialized(&self, kind: Kind) -> Kind {
+        let has_class =
+            |field: Field| field.spec(self.def).is_some_and(|it| it.constraint.class.is_some());
+        match kind {
+            Kind::Operands(group) if self.is_fixed(Field::Operand(group)) => Kind::Operand(group),
+            Kind::Types(Typed::Group(field)) if self.is_fixed(field) && !has_class(field) => {
+                Kind::Type(field)
+            }
+            other => other,
+        }
+    }
+
     fn element(&mut self, is_first: bool) -> Element {
         if let Some(quoted) = self.rest.strip_prefix('`') {
             let (text, rest) = quoted.split_once('`').unwrap_or_else(|| self.fail("unclosed `"));
@@ -178,7 +260,7 @@ impl Compiler<'_> {
         }
         let is_spaced = self.wants_space || !self.after_punctuation;
         (self.wants_space, self.after_punctuation) = (true, false);
-        Element { is_spaced, kind }
+        Element { is_spaced, kind: self.specialized(kind) }
     }
 
     fn literal(&mut self, text: &'static str) -> Element {
@@ -190,6 +272,7 @@ impl Compiler<'_> {
             "\\n" | "\n" => return Element { is_spaced: false, kind: Kind::Newline },
             "" | " " => (text == " ", Kind::Blank),
             _ if is_keyword => (is_spaced, Kind::Keyword(text)),
+            _ if text.len() == 1 && !is_among("-{") => (is_spaced, Kind::Byte(text.as_bytes()[0])),
             _ => (is_spaced, Kind::Punctuation(text)),
         };
         self.wants_space = !matches!(kind, Kind::Blank) && !is_among("<({[");
@@ -199,18 +282,18 @@ impl Compiler<'_> {
 
     fn optional(&mut self) -> Kind {
         let outer = self.anchor.take();
-        let present = self.elements();
+        let present = self.elements().into_iter().collect();
         let anchor = std::mem::replace(&mut self.anchor, outer);
         let anchor = anchor.unwrap_or_else(|| self.fail("an optional group has no `^`"));
         self.expect(")");
-        let mut absent = Vec::new();
+        let mut absent = Elements::default();
         if self.eat(":") {
             self.expect("(");
-            absent = self.elements();
+            absent = self.elements().into_iter().collect();
             self.expect(")");
         }
         self.expect("?");
-        Kind::Optional(Box::new(Optional { anchor, present, absent }))
+        Kind::Optional(Arc::new(Optional { anchor, present, absent }))
     }
 
     /// An element that stands for part of the op, and what it would be as an anchor.

@@ -201,12 +201,13 @@ impl Worker<'_> {
         let (manager, depth) = (self.manager, self.depth + 1);
         let job = Job { manager, anchor, steps, siblings: siblings.as_ref(), depth };
         let mut outcomes = recurse(depth, || job.run(ir, self.scratch, kept));
+        let run_lent = |ir: &mut Ir, scratch: &mut Scratch, ops| {
+            // What a pass has attached to one arena's entities is of no use in the next.
+            scratch.passes.clear();
+            job.run(ir, scratch, ops)
+        };
         if !lent.is_empty() {
-            outcomes.extend(
-                ir.lend(lent, |ir, ops| job.run(ir, &mut Scratch::default(), ops))
-                    .into_iter()
-                    .flatten(),
-            );
+            outcomes.extend(ir.lend(lent, run_lent).into_iter().flatten());
         }
         outcomes.sort_by_key(|outcome| outcome.0);
         Error::collect(outcomes.into_iter().map(|(_, mut output, ran)| {

@@ -84,12 +84,15 @@ fn renamed(name: &str, from: &str, to: &str) -> Option<String> {
 impl OlderSyntax {
     /// The format of `def` with this change, if it is covered.
     pub(super) fn format(&'static self, def: &OpDef) -> Option<Format> {
-        let mut format = Format::compile(def, def.format.filter(|_| (self.covers)(def))?);
-        let leading = format.elements.iter().take_while(|it| matches!(it.kind, Kind::Attr(..)));
-        let end = if self.rest.is_some() { format.elements.len() } else { leading.count() };
-        let directives = std::iter::once(&self.attributes).chain(&self.rest);
-        let elements = directives.map(|it| Element { is_spaced: true, kind: Kind::Custom(it) });
-        format.elements.splice(..end, elements);
-        Some(format)
+        let source = def.format.filter(|_| (self.covers)(def))?;
+        Some(Format::edited(def, source, |elements| {
+            let leading = elements.iter().take_while(|it| matches!(it.kind, Kind::Attr(..)));
+            let end = if self.rest.is_some() { elements.len() } else { leading.count() };
+            let directives = std::iter::once(&self.attributes).chain(&self.rest);
+            elements.splice(
+                ..end,
+                directives.map(|it| Element { is_spaced: true, kind: Kind::Custom(it) }),
+            );
+        }))
     }
 }

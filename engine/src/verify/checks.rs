@@ -1,12 +1,6 @@
-//! The six steps for one op, and a memo that skips most of them.
-//!
-//! A check is *local* if it looks only at the op's kind, attributes and types. A large module has
-//! few different combinations of those, so local checks run once for each.
-
-use std::hash::BuildHasher;
+//! The six steps for one op.
 
 use super::{declared, structure, symbols, type_traits};
-use crate::attributes::Attr;
 use crate::diagnostic::Result;
 use crate::interfaces::FunctionLike;
 use crate::ir::{Ir, Op, OpState};
@@ -20,8 +14,8 @@ pub(crate) struct Checks {
     declared: Vec<(&'static Trait, Vec<Field>)>,
     other: Vec<&'static Trait>,
     after_regions: Vec<&'static Trait>,
-    /// Whether all checks but the op's own `verify` are local.
-    are_local: bool,
+    /// Whether all checks but the op's own `verify` are [local](super::memo).
+    pub(super) are_local: bool,
 }
 
 impl Checks {
@@ -45,6 +39,7 @@ impl Checks {
             def.traits().filter(|it| is_contextual(it) || type_traits::applies(it)).collect();
         let after_regions = with(|it| matches!(it, ImplicitTerminator(_) | RegionCheck(_)));
         let are_local = structural.is_empty()
+            && def.successors.is_empty()
             && after_regions.is_empty()
             && !def.traits().any(|it| is_contextual(it) || matches!(it, Holds(..)))
             && def.interfaces().next().is_none()
@@ -55,7 +50,7 @@ impl Checks {
 
 /// Steps 1 to 4. `is_known` says that the local checks hold.
 pub(super) fn before_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
-    for &entry in op.discardable_attrs(ir) {
+    for &entry in if is_known { &[] } else { op.discardable_attrs(ir) } {
         if let Some(dialect) = ir.dialect_of(entry.name_bytes(ir)) {
             (dialect.verify_op_attr)(op, ir, entry)?;
         }
@@ -68,6 +63,9 @@ pub(super) fn before_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
     if !is_known {
         structure::check_counts(ir, op, def)?;
     }
+    if !def.successors.is_empty() {
+        structure::check_successors_are_near(ir, op)?;
+    }
     checks.structural.iter().try_for_each(|it| structure::check_trait(ir, op, it))?;
 
     if !is_known {
@@ -79,7 +77,9 @@ pub(super) fn before_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
             declared::check_relation(ir, op, relation, fields)?;
         }
     }
-    declared::check_regions(ir, op, def)?;
+    if !def.regions.is_empty() {
+        declared::check_regions(ir, op, def)?;
+    }
 
     for other in &checks.other {
         match other {
@@ -152,62 +152,4 @@ fn check_inferred_types(ir: &Ir, op: Op) -> Result {
         "inferred type(s) {inferred} are incompatible with return type(s) of operation {actual}"
     );
     Err(op.error(ir, message).and(failed()))
-}
-
-/// All that the local checks can see of a small op.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Signature {
-    def: &'static OpDef,
-    attr: Option<Attr>,
-    result: Option<Type>,
-    operands: [Option<Type>; 4],
-}
-
-impl Signature {
-    #[inline]
-    fn of(ir: &Ir, op: Op) -> Option<Self> {
-        let (arena, index) = ir.locate(op);
-        let record = &arena.ops[index];
-        let mut operands = [None; _];
-        if record.extras != 0 || record.operands.len as usize > operands.len() {
-            return None;
-        }
-        for (slot, edge) in operands.iter_mut().zip(&arena.operands[record.operands]) {
-            *slot = Some(arena.values[edge.target].ty);
-        }
-        let result = (record.result != 0).then(|| arena.values[record.result].ty);
-        Some(Self { def: record.def, attr: record.attr, result, operands })
-    }
-}
-
-/// Some of the signatures that have passed their local checks.
-#[derive(Default)]
-pub(super) struct Memo {
-    /// Empty until enough ops have been checked to repay filling it.
-    passed: Vec<Option<Signature>>,
-    checked: usize,
-}
-
-impl Memo {
-    const SLOTS: usize = 512;
-
-    /// All six steps for an op without regions.
-    #[inline]
-    pub fn check(&mut self, ir: &Ir, op: Op) -> Result {
-        let signature = Signature::of(ir, op);
-        let slot = foldhash::fast::FixedState::default().hash_one(signature) as usize % Self::SLOTS;
-        let is_known = signature.is_some() && self.passed.get(slot) == Some(&signature);
-        let def = op.def(ir);
-        if is_known && def.plan().checks.are_local {
-            return def.verify.map_or(Ok(()), |verify| verify(op, ir));
-        }
-        before_regions(ir, op, is_known)?;
-        after_regions(ir, op, is_known)?;
-        self.checked += 1;
-        if signature.is_some() && !def.has(Flags::UNREGISTERED) && self.checked > 8 {
-            self.passed.resize(Self::SLOTS, None);
-            self.passed[slot] = signature;
-        }
-        Ok(())
-    }
 }

@@ -14,18 +14,19 @@
 
 mod checks;
 mod declared;
+mod memo;
 mod scopes;
 mod structure;
 mod symbols;
 mod type_traits;
 
 pub(crate) use checks::Checks;
-use checks::Memo;
+use memo::Memo;
 use scopes::Scopes;
 
 use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Block, Ir, Module, Op};
+use crate::ir::{Arena, Block, Ir, Module, Op};
 use crate::ops::Flags;
 
 impl Module {
@@ -62,8 +63,8 @@ pub(crate) struct Verifier {
 /// An op whose regions are being verified.
 struct Open {
     op: Op,
-    /// The block being verified, and the next op in it.
-    at: Option<(Block, Option<Op>)>,
+    /// The block being verified, and the next node of its list.
+    at: Option<(Block, u32)>,
     /// How long the verifier's lists were when the op was entered.
     isolated: usize,
     symbol_users: usize,
@@ -86,7 +87,8 @@ impl Verifier {
 
     /// Checks `root`, as the outermost op whose values can be used in it.
     fn scope(&mut self, ir: &Ir, root: Op) -> Result {
-        let (open, isolated, outer) = (self.open.len(), self.isolated.len(), self.scopes.begin());
+        let (open, isolated, outer) =
+            (self.open.len(), self.isolated.len(), self.scopes.begin(ir.locate(root).0));
         let verified = self.walk(ir, root).and_then(|()| self.scopes.check_dominance(ir, root));
         self.open.truncate(open);
         self.isolated.truncate(isolated);
@@ -95,54 +97,65 @@ impl Verifier {
     }
 
     fn walk(&mut self, ir: &Ir, root: Op) -> Result {
-        let outside = self.open.len();
-        self.enter(ir, root)?;
-        while let Some(open) = self.open[outside..].last_mut() {
-            let Some((block, next)) = &mut open.at else {
-                self.leave(ir)?;
-                continue;
-            };
-            let Some(op) = *next else {
-                let (owner, block) = (open.op, *block);
-                structure::check_block_end(ir, block)?;
-                self.scopes.leave_block(ir, block);
-                self.open_block(ir, structure::block_after(ir, owner, block))?;
-                continue;
-            };
-            *next = op.next(ir);
-            // A guest has no operands, results or successors, so nothing else here concerns it.
-            if op.arena_number() != block.arena_number() {
-                self.isolated.push(op);
-                continue;
-            }
-            if next.is_some() && op.successor_count(ir) > 0 {
-                return Err(op.bare_error(
-                    ir,
-                    "operation with block successors must terminate its parent block",
-                ));
-            }
-            self.scopes.use_operands(ir, op);
-            if op.has(ir, Flags::ISOLATED) && op.region_count(ir) > 0 {
-                self.isolated.push(op);
-                self.scopes.define_results(ir, op);
-            } else {
-                self.enter(ir, op)?;
+        let (outside, (arena, index)) = (self.open.len(), ir.locate(root));
+        self.enter(ir, arena, index)?;
+        while let Some(&Open { op: owner, at, .. }) = self.open[outside..].last() {
+            match at {
+                None => self.leave(ir)?,
+                Some((block, 0)) => {
+                    structure::check_block_end(ir, block)?;
+                    self.scopes.leave_block(ir, block);
+                    self.open_block(ir, structure::block_after(ir, owner, block))?;
+                }
+                Some((block, node)) => self.ops_from(ir, arena, block, node)?,
             }
         }
         Ok(())
     }
 
+    /// Goes on in `block` to its end, or to an op whose regions must be verified first.
+    fn ops_from(&mut self, ir: &Ir, arena: &Arena, block: Block, mut next: u32) -> Result {
+        let depth = self.open.len();
+        while next != 0 && self.open.len() == depth {
+            let (node, record) = (next, &arena.ops[next]);
+            next = arena.op_links[node as usize].next;
+            // A guest has no operands, results or successors, so nothing else here concerns it.
+            if let Some(guest) = record.guest() {
+                self.isolated.push(guest);
+                continue;
+            }
+            let extras = &arena.extras[record.extras];
+            if extras.successors.len > 0 && next != 0 {
+                let message = "operation with block successors must terminate its parent block";
+                return Err(arena.op(node).bare_error(ir, message));
+            }
+            self.scopes.use_operands(arena, node);
+            if extras.regions.len > 0 && record.def.has(Flags::ISOLATED) {
+                self.isolated.push(arena.op(node));
+                self.scopes.define_results(arena, node);
+            } else {
+                self.enter(ir, arena, node)?;
+            }
+        }
+        self.open[depth - 1].at = Some((block, next));
+        Ok(())
+    }
+
     /// Steps 1 to 4, and for an op without regions the rest too.
-    #[inline]
-    fn enter(&mut self, ir: &Ir, op: Op) -> Result {
-        if op.def(ir).verify_symbol_uses.is_some() {
-            self.symbol_users.push(op);
+    #[inline(always)]
+    fn enter(&mut self, ir: &Ir, arena: &Arena, op: u32) -> Result {
+        if arena.ops[op].def.verify_symbol_uses.is_some() {
+            self.symbol_users.push(arena.op(op));
         }
-        if op.region_count(ir) == 0 {
-            self.memo.check(ir, op)?;
-            self.scopes.define_results(ir, op);
-            return Ok(());
+        if arena.extras_of(op).regions.len > 0 {
+            return self.enter_regions(ir, arena.op(op));
         }
+        self.memo.check(ir, arena, op)?;
+        self.scopes.define_results(arena, op);
+        Ok(())
+    }
+
+    fn enter_regions(&mut self, ir: &Ir, op: Op) -> Result {
         checks::before_regions(ir, op, false)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
@@ -153,7 +166,8 @@ impl Verifier {
     /// Moves the innermost open op on to `block`, or to its end.
     fn open_block(&mut self, ir: &Ir, block: Option<Block>) -> Result {
         if let Some(open) = self.open.last_mut() {
-            open.at = block.map(|block| (block, block.first_op(ir)));
+            let first = |(arena, index): (&Arena, u32)| arena.blocks[index].ops.first;
+            open.at = block.map(|block| (block, first(ir.locate(block))));
         }
         block.map_or(Ok(()), |block| {
             self.scopes.enter_block(ir, block);
@@ -178,7 +192,8 @@ impl Verifier {
             symbols::check_table(ir, op, &self.symbol_users.split_off(symbol_users))?;
         }
         checks::after_regions(ir, op, false)?;
-        self.scopes.define_results(ir, op);
+        let (arena, index) = ir.locate(op);
+        self.scopes.define_results(arena, index);
         Ok(())
     }
 
@@ -201,9 +216,9 @@ impl Verifier {
         }
         let (by_arena, depth) =
             (ops.chunk_by(|a, b| a.arena_number() == b.arena_number()), self.depth);
-        let tasks = ir.par_map(by_arena.collect(), |ops| {
-            let mut verifier = Verifier { depth, ..Verifier::default() };
-            (verify(&mut verifier, ops), verifier.symbol_users)
+        let new = || Verifier { depth, ..Verifier::default() };
+        let tasks = ir.par_map_with(by_arena.collect(), new, |verifier, ops| {
+            (verify(verifier, ops), std::mem::take(&mut verifier.symbol_users))
         });
         Error::collect(tasks.into_iter().map(|(verified, mut users)| {
             self.symbol_users.append(&mut users);

@@ -6,12 +6,13 @@
 use crate::analysis::Dominance;
 use crate::attributes::Location;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Block, Components, Definition, Ir, Op, Use, Value};
+use crate::ir::{Arena, Block, Definition, Entity, Ir, Op, Use, Value};
 
 #[derive(Default)]
 pub(super) struct Scopes {
-    /// For each value that has been passed, the serial number of its block.
-    defined: Components<Value, u32>,
+    /// By index, for each value that has been passed, the serial number of its block. What other
+    /// scopes and arenas have left here is lower than any number in the current scope.
+    defined: Vec<u32>,
     /// By serial number, whether a block's values are in scope. An entry block's stay so until its
     /// region ends, since it dominates the others.
     is_open: Vec<bool>,
@@ -31,7 +32,10 @@ pub(super) struct Scope {
 
 impl Scopes {
     /// Hides every value so far, until [`end`](Self::end) is given the result.
-    pub fn begin(&mut self) -> Scope {
+    pub fn begin(&mut self, arena: &Arena) -> Scope {
+        self.defined.resize(self.defined.len().max(arena.values.bound()), 0);
+        // No block has the number that marks a value as never passed.
+        self.is_open.resize(self.is_open.len().max(1), false);
         let (first_block, open, doubtful) =
             (self.is_open.len() as u32, self.open.len(), self.doubtful.len());
         std::mem::replace(&mut self.scope, Scope { first_block, open, doubtful })
@@ -47,7 +51,9 @@ impl Scopes {
         let serial = self.is_open.len() as u32;
         self.is_open.push(true);
         self.open.push(serial);
-        block.arguments(ir).for_each(|argument| _ = self.defined.insert(argument, serial));
+        block
+            .arguments(ir)
+            .for_each(|argument| self.defined[argument.handle().index() as usize] = serial);
     }
 
     pub fn leave_block(&mut self, ir: &Ir, block: Block) {
@@ -57,20 +63,19 @@ impl Scopes {
             .for_each(|block| self.is_open[block as usize] = false);
     }
 
-    #[inline]
-    pub fn define_results(&mut self, ir: &Ir, op: Op) {
-        if let Some(&serial) = self.open[self.scope.open..].last() {
-            op.results(ir).for_each(|result| _ = self.defined.insert(result, serial));
+    #[inline(always)]
+    pub fn define_results(&mut self, arena: &Arena, op: u32) {
+        if let Some(&serial) = self.open.last() {
+            arena.results_of(op).iter().for_each(|&result| self.defined[result as usize] = serial);
         }
     }
 
-    #[inline]
-    pub fn use_operands(&mut self, ir: &Ir, op: Op) {
-        for (position, operand) in op.operands(ir).enumerate() {
-            let is_in_scope =
-                |&serial: &u32| serial >= self.scope.first_block && self.is_open[serial as usize];
-            if !self.defined.get(operand).is_some_and(is_in_scope) {
-                self.doubtful.push(Use { op, position });
+    #[inline(always)]
+    pub fn use_operands(&mut self, arena: &Arena, op: u32) {
+        for (position, edge) in arena.operands[arena.ops[op].operands].iter().enumerate() {
+            let serial = self.defined[edge.target as usize];
+            if serial < self.scope.first_block || !self.is_open[serial as usize] {
+                self.doubtful.push(Use { op: arena.op(op), position });
             }
         }
     }

@@ -43,15 +43,20 @@ pub(super) fn check_counts(ir: &Ir, op: Op, def: &OpDef) -> Result {
 fn check_successors(ir: &Ir, op: Op, def: &OpDef) -> Result {
     let found = op.successor_count(ir);
     let expected = match miscount(def.successors.iter().map(|it| it.arity), found) {
-        None if op.successors(ir).all(|block| block.parent(ir) == op.parent_region(ir)) => {
-            return Ok(());
-        }
-        None => return Err(op.bare_error(ir, "reference to block defined in another region")),
+        None => return Ok(()),
         Some((count, true)) => format!("at least {count} successors"),
         Some((1, _)) => "1 successor".to_string(),
         Some((count, _)) => format!("{count} successors"),
     };
     Err(op.error(ir, format_args!("requires {expected} but found {found}")))
+}
+
+pub(super) fn check_successors_are_near(ir: &Ir, op: Op) -> Result {
+    let region = op.parent_region(ir);
+    match op.successors(ir).all(|block| block.parent(ir) == region) {
+        true => Ok(()),
+        false => Err(op.bare_error(ir, "reference to block defined in another region")),
+    }
 }
 
 fn check_group_sizes(ir: &Ir, op: Op, sizes: Option<Attr>) -> Result {

@@ -46,6 +46,10 @@ pub(super) fn continues_keyword(byte: u8) -> bool {
     is(byte, KEYWORD)
 }
 
+const fn each_byte(byte: u8) -> u64 {
+    u64::from_ne_bytes([byte; 8])
+}
+
 /// Whether `text` can be written as a keyword, without quotes.
 pub(crate) fn is_keyword(text: &[u8]) -> bool {
     text.first().is_some_and(|&first| is(first, LETTER)) && text.iter().all(|&b| is(b, KEYWORD))
@@ -81,6 +85,23 @@ impl<'a> Parser<'a> {
         self.text.get(offset).copied().unwrap_or(0)
     }
 
+    /// The eight bytes from `offset` on, with the first lowest.
+    #[inline(always)]
+    fn word(&self, offset: usize) -> Option<u64> {
+        self.text.get(offset..)?.first_chunk().map(|&bytes| u64::from_le_bytes(bytes))
+    }
+
+    /// The text up to the next space or control character, if that is near, or else nothing.
+    #[inline(always)]
+    pub(super) fn peek_until_space(&self) -> &'a [u8] {
+        let length = (0..6).find_map(|words| {
+            let word = self.word(self.offset + 8 * words)?;
+            let spaces = word.wrapping_sub(each_byte(b' ' + 1)) & !word & each_byte(0x80);
+            (spaces != 0).then(|| 8 * words + spaces.trailing_zeros() as usize / 8)
+        });
+        &self.rest()[..length.unwrap_or(0)]
+    }
+
     /// Whether only white space and comments were left.
     #[inline]
     pub fn at_end(&self) -> bool {
@@ -107,6 +128,8 @@ impl<'a> Parser<'a> {
                     offset += 1;
                     self.line += 1;
                     self.line_start = offset;
+                    let indentation = self.word(offset).unwrap_or(0) ^ each_byte(b' ');
+                    offset += indentation.trailing_zeros() as usize / 8;
                 }
                 b'/' if self.byte(offset + 1) == b'/' => {
                     let comment = &self.text[offset..];

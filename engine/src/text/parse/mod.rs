@@ -101,12 +101,9 @@ impl<'a> Parser<'a> {
         parser
     }
 
-    /// A speculative parser that knows what this one knows, at the start of another line.
-    pub(crate) fn fork(&self, line_start: usize, line: u32) -> Self {
-        let mut fork = Self {
-            offset: line_start,
-            line,
-            line_start,
+    /// A speculative parser that knows what this one knows.
+    pub(crate) fn fork(&self) -> Self {
+        Self {
             speculative: true,
             definitions: Arc::clone(&self.definitions),
             type_spellings: Spellings::default(),
@@ -115,9 +112,13 @@ impl<'a> Parser<'a> {
             literals: Vec::new(),
             affine: AffineBuilder::new(),
             ..*self
-        };
-        fork.advance(0);
-        fork
+        }
+    }
+
+    /// Moves to the first token from `line_start` on, which is the start of `line`.
+    fn go_to_line(&mut self, line_start: usize, line: u32) {
+        (self.offset, self.line, self.line_start) = (line_start, line, line_start);
+        self.advance(0);
     }
 
     /// The context that types and attributes are interned in.

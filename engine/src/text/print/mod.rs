@@ -3,6 +3,7 @@
 mod aliases;
 mod attributes;
 mod dialect;
+mod digits;
 mod display;
 mod elements;
 mod locations;
@@ -26,6 +27,7 @@ use crate::types::Types;
 use spellings::Spellings;
 
 pub(crate) use aliases::{Aliases, Survey};
+use digits::append_decimal;
 pub use ops::{Namer, OpPrinter, RegionStyle};
 pub use options::PrintOptions;
 
@@ -94,6 +96,25 @@ impl<'a> Printer<'a> {
     #[inline]
     pub fn write(&mut self, text: impl AsRef<[u8]>) {
         self.out.extend_from_slice(text.as_ref());
+    }
+
+    /// Writes the first `length` bytes of `text`. A copy of fixed size is much cheaper than one of
+    /// any size, so this copies more where it can, and takes the rest back.
+    #[inline(always)]
+    fn write_prefix(&mut self, text: &[u8], length: usize) {
+        match text.first_chunk::<32>() {
+            Some(chunk) if length <= chunk.len() => {
+                let end = self.out.len() + length;
+                self.out.extend_from_slice(chunk);
+                self.out.truncate(end);
+            }
+            _ => self.write_long(&text[..length]),
+        }
+    }
+
+    #[inline(never)]
+    fn write_long(&mut self, text: &[u8]) {
+        self.write(text);
     }
 
     /// Writes a number in decimal.

@@ -15,12 +15,12 @@ use memchr::memmem::Finder;
 
 use super::{Deferred, OpParser};
 use crate::diagnostic::Result;
-use crate::ir::{Arena, Block, MAX_ARENAS, Op};
+use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op};
 use crate::ops::{Flags, OpDef};
 use crate::text::Release;
 
 /// About how much text goes into one arena, so that an arena fits the cache.
-const WINDOW_BYTES: usize = 64 << 10;
+const WINDOW_BYTES: usize = 32 << 10;
 /// How often one file can be searched for lines to start from.
 const MAX_SEARCHES: u32 = 6;
 
@@ -103,7 +103,11 @@ impl<'a> OpParser<'a> {
         }
         let first_arena = self.ir.next_arena();
         let jobs = starts.array_windows().copied().zip(first_arena..).collect();
-        let read = self.cx.par_map(jobs, |([start, end], arena)| self.read_run(start, end, arena));
+        let read = self.cx.par_map_with(
+            jobs,
+            || None,
+            |worker, ([start, end], arena)| self.read_run(worker, start, end, arena),
+        );
         for (arena, run) in read {
             self.ir.push_arena(arena);
             self.ahead.runs.extend((!run.ops.is_empty()).then_some(run));
@@ -150,11 +154,20 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads the ops that begin between `start` and `end`, as far as each can be a guest.
-    fn read_run(&self, start: Start, end: Start, arena: u32) -> (Arena, Run<'a>) {
+    /// `idle` keeps a worker and its caches between runs.
+    fn read_run(
+        &self,
+        idle: &mut Option<Self>,
+        start: Start,
+        end: Start,
+        arena: u32,
+    ) -> (Arena, Run<'a>) {
         // There is about an op to a line, and no op is shorter than a few bytes.
         let ops = ((end.line - start.line) as usize).min((end.offset - start.offset) / 8);
-        let fork = self.fork(start.offset, start.line);
-        let mut worker = OpParser::new(fork, Arena::new(arena, ops), self.default_dialect);
+        let new = || Self::new(self.fork(), Arena::new(arena, 0), self.default_dialect);
+        let mut worker = idle.take().unwrap_or_else(new);
+        worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
+        worker.go_to_line(start.offset, start.line);
         let mut run = Run {
             start: worker.offset,
             ops: Vec::new(),
@@ -172,6 +185,9 @@ impl<'a> OpParser<'a> {
             run.release = worker.release;
             run.end = (worker.offset, worker.line, worker.line_start);
         }
-        (worker.ir.into_arena(), run)
+        let arena = std::mem::take(worker.ir.home_mut());
+        // A worker that stopped at an error may be in any state.
+        *idle = (run.end.0 >= end.offset).then_some(worker);
+        (arena, run)
     }
 }

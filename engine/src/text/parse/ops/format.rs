@@ -9,7 +9,7 @@ use crate::attributes::{Attr, EnumDef, EnumStorage, Location};
 use crate::diagnostic::Result;
 use crate::ir::OpState;
 use crate::ops::constraints::{AttrSyntax, TypeClass};
-use crate::ops::format::{Element, Format, Kind, Optional, Typed};
+use crate::ops::format::{Format, Kind, Optional, Typed};
 use crate::ops::{Arity, Field, Flags, STUB, Source, ValueSpec, group_positions};
 use crate::types::{Type, Types};
 
@@ -29,8 +29,8 @@ pub struct Fields {
 struct Group {
     names: Range<usize>,
     types: Range<usize>,
-    /// The type of each member, if that follows from other types.
-    inferred: Option<Type>,
+    /// The type of each member, if one is spelled or inferred for all.
+    shared_type: Option<Type>,
 }
 
 impl Default for Fields {
@@ -88,7 +88,7 @@ impl Fields {
             return self.state.declared_attr(slot)?.ty(p.cx);
         }
         let group = &self.groups[self.index(field)];
-        group.inferred.or_else(|| self.types[group.types.clone()].first().copied())
+        group.shared_type.or_else(|| self.types[group.types.clone()].first().copied())
     }
 }
 
@@ -116,13 +116,13 @@ impl OpParser<'_> {
         fields.groups.clear();
         fields.groups.resize(def.operands.len() + def.results.len(), Group::default());
         let start = self.position();
-        self.elements(&format.elements, fields)?;
+        self.elements(&format.elements.read, fields)?;
 
         for &(field, source) in &format.inference.steps {
             if let Source::Mapped(from, _) = source {
                 self.check_mapped(from, fields)?;
             }
-            fields.group(field).inferred =
+            fields.group(field).shared_type =
                 source.resolve(self.cx, |from| fields.type_of(self, from));
         }
         self.resolve_operands(fields, start)?;
@@ -131,7 +131,7 @@ impl OpParser<'_> {
             return Ok(());
         }
         for group in &fields.groups[def.operands.len()..] {
-            match group.inferred {
+            match group.shared_type {
                 Some(ty) => fields.state.result_types.push(ty),
                 None => fields.types[group.types.clone()]
                     .iter()
@@ -159,7 +159,7 @@ impl OpParser<'_> {
         let groups = &fields.groups[..state.def.operands.len()];
         for group in groups {
             let names = &fields.names[group.names.clone()];
-            if let Some(ty) = group.inferred {
+            if let Some(ty) = group.shared_type {
                 for &name in names {
                     state.operands.push(self.resolve(name, ty)?);
                 }
@@ -180,16 +180,25 @@ impl OpParser<'_> {
         Ok(())
     }
 
-    fn elements(&mut self, elements: &[Element], fields: &mut Fields) -> Result {
+    fn elements(&mut self, elements: &[Kind], fields: &mut Fields) -> Result {
         let def = fields.state.def;
         for element in elements {
-            match element.kind {
+            match *element {
+                Kind::Byte(byte) if self.peek() == byte => self.advance(1),
+                Kind::Byte(byte) => {
+                    return Err(self.wrong_token(format_args!("expected '{}'", char::from(byte))));
+                }
+                Kind::Operand(group) => {
+                    let start = fields.names.len();
+                    fields.names.push(self.operand()?);
+                    fields.groups[group].names = start..start + 1;
+                }
+                Kind::Type(field) => fields.group(field).shared_type = Some(self.ty()?),
                 Kind::Punctuation(text) => self.expect(text)?,
                 Kind::Keyword(word) if self.eat_keyword(word) => {}
                 Kind::Keyword(word) => {
                     return Err(self.op_error(self.position(), format_args!("expected '{word}'")));
                 }
-                Kind::Blank | Kind::Newline => {}
                 Kind::Operands(group) => {
                     let start = fields.names.len();
                     match def.operands[group].arity {
@@ -297,30 +306,28 @@ impl OpParser<'_> {
 
     #[inline]
     fn optional_group(&mut self, group: &Optional, fields: &mut Fields) -> Result {
-        let mut spelled =
-            group.present.iter().enumerate().filter(|(_, it)| !matches!(it.kind, Kind::Blank));
-        let (first, element) = spelled.next().expect("an optional group has an anchor");
-        let is_present = match element.kind {
+        let is_present = match group.present.read[0] {
+            Kind::Byte(byte) => self.peek() == byte,
             Kind::Punctuation(text) => self.at(text),
             Kind::Keyword(word) => self.at_keyword(word),
-            Kind::Operands(_) | Kind::AllOperands => self.peek() == b'%',
+            Kind::Operand(_) | Kind::Operands(_) | Kind::AllOperands => self.peek() == b'%',
             Kind::Region(_) => self.at("{"),
             Kind::Successor(_) => self.peek() == b'^',
-            _ => return self.tentative_group(group, first, fields),
+            _ => return self.tentative_group(group, fields),
         };
         if is_present {
-            self.elements(&group.present, fields)
-        } else if group.absent.is_empty() {
+            self.elements(&group.present.read, fields)
+        } else if group.absent.read.is_empty() {
             Ok(())
         } else {
-            self.elements(&group.absent, fields)
+            self.elements(&group.absent.read, fields)
         }
     }
 
     /// Reads a group whose first element must be tried to learn whether it is there.
-    fn tentative_group(&mut self, group: &Optional, first: usize, fields: &mut Fields) -> Result {
+    fn tentative_group(&mut self, group: &Optional, fields: &mut Fields) -> Result {
         let start = self.position();
-        let is_present = match group.present[first].kind {
+        let is_present = match group.present.read[0] {
             Kind::Attr(_, AttrSyntax::SymbolName) => self.peek() == b'@',
             Kind::Attr(_, AttrSyntax::DenseArray(_)) => self.at("["),
             Kind::Attr(_, AttrSyntax::Enum(def))
@@ -334,19 +341,19 @@ impl OpParser<'_> {
             }
             Kind::Attr(_, AttrSyntax::OfType(ty)) => self.optional_attr(Some(ty))?.is_some(),
             Kind::Attr(..) => self.optional_attr(None)?.is_some(),
-            Kind::Types(_) => self.optional_type()?.is_some(),
+            Kind::Type(_) | Kind::Types(_) => self.optional_type()?.is_some(),
             _ => {
-                self.elements(&group.present[..=first], fields)?;
+                self.elements(&group.present.read[..1], fields)?;
                 let rest = if self.position() == start {
-                    &group.absent
+                    &group.absent.read
                 } else {
-                    &group.present[first + 1..]
+                    &group.present.read[1..]
                 };
                 return self.elements(rest, fields);
             }
         };
         self.seek(start);
-        self.elements(if is_present { &group.present } else { &group.absent }, fields)
+        self.elements(if is_present { &group.present.read } else { &group.absent.read }, fields)
     }
 
     /// Reads the attribute `name` as a format spells it.

@@ -10,8 +10,10 @@ mod region;
 mod values;
 
 use std::fmt::Display;
+use std::hash::BuildHasher;
 use std::ops::{Deref, DerefMut};
 
+use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
 use super::{Parser, Position, TrailingLocation};
@@ -30,6 +32,13 @@ pub use values::{OperandName, OperandNames};
 /// The dialect whose prefix can be left out at the top of a file.
 const TOP_LEVEL_DIALECT: &str = "builtin";
 
+const RECENT_DEFS: usize = 512;
+
+#[inline(always)]
+fn recent_slot(name: &[u8]) -> usize {
+    FixedState::default().hash_one(name) as usize % RECENT_DEFS
+}
+
 /// Reads ops. An op's `parse` hook gets one just after the op's name. It dereferences to the
 /// [`Parser`] of types, attributes and tokens.
 pub struct OpParser<'a> {
@@ -45,7 +54,7 @@ pub struct OpParser<'a> {
     /// The op whose own syntax is being read, and where its name is.
     current: (&'static OpDef, Position),
     /// Recently read kinds of op, by a hash of their spelling.
-    recent_defs: [&'static OpDef; 128],
+    recent_defs: [Option<&'static OpDef>; RECENT_DEFS],
     /// Scratch space that no op is using. Each level of nesting needs its own.
     #[expect(clippy::vec_box, reason = "one is taken and put back for every op")]
     spare: Vec<Box<Fields>>,
@@ -74,7 +83,7 @@ impl<'a> OpParser<'a> {
             deferred: Vec::new(),
             default_dialect,
             current: (&STUB, Position::default()),
-            recent_defs: [&STUB; _],
+            recent_defs: [None; _],
             spare: Vec::new(),
             ahead: Ahead::default(),
         }
@@ -150,7 +159,10 @@ impl<'a> OpParser<'a> {
     fn operation(&mut self, block: Option<Block>) -> Result<Op> {
         let start = self.position();
         let mut names = SmallVec::<[(OperandName, u32); 1]>::new();
-        if self.peek() == b'%' {
+        let first = self.value_name();
+        let only = first.filter(|_| self.eat("="));
+        if only.is_none() && (first.is_some() || self.peek() == b'%') {
+            self.seek(start);
             self.result_names(&mut names)?;
         }
         let mut fields = self.spare.pop().unwrap_or_default();
@@ -167,14 +179,16 @@ impl<'a> OpParser<'a> {
             let location = self.trailing_location()?;
             self.locate(Located::Op(op), location);
         }
-        if !names.is_empty() {
-            self.bind_results(op, defined, &names, start)?;
+        match only {
+            Some(name) if defined == 1 => self.define(name, op.result(&self.ir, 0))?,
+            Some(name) => self.bind_results(op, defined, &[(name, 1)], start)?,
+            None if names.is_empty() => {}
+            None => self.bind_results(op, defined, &names, start)?,
         }
         Ok(op)
     }
 
     /// Reads `%a, %b:2 =`.
-    #[inline]
     fn result_names(&mut self, names: &mut SmallVec<[(OperandName, u32); 1]>) -> Result {
         self.each_item(|p| {
             let name =
@@ -197,7 +211,6 @@ impl<'a> OpParser<'a> {
         }
     }
 
-    #[inline]
     fn bind_results(
         &mut self,
         op: Op,
@@ -227,10 +240,7 @@ impl<'a> OpParser<'a> {
     #[inline]
     fn custom_op(&mut self, fields: &mut Fields, location: Location) -> Result {
         let at = self.position();
-        let name = self.peek_keyword();
-        let name = name.ok_or_else(|| self.wrong_token("expected operation name in quotes"))?;
-        let def = self.def_spelled(name).ok_or_else(|| self.unknown_op(name))?;
-        self.advance(name.len());
+        let def = self.op_name()?;
         let start = self.position();
         fields.state.reset(def, location);
 
@@ -250,22 +260,39 @@ impl<'a> OpParser<'a> {
         parsed
     }
 
+    /// Takes the name of an op in its custom form.
+    #[inline(always)]
+    fn op_name(&mut self) -> Result<&'static OpDef> {
+        // A name nearly always ends at white space, which is quicker to find than its last letter.
+        let mut name = self.peek_until_space();
+        let def = match self.recent_def(name) {
+            Some(def) => def,
+            None => {
+                let keyword = self.peek_keyword();
+                name =
+                    keyword.ok_or_else(|| self.wrong_token("expected operation name in quotes"))?;
+                self.def_spelled(name).ok_or_else(|| self.unknown_op(name))?
+            }
+        };
+        self.advance(name.len());
+        Ok(def)
+    }
+
+    #[inline(always)]
+    fn recent_def(&self, name: &[u8]) -> Option<&'static OpDef> {
+        let def = self.recent_defs[recent_slot(name)]?;
+        let is_short = || def.name_within(self.default_dialect).text() == name;
+        (def.name.as_bytes() == name || is_short()).then_some(def)
+    }
+
     /// The op that a bare name stands for here.
-    #[inline]
     fn def_spelled(&mut self, name: &[u8]) -> Option<&'static OpDef> {
-        let ending = name
-            .iter()
-            .rev()
-            .take(4)
-            .fold(name.len() as u32, |hash, &byte| hash << 7 ^ u32::from(byte));
-        let slot = (ending.wrapping_mul(0x9E37_79B1) >> 25) as usize;
-        let def = self.recent_defs[slot];
-        if def.name.as_bytes() == name || def.name_within(self.default_dialect).as_bytes() == name {
-            return Some(def);
-        }
-        let Some(def) = self.cx.op_def(&self.full_name(name)) else { return self.older_def(name) };
-        self.recent_defs[slot] = def;
-        Some(def)
+        self.recent_def(name).or_else(|| {
+            let Some(def) = self.cx.op_def(&self.full_name(name)) else {
+                return self.older_def(name);
+            };
+            Some(*self.recent_defs[recent_slot(name)].insert(def))
+        })
     }
 
     fn full_name(&self, name: &[u8]) -> String {

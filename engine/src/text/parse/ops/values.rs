@@ -206,7 +206,7 @@ impl<'a> OpParser<'a> {
     pub(super) fn errors_at(&self, places: &[Position], message: &str) -> Result {
         let Some(_) = places.first() else { return Ok(()) };
         // Lines are counted from the cursor, so it follows the errors.
-        let mut cursor = self.fork(self.line_start, self.line);
+        let mut cursor = self.fork();
         Error::collect(places.iter().map(|&at| {
             cursor.seek(at);
             Err(cursor.error_at(at, message))

@@ -1,12 +1,13 @@
 //! Writing a whole module or op: naming, the dry run for aliases, and then the pieces in order.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
-use super::pieces::{Piece, Printed, TASK_OPS, weight};
-use super::{Names, OpPrinter, Place, Printer};
+use super::namer::Scope;
+use super::pieces::{LARGE_OPS, Piece, Printed, weight};
+use super::{Namer, Names, OpPrinter, Place, Printer};
 use crate::attributes::Resources;
 use crate::context::Contents;
 use crate::ir::{Ir, Module, Op};
@@ -59,12 +60,13 @@ fn write(
     let scope = scope.unwrap_or(op);
     let is_generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
     let is_file = op.block(ir).is_none() && !options.local_scope;
-    let names = Names::new(ir, scope, options, is_generic);
+    let mut names = Names::default();
+    Namer::new(ir, options, is_generic).name_all(scope, &Scope::default(), &mut names);
     let job = Job {
         ir,
         op,
         options,
-        names,
+        names: Arc::new(names),
         is_file,
         is_generic,
         release: release.filter(|_| !is_generic),
@@ -99,7 +101,7 @@ struct Job<'a> {
     ir: &'a Ir,
     op: Op,
     options: &'a PrintOptions,
-    names: Names,
+    names: Arc<Names>,
     aliases: Aliases,
     /// Whether the op is printed as a whole file, with aliases and a final newline.
     is_file: bool,
@@ -118,7 +120,17 @@ impl Job<'_> {
         };
         printer.release = self.release;
         let place = Place { indent: 0, depth: 0, default_dialect: "builtin" };
-        OpPrinter { printer, ir, names: &self.names, is_generic, is_survey, place, pieces: None }
+        OpPrinter {
+            printer,
+            ir,
+            names: self.names.clone(),
+            namer: Namer::new(ir, options, is_generic),
+            guest_names: None,
+            is_generic,
+            is_survey,
+            place,
+            pieces: None,
+        }
     }
 
     /// Prints the op with `first` and its helpers, and gives each piece to `sink` in order.
@@ -129,7 +141,7 @@ impl Job<'_> {
     ) -> io::Result<OpPrinter<'p>> {
         // Distinct attributes are numbered as one printer meets them.
         let can_split = !self.ir.storage.contents().has(Contents::DISTINCT);
-        first.pieces = (can_split && weight(self.ir, self.op) > TASK_OPS).then(Vec::new);
+        first.pieces = (can_split && weight(self.ir, self.op) > LARGE_OPS).then(Vec::new);
         first.line(self.op);
         if !self.is_file {
             first.out.pop();
@@ -137,29 +149,18 @@ impl Job<'_> {
         let mut pieces = first.pieces.take().unwrap_or_default();
         pieces.push(Piece::Printed(Box::new(first.take_printed())));
 
-        let workers = if pieces.len() > 1 && self.ir.is_parallel() {
-            rayon::current_num_threads()
-        } else {
-            1
-        };
-        let pieces = Mutex::new(pieces.into_iter().enumerate());
-        let (order, longest) = (InOrder::new(sink), AtomicUsize::new(0));
-        let results = self.ir.par_map(vec![(); workers], |()| {
-            let mut printer = self.printer();
-            while let Some((index, piece)) = { pieces.lock().expect("no worker panics").next() } {
-                let printed = match piece {
-                    Piece::Printed(printed) => *printed,
-                    Piece::Task(place, stretch) => {
-                        printer.out.reserve(longest.load(Ordering::Relaxed));
-                        printer.run(place, stretch);
-                        longest.fetch_max(printer.out.len().min(1 << 20), Ordering::Relaxed);
-                        printer.take_printed()
-                    }
-                };
-                order.push(index, printed)?;
+        let (order, pieces) = (InOrder::new(sink), pieces.into_iter().enumerate().collect());
+        let print = |printer: &mut OpPrinter<'_>, (index, piece)| match piece {
+            _ if order.has_failed() => Ok(()),
+            Piece::Printed(printed) => order.push(index, *printed),
+            Piece::Task(place, names, stretch) => {
+                printer.run(place, names, stretch);
+                let printed = printer.take_printed();
+                printer.out.reserve(printed.text.capacity().min(1 << 18));
+                order.push(index, printed)
             }
-            Ok(())
-        });
+        };
+        let results = self.ir.par_map_with(pieces, || self.printer(), print);
         results.into_iter().collect::<io::Result<()>>().map(|()| first)
     }
 }
@@ -170,11 +171,20 @@ struct InOrder<T, F> {
     /// The number that is due, and the items that are waiting.
     waiting: Mutex<(usize, BTreeMap<usize, T>)>,
     sink: Mutex<F>,
+    has_failed: AtomicBool,
 }
 
 impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
     fn new(sink: F) -> Self {
-        Self { waiting: Mutex::default(), sink: Mutex::new(sink) }
+        Self {
+            waiting: Mutex::default(),
+            sink: Mutex::new(sink),
+            has_failed: AtomicBool::new(false),
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.has_failed.load(Ordering::Relaxed)
     }
 
     fn push(&self, number: usize, item: T) -> io::Result<()> {
@@ -185,7 +195,8 @@ impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
             let due = waiting.0;
             let Some(item) = waiting.1.remove(&due) else { return Ok(()) };
             drop(waiting);
-            self.sink.lock().expect("no worker panics")(item)?;
+            let fed = self.sink.lock().expect("no worker panics")(item);
+            fed.inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
             waiting = lock();
             waiting.0 += 1;
         }

@@ -4,7 +4,7 @@ use super::{OpPrinter, RegionStyle};
 use crate::attributes::{Attr, EnumStorage};
 use crate::ir::{Op, Region, ValueRange};
 use crate::ops::constraints::AttrSyntax;
-use crate::ops::format::{Anchor, Element, Format, Kind, Typed};
+use crate::ops::format::{Anchor, Elements, Format, Kind, Typed};
 use crate::ops::{Arity, Field};
 
 impl<'a> OpPrinter<'a> {
@@ -13,54 +13,69 @@ impl<'a> OpPrinter<'a> {
         self.elements(op, &format.elements, format.elided);
     }
 
-    fn elements(&mut self, op: Op, elements: &[Element], elided: u64) {
-        let (ir, def) = (self.ir, op.def(self.ir));
-        for element in elements {
-            if element.is_spaced {
-                self.write(" ");
-            }
-            match element.kind {
-                Kind::Punctuation(text) | Kind::Keyword(text) => match *text.as_bytes() {
-                    [byte] => self.write([byte]),
-                    _ => self.write(text),
-                },
-                Kind::Blank | Kind::Flag(_) => {}
-                Kind::Newline => self.newline(),
-                Kind::Operands(group) => self.operands(op.operand_group(ir, group)),
-                Kind::AllOperands => self.operands(op.operands(ir)),
-                Kind::Attr(slot, syntax) => op
-                    .declared_attr(ir, slot)
-                    .into_iter()
-                    .for_each(|it| self.attr_spelled(it, syntax)),
-                Kind::Region(at) => {
-                    let regions = op.regions(ir).skip(at).take(most(def.regions[at].arity));
-                    self.each_item(regions, |p, region| p.region(region, p.style_of(op, region)));
+    /// The elements that nearly every op has, on one look-up of its record.
+    fn elements(&mut self, op: Op, elements: &Elements, elided: u64) {
+        let (arena, index) = self.ir.locate(op);
+        let record = &arena.ops[index];
+        let operands = &arena.operands[record.operands];
+        for (before, kind) in &elements.written {
+            self.write_prefix(&before.bytes, before.len);
+            match *kind {
+                Kind::Operand(at) => {
+                    self.names.write(arena.value(operands[at].target), &mut self.printer)
                 }
-                Kind::Successor(at) => {
-                    let blocks = op.successors(ir).skip(at).take(most(def.successors[at].arity));
-                    self.each_item(blocks, Self::successor);
-                }
-                Kind::Types(typed) => self.printer.types(self.values(op, typed).types()),
-                Kind::FunctionalType(inputs, results) => {
-                    self.functional_type(self.values(op, inputs), self.values(op, results))
-                }
-                Kind::AttrDict { has_keyword } => {
-                    let is_shown = |slot: usize| elided >> slot & 1 == 0;
-                    let is_set = |slot| is_shown(slot) && op.stored_attr(ir, slot).is_some();
-                    if op.dictionary(ir).is_some() || (0..def.attributes.len()).any(is_set) {
-                        let opening = if has_keyword { " attributes {" } else { " {" };
-                        self.entries(op, opening, is_shown, |_| true);
-                    }
-                }
+                Kind::Type(Field::Operand(at)) => self.ty(arena.values[operands[at].target].ty),
+                Kind::Type(Field::Result(0)) => self.ty(arena.values[record.result].ty),
+                Kind::AttrDict { .. }
+                    if record.extras == 0 && (record.attr.is_none() || elided & 1 == 1) => {}
                 Kind::Optional(ref group) => {
-                    let chosen =
-                        if self.has(op, group.anchor) { &group.present } else { &group.absent };
-                    if !chosen.is_empty() {
+                    let is_present = match group.anchor {
+                        Anchor::Attr(slot) => arena.attr_of(index, slot).is_some(),
+                        anchor => self.has(op, anchor),
+                    };
+                    let chosen = if is_present { &group.present } else { &group.absent };
+                    if !chosen.written.is_empty() {
                         self.elements(op, chosen, elided);
                     }
                 }
-                Kind::Custom(directive) => (directive.print)(op, self),
+                _ => self.other_element(op, kind, elided),
             }
+        }
+    }
+
+    #[inline(never)]
+    fn other_element(&mut self, op: Op, kind: &Kind, elided: u64) {
+        let (ir, def) = (self.ir, op.def(self.ir));
+        match *kind {
+            Kind::Newline => self.newline(),
+            Kind::Type(field) => self.printer.types(self.values(op, Typed::Group(field)).types()),
+            Kind::Operands(group) => self.operands(op.operand_group(ir, group)),
+            Kind::AllOperands => self.operands(op.operands(ir)),
+            Kind::Attr(slot, syntax) => {
+                op.declared_attr(ir, slot).into_iter().for_each(|it| self.attr_spelled(it, syntax))
+            }
+            Kind::Region(at) => {
+                let regions = op.regions(ir).skip(at).take(most(def.regions[at].arity));
+                self.each_item(regions, |p, region| p.region(region, p.style_of(op, region)));
+            }
+            Kind::Successor(at) => {
+                let blocks = op.successors(ir).skip(at).take(most(def.successors[at].arity));
+                self.each_item(blocks, Self::successor);
+            }
+            Kind::Types(typed) => self.printer.types(self.values(op, typed).types()),
+            Kind::FunctionalType(inputs, results) => {
+                self.functional_type(self.values(op, inputs), self.values(op, results))
+            }
+            Kind::AttrDict { has_keyword } => {
+                let is_shown = |slot: usize| elided >> slot & 1 == 0;
+                let is_set = |slot| is_shown(slot) && op.stored_attr(ir, slot).is_some();
+                if op.dictionary(ir).is_some() || (0..def.attributes.len()).any(is_set) {
+                    let opening = if has_keyword { " attributes {" } else { " {" };
+                    self.entries(op, opening, is_shown, |_| true);
+                }
+            }
+            Kind::Custom(directive) => (directive.print)(op, self),
+            _ => {}
         }
     }
 

@@ -3,6 +3,7 @@
 mod file;
 mod format;
 mod generic;
+mod namer;
 mod names;
 mod older;
 mod pieces;
@@ -10,6 +11,7 @@ mod region;
 mod users;
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -19,7 +21,7 @@ use crate::ir::{Block, Ir, Op, Value, ValueRange};
 use names::Names;
 use pieces::Piece;
 
-pub use names::Namer;
+pub use namer::Namer;
 pub use region::RegionStyle;
 
 const INDENT: usize = 2;
@@ -29,7 +31,10 @@ const INDENT: usize = 2;
 pub struct OpPrinter<'a> {
     printer: Printer<'a>,
     ir: &'a Ir,
-    names: &'a Names,
+    names: Arc<Names>,
+    namer: Namer<'a>,
+    /// The names of the last guests printed, and their arena.
+    guest_names: Option<(u32, Arc<Names>)>,
     is_generic: bool,
     /// Whether this is the dry run that finds aliases.
     is_survey: bool,
@@ -68,12 +73,10 @@ impl<'a> OpPrinter<'a> {
 
     #[inline]
     fn indent(&mut self) {
-        // A copy of fixed size is much cheaper than one of any size.
-        let end = self.printer.out.len() + self.place.indent;
-        while self.printer.out.len() < end {
-            self.write([b' '; 16]);
-        }
-        self.printer.out.truncate(end);
+        const SPACES: [u8; 32] = [b' '; _];
+        let indent = self.place.indent;
+        (0..indent / SPACES.len()).for_each(|_| self.write(SPACES));
+        self.write_prefix(&SPACES, indent % SPACES.len());
     }
 
     /// Like [`Printer::comma_separated`], for items that need an op printer.
@@ -94,7 +97,7 @@ impl<'a> OpPrinter<'a> {
     /// Writes a value's name.
     #[inline]
     pub fn operand(&mut self, value: Value) {
-        self.names.write(value, true, &mut self.printer);
+        self.names.write(value, &mut self.printer);
     }
 
     /// Writes values' names, separated by commas.
@@ -109,7 +112,7 @@ impl<'a> OpPrinter<'a> {
         match self.names.block(block) {
             Some(number) => {
                 self.write("^bb");
-                self.number(number);
+                super::append_decimal(&mut self.out, number);
             }
             None => self.write("INVALIDBLOCK"),
         }
@@ -168,14 +171,35 @@ impl<'a> OpPrinter<'a> {
         }
     }
 
+    /// Writes an op of `block`. A guest is named first, while that also brings it into the cache.
+    #[inline]
+    fn line_in(&mut self, block: Block, op: Op) {
+        if op.arena_number() == block.arena_number() || self.is_survey {
+            return self.line(op);
+        }
+        let scope = block.parent(self.ir).and_then(|region| self.names.hosts.get(&region));
+        let Some(scope) = scope else { return self.line(op) };
+        // Names that a task still refers to are left to it.
+        let spare = self.guest_names.take().filter(|(_, names)| Arc::strong_count(names) == 1);
+        let (arena, mut shared) = spare.unwrap_or_default();
+        let names = Arc::get_mut(&mut shared).expect("no task has these names");
+        if arena != op.arena_number() {
+            names.clear();
+        }
+        self.namer.name_all(op, scope, names);
+        let outer = std::mem::replace(&mut self.names, shared);
+        self.line(op);
+        self.guest_names = Some((op.arena_number(), std::mem::replace(&mut self.names, outer)));
+    }
+
     /// Writes an op, with its results and location, as a line of its own.
     fn line(&mut self, op: Op) {
-        let (ir, def) = (self.ir, op.def(self.ir));
+        let (ir, def, results) = (self.ir, op.def(self.ir), op.results(self.ir));
         if self.is_survey {
             self.trailing_location(op.location(ir), true);
         }
         self.indent();
-        self.names.write_results(op.results(ir), &mut self.printer);
+        self.names.write_results(results, &mut self.printer);
         let is_custom = !self.is_generic && def.fits_syntax.is_none_or(|fits| fits(op, ir));
         match (def.print, &def.plan().format) {
             (Some(print), _) if is_custom => {

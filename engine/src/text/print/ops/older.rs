@@ -11,7 +11,10 @@ impl OpPrinter<'_> {
     #[inline(always)]
     pub(super) fn op_name(&mut self, def: &OpDef) {
         match self.release.and_then(|release| release.name_then(def.name)) {
-            None => self.printer.write(def.name_within(self.place.default_dialect)),
+            None => {
+                let name = def.name_within(self.place.default_dialect);
+                self.write_prefix(&name.bytes, name.len)
+            }
             Some(name) => self.older_name(&name),
         }
     }

@@ -1,20 +1,24 @@
 //! Cutting the text of a large module into pieces that can be printed in parallel.
 //!
 //! One printer goes through the ops that are large, such as the module or a huge function, and
-//! leaves each stretch of small ops or blocks in them as a task. Names are known by then, so a
-//! task needs only its indentation.
+//! leaves each stretch of small ops or blocks in them as a task. It names the values of those large
+//! ops, so a task needs only the names and its indentation.
 
-use super::{OpPrinter, Place};
+use std::sync::Arc;
+
+use super::{Names, OpPrinter, Place};
 use crate::attributes::Attr;
 use crate::ir::{Block, Op};
 use crate::text::print::Survey;
 
 /// About how many ops one task prints.
-pub(super) const TASK_OPS: usize = 2048;
+const TASK_OPS: usize = 2048;
+/// An op or a block with this many ops in it is split.
+pub(super) const LARGE_OPS: usize = 4 * TASK_OPS;
 
 pub(super) enum Piece {
     Printed(Box<Printed>),
-    Task(Place, Stretch),
+    Task(Place, Arc<Names>, Stretch),
 }
 
 /// Consecutive ops or blocks: the first, and how many.
@@ -35,19 +39,19 @@ impl OpPrinter<'_> {
     #[inline]
     pub(super) fn lines(&mut self, block: Block, ops: impl Iterator<Item = Op>) {
         if self.pieces.is_none() {
-            return ops.for_each(|op| self.line(op));
+            return ops.for_each(|op| self.line_in(block, op));
         }
         let (ir, mut counted) = (self.ir, block.arena_number());
         let weigh = |op: Op| {
             // A small arena of guests is weighed whole, without a look at any of them.
             let (number, arena) = (op.arena_number(), ir.arena(op.arena_number()));
-            if number == block.arena_number() || arena.is_host() || arena.ops.len() > 4 * TASK_OPS {
+            if number == block.arena_number() || arena.is_host() || arena.ops.len() >= LARGE_OPS {
                 return weight(ir, op);
             }
             let is_new = std::mem::replace(&mut counted, number) != number;
-            if is_new { arena.ops.len().min(TASK_OPS - 1) } else { 0 }
+            if is_new { arena.ops.len() } else { 0 }
         };
-        self.split(ops, weigh, Stretch::Ops, Self::line);
+        self.split(ops, weigh, Stretch::Ops, |p, op| p.line_in(block, op));
     }
 
     /// Writes blocks with their labels.
@@ -58,7 +62,7 @@ impl OpPrinter<'_> {
         }
         self.split(
             blocks,
-            |block| 1 + block.walk(ir).take(TASK_OPS).count(),
+            |block| 1 + block.walk(ir).take(LARGE_OPS).count(),
             Stretch::Blocks,
             print,
         );
@@ -79,7 +83,7 @@ impl OpPrinter<'_> {
                 self.leave(open.take().map(|(first, count)| stretch(first, count)));
                 total = 0;
             }
-            if weight >= TASK_OPS {
+            if weight >= LARGE_OPS {
                 print(self, item);
             } else {
                 open.get_or_insert((item, 0)).1 += 1;
@@ -95,17 +99,18 @@ impl OpPrinter<'_> {
                 (!self.out.is_empty()).then(|| Piece::Printed(Box::new(self.take_printed())));
             let pieces = self.pieces.as_mut().expect("only the splitting printer leaves tasks");
             pieces.extend(printed);
-            pieces.push(Piece::Task(self.place, stretch));
+            pieces.push(Piece::Task(self.place, self.names.clone(), stretch));
         }
     }
 
-    pub(super) fn run(&mut self, place: Place, stretch: Stretch) {
+    pub(super) fn run(&mut self, place: Place, names: Arc<Names>, stretch: Stretch) {
         let ir = self.ir;
-        self.place = place;
+        (self.place, self.names) = (place, names);
         match stretch {
-            Stretch::Ops(first, count) => std::iter::successors(Some(first), |op| op.next(ir))
-                .take(count)
-                .for_each(|op| self.line(op)),
+            Stretch::Ops(first, count) => {
+                let block = first.block(ir).expect("a stretch is in a block");
+                self.lines(block, first.onwards(ir).take(count))
+            }
             Stretch::Blocks(first, count) => {
                 self.blocks(std::iter::successors(Some(first), |block| block.next(ir)).take(count))
             }
@@ -118,8 +123,8 @@ impl OpPrinter<'_> {
     }
 }
 
-/// How many ops `op` is, counting no further than a task's worth.
+/// How many ops `op` is, counting no further than [`LARGE_OPS`].
 #[inline]
 pub(super) fn weight(ir: &crate::Ir, op: Op) -> usize {
-    if op.region_count(ir) == 0 { 1 } else { 1 + op.walk(ir).take(TASK_OPS).count() }
+    if op.region_count(ir) == 0 { 1 } else { 1 + op.walk(ir).take(LARGE_OPS).count() }
 }

@@ -47,7 +47,7 @@ impl OpPrinter<'_> {
 
     /// Writes an op's results, or the number that it has instead.
     fn user(&mut self, op: Op) {
-        match self.names.op(op) {
+        match self.names.ops.get(&op).copied() {
             Some(number) => {
                 self.write("%");
                 self.number(number);

@@ -1,0 +1,320 @@
+//! Naming values and blocks, as MLIR does.
+//!
+//! A region's values are named before those of any region nested in it. A nested region starts from
+//! the counters and the names that its parent ended with, so its siblings reuse its names, and a
+//! function in another arena can be named by whoever prints it. Where names must be unique, as in
+//! the generic form, the counters run on through the whole module instead, last region first.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+
+use super::names::{Name, Names};
+use crate::attributes::LocationKind;
+use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::text::PrintOptions;
+use crate::text::print::append_decimal;
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    value: u32,
+    argument: u32,
+    /// The next suffix for a name that is taken.
+    conflict: u32,
+}
+
+/// What a region's guests start from.
+#[derive(Default)]
+pub(super) struct Scope {
+    counters: Counters,
+    taken: Vec<Box<[u8]>>,
+}
+
+/// Takes the names that an op suggests for its values. A name that is taken gets a suffix.
+pub struct Namer<'a> {
+    ir: &'a Ir,
+    options: &'a PrintOptions,
+    is_generic: bool,
+    names: Names,
+    counters: Counters,
+    /// The suggestions that were taken as they were, in this region and those around it, as a set
+    /// and in order. Names with a suffix are far more, and need no set: each has its own number.
+    taken: HashTable<Name>,
+    taken_in_order: Vec<Name>,
+    suffixed: Vec<Name>,
+    first_suffix: u32,
+    /// Whether any suggestion has looked like a name with a suffix.
+    has_lookalikes: bool,
+    /// The regions yet to be named, each with its counters and how many names it sees as taken.
+    pending: Vec<(Region, Counters, usize)>,
+}
+
+fn hash(text: &[u8]) -> u64 {
+    FixedState::default().hash_one(text)
+}
+
+impl<'a> Namer<'a> {
+    pub(super) fn new(ir: &'a Ir, options: &'a PrintOptions, is_generic: bool) -> Self {
+        Self {
+            ir,
+            options,
+            is_generic,
+            names: Names::default(),
+            counters: Counters::default(),
+            taken: HashTable::new(),
+            taken_in_order: Vec::new(),
+            suffixed: Vec::new(),
+            first_suffix: 0,
+            has_lookalikes: false,
+            pending: Vec::new(),
+        }
+    }
+
+    /// Adds to `names` everything in `root`, which is in a region that ended with `scope`.
+    pub(super) fn name_all(&mut self, root: Op, scope: &Scope, names: &mut Names) {
+        std::mem::swap(&mut self.names, names);
+        (self.counters, self.first_suffix) = (scope.counters, scope.counters.conflict);
+        self.has_lookalikes = !scope.taken.is_empty();
+        for name in &scope.taken {
+            let start = self.names.text.len();
+            self.names.text.extend_from_slice(name);
+            self.take(self.ending_from(start));
+        }
+        let taken = self.taken_in_order.len();
+        root.regions(self.ir).for_each(|region| self.pending.push((region, scope.counters, taken)));
+        self.results(root);
+        while let Some((region, counters, taken)) = self.pending.pop() {
+            if !self.is_generic && !self.options.unique_ssa_ids {
+                self.counters = counters;
+            }
+            self.release(taken);
+            self.region(region);
+        }
+        self.release(0);
+        std::mem::swap(&mut self.names, names);
+    }
+
+    /// The IR being printed.
+    #[inline]
+    pub fn ir(&self) -> &'a Ir {
+        self.ir
+    }
+
+    /// Suggests `name` for `value`. Characters that a name cannot have are replaced.
+    pub fn name(&mut self, value: Value, name: impl AsRef<[u8]>) {
+        self.name_with(value, |text| text.extend_from_slice(name.as_ref()));
+    }
+
+    /// Suggests the name that `write` appends to a buffer.
+    #[inline]
+    pub fn name_with(&mut self, value: Value, write: impl FnOnce(&mut Vec<u8>)) {
+        let start = self.names.text.len();
+        self.names.text.push(b'%');
+        match self.location_name(value) {
+            Some(name) => self.names.text.extend_from_slice(name),
+            None => write(&mut self.names.text),
+        }
+        if self.names.text.len() == start + 1 {
+            self.names.text.truncate(start);
+            return self.number(value);
+        }
+        let name = self.make_unique(start);
+        self.names.values.insert(value, name);
+    }
+
+    #[inline]
+    fn location_name(&self, value: Value) -> Option<&'a [u8]> {
+        let location = self.options.name_locations_as_prefixes.then(|| value.location(self.ir))?;
+        match location.kind(self.ir) {
+            LocationKind::Name { name, .. } => name.as_bytes(self.ir),
+            _ => None,
+        }
+    }
+
+    /// The name that the text ends with.
+    #[inline(always)]
+    fn ending_from(&self, start: usize) -> Name {
+        Name { start: start as u32, len: (self.names.text.len() - start) as u32 }
+    }
+
+    #[inline(always)]
+    fn numbered(&mut self, value: Value, prefix: &str, number: u32) {
+        let start = self.names.text.len();
+        self.names.text.extend_from_slice(prefix.as_bytes());
+        append_decimal(&mut self.names.text, number);
+        self.names.values.insert(value, self.ending_from(start));
+    }
+
+    #[inline(always)]
+    fn number(&mut self, value: Value) {
+        self.numbered(value, "%", self.counters.value);
+        self.counters.value += 1;
+    }
+
+    /// Makes the suggestion that the text ends with a name that no other value in scope has.
+    fn make_unique(&mut self, start: usize) -> Name {
+        sanitize(&mut self.names.text, start + 1);
+        let suggestion = self.ending_from(start);
+        let suffix = suffix_of(self.names.spelling(suggestion));
+        self.has_lookalikes |= suffix.is_some();
+        if !self.is_taken(suggestion) && !suffix.is_some_and(|it| self.was_made(suggestion, it)) {
+            self.take(suggestion);
+            return suggestion;
+        }
+        loop {
+            self.names.text.truncate(start + suggestion.len as usize);
+            self.names.text.push(b'_');
+            append_decimal(&mut self.names.text, self.counters.conflict);
+            let name = self.ending_from(start);
+            self.suffixed.truncate((self.counters.conflict - self.first_suffix) as usize);
+            self.counters.conflict += 1;
+            if !(self.has_lookalikes && self.is_taken(name)) {
+                self.suffixed.push(name);
+                return name;
+            }
+            self.suffixed.push(Name { start: 0, len: 0 });
+        }
+    }
+
+    fn suffixed_in_scope(&self) -> &[Name] {
+        &self.suffixed[..(self.counters.conflict - self.first_suffix) as usize]
+    }
+
+    fn was_made(&self, name: Name, suffix: u32) -> bool {
+        let made = self.suffixed_in_scope().get(suffix.wrapping_sub(self.first_suffix) as usize);
+        made.is_some_and(|&made| self.names.spelling(made) == self.names.spelling(name))
+    }
+
+    #[inline]
+    fn is_taken(&self, name: Name) -> bool {
+        let text = self.names.spelling(name);
+        self.taken.find(hash(text), |&taken| self.names.spelling(taken) == text).is_some()
+    }
+
+    fn take(&mut self, name: Name) {
+        let hash = |name: &Name| hash(self.names.spelling(*name));
+        self.taken.insert_unique(hash(&name), name, hash);
+        self.taken_in_order.push(name);
+    }
+
+    /// Frees all but the first `kept` names.
+    #[inline]
+    fn release(&mut self, kept: usize) {
+        if kept == 0 && self.taken.capacity() < 256 * self.taken_in_order.len() {
+            self.taken.clear();
+            self.taken_in_order.clear();
+        }
+        for name in self.taken_in_order.drain(kept..) {
+            let entry =
+                self.taken.find_entry(hash(self.names.spelling(name)), |it| it.start == name.start);
+            entry.into_iter().for_each(|entry| _ = entry.remove());
+        }
+    }
+
+    fn region(&mut self, region: Region) {
+        let (ir, options, first_nested) = (self.ir, self.options, self.pending.len());
+        let owner = region.parent(ir).filter(|_| !self.is_generic);
+        if let Some((op, suggest)) = owner.and_then(|op| Some((op, op.def(ir).argument_names?))) {
+            suggest(op, region, self);
+        }
+        let leaves_guests = !(self.is_generic || options.unique_ssa_ids || options.value_users);
+        let mut is_host = false;
+        for (block, number) in region.blocks(ir).zip(0..) {
+            self.names.blocks.insert(block, number);
+            self.arguments(block, number == 0);
+            for op in block.ops(ir) {
+                if leaves_guests && op.arena_number() != block.arena_number() {
+                    is_host = true;
+                } else {
+                    self.results(op);
+                    op.regions(ir).for_each(|nested| self.pending.push((nested, self.counters, 0)));
+                }
+            }
+        }
+        for (_, counters, taken) in &mut self.pending[first_nested..] {
+            (*counters, *taken) = (self.counters, self.taken_in_order.len());
+        }
+        if is_host {
+            let taken = self.taken_in_order.iter().chain(self.suffixed_in_scope());
+            let taken = taken.map(|&name| self.names.spelling(name).into()).collect();
+            self.names.hosts.insert(region, Scope { counters: self.counters, taken });
+        }
+    }
+
+    fn arguments(&mut self, block: Block, is_entry: bool) {
+        for argument in block.arguments(self.ir) {
+            if self.names.values.contains(argument) {
+                continue;
+            }
+            let number = self.counters.argument;
+            self.counters.argument += u32::from(is_entry);
+            match (self.options.name_locations_as_prefixes, is_entry) {
+                (true, true) => self.name(argument, format!("arg{number}")),
+                (true, false) => self.name(argument, ""),
+                (false, true) => self.numbered(argument, "%arg", number),
+                (false, false) => self.number(argument),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn results(&mut self, op: Op) {
+        let (def, results) = (op.def(self.ir), op.results(self.ir));
+        let Some(first) = results.get(0) else {
+            if self.options.value_users {
+                self.names.ops.insert(op, self.counters.value);
+                self.counters.value += 1;
+            }
+            return;
+        };
+        let suggest = def.result_names.filter(|_| !self.is_generic);
+        suggest.inspect(|suggest| suggest(op, self));
+        if suggest.is_none() || !self.names.values.contains(first) {
+            match self.options.name_locations_as_prefixes {
+                true => self.name(first, ""),
+                false => self.number(first),
+            }
+        }
+        if results.len() > 1 {
+            self.group(&results.to_vec());
+        }
+    }
+
+    /// Numbers each result without a name after the last one before it that has one: `%0#1`.
+    fn group(&mut self, results: &[Value]) {
+        let groups: Vec<_> = results.chunk_by(|_, &it| !self.names.values.contains(it)).collect();
+        for group in groups.into_iter().filter(|group| group.len() > 1) {
+            let shared = self.names.spelling(self.names.values[group[0]]);
+            let prefix = format!("{}#", shared.escape_ascii());
+            group.iter().zip(0..).for_each(|(&result, at)| self.numbered(result, &prefix, at));
+        }
+    }
+}
+
+/// Makes the text from `start` on a name that cannot be taken for a number.
+#[inline]
+fn sanitize(text: &mut Vec<u8>, start: usize) {
+    let is_allowed =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
+    if text[start].is_ascii_digit() {
+        text.insert(start, b'_');
+    }
+    if !text[start..].iter().fold(true, |all, byte| all & is_allowed(byte)) {
+        for byte in text.split_off(start) {
+            match byte {
+                b' ' => text.push(b'_'),
+                _ if is_allowed(&byte) => text.push(byte),
+                _ => text.extend(format!("{byte:X}").bytes()),
+            }
+        }
+    }
+}
+
+/// The 7 of `%name_7`.
+#[inline]
+fn suffix_of(name: &[u8]) -> Option<u32> {
+    let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+    let (stem, digits) = name.split_at(name.len() - digits);
+    stem.ends_with(b"_").then(|| str::from_utf8(digits).ok()?.parse().ok())?
+}
