@@ -29,7 +29,7 @@ define_ops! {
         attributes: { sym_name: SymbolNameAttr },
         regions: { body: ANY_REGION },
         format: "$sym_name attr-dict-with-keyword $body",
-        traits: [Isolated, Function],
+        traits: [Isolated, Symbol],
     }
 
     /// Refers to a function.

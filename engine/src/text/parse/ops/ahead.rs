@@ -98,7 +98,7 @@ impl<'a> OpParser<'a> {
         let window = WINDOW_BYTES.max(self.rest().len().div_ceil(most_arenas));
         let starts = self.lines_starting_with(marker, window);
         // A few large modules are better split at the functions in them.
-        if !def.has(Flags::FUNCTION) && starts.len() * window < self.rest().len() / 2 {
+        if def.has(Flags::SYMBOL_TABLE) && starts.len() * window < self.rest().len() / 2 {
             return;
         }
         let first_arena = self.ir.next_arena();
