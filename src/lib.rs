@@ -1,7 +1,7 @@
 //! An MLIR-compatible IR engine in safe Rust.
 //!
 //! This crate gathers the engine, the [`dialect`]s and the [`passes`]. With the default feature
-//! `cli`, it also has the driver behind `tessir-opt`.
+//! `cli`, it also has the drivers behind `tessir-opt` and `tessir-translate`.
 //!
 //! ```
 //! use tessir::text::ParseOptions;

@@ -130,6 +130,16 @@ impl Job<'_> {
 }
 
 impl Piece {
+    /// What locations call the input.
+    pub fn name(&self) -> &str {
+        &self.options.name
+    }
+
+    /// Gives the piece's bytes to `reader`, and then lets go of them.
+    pub fn read(self, reader: impl FnOnce(&Context, &[u8]) -> Result<Module>) -> Result<Module> {
+        reader(&self.cx, &self.text[self.bytes])
+    }
+
     /// Parses and verifies the piece, and lets go of its text.
     pub fn parse(self) -> Result<Module> {
         Module::parse(&self.cx, &self.text[self.bytes], &self.options)

@@ -16,6 +16,8 @@ mod output;
 mod report;
 mod source;
 mod split;
+mod translate;
 
 pub use console::Captured;
 pub use opt::Opt;
+pub use translate::Translate;
