@@ -9,7 +9,9 @@ pub mod constraints;
 pub mod enums;
 pub mod grammar;
 pub mod instructions;
+mod inlining;
 mod keywords;
+pub mod layout;
 mod older;
 pub mod opcode;
 mod ops;
@@ -26,6 +28,7 @@ pub static DIALECT: Dialect = Dialect {
     attributes: attributes::ALL,
     enums: enums::ALL,
     constant: Constant::try_build,
+    inlining: Some(inlining::INLINING),
     verify_op_attr: attributes::verify_op_attr,
     verify_argument_attr: attributes::verify_argument_attr,
     verify_result_attr: attributes::verify_result_attr,

@@ -45,13 +45,21 @@ define_ops! {
 impl AccessChain {
     /// Makes the pointer to the part of `*base_ptr` that `indices` select, if there is one.
     pub fn try_build(b: &mut Builder<'_>, base_ptr: Value, indices: &[Value]) -> Option<Self> {
-        let base = PointerType::of(b, base_ptr.ty(b))?;
-        let part = selected(b, base.pointee(), indices.iter().copied()).ok()?;
-        Some(Self::build(
-            b,
-            PointerType::new(b, part, base.storage_class()).ty(),
-            base_ptr,
-            indices,
+        let ty = Self::result_type(b, base_ptr, indices.iter().copied())?;
+        Some(Self::build(b, ty.ty(), base_ptr, indices))
+    }
+
+    /// The type of that pointer.
+    pub fn result_type(
+        ir: &Ir,
+        base_ptr: Value,
+        indices: impl Iterator<Item = Value>,
+    ) -> Option<PointerType> {
+        let base = PointerType::of(ir, base_ptr.ty(ir))?;
+        Some(PointerType::new(
+            ir,
+            selected(ir, base.pointee(), indices).ok()?,
+            base.storage_class(),
         ))
     }
 }

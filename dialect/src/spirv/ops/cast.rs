@@ -2,8 +2,8 @@
 
 use tessir_engine::{Ir, Op, Result, Type, Value, define_ops};
 
+use super::memory::pointer_type;
 use crate::spirv::constraints::*;
-use crate::spirv::types::PointerType;
 use crate::spirv::{AddressingModel, Module, StorageClass, opcode};
 
 define_ops! {
@@ -145,7 +145,7 @@ fn check_address(op: Op, ir: &Ir, address: Value, pointer: Value, role: &str) ->
     let is_physical = match op.enclosing::<Module>(ir).map(|module| module.addressing_model(ir)) {
         Some(AddressingModel::Logical) => false,
         Some(AddressingModel::PhysicalStorageBuffer64) => {
-            pointer_type(ir, pointer).storage_class() == StorageClass::PhysicalStorageBuffer
+            pointer_type(pointer, ir).storage_class() == StorageClass::PhysicalStorageBuffer
         }
         _ => true,
     };
@@ -168,7 +168,7 @@ fn verify_from_generic(op: StorageCast, ir: &Ir) -> Result {
 }
 
 fn check_generic(op: StorageCast, ir: &Ir, pointer: Value, role: &str) -> Result {
-    match pointer_type(ir, pointer).storage_class() {
+    match pointer_type(pointer, ir).storage_class() {
         StorageClass::Generic => Ok(()),
         _ => Err(op.bare_error(ir, format_args!("{role} type must be of storage class Generic"))),
     }
@@ -176,23 +176,18 @@ fn check_generic(op: StorageCast, ir: &Ir, pointer: Value, role: &str) -> Result
 
 fn check_specific(op: StorageCast, ir: &Ir, pointer: Value, role: &str) -> Result {
     let classes = "Workgroup, CrossWorkgroup, or Function Storage Class";
-    match pointer_type(ir, pointer).storage_class() {
+    match pointer_type(pointer, ir).storage_class() {
         StorageClass::Workgroup | StorageClass::CrossWorkgroup | StorageClass::Function => Ok(()),
         _ => Err(op.bare_error(ir, format_args!("{role} must point to the {classes}"))),
     }
 }
 
 fn check_same_pointee(op: StorageCast, ir: &Ir) -> Result {
-    let [from, to] = [op.pointer(ir), op.result(ir)].map(|it| pointer_type(ir, it).pointee());
+    let [from, to] = [op.pointer(ir), op.result(ir)].map(|it| pointer_type(it, ir).pointee());
     if from == to {
         return Ok(());
     }
     let (from, to) = (from.display(ir), to.display(ir));
     let expected = "pointer operand's pointee type must have the same as the op result type";
     Err(op.error(ir, format_args!("{expected}, but found '{from}' vs '{to}'")))
-}
-
-/// The type of a value that meets [`POINTER`].
-pub(super) fn pointer_type(ir: &Ir, pointer: Value) -> PointerType {
-    PointerType::of(ir, pointer.ty(ir)).expect("the constraints hold")
 }

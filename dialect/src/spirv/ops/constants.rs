@@ -66,6 +66,15 @@ impl Constant {
     }
 }
 
+impl EXTConstantCompositeReplicate {
+    /// Makes the constant of type `ty` that is full of `value`, if `ty` has elements of its type.
+    pub fn try_build(b: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Self> {
+        let own = type_of_value(b, value)?;
+        let fits = first_elements(b, ty).any(|ty| ty == own);
+        fits.then(|| Self::build(b, ty, value))
+    }
+}
+
 fn parse_constant(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     let (cx, value) = (p.context(), p.attr()?);
     let own = value.ty(cx).filter(|&ty| ty != Type::NONE && !ty.is_tensor(cx) && p.peek() != b':');
@@ -161,8 +170,12 @@ fn check_arrays(cx: &Context, value: Attr, ty: Type) -> Result<(), String> {
             || MatrixType::of(cx, ty).is_some();
         let composite = CompositeType::of(cx, ty).filter(|_| has_list);
         let composite = composite.ok_or("must have spirv.array result type for array value")?;
-        check_count(composite.count().unwrap_or_default(), elements.len() as u64)?;
-        let typed = |(index, &element)| Some((element, composite.element(index as u64)?));
+        // As in MLIR, an array can have a list of any length. No binary can be made from it.
+        if ArrayType::of(cx, ty).is_none() {
+            check_count(composite.count().unwrap_or_default(), elements.len() as u64)?;
+        }
+        let type_at = |index| composite.uniform_element().or(composite.element(index as u64));
+        let typed = |(index, &element)| Some((element, type_at(index)?));
         pending.extend(elements.iter().enumerate().rev().filter_map(typed));
     }
     Ok(())
@@ -225,18 +238,21 @@ fn check_count(expected: u64, found: u64) -> Result<(), String> {
 }
 
 fn verify_replicate(op: EXTConstantCompositeReplicate, ir: &Ir) -> Result {
-    let own = type_of_value(ir, op.value(ir));
+    let (own, ty) = (type_of_value(ir, op.value(ir)), op.replicated_constant(ir).ty(ir));
     let own = own.ok_or_else(|| op.bare_error(ir, "unknown value attribute type"))?;
-    let first_element = |&ty: &Type| CompositeType::of(ir, ty)?.element(0);
-    // An identified struct can be its own first member.
-    let levels = successors(Some(op.replicated_constant(ir).ty(ir)), first_element);
-    let levels = levels.skip(1).take(MAX_NESTING as usize);
-    if levels.clone().any(|ty| ty == own) {
+    if first_elements(ir, ty).any(|ty| ty == own) {
         return Ok(());
     }
-    let levels: Vec<_> = levels.take(16).map(|ty| format!("'{}'", ty.display(ir))).collect();
-    let (expected, own) = (levels.join(" or "), own.display(ir));
+    let quoted = first_elements(ir, ty).take(16).map(|ty| format!("'{}'", ty.display(ir)));
+    let (expected, own) = (quoted.collect::<Vec<_>>().join(" or "), own.display(ir));
     Err(op.bare_error(ir, format!("expected value attribute type {expected}, but got: '{own}'")))
+}
+
+/// The type of the first element of `ty`, that of its first element, and so on.
+fn first_elements(cx: &Context, ty: Type) -> impl Iterator<Item = Type> {
+    let levels = successors(Some(ty), |&ty| CompositeType::of(cx, ty)?.element(0));
+    // An identified struct can be its own first member.
+    levels.skip(1).take(MAX_NESTING as usize)
 }
 
 /// The type of `value`, where an array attribute is an array of what its first element is.

@@ -2,8 +2,8 @@
 
 use tessir_engine::{Attr, Enum, Ir, Op, Result, Type, Value, attr_constraints, define_ops};
 
-use super::cast::pointer_type;
 use super::fields::AlignmentAttr;
+use super::memory::pointer_type;
 use crate::spirv::constraints::*;
 use crate::spirv::types::CooperativeMatrixType;
 use crate::spirv::{
@@ -82,7 +82,7 @@ fn verify_store(op: CooperativeMatrixStoreKHR, ir: &Ir) -> Result {
 }
 
 fn check_pointer(op: Op, ir: &Ir, pointer: Value) -> Result {
-    let pointee = pointer_type(ir, pointer).pointee();
+    let pointee = pointer_type(pointer, ir).pointee();
     let expected = "Pointer must point to a scalar or vector type";
     let message = format_args!("{expected} but provided '{}'", pointee.display(ir));
     op.require(ir, SCALAR_OR_VECTOR.contains(ir, pointee), message)

@@ -232,7 +232,10 @@ fn verify_return_value(op: ReturnValue, ir: &Ir) -> Result {
     match expected_results(*op, ir) {
         None => Ok(()),
         Some(&[ty]) => require_equal(*op, ir, (op.value(ir).ty(ir), ty), |own, expected| {
-            format!("return value's type ({own}) mismatch with function's result type ({expected})")
+            // The first space is MLIR's.
+            format!(
+                " return value's type ({own}) mismatch with function's result type ({expected})"
+            )
         }),
         Some(_) => Err(op.error(ir, "returns 1 value but enclosing function requires 0 results")),
     }

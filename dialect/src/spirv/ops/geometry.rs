@@ -2,7 +2,7 @@
 
 use tessir_engine::{Ir, Result, define_ops};
 
-use super::cast::pointer_type;
+use super::memory::pointer_type;
 use crate::spirv::constraints::*;
 use crate::spirv::{StorageClass, opcode};
 
@@ -44,7 +44,7 @@ define_ops! {
 }
 
 fn verify_emit_mesh_tasks(op: EmitMeshTasksEXT, ir: &Ir) -> Result {
-    let class = op.payload(ir).map(|payload| pointer_type(ir, payload).storage_class());
+    let class = op.payload(ir).map(|payload| pointer_type(payload, ir).storage_class());
     let message = "payload must be a variable with a storage class of TaskPayloadWorkgroupEXT";
     op.require(ir, matches!(class, None | Some(StorageClass::TaskPayloadWorkgroupEXT)), message)
 }

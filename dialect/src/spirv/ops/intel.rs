@@ -3,8 +3,8 @@
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{Ir, Op, OpState, Result, Value, define_ops};
 
-use super::cast::pointer_type;
 use super::fields::parse_quoted;
+use super::memory::pointer_type;
 use crate::spirv::constraints::*;
 use crate::spirv::types::PointerType;
 use crate::spirv::{MemorySemantics, Scope, StorageClass, opcode};
@@ -79,7 +79,7 @@ define_ops! {
 }
 
 fn check_block(op: Op, ir: &Ir, pointer: Value, value: Value) -> Result {
-    let is_element = pointer_type(ir, pointer).pointee() == value.ty(ir).element_or_self(ir);
+    let is_element = pointer_type(pointer, ir).pointee() == value.ty(ir).element_or_self(ir);
     op.require(ir, is_element, "mismatch in result type and pointer type")
 }
 

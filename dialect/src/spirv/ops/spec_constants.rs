@@ -8,9 +8,9 @@ use tessir_engine::{
     define_ops,
 };
 
-use super::Constant;
 use super::fields::*;
 use super::scope::{IN_FUNCTION, IN_MODULE};
+use super::{Constant, EXTConstantCompositeReplicate};
 use crate::spirv::constraints::SPIRV_TYPE;
 use crate::spirv::instructions::Global;
 use crate::spirv::opcode;
@@ -123,6 +123,11 @@ pub fn spec_constant_type(op: Op, ir: &Ir) -> Option<Type> {
     } else {
         Some(op.cast::<EXTSpecConstantCompositeReplicate>(ir)?.ty(ir))
     }
+}
+
+/// Whether `op` gives a constant, or the value of a specialization constant.
+pub(super) fn is_constant(op: Op, ir: &Ir) -> bool {
+    op.is::<Constant>(ir) || op.is::<EXTConstantCompositeReplicate>(ir) || op.is::<ReferenceOf>(ir)
 }
 
 fn parse_scalar(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -320,9 +325,8 @@ fn verify_operation(op: SpecConstantOperation, ir: &Ir) -> Result {
     }
     let wrapped = op.wrapped(ir);
     let is_constant = |operand: Value| {
-        operand.defining_op(ir).is_some_and(|it| {
-            it.is::<Constant>(ir) || it.is::<ReferenceOf>(ir) || it.is::<SpecConstantOperation>(ir)
-        })
+        let is_operation = operand.defined_by::<SpecConstantOperation>(ir).is_some();
+        is_operation || operand.defining_op(ir).is_some_and(|op| is_constant(op, ir))
     };
     let name = wrapped.def(ir).name.strip_prefix("spirv.");
     let problem = if !name.is_some_and(|name| WRAPPABLE.contains(&name)) {

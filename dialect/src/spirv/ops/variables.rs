@@ -3,13 +3,12 @@
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Namer, OpParser, OpPrinter};
-use tessir_engine::{Attr, Builder, Enum, Ir, Op, OpState, Result, Type, define_ops};
+use tessir_engine::{Attr, Builder, Enum, Ir, OpState, Result, Type, define_ops};
 
 use super::fields::*;
 use super::function::is_physical_pointer;
 use super::scope::{IN_FUNCTION, IN_MODULE};
-use super::spec_constants::spec_constant_type;
-use super::{Constant, EXTConstantCompositeReplicate, ReferenceOf};
+use super::spec_constants::{is_constant, spec_constant_type};
 use crate::spirv::attributes::Linkage;
 use crate::spirv::constraints::POINTER;
 use crate::spirv::types::{ArrayType, PointerType};
@@ -233,7 +232,10 @@ fn verify_variable(op: Variable, ir: &Ir) -> Result {
         return Err(op.error(ir, "storage class must match result pointer's storage class"));
     }
     if let Some(initializer) = op.initializer(ir) {
-        if !initializer.defining_op(ir).is_some_and(|it| can_initialize(it, ir)) {
+        if !initializer
+            .defining_op(ir)
+            .is_some_and(|it| is_constant(it, ir) || it.is::<AddressOf>(ir))
+        {
             let message = "initializer must be the result of a constant or spirv.GlobalVariable op";
             return Err(op.error(ir, message));
         }
@@ -242,13 +244,6 @@ fn verify_variable(op: Variable, ir: &Ir) -> Result {
         })?;
     }
     verify_decorations(op, ir, pointer.pointee())
-}
-
-fn can_initialize(op: Op, ir: &Ir) -> bool {
-    op.is::<Constant>(ir)
-        || op.is::<EXTConstantCompositeReplicate>(ir)
-        || op.is::<ReferenceOf>(ir)
-        || op.is::<AddressOf>(ir)
 }
 
 fn verify_decorations(op: Variable, ir: &Ir, pointee: Type) -> Result {
