@@ -1,8 +1,29 @@
 //! The passes on the `spirv` dialect.
 
 mod canonicalize_gl;
+mod decorate_layout;
 mod greedy;
+mod lower_abi;
+mod replicate_constants;
+mod rewrite_inserts;
+mod unify_aliased;
 mod webgpu_prepare;
 
+use tessir_engine::{Error, Ir, Op};
+
 pub use canonicalize_gl::SPIRV_CANONICALIZE_GL;
+pub use decorate_layout::DECORATE_SPIRV_COMPOSITE_TYPE_LAYOUT;
+pub use lower_abi::SPIRV_LOWER_ABI_ATTRS;
+pub use replicate_constants::SPIRV_PROMOTE_TO_REPLICATED_CONSTANTS;
+pub use rewrite_inserts::SPIRV_REWRITE_INSERTS;
+pub use unify_aliased::SPIRV_UNIFY_ALIASED_RESOURCE;
 pub use webgpu_prepare::SPIRV_WEBGPU_PREPARE;
+
+/// The error for an op that a pass must change, and cannot.
+fn cannot_legalize(op: Op, ir: &Ir) -> Error {
+    let name = op.name(ir);
+    op.bare_error(
+        ir,
+        format!("failed to legalize operation '{name}' that was explicitly marked illegal"),
+    )
+}
