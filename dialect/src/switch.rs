@@ -6,8 +6,8 @@ use tessir_engine::interfaces::Forwarding;
 use tessir_engine::number::Int;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
-    Attr, Block, Context, Dense, DenseArray, Ir, Op, OpState, Result, Type, Types, Value,
-    ValueRange, attr_constraints,
+    Attr, Block, Context, Dense, DenseArray, Ir, Op, OpState, Result, Type, Types, ValueRange,
+    Values, attr_constraints,
 };
 
 attr_constraints! {
@@ -99,7 +99,9 @@ impl SwitchLike {
         if self.case_arguments(ir).is_empty() {
             return 0..0;
         }
-        self.segments(ir).nth(case).expect("the switch has this case")
+        let sizes = self.sizes(ir);
+        let start = sizes.iter().take(case).sum::<i64>() as usize;
+        start..start + sizes.get(case) as usize
     }
 }
 
@@ -113,7 +115,8 @@ pub(crate) fn values_attr<'a>(
     Some(Attr::dense_ints(cx, ty, values))
 }
 
-pub(crate) const FORWARDING: Forwarding = Forwarding::Custom { get: passed_to, set: pass_to };
+pub(crate) const FORWARDING: Forwarding =
+    Forwarding::Many { get: passed_to, get_all: passed_to_each, set_all: pass_to_each };
 
 fn passed_to(op: Op, ir: &Ir, position: usize) -> ValueRange<'_> {
     let switch = SwitchLike(op);
@@ -123,17 +126,17 @@ fn passed_to(op: Op, ir: &Ir, position: usize) -> ValueRange<'_> {
     }
 }
 
-fn pass_to(op: Op, ir: &mut Ir, position: usize, values: &[Value]) {
-    let (switch, groups) = (SwitchLike(op), op.def(ir).operands);
-    let Some(case) = position.checked_sub(1) else {
-        return ir.set_operand_group(op, groups[DEFAULT_ARGUMENTS].name, values);
-    };
-    let mut all: Vec<Value> = switch.case_arguments(ir).collect();
-    all.splice(switch.segment(ir, case), values.iter().copied());
-    let mut sizes: Vec<i32> = switch.sizes(ir).iter().map(|size| size as i32).collect();
-    sizes[case] = values.len() as i32;
-    let sizes = Attr::i32_array(ir, &sizes);
-    ir.set_declared_attr(op, SIZES, Some(sizes));
+fn passed_to_each(op: Op, ir: &Ir) -> Vec<ValueRange<'_>> {
+    let cases = SwitchLike(op).case_edges(ir).map(|(_, passed)| passed);
+    [op.operand_group(ir, DEFAULT_ARGUMENTS)].into_iter().chain(cases).collect()
+}
+
+fn pass_to_each(op: Op, ir: &mut Ir, lists: &[Values]) {
+    let (groups, (default, cases)) = (op.def(ir).operands, (&lists[0], &lists[1..]));
+    let sizes: Vec<i32> = cases.iter().map(|list| list.len() as i32).collect();
+    ir.set_declared_attr(op, SIZES, Some(Attr::i32_array(ir, &sizes)));
+    ir.set_operand_group(op, groups[DEFAULT_ARGUMENTS].name, default);
+    let all: Values = cases.iter().flatten().copied().collect();
     ir.set_operand_group(op, groups[CASE_ARGUMENTS].name, &all);
 }
 

@@ -2,9 +2,7 @@
 
 use hashbrown::HashSet;
 use tessir_engine::number::Int;
-use tessir_engine::{
-    Attr, Block, Definition, InsertPoint, Ir, Op, OpView, Rewriter, Value, Values,
-};
+use tessir_engine::{Attr, Block, Definition, Ir, Op, OpView, Rewriter, Value, Values};
 
 use super::conditions::{assume, select, uses_by};
 use super::{AssertOp, BranchOp, Case, CondBranchOp, SwitchOp, Target};
@@ -32,18 +30,10 @@ fn only_way_into<T: OpView>(ir: &Ir, block: Block) -> Option<(T, usize)> {
 /// A branch to a block that nothing else leads to is that block's ops.
 pub(super) fn merge_only_successor(op: BranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let (own, dest) = (op.block(rw)?, op.dest(rw));
-    only_way_into::<BranchOp>(rw, dest)?;
-    // Merging a chain from its head moves each op once. From its tail it would be quadratic.
-    let mut head = own;
-    while let Some((earlier, _)) = only_way_into::<BranchOp>(rw, head) {
-        head = earlier.block(rw).filter(|&block| block != own)?;
-    }
-    while rw.contains(dest) {
-        let branch: BranchOp = head.last_op(rw)?.cast(rw)?;
-        let (next, arguments) = (branch.dest(rw), branch.arguments(rw).to_vec());
-        rw.erase(branch);
-        rw.inline_block(next, InsertPoint::End(head), &arguments);
-    }
+    (dest.single_predecessor(rw)? == own && dest != own).then_some(())?;
+    let arguments = op.arguments(rw).to_vec();
+    rw.erase(op);
+    rw.merge_blocks(own, dest, &arguments);
     Some(())
 }
 

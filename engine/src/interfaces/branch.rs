@@ -1,7 +1,7 @@
 //! Terminators that pass values to the arguments of their successors.
 
 use crate::diagnostic::Result;
-use crate::ir::{Block, Ir, Op, Value, ValueRange};
+use crate::ir::{Block, Ir, Op, Value, ValueRange, Values};
 use crate::ops::{Folder, Interface};
 
 /// The interface of a terminator that passes operands to its successors' arguments.
@@ -22,6 +22,14 @@ pub enum Forwarding {
         get: for<'a> fn(Op, &'a Ir, usize) -> ValueRange<'a>,
         set: fn(Op, &mut Ir, usize, &[Value]),
     },
+    /// For an op with any number of successors, whose lists cost as much to find or to replace one
+    /// at a time as all at once.
+    #[allow(missing_docs)]
+    Many {
+        get: for<'a> fn(Op, &'a Ir, usize) -> ValueRange<'a>,
+        get_all: for<'a> fn(Op, &'a Ir) -> Vec<ValueRange<'a>>,
+        set_all: fn(Op, &mut Ir, &[Values]),
+    },
 }
 
 impl Branch {
@@ -32,7 +40,7 @@ impl Branch {
             Forwarding::Groups(names) => op
                 .named_values(ir, names[position])
                 .expect("the op declares the forwarded operands"),
-            Forwarding::Custom { get, .. } => get(op, ir, position),
+            Forwarding::Custom { get, .. } | Forwarding::Many { get, .. } => get(op, ir, position),
         }
     }
 
@@ -41,14 +49,45 @@ impl Branch {
         match self.forwarding {
             Forwarding::Groups(names) => ir.set_operand_group(op, names[position], values),
             Forwarding::Custom { set, .. } => set(op, ir, position, values),
+            Forwarding::Many { get_all, set_all, .. } => {
+                let mut lists: Vec<_> = get_all(op, ir).iter().map(ValueRange::to_vec).collect();
+                lists[position] = values.into();
+                set_all(op, ir, &lists);
+            }
+        }
+    }
+
+    /// Each successor of `op`, with the operands that are passed to it.
+    #[inline]
+    pub fn edges<'a>(&self, op: Op, ir: &'a Ir) -> impl Iterator<Item = (Block, ValueRange<'a>)> {
+        let mut all = match self.forwarding {
+            Forwarding::Many { get_all, .. } => get_all(op, ir).into_iter(),
+            _ => Default::default(),
+        };
+        op.successors(ir).enumerate().map(move |(position, successor)| {
+            (successor, all.next().unwrap_or_else(|| self.operands(op, ir, position)))
+        })
+    }
+
+    /// Lets `edit` change what `op` passes to each successor.
+    pub fn edit_operands(&self, op: Op, ir: &mut Ir, edit: impl Fn(&Ir, Block, &mut Values)) {
+        let edited = self.edges(op, ir).map(|(successor, passed)| {
+            let mut values = passed.to_vec();
+            edit(ir, successor, &mut values);
+            values
+        });
+        let lists: Vec<Values> = edited.collect();
+        match self.forwarding {
+            Forwarding::Many { set_all, .. } => set_all(op, ir, &lists),
+            _ => lists.iter().enumerate().for_each(|(at, it)| self.set_operands(op, ir, at, it)),
         }
     }
 }
 
 impl Interface for Branch {
     fn verify(&self, op: Op, ir: &Ir) -> Result {
-        for (position, successor) in op.successors(ir).enumerate() {
-            let (passed, expected) = (self.operands(op, ir, position), successor.arguments(ir));
+        for (position, (successor, passed)) in self.edges(op, ir).enumerate() {
+            let expected = successor.arguments(ir);
             if passed.len() != expected.len() {
                 let (passed, expected) = (passed.len(), expected.len());
                 let message = format!(

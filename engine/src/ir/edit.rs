@@ -250,6 +250,37 @@ impl Ir {
         }
         self.erase_block(block);
     }
+
+    /// Makes one block of `first`, which has no terminator, and `second`, which nothing branches to
+    /// and whose arguments become `arguments`. It takes the place of `first`, and is returned.
+    ///
+    /// The ops of a long `second` stay where they are if `first` is shorter, so that a chain merges
+    /// in about linear time from either end.
+    #[track_caller]
+    pub fn merge_blocks(&mut self, first: Block, second: Block, arguments: &[Value]) -> Block {
+        const SHORT: usize = 32;
+        let mut surplus = second.ops(self).skip(SHORT);
+        let weight = first.ops(self).map(|_| ()).chain(first.uses(self).map(|_| ()));
+        let moves_first = weight.chain([()]).all(|()| surplus.next().is_some());
+        drop(surplus);
+        if !moves_first {
+            self.inline_block(second, InsertPoint::End(first), arguments);
+            return first;
+        }
+        for (position, &value) in arguments.iter().enumerate() {
+            self.replace_uses(second.argument(self, position), value);
+        }
+        self.erase_arguments(second, |_| true);
+        let old = first.arguments(self).to_vec();
+        let new: Values = old
+            .iter()
+            .map(|it| self.add_argument(second, it.ty(self), it.location(self)))
+            .collect();
+        self.move_block(second, first.parent(self).expect("a block is in a region"), Some(first));
+        self.replace_block_uses(first, second);
+        self.inline_block(first, InsertPoint::Start(second), &new);
+        second
+    }
 }
 
 /// Erasing. Each of these panics if something that it erases is still used elsewhere.

@@ -2,6 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
+use super::regions::{edit_branches, erase_arguments, stop_passing};
 use crate::attributes::Attr;
 use crate::interfaces::Branch;
 use crate::ir::{Block, Ir, Op, Region, Use, Value, Values};
@@ -113,8 +114,11 @@ fn merge(ir: &mut Ir, cluster: &[Block]) -> bool {
         });
         ir.set_operand(at.op, at.position, argument);
     }
-    for (&block, passed) in cluster.iter().zip(passed).filter(|it| !it.1.is_empty()) {
-        edit_passed(ir, block, |old| old.extend_from_slice(&passed));
+    if !differences.is_empty() {
+        let extra: HashMap<Block, Values> = cluster.iter().copied().zip(passed).collect();
+        edit_branches(ir, cluster, |_, to, old| {
+            old.extend(extra.get(&to).into_iter().flatten().copied())
+        });
     }
     cluster[1..].iter().for_each(|&block| ir.replace_block_uses(block, leader));
     ir.erase_blocks(&cluster[1..]);
@@ -136,45 +140,29 @@ fn differences(ir: &Ir, cluster: &[Block]) -> Vec<(Use, Vec<Value>)> {
     differences
 }
 
-/// Lets `edit` change what each branch passes to `block`.
-fn edit_passed(ir: &mut Ir, block: Block, edit: impl Fn(&mut Values)) {
-    for Use { op, position } in block.uses(ir).collect::<Vec<_>>() {
-        let branch = op.interface::<Branch>(ir).expect("the predecessors have been checked");
-        let mut passed = branch.operands(op, ir, position).to_vec();
-        edit(&mut passed);
-        branch.set_operands(op, ir, position, &passed);
-    }
-}
-
 /// Replaces each block argument in `region` to which all branches pass one value with that value,
 /// and says whether there were any.
 fn drop_redundant_arguments(ir: &mut Ir, region: Region) -> bool {
-    let mut pending: Vec<Block> = region.blocks(ir).skip(1).collect();
-    pending.reverse();
-    let (mut listed, mut changed) = (pending.iter().copied().collect::<HashSet<_>>(), false);
+    let mut blocks: Vec<Block> = region.blocks(ir).skip(1).collect();
+    let mut pending: Vec<Block> = blocks.iter().rev().copied().collect();
+    let (mut listed, mut dropped) = (HashSet::<Block>::from_iter(blocks.clone()), HashSet::new());
     while let Some(block) = pending.pop() {
         listed.remove(&block);
-        let mut dropped = vec![false; block.arguments(ir).len()];
         for (position, argument) in block.arguments(ir).to_vec().into_iter().enumerate() {
-            let Some(value) = always_passed(ir, block, position).filter(|&it| it != argument)
-            else {
-                continue;
-            };
-            let affected = argument.users(ir).flat_map(|user| user.successors(ir));
-            pending.extend(affected.filter(|&it| listed.insert(it)));
-            ir.replace_uses(argument, value);
-            dropped[position] = true;
-        }
-        if dropped.contains(&true) {
-            edit_passed(ir, block, |passed| {
-                let mut marks = dropped.iter();
-                passed.retain(|_| marks.next() == Some(&false));
-            });
-            ir.erase_arguments(block, |position| dropped[position]);
-            changed = true;
+            if let Some(value) = always_passed(ir, block, position).filter(|&it| it != argument)
+                && dropped.insert(argument)
+            {
+                let affected = argument.users(ir).flat_map(|user| user.successors(ir));
+                pending.extend(affected.filter(|&it| listed.insert(it)));
+                ir.replace_uses(argument, value);
+            }
         }
     }
-    changed
+    let kept = |argument: Value| !dropped.contains(&argument);
+    blocks.retain(|block| !block.arguments(ir).all(kept));
+    stop_passing(ir, &blocks, kept);
+    erase_arguments(ir, &blocks, kept);
+    !dropped.is_empty()
 }
 
 fn always_passed(ir: &Ir, block: Block, argument: usize) -> Option<Value> {

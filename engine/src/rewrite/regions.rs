@@ -70,11 +70,11 @@ impl Liveness {
         let branch = (op.successor_count(ir) > 0).then(|| op.interface::<Branch>(ir)).flatten();
         let mut operands: smallvec::SmallVec<[Option<Value>; 4]> =
             op.operands(ir).map(Some).collect();
-        for (position, successor) in op.successors(ir).enumerate() {
-            match branch {
-                Some(branch) => operands[branch.operands(op, ir, position).positions()].fill(None),
-                None => self.pending.extend(successor.arguments(ir)),
+        match branch {
+            Some(it) => {
+                it.edges(op, ir).for_each(|(_, passed)| operands[passed.positions()].fill(None))
             }
+            None => self.pending.extend(op.successors(ir).flat_map(|it| it.arguments(ir))),
         }
         self.pending.extend(operands.into_iter().flatten());
         if op.region_count(ir) > 0 {
@@ -106,20 +106,36 @@ impl Liveness {
         let is_live = |argument: Value| self.arguments.contains(argument);
         let blocks = self.region.blocks(ir).skip(1);
         let blocks: Vec<Block> = blocks.filter(|block| !block.arguments(ir).all(is_live)).collect();
-        for &block in &blocks {
-            for edge in block.uses(ir).collect::<Vec<_>>() {
-                let Some(branch) = edge.op.interface::<Branch>(ir) else { continue };
-                let passed = branch.operands(edge.op, ir, edge.position).zip(block.arguments(ir));
-                let kept: Values = passed.filter(|it| is_live(it.1)).map(|it| it.0).collect();
-                branch.set_operands(edge.op, ir, edge.position, &kept);
-            }
-        }
+        stop_passing(ir, &blocks, is_live);
         let dead: Vec<Op> = self.region.ops(ir).filter(|&op| !self.ops.contains(op)).collect();
         ir.erase_ops(&dead);
-        for block in blocks {
-            let arguments = block.arguments(ir).to_vec();
-            ir.erase_arguments(block, |position| !is_live(arguments[position]));
-        }
+        erase_arguments(ir, &blocks, is_live);
         ir.change_count() != before
+    }
+}
+
+/// Lets `edit` change what the branches to `blocks` pass to each of their successors.
+pub(super) fn edit_branches(ir: &mut Ir, blocks: &[Block], edit: impl Fn(&Ir, Block, &mut Values)) {
+    let (mut seen, edges) = (hashbrown::HashSet::new(), blocks.iter().flat_map(|it| it.uses(ir)));
+    let branches: Vec<Op> = edges.map(|edge| edge.op).filter(|&op| seen.insert(op)).collect();
+    for op in branches {
+        if let Some(branch) = op.interface::<Branch>(ir) {
+            branch.edit_operands(op, ir, &edit);
+        }
+    }
+}
+
+/// Makes the branches to `blocks` pass values only to the arguments that are `kept`.
+pub(super) fn stop_passing(ir: &mut Ir, blocks: &[Block], kept: impl Fn(Value) -> bool) {
+    edit_branches(ir, blocks, |ir, successor, passed| {
+        let mut arguments = successor.arguments(ir);
+        passed.retain(|_| arguments.next().is_some_and(&kept));
+    });
+}
+
+pub(super) fn erase_arguments(ir: &mut Ir, blocks: &[Block], kept: impl Fn(Value) -> bool) {
+    for &block in blocks {
+        let arguments = block.arguments(ir).to_vec();
+        ir.erase_arguments(block, |position| !kept(arguments[position]));
     }
 }

@@ -131,3 +131,52 @@ func.func @switch_after_switch(%n: i32, %a: i32, %b: i32) -> i32 {
 ^end(%r: i32):
   return %r : i32
 }
+
+func.func @long_successor(%c: i1, %a: i32) -> i32 {
+  cf.br ^short(%a : i32)
+^short(%p: i32):
+  %v = "t.short"(%p) : (i32) -> i32
+  cf.br ^long(%v : i32)
+^long(%v0: i32):
+  %v1 = "t.long"(%v0) : (i32) -> i32
+  %v2 = "t.long"(%v1) : (i32) -> i32
+  %v3 = "t.long"(%v2) : (i32) -> i32
+  %v4 = "t.long"(%v3) : (i32) -> i32
+  %v5 = "t.long"(%v4) : (i32) -> i32
+  %v6 = "t.long"(%v5) : (i32) -> i32
+  %v7 = "t.long"(%v6) : (i32) -> i32
+  %v8 = "t.long"(%v7) : (i32) -> i32
+  %v9 = "t.long"(%v8) : (i32) -> i32
+  %v10 = "t.long"(%v9) : (i32) -> i32
+  %v11 = "t.long"(%v10) : (i32) -> i32
+  %v12 = "t.long"(%v11) : (i32) -> i32
+  %v13 = "t.long"(%v12) : (i32) -> i32
+  %v14 = "t.long"(%v13) : (i32) -> i32
+  %v15 = "t.long"(%v14) : (i32) -> i32
+  %v16 = "t.long"(%v15) : (i32) -> i32
+  %v17 = "t.long"(%v16) : (i32) -> i32
+  %v18 = "t.long"(%v17) : (i32) -> i32
+  %v19 = "t.long"(%v18) : (i32) -> i32
+  %v20 = "t.long"(%v19) : (i32) -> i32
+  %v21 = "t.long"(%v20) : (i32) -> i32
+  %v22 = "t.long"(%v21) : (i32) -> i32
+  %v23 = "t.long"(%v22) : (i32) -> i32
+  %v24 = "t.long"(%v23) : (i32) -> i32
+  %v25 = "t.long"(%v24) : (i32) -> i32
+  %v26 = "t.long"(%v25) : (i32) -> i32
+  %v27 = "t.long"(%v26) : (i32) -> i32
+  %v28 = "t.long"(%v27) : (i32) -> i32
+  %v29 = "t.long"(%v28) : (i32) -> i32
+  %v30 = "t.long"(%v29) : (i32) -> i32
+  %v31 = "t.long"(%v30) : (i32) -> i32
+  %v32 = "t.long"(%v31) : (i32) -> i32
+  %v33 = "t.long"(%v32) : (i32) -> i32
+  %v34 = "t.long"(%v33) : (i32) -> i32
+  %v35 = "t.long"(%v34) : (i32) -> i32
+  %v36 = "t.long"(%v35) : (i32) -> i32
+  %v37 = "t.long"(%v36) : (i32) -> i32
+  %v38 = "t.long"(%v37) : (i32) -> i32
+  cf.cond_br %c, ^short(%v38 : i32), ^end
+^end:
+  return %p : i32
+}

@@ -185,3 +185,55 @@ func.func @regions(%c: i1, %a: i32) -> i32 {
   }
   return %u : i32
 }
+
+func.func @long_run(%c: i1, %v0: i32) -> i32 {
+  %v1 = scf.if %c -> i32 {
+    %x = "t.step"(%v0) : (i32) -> i32
+    scf.yield %x : i32
+  } else {
+    scf.yield %v0 : i32
+  }
+  %v2 = scf.if %c -> i32 {
+    %x = "t.step"(%v1) : (i32) -> i32
+    scf.yield %x : i32
+  } else {
+    scf.yield %v1 : i32
+  }
+  %v3 = scf.if %c -> i32 {
+    %x = "t.step"(%v2) : (i32) -> i32
+    scf.yield %x : i32
+  } else {
+    scf.yield %v2 : i32
+  }
+  %v4 = scf.if %c -> i32 {
+    %x = "t.step"(%v3) : (i32) -> i32
+    scf.yield %x : i32
+  } else {
+    scf.yield %v3 : i32
+  }
+  %v5 = scf.if %c -> i32 {
+    %x = "t.step"(%v4) : (i32) -> i32
+    scf.yield %x : i32
+  } else {
+    scf.yield %v4 : i32
+  }
+  %v6 = scf.if %c -> i32 {
+    %x = "t.step"(%v5) : (i32) -> i32
+    scf.yield %x : i32
+  } else {
+    scf.yield %v5 : i32
+  }
+  %v7 = scf.if %c -> i32 {
+    %x = "t.step"(%v6) : (i32) -> i32
+    scf.yield %x : i32
+  } else {
+    scf.yield %v6 : i32
+  }
+  %v8 = scf.if %c -> i32 {
+    %x = "t.step"(%v7) : (i32) -> i32
+    scf.yield %x : i32
+  } else {
+    scf.yield %v7 : i32
+  }
+  return %v8 : i32
+}

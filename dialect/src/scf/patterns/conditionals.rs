@@ -11,9 +11,9 @@ use crate::arith::{AndI, XOrI};
 use crate::cf::conditions::{assume, select, truth, uses_by};
 use crate::scf::*;
 
-/// A run of ifs is merged two at a time, and simplified in between, until one has this many
-/// results. Then the rest is merged at once, or every step would copy them all.
-const MANY_RESULTS: usize = 16;
+/// A shorter run of ifs is merged two at a time, and simplified in between. A run of this length is
+/// merged at once, or every step would go over all that is merged so far.
+const LONG_RUN: usize = 8;
 
 impl IfOp {
     /// Applies `if !c { a } else { b } = if c { b } else { a }`, if it matches.
@@ -59,10 +59,12 @@ pub(crate) fn merge_with_previous(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()>
     let first = op.previous(rw)?.cast::<IfOp>(rw)?;
     let condition = first.condition(rw);
     let following = |it: &(IfOp, bool)| related(rw, it.0.next(rw)?, condition);
-    let length = if first.outputs(rw).len() < MANY_RESULTS { 2 } else { usize::MAX };
     related(rw, *op, condition)?;
-    let run: SmallVec<[_; 2]> =
-        std::iter::successors(Some((first, true)), following).take(length).collect();
+    let mut run: SmallVec<[_; LONG_RUN]> =
+        std::iter::successors(Some((first, true)), following).collect();
+    if run.len() < LONG_RUN {
+        run.truncate(2);
+    }
 
     let results: Vec<Value> = run.iter().flat_map(|it| it.0.outputs(rw)).collect();
     let types: Types = results.iter().map(|it| it.ty(rw)).collect();
