@@ -5,6 +5,7 @@
 
 pub mod arith;
 pub mod cf;
+mod fold;
 pub mod func;
 pub mod index;
 pub mod math;

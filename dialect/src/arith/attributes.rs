@@ -21,24 +21,6 @@ define_enum! {
     storage: EnumStorage::Integer(Type::I64),
 }
 
-impl IntPredicate {
-    /// The predicate that holds exactly when this one does not.
-    pub fn inverse(self) -> Self {
-        match self {
-            Self::Eq => Self::Ne,
-            Self::Ne => Self::Eq,
-            Self::Slt => Self::Sge,
-            Self::Sle => Self::Sgt,
-            Self::Sgt => Self::Sle,
-            Self::Sge => Self::Slt,
-            Self::Ult => Self::Uge,
-            Self::Ule => Self::Ugt,
-            Self::Ugt => Self::Ule,
-            Self::Uge => Self::Ult,
-        }
-    }
-}
-
 define_enum! {
     /// How [`CmpF`](super::CmpF) compares. If an operand is NaN, the ordered predicates (`o`) are
     /// false and the unordered ones (`u`) are true.

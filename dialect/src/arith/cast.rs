@@ -4,6 +4,7 @@ use tessir_engine::constraints::FLOAT_LIKE;
 use tessir_engine::{Ir, Op, Result, Trait, Type, TypeKind, define_ops};
 
 use super::constraints::{BITCASTABLE, FIXED_WIDTH_LIKE, INDEX_CASTABLE};
+use super::rules::{float_casts, int_casts};
 use super::{FastMath, Overflow, RoundingMode};
 
 const SAME_TENSOR_DIMENSIONS: Trait =
@@ -23,6 +24,8 @@ define_ops! {
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_widens,
+        fold: int_casts::fold_extension,
+        patterns: [int_casts::merge_extensions],
     } for {
         /// Extends with zeros.
         ExtUI = "arith.extui",
@@ -38,6 +41,12 @@ define_ops! {
         format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_narrows,
+        fold: int_casts::fold_trunc,
+        patterns: [
+            int_casts::truncate_extension,
+            int_casts::merge_truncations,
+            int_casts::truncate_signed_shift,
+        ],
     }
 
     /// Converts to a wider float.
@@ -48,6 +57,7 @@ define_ops! {
         format: "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_widens,
+        fold: float_casts::fold_extension,
     }
 
     /// Rounds to a narrower float.
@@ -59,6 +69,8 @@ define_ops! {
                  `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_narrows,
+        fold: float_casts::fold_trunc,
+        patterns: [float_casts::truncate_extension, float_casts::convert_directly],
     }
 
     /// Converts to a wider float, and multiplies by a power of two.
@@ -88,6 +100,7 @@ define_ops! {
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_any_width,
+        fold: float_casts::fold_from_int,
     } for {
         /// Converts an unsigned integer to a float.
         UIToFP = "arith.uitofp",
@@ -102,6 +115,7 @@ define_ops! {
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_any_width,
+        fold: float_casts::fold_to_int,
     } for {
         /// Converts a float to an unsigned integer.
         FPToUI = "arith.fptoui",
@@ -116,6 +130,8 @@ define_ops! {
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_one_is_index,
+        fold: int_casts::fold_index_cast,
+        patterns: [int_casts::skip_extension],
     } for {
         /// Converts to or from `index`, extending with the sign.
         IndexCast = "arith.index_cast",
@@ -130,6 +146,8 @@ define_ops! {
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_same_width,
+        fold: int_casts::fold_bitcast,
+        patterns: [int_casts::merge_bitcasts],
     }
 }
 

@@ -3,6 +3,7 @@
 use tessir_engine::constraints::{BOOL_LIKE, FLOAT_LIKE};
 use tessir_engine::{Trait, define_ops};
 
+use super::rules::comparisons;
 use super::{
     BOOL_OF_SAME_SHAPE, FastMath, FloatPredicate, INTEGER_LIKE, IntPredicate, bool_of_same_shape,
 };
@@ -24,6 +25,8 @@ define_ops! {
         attributes: { predicate: IntPredicate },
         format: "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
         traits: [Pure, SameOperandTypes, GIVES_BOOLS, Elementwise],
+        fold: comparisons::fold_ints,
+        patterns: [comparisons::constant_to_right, comparisons::narrow_equality],
     }
 
     /// Compares two floats.
@@ -34,5 +37,7 @@ define_ops! {
         options: { fastmath: FastMath = FastMath::NONE },
         format: "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)",
         traits: [Pure, SameOperandTypes, GIVES_BOOLS, Elementwise],
+        fold: comparisons::fold_floats,
+        patterns: [comparisons::compare_before_conversion],
     }
 }

@@ -4,6 +4,7 @@ use tessir_engine::constraints::FLOAT_LIKE;
 use tessir_engine::define_ops;
 
 use super::FastMath;
+use super::rules::floats;
 
 define_ops! {
     pub(super) const OPS;
@@ -14,7 +15,8 @@ define_ops! {
         inferred_results: { result: FLOAT_LIKE },
         options: { fastmath: FastMath = FastMath::NONE },
         format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
-        traits: [Pure, SameOperandsAndResultType, Elementwise],
+        traits: [Pure, Involution, SameOperandsAndResultType, Elementwise],
+        fold: floats::fold_neg,
     }
 
     /// An op on two floats, which rounds to nearest.
@@ -26,22 +28,32 @@ define_ops! {
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {
         /// Addition.
-        AddF = "arith.addf" { traits: [Commutative] },
+        AddF = "arith.addf" { traits: [Commutative], fold: floats::fold_add },
         /// Subtraction.
-        SubF = "arith.subf",
+        SubF = "arith.subf" { fold: floats::fold_sub },
         /// Multiplication.
-        MulF = "arith.mulf" { traits: [Commutative] },
+        MulF = "arith.mulf" {
+            traits: [Commutative],
+            fold: floats::fold_mul,
+            patterns: [floats::cancel_signs],
+        },
         /// Division.
-        DivF = "arith.divf",
+        DivF = "arith.divf" { fold: floats::fold_div, patterns: [floats::cancel_signs] },
         /// The remainder of a division that rounds toward zero.
-        RemF = "arith.remf",
+        RemF = "arith.remf" { fold: floats::fold_rem },
         /// The maximum, or NaN if either operand is.
-        MaximumF = "arith.maximumf" { traits: [Commutative] },
+        MaximumF = "arith.maximumf" {
+            traits: [Commutative, Idempotent],
+            fold: floats::fold_maximum,
+        },
         /// The minimum, or NaN if either operand is.
-        MinimumF = "arith.minimumf" { traits: [Commutative] },
+        MinimumF = "arith.minimumf" {
+            traits: [Commutative, Idempotent],
+            fold: floats::fold_minimum,
+        },
         /// The maximum, where a NaN yields to the other operand.
-        MaxNumF = "arith.maxnumf" { traits: [Commutative] },
+        MaxNumF = "arith.maxnumf" { traits: [Commutative, Idempotent], fold: floats::fold_maxnum },
         /// The minimum, where a NaN yields to the other operand.
-        MinNumF = "arith.minnumf" { traits: [Commutative] },
+        MinNumF = "arith.minnumf" { traits: [Commutative, Idempotent], fold: floats::fold_minnum },
     }
 }

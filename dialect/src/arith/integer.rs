@@ -2,9 +2,15 @@
 
 use tessir_engine::constraints::{BOOL_LIKE, UnitAttr};
 use tessir_engine::define_ops;
+use tessir_engine::number::Int;
 use tessir_engine::text::Namer;
 
+use super::rules::bitwise::{self, fold_shift};
+use super::rules::multiplicative::{self, fold_quotient, fold_remainder};
+use super::rules::reassociation::{merge_factors, merge_offsets};
+use super::rules::{additive, extended};
 use super::{INTEGER_LIKE, Overflow};
+use crate::fold::{SIGNED_DIVISION, UNSIGNED_DIVISION};
 
 define_ops! {
     pub(super) const OPS;
@@ -18,13 +24,24 @@ define_ops! {
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {
         /// Addition.
-        AddI = "arith.addi" { traits: [Commutative] },
+        AddI = "arith.addi" {
+            traits: [Commutative],
+            fold: additive::fold_add,
+            patterns: [merge_offsets, additive::add_negated],
+        },
         /// Subtraction.
-        SubI = "arith.subi",
+        SubI = "arith.subi" {
+            fold: additive::fold_sub,
+            patterns: [merge_offsets, additive::subtract_minuend],
+        },
         /// Multiplication.
-        MulI = "arith.muli" { traits: [Commutative] },
+        MulI = "arith.muli" {
+            traits: [Commutative],
+            fold: multiplicative::fold_mul,
+            patterns: [merge_factors],
+        },
         /// A shift to the left. Shifting by the width or more gives poison.
-        ShLI = "arith.shli",
+        ShLI = "arith.shli" { fold: |op, ir| fold_shift(op, ir, Int::shl) },
     }
 
     /// An op that drops a remainder, unless it is `exact`, when having one gives poison.
@@ -36,14 +53,22 @@ define_ops! {
         traits: [SameOperandsAndResultType, Elementwise],
     } for {
         /// Unsigned division. Dividing by zero is undefined behaviour.
-        DivUI = "arith.divui" { traits: [NoEffects] },
+        DivUI = "arith.divui" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: multiplicative::fold_divui,
+        },
         /// Signed division, rounding toward zero. Dividing by zero and overflow are undefined
         /// behaviour.
-        DivSI = "arith.divsi" { traits: [NoEffects] },
+        DivSI = "arith.divsi" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: multiplicative::fold_divsi,
+        },
         /// A shift to the right that brings in zeros.
-        ShRUI = "arith.shrui" { traits: [Pure] },
+        ShRUI = "arith.shrui" { traits: [Pure], fold: |op, ir| fold_shift(op, ir, Int::lshr) },
         /// A shift to the right that brings in the sign.
-        ShRSI = "arith.shrsi" { traits: [Pure] },
+        ShRSI = "arith.shrsi" { traits: [Pure], fold: |op, ir| fold_shift(op, ir, Int::ashr) },
     }
 
     /// An op on two integers that has no flags.
@@ -54,29 +79,73 @@ define_ops! {
         traits: [SameOperandsAndResultType, Elementwise],
     } for {
         /// Unsigned division, rounding up.
-        CeilDivUI = "arith.ceildivui" { traits: [NoEffects] },
+        CeilDivUI = "arith.ceildivui" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: |op, ir| fold_quotient(op, ir, Int::ceil_udiv),
+        },
         /// Signed division, rounding up.
-        CeilDivSI = "arith.ceildivsi" { traits: [NoEffects] },
+        CeilDivSI = "arith.ceildivsi" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold_quotient(op, ir, Int::ceil_sdiv),
+        },
         /// Signed division, rounding down.
-        FloorDivSI = "arith.floordivsi" { traits: [NoEffects] },
+        FloorDivSI = "arith.floordivsi" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold_quotient(op, ir, Int::floor_sdiv),
+        },
         /// The unsigned remainder.
-        RemUI = "arith.remui" { traits: [NoEffects] },
+        RemUI = "arith.remui" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: |op, ir| fold_remainder(op, ir, Int::urem),
+        },
         /// The signed remainder, which has the sign of `lhs`.
-        RemSI = "arith.remsi" { traits: [NoEffects] },
+        RemSI = "arith.remsi" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold_remainder(op, ir, Int::srem),
+        },
         /// Bitwise and.
-        AndI = "arith.andi" { traits: [Pure, Commutative, Idempotent] },
+        AndI = "arith.andi" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_and,
+            patterns: [bitwise::narrow],
+        },
         /// Bitwise or.
-        OrI = "arith.ori" { traits: [Pure, Commutative, Idempotent] },
+        OrI = "arith.ori" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_or,
+            patterns: [bitwise::narrow],
+        },
         /// Bitwise exclusive or.
-        XOrI = "arith.xori" { traits: [Pure, Commutative] },
+        XOrI = "arith.xori" {
+            traits: [Pure, Commutative],
+            fold: bitwise::fold_xor,
+            patterns: [bitwise::invert_comparison, bitwise::narrow],
+        },
         /// The signed maximum.
-        MaxSI = "arith.maxsi" { traits: [Pure, Commutative] },
+        MaxSI = "arith.maxsi" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_maxsi,
+        },
         /// The unsigned maximum.
-        MaxUI = "arith.maxui" { traits: [Pure, Commutative] },
+        MaxUI = "arith.maxui" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_maxui,
+        },
         /// The signed minimum.
-        MinSI = "arith.minsi" { traits: [Pure, Commutative] },
+        MinSI = "arith.minsi" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_minsi,
+        },
         /// The unsigned minimum.
-        MinUI = "arith.minui" { traits: [Pure, Commutative] },
+        MinUI = "arith.minui" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_minui,
+        },
     }
 
     /// Unsigned addition that also gives the carry.
@@ -86,6 +155,8 @@ define_ops! {
         format: "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
         traits: [Pure, Commutative, SameTypes(&["lhs", "rhs", "sum"]), Elementwise],
         result_names: name_sum,
+        fold: extended::fold_add,
+        patterns: [extended::drop_carry],
     }
 
     /// Multiplication that gives both halves of the product at twice the width.
@@ -97,9 +168,15 @@ define_ops! {
         result_names: name_halves,
     } for {
         /// Signed multiplication at twice the width.
-        MulSIExtended = "arith.mulsi_extended",
+        MulSIExtended = "arith.mulsi_extended" {
+            fold: extended::fold_signed_mul,
+            patterns: [extended::drop_high_half, extended::signed_mul_by_one],
+        },
         /// Unsigned multiplication at twice the width.
-        MulUIExtended = "arith.mului_extended",
+        MulUIExtended = "arith.mului_extended" {
+            fold: extended::fold_unsigned_mul,
+            patterns: [extended::drop_high_half],
+        },
     }
 }
 

@@ -7,6 +7,8 @@ mod constant;
 mod constraints;
 mod float;
 mod integer;
+mod predicates;
+mod rules;
 mod select;
 
 use tessir_engine::interfaces::Inlining;

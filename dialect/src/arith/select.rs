@@ -5,6 +5,7 @@ use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{Ir, Op, OpState, OpView, Result, Type, define_ops};
 
 use super::bool_of_same_shape;
+use super::rules::selection;
 
 define_ops! {
     pub(super) const OPS;
@@ -23,6 +24,8 @@ define_ops! {
         parse: parse,
         print: print,
         verify: verify,
+        fold: selection::fold,
+        patterns: [selection::skip_repeated_test, selection::swap_arms, selection::to_extension],
     }
 }
 

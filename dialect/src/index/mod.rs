@@ -1,13 +1,18 @@
 //! The `index` dialect: arithmetic on integers as wide as the target's pointers.
 
+mod rules;
+
 use tessir_engine::constraints::{BoolAttr, I1, INDEX, IndexAttr, TypeConstraint};
 use tessir_engine::interfaces::Inlining;
+use tessir_engine::number::Int;
 use tessir_engine::text::Namer;
 use tessir_engine::{
     Attr, Builder, Dialect, Enum, EnumStorage, Type, Value, define_enum, define_ops,
 };
 
+use self::rules::{fold, fold_offset, reassociate};
 use crate::arith::verify_one_is_index;
+use crate::fold::{SIGNED_DIVISION, UNSIGNED_DIVISION};
 
 /// The `index` dialect.
 pub static DIALECT: Dialect = Dialect {
@@ -52,45 +57,112 @@ define_ops! {
         traits: [],
     } for {
         /// Addition.
-        Add = "index.add" { traits: [Pure, Commutative] },
+        Add = "index.add" {
+            traits: [Pure, Commutative],
+            fold: |op, ir| fold_offset(op, ir, |a, b| Some(a.wrapping_add(b))),
+            patterns: [reassociate],
+        },
         /// Subtraction.
-        Sub = "index.sub" { traits: [Pure] },
+        Sub = "index.sub" {
+            traits: [Pure],
+            fold: |op, ir| fold_offset(op, ir, |a, b| Some(a.wrapping_sub(b))),
+        },
         /// Multiplication.
-        Mul = "index.mul" { traits: [Pure, Commutative] },
+        Mul = "index.mul" {
+            traits: [Pure, Commutative],
+            fold: rules::fold_mul,
+            patterns: [reassociate],
+        },
         /// Signed division, rounding toward zero.
-        DivS = "index.divs" { traits: [NoEffects] },
+        DivS = "index.divs" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold(op, ir, Int::sdiv),
+        },
         /// Unsigned division.
-        DivU = "index.divu" { traits: [NoEffects] },
+        DivU = "index.divu" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: |op, ir| fold(op, ir, Int::udiv),
+        },
         /// Signed division, rounding up.
-        CeilDivS = "index.ceildivs" { traits: [NoEffects] },
+        CeilDivS = "index.ceildivs" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold(op, ir, rules::ceil_divide),
+        },
         /// Unsigned division, rounding up.
-        CeilDivU = "index.ceildivu" { traits: [NoEffects] },
+        CeilDivU = "index.ceildivu" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: |op, ir| fold(op, ir, Int::ceil_udiv),
+        },
         /// Signed division, rounding down.
-        FloorDivS = "index.floordivs" { traits: [NoEffects] },
+        FloorDivS = "index.floordivs" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold(op, ir, Int::floor_sdiv),
+        },
         /// The signed remainder, which has the sign of `lhs`.
-        RemS = "index.rems" { traits: [NoEffects] },
+        RemS = "index.rems" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold(op, ir, Int::srem),
+        },
         /// The unsigned remainder.
-        RemU = "index.remu" { traits: [NoEffects] },
+        RemU = "index.remu" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: |op, ir| fold(op, ir, Int::urem),
+        },
         /// The signed maximum.
-        MaxS = "index.maxs" { traits: [Pure, Commutative] },
+        MaxS = "index.maxs" {
+            traits: [Pure, Commutative],
+            fold: |op, ir| fold(op, ir, |a, b| Some(a.smax(b))),
+            patterns: [reassociate],
+        },
         /// The unsigned maximum.
-        MaxU = "index.maxu" { traits: [Pure, Commutative] },
+        MaxU = "index.maxu" {
+            traits: [Pure, Commutative],
+            fold: |op, ir| fold(op, ir, |a, b| Some(a.umax(b))),
+            patterns: [reassociate],
+        },
         /// The signed minimum.
-        MinS = "index.mins" { traits: [Pure, Commutative] },
+        MinS = "index.mins" {
+            traits: [Pure, Commutative],
+            fold: |op, ir| fold(op, ir, |a, b| Some(a.smin(b))),
+            patterns: [reassociate],
+        },
         /// The unsigned minimum.
-        MinU = "index.minu" { traits: [Pure, Commutative] },
+        MinU = "index.minu" {
+            traits: [Pure, Commutative],
+            fold: |op, ir| fold(op, ir, |a, b| Some(a.umin(b))),
+            patterns: [reassociate],
+        },
         /// A shift to the left. Shifting by the width or more gives poison.
-        Shl = "index.shl" { traits: [Pure] },
+        Shl = "index.shl" { traits: [Pure], fold: |op, ir| fold(op, ir, Int::shl) },
         /// A shift to the right that brings in the sign.
-        ShrS = "index.shrs" { traits: [Pure] },
+        ShrS = "index.shrs" { traits: [Pure], fold: |op, ir| fold(op, ir, Int::ashr) },
         /// A shift to the right that brings in zeros.
-        ShrU = "index.shru" { traits: [Pure] },
+        ShrU = "index.shru" { traits: [Pure], fold: |op, ir| fold(op, ir, Int::lshr) },
         /// Bitwise and.
-        And = "index.and" { traits: [Pure, Commutative] },
+        And = "index.and" {
+            traits: [Pure, Commutative],
+            fold: |op, ir| fold(op, ir, |a, b| Some(a & b)),
+            patterns: [reassociate],
+        },
         /// Bitwise or.
-        Or = "index.or" { traits: [Pure, Commutative] },
+        Or = "index.or" {
+            traits: [Pure, Commutative],
+            fold: |op, ir| fold(op, ir, |a, b| Some(a | b)),
+            patterns: [reassociate],
+        },
         /// Bitwise exclusive or.
-        XOr = "index.xor" { traits: [Pure, Commutative] },
+        XOr = "index.xor" {
+            traits: [Pure, Commutative],
+            fold: |op, ir| fold(op, ir, |a, b| Some(a ^ b)),
+            patterns: [reassociate],
+        },
     }
 
     /// A conversion between `index` and an integer, which extends or truncates.
@@ -100,6 +172,7 @@ define_ops! {
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Pure],
         verify: verify_one_is_index,
+        fold: rules::fold_cast,
     } for {
         /// Converts, extending with the sign.
         CastS = "index.casts",
@@ -114,6 +187,8 @@ define_ops! {
         attributes: { predicate as "pred": Predicate },
         format: "$pred `(` $lhs `,` $rhs `)` attr-dict",
         traits: [Pure],
+        fold: rules::fold_cmp,
+        patterns: [rules::compare_terms],
     }
 
     /// The width of an index on the target, in bits.

@@ -1,11 +1,16 @@
 //! The `math` dialect: elementary functions, and counting bits.
 
+mod folds;
+
 use tessir_engine::constraints::{BOOL_LIKE, FLOAT_LIKE};
 use tessir_engine::interfaces::Inlining;
+use tessir_engine::number::{Float, Int, Rounding};
 use tessir_engine::text::Namer;
-use tessir_engine::{Dialect, define_ops};
+use tessir_engine::{Dialect, Op, define_ops};
 
+use self::folds::{count, native, native_from, native_pair, power, round, unsigned};
 use crate::arith::{self, BOOL_OF_SAME_SHAPE, FastMath, INTEGER_LIKE, bool_of_same_shape};
+use crate::fold::{float, floats, int, ints};
 
 /// The `math` dialect.
 pub static DIALECT: Dialect = Dialect {
@@ -27,65 +32,67 @@ define_ops! {
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {
         /// The absolute value.
-        AbsF = "math.absf",
+        AbsF = "math.absf" { fold: |op: Op, ir| float(op, ir, Float::abs) },
         /// The inverse cosine.
-        Acos = "math.acos",
+        Acos = "math.acos" { fold: |op, ir| native(op, ir, f32::acos, f64::acos) },
         /// The inverse hyperbolic cosine.
-        Acosh = "math.acosh",
+        Acosh = "math.acosh" { fold: |op, ir| native(op, ir, libm::acoshf, libm::acosh) },
         /// The inverse sine.
-        Asin = "math.asin",
+        Asin = "math.asin" { fold: |op, ir| native(op, ir, f32::asin, f64::asin) },
         /// The inverse hyperbolic sine.
-        Asinh = "math.asinh",
+        Asinh = "math.asinh" { fold: |op, ir| native(op, ir, libm::asinhf, libm::asinh) },
         /// The inverse tangent.
-        Atan = "math.atan",
+        Atan = "math.atan" { fold: |op, ir| native(op, ir, f32::atan, f64::atan) },
         /// The inverse hyperbolic tangent.
-        Atanh = "math.atanh",
+        Atanh = "math.atanh" { fold: |op, ir| native(op, ir, libm::atanhf, libm::atanh) },
         /// The cube root.
         Cbrt = "math.cbrt",
         /// Rounds up.
-        Ceil = "math.ceil",
+        Ceil = "math.ceil" { fold: |op, ir| round(op, ir, Rounding::Up) },
         /// The cosine.
-        Cos = "math.cos",
+        Cos = "math.cos" { fold: |op, ir| native(op, ir, f32::cos, f64::cos) },
         /// The hyperbolic cosine.
-        Cosh = "math.cosh",
+        Cosh = "math.cosh" { fold: |op, ir| native(op, ir, f32::cosh, f64::cosh) },
         /// The error function.
-        Erf = "math.erf",
+        Erf = "math.erf" { fold: |op, ir| native(op, ir, libm::erff, libm::erf) },
         /// One minus the error function.
-        Erfc = "math.erfc",
+        Erfc = "math.erfc" { fold: |op, ir| native(op, ir, libm::erfcf, libm::erfc) },
         /// The power of e.
-        Exp = "math.exp",
+        Exp = "math.exp" { fold: |op, ir| native(op, ir, f32::exp, f64::exp) },
         /// The power of two.
-        Exp2 = "math.exp2",
+        Exp2 = "math.exp2" { fold: |op, ir| native(op, ir, f32::exp2, f64::exp2) },
         /// The power of e, minus one.
-        ExpM1 = "math.expm1",
+        ExpM1 = "math.expm1" { fold: |op, ir| native(op, ir, f32::exp_m1, f64::exp_m1) },
         /// Rounds down.
-        Floor = "math.floor",
+        Floor = "math.floor" { fold: |op, ir| round(op, ir, Rounding::Down) },
         /// The natural logarithm.
-        Log = "math.log",
+        Log = "math.log" { fold: |op, ir| unsigned(op, ir, f32::ln, f64::ln) },
         /// The logarithm to base ten.
-        Log10 = "math.log10",
+        Log10 = "math.log10" { fold: |op, ir| unsigned(op, ir, f32::log10, f64::log10) },
         /// The natural logarithm of one more than the operand.
-        Log1p = "math.log1p",
+        Log1p = "math.log1p" {
+            fold: |op, ir| native_from(op, ir, Some(-1.0), f32::ln_1p, f64::ln_1p),
+        },
         /// The logarithm to base two.
-        Log2 = "math.log2",
+        Log2 = "math.log2" { fold: |op, ir| unsigned(op, ir, f32::log2, f64::log2) },
         /// Rounds to the nearest integer, and away from zero on a tie.
-        Round = "math.round",
+        Round = "math.round" { fold: |op, ir| round(op, ir, Rounding::NearestAway) },
         /// Rounds to the nearest integer, and to the even one on a tie.
-        RoundEven = "math.roundeven",
+        RoundEven = "math.roundeven" { fold: |op, ir| round(op, ir, Rounding::NearestEven) },
         /// One over the square root.
         Rsqrt = "math.rsqrt",
         /// The sine.
-        Sin = "math.sin",
+        Sin = "math.sin" { fold: |op, ir| native(op, ir, f32::sin, f64::sin) },
         /// The hyperbolic sine.
-        Sinh = "math.sinh",
+        Sinh = "math.sinh" { fold: |op, ir| native(op, ir, f32::sinh, f64::sinh) },
         /// The square root.
-        Sqrt = "math.sqrt",
+        Sqrt = "math.sqrt" { fold: |op, ir| unsigned(op, ir, f32::sqrt, f64::sqrt) },
         /// The tangent.
-        Tan = "math.tan",
+        Tan = "math.tan" { fold: |op, ir| native(op, ir, f32::tan, f64::tan) },
         /// The hyperbolic tangent.
-        Tanh = "math.tanh",
+        Tanh = "math.tanh" { fold: |op, ir| native(op, ir, f32::tanh, f64::tanh) },
         /// Rounds toward zero.
-        Trunc = "math.trunc",
+        Trunc = "math.trunc" { fold: |op, ir| round(op, ir, Rounding::TowardZero) },
     }
 
     /// A function of two floats.
@@ -97,11 +104,11 @@ define_ops! {
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {
         /// The angle of the point whose `y` is `lhs` and whose `x` is `rhs`.
-        Atan2 = "math.atan2",
+        Atan2 = "math.atan2" { fold: |op, ir| native_pair(op, ir, f32::atan2, f64::atan2) },
         /// The magnitude of `lhs` with the sign of `rhs`.
-        CopySign = "math.copysign",
+        CopySign = "math.copysign" { fold: |op: Op, ir| floats(op, ir, Float::copysign) },
         /// `lhs` to the power `rhs`.
-        PowF = "math.powf",
+        PowF = "math.powf" { fold: |op, ir| native_pair(op, ir, f32::powf, f64::powf) },
     }
 
     /// `a * b + c`, rounded once.
@@ -155,13 +162,13 @@ define_ops! {
         ],
     } for {
         /// Whether it is neither infinite nor NaN.
-        IsFinite = "math.isfinite",
+        IsFinite = "math.isfinite" { fold: |op: Op, ir| float(op, ir, Float::is_finite) },
         /// Whether it is infinite.
-        IsInf = "math.isinf",
+        IsInf = "math.isinf" { fold: |op: Op, ir| float(op, ir, Float::is_infinite) },
         /// Whether it is NaN.
-        IsNaN = "math.isnan",
+        IsNaN = "math.isnan" { fold: |op: Op, ir| float(op, ir, Float::is_nan) },
         /// Whether it is finite, and neither zero nor denormal.
-        IsNormal = "math.isnormal",
+        IsNormal = "math.isnormal" { fold: |op: Op, ir| float(op, ir, Float::is_normal) },
     }
 
     /// A function of one integer.
@@ -172,13 +179,13 @@ define_ops! {
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {
         /// The absolute value. The smallest signed value is its own.
-        AbsI = "math.absi",
+        AbsI = "math.absi" { fold: |op: Op, ir| int(op, ir, Int::abs) },
         /// The number of zeros above the highest set bit.
-        CountLeadingZeros = "math.ctlz",
+        CountLeadingZeros = "math.ctlz" { fold: |op, ir| count(op, ir, Int::leading_zeros) },
         /// The number of zeros below the lowest set bit.
-        CountTrailingZeros = "math.cttz",
+        CountTrailingZeros = "math.cttz" { fold: |op, ir| count(op, ir, Int::trailing_zeros) },
         /// The number of set bits.
-        CtPop = "math.ctpop",
+        CtPop = "math.ctpop" { fold: |op, ir| count(op, ir, Int::count_ones) },
     }
 
     /// A signed integer to the power of another, rounded toward zero and wrapped.
@@ -187,6 +194,7 @@ define_ops! {
         inferred_results: { result: INTEGER_LIKE },
         format: "$lhs `,` $rhs attr-dict `:` type($result)",
         traits: [Pure, SameOperandsAndResultType, Elementwise],
+        fold: |op: Op, ir| ints(op, ir, power),
     }
 }
 

@@ -1,0 +1,78 @@
+//! What the predicates of comparisons mean.
+
+use std::cmp::Ordering;
+
+use tessir_engine::number::Int;
+
+use super::{FloatPredicate, IntPredicate};
+
+impl IntPredicate {
+    /// Whether `lhs` and `rhs` are so related.
+    #[inline]
+    pub fn holds(self, lhs: &Int, rhs: &Int) -> bool {
+        self.accepts(if self.is_signed() { lhs.scmp(rhs) } else { lhs.ucmp(rhs) })
+    }
+
+    /// Whether it holds of operands that are in this order.
+    #[inline]
+    pub fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Self::Eq => order.is_eq(),
+            Self::Ne => order.is_ne(),
+            Self::Slt | Self::Ult => order.is_lt(),
+            Self::Sle | Self::Ule => order.is_le(),
+            Self::Sgt | Self::Ugt => order.is_gt(),
+            Self::Sge | Self::Uge => order.is_ge(),
+        }
+    }
+
+    /// Whether it reads its operands as signed.
+    #[inline]
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::Slt | Self::Sle | Self::Sgt | Self::Sge)
+    }
+
+    /// Whether it is `eq` or `ne`.
+    #[inline]
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Eq | Self::Ne)
+    }
+
+    /// The predicate that holds exactly when this one does not.
+    pub fn inverse(self) -> Self {
+        use IntPredicate::*;
+        self.partner(&[(Eq, Ne), (Slt, Sge), (Sle, Sgt), (Ult, Uge), (Ule, Ugt)])
+    }
+
+    /// The predicate that says the same with the operands exchanged.
+    pub fn swapped(self) -> Self {
+        use IntPredicate::*;
+        self.partner(&[(Slt, Sgt), (Sle, Sge), (Ult, Ugt), (Ule, Uge)])
+    }
+
+    fn partner(self, pairs: &[(Self, Self)]) -> Self {
+        let pair = pairs.iter().find(|&&(a, b)| self == a || self == b);
+        pair.map_or(self, |&(a, b)| if self == a { b } else { a })
+    }
+}
+
+impl FloatPredicate {
+    /// Whether it holds of operands that are in this order, or in none because one is NaN.
+    #[inline]
+    pub fn accepts(self, order: Option<Ordering>) -> bool {
+        use FloatPredicate::*;
+        let Some(order) = order else {
+            return matches!(self, Ueq | Ugt | Uge | Ult | Ule | Une | Uno | True);
+        };
+        match self {
+            False | Uno => false,
+            True | Ord => true,
+            Oeq | Ueq => order.is_eq(),
+            One | Une => order.is_ne(),
+            Olt | Ult => order.is_lt(),
+            Ole | Ule => order.is_le(),
+            Ogt | Ugt => order.is_gt(),
+            Oge | Uge => order.is_ge(),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Asking what constant a value is.
+
+use tessir_engine::number::{Float, Int};
+use tessir_engine::{Attr, Context, Folder, Ir, Value};
+
+use crate::ub;
+
+/// Questions about constants, for folds and patterns alike. A splat counts as its element.
+pub(crate) trait Known {
+    /// The constant that `value` is, and the context to read it in.
+    fn lookup(&self, value: Value) -> Option<(Attr, &Context)>;
+
+    /// The integer that `value`, or each of its elements, is.
+    #[inline]
+    fn int(&self, value: Value) -> Option<Int> {
+        let (attr, cx) = self.lookup(value)?;
+        attr.as_integer(cx).or_else(|| attr.as_dense(cx)?.splat_value()?.as_integer(cx))
+    }
+
+    /// The float that `value`, or each of its elements, is.
+    #[inline]
+    fn float(&self, value: Value) -> Option<Float> {
+        let (attr, cx) = self.lookup(value)?;
+        attr.as_float(cx).or_else(|| attr.as_dense(cx)?.splat_value()?.as_float(cx))
+    }
+
+    /// The integer that `value` is, if it is no vector or tensor.
+    #[inline]
+    fn scalar_int(&self, value: Value) -> Option<Int> {
+        let (attr, cx) = self.lookup(value)?;
+        attr.as_integer(cx)
+    }
+
+    #[inline]
+    fn is_zero(&self, value: Value) -> bool {
+        self.int(value).is_some_and(|it| it.is_zero())
+    }
+
+    #[inline]
+    fn is_one(&self, value: Value) -> bool {
+        self.int(value).is_some_and(|it| it.is_one())
+    }
+
+    #[inline]
+    fn is_all_ones(&self, value: Value) -> bool {
+        self.int(value).is_some_and(|it| it.is_all_ones())
+    }
+
+    #[inline]
+    fn is_poison(&self, value: Value) -> bool {
+        self.lookup(value).is_some_and(|(attr, cx)| ub::is_poison(cx, attr))
+    }
+}
+
+impl Known for Ir {
+    #[inline]
+    fn lookup(&self, value: Value) -> Option<(Attr, &Context)> {
+        Some((value.constant(self)?, self))
+    }
+}
+
+impl Known for Folder<'_> {
+    #[inline]
+    fn lookup(&self, value: Value) -> Option<(Attr, &Context)> {
+        Some((self.constant(value)?, self))
+    }
+}

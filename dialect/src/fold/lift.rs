@@ -1,0 +1,198 @@
+//! Applying a function of numbers to constants: scalars, splats and dense elements.
+//!
+//! A splat is computed once, whatever its shape. If an operand is poison, so is the result. If the
+//! function gives `None` for any element, nothing is folded.
+
+use tessir_engine::number::{Float, Int};
+use tessir_engine::{Attr, Context, Dense, Folded, Folder, Op, Type};
+
+use crate::ub;
+
+/// Folds an op of one integer.
+#[inline]
+pub(crate) fn int<R: Outcome>(
+    op: impl Into<Op>,
+    ir: &Folder<'_>,
+    f: impl Fn(&Int) -> R,
+) -> Option<Folded> {
+    unary(op.into(), ir, f)
+}
+
+/// Folds an op of two integers.
+#[inline]
+pub(crate) fn ints<R: Outcome>(
+    op: impl Into<Op>,
+    ir: &Folder<'_>,
+    f: impl Fn(&Int, &Int) -> R,
+) -> Option<Folded> {
+    binary(op.into(), ir, f)
+}
+
+/// Folds an op of one float.
+#[inline]
+pub(crate) fn float<R: Outcome>(
+    op: impl Into<Op>,
+    ir: &Folder<'_>,
+    f: impl Fn(Float) -> R,
+) -> Option<Folded> {
+    unary(op.into(), ir, |&a| f(a))
+}
+
+/// Folds an op of two floats.
+#[inline]
+pub(crate) fn floats<R: Outcome>(
+    op: impl Into<Op>,
+    ir: &Folder<'_>,
+    f: impl Fn(Float, Float) -> R,
+) -> Option<Folded> {
+    binary(op.into(), ir, |&a, &b| f(a, b))
+}
+
+#[inline]
+fn unary<N: Number, R: Outcome>(op: Op, ir: &Folder<'_>, f: impl Fn(&N) -> R) -> Option<Folded> {
+    let operand = ir.constant(op.operand(ir, 0))?;
+    map(ir, operand, op.result(ir, 0).ty(ir), f).map(Folded::Constant)
+}
+
+#[inline]
+fn binary<N: Number, R: Outcome>(
+    op: Op,
+    ir: &Folder<'_>,
+    f: impl Fn(&N, &N) -> R,
+) -> Option<Folded> {
+    match (ir.constant(op.operand(ir, 0)), ir.constant(op.operand(ir, 1))) {
+        (Some(lhs), Some(rhs)) => zip(ir, lhs, rhs, op.result(ir, 0).ty(ir), f),
+        (lhs, rhs) => lhs.or(rhs).filter(|&only| ub::is_poison(ir, only)),
+    }
+    .map(Folded::Constant)
+}
+
+/// The constant of type `ty` that has `f` of each element of `operand`.
+#[inline]
+fn map<N: Number, R: Outcome>(
+    cx: &Context,
+    operand: Attr,
+    ty: Type,
+    f: impl Fn(&N) -> R,
+) -> Option<Attr> {
+    zip(cx, operand, operand, ty, |a, _| f(a))
+}
+
+/// The constant of type `ty` that has `f` of each pair of elements of `lhs` and `rhs`.
+#[inline]
+pub(crate) fn zip<N: Number, R: Outcome>(
+    cx: &Context,
+    lhs: Attr,
+    rhs: Attr,
+    ty: Type,
+    f: impl Fn(&N, &N) -> R,
+) -> Option<Attr> {
+    match (N::read(cx, lhs), N::read(cx, rhs)) {
+        (Some(a), Some(b)) => Some(f(&a, &b).number()?.to_attr(cx, ty)),
+        _ => zip_elements(cx, lhs, rhs, ty, &|a, b| f(a, b).number()),
+    }
+}
+
+/// Takes `f` by reference, so that there is a copy for each kind of number and not for each fold.
+#[cold]
+fn zip_elements<N: Number, R: Number>(
+    cx: &Context,
+    lhs: Attr,
+    rhs: Attr,
+    ty: Type,
+    f: &dyn Fn(&N, &N) -> Option<R>,
+) -> Option<Attr> {
+    if let Some(poison) = [lhs, rhs].into_iter().find(|&it| ub::is_poison(cx, it)) {
+        return Some(poison);
+    }
+    let has_shape = |dense: &Dense<'_>| dense.ty().shape(cx) == ty.shape(cx);
+    let (lhs, rhs) = (lhs.as_dense(cx).filter(has_shape)?, rhs.as_dense(cx).filter(has_shape)?);
+    if let (Some(a), Some(b)) = (lhs.splat_value(), rhs.splat_value()) {
+        let element = f(&N::read(cx, a)?, &N::read(cx, b)?)?;
+        return Some(Attr::splat(cx, ty, element.to_attr(cx, ty.element_or_self(cx))));
+    }
+    let elements = N::elements(lhs)?.zip(N::elements(rhs)?).map(|(a, b)| f(&a, &b));
+    Some(R::to_dense(cx, ty, elements.collect::<Option<_>>()?))
+}
+
+/// What a constant's elements are read as.
+pub(crate) trait Number: Sized {
+    fn read(cx: &Context, attr: Attr) -> Option<Self>;
+    fn elements(dense: Dense<'_>) -> Option<impl Iterator<Item = Self>>;
+    fn to_attr(&self, cx: &Context, ty: Type) -> Attr;
+    fn to_dense(cx: &Context, ty: Type, elements: Vec<Self>) -> Attr;
+}
+
+impl Number for Int {
+    #[inline]
+    fn read(cx: &Context, attr: Attr) -> Option<Self> {
+        attr.as_integer(cx)
+    }
+
+    fn elements(dense: Dense<'_>) -> Option<impl Iterator<Item = Self>> {
+        dense.ints()
+    }
+
+    #[inline]
+    fn to_attr(&self, cx: &Context, ty: Type) -> Attr {
+        Attr::integer(cx, ty, self)
+    }
+
+    fn to_dense(cx: &Context, ty: Type, elements: Vec<Self>) -> Attr {
+        Attr::dense_ints(cx, ty, elements)
+    }
+}
+
+impl Number for Float {
+    #[inline]
+    fn read(cx: &Context, attr: Attr) -> Option<Self> {
+        attr.as_float(cx)
+    }
+
+    fn elements(dense: Dense<'_>) -> Option<impl Iterator<Item = Self>> {
+        dense.floats()
+    }
+
+    #[inline]
+    fn to_attr(&self, cx: &Context, _: Type) -> Attr {
+        Attr::float(cx, *self)
+    }
+
+    fn to_dense(cx: &Context, ty: Type, elements: Vec<Self>) -> Attr {
+        Attr::dense_floats(cx, ty, elements)
+    }
+}
+
+/// What a lifted function can give: a number, a `bool`, or an `Option` of either.
+pub(crate) trait Outcome {
+    type Number: Number;
+
+    fn number(self) -> Option<Self::Number>;
+}
+
+impl<N: Number> Outcome for N {
+    type Number = N;
+
+    #[inline]
+    fn number(self) -> Option<N> {
+        Some(self)
+    }
+}
+
+impl Outcome for bool {
+    type Number = Int;
+
+    #[inline]
+    fn number(self) -> Option<Int> {
+        Some(Int::from_bool(self))
+    }
+}
+
+impl<R: Outcome> Outcome for Option<R> {
+    type Number = R::Number;
+
+    #[inline]
+    fn number(self) -> Option<R::Number> {
+        self?.number()
+    }
+}
