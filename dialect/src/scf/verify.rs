@@ -142,7 +142,8 @@ pub(super) fn verify_parallel(op: ParallelOp, ir: &Ir) -> Result {
     if rank == 0 {
         return fail("needs at least one tuple element for lowerBound, upperBound and step");
     }
-    if op.lowers(ir).len() != rank || op.uppers(ir).len() != rank {
+    // Bounds beyond the number of steps mean nothing, but other tools write them and MLIR agrees.
+    if op.lowers(ir).len() < rank || op.uppers(ir).len() < rank {
         return fail("expects as many lower and upper bounds as steps");
     }
     if op.steps(ir).any(is_backward) {
