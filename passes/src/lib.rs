@@ -40,6 +40,7 @@ pub fn registry() -> PassRegistry {
         &spirv::SPIRV_PROMOTE_TO_REPLICATED_CONSTANTS,
         &spirv::SPIRV_REWRITE_INSERTS,
         &spirv::SPIRV_UNIFY_ALIASED_RESOURCE,
+        &spirv::SPIRV_UPDATE_VCE,
         &spirv::SPIRV_WEBGPU_PREPARE,
         &STRIP_DEBUGINFO,
         &SYMBOL_DCE,

@@ -7,6 +7,7 @@ mod lower_abi;
 mod replicate_constants;
 mod rewrite_inserts;
 mod unify_aliased;
+mod update_vce;
 mod webgpu_prepare;
 
 use tessir_engine::{Error, Ir, Op};
@@ -17,6 +18,7 @@ pub use lower_abi::SPIRV_LOWER_ABI_ATTRS;
 pub use replicate_constants::SPIRV_PROMOTE_TO_REPLICATED_CONSTANTS;
 pub use rewrite_inserts::SPIRV_REWRITE_INSERTS;
 pub use unify_aliased::SPIRV_UNIFY_ALIASED_RESOURCE;
+pub use update_vce::SPIRV_UPDATE_VCE;
 pub use webgpu_prepare::SPIRV_WEBGPU_PREPARE;
 
 /// The error for an op that a pass must change, and cannot.

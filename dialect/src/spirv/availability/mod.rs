@@ -1,17 +1,75 @@
-//! What ops, types and enum values need of a target.
+//! What ops, types and enum values need of a target, and what a target allows.
+//!
+//! The functions here hand each [`Requirement`] to a closure, so asking allocates nothing. A
+//! [`TargetEnv`] answers yes or no.
+//!
+//! ```
+//! use tessir_dialect::spirv::availability::TargetEnv;
+//! use tessir_dialect::spirv::{Capability, StorageClass, Version, opcode};
+//! use tessir_engine::{Context, Type};
+//!
+//! let cx = Context::new();
+//! let target = TargetEnv::new(Version::V1_3, &[Capability::StorageBuffer16BitAccess], &[]);
+//! assert!(target.allows_type(&cx, Type::F16, Some(StorageClass::StorageBuffer)));
+//! assert!(!target.allows_type(&cx, Type::F16, None));
+//! assert!(!target.allows_instruction(opcode::GroupNonUniformElect));
+//! ```
 
+mod adjustments;
+mod ops;
 mod sets;
+mod target;
+mod types;
 
+pub use adjustments::{extensions_in, first_version_with, implied_by, usual_version_with};
+pub use ops::{of_details, of_instruction, of_op, types_in};
 pub use sets::{Feature, FeatureSet};
+pub use target::TargetEnv;
+use tessir_engine::{Enum, EnumDef};
+pub use types::of_type;
 
-use super::{Extension, Version};
+use super::grammar::{Kind, Needs};
+use super::{Capability, Extension, Version};
 
-/// The first version in which a module can declare `extension`.
-pub fn first_version_with(extension: Extension) -> Version {
-    use Extension::*;
-    match extension {
-        SPV_KHR_vulkan_memory_model => Version::V1_3,
-        SPV_EXT_mesh_shader => Version::V1_4,
-        _ => Version::V1_0,
+/// One thing that a target must have.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Requirement {
+    /// This version or a later one.
+    Since(Version),
+    /// This version or an earlier one.
+    Until(Version),
+    /// One of these extensions. A version has those that it [includes](extensions_in).
+    Extension(&'static [Extension]),
+    /// One of these capabilities, or one that [implies](implied_by) it.
+    Capability(&'static [Capability]),
+}
+
+/// Gives `need` what a value of an enum, or each member of a bit set, requires.
+///
+/// For a capability, that is what it takes to declare it.
+pub fn of_enum<E: Enum>(value: E, need: &mut impl FnMut(Requirement)) {
+    of_word(E::DEF, value.bits(), need);
+}
+
+fn of_word(def: &EnumDef, word: u32, need: &mut impl FnMut(Requirement)) {
+    let Some(kind) = Kind::of(def) else { return };
+    for enumerant in kind.enumerants(word).flatten() {
+        of_needs(adjustments::enumerant(kind, enumerant), need);
+    }
+}
+
+#[inline]
+fn of_needs(needs: Needs, need: &mut impl FnMut(Requirement)) {
+    // The version that has something without its extension includes that extension.
+    match needs.since {
+        _ if !needs.extensions.is_empty() => need(Requirement::Extension(needs.extensions)),
+        None | Some(Version::V1_0) => {}
+        Some(first) => need(Requirement::Since(first)),
+    }
+    if let Some(last) = needs.until {
+        need(Requirement::Until(last));
+    }
+    if !needs.capabilities.is_empty() {
+        need(Requirement::Capability(needs.capabilities));
     }
 }

@@ -8,8 +8,10 @@ use super::index::Index;
 use super::types::Shape;
 use crate::spirv::Decoration::{self, *};
 use crate::spirv::binary::words::Instruction;
-use crate::spirv::grammar::{self, Class};
-use crate::spirv::{Capability, LinkageType, MemoryModel, StorageClass, Version, opcode as op};
+use crate::spirv::grammar::{self, Category, Class, Kind};
+use crate::spirv::{
+    self, Capability, LinkageType, MemoryModel, StorageClass, Version, opcode as op,
+};
 
 /// Stands for the member where a decoration is on the id itself.
 const WHOLE: u32 = u32::MAX;
@@ -92,6 +94,11 @@ impl Decorations {
         self.from(target, decoration, WHOLE).next().map(|it| it.value)
     }
 
+    /// Whether any id is decorated as this built-in.
+    pub fn has_built_in(&self, built_in: spirv::BuiltIn) -> bool {
+        self.applied.iter().any(|it| it.decoration == BuiltIn && it.value == built_in.bits())
+    }
+
     /// How many members of a struct have `decoration`.
     pub fn members_with(&self, target: u32, decoration: Decoration) -> usize {
         let mut previous = WHOLE;
@@ -123,6 +130,10 @@ impl Index<'_> {
                     || self.features.memory_model != Some(MemoryModel::Vulkan),
                 "cannot be used with the Vulkan memory model"
             );
+            let parameters =
+                Kind::Decoration.enumerant(decoration.bits()).map_or(&[][..], |it| it.parameters);
+            let takes_ids = parameters.iter().any(|it| it.kind.category() == Category::Id);
+            require!(!takes_ids || inst.code() != op::Decorate, "takes ids, so needs OpDecorateId");
             self.check_company(target, decoration, member)?;
             if member == WHOLE {
                 return self.check_target(source, target, decoration);
@@ -187,9 +198,29 @@ impl Index<'_> {
                 ),
                 "an array or a pointer type",
             ),
-            BuiltIn => (is_variable || self.is_constant(target), "a variable or a constant"),
+            BuiltIn
+                if self.decorations.value(target, BuiltIn)
+                    == Some(spirv::BuiltIn::WorkgroupSize.bits()) =>
+            {
+                (is_variable || self.is_constant(target), "a variable or a constant")
+            }
+            BuiltIn => (is_variable, "a variable"),
+            Component if is_variable => (
+                matches!(shape.storage, Some(StorageClass::Input | StorageClass::Output)),
+                "an input or an output",
+            ),
+            Uniform | UniformId => (self.definition(target).is_value, "a value"),
+            NonReadable if is_object => (self.is_resource(shape), "a buffer or a storage image"),
             NonWritable if is_object => {
-                (self.can_be_non_writable(shape), "a buffer or a storage image")
+                let is_own = is_variable
+                    && matches!(
+                        shape.storage,
+                        Some(StorageClass::Function | StorageClass::Private)
+                    );
+                (
+                    self.is_resource(shape) || is_own && self.features.version >= Version::V1_4,
+                    "a buffer, a storage image, or from v1.4 a Private or Function variable",
+                )
             }
             NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Aliased | Volatile
             | Coherent | NonWritable | NonReadable | XfbBuffer | XfbStride | Component | Stream
@@ -215,7 +246,7 @@ impl Index<'_> {
             }
             RelaxedPrecision => {
                 let class = grammar::instruction(code).map(|entry| entry.class);
-                (class != Some(Class::TypeDeclaration) || code == op::TypeStruct, "a value")
+                (class != Some(Class::TypeDeclaration), "a value or a member")
             }
             _ => return Ok(()),
         };
@@ -223,17 +254,15 @@ impl Index<'_> {
         Ok(())
     }
 
-    fn can_be_non_writable(&self, pointer: &Shape) -> bool {
+    /// Whether `pointer` can be to a buffer, a storage image or a tensor.
+    fn is_resource(&self, pointer: &Shape) -> bool {
         let pointee = self.without_arrays(pointer.element);
         match pointer.storage.unwrap_or_default() {
-            StorageClass::Function | StorageClass::Private => {
-                self.features.version >= Version::V1_4
-            }
-            StorageClass::Input | StorageClass::Output | StorageClass::Workgroup => false,
-            StorageClass::Uniform | StorageClass::StorageBuffer => {
-                pointee.code == op::TypeStruct || pointer.code != op::TypePointer
-            }
-            _ => true,
+            _ if pointer.code != op::TypePointer => true,
+            StorageClass::Uniform => self.is_block(pointee.id),
+            StorageClass::StorageBuffer => pointee.code == op::TypeStruct,
+            StorageClass::PhysicalStorageBuffer => true,
+            _ => pointee.code == op::TypeTensorARM || self.is_storage_image(pointee),
         }
     }
 
@@ -244,12 +273,20 @@ impl Index<'_> {
         if !matches!(storage, Uniform | StorageBuffer | PushConstant) || !self.is_block(block) {
             return Ok(());
         }
-        let (mut pending, mut seen) = (vec![block], HashSet::new());
-        while let Some(id) = pending.pop() {
+        let (mut pending, mut seen) = (vec![(block, false)], HashSet::new());
+        while let Some((id, is_in_array)) = pending.pop() {
             for (member, &ty) in (0..).zip(self.source(id).words_from(1)) {
                 let has = |decoration| self.decorations.count(id, decoration, member) > 0;
                 require!(has(Offset), "of a block needs an offset on each member");
                 let inner = self.without_arrays(ty);
+                let next = (inner.id, is_in_array || inner.id != ty);
+                if inner.code == op::TypeStruct && seen.insert(next) {
+                    pending.push(next);
+                }
+                // `spirv-val` looks for strides only in structs that are not in arrays.
+                if is_in_array {
+                    continue;
+                }
                 require!(
                     self.shape(ty).code != op::TypeArray || self.decorations.has(ty, ArrayStride),
                     "of a block needs a stride on each array"
@@ -259,9 +296,6 @@ impl Index<'_> {
                         || has(MatrixStride) && (has(RowMajor) || has(ColMajor)),
                     "of a block needs MatrixStride, and RowMajor or ColMajor, on each matrix"
                 );
-                if inner.code == op::TypeStruct && seen.insert(inner.id) {
-                    pending.push(inner.id);
-                }
             }
         }
         Ok(())

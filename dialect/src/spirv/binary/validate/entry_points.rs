@@ -9,7 +9,7 @@ use crate::spirv::ExecutionMode::{self, *};
 use crate::spirv::ExecutionModel::{self, *};
 use crate::spirv::binary::words::{Fault, HEADER_WORDS, Instruction, split_string};
 use crate::spirv::grammar::{self, Kind};
-use crate::spirv::{Capability, Decoration, StorageClass, Version, opcode as op};
+use crate::spirv::{BuiltIn, Capability, Decoration, StorageClass, Version, opcode as op};
 
 const COMPUTING: &[ExecutionModel] = &[GLCompute, Kernel, TaskNV, MeshNV, TaskEXT, MeshEXT];
 const DERIVING: &[ExecutionModel] = &[Fragment, GLCompute, TaskNV, MeshNV, TaskEXT, MeshEXT];
@@ -78,9 +78,13 @@ fn models_with(mode: ExecutionMode) -> Option<&'static [ExecutionModel]> {
         | StencilRefUnchangedBackAMD
         | StencilRefGreaterBackAMD
         | StencilRefLessBackAMD
+        | NonCoherentColorAttachmentReadEXT
+        | NonCoherentDepthAttachmentReadEXT
+        | NonCoherentStencilAttachmentReadEXT
         | RequireFullQuadsKHR => &[Fragment],
         LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => &[Kernel],
         LocalSize | LocalSizeId => COMPUTING,
+        QuadDerivativesKHR => &[Fragment, GLCompute],
         _ => return None,
     })
 }
@@ -137,6 +141,9 @@ impl Index<'_> {
                         .models
                         .extend(inst.case::<ExecutionModel>(0));
                 }
+                op::ExecutionMode if self.has_empty_workgroup(inst) => {
+                    report(inst, "OpExecutionMode", Err("LocalSize cannot be zero".into()));
+                }
                 op::ExecutionMode | op::ExecutionModeId => {
                     report(
                         inst,
@@ -147,12 +154,21 @@ impl Index<'_> {
                 _ => {}
             }
         }
-        if entries.is_empty() {
-            let check = self.features.need(&[Capability::Linkage]);
-            if !self.features.has(Capability::GraphARM) {
-                report(self.at(0), "a module without an entry point", check);
+        if self.features.has(Capability::GraphARM) {
+            // The entry points of graphs come among the graphs.
+            let mut all = self.instructions(
+                HEADER_WORDS..self.functions.last().map_or(self.globals().end, |last| last.end),
+            );
+            if !all.any(|inst| inst.code() == op::GraphEntryPointARM) {
+                report(
+                    self.at(0),
+                    "a module with capability GraphARM",
+                    Err("needs a graph entry point".into()),
+                );
             }
-            return;
+        } else if entries.is_empty() {
+            let check = self.features.need(&[Capability::Linkage]);
+            report(self.at(0), "a module without an entry point", check);
         }
 
         let callees = summaries.iter().flat_map(|summary| &summary.callees);
@@ -170,6 +186,13 @@ impl Index<'_> {
             };
             report(inst, "OpEntryPoint", { check }());
         }
+    }
+
+    /// Whether `mode` is a `LocalSize` of zero that no `WorkgroupSize` constant overrides.
+    fn has_empty_workgroup(&self, mode: Instruction<'_>) -> bool {
+        mode.case(1) == Some(LocalSize)
+            && mode.words_from(2).contains(&0)
+            && !self.decorations.has_built_in(BuiltIn::WorkgroupSize)
     }
 
     fn check_signature(&self, model: ExecutionModel, function: u32) -> Check {
@@ -310,6 +333,6 @@ fn check_mode(inst: Instruction<'_>, declared: Option<&mut Declared>) -> Check {
         !takes_ids || inst.code() == op::ExecutionModeId,
         "{mode:?} takes ids, so needs OpExecutionModeId"
     );
-    require!(mode != LocalSize || !inst.words_from(2).contains(&0), "LocalSize cannot be zero");
+
     Ok(())
 }

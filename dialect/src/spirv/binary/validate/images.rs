@@ -2,6 +2,7 @@
 
 use super::Check;
 use super::index::Index;
+use super::types::Shape;
 use crate::spirv::Capability::*;
 use crate::spirv::binary::words::Instruction;
 use crate::spirv::{Dim, ImageOperands, ImageSamplerUseInfo, Version, opcode as op};
@@ -28,6 +29,12 @@ impl Index<'_> {
             is_multisampled: inst.word(5) != 0,
             sampler_use: inst.case(6)?,
         })
+    }
+
+    /// Whether `shape` is an image that may be used without a sampler.
+    pub fn is_storage_image(&self, shape: &Shape) -> bool {
+        let image = self.image(shape.id).filter(|_| shape.code == op::TypeImage);
+        image.is_some_and(|image| image.sampler_use != ImageSamplerUseInfo::NeedSampler)
     }
 
     pub fn check_image_type(&self, inst: Instruction<'_>) -> Check {

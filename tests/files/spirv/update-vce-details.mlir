@@ -1,0 +1,57 @@
+// RUN: --spirv-update-vce --split-input-file --verify-diagnostics
+// DIFFERS: MLIR leaves these requirements out.
+
+// A built-in, with the version of its capability.
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.5, [Shader, GroupNonUniform], []>, #spirv.resource_limits<>>} {
+  spirv.GlobalVariable @size built_in("SubgroupSize") : !spirv.ptr<i32, Input>
+}
+
+// -----
+
+// Linkage.
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.0, [Shader, Linkage], []>, #spirv.resource_limits<>>} {
+  spirv.func @f() "None" attributes {linkage_attributes = #spirv.linkage_attributes<linkage_name = "f", linkage_type = <Import>>}
+}
+
+// -----
+
+// The width of an atomic.
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.0, [Shader, Int64Atomics], []>, #spirv.resource_limits<>>} {
+  spirv.func @f(%p: !spirv.ptr<i64, Workgroup>) "None" {
+    %0 = spirv.AtomicIIncrement <Workgroup> <None> %p : !spirv.ptr<i64, Workgroup>
+    spirv.Return
+  }
+}
+
+// -----
+
+// The extension of a capability.
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.3, [Shader, GroupUniformArithmeticKHR, GroupNonUniformBallot], [SPV_KHR_uniform_group_instructions]>, #spirv.resource_limits<>>} {
+  spirv.func @f(%x: i32) "None" {
+    %0 = spirv.KHR.GroupIMul <Workgroup> <Reduce> %x : i32
+    spirv.Return
+  }
+}
+
+// -----
+
+// An extension stands in for a version that the target lacks.
+spirv.module Logical Vulkan attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.3, [VulkanMemoryModel], [SPV_KHR_vulkan_memory_model]>, #spirv.resource_limits<>>} {
+}
+
+// -----
+
+// The target lacks the extension of a capability.
+// expected-error@below {{Capability 'GroupUniformArithmeticKHR' requires at least one extension in [SPV_KHR_uniform_group_instructions]}}
+spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
+    #spirv.vce<v1.3, [Shader, GroupUniformArithmeticKHR, GroupNonUniformBallot], []>, #spirv.resource_limits<>>} {
+  spirv.func @f(%x: i32) "None" {
+    %0 = spirv.KHR.GroupIMul <Workgroup> <Reduce> %x : i32
+    spirv.Return
+  }
+}
