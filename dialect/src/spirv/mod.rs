@@ -15,6 +15,7 @@ pub mod layout;
 mod older;
 pub mod opcode;
 mod ops;
+mod rules;
 pub mod types;
 
 pub use enums::*;
@@ -27,7 +28,9 @@ pub static DIALECT: Dialect = Dialect {
     types: types::ALL,
     attributes: attributes::ALL,
     enums: enums::ALL,
-    constant: Constant::try_build,
+    constant: |b, value, ty| {
+        crate::ub::materialize(b, value, ty).or_else(|| Constant::try_build(b, value, ty))
+    },
     inlining: Some(inlining::INLINING),
     verify_op_attr: attributes::verify_op_attr,
     verify_argument_attr: attributes::verify_argument_attr,

@@ -2,8 +2,10 @@
 
 use tessir_engine::{Ir, Op, Result, define_ops};
 
+use crate::fold::{SIGNED_DIVISION, UNSIGNED_DIVISION};
 use crate::spirv::constraints::*;
 use crate::spirv::opcode;
+use crate::spirv::rules::arithmetic::*;
 
 define_ops! {
     pub(super) const OPS;
@@ -16,15 +18,15 @@ define_ops! {
         traits: [SameTypes(&["operand1", "operand2", "result"])],
     } for {
         /// The sum, which wraps.
-        IAdd = "spirv.IAdd" { opcode: opcode::IAdd, traits: [Pure, Commutative] },
+        IAdd = "spirv.IAdd" { opcode: opcode::IAdd, traits: [Pure, Commutative], fold: fold_add },
         /// The difference, which wraps.
-        ISub = "spirv.ISub" { opcode: opcode::ISub, traits: [Pure] },
+        ISub = "spirv.ISub" { opcode: opcode::ISub, traits: [Pure], fold: fold_sub },
         /// The product, which wraps.
-        IMul = "spirv.IMul" { opcode: opcode::IMul, traits: [Pure, Commutative] },
+        IMul = "spirv.IMul" { opcode: opcode::IMul, traits: [Pure, Commutative], fold: fold_mul },
         /// The signed quotient, rounded towards zero.
-        SDiv = "spirv.SDiv" { opcode: opcode::SDiv, traits: [NoEffects] },
+        SDiv = "spirv.SDiv" { opcode: opcode::SDiv, traits: [NoEffects], interfaces: [SIGNED_DIVISION], fold: fold_sdiv },
         /// The unsigned quotient.
-        UDiv = "spirv.UDiv" { opcode: opcode::UDiv, traits: [NoEffects] },
+        UDiv = "spirv.UDiv" { opcode: opcode::UDiv, traits: [NoEffects], interfaces: [UNSIGNED_DIVISION], fold: fold_udiv },
     }
 
     /// What is left after dividing integers. A divisor of zero is undefined behaviour.
@@ -35,11 +37,11 @@ define_ops! {
         traits: [NoEffects, SameTypes(&["operand1", "operand2", "result"])],
     } for {
         /// The signed remainder, with the sign of the divisor.
-        SMod = "spirv.SMod" { opcode: opcode::SMod },
+        SMod = "spirv.SMod" { opcode: opcode::SMod, interfaces: [SIGNED_DIVISION], fold: fold_smod },
         /// The signed remainder, with the sign of the dividend.
-        SRem = "spirv.SRem" { opcode: opcode::SRem },
+        SRem = "spirv.SRem" { opcode: opcode::SRem, interfaces: [SIGNED_DIVISION], fold: fold_srem },
         /// The unsigned remainder.
-        UMod = "spirv.UMod" { opcode: opcode::UMod },
+        UMod = "spirv.UMod" { opcode: opcode::UMod, interfaces: [UNSIGNED_DIVISION], fold: fold_umod, patterns: [skip_inner_remainder] },
     }
 
     /// Subtracts an integer from zero.
@@ -49,6 +51,7 @@ define_ops! {
         format: "operands attr-dict `:` type($result)",
         traits: [Pure, Involution, SameTypes(&["operand", "result"])],
         opcode: opcode::SNegate,
+        fold: fold_negate,
     }
 
     /// Arithmetic on two floats, or on each pair of elements.

@@ -1,9 +1,11 @@
 //! Ops on the bits of integers.
 
 use tessir_engine::define_ops;
+use tessir_engine::number::Int;
 
 use crate::spirv::constraints::*;
 use crate::spirv::opcode;
+use crate::spirv::rules::bits::*;
 
 define_ops! {
     pub(super) const OPS;
@@ -16,11 +18,11 @@ define_ops! {
         traits: [Pure, Commutative, SameOperandsAndResultType],
     } for {
         /// The bits that are set in both.
-        BitwiseAnd = "spirv.BitwiseAnd" { opcode: opcode::BitwiseAnd, traits: [Idempotent] },
+        BitwiseAnd = "spirv.BitwiseAnd" { opcode: opcode::BitwiseAnd, traits: [Idempotent], fold: fold_and },
         /// The bits that are set in either.
-        BitwiseOr = "spirv.BitwiseOr" { opcode: opcode::BitwiseOr, traits: [Idempotent] },
+        BitwiseOr = "spirv.BitwiseOr" { opcode: opcode::BitwiseOr, traits: [Idempotent], fold: fold_or },
         /// The bits that are set in just one.
-        BitwiseXor = "spirv.BitwiseXor" { opcode: opcode::BitwiseXor },
+        BitwiseXor = "spirv.BitwiseXor" { opcode: opcode::BitwiseXor, fold: fold_xor },
     }
 
     /// A function of the bits of one integer.
@@ -31,7 +33,7 @@ define_ops! {
         traits: [Pure, SameOperandsAndResultType],
     } for {
         /// Each bit flipped.
-        Not = "spirv.Not" { opcode: opcode::Not, traits: [Involution] },
+        Not = "spirv.Not" { opcode: opcode::Not, traits: [Involution], fold: fold_not },
         /// The number of bits that are set.
         BitCount = "spirv.BitCount" { opcode: opcode::BitCount },
         /// The bits in the opposite order.
@@ -46,11 +48,11 @@ define_ops! {
         traits: [Pure, SameOperandsAndResultShape, SameTypes(&["operand1", "result"])],
     } for {
         /// Shifts left, filling with zeros.
-        ShiftLeftLogical = "spirv.ShiftLeftLogical" { opcode: opcode::ShiftLeftLogical },
+        ShiftLeftLogical = "spirv.ShiftLeftLogical" { opcode: opcode::ShiftLeftLogical, fold: |op, ir| fold_shift(op, ir, Int::shl) },
         /// Shifts right, filling with zeros.
-        ShiftRightLogical = "spirv.ShiftRightLogical" { opcode: opcode::ShiftRightLogical },
+        ShiftRightLogical = "spirv.ShiftRightLogical" { opcode: opcode::ShiftRightLogical, fold: |op, ir| fold_shift(op, ir, Int::lshr) },
         /// Shifts right, filling with the sign bit.
-        ShiftRightArithmetic = "spirv.ShiftRightArithmetic" { opcode: opcode::ShiftRightArithmetic },
+        ShiftRightArithmetic = "spirv.ShiftRightArithmetic" { opcode: opcode::ShiftRightArithmetic, fold: |op, ir| fold_shift(op, ir, Int::ashr) },
     }
 
     /// Replaces `count` bits of `base`, from bit `offset` up, with the low bits of `insert`.

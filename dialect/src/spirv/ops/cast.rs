@@ -4,6 +4,7 @@ use tessir_engine::{Ir, Op, Result, Type, Value, define_ops};
 
 use super::memory::pointer_type;
 use crate::spirv::constraints::*;
+use crate::spirv::rules::bits::{fold_bitcast, skip_inner_bitcast};
 use crate::spirv::{AddressingModel, Module, StorageClass, opcode};
 
 define_ops! {
@@ -16,6 +17,8 @@ define_ops! {
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
         traits: [Pure],
         opcode: opcode::Bitcast,
+        fold: fold_bitcast,
+        patterns: [skip_inner_bitcast],
         verify: verify_bitcast,
     }
 

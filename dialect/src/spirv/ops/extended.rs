@@ -5,6 +5,7 @@ use tessir_engine::{Context, Ir, OpState, Result, Type, define_ops};
 
 use crate::spirv::constraints::*;
 use crate::spirv::opcode;
+use crate::spirv::rules::extended::*;
 use crate::spirv::types::StructType;
 
 define_ops! {
@@ -24,13 +25,13 @@ define_ops! {
         verify: verify,
     } for {
         /// The sum, and 1 if it carries.
-        IAddCarry = "spirv.IAddCarry" { opcode: opcode::IAddCarry, traits: [Commutative] },
+        IAddCarry = "spirv.IAddCarry" { opcode: opcode::IAddCarry, traits: [Commutative], patterns: [simplify_sum] },
         /// The difference, and 1 if it borrows.
         ISubBorrow = "spirv.ISubBorrow" { opcode: opcode::ISubBorrow },
         /// The signed product.
-        SMulExtended = "spirv.SMulExtended" { opcode: opcode::SMulExtended, traits: [Commutative] },
+        SMulExtended = "spirv.SMulExtended" { opcode: opcode::SMulExtended, traits: [Commutative], patterns: [simplify_signed_product] },
         /// The unsigned product.
-        UMulExtended = "spirv.UMulExtended" { opcode: opcode::UMulExtended, traits: [Commutative] },
+        UMulExtended = "spirv.UMulExtended" { opcode: opcode::UMulExtended, traits: [Commutative], patterns: [simplify_unsigned_product] },
     }
 }
 

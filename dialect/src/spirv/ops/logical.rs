@@ -2,8 +2,11 @@
 
 use tessir_engine::{Ir, Result, Trait, Type, define_ops};
 
+use crate::arith::IntPredicate::*;
 use crate::spirv::constraints::*;
 use crate::spirv::opcode;
+use crate::spirv::rules::bits::{fold_and, fold_not, fold_or, fold_xor};
+use crate::spirv::rules::logic::*;
 
 /// The result has a boolean for each element of `operand`.
 const fn boolean_for_each(operand: &'static str) -> Trait {
@@ -26,25 +29,25 @@ define_ops! {
         traits: [Pure, SameOperandTypes, boolean_for_each("operand1")],
     } for {
         /// `==`
-        IEqual = "spirv.IEqual" { opcode: opcode::IEqual, traits: [Commutative] },
+        IEqual = "spirv.IEqual" { opcode: opcode::IEqual, traits: [Commutative], fold: |op, ir| fold_comparison(op, ir, Eq) },
         /// `!=`
-        INotEqual = "spirv.INotEqual" { opcode: opcode::INotEqual, traits: [Commutative] },
+        INotEqual = "spirv.INotEqual" { opcode: opcode::INotEqual, traits: [Commutative], fold: |op, ir| fold_comparison(op, ir, Ne) },
         /// Signed `<`.
-        SLessThan = "spirv.SLessThan" { opcode: opcode::SLessThan },
+        SLessThan = "spirv.SLessThan" { opcode: opcode::SLessThan, fold: |op, ir| fold_comparison(op, ir, Slt) },
         /// Signed `<=`.
-        SLessThanEqual = "spirv.SLessThanEqual" { opcode: opcode::SLessThanEqual },
+        SLessThanEqual = "spirv.SLessThanEqual" { opcode: opcode::SLessThanEqual, fold: |op, ir| fold_comparison(op, ir, Sle) },
         /// Signed `>`.
-        SGreaterThan = "spirv.SGreaterThan" { opcode: opcode::SGreaterThan },
+        SGreaterThan = "spirv.SGreaterThan" { opcode: opcode::SGreaterThan, fold: |op, ir| fold_comparison(op, ir, Sgt) },
         /// Signed `>=`.
-        SGreaterThanEqual = "spirv.SGreaterThanEqual" { opcode: opcode::SGreaterThanEqual },
+        SGreaterThanEqual = "spirv.SGreaterThanEqual" { opcode: opcode::SGreaterThanEqual, fold: |op, ir| fold_comparison(op, ir, Sge) },
         /// Unsigned `<`.
-        ULessThan = "spirv.ULessThan" { opcode: opcode::ULessThan },
+        ULessThan = "spirv.ULessThan" { opcode: opcode::ULessThan, fold: |op, ir| fold_comparison(op, ir, Ult) },
         /// Unsigned `<=`.
-        ULessThanEqual = "spirv.ULessThanEqual" { opcode: opcode::ULessThanEqual },
+        ULessThanEqual = "spirv.ULessThanEqual" { opcode: opcode::ULessThanEqual, fold: |op, ir| fold_comparison(op, ir, Ule) },
         /// Unsigned `>`.
-        UGreaterThan = "spirv.UGreaterThan" { opcode: opcode::UGreaterThan },
+        UGreaterThan = "spirv.UGreaterThan" { opcode: opcode::UGreaterThan, fold: |op, ir| fold_comparison(op, ir, Ugt) },
         /// Unsigned `>=`.
-        UGreaterThanEqual = "spirv.UGreaterThanEqual" { opcode: opcode::UGreaterThanEqual },
+        UGreaterThanEqual = "spirv.UGreaterThanEqual" { opcode: opcode::UGreaterThanEqual, fold: |op, ir| fold_comparison(op, ir, Uge) },
     }
 
     /// Compares two floats, or each pair of elements.
@@ -107,13 +110,13 @@ define_ops! {
         traits: [Pure, Commutative, SameOperandTypes, boolean_for_each("operand1")],
     } for {
         /// Whether both are true.
-        LogicalAnd = "spirv.LogicalAnd" { opcode: opcode::LogicalAnd },
+        LogicalAnd = "spirv.LogicalAnd" { opcode: opcode::LogicalAnd, fold: fold_and },
         /// Whether either is true.
-        LogicalOr = "spirv.LogicalOr" { opcode: opcode::LogicalOr },
+        LogicalOr = "spirv.LogicalOr" { opcode: opcode::LogicalOr, fold: fold_or },
         /// Whether they are the same.
-        LogicalEqual = "spirv.LogicalEqual" { opcode: opcode::LogicalEqual },
+        LogicalEqual = "spirv.LogicalEqual" { opcode: opcode::LogicalEqual, fold: |op, ir| fold_comparison(op, ir, Eq) },
         /// Whether they differ.
-        LogicalNotEqual = "spirv.LogicalNotEqual" { opcode: opcode::LogicalNotEqual },
+        LogicalNotEqual = "spirv.LogicalNotEqual" { opcode: opcode::LogicalNotEqual, fold: fold_xor },
     }
 
     /// The opposite of a boolean.
@@ -123,6 +126,8 @@ define_ops! {
         format: "$operand `:` type($operand) attr-dict",
         traits: [Pure, Involution, boolean_for_each("operand")],
         opcode: opcode::LogicalNot,
+        fold: fold_not,
+        patterns: [invert_equality],
     }
 
     /// Chooses one of two values. A vector of conditions chooses each element by itself.
@@ -132,6 +137,7 @@ define_ops! {
         format: "operands attr-dict `:` type($condition) `,` type($result)",
         traits: [Pure, SameTypes(&["true_value", "false_value", "result"])],
         opcode: opcode::Select,
+        fold: fold_select,
         verify: verify_select,
     }
 }
