@@ -60,6 +60,8 @@ pub enum Trait {
     KeepsConstants,
     /// What is allocated on the stack in its regions is freed when they end.
     AllocationScope,
+    /// This many blocks at the end of its regions have a role, and stay even if nothing leads there.
+    KeepsLastBlocks(usize),
     /// It defines the symbol in its `sym_name` attribute.
     Symbol,
     /// The symbols directly in its one block have distinct names, and are looked up there.

@@ -2,8 +2,10 @@
 
 use crate::interfaces::Branch;
 use crate::ir::{Block, Components, Definition, Ir, Op, Region, Value, Values};
+use crate::ops::Trait;
 
 /// Erases the blocks of `region` that no path from its entry leads to, and says whether any were.
+/// If one of them [must stay](Trait::KeepsLastBlocks) they all do, since it may use their values.
 pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
     let mut reached = Components::<Block, ()>::new();
     let mut pending: Vec<Block> = region.entry(ir).into_iter().collect();
@@ -14,10 +16,19 @@ pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
     }
     let unreached: Vec<Block> =
         region.blocks(ir).filter(|&block| !reached.contains(block)).collect();
-    if !unreached.is_empty() {
-        ir.erase_blocks(&unreached);
+    if unreached.is_empty() || kept_blocks(ir, region).any(|block| !reached.contains(block)) {
+        return false;
     }
-    !unreached.is_empty()
+    ir.erase_blocks(&unreached);
+    true
+}
+
+fn kept_blocks(ir: &Ir, region: Region) -> impl Iterator<Item = Block> {
+    let mut traits = region.parent(ir).into_iter().flat_map(|op| op.def(ir).traits());
+    let count =
+        traits.find_map(|it| if let Trait::KeepsLastBlocks(n) = *it { Some(n) } else { None });
+    std::iter::successors(region.last_block(ir), |block| block.previous(ir))
+        .take(count.unwrap_or(0))
 }
 
 /// Some of `regions` may have been erased.
