@@ -1,7 +1,8 @@
 //! `spirv-lower-abi-attrs`: turns the ABI attributes of kernels into variables and entry points.
 
 use hashbrown::{HashMap, HashSet};
-use tessir_dialect::spirv::attributes::{EntryPointAbi, InterfaceVarAbi, TargetEnvAttr, VerCapExt};
+use tessir_dialect::spirv::attributes::{EntryPointAbi, InterfaceVarAbi};
+use tessir_dialect::spirv::availability::TargetEnv;
 use tessir_dialect::spirv::constraints::SCALAR_OR_VECTOR;
 use tessir_dialect::spirv::layout::VulkanLayout;
 use tessir_dialect::spirv::types::{PointerType, StructType};
@@ -28,7 +29,7 @@ pub static SPIRV_LOWER_ABI_ATTRS: PassDef = PassDef {
 
 struct Lowering {
     module: Module,
-    target: VerCapExt,
+    target: TargetEnv,
     symbols: SymbolTable,
     layout: VulkanLayout,
     /// The functions that each function calls and the variables that it uses, in order.
@@ -36,9 +37,7 @@ struct Lowering {
 }
 
 fn run(module: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
-    let target = std::iter::once(module)
-        .chain(module.ancestors(ir))
-        .find_map(|op| Some(TargetEnvAttr::of(ir, op.attr(ir, TargetEnvAttr::NAME)?)?.vce));
+    let target = TargetEnv::lookup(module, ir);
     let mut lowering = Lowering {
         module: Module::wrap(module),
         target: target.ok_or_else(|| module.error(ir, "missing SPIR-V target env attribute"))?,
@@ -153,10 +152,9 @@ impl Lowering {
                 variables.push(Attr::symbol_ref(ir, variable.sym_name(ir)));
             }
         }
-        (0..arguments.len())
-            .for_each(|at| function.set_argument_attr(ir, at, InterfaceVarAbi::NAME, None));
-        (0..results.len())
-            .for_each(|at| function.set_result_attr(ir, at, InterfaceVarAbi::NAME, None));
+        let [arguments, results] =
+            [graph.arg_attrs(ir), graph.res_attrs(ir)].map(|it| without_abi(ir, it?));
+        graph.set_arg_attrs(ir, arguments.as_deref()).set_res_attrs(ir, results.as_deref());
         let name = graph.sym_name(ir);
         GraphEntryPoint::build(&mut Builder::before(ir, *graph), name, &variables);
         Some(())
@@ -164,7 +162,7 @@ impl Lowering {
 
     /// What the target has no execution mode for stays in the attribute.
     fn add_entry_point(&mut self, ir: &mut Ir, function: Func, mut abi: EntryPointAbi) -> Result {
-        let model = self.execution_model().ok_or_else(|| {
+        let model = self.execution_model(ir).ok_or_else(|| {
             let reason = "could not select execution model based on 'spirv.target_env'";
             function.bare_error(ir, format!("lower entry point failure: {reason}"))
         })?;
@@ -178,7 +176,7 @@ impl Lowering {
         let [subgroup, width] =
             [abi.subgroup_size, abi.target_width].map(|it| Some(i32_list(&b, [it?])));
         let mut set = |mode, values: Option<Attr>| {
-            let values = values.filter(|_| self.allows(mode));
+            let values = values.filter(|_| self.target.allows_enum(mode));
             values.map(|values| ExecutionModeOp::build(&mut b, name, mode, values)).is_some()
         };
         abi.workgroup_size.take_if(|_| set(ExecutionMode::LocalSize, sizes));
@@ -189,26 +187,18 @@ impl Lowering {
         Ok(())
     }
 
-    fn allows(&self, mode: ExecutionMode) -> bool {
-        let has = |capability| self.target.capabilities.contains(&capability);
-        match mode {
-            ExecutionMode::SubgroupSize => has(Capability::SubgroupDispatch),
-            ExecutionMode::SignedZeroInfNanPreserve => has(Capability::SignedZeroInfNanPreserve),
-            _ => true,
+    /// If the target has both kinds of entry point, the module's memory model decides.
+    fn execution_model(&self, ir: &Ir) -> Option<ExecutionModel> {
+        let is_opencl = self.module.memory_model(ir) == MemoryModel::OpenCL;
+        match [Capability::Kernel, Capability::Shader].map(|it| self.target.has(it)) {
+            [true, has_shader] if is_opencl || !has_shader => Some(ExecutionModel::Kernel),
+            [_, has_shader] => has_shader.then_some(ExecutionModel::GLCompute),
         }
-    }
-
-    fn execution_model(&self) -> Option<ExecutionModel> {
-        self.target.capabilities.iter().find_map(|capability| match capability {
-            Capability::Kernel => Some(ExecutionModel::Kernel),
-            Capability::Shader => Some(ExecutionModel::GLCompute),
-            _ => None,
-        })
     }
 
     /// The variables that an entry point must list, of those that it or its callees use.
     fn interface_of(&mut self, ir: &Ir, function: Func) -> Vec<Attr> {
-        let lists_all = self.target.version >= Version::V1_4;
+        let lists_all = self.target.version() >= Version::V1_4;
         let (mut pending, mut seen, mut variables) = (vec![*function], HashSet::new(), Vec::new());
         while let Some(op) = pending.pop() {
             if !seen.insert(op) {
@@ -226,6 +216,17 @@ impl Lowering {
         }
         variables
     }
+}
+
+/// The dictionaries of arguments or results without their ABI, unless nothing is then left.
+fn without_abi(ir: &Ir, dictionaries: &[Attr]) -> Option<Vec<Attr>> {
+    let rest = |dictionary: &Attr| {
+        let mut entries = dictionary.as_dictionary(ir).unwrap_or_default().to_vec();
+        entries.retain(|entry| entry.name_bytes(ir) != InterfaceVarAbi::NAME.as_bytes());
+        Attr::dictionary(ir, &entries)
+    };
+    let all: Vec<Attr> = dictionaries.iter().map(rest).collect();
+    all.iter().any(|&it| it != Attr::EMPTY_DICTIONARY).then_some(all)
 }
 
 /// Makes the users of `argument` read `variable` instead.

@@ -111,9 +111,16 @@ fn verify(op: Op, ir: &Ir, base_ptr: Value, indices: impl Iterator<Item = Value>
     })
 }
 
+/// The most indices that SPIR-V allows in one chain.
+const MOST_INDICES: usize = 255;
+
 /// `p[a][b] = p[a, b]`
 fn combine(op: AccessChain, r: &mut Rewriter<'_>) -> Option<()> {
-    let inner = op.base_ptr(r).defined_by::<AccessChain>(r).filter(|&inner| inner != op)?;
+    let inner = op.base_ptr(r).defined_by::<AccessChain>(r)?;
+    // A chain that can only grow to a limit also ends where unreachable code has a cycle.
+    (1..=MOST_INDICES.saturating_sub(op.indices(r).len()))
+        .contains(&inner.indices(r).len())
+        .then_some(())?;
     let indices: Values = inner.indices(r).chain(op.indices(r)).collect();
     let combined = AccessChain::build(r, op.component_ptr(r).ty(r), inner.base_ptr(r), &indices);
     let decorations = op.discardable_attrs(r).to_vec();
