@@ -1,0 +1,15 @@
+// ROUNDTRIP
+
+func.func private @pointers(!spirv.ptr<i1, Private>, !spirv.ptr<!spirv.ptr<vector<3xbf16>, Input>, Function>)
+func.func private @arrays(!spirv.array<3 x si8>, !spirv.array<2 x !spirv.array<2 x f64, stride=8>, stride=16>)
+func.func private @runtime_arrays(!spirv.rtarray<ui16>, !spirv.rtarray<f32, stride=4>)
+func.func private @image(!spirv.image<f32, Dim2D, IsDepth, Arrayed, MultiSampled, NeedSampler, Rgba8>)
+func.func private @sampled_image(!spirv.sampled_image<!spirv.image<f32, Dim2D, IsDepth, Arrayed, MultiSampled, NeedSampler, Rgba8>>)
+func.func private @matrices(!spirv.matrix<2 x vector<4xf16>>, !spirv.coopmatrix<16x8xi8, Workgroup, MatrixAcc>)
+func.func private @tensors(!spirv.arm.tensor<3x5xi8>, !spirv.arm.tensor<?x?xf32>, !spirv.arm.tensor<*xi1>)
+func.func private @structs(!spirv.struct<()>, !spirv.struct<(f32, i8)>, !spirv.struct<(f32 [0], i8 [4])>)
+func.func private @decorated_struct(!spirv.struct<(!spirv.matrix<2 x vector<2xf32>> [0, ColMajor, MatrixStride=8], i32 [16, NonWritable]), Block>)
+func.func private @decorated_without_offsets(!spirv.struct<(f32, f32 [BuiltIn=1]), Block, CPacked>)
+func.func private @identified(!spirv.struct<unit, ()>, !spirv.struct<pair, (f32, f32), Block>)
+func.func private @list(!spirv.struct<list, (i32, !spirv.ptr<!spirv.struct<list>, Generic>)>)
+func.func private @cycle(!spirv.struct<ping, (!spirv.ptr<!spirv.struct<pong, (!spirv.ptr<!spirv.struct<ping>, Generic>)>, Generic>)>)
