@@ -34,7 +34,7 @@ fn deduce(module: Op, ir: &Ir, target: TargetEnv) -> Result<VerCapExt> {
     let mut deduced = Deduced { target, ..Deduced::default() };
     let (mut seen, mut details, mut needs) = (HashSet::new(), Vec::new(), Vec::new());
     let blame = |op: Op, why| op.bare_error(ir, format_args!("'{}' requires {why}", op.name(ir)));
-    for op in module.post_order(ir) {
+    for op in module.post_order(ir).into_iter().chain([module]) {
         availability::of_op(op, ir, &mut |need| needs.push(need));
         for ty in availability::types_in(op, ir).filter(|&ty| seen.insert(ty)) {
             availability::of_type(ir, ty, None, &mut |need| needs.push(need));
