@@ -268,13 +268,13 @@ impl Solver<'_> {
 
     /// Evaluates a terminator that has no successors.
     fn leave(&mut self, op: Op) {
-        let (ir, is_return) = (self.ir, op.has(self.ir, Flags::RETURN_LIKE));
+        let ir = self.ir;
         let Some(parent) = op.parent(ir) else { return };
         if parent.has(ir, Flags::FUNCTION) {
-            self.give_back(parent, is_return.then(|| op.operands(ir)));
+            self.give_back(parent, op.has(ir, Flags::RETURN_LIKE).then(|| op.operands(ir)));
         } else if let Some(interface) = parent.interface::<RegionBranch>(ir) {
             self.follow_edges(interface, parent, op);
-        } else if !is_return {
+        } else {
             // It may leave the whole function, as a return in a SPIR-V selection does.
             let function = op.enclosing::<FunctionLike>(ir);
             function.into_iter().for_each(|function| self.give_back(*function, None));
