@@ -6,6 +6,7 @@
 mod canonicalize;
 mod cse;
 mod inline;
+mod licm;
 mod reconcile_casts;
 mod sccp;
 mod scf_to_cf;
@@ -13,12 +14,15 @@ pub mod spirv;
 mod strip_debuginfo;
 mod symbol_graph;
 mod symbols;
+#[cfg(test)]
+mod tests;
 
 use tessir_engine::PassRegistry;
 
 pub use canonicalize::CANONICALIZE;
 pub use cse::CSE;
 pub use inline::INLINE;
+pub use licm::LOOP_INVARIANT_CODE_MOTION;
 pub use reconcile_casts::RECONCILE_UNREALIZED_CASTS;
 pub use sccp::SCCP;
 pub use scf_to_cf::CONVERT_SCF_TO_CF;
@@ -31,7 +35,7 @@ pub fn registry() -> PassRegistry {
         &CANONICALIZE,
         &CONVERT_SCF_TO_CF,
         &CSE,
-        &INLINE,
+        &INLINE, &LOOP_INVARIANT_CODE_MOTION,
         &RECONCILE_UNREALIZED_CASTS,
         &SCCP,
         &spirv::DECORATE_SPIRV_COMPOSITE_TYPE_LAYOUT,
