@@ -1,13 +1,17 @@
 //! `loop-invariant-code-motion`: computes before a loop what each of its trips would compute again.
 
 use tessir_engine::interfaces::Loop;
-use tessir_engine::{Effects, Flags, InsertPoint, Ir, Op, Pass, PassContext, PassDef, Region, Result};
+use tessir_engine::{
+    Effects, Flags, InsertPoint, Ir, Op, Pass, PassContext, PassDef, Region, Result,
+};
 
 /// Moves out of each [`Loop`] the ops that use nothing defined in it and are safe to run early.
 pub static LOOP_INVARIANT_CODE_MOTION: PassDef = PassDef {
     title: "LoopInvariantCodeMotion",
     is_divisible: true,
-    ..PassDef::new("loop-invariant-code-motion", "Move invariant ops out of loops", |_| Ok(Box::<Hoister>::default()))
+    ..PassDef::new("loop-invariant-code-motion", "Move invariant ops out of loops", |_| {
+        Ok(Box::<Hoister>::default())
+    })
 };
 
 #[derive(Default)]

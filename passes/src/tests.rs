@@ -3,8 +3,8 @@
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{Call, FunctionLike, Inlining, Loop};
 use tessir_engine::{
-    Attr, Context, Dialect, Folded, Folder, Ir, Module, Op, PassContext, PassDef, PassManager, Type,
-    define_ops,
+    Attr, Context, Dialect, Folded, Folder, Ir, Module, Op, PassContext, PassDef, PassManager,
+    Type, define_ops,
 };
 
 static TOY: Dialect = Dialect {
@@ -102,9 +102,12 @@ fn run(passes: &str, text: &str) -> String {
 fn chain(length: usize) -> String {
     let link = |n: usize| {
         let call = if n == 1 { "next %x".into() } else { format!("apply @f{} %x", n - 1) };
-        format!("toy.def private @f{n}(%x: i64) -> i64 {{\n%y = {call}\n%z = next %y\ngive %z\n}}\n")
+        format!(
+            "toy.def private @f{n}(%x: i64) -> i64 {{\n%y = {call}\n%z = next %y\ngive %z\n}}\n"
+        )
     };
-    let main = format!("toy.def @main() -> i64 {{\n%x = number -1\n%y = apply @f{length} %x\ngive %y\n}}");
+    let main =
+        format!("toy.def @main() -> i64 {{\n%x = number -1\n%y = apply @f{length} %x\ngive %y\n}}");
     (1..=length).map(link).chain([main]).collect()
 }
 

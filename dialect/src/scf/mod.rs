@@ -7,7 +7,7 @@ mod syntax;
 mod verify;
 
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Inlining, Loop, RegionBranch};
+use tessir_engine::interfaces::{Inlining, Loop, RegionBranch, Speculation};
 use tessir_engine::rewrite::simplify_forwarding;
 use tessir_engine::{Block, Dialect, Ir, Op, OpView, Region, Value, ValueRange, define_ops};
 
@@ -103,9 +103,14 @@ define_ops! {
         regions: { body as "region": ONE_BLOCK },
         traits: [
             Holds("all of {lowerBound, upperBound, step} have same type", verify::bounds_agree),
-            ImplicitTerminator("scf.yield"), AllocationScope, RecursiveEffects, RegionCheck(verify::check_for_body),
+            ImplicitTerminator("scf.yield"), AllocationScope, RecursiveEffects, RecursivelySpeculatable,
+            RegionCheck(verify::check_for_body),
         ],
-        interfaces: [RegionBranch { edges: edges::of_for }, Loop { regions: &[0] }],
+        interfaces: [
+            RegionBranch { edges: edges::of_for },
+            Loop { regions: &[0] },
+            Speculation { is_safe: always_ends },
+        ],
         parse: syntax::parse_for,
         print: syntax::print_for,
         verify: verify::verify_for,
@@ -248,6 +253,11 @@ pub fn terminator_of<T: OpView>(region: Region, ir: &Ir) -> T {
 #[inline]
 fn yielded(region: Region, ir: &Ir) -> ValueRange<'_> {
     terminator_of::<Op>(region, ir).operands(ir)
+}
+
+/// With a step of 1 a loop cannot pass over its upper bound, so it ends whatever its bounds are.
+fn always_ends(op: Op, ir: &Ir) -> bool {
+    ForOp::wrap(op).step(ir).constant(ir).and_then(|step| step.as_i64(ir)) == Some(1)
 }
 
 impl ForOp {

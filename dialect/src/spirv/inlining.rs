@@ -31,5 +31,6 @@ fn can_inline(call: Op, callee: FunctionLike, ir: &Ir) -> bool {
     let only_terminator = callee.body(ir).single_block(ir).and_then(|block| block.last_op(ir));
     // The blocks of a selection or a loop have fixed roles, so none of them can be split.
     let can_split = call.parent(ir).is_some_and(|parent| parent.has(ir, Flags::FUNCTION));
-    callee.cast(ir).is_some_and(is_wanted) && (can_split || only_terminator.is_some_and(|it| is_return(it, ir)))
+    callee.cast(ir).is_some_and(is_wanted)
+        && (can_split || only_terminator.is_some_and(|it| is_return(it, ir)))
 }

@@ -20,9 +20,9 @@ const REWRITES_PER_OP: u64 = 256;
 /// What the greedy driver does to control flow between rounds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum RegionSimplification {
-    /// Nothing.
+    /// It only erases unreachable blocks, before each round.
     Disabled,
-    /// It erases unreachable blocks and dead block arguments.
+    /// It also erases dead block arguments.
     Normal,
     /// It also merges blocks that do the same, and drops block arguments that never vary.
     Aggressive,
@@ -103,7 +103,7 @@ impl Greedy {
         let simplifies =
             self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
         // Unreachable code can use its own results, which no pattern expects.
-        let mut changed = simplifies && regions::erase_all_unreachable(ir, &self.branching);
+        let mut changed = regions::erase_all_unreachable(ir, &self.branching);
         self.seed(ir, root);
         changed |= self.drain(ir, root);
         if simplifies {

@@ -1,12 +1,8 @@
-// RUN: --canonicalize=top-down=false
+// RUN: --canonicalize='max-iterations=1 max-num-rewrites=1 top-down=false'
 
-func.func @f(%c: i1, %m: memref<4xi32>, %i: index) -> i32 {
-  %one = arith.constant 1 : i32
-  %two = arith.addi %one, %one : i32
-  %loose = memref.cast %m : memref<4xi32> to memref<?xi32>
-  memref.store %one, %loose[%i] : memref<?xi32>
-  memref.store %two, %loose[%i] : memref<?xi32>
-  return %two : i32
-^unreachable:
-  return %one : i32
+func.func @only_the_last() -> (memref<?xi8>, memref<?xi8>) {
+  %two = arith.constant 2 : index
+  %0 = memref.alloc(%two) : memref<?xi8>
+  %1 = memref.alloc(%two) : memref<?xi8>
+  return %0, %1 : memref<?xi8>, memref<?xi8>
 }

@@ -25,15 +25,20 @@ func.func @dominance(%c: i1, %a: i32) -> i32 {
 func.func @regions(%c: i1, %a: i32) -> (i32, i32) {
   %square = arith.muli %a, %a : i32
   %0 = scf.if %c -> i32 {
-    %1 = arith.muli %a, %a : i32
+    %1 = arith.addi %square, %a : i32
     scf.yield %1 : i32
   } else {
     scf.yield %a : i32
   }
   %2 = scf.if %c -> i32 {
-    scf.yield %square : i32
+    %1 = arith.addi %a, %square : i32
+    scf.yield %1 : i32
   } else {
     scf.yield %a : i32
+  }
+  scf.if %c {
+    %1 = arith.muli %a, %a : i32
+    "user.use"(%1) : (i32) -> ()
   }
   "user.might_be_isolated"() ({
     %3 = arith.muli %a, %a : i32

@@ -45,3 +45,14 @@ func.func @whole_regions(%c: i1, %n: index) {
   }
   return
 }
+
+func.func @only_a_loop_that_must_end(%n: index) {
+  %one = arith.constant 1 : index
+  scf.for %i = %n to %n step %n {
+    scf.for %j = %n to %n step %n {
+    }
+    scf.for %j = %n to %n step %one {
+    }
+  }
+  return
+}

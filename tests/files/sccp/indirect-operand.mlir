@@ -1,4 +1,5 @@
 // RUN: --sccp
+// DIFFERS: MLIR returns 0.
 
 // `%same` folds to `%count`, which is not its operand, and is 0 only on the first trip.
 func.func @fold_looks_through(%c: i1, %b: i32) -> i32 {
