@@ -31,7 +31,7 @@ func.func @regions(%c: i1, %a: i32) -> (i32, i32) {
     scf.yield %a : i32
   }
   %2 = scf.if %c -> i32 {
-    %1 = arith.addi %a, %square : i32
+    %1 = arith.addi %square, %a : i32
     scf.yield %1 : i32
   } else {
     scf.yield %a : i32
