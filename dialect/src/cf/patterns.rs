@@ -31,6 +31,8 @@ fn only_way_into<T: OpView>(ir: &Ir, block: Block) -> Option<(T, usize)> {
 pub(super) fn merge_only_successor(op: BranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
     let (own, dest) = (op.block(rw)?, op.dest(rw));
     (dest.single_predecessor(rw)? == own && dest != own).then_some(())?;
+    // In a cycle that nothing leads to any more, an argument can be passed to itself.
+    op.arguments(rw).all(|it| it.block(rw) != Some(dest)).then_some(())?;
     let arguments = op.arguments(rw).to_vec();
     rw.erase(op);
     rw.merge_blocks(own, dest, &arguments);

@@ -7,6 +7,7 @@
 use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
 use super::{Patterns, merge, regions};
+use crate::interfaces::RegionBranch;
 use crate::ir::{Builder, Ir, Op, Region, Values};
 use crate::ops::{Flags, Folded, Folder};
 
@@ -181,6 +182,9 @@ impl Greedy {
 
     #[inline]
     fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<()> {
+        if op.region_count(ir) > 0 && passes_on_own_result(ir, op) {
+            return None;
+        }
         let declared = if self.config.declared_patterns { op.def(ir).patterns } else { &[] };
         let rewriter = &mut Builder::before(ir, op);
         self.patterns
@@ -205,6 +209,14 @@ impl Greedy {
             }
         }
     }
+}
+
+/// Whether `op` takes or yields its own result, as it can in a graph region or in unreachable code.
+/// A pattern would replace the op with that result.
+#[inline(never)]
+fn passes_on_own_result(ir: &Ir, op: Op) -> bool {
+    let is_own = |value: crate::Value| value.defining_op(ir) == Some(op);
+    op.is_used(ir) && RegionBranch::exits(op, ir).chain([op]).any(|it| it.operands(ir).any(is_own))
 }
 
 /// Replaces `op` with what it folds to, and says whether it did.

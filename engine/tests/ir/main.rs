@@ -3,6 +3,7 @@
 mod analyses;
 mod editing;
 mod formats;
+mod functions;
 mod handles;
 mod parallel;
 mod passes;

@@ -2,7 +2,7 @@
 
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Branch, Forwarding};
+use tessir_engine::interfaces::{Branch, Forwarding, FunctionLike};
 use tessir_engine::text::{Namer, OperandNames};
 use tessir_engine::*;
 
@@ -30,6 +30,15 @@ define_ops! {
         regions: { body: ANY_REGION },
         format: "$sym_name attr-dict-with-keyword $body",
         traits: [Isolated, Symbol],
+    }
+
+    /// A function with a signature. Its arguments' and results' attributes are discardable.
+    pub struct TypedFunc = "toy.typed_func" {
+        attributes: { sym_name: SymbolNameAttr, function_type: FunctionTypeAttr },
+        regions: { body: ANY_REGION },
+        traits: [Isolated, Function],
+        parse: FunctionLike::parse,
+        print: FunctionLike::print,
     }
 
     /// Refers to a function.

@@ -1,5 +1,5 @@
 // RUN: --canonicalize=test-convergence --allow-unregistered-dialect
-// DIFFERS: MLIR changes what these compute, or has no such mapping attribute
+// DIFFERS: MLIR changes what these compute, crashes, or has no such mapping attribute
 
 // Both copies of the if's result are its then value while the loop goes on.
 func.func @if_forwarded_twice(%a: i32, %b: i32) -> i32 {
@@ -70,3 +70,9 @@ func.func @mapped_loop_stays(%n: index) {
   } {mapping = [#t.x, #t.y]}
   return
 }
+
+// The module is a graph region, where an op can use its own result.
+%own = scf.execute_region -> i32 {
+  scf.yield %own : i32
+}
+"t.use"(%own) : (i32) -> ()

@@ -62,6 +62,18 @@ func.func @nested(%c: i1, %d: i1, %a: i32, %b: i32) -> (i32, i32) {
   return %r#0, %r#1 : i32, i32
 }
 
+func.func @nested_without_else(%c: i1, %d: i1, %a: i32, %b: i32) -> i32 {
+  %r = scf.if %c -> i32 {
+    scf.if %d {
+      "t.x"() : () -> ()
+    }
+    scf.yield %a : i32
+  } else {
+    scf.yield %b : i32
+  }
+  return %r : i32
+}
+
 func.func @nested_with_other_defaults(%c: i1, %d: i1, %a: i32, %b: i32) -> i32 {
   %r = scf.if %c -> i32 {
     %s = scf.if %d -> i32 {

@@ -125,7 +125,8 @@ pub(crate) fn merge_nested(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
     };
     let mut outcomes = SmallVec::<[_; 4]>::new();
     for (a, b) in op.alternatives(rw) {
-        let of_inner = |holds| yielded(inner.branch(rw, holds), rw).get(inner_position(a)?);
+        let of_inner =
+            |holds| inner_position(a).and_then(|at| yielded(inner.branch(rw, holds), rw).get(at));
         of_inner(false).is_none_or(|it| it == b).then_some(())?;
         outcomes.push((of_inner(true), a, b));
     }
