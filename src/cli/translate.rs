@@ -108,7 +108,8 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
             validate: serialize_spirv && !flags.no_validate,
             debug_info: test_spirv_roundtrip_debug,
         };
-        let binary = serialize(&module, module.root(), &writing)?;
+        let binary = serialize(&module, module.root(), &writing)
+            .map_err(|error| error.respelled(module.release))?;
         if serialize_spirv {
             write_words(task.out, &binary)?;
             if let Some(prefix) = &flags.spirv_save_validation_files_with_prefix {
@@ -119,7 +120,9 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
             let mut bytes = Vec::new();
             write_words(&mut bytes, &binary)?;
             // Identified structs are the context's, and those of the input are not the output's.
-            deserialize(&module.fresh(), &bytes, &reading)?
+            let mut reread = deserialize(&module.fresh(), &bytes, &reading)?;
+            reread.release = module.release;
+            reread
         }
     };
     if !serialize_spirv {

@@ -105,16 +105,20 @@ func.func @nested_remainders(%x: i8, %v: vector<2xi8>) -> (i8, i8, i8, vector<2x
   return %0, %1, %2, %3 : i8, i8, i8, vector<2xi8>
 }
 
-func.func @extended_identities(%x: i8, %v: vector<2xi8>) -> (!spirv.struct<(i8, i8)>, !spirv.struct<(vector<2xi8>, vector<2xi8>)>, !spirv.struct<(i8, i8)>, !spirv.struct<(i8, i8)>) {
+func.func @extended_identities(%x: i8, %v: vector<2xi8>) -> (!spirv.struct<(i8, i8)>, !spirv.struct<(vector<2xi8>, vector<2xi8>)>) {
   %c1 = spirv.Constant 0 : i8
   %0 = spirv.SMulExtended %x, %c1 : !spirv.struct<(i8, i8)>
   %c2 = spirv.Constant dense<0> : vector<2xi8>
   %1 = spirv.UMulExtended %v, %c2 : !spirv.struct<(vector<2xi8>, vector<2xi8>)>
-  %c3 = spirv.Constant 1 : i8
-  %2 = spirv.UMulExtended %x, %c3 : !spirv.struct<(i8, i8)>
-  %c4 = spirv.Constant 1 : i8
-  %3 = spirv.SMulExtended %x, %c4 : !spirv.struct<(i8, i8)>
-  return %0, %1, %2, %3 : !spirv.struct<(i8, i8)>, !spirv.struct<(vector<2xi8>, vector<2xi8>)>, !spirv.struct<(i8, i8)>, !spirv.struct<(i8, i8)>
+  return %0, %1 : !spirv.struct<(i8, i8)>, !spirv.struct<(vector<2xi8>, vector<2xi8>)>
+}
+
+func.func @multiplied_by_one(%x: i8) -> (!spirv.struct<(i8, i8)>, !spirv.struct<(i8, i8)>) {
+  %c1 = spirv.Constant 1 : i8
+  %0 = spirv.UMulExtended %x, %c1 : !spirv.struct<(i8, i8)>
+  %c2 = spirv.Constant 1 : i8
+  %1 = spirv.SMulExtended %x, %c2 : !spirv.struct<(i8, i8)>
+  return %0, %1 : !spirv.struct<(i8, i8)>, !spirv.struct<(i8, i8)>
 }
 
 func.func @extended_constants() -> (!spirv.struct<(vector<2xi8>, vector<2xi8>)>, !spirv.struct<(i8, i8)>, !spirv.struct<(i8, i8)>) {

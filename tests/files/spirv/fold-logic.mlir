@@ -116,30 +116,38 @@ func.func @compared_constants() -> (vector<3xi1>, vector<3xi1>, vector<3xi1>, ve
   return %0, %1, %2, %3, %4, %5, %6, %7, %8, %9 : vector<3xi1>, vector<3xi1>, vector<3xi1>, vector<3xi1>, vector<3xi1>, vector<3xi1>, vector<3xi1>, vector<3xi1>, vector<3xi1>, vector<3xi1>
 }
 
-func.func @booleans(%b: i1, %v: vector<2xi1>) -> (i1, vector<2xi1>, vector<2xi1>, i1, i1, vector<2xi1>, i1, vector<2xi1>, vector<2xi1>, vector<2xi1>, i1) {
+func.func @booleans(%b: i1, %v: vector<2xi1>) -> (i1, vector<2xi1>) {
   %c1 = spirv.Constant true
   %0 = spirv.LogicalAnd %b, %c1 : i1
   %c2 = spirv.Constant dense<false> : vector<2xi1>
   %1 = spirv.LogicalAnd %v, %c2 : vector<2xi1>
-  %c3 = spirv.Constant dense<true> : vector<2xi1>
-  %2 = spirv.LogicalOr %c3, %v : vector<2xi1>
-  %c4 = spirv.Constant false
-  %3 = spirv.LogicalOr %b, %c4 : i1
-  %4 = spirv.LogicalEqual %b, %b : i1
-  %5 = spirv.LogicalNotEqual %v, %v : vector<2xi1>
-  %c5 = spirv.Constant false
-  %6 = spirv.LogicalNotEqual %b, %c5 : i1
+  return %0, %1 : i1, vector<2xi1>
+}
+
+func.func @disjunctions(%b: i1, %v: vector<2xi1>) -> (vector<2xi1>, i1) {
+  %c1 = spirv.Constant dense<true> : vector<2xi1>
+  %0 = spirv.LogicalOr %c1, %v : vector<2xi1>
+  %c2 = spirv.Constant false
+  %1 = spirv.LogicalOr %b, %c2 : i1
+  return %0, %1 : vector<2xi1>, i1
+}
+
+func.func @boolean_equality(%b: i1, %v: vector<2xi1>) -> (i1, vector<2xi1>, i1, vector<2xi1>, vector<2xi1>, vector<2xi1>, i1) {
+  %0 = spirv.LogicalEqual %b, %b : i1
+  %1 = spirv.LogicalNotEqual %v, %v : vector<2xi1>
+  %c1 = spirv.Constant false
+  %2 = spirv.LogicalNotEqual %b, %c1 : i1
+  %c2 = spirv.Constant dense<[true, false]> : vector<2xi1>
+  %c3 = spirv.Constant dense<false> : vector<2xi1>
+  %3 = spirv.LogicalEqual %c2, %c3 : vector<2xi1>
+  %c4 = spirv.Constant dense<[true, false]> : vector<2xi1>
+  %c5 = spirv.Constant dense<true> : vector<2xi1>
+  %4 = spirv.LogicalNotEqual %c4, %c5 : vector<2xi1>
   %c6 = spirv.Constant dense<[true, false]> : vector<2xi1>
-  %c7 = spirv.Constant dense<false> : vector<2xi1>
-  %7 = spirv.LogicalEqual %c6, %c7 : vector<2xi1>
-  %c8 = spirv.Constant dense<[true, false]> : vector<2xi1>
-  %c9 = spirv.Constant dense<true> : vector<2xi1>
-  %8 = spirv.LogicalNotEqual %c8, %c9 : vector<2xi1>
-  %c10 = spirv.Constant dense<[true, false]> : vector<2xi1>
-  %9 = spirv.LogicalNot %c10 : vector<2xi1>
+  %5 = spirv.LogicalNot %c6 : vector<2xi1>
   %not = spirv.LogicalNot %b : i1
-  %10 = spirv.LogicalNot %not : i1
-  return %0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10 : i1, vector<2xi1>, vector<2xi1>, i1, i1, vector<2xi1>, i1, vector<2xi1>, vector<2xi1>, vector<2xi1>, i1
+  %6 = spirv.LogicalNot %not : i1
+  return %0, %1, %2, %3, %4, %5, %6 : i1, vector<2xi1>, i1, vector<2xi1>, vector<2xi1>, vector<2xi1>, i1
 }
 
 func.func @negated_comparisons(%x: i8, %y: i8, %a: i1, %b: i1) -> (i1, i1, i1, i1, i1) {

@@ -16,6 +16,14 @@ spirv.module Logical GLSL450 {
     spirv.ReturnValue %0 : !spirv.struct<(ui32, ui32)>
   }
 
+  // The expansion folds, to -2^31 * (2^31 - 1) and to (-1) * (-1).
+  spirv.func @extreme_products() -> !spirv.struct<(vector<2xi32>, vector<2xi32>)> "None" {
+    %x = spirv.Constant dense<[-2147483648, -1]> : vector<2xi32>
+    %y = spirv.Constant dense<[2147483647, -1]> : vector<2xi32>
+    %0 = spirv.SMulExtended %x, %y : !spirv.struct<(vector<2xi32>, vector<2xi32>)>
+    spirv.ReturnValue %0 : !spirv.struct<(vector<2xi32>, vector<2xi32>)>
+  }
+
   spirv.func @other_widths_stay(%x: i64, %y: i64) -> !spirv.struct<(i64, i64)> "None" {
     %0 = spirv.UMulExtended %x, %y : !spirv.struct<(i64, i64)>
     spirv.ReturnValue %0 : !spirv.struct<(i64, i64)>

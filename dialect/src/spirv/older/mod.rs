@@ -2,6 +2,8 @@
 
 mod dictionaries;
 mod group_ops;
+#[cfg(test)]
+mod tests;
 
 use tessir_engine::text::Release;
 

@@ -6,6 +6,8 @@ pub mod arithmetic;
 pub mod bits;
 pub mod extended;
 pub mod logic;
+#[cfg(test)]
+mod tests;
 
 use tessir_engine::{Ir, Op, Value};
 
