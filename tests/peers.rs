@@ -7,10 +7,8 @@ mod cases;
 
 use std::process::{Command, ExitCode};
 
-use cases::{Case, compare, run};
+use cases::{Case, compare, is_translation, run};
 use libtest_mimic::{Arguments, Failed, Trial};
-
-const MLIR_OPT: &str = "mlir-opt-22";
 
 fn main() -> ExitCode {
     let differs = |case: &Case| case.text.lines().any(|line| line.starts_with("// DIFFERS: "));
@@ -22,17 +20,13 @@ fn main() -> ExitCode {
 
 fn agrees_with_mlir(case: &Case) -> Result<(), Failed> {
     let flags = case.flags()?;
+    let tool = if is_translation(&flags) { "mlir-translate-22" } else { "mlir-opt-22" };
     // With threads, MLIR dumps the IR of functions in whatever order they finish.
-    let theirs = Command::new(MLIR_OPT)
-        .args(&flags)
-        .arg("--mlir-disable-threading")
-        .arg(&case.path)
-        .output();
-    let theirs = theirs.map_err(|error| format!("cannot run {MLIR_OPT}: {error}"))?;
+    let theirs =
+        Command::new(tool).args(&flags).arg("--mlir-disable-threading").arg(&case.path).output();
+    let theirs = theirs.map_err(|error| format!("cannot run {tool}: {error}"))?;
     if !theirs.status.success() {
-        return Err(
-            format!("{MLIR_OPT} fails:\n{}", String::from_utf8_lossy(&theirs.stderr)).into()
-        );
+        return Err(format!("{tool} fails:\n{}", String::from_utf8_lossy(&theirs.stderr)).into());
     }
     let ours = run(&flags, &case.path, b"")?;
     compare("standard output", &theirs.stdout, &ours.stdout)?;

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::Failed;
-use tessir::cli::{Captured, Opt};
+use tessir::cli::{Captured, Opt, Translate};
 
 /// Cargo runs tests in the package's folder. A relative path keeps printed locations the same
 /// on every machine.
@@ -50,10 +50,20 @@ impl Case {
     }
 }
 
-/// Runs `tessir-opt` in this process on `input`, which is `-` for `stdin`. It must succeed.
+/// Whether `flags` are for `tessir-translate`, and not for `tessir-opt`.
+pub fn is_translation(flags: &[String]) -> bool {
+    flags
+        .iter()
+        .any(|flag| flag == "--serialize-spirv" || flag.starts_with("--test-spirv-roundtrip"))
+}
+
+/// Runs a tool in this process on `input`, which is `-` for `stdin`. It must succeed.
 pub fn run(flags: &[String], input: &Path, stdin: &[u8]) -> Result<Captured, Failed> {
     let args = flags.iter().map(AsRef::as_ref).chain([input.as_os_str()]);
-    let run = Opt::new(tessir::context(), tessir::passes::registry()).capture(args, stdin);
+    let run = match is_translation(flags) {
+        true => Translate::new(tessir::context()).capture(args, stdin),
+        false => Opt::new(tessir::context(), tessir::passes::registry()).capture(args, stdin),
+    };
     if run.success { Ok(run) } else { Err(String::from_utf8_lossy(&run.stderr).into()) }
 }
 

@@ -3,7 +3,8 @@
 use tessir_engine::interfaces::{FunctionLike, Inlining};
 use tessir_engine::{Flags, Ir, Op};
 
-use super::{Branch, Func, FunctionControl, Kill, Return, ReturnValue, Variable};
+use super::instructions::{GrammarOp, LoopHeader, SelectionHeader, is_extended};
+use super::{Branch, Func, FunctionControl, Kill, Return, ReturnValue, Variable, opcode};
 
 pub(super) const INLINING: Inlining = Inlining {
     can_copy,
@@ -20,6 +21,18 @@ fn can_copy(op: Op, ir: &Ir) -> bool {
     // No branch leads out of a selection or a loop.
     if is_return(op, ir) {
         return op.parent(ir).is_some_and(|parent| parent.has(ir, Flags::FUNCTION));
+    }
+    // Without regions, nothing shows whether a return is inside a construct.
+    if op.is::<SelectionHeader>(ir) || op.is::<LoopHeader>(ir) {
+        return false;
+    }
+    // Debug information belongs to its function.
+    if let Some(it) = GrammarOp::of(ir, op) {
+        let is_variable =
+            matches!(it.instruction(ir).opcode, opcode::Variable | opcode::UntypedVariableKHR);
+        return !is_variable
+            && !is_extended(it.instruction(ir).opcode)
+            && !op.has(ir, Flags::TERMINATOR);
     }
     // A variable is initialized once for each call of its function, wherever it is declared. The
     // continue block of a loop, where the call may be, cannot end the invocation.

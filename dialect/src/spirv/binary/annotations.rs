@@ -11,12 +11,15 @@ use tessir_engine::{Attr, Context, Enum, NamedAttr, Type};
 
 use crate::spirv::attributes::{CacheControlLoad, CacheControlStore, Linkage};
 use crate::spirv::instructions::{Slot, Slots};
-use crate::spirv::{BuiltIn, Decoration, FPFastMathMode, FPRoundingMode};
+use crate::spirv::types::{CompositeType, PointerType, StructType};
+use crate::spirv::{BuiltIn, Decoration, FPFastMathMode, FPRoundingMode, StorageClass};
 
 /// The attribute for a name that is not that of a symbol.
 pub(super) const NAME: &str = "tessir.name";
 /// The attribute of a module that has the [`StructNames`] of each identified struct.
 pub(super) const STRUCT_NAMES: &str = "tessir.struct_names";
+/// The attribute of a module whose structs are to have no `Block` that they do not state.
+pub(super) const EXPLICIT_BLOCKS: &str = "tessir.explicit_blocks";
 /// The attribute for one decoration of a parameter, of the few that MLIR allows.
 pub(super) const PARAMETER_DECORATION: &str = crate::spirv::attributes::DECORATION;
 /// The attribute for a dictionary of a parameter's other decorations.
@@ -24,6 +27,21 @@ pub(super) const PARAMETER_DECORATIONS: &str = "tessir.decorations";
 
 /// The parameters of one use of a decoration, in the regular form.
 pub(super) type Parameters = SmallVec<[Attr; 2]>;
+
+/// The struct in the buffer that a variable of type `ty` is, or is an array of. As in MLIR, it
+/// is a `Block` unless it says that it is a `BufferBlock`.
+pub(super) fn buffer_struct(cx: &Context, ty: Type) -> Option<StructType<'_>> {
+    use StorageClass::{PushConstant, StorageBuffer, Uniform};
+    let pointer = PointerType::of(cx, ty)
+        .filter(|it| matches!(it.storage_class(), PushConstant | StorageBuffer | Uniform))?;
+    let element = CompositeType::of(cx, pointer.pointee())?.uniform_element();
+    StructType::of(cx, element.unwrap_or(pointer.pointee()))
+}
+
+/// Whether a struct says which kind of buffer it is.
+pub(super) fn is_block(it: StructType<'_>) -> bool {
+    it.has_decoration(Decoration::Block) || it.has_decoration(Decoration::BufferBlock)
+}
 
 /// The name for something that has none in the binary.
 pub(super) fn made_up(kind: &str, id: u32) -> String {

@@ -64,12 +64,31 @@ pub(super) enum Step {
     ResultStorageClass,
 }
 
+#[derive(Default)]
 struct Plans {
-    by_def: HashMap<&'static OpDef, Plan>,
-    /// By the upper and then the lower half of the opcode.
-    by_opcode: [Vec<Option<&'static OpDef>>; 3],
+    all: Vec<Plan>,
+    /// Positions in `all`.
+    by_def: HashMap<&'static OpDef, usize>,
+    /// Likewise, by the upper and then the lower half of the opcode.
+    by_opcode: [Vec<Option<u16>>; 3],
 }
 
+impl Plans {
+    fn add(&mut self, def: &'static OpDef, plan: Plan) {
+        if let Plan::Regular(Regular { instruction, .. }) = plan {
+            let (set, number) = (
+                &mut self.by_opcode[(instruction.opcode >> 16) as usize],
+                instruction.opcode as u16 as usize,
+            );
+            set.resize(set.len().max(number + 1), None);
+            set[number] = Some(self.all.len() as u16);
+        }
+        self.by_def.insert(def, self.all.len());
+        self.all.push(plan);
+    }
+}
+
+#[inline]
 fn plans() -> &'static Plans {
     static PLANS: OnceLock<Plans> = OnceLock::new();
     PLANS.get_or_init(|| {
@@ -93,19 +112,12 @@ fn plans() -> &'static Plans {
             (ContinueBlock::def(), Plan::Marker),
             (GraphOutputs::def(), Plan::GraphOutputs),
         ];
-        let mut plans =
-            Plans { by_def: irregular.into_iter().collect(), by_opcode: Default::default() };
+        let mut plans = Plans::default();
+        irregular.into_iter().for_each(|(def, plan)| plans.add(def, plan));
         for def in DIALECT.op_defs().filter(|&def| !GrammarOp::declares(def)) {
-            let Some(regular) = Regular::new(def).filter(|_| !plans.by_def.contains_key(def))
-            else {
-                continue;
-            };
-            let opcode = regular.instruction.opcode;
-            let (set, number) =
-                (&mut plans.by_opcode[(opcode >> 16) as usize], opcode as u16 as usize);
-            set.resize(set.len().max(number + 1), None);
-            set[number] = Some(def);
-            plans.by_def.insert(def, Plan::Regular(regular));
+            if let Some(regular) = Regular::new(def).filter(|_| !plans.by_def.contains_key(def)) {
+                plans.add(def, Plan::Regular(regular));
+            }
         }
         plans
     })
@@ -115,7 +127,12 @@ impl Plan {
     /// The plan of an op, unless it cannot be in a function of a binary.
     #[inline]
     pub fn of(def: &'static OpDef) -> Option<&'static Self> {
-        plans().by_def.get(def).or_else(|| GrammarOp::declares(def).then_some(&Self::Grammar))
+        let plans = plans();
+        plans
+            .by_def
+            .get(def)
+            .map(|&at| &plans.all[at])
+            .or_else(|| GrammarOp::declares(def).then_some(&Self::Grammar))
     }
 }
 
@@ -123,9 +140,9 @@ impl Regular {
     /// MLIR's op for the instruction with this opcode, if it has a regular one.
     #[inline]
     pub fn of_opcode(opcode: u32) -> Option<&'static Self> {
-        let def =
-            (*plans().by_opcode.get((opcode >> 16) as usize)?.get(opcode as u16 as usize)?)?;
-        if let Plan::Regular(regular) = Plan::of(def)? { Some(regular) } else { None }
+        let plans = plans();
+        let at = (*plans.by_opcode.get((opcode >> 16) as usize)?.get(opcode as u16 as usize)?)?;
+        if let Plan::Regular(regular) = &plans.all[usize::from(at)] { Some(regular) } else { None }
     }
 
     /// Pairs the instruction's operands with the op's operands and attributes, which an op

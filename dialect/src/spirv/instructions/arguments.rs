@@ -34,20 +34,22 @@ pub(super) fn parse<'a, P: DerefMut<Target = Parser<'a>>>(
         if !arguments.is_empty() {
             parser.expect(",")?;
         }
-        arguments.push(match slots.next() {
-            None => return Err(parser.error(format!("too many operands for {}", instruction.name))),
-            Some(Slot::Id(_)) if value(parser)? => Attr::UNIT,
-            Some(Slot::Id(_)) => parser.attr()?,
-            Some(Slot::Set | Slot::String) => Attr::string(cx, parser.string()?),
-            Some(Slot::Word(kind)) => {
+        let too_many = || parser.error(format!("too many operands for {}", instruction.name));
+        let slot = slots.next().ok_or_else(too_many)?;
+        let argument = match slot {
+            Slot::Id(_) if value(parser)? => Attr::UNIT,
+            Slot::Id(_) => parser.attr()?,
+            Slot::Set | Slot::String => Attr::string(cx, parser.string()?),
+            Slot::Word(kind) => {
                 let word = match keywords_of(kind).filter(|_| !parser.at_integer()) {
                     Some(def) => parser.enum_value(def)?,
                     None => parser.integer()?,
                 };
-                slots.expect_parameters(kind, word);
                 Attr::int(cx, Type::I32, word.into())
             }
-        });
+        };
+        slots.fill(cx, slot, argument);
+        arguments.push(argument);
     }
     Ok(arguments)
 }
@@ -63,7 +65,7 @@ pub(super) fn print<'a, P: DerefMut<Target = Printer<'a>>>(
     printer.write("(");
     for (position, argument) in arguments.into_iter().enumerate() {
         printer.write(if position > 0 { ", " } else { "" });
-        let word = match slots.next() {
+        let word = match slots.next().inspect(|&slot| slots.fill(cx, slot, argument)) {
             Some(Slot::Word(kind)) => Slot::word_in(cx, kind, argument).map(|word| (kind, word)),
             _ => None,
         };
@@ -75,7 +77,6 @@ pub(super) fn print<'a, P: DerefMut<Target = Printer<'a>>>(
             }
             continue;
         };
-        slots.expect_parameters(kind, word);
         match keywords_of(kind)
             .filter(|def| def.admits(word) && def.keywords(word).next().is_some())
         {
@@ -95,10 +96,9 @@ pub(super) fn check(
 ) -> Result<(), String> {
     let (mut slots, name) = (Slots::of(instruction), instruction.name);
     for (position, argument) in arguments.into_iter().enumerate() {
-        let expected = match slots
-            .next()
-            .ok_or_else(|| format!("has too many operands for {name}"))?
-        {
+        let slot = slots.next().ok_or_else(|| format!("has too many operands for {name}"))?;
+        slots.fill(cx, slot, argument);
+        let expected = match slot {
             Slot::Id(kind) => {
                 let ty = if argument == Attr::UNIT { values.next() } else { argument.ty(cx) };
                 let is_named = matches!(
@@ -119,13 +119,8 @@ pub(super) fn check(
             }
             Slot::Set | Slot::String if argument.as_bytes(cx).is_some() => continue,
             Slot::Set | Slot::String => "a string",
-            Slot::Word(kind) => match Slot::word_in(cx, kind, argument) {
-                Some(word) => {
-                    slots.expect_parameters(kind, word);
-                    continue;
-                }
-                None => "a 32-bit literal",
-            },
+            Slot::Word(kind) if Slot::word_in(cx, kind, argument).is_some() => continue,
+            Slot::Word(_) => "a 32-bit literal",
         };
         return Err(format!("expects {expected} as operand #{position} of {name}"));
     }

@@ -6,6 +6,97 @@ use tessir_engine::{Attr, AttrKind, Context, Enum};
 use crate::spirv::grammar::{self, Category, Instruction, Kind, Operand, Quantifier};
 use crate::spirv::{Decoration, opcode};
 
+/// The operands of each instruction of the two debug sets that have literals: `i` for an id and
+/// `w` for a word, with the last repeated. Any other set outside the grammar has only ids.
+const DEBUG_SETS: [(&str, &[&str]); 2] = [
+    (
+        "DebugInfo",
+        &[
+            "i",
+            "iww",
+            "iiw",
+            "iww",
+            "iw",
+            "ii",
+            "iw",
+            "iiiwwi",
+            "ii",
+            "iiiwwiiwi",
+            "iwiwwiiwi",
+            "iiiwwiiiwi",
+            "iiiiw",
+            "ii",
+            "ii",
+            "iiiiww",
+            "iiiww",
+            "iiwwi",
+            "iiiwwiiiwi",
+            "iiiwwiiw",
+            "iiiwwiiwwii",
+            "iwwii",
+            "iwi",
+            "ii",
+            "i",
+            "wii",
+            "iiiwwiw",
+            "ii",
+            "iii",
+            "iii",
+            "ww",
+            "i",
+            "iwii",
+            "iwi",
+        ],
+    ),
+    (
+        "OpenCL.DebugInfo.100",
+        &[
+            "i",
+            "wwiw",
+            "iiw",
+            "iww",
+            "iw",
+            "ii",
+            "iw",
+            "iiiwwi",
+            "wii",
+            "iiiwwiiwi",
+            "iwiwwiiiwi",
+            "iiiwwiiiwi",
+            "iiiiw",
+            "ii",
+            "ii",
+            "iiiiww",
+            "iiiww",
+            "iiwwi",
+            "iiiwwiiiwi",
+            "iiiwwiiw",
+            "iiiwwiiwwii",
+            "iwwii",
+            "iwi",
+            "ii",
+            "i",
+            "wii",
+            "iiiwwiww",
+            "ii",
+            "iii",
+            "iiii",
+            "ww",
+            "i",
+            "iwii",
+            "iwi",
+            "iwiiwwi",
+            "ii",
+            "iiiwiiiw",
+        ],
+    ),
+];
+
+/// Whether `opcode` is that of an instruction which names an extended set and a number in it.
+pub fn is_extended(opcode: u32) -> bool {
+    matches!(opcode, opcode::ExtInst | opcode::ExtInstWithForwardRefsKHR)
+}
+
 /// What an operand is, as far as its encoding goes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Slot {
@@ -35,26 +126,27 @@ impl Slot {
 }
 
 /// The operands that an instruction can still have. An enumerant can bring more.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Slots {
     /// The next is last.
     pending: SmallVec<[Operand; 12]>,
     starts_with_set: bool,
+    /// The entry of [`DEBUG_SETS`] for the instruction's set.
+    debug_set: &'static [&'static str],
 }
 
 impl Slots {
     /// The operands of `instruction` after its result.
     pub fn of(instruction: &Instruction) -> Self {
-        let starts_with_set =
-            matches!(instruction.opcode, opcode::ExtInst | opcode::ExtInstWithForwardRefsKHR);
-        let mut slots = Self { pending: SmallVec::new(), starts_with_set };
+        let starts_with_set = is_extended(instruction.opcode);
+        let mut slots = Self { starts_with_set, ..Self::default() };
         slots.expect(instruction.operands);
         slots
     }
 
     /// The parameters of `decoration`.
     pub fn of_decoration(decoration: Decoration) -> Self {
-        let mut slots = Self { pending: SmallVec::new(), starts_with_set: false };
+        let mut slots = Self::default();
         slots.expect_parameters(Kind::Decoration, decoration.bits());
         slots
     }
@@ -64,10 +156,34 @@ impl Slots {
         self.pending.extend(operands.iter().rev().filter(is_input).copied());
     }
 
-    /// Takes note of the `word` in a [`Slot::Word`], which decides what follows.
-    pub fn expect_parameters(&mut self, kind: Kind, word: u32) {
+    /// Takes note of the `argument` in the latest `slot`, which can decide what follows.
+    pub fn fill(&mut self, cx: &Context, slot: Slot, argument: Attr) {
+        match slot {
+            Slot::Set => {
+                let set =
+                    DEBUG_SETS.iter().find(|it| Some(it.0.as_bytes()) == argument.as_bytes(cx));
+                self.debug_set = set.map_or(&[], |it| it.1);
+            }
+            Slot::Word(kind) => {
+                Slot::word_in(cx, kind, argument)
+                    .inspect(|&word| self.expect_parameters(kind, word));
+            }
+            Slot::Id(_) | Slot::String => {}
+        }
+    }
+
+    fn expect_parameters(&mut self, kind: Kind, word: u32) {
         if kind == Kind::LiteralSpecConstantOpInteger {
             return self.expect(grammar::instruction(word).map_or(&[], |it| it.operands));
+        }
+        if let (Kind::LiteralExtInstInteger, Some(letters)) =
+            (kind, self.debug_set.get(word as usize))
+        {
+            let operand = |(from_end, letter)| Operand {
+                kind: if letter == b'i' { Kind::IdRef } else { Kind::LiteralInteger },
+                quantifier: if from_end == 0 { Quantifier::Many } else { Quantifier::Optional },
+            };
+            self.pending = letters.bytes().rev().enumerate().map(operand).collect();
         }
         let known: SmallVec<[_; 4]> = kind.enumerants(word).flatten().collect();
         known.iter().rev().for_each(|enumerant| self.expect(enumerant.parameters));

@@ -10,7 +10,7 @@ use super::index::{Index, Note, Place, Read};
 use crate::spirv::binary::annotations::{self, NAME, Parameters};
 use crate::spirv::binary::words::{Fault, Instruction};
 use crate::spirv::grammar::ExtendedSet;
-use crate::spirv::instructions::{GrammarType, Slot, Slots};
+use crate::spirv::instructions::{GrammarType, Slot, Slots, is_extended};
 use crate::spirv::{Decoration, opcode};
 
 pub(super) type Arguments = SmallVec<[Attr; 8]>;
@@ -223,7 +223,9 @@ impl<'b> Declarations<'b> {
     /// The argument that stands for `id` where there are no SSA values.
     pub fn argument(&self, user: Instruction<'_>, id: u32) -> Read<Attr> {
         let declaration = self.find(id).ok_or_else(|| unknown(user, "value", id))?;
-        let looks_ahead = u32::from(user.opcode) == opcode::ExtInstWithForwardRefsKHR;
+        // Debug information can refer to later debug information.
+        let looks_ahead =
+            [user, declaration.instruction].iter().all(|it| is_extended(it.opcode.into()));
         match declaration.declared {
             Declared::Type(ty) => Ok(Attr::from_type(self.cx, ty)),
             Declared::String(text) => Ok(text),
@@ -251,7 +253,7 @@ impl<'b> Declarations<'b> {
                 .ok_or_else(|| instruction.fault("instruction has too many operands"))?;
             let whole =
                 std::mem::replace(&mut rest, Instruction { operands: after, ..instruction });
-            arguments.push(match (slot, self.declared(*word)) {
+            let argument = match (slot, self.declared(*word)) {
                 (Slot::Id(_), _) => argument(*word)?,
                 (Slot::Set, Declared::Set(name, _)) => name,
                 (Slot::Set, _) => return Err(unknown(instruction, "set", *word)),
@@ -260,11 +262,10 @@ impl<'b> Declarations<'b> {
                     (text, rest) = whole.string()?;
                     Attr::string(self.cx, text)
                 }
-                (Slot::Word(kind), _) => {
-                    slots.expect_parameters(kind, *word);
-                    Attr::int(self.cx, Type::I32, (*word).into())
-                }
-            });
+                (Slot::Word(_), _) => Attr::int(self.cx, Type::I32, (*word).into()),
+            };
+            slots.fill(self.cx, slot, argument);
+            arguments.push(argument);
         }
         if slots.is_complete() { Ok(arguments) } else { Err(instruction.too_short()) }
     }

@@ -8,7 +8,7 @@ use super::function::{FunctionReader, Local};
 use super::index::{Place, Read};
 use crate::spirv::binary::plan::{Regular, Step};
 use crate::spirv::binary::words::Instruction;
-use crate::spirv::grammar::{self, Class};
+use crate::spirv::grammar::{self, Class, Kind};
 use crate::spirv::instructions::{GrammarOp, Slots};
 use crate::spirv::*;
 
@@ -103,55 +103,47 @@ impl FunctionReader<'_, '_> {
         // The latest enum is the mask that an alignment depends on.
         let mut mask = 0;
         for &step in &regular.steps {
-            let (slot, attr) = match (step, words.split_off_first().copied()) {
-                (Step::Operand | Step::OptionalOperand, Some(id)) => {
-                    state.operands.push(self.value(rest, id).ok()?);
+            let (slot, attr) = match step {
+                Step::OptionalOperand | Step::Enum(..) | Step::Alignment(_) if words.is_empty() => {
                     continue;
                 }
-                (Step::Operands, Some(first)) => {
-                    for &id in [first].iter().chain(std::mem::take(&mut words)) {
+                Step::Operand | Step::OptionalOperand | Step::Operands => {
+                    let count = if matches!(step, Step::Operands) { words.len() } else { 1 };
+                    for &id in words.split_off(..count)? {
                         state.operands.push(self.value(rest, id).ok()?);
                     }
                     continue;
                 }
-                (
-                    Step::OptionalOperand | Step::Operands | Step::Enum(..) | Step::Alignment(_),
-                    None,
-                )
-                | (Step::ResultStorageClass, _) => continue,
-                (Step::Enum(slot, def), Some(word)) => {
-                    mask = word;
-                    (slot, def.admits(word).then(|| def.attr(cx, word))?)
+                Step::Enum(slot, def) => {
+                    mask = *words.split_off_first().filter(|&&word| def.admits(word))?;
+                    (slot, def.attr(cx, mask))
                 }
-                (Step::EnumConstant(slot, def), Some(id)) => {
-                    (slot, def.attr(cx, module.word(id).filter(|&it| def.admits(it))?))
+                Step::EnumConstant(slot, def) => {
+                    let value = module.word(*words.split_off_first()?);
+                    (slot, def.attr(cx, value.filter(|&it| def.admits(it))?))
                 }
-                (Step::Alignment(slot), Some(word)) => {
-                    let (mask, all) = (
-                        MemoryAccess::from_bits(mask)?,
-                        &rest.operands[rest.operands.len() - words.len() - 1..],
-                    );
-                    let is_aligned = mask.contains(MemoryAccess::ALIGNED);
-                    words = &all[usize::from(is_aligned)..];
+                Step::Alignment(slot) => {
+                    let is_aligned = mask & MemoryAccess::ALIGNED.bits() != 0;
+                    let alignment = if is_aligned { words.split_off_first() } else { None };
+                    // MLIR's ops have no place for the other parameters, which would come next.
+                    let mut members =
+                        Kind::MemoryAccess.enumerants(mask & !MemoryAccess::ALIGNED.bits());
                     if !words.is_empty()
-                        && !PLAIN_ACCESS
-                            .iter()
-                            .fold(MemoryAccess::NONE, |a, &b| a | b)
-                            .contains(mask)
+                        && members.any(|it| it.is_ok_and(|it| !it.parameters.is_empty()))
                     {
                         return None;
                     }
-                    if !is_aligned {
-                        continue;
-                    }
-                    (slot, Attr::int(cx, Type::I32, word.into()))
+                    let Some(&alignment) = alignment else { continue };
+                    (slot, Attr::int(cx, Type::I32, alignment.into()))
                 }
-                (Step::Integers(slot), first) => {
-                    let all = first.iter().chain(std::mem::take(&mut words));
-                    (slot, i32_list(cx, all.map(|&word| word as i32)))
+                Step::Integers(slot) => {
+                    (slot, i32_list(cx, std::mem::take(&mut words).iter().map(|&word| word as i32)))
                 }
-                (Step::Id(slot), Some(id)) => (slot, module.argument(rest, id).ok()?),
-                (Step::Operand | Step::EnumConstant(..) | Step::Id(_), None) => return None,
+                Step::Id(slot) => (slot, module.argument(rest, *words.split_off_first()?).ok()?),
+                Step::ResultStorageClass => {
+                    words.split_off_first()?;
+                    continue;
+                }
             };
             state.set_declared_attr(cx, slot, Some(attr));
         }
@@ -296,11 +288,3 @@ impl FunctionReader<'_, '_> {
         Some(wrapper)
     }
 }
-
-/// The kinds of memory access that have no parameters but an alignment.
-const PLAIN_ACCESS: [MemoryAccess; 4] = [
-    MemoryAccess::VOLATILE,
-    MemoryAccess::ALIGNED,
-    MemoryAccess::NONTEMPORAL,
-    MemoryAccess::NON_PRIVATE_POINTER,
-];

@@ -8,7 +8,9 @@ use tessir_engine::{
 use super::declarations::{Declaration, Declarations, Declared, Form};
 use super::index::Read;
 use crate::spirv::attributes::VerCapExt;
-use crate::spirv::binary::annotations::{STRUCT_NAMES, made_up};
+use crate::spirv::binary::annotations::{
+    EXPLICIT_BLOCKS, STRUCT_NAMES, buffer_struct, is_block, made_up,
+};
 use crate::spirv::binary::words::{Fault, Instruction};
 use crate::spirv::grammar::Class;
 use crate::spirv::instructions::{Global, GrammarOp, GrammarType, Slots};
@@ -107,6 +109,15 @@ impl Declarations<'_> {
         state.set_attr(cx, "addressing_model", addressing.to_attr(cx));
         state.set_attr(cx, "memory_model", memory.to_attr(cx));
         state.set_attr(cx, "vce_triple", vce.to_attr(cx));
+        let lacks_block = |it: &Declaration<'_>| match it.declared {
+            Declared::Value(ty, Form::Variable) => {
+                buffer_struct(cx, ty).is_some_and(|it| !is_block(it))
+            }
+            _ => false,
+        };
+        if self.all.iter().any(lacks_block) {
+            state.set_attr(cx, EXPLICIT_BLOCKS, Attr::UNIT);
+        }
         if !self.struct_names.is_empty() {
             state.set_attr(cx, STRUCT_NAMES, Attr::dictionary(cx, &self.struct_names));
         }

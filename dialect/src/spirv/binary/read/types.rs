@@ -8,7 +8,7 @@ use crate::spirv::binary::annotations::{self, StructNames};
 use crate::spirv::binary::words::Instruction;
 use crate::spirv::instructions::{GrammarType, Slots};
 use crate::spirv::types::*;
-use crate::spirv::{Decoration, FPEncoding, opcode};
+use crate::spirv::{BuiltIn, Decoration, FPEncoding, opcode};
 
 /// The largest type that is read. Text spells out a type in full at each use.
 const MAX_TYPE: Size = Size { nodes: 1 << 20, depth: 1000 };
@@ -220,7 +220,12 @@ impl Declarations<'_> {
                 return Err(members.fault(format!("struct has no member {member} to decorate")));
             }
             // Text has these values without their types, and so reads a number as an `i64`.
-            let number = value.as_i64(cx).map(|it| Attr::int(cx, Type::I64, (it as u32).into()));
+            let built_in = || {
+                BuiltIn::DEF
+                    .value_of(value.as_bytes(cx).filter(|_| decoration == Decoration::BuiltIn)?)
+            };
+            let number = value.as_i64(cx).map(|it| it as u32).or_else(built_in);
+            let number = number.map(|it| Attr::int(cx, Type::I64, it.into()));
             let value = Some(number.unwrap_or(value)).filter(|&it| it != Attr::UNIT);
             match offset(&entry).filter(|_| has_offsets) {
                 Some(offset) => body.offsets.push(offset),

@@ -75,6 +75,22 @@ pub(super) fn decorate_all<'a>(
     Ok(())
 }
 
+/// Declares the ids that a decoration has, which must come before its target.
+pub(super) fn declare_parameters<'a>(
+    out: &mut impl Encoder<'a>,
+    decoration: Decoration,
+    value: Attr,
+) -> Result {
+    if matches!(Slots::of_decoration(decoration).next(), Some(Slot::Id(_))) {
+        for parameter in
+            annotations::uses_in(out.ir(), decoration, value).into_iter().flatten().flatten()
+        {
+            out.id_of_attr(parameter)?;
+        }
+    }
+    Ok(())
+}
+
 /// Writes a decoration, once for each use that `value` holds.
 pub(super) fn decorate<'a>(
     out: &mut impl Encoder<'a>,

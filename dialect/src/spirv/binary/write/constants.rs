@@ -108,6 +108,8 @@ impl Globals<'_> {
             return self.unique_value(opcode::ConstantNull, ty, &[]);
         }
         let (_, element) = constituents(ir, ty).ok_or_else(|| self.cannot_serialize(value))?;
+        // A tensor repeats a scalar, whatever its rank.
+        let element = TensorArmType::of(ir, ty).map_or(element, TensorArmType::element);
         let need = if has_depth_of(ir, value, element) { Need::Constant } else { Need::Replicate };
         let repeated = self.id(need(element, value))?;
         self.unique_value(opcode::ConstantCompositeReplicateEXT, ty, &[repeated])

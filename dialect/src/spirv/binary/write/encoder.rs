@@ -195,7 +195,9 @@ pub(super) trait Encoder<'a>: Sized {
         for argument in arguments {
             let misfit =
                 |it: &Self| it.error(format!("cannot serialize {} here", argument.display(ir)));
-            match slots.next().ok_or_else(|| misfit(self))? {
+            let slot = slots.next().ok_or_else(|| misfit(self))?;
+            slots.fill(ir, slot, argument);
+            match slot {
                 Slot::Id(_) if argument == Attr::UNIT => {
                     words.push(values.next().ok_or_else(|| misfit(self))?)
                 }
@@ -206,7 +208,7 @@ pub(super) trait Encoder<'a>: Sized {
                 }
                 Slot::Word(kind) => {
                     let word = Slot::word_in(ir, kind, argument).ok_or_else(|| misfit(self))?;
-                    slots.expect_parameters(kind, word);
+
                     words.push(self.literal(word)?);
                 }
             }

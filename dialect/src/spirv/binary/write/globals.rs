@@ -1,19 +1,19 @@
 //! Writing all that is outside functions, each thing once and before its first use.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use tessir_engine::{Attr, Element, Enum, Ir, NamedAttr, Op, Result, Type, recurse};
 
-use super::annotations::{annotate, decorate_all};
+use super::annotations::{annotate, decorate, decorate_all};
 use super::constants::{SPECIALIZABLE, scalar};
 use super::encoder::{Encoder, Need, Section, Sections, Settings, Words};
 use super::ops;
 use super::types::OpenStructs;
-use crate::spirv::binary::annotations::{self, STRUCT_NAMES};
+use crate::spirv::binary::annotations::{self, EXPLICIT_BLOCKS, STRUCT_NAMES};
 use crate::spirv::binary::plan::Plan;
-use crate::spirv::instructions::{Global, Slots};
-use crate::spirv::opcode;
+use crate::spirv::instructions::{Global, Slots, is_extended};
 use crate::spirv::ops::*;
 use crate::spirv::types::PointerType;
+use crate::spirv::{Decoration, opcode};
 
 /// The module's declarations so far.
 pub(super) struct Globals<'a> {
@@ -26,6 +26,8 @@ pub(super) struct Globals<'a> {
     pub origins: Vec<Op>,
     pub open: OpenStructs,
     pub struct_names: Option<Attr>,
+    /// The ids of the structs that were given a `Block`, unless none is to be.
+    implied_blocks: Option<HashSet<u32>>,
     /// One more than the highest id.
     pub bound: u32,
     symbols: HashMap<Attr, Symbol>,
@@ -78,6 +80,7 @@ impl<'a> Globals<'a> {
             origins: Vec::new(),
             open: OpenStructs::default(),
             struct_names: module.attr(ir, STRUCT_NAMES),
+            implied_blocks: module.attr(ir, EXPLICIT_BLOCKS).is_none().then(HashSet::new),
             bound: 1,
             symbols: HashMap::new(),
             needs: HashMap::new(),
@@ -196,10 +199,10 @@ impl<'a> Globals<'a> {
             return Err(self.error(format!("unknown result <id> for symbol {}", name.display(ir))));
         };
         let (op, id) = (symbol.op, symbol.id);
-        let is_forward =
-            |it: Global| it.instruction(ir).opcode == opcode::ExtInstWithForwardRefsKHR;
-        let can_wait = self.op != op && self.op.cast(ir).is_some_and(is_forward);
-        if !can_wait {
+        // Debug information stays in its order, which says which references look ahead.
+        let is_extended =
+            |op: Op| op.cast::<Global>(ir).is_some_and(|it| is_extended(it.instruction(ir).opcode));
+        if !(is_extended(op) && is_extended(self.op)) {
             self.define_symbol(name)?;
         }
         Ok(id)
@@ -250,11 +253,12 @@ impl<'a> Globals<'a> {
         if let Some(ty) = ty {
             operands.insert(0, self.type_id(ty)?);
         }
+        // An id that a decoration has must be declared before the decoration's target.
+        annotate(self, op, id)?;
         if opcode == opcode::Variable {
             self.line(Section::Globals, op)?;
         }
-        self.emit(Section::Globals, opcode, &operands)?;
-        annotate(self, op, id)
+        self.emit(Section::Globals, opcode, &operands)
     }
 
     pub fn ids_of_attrs(&mut self, attrs: &[Attr]) -> Result<Words> {
@@ -270,6 +274,14 @@ impl<'a> Globals<'a> {
     ) -> Result<Type> {
         let (ir, ty) = (self.ir, variable.ty(self.ir));
         operands.extend(PointerType::of(ir, ty).map(|pointer| pointer.storage_class().bits()));
+        if let Some(buffer) =
+            annotations::buffer_struct(ir, ty).filter(|&it| !annotations::is_block(it))
+        {
+            let buffer = self.type_id(buffer.ty())?;
+            if self.implied_blocks.as_mut().is_some_and(|all| all.insert(buffer)) {
+                decorate(self, buffer.into(), Decoration::Block, Attr::UNIT)?;
+            }
+        }
         if let Some(initializer) = variable.initializer(ir) {
             operands.push(self.id(Need::Symbol(initializer))?);
         }

@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 use tessir_engine::{Attr, Element, Enum, Result, Signedness, Type, TypeKind};
 
-use super::annotations::{Target, decorate, decorate_all};
+use super::annotations::{Target, declare_parameters, decorate, decorate_all};
 use super::encoder::{Encoder, Need, Section, Words};
 use super::globals::Globals;
-use crate::spirv::binary::annotations::StructNames;
+use crate::spirv::binary::annotations::{StructNames, decoration_named};
 use crate::spirv::instructions::{GrammarType, Slots};
 use crate::spirv::opcode;
 use crate::spirv::types::*;
@@ -151,6 +151,11 @@ impl Globals<'_> {
         words: &[u32],
         decorations: Option<Attr>,
     ) -> Result<u32> {
+        let ir = self.ir();
+        for attr in decorations.and_then(|it| it.as_dictionary(ir)).unwrap_or_default() {
+            decoration_named(attr.name_bytes(ir))
+                .map_or(Ok(()), |it| declare_parameters(self, it, attr.value))?;
+        }
         let (id, is_new) = self.unique(opcode, None, words, decorations.map(Element::Attr))?;
         self.decorate_type(id, decorations.filter(|_| is_new))
     }
@@ -206,6 +211,9 @@ impl Globals<'_> {
         }
         let members = self.type_ids(it.members())?;
         self.open.structs.remove(&it.ty());
+        it.decorations().try_for_each(|it| {
+            it.value.map_or(Ok(()), |value| declare_parameters(self, it.decoration, value))
+        })?;
 
         // Literal structs are one type if only the signedness of `i32` and `ui32` parts them.
         let layout = || {

@@ -297,9 +297,6 @@ impl<'a> Namer<'a> {
 fn sanitize(text: &mut Vec<u8>, start: usize) {
     let is_allowed =
         |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
-    if text[start].is_ascii_digit() {
-        text.insert(start, b'_');
-    }
     if !text[start..].iter().fold(true, |all, byte| all & is_allowed(byte)) {
         for byte in text.split_off(start) {
             match byte {
@@ -308,6 +305,10 @@ fn sanitize(text: &mut Vec<u8>, start: usize) {
                 _ => text.extend(format!("{byte:X}").bytes()),
             }
         }
+    }
+    // This comes last, since an escape can also start with a digit.
+    if text[start].is_ascii_digit() {
+        text.insert(start, b'_');
     }
 }
 
