@@ -8,7 +8,8 @@ mod solver;
 use hashbrown::HashMap;
 use tessir_engine::rewrite::materialize;
 use tessir_engine::{
-    Attr, Block, Builder, Flags, InsertPoint, Ir, Op, PassContext, PassDef, Result, Type, Value,
+    Attr, Block, Builder, Flags, InsertPoint, Ir, Op, OpDef, PassContext, PassDef, Result, Type,
+    Value,
 };
 
 use solver::{Fact, Facts};
@@ -71,16 +72,34 @@ impl Replacer {
     /// Makes the users of `value` use a constant, if it is one, and says whether it is.
     fn replace(&mut self, ir: &mut Ir, value: Value, home: Block) -> bool {
         let Some(&Fact::Constant(attr, origin)) = self.facts.get(value) else { return false };
-        let (ty, builder) = (value.ty(ir), &mut Builder::new(ir, InsertPoint::Start(home)));
-        let key = (home, origin.dialect(), attr, ty);
-        let known = self.constants.get(&key).copied();
-        let Some(constant) = known.or_else(|| materialize(builder, origin, attr, ty)) else {
+        let Some(constant) = self.constant(ir, home, origin, attr, value.ty(ir)) else {
             return false;
         };
-        if known.is_none() {
-            self.constants.insert(key, constant);
-        }
         ir.replace_uses(value, constant);
         true
+    }
+
+    /// The one constant in `home` for what an op of the kind `origin` folded to.
+    fn constant(
+        &mut self,
+        ir: &mut Ir,
+        home: Block,
+        origin: &OpDef,
+        attr: Attr,
+        ty: Type,
+    ) -> Option<Value> {
+        let key = |def: &OpDef| (home, def.dialect(), attr, ty);
+        if let Some(&known) = self.constants.get(&key(origin)) {
+            return Some(known);
+        }
+        let made = materialize(&mut Builder::new(ir, InsertPoint::Start(home)), origin, attr, ty)?;
+        // A dialect can use another's constant op, as many do for poison.
+        let op = made.defining_op(ir)?;
+        let constant = *self.constants.entry(key(op.def(ir))).or_insert(made);
+        if constant != made {
+            ir.erase_op(op);
+        }
+        self.constants.insert(key(origin), constant);
+        Some(constant)
     }
 }

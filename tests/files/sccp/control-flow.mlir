@@ -47,3 +47,9 @@ func.func @unknown_ops() -> i32 {
 ^next(%y: i32):
   return %y : i32
 }
+
+func.func @one_poison_for_all_dialects(%a: i32) -> (i32, i32) {
+  %poison = ub.poison : i32
+  %0 = arith.addi %a, %poison : i32
+  return %0, %poison : i32, i32
+}
