@@ -11,6 +11,7 @@ use crate::ops::{OpDef, STUB};
 use crate::types::Type;
 
 /// What nearly every look at an op needs.
+#[derive(Clone)]
 pub(crate) struct OpRecord {
     pub def: &'static OpDef,
     pub tag: u32,
@@ -49,6 +50,7 @@ pub(crate) struct Ends {
     pub last: u32,
 }
 
+#[derive(Clone)]
 pub(crate) struct ValueRecord {
     pub tag: u32,
     pub ty: Type,
@@ -67,7 +69,7 @@ pub(crate) struct Argument {
     pub location: Location,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct BlockRecord {
     pub tag: u32,
     pub ops: Ends,
@@ -75,7 +77,7 @@ pub(crate) struct BlockRecord {
     pub first_use: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct RegionRecord {
     pub tag: u32,
     pub blocks: Ends,
@@ -85,7 +87,7 @@ pub(crate) struct RegionRecord {
 }
 
 /// The default is an arena in which no handle is valid. It stands in for one that is lent.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Arena {
     pub(crate) ops: Table<OpRecord>,
     pub(crate) op_links: Vec<Links>,
@@ -129,6 +131,12 @@ impl Arena {
             indices: Pool::new(few),
             stubs: 0,
         }
+    }
+
+    /// The arena without spare room, if it is small. The copy is cheap while the original is in
+    /// cache, and the allocator then hands the original's memory to the next arena.
+    pub(crate) fn trimmed(self) -> Self {
+        if self.ops.len() < 1 << 14 { self.clone() } else { self }
     }
 
     pub(crate) fn number(&self) -> u32 {

@@ -120,7 +120,7 @@ pub(crate) trait Record: Default {
 }
 
 /// The records of one kind of entity in one arena. Index 0 is vacant, and stands for "none".
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Table<R> {
     slots: SlotMap<DefaultKey, ()>,
     records: Vec<R>,

@@ -37,6 +37,7 @@ impl Ir {
                 ir.detach_op(guest);
             }
             ir.home_mut().free_block(scratch.0.index());
+            *ir.home_mut() = std::mem::take(ir.home_mut()).trimmed();
             Ok(guests)
         });
         built.into_iter().try_for_each(|guests| guests.map(|guests| self.host(&guests, block)))

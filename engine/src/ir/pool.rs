@@ -27,7 +27,7 @@ impl Span {
 
 /// Many lists in one vector, with a free list for each size class. Slot 0 belongs to no list and
 /// holds the default, so that index 0 can stand for "none".
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pool<T> {
     items: Vec<T>,
     free: Vec<Vec<u32>>,

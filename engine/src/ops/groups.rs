@@ -5,7 +5,9 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::{Arity, ValueSpec};
+use crate::attributes::{Attr, AttrKind};
 use crate::ir::{Ir, Op, ValueRange};
+use crate::types::Type;
 
 /// Where group number `group` is among `total` values. `sizes` gives each group's size if the op
 /// stores that; otherwise what the fixed groups leave is shared equally by the others.
@@ -16,13 +18,16 @@ pub(crate) fn positions(
     total: usize,
     sizes: impl FnOnce() -> Option<Range<usize>>,
 ) -> Range<usize> {
+    let is_fixed = specs[group].arity == Arity::One;
+    if is_fixed && specs[..group].iter().all(|spec| spec.arity == Arity::One) {
+        return group..group + 1;
+    }
+    if specs.len() == 1 {
+        return 0..total;
+    }
     let varying =
         |specs: &[ValueSpec]| specs.iter().filter(|spec| spec.arity != Arity::One).count();
     let (all, before) = (varying(specs), varying(&specs[..group]));
-    let is_fixed = specs[group].arity == Arity::One;
-    if before == 0 && is_fixed {
-        return group..group + 1;
-    }
     (all > 1).then(sizes).flatten().unwrap_or_else(|| {
         let each = total.saturating_sub(specs.len() - all) / all;
         let start = group - before + before * each;
@@ -31,14 +36,12 @@ pub(crate) fn positions(
 }
 
 /// The positions of a group, from a stored list of sizes.
-pub(super) fn from_sizes(
-    ir: &Ir,
-    sizes: Option<crate::Attr>,
-    group: usize,
-) -> Option<Range<usize>> {
-    let sizes = sizes?.as_dense_array(ir)?;
-    let start = sizes.iter().take(group).sum::<i64>() as usize;
-    Some(start..start + sizes.iter().nth(group)? as usize)
+#[inline]
+pub(super) fn from_sizes(ir: &Ir, sizes: Option<Attr>, group: usize) -> Option<Range<usize>> {
+    let AttrKind::DenseArray { element: Type::I32, data } = *sizes?.kind(ir) else { return None };
+    let (sizes, size) = (data.as_chunks().0, |&bytes| u32::from_le_bytes(bytes) as usize);
+    let start = sizes.get(..group)?.iter().map(size).sum();
+    Some(start..start + size(sizes.get(group)?))
 }
 
 impl Op {

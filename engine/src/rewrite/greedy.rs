@@ -76,6 +76,8 @@ pub struct Greedy {
     /// Ops around changes, which wait for the worklist to empty.
     postponed: Worklist,
     eager_ancestors: u32,
+    /// Whether the last simplification of regions changed them.
+    has_unsettled_regions: bool,
     constants: Constants,
     /// The round's ops, and its regions of several blocks.
     ops: Vec<Op>,
@@ -92,26 +94,34 @@ impl Greedy {
     /// Simplifies the ops nested in `root`, and says whether that came to an end by itself.
     pub fn run(&mut self, ir: &mut Ir, root: Op) -> bool {
         let was_journaling = ir.set_journaling(true);
-        let has_converged =
-            (0..self.config.max_rounds.unwrap_or(u64::MAX)).any(|_| !self.round(ir, root));
+        let has_converged = (0..self.config.max_rounds.unwrap_or(u64::MAX))
+            .any(|round| !self.round(ir, root, round == 0));
         ir.set_journaling(was_journaling);
         has_converged
     }
 
     /// One visit to every op. Says whether anything changed, other than where constants are.
-    fn round(&mut self, ir: &mut Ir, root: Op) -> bool {
+    fn round(&mut self, ir: &mut Ir, root: Op, is_first: bool) -> bool {
         self.collect(ir, root);
         let simplifies =
             self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
         // Unreachable code can use its own results, which no pattern expects.
-        let mut changed = regions::erase_all_unreachable(ir, &self.branching);
+        let mut changed =
+            (is_first || !simplifies) && regions::erase_all_unreachable(ir, &self.branching);
         self.seed(ir, root);
         changed |= self.drain(ir, root);
-        if simplifies {
-            changed |= regions::simplify(ir, &self.branching);
-            if self.config.regions == RegionSimplification::Aggressive {
-                changed |= merge::simplify(ir, &self.branching);
+        // The round before has left the regions simple, unless this one has changed something.
+        if simplifies && (changed || is_first || self.has_unsettled_regions) {
+            let before = ir.change_count();
+            if changed {
+                regions::erase_all_unreachable(ir, &self.branching);
             }
+            regions::erase_dead_values(ir, &self.branching);
+            if self.config.regions == RegionSimplification::Aggressive {
+                merge::simplify(ir, &self.branching);
+            }
+            self.has_unsettled_regions = ir.change_count() != before;
+            changed |= self.has_unsettled_regions;
         }
         changed
     }
@@ -146,14 +156,20 @@ impl Greedy {
         self.postponed.clear();
         self.constants.clear();
         self.eager_ancestors = EAGER_ANCESTORS;
-        // Every op is about to be listed, so what gathering constants touches is of no interest.
-        ir.set_journaling(false);
-        for &op in &self.ops {
-            let is_gathered = |ir: &Ir| self.config.gather_constants && op.has(ir, Flags::CONSTANT);
-            if ir.contains(op) && (!is_gathered(ir) || self.constants.gather(ir, op, root)) {
+        ir.set_journaling(true);
+        for position in 0..self.ops.len() {
+            let op = self.ops[position];
+            if !ir.contains(op) {
+                continue;
+            }
+            let is_gathered = self.config.gather_constants && op.has(ir, Flags::CONSTANT);
+            if !is_gathered || self.constants.gather(ir, op, root) {
                 self.worklist.push(op);
+            } else {
+                self.revisit_touched(ir, root);
             }
         }
+        // The constants that moved are listed already.
         ir.set_journaling(true);
         if self.config.top_down {
             self.worklist.reverse();

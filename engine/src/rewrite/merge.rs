@@ -10,14 +10,13 @@ use crate::ops::OpDef;
 use crate::types::Type;
 
 /// Says whether anything changed. Some of `regions` may have been erased.
-pub(super) fn simplify(ir: &mut Ir, regions: &[Region]) -> bool {
-    let mut changed = false;
+pub(super) fn simplify(ir: &mut Ir, regions: &[Region]) {
     for &region in regions {
         if ir.contains(region) {
-            changed |= merge_identical_blocks(ir, region) | drop_redundant_arguments(ir, region);
+            merge_identical_blocks(ir, region);
+            drop_redundant_arguments(ir, region);
         }
     }
-    changed
 }
 
 /// A part of what a block does. Blocks with equal lists of these can be merged.

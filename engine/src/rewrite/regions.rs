@@ -37,15 +37,13 @@ pub(super) fn erase_all_unreachable(ir: &mut Ir, regions: &[Region]) -> bool {
     erased.count() > 0
 }
 
-pub(super) fn simplify(ir: &mut Ir, regions: &[Region]) -> bool {
-    let mut changed = erase_all_unreachable(ir, regions);
+pub(super) fn erase_dead_values(ir: &mut Ir, regions: &[Region]) {
     for &region in regions {
         // Without arguments nothing is dead but unused ops, which the worklist erases.
         if ir.contains(region) && region.blocks(ir).skip(1).any(|it| !it.arguments(ir).is_empty()) {
-            changed |= Liveness::of(ir, region).erase_the_rest(ir);
+            Liveness::of(ir, region).erase_the_rest(ir);
         }
     }
-    changed
 }
 
 /// The ops and block arguments directly in one region that something with an effect depends on.
@@ -112,8 +110,7 @@ impl Liveness {
         }
     }
 
-    fn erase_the_rest(&self, ir: &mut Ir) -> bool {
-        let before = ir.change_count();
+    fn erase_the_rest(&self, ir: &mut Ir) {
         let is_live = |argument: Value| self.arguments.contains(argument);
         let blocks = self.region.blocks(ir).skip(1);
         let blocks: Vec<Block> = blocks.filter(|block| !block.arguments(ir).all(is_live)).collect();
@@ -121,7 +118,6 @@ impl Liveness {
         let dead: Vec<Op> = self.region.ops(ir).filter(|&op| !self.ops.contains(op)).collect();
         ir.erase_ops(&dead);
         erase_arguments(ir, &blocks, is_live);
-        ir.change_count() != before
     }
 }
 

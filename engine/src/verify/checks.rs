@@ -14,6 +14,8 @@ pub(crate) struct Checks {
     declared: Vec<(&'static Trait, Vec<Field>)>,
     other: Vec<&'static Trait>,
     after_regions: Vec<&'static Trait>,
+    /// Whether result types can differ from the inferred ones when all else holds.
+    compares_inferred: bool,
     /// Whether all checks but the op's own `verify` are [local](super::memo).
     pub(super) are_local: bool,
 }
@@ -44,7 +46,16 @@ impl Checks {
             && !def.traits().any(|it| is_contextual(it) || matches!(it, Holds(..)))
             && def.interfaces().next().is_none()
             && def.verify_regions.is_none();
-        Self { structural, declared: declared.collect(), other, after_regions, are_local }
+        let is_loose =
+            def.infer.is_some() || def.traits().any(|it| matches!(it, SameOperandsAndResultType));
+        Self {
+            compares_inferred: def.infers_results && is_loose,
+            structural,
+            declared: declared.collect(),
+            other,
+            after_regions,
+            are_local,
+        }
     }
 }
 
@@ -112,7 +123,7 @@ pub(super) fn after_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
             _ => {}
         }
     }
-    if def.infers_results && !is_known {
+    if def.plan().checks.compares_inferred && !is_known {
         check_inferred_types(ir, op)?;
     }
     def.interfaces().try_for_each(|interface| interface.verify_regions(op, ir))?;

@@ -27,7 +27,7 @@ static CLASSES: [u8; 256] = {
             b'0'..=b'9' => DIGIT,
             b'.' | b'$' => DOT_OR_DOLLAR,
             b'-' => DASH,
-            b' ' | b'\t' | b'\r' | b'\n' | b'/' => TRIVIA,
+            0 | b' ' | b'\t' | b'\r' | b'\n' | b'/' => TRIVIA,
             _ => 0,
         };
         byte += 1;
@@ -124,6 +124,7 @@ impl<'a> Parser<'a> {
         loop {
             match self.byte(offset) {
                 b' ' | b'\t' | b'\r' => offset += 1,
+                0 if offset < self.text.len() => offset += 1,
                 b'\n' => {
                     offset += 1;
                     self.line += 1;

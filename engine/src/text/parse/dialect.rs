@@ -12,6 +12,15 @@ use crate::diagnostic::{Error, Result};
 use crate::ops::Dialect;
 use crate::types::{Type, TypeKind};
 
+/// The dialects that `mlir-opt` has, so that messages can tell one that is lacking from a typo.
+pub(super) fn mlir_dialects() -> impl Iterator<Item = &'static str> {
+    "acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex \
+     dlti emitc func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl \
+     pdl_interp ptr quant rocdl scf shape shard smt sparse_tensor spirv tensor test tosa transform \
+     ub vector wasmssa x86vector xegpu xevm"
+        .split(' ')
+}
+
 const UNREGISTERED: &str = "created with unregistered dialect. If this is intended, please call \
     allowUnregisteredDialects() on the MLIRContext, or use -allow-unregistered-dialect with the \
     MLIR opt tool used";

@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 
+use super::dialect::mlir_dialects;
 use super::{Parser, Position};
 use crate::attributes::{Attr, AttrKind, Blob, ResourceValue, Resources};
 use crate::builtin;
 use crate::diagnostic::Result;
 use crate::text::hex;
 use crate::types::Type;
+
+/// The dialects of MLIR's that have a section of resources.
+const DIALECTS_WITH_BLOBS: [&str; 2] = ["builtin", "test"];
 
 const NO_KEY: &str = "expected identifier key for 'resource' entry";
 
@@ -75,17 +79,21 @@ impl<'a> Parser<'a> {
 
     fn blobs(&mut self, at: Position, dialect: &[u8], resources: &mut Resources) -> Result {
         let name = String::from_utf8_lossy(dialect);
-        if self.cx.dialect(dialect).is_none() {
+        if self.cx.dialect(dialect).is_none() && !mlir_dialects().any(|known| known == name) {
             return Err(self.error_at(at, format_args!("dialect '{name}' is unknown")));
         }
-        if name != builtin::DIALECT.name {
+        if !DIALECTS_WITH_BLOBS.contains(&&*name) {
             let message = format_args!("unexpected 'resource' section for dialect '{name}'");
             return Err(self.error(message));
         }
         self.list_until("}", |parser| {
             let key = parser.resource_key(NO_KEY)?;
             parser.expect(":")?;
-            resources.blobs.insert(key.to_vec(), parser.blob(&key)?);
+            let blob = parser.blob(&key)?;
+            // Only builtin attributes can refer to a blob, and one that none refers to is not kept.
+            if name == builtin::DIALECT.name {
+                resources.blobs.insert(key.to_vec(), blob);
+            }
             Ok(())
         })
     }

@@ -7,7 +7,7 @@ use crate::number::FloatKind;
 use crate::types::{Signedness, Type, Types};
 
 /// The signedness and the digits of the width, if `keyword` names an integer type.
-fn integer_type_parts(keyword: &[u8]) -> Option<(Signedness, &[u8])> {
+pub(super) fn integer_type_parts(keyword: &[u8]) -> Option<(Signedness, &[u8])> {
     let (signedness, digits) = match keyword {
         [b'i', digits @ ..] => (Signedness::Signless, digits),
         [b's', b'i', digits @ ..] => (Signedness::Signed, digits),

@@ -55,8 +55,7 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub(super) fn next_ops(&mut self, block: Block) -> Result {
         // Workers know no values, so their runs hold only where none has been named.
-        let may_skip =
-            self.values.entries().is_empty() && self.forward.is_empty() && !self.speculative;
+        let may_skip = self.values.is_empty() && self.forward.is_empty() && !self.speculative;
         if may_skip && self.take_run(block) {
             Ok(())
         } else {
@@ -185,7 +184,7 @@ impl<'a> OpParser<'a> {
             run.release = worker.release;
             run.end = (worker.offset, worker.line, worker.line_start);
         }
-        let arena = std::mem::take(worker.ir.home_mut());
+        let arena = std::mem::take(worker.ir.home_mut()).trimmed();
         // A worker that stopped at an error may be in any state.
         *idle = (run.end.0 >= end.offset).then_some(worker);
         (arena, run)

@@ -16,6 +16,8 @@ use std::ops::{Deref, DerefMut};
 use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
+use super::dialect::mlir_dialects;
+use super::types::integer_type_parts;
 use super::{Parser, Position, TrailingLocation};
 use crate::attributes::{Location, NamedAttrs};
 use crate::diagnostic::{Error, Result};
@@ -46,6 +48,8 @@ pub struct OpParser<'a> {
     ir: Ir,
     values: NameTable<'a>,
     blocks: NameTable<'a>,
+    /// How many blocks of the current region have been named but not yet defined.
+    undefined_blocks: usize,
     /// The stand-ins for values that have been used but not yet defined.
     forward: hashbrown::HashMap<values::ForwardKey<'a>, (Value, Position)>,
     /// What has a location alias that is defined further on.
@@ -78,6 +82,7 @@ impl<'a> OpParser<'a> {
             ir: Ir::new(parser.cx, arena),
             values: NameTable::new(parser.text),
             blocks: NameTable::new(parser.text),
+            undefined_blocks: 0,
             parser,
             forward: Default::default(),
             deferred: Vec::new(),
@@ -268,7 +273,7 @@ impl<'a> OpParser<'a> {
         let def = match self.recent_def(name) {
             Some(def) => def,
             None => {
-                let keyword = self.peek_keyword();
+                let keyword = self.peek_keyword().filter(|it| integer_type_parts(it).is_none());
                 name =
                     keyword.ok_or_else(|| self.wrong_token("expected operation name in quotes"))?;
                 self.def_spelled(name).ok_or_else(|| self.unknown_op(name))?
@@ -313,10 +318,12 @@ impl<'a> OpParser<'a> {
             return self.error(format!("custom op '{name}' is unknown {tried}").trim_end());
         }
         let known: Vec<_> = self.cx.dialects().iter().map(|dialect| dialect.name).collect();
+        let lacking: Vec<_> = mlir_dialects().filter(|name| !known.contains(name)).collect();
         let note = format!(
-            "Available dialects: {}; to test with ops of any other, write them in the generic form \
-             and allow unregistered dialects",
-            known.join(", ")
+            "Available dialects: {}; MLIR's others ({}) are read only in the generic form, as \
+             unregistered dialects",
+            known.join(", "),
+            lacking.join(", ")
         );
         let error =
             self.error(format!("Dialect `{dialect}' not found for custom op '{name}' {tried}"));

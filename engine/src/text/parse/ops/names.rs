@@ -74,15 +74,23 @@ pub(super) struct Entry {
 pub(super) struct NameTable<'a> {
     text: &'a [u8],
     table: HashTable<Entry>,
-    /// The entries in the order they were added.
-    stack: Vec<Entry>,
+    /// The entries of inner scopes, in the order they were added. The outermost scope that has any
+    /// names ends by emptying the table, so it needs no list.
+    inner: Vec<Entry>,
+    is_inner: bool,
     /// Names that were added from before this place in the text are hidden.
     pub floor: Position,
 }
 
 impl<'a> NameTable<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, table: HashTable::new(), stack: Vec::new(), floor: Position::default() }
+        Self {
+            text,
+            table: HashTable::new(),
+            inner: Vec::new(),
+            is_inner: false,
+            floor: Position::default(),
+        }
     }
 
     #[inline(always)]
@@ -100,25 +108,49 @@ impl<'a> NameTable<'a> {
     pub fn add(&mut self, name: Name, index: u32) {
         let entry = Entry { key: name.key, at: name.at, index };
         self.table.insert_unique(hash(entry.key), entry, |entry| hash(entry.key));
-        self.stack.push(entry);
-    }
-
-    /// All names that were added and not forgotten, oldest first.
-    #[inline]
-    pub fn entries(&self) -> &[Entry] {
-        &self.stack
-    }
-
-    /// Forgets all but the oldest `kept` names.
-    #[inline]
-    pub fn truncate(&mut self, kept: usize) {
-        if kept == 0 && self.table.capacity() < 64 * self.stack.len() {
-            self.table.clear();
-            self.stack.clear();
+        if self.is_inner {
+            self.inner.push(entry);
         }
-        for old in self.stack.drain(kept..) {
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.table.is_empty()
+    }
+
+    /// Starts a scope, which lasts until [`leave`](Self::leave) is given the result.
+    #[inline]
+    pub fn enter(&mut self) -> Outer {
+        let is_inner = !self.is_empty();
+        Outer { inner: self.inner.len(), is_inner: std::mem::replace(&mut self.is_inner, is_inner) }
+    }
+
+    /// The names that were added in the current scope, in no order.
+    pub fn added_since(&self, outer: Outer) -> impl Iterator<Item = &Entry> {
+        let all = (!self.is_inner).then(|| self.table.iter());
+        all.into_iter().flatten().chain(&self.inner[outer.inner..])
+    }
+
+    /// Forgets the names of the current scope.
+    #[inline]
+    pub fn leave(&mut self, outer: Outer) {
+        if !std::mem::replace(&mut self.is_inner, outer.is_inner) && !self.is_empty() {
+            // Clearing costs the capacity, which one huge function must not make all others pay.
+            if self.table.capacity() > 4096 + 64 * self.table.len() {
+                self.table = HashTable::new();
+            }
+            self.table.clear();
+        }
+        for old in self.inner.drain(outer.inner..) {
             let is_it = |entry: &Entry| entry.key == old.key && entry.at == old.at;
             self.table.find_entry(hash(old.key), is_it).into_iter().for_each(|it| _ = it.remove());
         }
     }
+}
+
+/// The state of a [`NameTable`] outside the current scope.
+#[derive(Clone, Copy)]
+pub(super) struct Outer {
+    inner: usize,
+    is_inner: bool,
 }

@@ -1,7 +1,7 @@
 //! Reading regions and blocks.
 
-use super::names::Name;
-use super::{Located, OpParser, OperandName, Position, TrailingLocation};
+use super::names::{Entry, Name, Outer};
+use super::{Located, OpParser, OperandName, TrailingLocation};
 use crate::depth::recurse;
 use crate::diagnostic::Result;
 use crate::ir::{Block, Entity, InsertPoint, OpState, Region};
@@ -97,18 +97,24 @@ impl<'a> OpParser<'a> {
 
     /// Runs `body` in a scope of its own for values and blocks.
     pub(super) fn scoped(&mut self, body: impl FnOnce(&mut Self) -> Result) -> Result {
-        let (values, blocks) = (self.values.entries().len(), self.blocks.entries().len());
+        let (values, blocks) = (self.values.enter(), self.blocks.enter());
         let outer = std::mem::replace(&mut self.blocks.floor, self.parser.position());
+        let undefined = std::mem::take(&mut self.undefined_blocks);
         body(self)?;
-        let named = self.blocks.entries()[blocks..].iter();
-        let undefined =
-            named.filter(|entry| self.ir.home().block(entry.index).parent(&self.ir).is_none());
-        let places: Vec<Position> = undefined.map(|entry| entry.at).collect();
-        self.errors_at(&places, "reference to an undefined block")?;
-        self.values.truncate(values);
-        self.blocks.truncate(blocks);
+        if std::mem::replace(&mut self.undefined_blocks, undefined) > 0 {
+            return self.report_undefined(blocks);
+        }
+        self.values.leave(values);
+        self.blocks.leave(blocks);
         self.blocks.floor = outer;
         Ok(())
+    }
+
+    #[cold]
+    fn report_undefined(&self, outer: Outer) -> Result {
+        let is_undefined = |it: &&Entry| self.ir.home().block(it.index).parent(&self.ir).is_none();
+        let undefined = self.blocks.added_since(outer).filter(is_undefined);
+        self.errors_at(undefined.map(|entry| entry.at).collect(), "reference to an undefined block")
     }
 
     fn region_body(&mut self, region: Region, arguments: &[Argument<'a>]) -> Result {
@@ -148,6 +154,7 @@ impl<'a> OpParser<'a> {
             return Err(self.error_at(at, format_args!("redefinition of block '{name}'")));
         }
         self.ir.move_block(block, region, None);
+        self.undefined_blocks -= 1;
         if self.at("(") {
             self.each_item_in("()", |p| {
                 let name = p.operand()?;
@@ -173,6 +180,7 @@ impl<'a> OpParser<'a> {
         self.blocks.get(name).map(|entry| self.ir.home().block(entry.index)).unwrap_or_else(|| {
             let block = self.ir.home_mut().add_block();
             self.blocks.add(name, block.handle().index());
+            self.undefined_blocks += 1;
             block
         })
     }

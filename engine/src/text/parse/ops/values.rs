@@ -197,14 +197,13 @@ impl<'a> OpParser<'a> {
 
     /// Fails for each value that was used and never defined.
     pub(super) fn check_all_defined(&self) -> Result {
-        let mut places: Vec<Position> = self.forward.values().map(|&(_, at)| at).collect();
-        places.sort_unstable();
-        self.errors_at(&places, "use of undeclared SSA value name")
+        let places = self.forward.values().map(|&(_, at)| at).collect();
+        self.errors_at(places, "use of undeclared SSA value name")
     }
 
-    /// Fails with `message` at each of `places`, which are in order.
-    pub(super) fn errors_at(&self, places: &[Position], message: &str) -> Result {
-        let Some(_) = places.first() else { return Ok(()) };
+    /// Fails with `message` at each of `places`.
+    pub(super) fn errors_at(&self, mut places: Vec<Position>, message: &str) -> Result {
+        places.sort_unstable();
         // Lines are counted from the cursor, so it follows the errors.
         let mut cursor = self.fork();
         Error::collect(places.iter().map(|&at| {

@@ -156,7 +156,7 @@ impl Job<'_> {
             Piece::Task(place, names, stretch) => {
                 printer.run(place, names, stretch);
                 let printed = printer.take_printed();
-                printer.out.reserve(printed.text.capacity().min(1 << 18));
+                printer.out.reserve((printed.text.len() * 5 / 4).min(1 << 18));
                 order.push(index, printed)
             }
         };

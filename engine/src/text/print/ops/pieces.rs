@@ -12,9 +12,9 @@ use crate::ir::{Block, Op};
 use crate::text::print::Survey;
 
 /// About how many ops one task prints.
-const TASK_OPS: usize = 2048;
+const TASK_OPS: usize = 1024;
 /// An op or a block with this many ops in it is split.
-pub(super) const LARGE_OPS: usize = 4 * TASK_OPS;
+pub(super) const LARGE_OPS: usize = 8 * TASK_OPS;
 
 pub(super) enum Piece {
     Printed(Box<Printed>),
