@@ -64,20 +64,18 @@ fn features(ir: &Ir, block: Block) -> Option<Vec<Feature>> {
 
 /// Merges the blocks of `region` that differ only in the values that they use from other blocks,
 /// which become arguments. Says whether there were any.
-fn merge_identical_blocks(ir: &mut Ir, region: Region) -> bool {
+fn merge_identical_blocks(ir: &mut Ir, region: Region) {
     let order: HashMap<Block, usize> = region.blocks(ir).skip(1).zip(0..).collect();
-    let (mut candidates, mut changed) = (region.blocks(ir).skip(1).collect::<Vec<_>>(), false);
+    let mut candidates: Vec<Block> = region.blocks(ir).skip(1).collect();
     while !candidates.is_empty() {
         let mut leaders = clusters(ir, &candidates);
         leaders.retain(|cluster| merge(ir, cluster));
-        changed |= !leaders.is_empty();
         // Only blocks that now have a successor in common can have become alike.
         let predecessors = leaders.iter().flat_map(|cluster| cluster[0].predecessors(ir));
         candidates = predecessors.filter(|block| order.contains_key(block)).collect();
         candidates.sort_unstable_by_key(|block| order[block]);
         candidates.dedup();
     }
-    changed
 }
 
 /// The groups of several `blocks` with equal features, in the order of the blocks.
@@ -141,7 +139,7 @@ fn differences(ir: &Ir, cluster: &[Block]) -> Vec<(Use, Vec<Value>)> {
 
 /// Replaces each block argument in `region` to which all branches pass one value with that value,
 /// and says whether there were any.
-fn drop_redundant_arguments(ir: &mut Ir, region: Region) -> bool {
+fn drop_redundant_arguments(ir: &mut Ir, region: Region) {
     let mut blocks: Vec<Block> = region.blocks(ir).skip(1).collect();
     let mut pending: Vec<Block> = blocks.iter().rev().copied().collect();
     let (mut listed, mut dropped) = (HashSet::<Block>::from_iter(blocks.clone()), HashSet::new());
@@ -161,7 +159,6 @@ fn drop_redundant_arguments(ir: &mut Ir, region: Region) -> bool {
     blocks.retain(|block| !block.arguments(ir).all(kept));
     stop_passing(ir, &blocks, kept);
     erase_arguments(ir, &blocks, kept);
-    !dropped.is_empty()
 }
 
 fn always_passed(ir: &Ir, block: Block, argument: usize) -> Option<Value> {
