@@ -1,0 +1,67 @@
+// ROUNDTRIP
+
+func.func @ops(%arg0: i32, %arg1: f32, %arg2: i1, %arg3: vector<[4]xi8>, %arg4: vector<[4]xi1>, %arg5: tensor<?xf32>, %arg6: index, %arg7: memref<2xi32>) {
+  %true = arith.constant true
+  %false = arith.constant false
+  %c-3_i32 = arith.constant -3 : i32
+  %c-3_i32_0 = arith.constant -3 : i32
+  %c7 = arith.constant 7 : index
+  %c1_i100 = arith.constant 1 : i100
+  %cst = arith.constant 1.500000e+00 : f16
+  %cst_1 = arith.constant dense<1> : vector<[4]xi8>
+  %cst_2 = arith.constant {tag} dense<[1, 2]> : tensor<2xi8>
+  %0 = arith.addi %arg0, %arg0 overflow<nsw, nuw> : i32
+  %1 = arith.subi %arg0, %arg0 overflow<nsw, nuw> : i32
+  %2 = arith.muli %arg0, %arg0 overflow<nsw, nuw> : i32
+  %3 = arith.shli %arg0, %arg0 overflow<nsw, nuw> : i32
+  %4 = arith.divui %arg0, %arg0 exact : i32
+  %5 = arith.divsi %arg0, %arg0 exact : i32
+  %6 = arith.shrui %arg0, %arg0 exact : i32
+  %7 = arith.shrsi %arg0, %arg0 exact : i32
+  %8 = arith.addi %arg3, %arg3 : vector<[4]xi8>
+  %9 = arith.divsi %arg3, %arg3 : vector<[4]xi8>
+  %10 = arith.ceildivui %arg3, %arg3 : vector<[4]xi8>
+  %11 = arith.ceildivsi %arg3, %arg3 : vector<[4]xi8>
+  %12 = arith.floordivsi %arg3, %arg3 : vector<[4]xi8>
+  %13 = arith.remui %arg3, %arg3 : vector<[4]xi8>
+  %14 = arith.remsi %arg3, %arg3 : vector<[4]xi8>
+  %15 = arith.andi %arg3, %arg3 : vector<[4]xi8>
+  %16 = arith.ori %arg3, %arg3 : vector<[4]xi8>
+  %17 = arith.xori %arg3, %arg3 : vector<[4]xi8>
+  %18 = arith.maxsi %arg3, %arg3 : vector<[4]xi8>
+  %19 = arith.maxui %arg3, %arg3 : vector<[4]xi8>
+  %20 = arith.minsi %arg3, %arg3 : vector<[4]xi8>
+  %21 = arith.minui %arg3, %arg3 : vector<[4]xi8>
+  %low, %high = arith.mulsi_extended %arg3, %arg3 : vector<[4]xi8>
+  %low_3, %high_4 = arith.mului_extended %arg3, %arg3 : vector<[4]xi8>
+  %sum, %overflow = arith.addui_extended %arg6, %arg6 : index, i1
+  %22 = arith.negf %arg1 fastmath<fast> : f32
+  %23 = arith.addf %arg5, %arg5 : tensor<?xf32>
+  %24 = arith.subf %arg5, %arg5 : tensor<?xf32>
+  %25 = arith.mulf %arg5, %arg5 : tensor<?xf32>
+  %26 = arith.divf %arg5, %arg5 : tensor<?xf32>
+  %27 = arith.remf %arg5, %arg5 : tensor<?xf32>
+  %28 = arith.maximumf %arg1, %arg1 fastmath<nnan,ninf> : f32
+  %29 = arith.minimumf %arg1, %arg1 fastmath<nnan,ninf> : f32
+  %30 = arith.maxnumf %arg1, %arg1 fastmath<nnan,ninf> : f32
+  %31 = arith.minnumf %arg1, %arg1 fastmath<nnan,ninf> : f32
+  %32 = arith.cmpi uge, %arg3, %arg3 : vector<[4]xi8>
+  %33 = arith.cmpf true, %arg1, %arg1 fastmath<nsz> : f32
+  %34 = arith.select %arg2, %arg5, %arg5 {tag} : tensor<?xf32>
+  %35 = arith.select %arg4, %arg3, %arg3 : vector<[4]xi1>, vector<[4]xi8>
+  %36 = arith.extsi %arg0 : i32 to i64
+  %37 = arith.extui %arg0 : i32 to i64
+  %38 = arith.trunci %arg0 overflow<nuw> : i32 to i8
+  %39 = arith.extf %arg1 fastmath<none> : f32 to f64
+  %40 = arith.truncf %arg1 downward fastmath<afn> : f32 to f16
+  %41 = arith.scaling_extf %arg1, %arg1 : f32, f32 to f64
+  %42 = arith.scaling_truncf %arg1, %arg1 toward_zero : f32, f32 to f4E2M1FN
+  %43 = arith.sitofp %arg0 : i32 to f32
+  %44 = arith.uitofp %arg0 : i32 to f32
+  %45 = arith.bitcast %arg0 : i32 to f32
+  %46 = arith.fptosi %arg5 : tensor<?xf32> to tensor<?xi8>
+  %47 = arith.fptoui %arg5 : tensor<?xf32> to tensor<?xi8>
+  %48 = arith.index_cast %arg7 : memref<2xi32> to memref<2xindex>
+  %49 = arith.index_castui %arg7 : memref<2xi32> to memref<2xindex>
+  return
+}

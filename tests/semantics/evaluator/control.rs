@@ -1,0 +1,127 @@
+//! Running functions: the ops of func, cf and scf.
+
+use std::collections::HashMap;
+
+use tessir::interfaces::Branch;
+use tessir::{Module, Op, Region, Value};
+
+use super::{Datum, Instruction, Scalar, Undefined};
+
+const INDEX_WIDTH: u32 = 64;
+
+/// More ops than any generated program runs.
+const FUEL: u32 = 1_000_000;
+
+type Outcome = Result<Vec<Datum>, Undefined>;
+
+/// Runs the functions of a module in which none is recursive.
+pub struct Machine<'a> {
+    ir: &'a Module,
+    values: HashMap<Value, Datum>,
+    fuel: u32,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(ir: &'a Module) -> Self {
+        Self { ir, values: HashMap::new(), fuel: FUEL }
+    }
+
+    pub fn call(&mut self, name: &[u8], arguments: Vec<Datum>) -> Outcome {
+        let ir = self.ir;
+        let is_named = |op: &Op| op.attr(ir, "sym_name").unwrap().as_bytes(ir) == Some(name);
+        self.region(ir.body().ops(ir).find(is_named).unwrap().region(ir, 0), arguments)
+    }
+
+    /// The operands of the terminator that leaves `region`.
+    fn region(&mut self, region: Region, mut arguments: Vec<Datum>) -> Outcome {
+        let ir = self.ir;
+        let Some(mut block) = region.entry(ir) else { return Ok(Vec::new()) };
+        loop {
+            self.values.extend(block.arguments(ir).zip(arguments));
+            let terminator = block.terminator(ir).unwrap();
+            for op in block.ops(ir).take_while(|&op| op != terminator) {
+                let results = self.op(op)?;
+                self.values.extend(op.results(ir).zip(results));
+            }
+            let operands = self.operands(terminator);
+            let Some(branch) = terminator.interface::<Branch>(ir) else { return Ok(operands) };
+            let taken = self.successor(terminator, &operands)?;
+            arguments = branch.operands(terminator, ir, taken).map(|it| self.values[&it]).collect();
+            block = terminator.successor(ir, taken);
+        }
+    }
+
+    fn operands(&mut self, op: Op) -> Vec<Datum> {
+        self.fuel = self.fuel.checked_sub(1).expect("the program ends");
+        op.operands(self.ir).map(|operand| self.values[&operand]).collect()
+    }
+
+    /// The position of the successor that a branch takes.
+    fn successor(&self, op: Op, operands: &[Datum]) -> Result<usize, Undefined> {
+        let ir = self.ir;
+        Ok(match op.def(ir).name {
+            "cf.br" => 0,
+            "cf.cond_br" => usize::from(decided(operands[0])? == 0),
+            "cf.switch" => {
+                let flag = decided(operands[0])?;
+                let cases = op.attr(ir, "case_values").and_then(|it| it.as_dense(ir)?.ints());
+                let case = cases.into_iter().flatten().position(|it| it.to_u128() == Some(flag));
+                case.map_or(0, |case| case + 1)
+            }
+            name => panic!("the evaluator does not know {name}"),
+        })
+    }
+
+    fn op(&mut self, op: Op) -> Outcome {
+        let (ir, operands) = (self.ir, self.operands(op));
+        match op.def(ir).name {
+            "func.call" => {
+                let callee = op.attr(ir, "callee").unwrap().as_flat_symbol_ref(ir).unwrap();
+                self.call(callee.as_bytes(ir).unwrap(), operands)
+            }
+            "scf.execute_region" => self.region(op.region(ir, 0), Vec::new()),
+            "scf.if" => {
+                self.region(op.region(ir, usize::from(decided(operands[0])? == 0)), Vec::new())
+            }
+            "scf.index_switch" => {
+                let flag = decided(operands[0])? as i64;
+                let cases = op.attr(ir, "cases").unwrap().as_dense_array(ir).unwrap();
+                let case = cases.iter().position(|case| case == flag);
+                self.region(op.region(ir, case.map_or(0, |case| case + 1)), Vec::new())
+            }
+            "scf.for" => self.for_loop(op, &operands),
+            "scf.while" => self.while_loop(op, operands),
+            _ => (op.results(ir))
+                .map(|result| Instruction::of(result, ir, INDEX_WIDTH).run(&operands))
+                .collect(),
+        }
+    }
+
+    fn for_loop(&mut self, op: Op, operands: &[Datum]) -> Outcome {
+        let ir = self.ir;
+        let ty = Scalar::of(op.operand(ir, 0).ty(ir), ir, INDEX_WIDTH);
+        let is_unsigned = op.attr(ir, "unsignedCmp").is_some();
+        let read = |it| decided(it).map(|it| if is_unsigned { it as i128 } else { ty.signed(it) });
+        let (start, end, step) = (read(operands[0])?, read(operands[1])?, read(operands[2])?);
+        let step = usize::try_from(step).ok().filter(|&step| step > 0).ok_or(Undefined)?;
+        (start..end).step_by(step).try_fold(operands[3..].to_vec(), |mut carried, variable| {
+            carried.insert(0, Some(ty.wrap(variable)));
+            self.region(op.region(ir, 0), carried)
+        })
+    }
+
+    fn while_loop(&mut self, op: Op, mut carried: Vec<Datum>) -> Outcome {
+        loop {
+            let mut passed = self.region(op.region(self.ir, 0), carried)?;
+            if decided(passed.remove(0))? == 0 {
+                return Ok(passed);
+            }
+            carried = self.region(op.region(self.ir, 1), passed)?;
+        }
+    }
+}
+
+/// Control flow cannot depend on poison.
+fn decided(datum: Datum) -> Result<u128, Undefined> {
+    datum.ok_or(Undefined)
+}

@@ -1,0 +1,31 @@
+//! Passes must not change what a program computes.
+//!
+//! An evaluator that shares no code with the folds runs each program before and after a pass. The
+//! result must be the same, except that poison and undefined behaviour can become anything.
+
+mod evaluator;
+mod expressions;
+mod generator;
+mod programs;
+mod rewrites;
+
+use tessir::text::ParseOptions;
+use tessir::{Context, Module, PassManager};
+
+fn parse(cx: &Context, text: &str) -> Module {
+    Module::parse(cx, text.as_bytes(), &ParseOptions::default())
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+fn print(module: &Module) -> String {
+    let mut printed = Vec::new();
+    module.write(&mut printed, &Default::default()).unwrap();
+    String::from_utf8(printed).unwrap()
+}
+
+/// Runs a pipeline, which also verifies what it leaves.
+fn run_passes(module: &mut Module, passes: &str) -> tessir::Result {
+    PassManager::parse(&tessir::passes::registry(), &format!("builtin.module({passes})"))?
+        .run(module)
+        .map(drop)
+}

@@ -1,0 +1,105 @@
+//! Each general pass, on generated programs. `PROGRAMS=1000` tries more of them.
+
+use std::io::Write;
+use std::ops::Range;
+use std::process::{Command, Stdio};
+
+use tessir::Module;
+
+use crate::evaluator::{Datum, Machine, Scalar, Undefined};
+use crate::generator::program;
+use crate::{parse, print, run_passes};
+
+const CHECKSUM: Scalar = Scalar { width: 32, is_float: false };
+
+const INPUTS: [[u128; 3]; 4] =
+    [[0, 0, 0], [1, 255, 2], [0x8000_0000, 128, u64::MAX as u128], [0x1234_5677, 6, 70_001]];
+
+/// Every stage of the optimizer in turn, so that each works on what the others leave.
+const PIPELINE: &str = "inline,sccp,canonicalize,loop-invariant-code-motion,cse,convert-scf-to-cf,\
+                        sccp,canonicalize{region-simplify=aggressive},symbol-dce";
+
+fn seeds(default: u64) -> Range<u64> {
+    0..std::env::var("PROGRAMS").map_or(default, |count| count.parse().unwrap())
+}
+
+/// What `@main` gives, and then what `@entry` gives for each input.
+fn outcomes(module: &Module) -> Vec<Result<Datum, Undefined>> {
+    let call = |name: &[u8], arguments| {
+        Machine::new(module).call(name, arguments).map(|results| results[0])
+    };
+    let entries = INPUTS.map(|inputs| call(b"entry", inputs.map(Some).to_vec()));
+    [&[call(b"main", Vec::new())], &entries[..]].concat()
+}
+
+fn check(pipelines: &[&str]) {
+    let (cx, mut runs, mut defined) = (tessir::context(), 0, 0);
+    for seed in seeds(40) {
+        let text = program(seed);
+        let before = outcomes(&parse(&cx, &text));
+        runs += before.len();
+        defined += before.iter().filter(|it| matches!(it, Ok(Some(_)))).count();
+        for pipeline in pipelines {
+            let mut module = parse(&cx, &text);
+            run_passes(&mut module, pipeline)
+                .unwrap_or_else(|error| panic!("{pipeline} fails on seed {seed}: {error}\n{text}"));
+            let after = outcomes(&module);
+            assert!(
+                before.iter().zip(&after).all(|(&before, &after)| CHECKSUM.refines(before, after)),
+                "{pipeline} turns {before:?} into {after:?} on seed {seed}:\n{text}\n{}",
+                print(&module)
+            );
+        }
+    }
+    assert!(defined * 10 >= runs * 9, "only {defined} of {runs} runs have a result to compare");
+}
+
+#[test]
+fn each_pass() {
+    let registry = tessir::passes::registry();
+    let general =
+        registry.iter().filter(|pass| pass.anchor.is_none_or(|it| it == "builtin.module"));
+    check(
+        &general.map(|pass| pass.name).filter(|name| !name.contains("spirv")).collect::<Vec<_>>(),
+    );
+}
+
+#[test]
+fn passes_in_turn() {
+    check(&[PIPELINE, "convert-scf-to-cf,inline,canonicalize,cse,canonicalize"]);
+}
+
+#[test]
+#[ignore = "needs mlir-opt-22 and mlir-runner-22"]
+fn mlir_runner_agrees() {
+    let cx = tessir::context();
+    for seed in seeds(25) {
+        let text = program(seed);
+        let mut module = parse(&cx, &text);
+        let Ok(Some(expected)) = outcomes(&module)[0] else { continue };
+        let expected = CHECKSUM.signed(expected).to_string();
+        assert_eq!(run_with_mlir(&text), expected, "seed {seed}:\n{text}");
+        for pipeline in ["canonicalize,cse", PIPELINE] {
+            run_passes(&mut module, pipeline).unwrap();
+            assert_eq!(run_with_mlir(&print(&module)), expected, "seed {seed} after {pipeline}");
+        }
+    }
+}
+
+/// What `@main` returns when MLIR compiles and runs it.
+fn run_with_mlir(text: &str) -> String {
+    let lowering =
+        "--convert-scf-to-cf --arith-expand --convert-to-llvm --reconcile-unrealized-casts";
+    let lowered = pipe("mlir-opt-22", lowering, text);
+    pipe("mlir-runner-22", "-e main --entry-point-result=i32", &lowered).trim().to_owned()
+}
+
+fn pipe(tool: &str, flags: &str, input: &str) -> String {
+    let mut command = Command::new(tool);
+    let child = command.args(flags.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut child = child.unwrap_or_else(|error| panic!("cannot run {tool}: {error}"));
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{tool} fails on:\n{input}");
+    String::from_utf8(output.stdout).unwrap()
+}
