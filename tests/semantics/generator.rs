@@ -311,13 +311,14 @@ impl Generator {
         });
     }
 
-    /// A branch to two blocks and straight to the block where they meet.
+    /// A branch to some of two blocks and the block where they meet.
     fn branches(&mut self) {
         let [left, right, join] = ["^left", "^right", "^join"].map(|it| self.fresh(it));
         let types = self.types();
         let list = types.join(", ");
         let [first, second] = [(); 2].map(|()| format!("({} : {list})", self.picks(&types)));
-        let branch = match self.below(3) {
+        let kind = self.below(3);
+        let branch = match kind {
             0 => format!("cf.cond_br {}, {left}{first}, {right}", self.condition()),
             1 => format!("cf.cond_br {}, {left}{first}, {join}{second}", self.condition()),
             _ => format!(
@@ -326,7 +327,9 @@ impl Generator {
             ),
         };
         self.line(branch);
-        for (label, arguments) in [(left, self.values(&types)), (right, Vec::new())] {
+        // MLIR cannot lower a block that nothing reaches.
+        let arms = [(left, self.values(&types)), (right, Vec::new())];
+        for (label, arguments) in arms.into_iter().take(if kind == 1 { 1 } else { 2 }) {
             self.line(format!("{label}({}):", declarations(&arguments)));
             self.body(&arguments, true, &types, |values, types| {
                 format!("cf.br {join}({values} : {types})")

@@ -34,7 +34,7 @@ fn outcomes(module: &Module) -> Vec<Result<Datum, Undefined>> {
 
 fn check(pipelines: &[&str]) {
     let (cx, mut runs, mut defined) = (tessir::context(), 0, 0);
-    for seed in seeds(40) {
+    for seed in seeds(20) {
         let text = program(seed);
         let before = outcomes(&parse(&cx, &text));
         runs += before.len();

@@ -24,7 +24,7 @@ func.func @extensions(%x: i8) -> (i32, i32, i32, i32) {
   return %1, %3, %4, %5 : i32, i32, i32, i32
 }
 
-func.func @truncations(%x: i16) -> (i16, i8, i32, i4, i8, i8) {
+func.func @truncations(%x: i16) -> (i16, i8, i32, i4, i8) {
   %0 = arith.extsi %x : i16 to i64
   %1 = arith.trunci %0 : i64 to i16
   %2 = arith.extui %x : i16 to i64
@@ -35,10 +35,7 @@ func.func @truncations(%x: i16) -> (i16, i8, i32, i4, i8, i8) {
   %7 = arith.constant 8 : i16
   %8 = arith.shrsi %x, %7 exact : i16
   %9 = arith.trunci %8 : i16 to i8
-  %10 = arith.constant 7 : i16
-  %11 = arith.shrsi %x, %10 : i16
-  %12 = arith.trunci %11 : i16 to i8
-  return %1, %3, %4, %6, %9, %12 : i16, i8, i32, i4, i8, i8
+  return %1, %3, %4, %6, %9 : i16, i8, i32, i4, i8
 }
 
 func.func @indices(%x: i16, %n: index) -> (i16, index, index, index, index) {

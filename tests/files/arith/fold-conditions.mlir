@@ -1,13 +1,13 @@
 // RUN: --canonicalize
 
-func.func @same_operands(%x: i32, %v: vector<2xi32>) -> (i1, i1, vector<2i1>) {
+func.func @same_operands(%x: i32, %v: vector<2xi32>) -> (i1, i1, vector<2xi1>) {
   %0 = arith.cmpi sle, %x, %x : i32
   %1 = arith.cmpi ult, %x, %x : i32
   %2 = arith.cmpi eq, %v, %v : vector<2xi32>
-  return %0, %1, %2 : i1, i1, vector<2i1>
+  return %0, %1, %2 : i1, i1, vector<2xi1>
 }
 
-func.func @constants(%x: i8) -> (i1, i1, vector<2i1>, i1) {
+func.func @constants(%x: i8) -> (i1, i1, vector<2xi1>, i1) {
   %0 = arith.constant -1 : i8
   %1 = arith.constant 1 : i8
   %2 = arith.cmpi slt, %0, %1 : i8
@@ -17,7 +17,7 @@ func.func @constants(%x: i8) -> (i1, i1, vector<2i1>, i1) {
   %6 = arith.cmpi sge, %4, %5 : vector<2xi8>
   %7 = arith.constant 5 : i8
   %8 = arith.cmpi ult, %7, %x : i8
-  return %2, %3, %6, %8 : i1, i1, vector<2i1>, i1
+  return %2, %3, %6, %8 : i1, i1, vector<2xi1>, i1
 }
 
 func.func @bits(%b: i1) -> (i1, i1, i1, i1) {

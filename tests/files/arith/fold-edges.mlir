@@ -72,11 +72,16 @@ func.func @poison(%x: i8) -> (i8, i1, i1) {
   return %1#0, %1#1, %2 : i8, i1, i1
 }
 
-func.func @dense_comparison() -> (vector<2i1>) {
+func.func @dense_comparison() -> (vector<2xi1>) {
   %0 = arith.constant dense<[1.0, 3.0]> : vector<2xf32>
   %1 = arith.constant dense<2.0> : vector<2xf32>
   %2 = arith.cmpf olt, %0, %1 : vector<2xf32>
-  return %2 : vector<2i1>
+  return %2 : vector<2xi1>
+}
+
+func.func @dynamic_shape_has_no_constant(%x: tensor<?xi32>) -> (tensor<?xi1>) {
+  %0 = arith.cmpi eq, %x, %x : tensor<?xi32>
+  return %0 : tensor<?xi1>
 }
 
 func.func @order_of_a_difference(%x: index, %y: index) -> (i1, i1) {

@@ -163,10 +163,9 @@ func.func @splat_is_not_expanded() -> (tensor<1000000x1000000xi32>) {
   return %2 : tensor<1000000x1000000xi32>
 }
 
-func.func @dynamic_shape_has_no_constant(%x: tensor<?xi32>) -> (tensor<?xi32>, tensor<?i1>) {
+func.func @dynamic_shape_has_no_constant(%x: tensor<?xi32>) -> (tensor<?xi32>) {
   %0 = arith.subi %x, %x : tensor<?xi32>
-  %1 = arith.cmpi eq, %x, %x : tensor<?xi32>
-  return %0, %1 : tensor<?xi32>, tensor<?i1>
+  return %0 : tensor<?xi32>
 }
 
 func.func @logic(%x: i32, %y: i32) -> (i32, i32, i32, i32, i32, i32, i32, i32, i32, i32, i32) {

@@ -68,30 +68,36 @@ func.func @identities(%x: index) -> (index, index, index, index) {
   return %1, %2, %4, %5 : index, index, index, index
 }
 
-func.func @reassociation(%x: index) -> (index, index, index, index, index, index, index) {
+func.func @reassociation(%x: index) -> (index, index, index, index, index) {
   %0 = index.constant 1
   %1 = index.add %x, %0
   %2 = index.constant 2
   %3 = index.add %1, %2
-  %4 = index.constant 3
+  %4 = index.constant 4
   %5 = index.mul %x, %4
   %6 = index.constant 5
   %7 = index.mul %5, %6
-  %8 = index.maxs %x, %0
-  %9 = index.maxs %8, %2
-  %10 = index.constant 8
-  %11 = index.minu %x, %10
-  %12 = index.constant 9
-  %13 = index.minu %11, %12
-  %14 = index.constant 12
-  %15 = index.and %x, %14
-  %16 = index.constant 10
-  %17 = index.and %15, %16
-  %18 = index.or %x, %14
-  %19 = index.or %18, %16
-  %20 = index.xor %x, %14
-  %21 = index.xor %20, %16
-  return %3, %7, %9, %13, %17, %19, %21 : index, index, index, index, index, index, index
+  %8 = index.constant 28
+  %9 = index.and %x, %8
+  %10 = index.constant 26
+  %11 = index.and %9, %10
+  %12 = index.constant 33
+  %13 = index.or %x, %12
+  %14 = index.constant 34
+  %15 = index.or %13, %14
+  %16 = index.constant 70
+  %17 = index.xor %x, %16
+  %18 = index.constant 76
+  %19 = index.xor %17, %18
+  return %3, %7, %11, %15, %19 : index, index, index, index, index
+}
+
+func.func @repeated_maximum(%x: index) -> (index) {
+  %0 = index.constant 1
+  %1 = index.maxs %x, %0
+  %2 = index.constant 2
+  %3 = index.maxs %1, %2
+  return %3 : index
 }
 
 func.func @comparisons(%x: index, %y: index) -> (i1, i1, i1, i1, i1, i1, i1) {

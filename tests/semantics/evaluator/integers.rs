@@ -75,10 +75,11 @@ pub fn divide(op: &Instruction, a: Datum, b: Datum) -> Result<Datum, Undefined> 
     let (name, signedness) = name.split_at(name.len() - 1);
     let read = |bits| if signedness == "s" { ty.signed(bits) } else { bits as i128 };
     let y = b.map(read).filter(|&y| y != 0).ok_or(Undefined)?;
-    let Some(x) = a.map(read) else { return Ok(None) };
-    if signedness == "s" && !ty.fits_signed(x / y) {
+    // Poison can be any value, and so can be the one that overflows.
+    if y == -1 && a.is_none_or(|a| !ty.fits_signed(-read(a))) {
         return Err(Undefined);
     }
+    let Some(x) = a.map(read) else { return Ok(None) };
     let floor = |x: i128| (x * y.signum()).div_euclid(y.abs());
     let result = match name {
         "div" => x / y,

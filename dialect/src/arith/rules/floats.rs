@@ -37,7 +37,7 @@ pub fn fold_div(op: FloatBinary, ir: &Folder<'_>) -> Option<Folded> {
 }
 
 pub fn fold_rem(op: FloatBinary, ir: &Folder<'_>) -> Option<Folded> {
-    fold::floats(op, ir, Float::remainder)
+    fold::floats(op, ir, |a, b| a % b)
 }
 
 /// `maximum(x, -inf) = x`

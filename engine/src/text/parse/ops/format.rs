@@ -368,8 +368,7 @@ impl OpParser<'_> {
             AttrSyntax::DenseArray(element) => self.dense_array_body(element),
             AttrSyntax::Dialect(def) => (def.parse)(self),
             AttrSyntax::Enum(def) => match def.storage {
-                EnumStorage::Named(_) => self.enum_body(def),
-                EnumStorage::Bare(_) => self.enum_value(def).map(|it| def.attr(self.cx, it)),
+                EnumStorage::Named(_) | EnumStorage::Bare(_) => self.enum_body(def),
                 EnumStorage::Integer(_) => {
                     self.enum_keyword(def, name).map(|it| def.attr(self.cx, it))
                 }
