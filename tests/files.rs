@@ -2,19 +2,32 @@
 
 mod cases;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
 
 use cases::{Case, compare, run};
 use libtest_mimic::{Arguments, Failed, Trial};
+use tessir_dialect::spirv::{self, instructions::GrammarOp};
 
 fn main() -> ExitCode {
     let trials = Case::all().into_iter().map(|case| {
         let check = if case.text.starts_with("// ROUNDTRIP") { round_trip } else { match_snapshot };
         Trial::test(case.name(), move || check(&case))
     });
+    let trials = trials.chain([Trial::test("spirv/every-op", every_spirv_op_is_tested)]);
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
+
+/// Each op that is declared by hand, and not made from the grammar, is in some file.
+fn every_spirv_op_is_tested() -> Result<(), Failed> {
+    let cases = Case::all();
+    let ends_name = |it: char| !it.is_alphanumeric() && !"._".contains(it);
+    let words: HashSet<_> = cases.iter().flat_map(|case| case.text.split(ends_name)).collect();
+    let declared = spirv::DIALECT.op_defs().filter(|&def| !GrammarOp::declares(def));
+    let untested: Vec<_> = declared.filter(|def| !words.contains(def.name)).collect();
+    if untested.is_empty() { Ok(()) } else { Err(format!("no file has {untested:?}").into()) }
 }
 
 /// The `.out` file holds standard output, then standard error. It is absent if they say nothing.

@@ -150,7 +150,8 @@ impl VulkanLayout {
         let stride = i64::from(self.of(cx, matrix.column())?.stride()?);
         let is_standard = (row_major.is_none() || matrix.rows() == matrix.columns())
             && given_stride.is_none_or(|it| it.and_then(|it| it.as_i64(cx)) == Some(stride));
-        if !is_standard && !(placed && given_stride.is_some()) {
+        let is_settled = placed && given_stride.is_some();
+        if !is_standard && !is_settled {
             return None;
         }
         let order = row_major.or(column_major).is_none().then_some((Decoration::ColMajor, None));
