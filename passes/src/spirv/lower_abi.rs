@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 use tessir_dialect::spirv::attributes::{EntryPointAbi, InterfaceVarAbi};
-use tessir_dialect::spirv::availability::TargetEnv;
+use tessir_dialect::spirv::availability::{Requirement, TargetEnv};
 use tessir_dialect::spirv::constraints::SCALAR_OR_VECTOR;
 use tessir_dialect::spirv::layout::VulkanLayout;
 use tessir_dialect::spirv::types::{PointerType, StructType};
@@ -176,7 +176,7 @@ impl Lowering {
         let [subgroup, width] =
             [abi.subgroup_size, abi.target_width].map(|it| Some(i32_list(&b, [it?])));
         let mut set = |mode, values: Option<Attr>| {
-            let values = values.filter(|_| self.target.allows_enum(mode));
+            let values = values.filter(|_| self.is_capable_of(mode));
             values.map(|values| ExecutionModeOp::build(&mut b, name, mode, values)).is_some()
         };
         abi.workgroup_size.take_if(|_| set(ExecutionMode::LocalSize, sizes));
@@ -185,6 +185,15 @@ impl Lowering {
         let rest = (abi != EntryPointAbi::default()).then(|| abi.to_attr(ir));
         ir.set_attr(function, EntryPointAbi::NAME, rest);
         Ok(())
+    }
+
+    /// A target that lists the capability of `mode` is taken at its word, whatever its version.
+    fn is_capable_of(&self, mode: ExecutionMode) -> bool {
+        let mut is_capable = true;
+        availability::of_enum(mode, &mut |it| {
+            is_capable &= !matches!(it, Requirement::Capability(_)) || self.target.meets(it);
+        });
+        is_capable
     }
 
     /// If the target has both kinds of entry point, the module's memory model decides.
