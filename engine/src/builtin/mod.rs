@@ -18,8 +18,8 @@ define_ops! {
     /// A container of ops, and the table of the symbols among them.
     pub struct ModuleOp = "builtin.module" {
         options: { sym_name: SymbolNameAttr, sym_visibility: StringAttr },
-        regions: { body: ONE_BLOCK },
-        format: "($sym_name^)? attr-dict-with-keyword $body",
+        regions: { body as "bodyRegion": ONE_BLOCK },
+        format: "($sym_name^)? attr-dict-with-keyword $bodyRegion",
         traits: [Isolated, NoRegionArguments, SymbolTable, Symbol, GraphRegions, NoTerminator, SingleBlock],
         default_dialect: "builtin",
         verify: verify_module,

@@ -73,7 +73,7 @@
 ///
 /// # Formats
 ///
-/// The language is MLIR's. Attributes go by their spelling in text.
+/// The language is MLIR's. Attributes and regions go by their spelling.
 ///
 /// | Element | Stands for |
 /// |---|---|
