@@ -82,6 +82,11 @@ impl Index<'_> {
             "needs a result without a sign"
         );
         let second = self.shape(inst.word(3));
+        self.features.need(match (second.count, second.width) {
+            (1, _) => &[DotProductInput4x8BitPacked],
+            (4, 8) => &[DotProductInput4x8Bit, DotProductInputAll],
+            _ => &[DotProductInputAll],
+        })?;
         let is_mixed = matches!(inst.code(), op::SUDot | op::SUDotAccSat);
         require!(
             !(is_unsigned || is_mixed) || second.count == 1 || second.is_unsigned(),
@@ -145,9 +150,7 @@ impl Index<'_> {
                 let first = if inst.code() == op::CompositeExtract { 3 } else { 4 };
                 require!(inst.words_from(first).len() <= 255, "can have at most 255 indices");
             }
-            op::Transpose => {
-                require!(!result.is_encoded, "cannot take bf16 or 8-bit floats");
-            }
+
             _ => {}
         }
         self.check_computable(result)

@@ -94,6 +94,11 @@ impl Decorations {
         self.from(target, decoration, WHOLE).next().map(|it| it.value)
     }
 
+    /// The ids that have `decoration`.
+    pub fn targets(&self, decoration: Decoration) -> impl Iterator<Item = u32> {
+        self.applied.iter().filter(move |it| it.decoration == decoration).map(|it| it.target)
+    }
+
     /// Whether any id is decorated as this built-in.
     pub fn has_built_in(&self, built_in: spirv::BuiltIn) -> bool {
         self.applied.iter().any(|it| it.decoration == BuiltIn && it.value == built_in.bits())
@@ -202,7 +207,7 @@ impl Index<'_> {
                 if self.decorations.value(target, BuiltIn)
                     == Some(spirv::BuiltIn::WorkgroupSize.bits()) =>
             {
-                (is_variable || self.is_constant(target), "a variable or a constant")
+                (self.is_constant(target) || !self.features.has(Capability::Shader), "a constant")
             }
             BuiltIn => (is_variable, "a variable"),
             Component if is_variable => (
@@ -254,13 +259,39 @@ impl Index<'_> {
         Ok(())
     }
 
+    /// In a shader, `FPRoundingMode` says how a value is narrowed on its way to a buffer.
+    pub fn check_rounded_value(&self, user: Instruction<'_>, value: u32) -> Check {
+        use StorageClass::*;
+        if !self.decorations.has(value, FPRoundingMode)
+            || matches!(user.code(), op::FConvert | op::ExtInst)
+        {
+            return Ok(());
+        }
+        let storage = self.shape(user.word(0)).storage.filter(|_| user.code() == op::Store);
+        require!(
+            self.shape(value).width == 16
+                && matches!(
+                    storage,
+                    Some(
+                        StorageBuffer
+                            | PhysicalStorageBuffer
+                            | Uniform
+                            | PushConstant
+                            | Input
+                            | Output
+                    )
+                ),
+            "takes a value with FPRoundingMode, which a shader can only store as 16 bits in a buffer or an output"
+        );
+        Ok(())
+    }
+
     /// Whether `pointer` can be to a buffer, a storage image or a tensor.
     fn is_resource(&self, pointer: &Shape) -> bool {
         let pointee = self.without_arrays(pointer.element);
         match pointer.storage.unwrap_or_default() {
             _ if pointer.code != op::TypePointer => true,
-            StorageClass::Uniform => self.is_block(pointee.id),
-            StorageClass::StorageBuffer => pointee.code == op::TypeStruct,
+            StorageClass::Uniform | StorageClass::StorageBuffer => self.is_block(pointee.id),
             StorageClass::PhysicalStorageBuffer => true,
             _ => pointee.code == op::TypeTensorARM || self.is_storage_image(pointee),
         }

@@ -81,6 +81,7 @@ fn models_with(mode: ExecutionMode) -> Option<&'static [ExecutionModel]> {
         | NonCoherentColorAttachmentReadEXT
         | NonCoherentDepthAttachmentReadEXT
         | NonCoherentStencilAttachmentReadEXT
+        | PostDepthCoverage
         | RequireFullQuadsKHR => &[Fragment],
         LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => &[Kernel],
         LocalSize | LocalSizeId => COMPUTING,

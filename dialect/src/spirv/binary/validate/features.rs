@@ -73,7 +73,8 @@ impl Features {
             self.need(needs.capabilities)?;
             return self.check_version(needs);
         }
-        // The declaration of the capability answers for the version and the extension.
+        // The declaration of the capability answers for the first version and the extension.
+        self.check_version(&Needs { until: needs.until, ..Needs::NOTHING })?;
         let amd_groups = op::GroupIAddNonUniformAMD..=op::GroupSMaxNonUniformAMD;
         if amd_groups.contains(&entry.opcode) && self.has_extension(SPV_AMD_shader_ballot) {
             return Ok(());

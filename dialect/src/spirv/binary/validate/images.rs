@@ -1,10 +1,13 @@
 //! Image types, and what reading and writing each kind of image needs.
 
+use tessir_engine::Enum;
+
 use super::Check;
 use super::index::Index;
 use super::types::Shape;
 use crate::spirv::Capability::*;
 use crate::spirv::binary::words::Instruction;
+use crate::spirv::grammar::Kind;
 use crate::spirv::{Dim, ImageOperands, ImageSamplerUseInfo, Version, opcode as op};
 
 /// The operands of an `OpTypeImage`.
@@ -105,6 +108,17 @@ impl Index<'_> {
         } else {
             require!(!image.is_multisampled, "cannot sample a MultiSampled image");
         }
+        let members = Kind::ImageOperands.enumerants(operands.bits()).flatten();
+        let mut arguments = inst.words_from(mask + 1).iter();
+        for member in members {
+            let is_32_bits = |&argument: &u32| self.shape(argument).width == 32;
+            let fits = arguments.by_ref().take(member.parameters.len()).all(is_32_bits);
+            require!(
+                fits || member.value > ImageOperands::OFFSET.bits(),
+                "needs 32-bit numbers for {}",
+                member.name
+            );
+        }
         if is_access && operands.contains(ImageOperands::LOD) {
             self.features.need_for("with Lod", &[ImageReadWriteLodAMD, Kernel])?;
         }
@@ -146,6 +160,7 @@ impl Index<'_> {
             op::ImageSampleProjImplicitLod..=op::ImageSampleProjDrefExplicitLod => plane + 1,
             _ => plane + u32::from(image.is_arrayed),
         };
+        require!(self.shape(coordinate).width == 32, "needs a coordinate of 32-bit numbers");
         require!(
             self.shape(coordinate).count >= needed,
             "needs a coordinate of {needed} components"

@@ -8,7 +8,7 @@ use super::decorations::Decorations;
 use super::features::Features;
 use super::types::Shape;
 use crate::spirv::binary::words::{self, Fault, HEADER_WORDS, Header, Instruction};
-use crate::spirv::{Version, grammar, opcode as op};
+use crate::spirv::{Capability, Decoration, Version, grammar, opcode as op};
 
 /// The highest bound on ids that every consumer must accept.
 const MAX_BOUND: u32 = 0x3f_ffff;
@@ -33,8 +33,8 @@ pub(super) struct Definition {
     shape: u32,
     pub opcode: u16,
     pub is_value: bool,
-    /// Whether it is a value that only some instructions can take: a logical pointer, or one with
-    /// 8- or 16-bit numbers that the module can only store.
+    /// Whether it is a value that only some instructions can take: a logical pointer, one with
+    /// 8- or 16-bit numbers that the module can only store, or one that is rounded for a store.
     pub is_restricted: bool,
 }
 
@@ -60,6 +60,15 @@ impl<'a> Index<'a> {
             index.add(inst?, bound)?;
         }
         index.decorations.finish();
+        if index.features.has(Capability::Shader) {
+            for id in index.decorations.targets(Decoration::FPRoundingMode) {
+                index
+                    .definitions
+                    .get_mut(id as usize)
+                    .into_iter()
+                    .for_each(|it| it.is_restricted = true);
+            }
+        }
         Ok(index)
     }
 
@@ -76,6 +85,11 @@ impl<'a> Index<'a> {
             if self.functions.is_empty() {
                 self.features.add(inst);
                 self.decorations.add(inst);
+            }
+            if inst.code() == op::TypeForwardPointer && inst.word(0) < bound {
+                // The pointer has a shape from here on, but is not yet defined.
+                let shape = self.add_shape(inst);
+                self.define(inst.word(0), Definition { shape, ..Definition::default() });
             }
             return Ok(());
         }
@@ -94,14 +108,23 @@ impl<'a> Index<'a> {
             definition.is_restricted =
                 definition.is_value && (shape.is_logical_pointer || shape.is_storage_only);
         } else if inst.code() != op::Label && entry.name.starts_with("OpType") {
-            definition.shape = self.shapes.len() as u32;
-            self.shapes.push(self.measure(inst));
+            definition.shape = self.add_shape(inst);
         }
+        self.define(id, definition);
+        Ok(())
+    }
+
+    fn add_shape(&mut self, inst: Instruction<'_>) -> u32 {
+        self.shapes.push(self.measure(inst));
+        self.shapes.len() as u32 - 1
+    }
+
+    #[inline]
+    fn define(&mut self, id: u32, definition: Definition) {
         if id as usize >= self.definitions.len() {
             self.definitions.resize(id as usize + 1, Definition::default());
         }
         self.definitions[id as usize] = definition;
-        Ok(())
     }
 
     /// The words before the first function.

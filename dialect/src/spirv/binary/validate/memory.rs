@@ -132,7 +132,13 @@ impl Index<'_> {
         let indices = inst.words_from(first);
         require!(indices.len() <= 255, "can have at most 255 indices");
         let mut part = self.shape(self.shape(inst.word(2)).element);
+        let is_logical = self.shape(inst.word(2)).is_logical_pointer;
         for &index in indices {
+            let number = self.shape(index);
+            let is_negative = number.is_signed
+                && number.width <= 32
+                && self.constant(index).is_some_and(|it| it.cast_signed() < 0);
+            require!(!(is_logical && is_negative), "cannot have a negative index");
             part = self.shape(if part.code == op::TypeStruct {
                 let member = self.constant(index).ok_or("needs a constant to index a struct")?;
                 self.source(part.id).word(1 + member as usize)
@@ -178,9 +184,21 @@ impl Index<'_> {
         }
 
         let is_own = matches!(storage, Function | Private);
-        if pointee.is_logical_pointer {
-            require!(is_own, "that holds a pointer must be in storage class Function or Private");
-            self.check_variable_pointer(pointee)?;
+        require!(
+            !pointee.holds.has(Holds::OTHER_POINTER),
+            "can hold only StorageBuffer and Workgroup pointers, unless they have addresses"
+        );
+        for (pointer, capability) in [
+            (Holds::BUFFER_POINTER, VariablePointersStorageBuffer),
+            (Holds::WORKGROUP_POINTER, VariablePointers),
+        ] {
+            if pointee.holds.has(pointer) {
+                self.features.need_for("that holds a pointer", &[capability])?;
+                require!(
+                    is_own,
+                    "that holds a pointer must be in storage class Function or Private"
+                );
+            }
         }
         require!(
             is_own || !pointee.holds.has(Holds::COOPERATIVE_MATRIX),
@@ -216,6 +234,16 @@ impl Index<'_> {
             "in storage class {storage:?} cannot have an initializer"
         );
         require!(!self.is_imported(variable), "that is imported cannot have an initializer");
+        Ok(())
+    }
+
+    /// The rule for the payload of `OpEmitMeshTasksEXT`.
+    pub fn check_payload(&self, inst: Instruction<'_>) -> Check {
+        let is_variable = |&payload: &u32| self.source(payload).code() == op::Variable;
+        require!(
+            inst.operands.get(3).is_none_or(is_variable),
+            "needs a payload that is a variable"
+        );
         Ok(())
     }
 

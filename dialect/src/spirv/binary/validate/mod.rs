@@ -112,7 +112,8 @@ impl Index<'_> {
             _ => match inst.code() {
                 op::ExtInst => self.check_extended(inst),
                 op::Undef => self.check_constant(inst),
-                op::TypeTensorARM | op::TypeGraphARM => self.check_type(inst),
+                op::EmitMeshTasksEXT => self.check_payload(inst),
+
                 _ => self.features.check_declaration(inst),
             },
         }?;

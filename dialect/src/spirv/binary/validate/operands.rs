@@ -77,7 +77,7 @@ impl Walk<'_, '_> {
         let index = self.index;
         match kind {
             Kind::IdScope => self.id(word).and_then(|()| index.check_scope(word))?,
-            Kind::IdMemorySemantics => self.id(word).and_then(|()| index.check_semantics(word))?,
+            Kind::IdMemorySemantics => self.id(word)?,
             Kind::LiteralString => {
                 let is_last = |word: &u32| word.to_le_bytes().contains(&0);
                 if !is_last(&word) {
@@ -137,9 +137,12 @@ impl Walk<'_, '_> {
             return self.index.check_pointer_operand(self.inst, shape);
         }
         let class = grammar::instruction(self.inst.code()).map(|entry| entry.class);
+        if matches!(class, Some(Class::Annotation | Class::Debug)) {
+            return Ok(());
+        }
+        self.index.check_rounded_value(self.inst, id)?;
         match self.inst.code() {
             op::CopyObject | op::Store | op::FConvert | op::UConvert | op::SConvert => Ok(()),
-            _ if matches!(class, Some(Class::Annotation | Class::Debug)) => Ok(()),
             _ => self.index.check_computable(shape),
         }
     }

@@ -65,7 +65,7 @@ impl Index<'_> {
     }
 
     /// Requires that a logical pointer can be chosen at run time.
-    pub fn check_variable_pointer(&self, pointer: &Shape) -> Check {
+    fn check_variable_pointer(&self, pointer: &Shape) -> Check {
         let capability = match pointer.storage.unwrap_or_default() {
             StorageBuffer => VariablePointersStorageBuffer,
             Workgroup => VariablePointers,

@@ -7,7 +7,25 @@ use super::index::Index;
 use crate::spirv::Capability::*;
 use crate::spirv::binary::words::Instruction;
 use crate::spirv::grammar::{self, Class, Kind};
-use crate::spirv::{GroupOperation, MemorySemantics, Scope, StorageClass, opcode as op};
+use crate::spirv::{
+    GroupOperation, MemoryModel, MemorySemantics as Semantics, Scope, StorageClass, opcode as op,
+};
+
+const ORDERS: &[Semantics] = &[
+    Semantics::ACQUIRE,
+    Semantics::RELEASE,
+    Semantics::ACQUIRE_RELEASE,
+    Semantics::SEQUENTIALLY_CONSISTENT,
+];
+const ACQUIRING: &[Semantics] = &[Semantics::ACQUIRE, Semantics::ACQUIRE_RELEASE];
+const RELEASING: &[Semantics] = &[Semantics::RELEASE, Semantics::ACQUIRE_RELEASE];
+/// The kinds of memory that the Vulkan memory model orders.
+const MEMORIES: &[Semantics] = &[
+    Semantics::UNIFORM_MEMORY,
+    Semantics::WORKGROUP_MEMORY,
+    Semantics::IMAGE_MEMORY,
+    Semantics::OUTPUT_MEMORY,
+];
 
 impl Index<'_> {
     pub fn check_scope(&self, id: u32) -> Check {
@@ -19,24 +37,39 @@ impl Index<'_> {
         }
     }
 
-    /// The rule for a scope that says whose memory accesses are ordered.
-    fn check_memory_scope(&self, id: u32) -> Check {
-        if self.constant(id) == Some(Scope::Device.bits()) && self.features.has(VulkanMemoryModel) {
-            self.features.need_for("with scope Device", &[VulkanMemoryModelDeviceScope])?;
+    /// The rules for a memory scope and the semantics that follows it, from `position` of `inst`.
+    fn check_ordering(&self, inst: Instruction<'_>, position: usize) -> Check {
+        let features = &self.features;
+        let scope = self.constant(inst.word(position)).and_then(Scope::from_bits);
+        if scope == Some(Scope::Device) && features.has(VulkanMemoryModel) {
+            features.need_for("with scope Device", &[VulkanMemoryModelDeviceScope])?;
+        }
+        let Some(semantics) = self.semantics(inst.word(position + 1))? else { return Ok(()) };
+        let is_relaxed = !has_any(semantics, ORDERS);
+        if features.memory_model == Some(MemoryModel::Vulkan) {
+            require!(
+                is_relaxed || scope != Some(Scope::Invocation),
+                "with scope Invocation cannot have a memory order"
+            );
+            require!(!is_relaxed || inst.code() != op::MemoryBarrier, "needs a memory order");
+        }
+        let is_barrier = matches!(inst.code(), op::ControlBarrier | op::MemoryBarrier);
+        require!(!(is_barrier && semantics.contains(Semantics::VOLATILE)), "cannot be Volatile");
+        if matches!(inst.code(), op::AtomicCompareExchange | op::AtomicCompareExchangeWeak)
+            && let Some(unequal) = self.semantics(inst.word(position + 2))?
+        {
+            require!(!has_any(unequal, RELEASING), "cannot release when it does not exchange");
         }
         Ok(())
     }
 
-    pub fn check_semantics(&self, id: u32) -> Check {
-        type Semantics = MemorySemantics;
+    /// The memory semantics in `id`, if they are constant, once they are checked on their own.
+    fn semantics(&self, id: u32) -> Check<Option<Semantics>> {
         let Some(semantics) = self.constant(id).and_then(Semantics::from_bits) else {
-            return Ok(());
+            return Ok(None);
         };
-        let orders = Semantics::ACQUIRE
-            | Semantics::RELEASE
-            | Semantics::ACQUIRE_RELEASE
-            | Semantics::SEQUENTIALLY_CONSISTENT;
-        require!((semantics & orders).bits().count_ones() <= 1, "can have only one memory order");
+        let orders = ORDERS.iter().filter(|&&order| semantics.contains(order)).count();
+        require!(orders <= 1, "can have only one memory order");
         let members = Kind::MemorySemantics.enumerants(semantics.bits()).flatten();
         // Compilers set AtomicCounterMemory in every barrier, so it needs no capability.
         for member in members.filter(|it| it.value != Semantics::ATOMIC_COUNTER_MEMORY.bits()) {
@@ -45,13 +78,31 @@ impl Index<'_> {
                 .need(member.needs.capabilities)
                 .map_err(|cure| format!("with {name} {cure}"))?;
         }
-        Ok(())
+        require!(
+            !semantics.contains(Semantics::MAKE_AVAILABLE) || has_any(semantics, RELEASING),
+            "with MakeAvailable needs Release or AcquireRelease"
+        );
+        require!(
+            !semantics.contains(Semantics::MAKE_VISIBLE) || has_any(semantics, ACQUIRING),
+            "with MakeVisible needs Acquire or AcquireRelease"
+        );
+        if self.features.memory_model == Some(MemoryModel::Vulkan) {
+            require!(
+                !semantics.contains(Semantics::SEQUENTIALLY_CONSISTENT),
+                "cannot be SequentiallyConsistent in the Vulkan memory model"
+            );
+            require!(
+                (orders == 1) == has_any(semantics, MEMORIES),
+                "in the Vulkan memory model needs both a memory order and a kind of memory, or neither"
+            );
+        }
+        Ok(Some(semantics))
     }
 
     pub fn check_barrier(&self, inst: Instruction<'_>) -> Check {
         match inst.code() {
-            op::ControlBarrier => self.check_memory_scope(inst.word(1)),
-            op::MemoryBarrier => self.check_memory_scope(inst.word(0)),
+            op::ControlBarrier => self.check_ordering(inst, 1),
+            op::MemoryBarrier => self.check_ordering(inst, 0),
             _ => Ok(()),
         }
     }
@@ -69,10 +120,11 @@ impl Index<'_> {
             _ => true,
         };
         require!(is_allowed, "cannot be used in storage class {storage:?}");
-        self.check_memory_scope(inst.word(first + 1))?;
+        self.check_ordering(inst, first + 1)?;
         let value = self.shape(pointer.element);
         match (inst.code(), value.code, value.width) {
             (_, op::TypeInt, 64) => features.need_for("of 64 bits", &[Int64Atomics]),
+            _ if !features.has(Shader) => Ok(()),
             (op::AtomicFAddEXT, op::TypeFloat, 16) => features.need(&[AtomicFloat16AddEXT]),
             (op::AtomicFAddEXT, op::TypeFloat, 32) => features.need(&[AtomicFloat32AddEXT]),
             (op::AtomicFAddEXT, op::TypeFloat, 64) => features.need(&[AtomicFloat64AddEXT]),
@@ -115,6 +167,9 @@ impl Index<'_> {
                 );
             }
             op::GroupNonUniformIAdd..=op::GroupNonUniformLogicalXor => {
+                let is_unsigned =
+                    matches!(inst.code(), op::GroupNonUniformUMin | op::GroupNonUniformUMax);
+                require!(!is_unsigned || result.is_unsigned(), "needs a result without a sign");
                 let operation = inst.case(3).unwrap_or(GroupOperation::Reduce);
                 require!(
                     operation < GroupOperation::ClusteredReduce || inst.operands.len() > 5,
@@ -131,4 +186,8 @@ impl Index<'_> {
         }
         Ok(())
     }
+}
+
+fn has_any(semantics: Semantics, members: &[Semantics]) -> bool {
+    members.iter().any(|&member| semantics.contains(member))
 }

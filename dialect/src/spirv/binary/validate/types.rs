@@ -2,13 +2,15 @@
 
 use hashbrown::HashSet;
 
+use tessir_engine::Enum;
+
 use super::Check;
 use super::index::Index;
 use crate::spirv::Capability::{self, *};
 use crate::spirv::Extension::*;
 use crate::spirv::binary::words::{Fault, Instruction};
 use crate::spirv::{
-    AddressingModel, Decoration, FPEncoding, StorageClass, Version, grammar, opcode as op,
+    AddressingModel, Decoration, FPEncoding, Scope, StorageClass, Version, grammar, opcode as op,
 };
 
 /// A type, with what it is made of already looked up.
@@ -40,7 +42,7 @@ pub(super) struct Shape {
 
 /// What a type has in it at any depth, without following pointers.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Holds(u8);
+pub(super) struct Holds(u16);
 
 impl Holds {
     pub const INT8: Self = Self(1);
@@ -49,6 +51,11 @@ impl Holds {
     pub const BOOL: Self = Self(1 << 3);
     pub const RUNTIME_ARRAY: Self = Self(1 << 4);
     pub const COOPERATIVE_MATRIX: Self = Self(1 << 5);
+
+    /// Logical pointers, by their storage class.
+    pub const BUFFER_POINTER: Self = Self(1 << 6);
+    pub const WORKGROUP_POINTER: Self = Self(1 << 7);
+    pub const OTHER_POINTER: Self = Self(1 << 8);
 
     pub fn has(self, part: Self) -> bool {
         self.0 & part.0 != 0
@@ -127,13 +134,19 @@ impl Index<'_> {
                     ..whole
                 })
             }
-            op::TypePointer | op::TypeUntypedPointerKHR => {
+            op::TypePointer | op::TypeUntypedPointerKHR | op::TypeForwardPointer => {
                 let storage = inst.case(1);
                 let is_logical_pointer = match self.features.addressing {
                     AddressingModel::Physical32 | AddressingModel::Physical64 => false,
                     _ => storage != Some(StorageClass::PhysicalStorageBuffer),
                 };
-                Shape { storage, element: inst.word(2), is_logical_pointer, ..blank }
+                let holds = match storage {
+                    _ if !is_logical_pointer => Holds::default(),
+                    Some(StorageClass::StorageBuffer) => Holds::BUFFER_POINTER,
+                    Some(StorageClass::Workgroup) => Holds::WORKGROUP_POINTER,
+                    _ => Holds::OTHER_POINTER,
+                };
+                Shape { storage, element: inst.word(2), is_logical_pointer, holds, ..blank }
             }
             _ => blank,
         };
@@ -201,6 +214,11 @@ impl Index<'_> {
             op::TypeCooperativeMatrixKHR => {
                 let is_number = matches!(element.code, op::TypeInt | op::TypeFloat);
                 require!(is_number, "needs elements that are integers or floats");
+                let scope = self.constant(inst.word(2)).and_then(Scope::from_bits);
+                require!(
+                    matches!(scope, None | Some(Scope::Subgroup | Scope::Workgroup)),
+                    "needs scope Subgroup or Workgroup"
+                );
                 if element.is_encoded && element.width == 16 {
                     features.need_for("of bf16", &[BFloat16CooperativeMatrixKHR])?;
                 }
@@ -213,10 +231,7 @@ impl Index<'_> {
     fn check_number_type(&self, inst: Instruction<'_>, shape: &Shape) -> Check {
         let features = &self.features;
         let is_int = shape.code == op::TypeInt;
-        require!(
-            !(shape.is_signed && features.has(Kernel)),
-            "cannot be signed with capability Kernel"
-        );
+
         let stores = |capabilities| features.need(capabilities).is_ok();
         let capability = match shape.width {
             16 if shape.is_encoded => {
@@ -290,6 +305,14 @@ impl Index<'_> {
                 require!(shape.code != op::TypeVoid, "cannot be void");
             }
             op::ConstantComposite | op::SpecConstantComposite => self.check_constituents(inst)?,
+            op::ConstantCompositeReplicateEXT | op::SpecConstantCompositeReplicateEXT
+                if shape.code != op::TypeStruct =>
+            {
+                require!(
+                    self.shape(inst.word(2)).id == shape.element,
+                    "needs a value of its element type"
+                );
+            }
             op::SpecConstantOp => self.check_spec_operation(inst.word(2))?,
             _ => {}
         }

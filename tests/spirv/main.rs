@@ -1,0 +1,8 @@
+//! SPIR-V binaries, held against other tools.
+//!
+//! The ignored tests need glslang and SPIRV-Tools, on the path or in `$SPIRV_TOOLS/bin`, and
+//! lavapipe: `cargo test --test spirv -- --ignored`.
+
+mod lavapipe;
+mod tools;
+mod validation;
