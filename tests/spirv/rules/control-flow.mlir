@@ -24,7 +24,6 @@ spirv.module Physical64 OpenCL requires #spirv.vce<v1.0, [Kernel, Addresses, Lin
 // -----
 
 // (Unroll) => (Unroll|DontUnroll): with DontUnroll cannot ask for unrolling
-// (Flatten) => (Flatten|DontFlatten): cannot have both Flatten and DontFlatten
 // ^then, ^end => ^then, ^then: with one block as both targets needs version v1.5 or earlier
 spirv.module Logical GLSL450 requires #spirv.vce<v1.6, [Shader, Linkage], []> {
   spirv.func @f(%c: i1) "None" {

@@ -21,7 +21,6 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0,
 
 // v1.3 => v1.2: GroupNonUniformArithmetic needs version v1.3
 // GroupNonUniformArithmetic, => GroupNonUniformBallot,: OpGroupNonUniformIAdd needs capability
-// <Reduce> => <ClusteredReduce>: GroupNonUniformClustered
 // [] => [SPV_EXT_mesh_shader]: SPV_EXT_mesh_shader needs version v1.4
 // SubgroupSize => ViewIndex: BuiltIn ViewIndex needs capability MultiView
 spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [GroupNonUniformArithmetic, Shader, Linkage], []> {

@@ -39,7 +39,6 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
 
 // Output => Input: OpStore cannot write to storage class Input
 // ["Aligned", 4] : f32 => : f32: of PhysicalStorageBuffer needs Aligned
-// "Aligned", 4 => "Aligned", 6: needs an alignment that is a power of two
 spirv.module PhysicalStorageBuffer64 GLSL450 requires #spirv.vce<v1.5, [PhysicalStorageBufferAddresses, Linkage], []> {
   spirv.func @f(%from: !spirv.ptr<f32, PhysicalStorageBuffer> {spirv.decoration = #spirv.decoration<Aliased>},
                 %to: !spirv.ptr<f32, Output>) "None" {

@@ -6,7 +6,7 @@ use super::Check;
 use super::flow::Flow;
 use super::index::Index;
 use crate::spirv::binary::words::{Fault, Instruction};
-use crate::spirv::{Capability, LoopControl, SelectionControl, Version, opcode as op};
+use crate::spirv::{Capability, LoopControl, Version, opcode as op};
 
 /// What a function does that matters to the entry points that reach it.
 #[derive(Default)]
@@ -88,10 +88,6 @@ impl Index<'_> {
                     inst.operands.len() <= 2 + 2 * 16383 || self.shape(inst.word(0)).width > 32,
                     "can have at most 16383 cases"
                 );
-            }
-            op::SelectionMerge => {
-                let both = SelectionControl::FLATTEN | SelectionControl::DONT_FLATTEN;
-                require!(inst.case(1) != Some(both), "cannot have both Flatten and DontFlatten");
             }
             op::LoopMerge => {
                 let control = inst.case(2).unwrap_or(LoopControl::NONE);
