@@ -295,8 +295,10 @@ impl OpDef {
     #[inline]
     pub fn attr_slot(&self, name: &[u8]) -> Option<usize> {
         let declared = self.attributes.iter().position(|spec| spec.name.as_bytes() == name);
-        let segments =
-            || self.segments_slot().filter(|_| matches!(name, b"operandSegmentSizes" | b"operand_segment_sizes"));
+        let segments = || {
+            self.segments_slot()
+                .filter(|_| matches!(name, b"operandSegmentSizes" | b"operand_segment_sizes"))
+        };
         declared.or_else(segments)
     }
 

@@ -19,6 +19,8 @@ mod adjustments;
 mod ops;
 mod sets;
 mod target;
+#[cfg(test)]
+mod tests;
 mod types;
 
 pub use adjustments::{extensions_in, first_version_with, implied_by, usual_version_with};

@@ -215,6 +215,7 @@ impl Index<'_> {
                 "an input or an output",
             ),
             Uniform | UniformId => (self.definition(target).is_value, "a value"),
+            NonReadable | NonWritable if code == op::BufferPointerEXT => return Ok(()),
             NonReadable if is_object => (self.is_resource(shape), "a buffer or a storage image"),
             NonWritable if is_object => {
                 let is_own = is_variable

@@ -82,6 +82,7 @@ fn models_with(mode: ExecutionMode) -> Option<&'static [ExecutionModel]> {
         | NonCoherentDepthAttachmentReadEXT
         | NonCoherentStencilAttachmentReadEXT
         | PostDepthCoverage
+        | StencilRefReplacingEXT
         | RequireFullQuadsKHR => &[Fragment],
         LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => &[Kernel],
         LocalSize | LocalSizeId => COMPUTING,

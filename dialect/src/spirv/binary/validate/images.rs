@@ -89,6 +89,17 @@ impl Index<'_> {
         if is_access {
             self.check_storage_access(&image)?;
         }
+        if inst.code() == op::ImageFetch {
+            require!(
+                image.sampler_use == ImageSamplerUseInfo::NeedSampler,
+                "needs a NeedSampler image"
+            );
+            require!(image.dim != Dim::Cube, "cannot take a Cube");
+        }
+        require!(
+            inst.code() != op::ImageWrite || image.dim != Dim::SubpassData,
+            "cannot write SubpassData"
+        );
         self.check_coordinate(inst, &image, inst.word(position + 1))?;
 
         let texel = self.shape(inst.word(if inst.code() == op::ImageWrite { 2 } else { 0 }));
@@ -119,8 +130,12 @@ impl Index<'_> {
                 member.name
             );
         }
-        if is_access && operands.contains(ImageOperands::LOD) {
-            self.features.need_for("with Lod", &[ImageReadWriteLodAMD, Kernel])?;
+        if operands.contains(ImageOperands::LOD) {
+            let has_levels = matches!(image.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::Cube);
+            require!(has_levels, "with Lod cannot take a {:?} image", image.dim);
+            if is_access {
+                self.features.need_for("with Lod", &[ImageReadWriteLodAMD, Kernel])?;
+            }
         }
         Ok(())
     }
@@ -141,7 +156,7 @@ impl Index<'_> {
             Dim::Cube if image.is_arrayed => {
                 features.need_for("of an arrayed Cube", &[ImageCubeArray])
             }
-            _ if image.is_arrayed && image.is_multisampled && image.dim != Dim::SubpassData => {
+            _ if image.is_arrayed && image.is_multisampled => {
                 features.need_for("of an arrayed MultiSampled image", &[ImageMSArray])
             }
             _ => Ok(()),

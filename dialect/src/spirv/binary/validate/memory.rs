@@ -34,7 +34,7 @@ impl Index<'_> {
             op::Variable => self.check_variable(inst),
             op::AccessChain | op::InBoundsAccessChain => self.check_chain(inst, 3),
             op::PtrAccessChain | op::InBoundsPtrAccessChain => {
-                self.check_element_stride(self.shape(inst.word(2)))?;
+                self.check_element(inst)?;
                 self.check_chain(inst, 4)
             }
             op::CooperativeMatrixLoadKHR => self.check_matrix_access(inst, 2, 5),
@@ -152,7 +152,16 @@ impl Index<'_> {
         Ok(())
     }
 
-    fn check_element_stride(&self, base: &Shape) -> Check {
+    /// The rules for the first index of a chain that steps from one pointee to another.
+    fn check_element(&self, inst: Instruction<'_>) -> Check {
+        let base = self.shape(inst.word(2));
+        if self.is_block(base.element) {
+            require!(
+                self.constant(inst.word(3)).is_none_or(|it| it == 0),
+                "cannot step over a block"
+            );
+            return Ok(());
+        }
         let is_laid_out = match base.storage.unwrap_or_default() {
             Uniform | StorageBuffer | PhysicalStorageBuffer | PushConstant => true,
             Workgroup => self.features.has(WorkgroupMemoryExplicitLayoutKHR),
@@ -160,8 +169,8 @@ impl Index<'_> {
         };
         require!(
             !(is_laid_out && self.features.has(Shader))
-                || self.decorations.has(base.id, Decoration::ArrayStride)
-                || self.is_block(base.element),
+                || inst.code() == op::InBoundsPtrAccessChain
+                || self.decorations.has(base.id, Decoration::ArrayStride),
             "needs a base whose pointer type has an ArrayStride"
         );
         Ok(())
@@ -230,7 +239,7 @@ impl Index<'_> {
             "needs an initializer of the pointee's type"
         );
         require!(
-            !matches!(storage, Input | PushConstant | TaskPayloadWorkgroupEXT),
+            !matches!(storage, Input | TaskPayloadWorkgroupEXT),
             "in storage class {storage:?} cannot have an initializer"
         );
         require!(!self.is_imported(variable), "that is imported cannot have an initializer");

@@ -55,10 +55,22 @@ impl Index<'_> {
         }
         let is_barrier = matches!(inst.code(), op::ControlBarrier | op::MemoryBarrier);
         require!(!(is_barrier && semantics.contains(Semantics::VOLATILE)), "cannot be Volatile");
-        if matches!(inst.code(), op::AtomicCompareExchange | op::AtomicCompareExchangeWeak)
-            && let Some(unequal) = self.semantics(inst.word(position + 2))?
-        {
-            require!(!has_any(unequal, RELEASING), "cannot release when it does not exchange");
+        match inst.code() {
+            op::AtomicLoad => {
+                require!(!has_any(semantics, RELEASING), "cannot release");
+            }
+            op::AtomicStore => {
+                require!(!has_any(semantics, ACQUIRING), "cannot acquire");
+            }
+            op::AtomicCompareExchange | op::AtomicCompareExchangeWeak => {
+                let Some(unequal) = self.semantics(inst.word(position + 2))? else { return Ok(()) };
+                require!(!has_any(unequal, RELEASING), "cannot release when it does not exchange");
+                let is_stronger = !semantics.contains(Semantics::SEQUENTIALLY_CONSISTENT)
+                    && (unequal.contains(Semantics::SEQUENTIALLY_CONSISTENT)
+                        || unequal.contains(Semantics::ACQUIRE) && !has_any(semantics, ACQUIRING));
+                require!(!is_stronger, "cannot have a stronger order when it does not exchange");
+            }
+            _ => {}
         }
         Ok(())
     }

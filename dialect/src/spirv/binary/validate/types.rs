@@ -250,7 +250,13 @@ impl Index<'_> {
                 return Ok(());
             }
             16 => Float16,
-            32 => return Ok(()),
+            32 => {
+                require!(
+                    !(shape.is_signed && features.has(Kernel)),
+                    "of 32 bits cannot be signed with capability Kernel"
+                );
+                return Ok(());
+            }
             64 if is_int => Int64,
             64 => Float64,
             _ if is_int => ArbitraryPrecisionIntegersINTEL,
@@ -303,6 +309,12 @@ impl Index<'_> {
         match inst.code() {
             op::Undef => {
                 require!(shape.code != op::TypeVoid, "cannot be void");
+            }
+            op::ConstantNull => {
+                require!(
+                    shape.storage != Some(StorageClass::PhysicalStorageBuffer),
+                    "cannot be a PhysicalStorageBuffer pointer"
+                );
             }
             op::ConstantComposite | op::SpecConstantComposite => self.check_constituents(inst)?,
             op::ConstantCompositeReplicateEXT | op::SpecConstantCompositeReplicateEXT
