@@ -63,15 +63,27 @@ impl Index<'_> {
                 require!(!has_any(semantics, ACQUIRING), "cannot acquire");
             }
             op::AtomicCompareExchange | op::AtomicCompareExchangeWeak => {
-                let Some(unequal) = self.semantics(inst.word(position + 2))? else { return Ok(()) };
-                require!(!has_any(unequal, RELEASING), "cannot release when it does not exchange");
-                let is_stronger = !semantics.contains(Semantics::SEQUENTIALLY_CONSISTENT)
-                    && (unequal.contains(Semantics::SEQUENTIALLY_CONSISTENT)
-                        || unequal.contains(Semantics::ACQUIRE) && !has_any(semantics, ACQUIRING));
-                require!(!is_stronger, "cannot have a stronger order when it does not exchange");
+                self.check_unequal(semantics, inst.word(position + 2))?;
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    /// The rules for the semantics in `id`, which an exchange has when its comparison fails.
+    fn check_unequal(&self, equal: Semantics, id: u32) -> Check {
+        let Some(unequal) = self.semantics(id)? else { return Ok(()) };
+        let is_added = |member| unequal.contains(member) && !equal.contains(member);
+        require!(!has_any(unequal, RELEASING), "cannot release when it does not exchange");
+        let is_stronger = is_added(Semantics::SEQUENTIALLY_CONSISTENT)
+            || has_any(unequal, ORDERS) && !has_any(equal, ORDERS)
+            || self.features.memory_model == Some(MemoryModel::Vulkan)
+                && MEMORIES.iter().any(|&it| is_added(it));
+        require!(!is_stronger, "cannot order more when it does not exchange than when it does");
+        require!(
+            unequal.contains(Semantics::VOLATILE) == equal.contains(Semantics::VOLATILE),
+            "needs Volatile in both its semantics or in neither"
+        );
         Ok(())
     }
 
