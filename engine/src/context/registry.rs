@@ -5,12 +5,23 @@ use string_interner::{StringInterner, Symbol};
 
 use crate::ops::{Dialect, OpDef};
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Registry {
     dialects: Vec<&'static Dialect>,
     op_names: StringInterner<StringBackend>,
     /// Indexed by the symbols of `op_names`.
     ops: Vec<&'static OpDef>,
+}
+
+impl Default for Registry {
+    /// Has room for the built-in dialects, since every run of a tool registers them.
+    fn default() -> Self {
+        Self {
+            dialects: Vec::new(),
+            op_names: StringInterner::with_capacity(1500),
+            ops: Vec::new(),
+        }
+    }
 }
 
 impl Registry {

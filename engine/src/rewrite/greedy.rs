@@ -269,7 +269,9 @@ fn fold(ir: &mut Ir, op: Op) -> bool {
 fn move_constants_right(ir: &mut Ir, op: Op) {
     let is_constant =
         |it: &crate::Value| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT));
-    if !op.operands(ir).is_sorted_by_key(|operand| is_constant(&operand)) {
+    let operands = op.operands(ir);
+    let has_early_constant = operands.clone().rev().skip(1).any(|it| is_constant(&it));
+    if has_early_constant && !operands.is_sorted_by_key(|it| is_constant(&it)) {
         let mut operands = op.operands(ir).to_vec();
         operands.sort_by_key(is_constant);
         ir.set_operands(op, &operands);
