@@ -34,7 +34,8 @@ fn every_spirv_op_is_tested() -> Result<(), Failed> {
 fn match_snapshot(case: &Case) -> Result<(), Failed> {
     let run = run(&case.flags()?, &case.path, b"")?;
     let output = [run.stdout, run.stderr].concat();
-    let has_output = String::from_utf8_lossy(&output).lines().any(|line| line != "// -----");
+    let has_output =
+        String::from_utf8_lossy(&output).lines().any(|line| !matches!(line, "" | "// -----"));
     let snapshot = case.path.with_extension("out");
     let bless = env::var_os("BLESS").is_some_and(|value| value != "0");
     let hint =

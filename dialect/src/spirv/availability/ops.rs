@@ -2,10 +2,11 @@
 
 use tessir_engine::constraints::AttrSyntax;
 use tessir_engine::interfaces::FunctionLike;
-use tessir_engine::{Enum, Ir, Op, Type};
+use tessir_engine::{Attr, Context, Enum, Ir, Op, Type};
 
 use super::{Requirement, adjustments, of_enum, of_needs, of_word};
 use crate::spirv::Capability::{self, *};
+use crate::spirv::instructions::{Global, GrammarOp, Slot, Slots};
 use crate::spirv::types::{CompositeType, PointerType, as_vector};
 use crate::spirv::{self, BuiltIn, Decoration, Extension, Version, grammar, opcode};
 
@@ -24,6 +25,8 @@ pub fn of_op(op: Op, ir: &Ir, need: &mut impl FnMut(Requirement)) {
     if let Some(code) = op.def(ir).opcode.or_else(|| is_graph().then_some(opcode::GraphARM)) {
         of_instruction(code, need);
         match code {
+            // An op made from the grammar can have symbols and constants for all its operands.
+            opcode::Select | opcode::SDot..=opcode::SUDotAccSat if op.operands(ir).is_empty() => {}
             opcode::GraphConstantARM..=opcode::GraphEndARM => {
                 need(Requirement::Extension(&[Extension::SPV_ARM_tensors]));
             }
@@ -35,6 +38,29 @@ pub fn of_op(op: Op, ir: &Ir, need: &mut impl FnMut(Requirement)) {
         }
     }
     of_enum_attrs(op, ir, true, need);
+    if let Some(it) = GrammarOp::of(ir, op) {
+        of_arguments(ir, it.instruction(ir), it.arguments(ir), need);
+    } else if let Some(it) = op.cast::<Global>(ir) {
+        of_instruction(it.instruction(ir).opcode, need);
+        of_arguments(ir, it.instruction(ir), it.arguments(ir).iter().copied(), need);
+    }
+}
+
+/// Gives `need` what the enumerants among the `arguments` of an instruction require.
+pub(super) fn of_arguments(
+    cx: &Context,
+    instruction: &grammar::Instruction,
+    arguments: impl Iterator<Item = Attr>,
+    need: &mut impl FnMut(Requirement),
+) {
+    let mut slots = Slots::of(instruction);
+    for argument in arguments {
+        if let Some(Slot::Word(kind)) = slots.next().inspect(|&slot| slots.fill(cx, slot, argument))
+            && let Some((def, word)) = kind.info().def.zip(Slot::word_in(cx, kind, argument))
+        {
+            of_word(def, word, need);
+        }
+    }
 }
 
 /// Gives `need` the rest of what `op` requires, which MLIR's availability leaves out: that of its
@@ -64,6 +90,7 @@ pub fn of_details(op: Op, ir: &Ir, need: &mut impl FnMut(Requirement)) {
 pub fn types_in(op: Op, ir: &Ir) -> impl Iterator<Item = Type> {
     let values = op.operands(ir).types().chain(op.results(ir).types());
     let global = op.cast::<spirv::GlobalVariable>(ir).map(|global| global.ty(ir));
+    let global = global.or_else(|| Some(op.cast::<Global>(ir)?.ty(ir)));
     let (inputs, outputs) =
         op.cast::<FunctionLike>(ir).map(|it| it.signature(ir)).unwrap_or_default();
     values.chain(global).chain(inputs.iter().chain(outputs).copied())
@@ -94,7 +121,7 @@ fn dot_input(dot: Op, ir: &Ir) -> &'static [Capability] {
 }
 
 fn detail_of(code: u32, op: Op, ir: &Ir) -> Option<&'static [Capability]> {
-    let pointee = || Some(PointerType::of(ir, op.operand(ir, 0).ty(ir))?.pointee());
+    let pointee = || Some(PointerType::of(ir, op.operands(ir).types().next()?)?.pointee());
     Some(match code {
         opcode::IsFinite => &[Kernel],
         opcode::AtomicLoad..=opcode::AtomicXor if pointee()?.as_integer(ir)?.0 == 64 => {

@@ -4,10 +4,12 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 use tessir_engine::{Context, Type};
 
+use super::ops::{of_arguments, of_instruction};
 use super::{Requirement, of_enum};
 use crate::spirv::Capability::{self, *};
 use crate::spirv::Extension::*;
 use crate::spirv::StorageClass;
+use crate::spirv::instructions::GrammarType;
 use crate::spirv::types::{
     CompositeType, CooperativeMatrixType, ImageType, MatrixType, PointerType, RuntimeArrayType,
     SampledImageType, StructType, TensorArmType, as_vector, is_scalar,
@@ -61,6 +63,11 @@ pub fn of_type(
             of_enum(image.dim, need);
             of_enum(image.format, need);
             steps.push(Step::Visit(image.element, storage));
+        } else if let Some(it) = GrammarType::of(cx, ty) {
+            of_instruction(it.instruction().opcode, need);
+            of_arguments(cx, it.instruction(), it.arguments().iter().copied(), need);
+            let parts = it.arguments().iter().filter_map(|argument| argument.as_type(cx));
+            steps.extend(parts.map(|part| Step::Visit(part, storage)));
         }
     }
 }

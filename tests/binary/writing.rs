@@ -1,0 +1,82 @@
+//! Writing binaries.
+
+use tessir::dialect::spirv::binary::{self, SerializeOptions};
+use tessir::text::PrintOptions;
+use tessir::{Module, PassManager};
+
+use super::*;
+
+#[test]
+fn what_is_read_is_valid_again_also_after_passes() {
+    let passes = tessir::passes::registry();
+    let pipeline = PassManager::parse(&passes, "spirv.module(inline,canonicalize,cse)").unwrap();
+    for sample in samples() {
+        let mut module = parse(&print(&read(&sample).unwrap()));
+        write(&module);
+        pipeline.run(&mut module).unwrap();
+        write(&module);
+    }
+}
+
+#[test]
+fn threads_change_neither_the_words_nor_the_text() {
+    let function = |n| {
+        format!(
+            r#"spirv.func @f{n}(%a: i32) -> i32 "None" {{
+              %k = spirv.Constant -{} : i32
+              %b = spirv.FunctionCall @f{}(%k) : (i32) -> i32
+              spirv.ReturnValue %b : i32
+            }}"#,
+            n % 97 + 1,
+            n * 7 % 2000
+        )
+    };
+    let text = library(&(0..2000).map(function).collect::<String>());
+    let [serial, parallel] = [false, true].map(|threading| {
+        let mut cx = tessir::context();
+        cx.options.threading = threading;
+        let module = parse_in(&cx, &text);
+        let words = binary::serialize(&module, module.root(), &UNCHECKED).unwrap();
+        let read = binary::deserialize(&cx, &bytes_of(&words), &Default::default()).unwrap();
+        (words, print(&read))
+    });
+    assert!(serial == parallel);
+    assert_eq!(serial.1.matches("spirv.FunctionCall").count(), 2000);
+}
+
+#[test]
+fn a_module_is_found_inside_a_builtin_module() {
+    let text = library("");
+    let nested = Module::parse(&tessir::context(), text.as_bytes(), &Default::default()).unwrap();
+    assert_eq!(write(&nested), write(&parse(&text)));
+}
+
+#[test]
+fn deep_nesting_survives() {
+    let open = "spirv.mlir.selection {\nspirv.BranchConditional %c, ^then, ^merge\n^then:\n";
+    let close = "spirv.Branch ^merge\n^merge:\nspirv.mlir.merge\n}\n";
+    let body = [open.repeat(1000), close.repeat(1000)].concat();
+    let module =
+        parse(&library(&format!("spirv.func @f(%c: i1) \"None\" {{\n{body}spirv.Return\n}}")));
+    assert_eq!(
+        print(&read(&write(&module)).unwrap()).matches("spirv.mlir.selection").count(),
+        1000
+    );
+}
+
+#[test]
+fn locations_become_lines() {
+    let module = parse(
+        r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], [SPV_KHR_non_semantic_info]> {
+          spirv.func @f(%x: f32) -> f32 "None" {
+            %y = spirv.FNegate %x : f32 loc("shader.frag":12:34)
+            spirv.ReturnValue %y : f32
+          }
+        }"#,
+    );
+    let options = SerializeOptions { debug_info: true, ..SerializeOptions::default() };
+    let read = read(&binary::serialize(&module, module.root(), &options).unwrap()).unwrap();
+    let options = PrintOptions { debug_info: true, local_scope: true, ..PrintOptions::default() };
+    let text = String::from_utf8(read.root().to_text(&read, &options)).unwrap();
+    assert!(text.contains(r#"spirv.FNegate %arg0 : f32 loc("shader.frag":12:34)"#), "{text}");
+}
