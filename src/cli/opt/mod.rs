@@ -11,8 +11,10 @@ use super::args::{self, RegistryFlag};
 use super::console::{Captured, Console};
 use super::flags::{JobFlags, PrintFlags};
 use super::job::{Failure, Job, Task};
-use crate::{Context, Error, PassManager, PassRegistry, Result};
+use crate::{Context, Error, PassManager, PassRegistry, Pipeline, Result};
 use dump::DumpFlags;
+
+const USUAL_ROOT: &str = "builtin.module";
 
 /// A tool like `tessir-opt`, with the dialects of a context and the passes of a registry.
 ///
@@ -106,9 +108,12 @@ impl Opt {
             console.stdout.say_line(self.pass_list());
             true
         } else {
-            let manager = self.pass_manager(&flags, console);
+            let usual = self.pass_manager(&flags, console, USUAL_ROOT);
             let job = Job { flags: &flags.job, console };
-            job.run(self.cx, |task| optimize(task, manager.as_ref().map_err(Error::clone)?, &flags))
+            job.run(self.cx.clone(), |task| {
+                let for_root = |root: &str| self.pass_manager(&flags, console, root);
+                optimize(task, usual.as_ref().map_err(Error::clone)?, for_root, &flags)
+            })
         }
     }
 
@@ -126,11 +131,11 @@ impl Opt {
         format!("Passes:\n{}", lines.join("\n"))
     }
 
-    /// The pipeline that the flags describe.
-    fn pass_manager(&self, flags: &OptFlags, console: &Console) -> Result<PassManager> {
+    /// The pipeline that the flags describe. Passes that are flags run on the op named `root`.
+    fn pass_manager(&self, flags: &OptFlags, console: &Console, root: &str) -> Result<PassManager> {
         let OptFlags { pipeline, print, .. } = flags;
         let mut manager = match &pipeline.pass_pipeline {
-            None => PassManager::new(),
+            None => Pipeline::new(root).into(),
             Some(text) if pipeline.passes.is_empty() => PassManager::parse(&self.passes, text)?,
             Some(_) => {
                 let message = "'-pass-pipeline' option can't be used with individual pass options";
@@ -142,7 +147,7 @@ impl Opt {
         }
         manager.verify_each = pipeline.verify_each.unwrap_or(true);
         pipeline.dump.install(&mut manager, &self.passes, print.options(), &console.stderr)?;
-        if pipeline.dump_pass_pipeline {
+        if pipeline.dump_pass_pipeline && root == USUAL_ROOT {
             console.stderr.say_line(&manager);
         }
         Ok(manager)
@@ -150,8 +155,16 @@ impl Opt {
 }
 
 /// Parses one piece, runs the passes on it and prints it.
-fn optimize(task: Task, manager: &PassManager, flags: &OptFlags) -> Result<(), Failure> {
+fn optimize(
+    task: Task,
+    usual: &PassManager,
+    for_root: impl FnOnce(&str) -> Result<PassManager>,
+    flags: &OptFlags,
+) -> Result<(), Failure> {
     let mut module = task.piece.parse()?;
+    let root = module.root().name(&module);
+    let own = (root != USUAL_ROOT).then(|| for_root(&root)).transpose()?;
+    let manager = own.as_ref().unwrap_or(usual);
     let has_passes = flags.pipeline.pass_pipeline.is_some() || !flags.pipeline.passes.is_empty();
     if has_passes {
         task.reporter.report(&manager.run(&mut module)?);

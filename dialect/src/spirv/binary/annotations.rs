@@ -18,7 +18,7 @@ use crate::spirv::{BuiltIn, Decoration, FPFastMathMode, FPRoundingMode, StorageC
 pub(super) const NAME: &str = "tessir.name";
 /// The attribute of a module that has the [`StructNames`] of each identified struct.
 pub(super) const STRUCT_NAMES: &str = "tessir.struct_names";
-/// The attribute of a module whose structs are to have no `Block` that they do not state.
+/// The attribute of a module whose structs with members get no `Block` that they do not state.
 pub(super) const EXPLICIT_BLOCKS: &str = "tessir.explicit_blocks";
 /// The attribute for one decoration of a parameter, of the few that MLIR allows.
 pub(super) const PARAMETER_DECORATION: &str = crate::spirv::attributes::DECORATION;
@@ -31,9 +31,7 @@ pub(super) type Parameters = SmallVec<[Attr; 2]>;
 /// The struct in the buffer that a variable of type `ty` is, or is an array of. As in MLIR, it
 /// is a `Block` unless it says that it is a `BufferBlock`.
 pub(super) fn buffer_struct(cx: &Context, ty: Type) -> Option<StructType<'_>> {
-    use StorageClass::{PushConstant, StorageBuffer, Uniform};
-    let pointer = PointerType::of(cx, ty)
-        .filter(|it| matches!(it.storage_class(), PushConstant | StorageBuffer | Uniform))?;
+    let pointer = PointerType::of(cx, ty).filter(|it| is_buffer(it.storage_class()))?;
     let element = CompositeType::of(cx, pointer.pointee())?.uniform_element();
     StructType::of(cx, element.unwrap_or(pointer.pointee()))
 }
@@ -41,6 +39,14 @@ pub(super) fn buffer_struct(cx: &Context, ty: Type) -> Option<StructType<'_>> {
 /// Whether a struct says which kind of buffer it is.
 pub(super) fn is_block(it: StructType<'_>) -> bool {
     it.has_decoration(Decoration::Block) || it.has_decoration(Decoration::BufferBlock)
+}
+
+/// Whether a variable in this storage class is a buffer.
+pub(super) fn is_buffer(class: StorageClass) -> bool {
+    matches!(
+        class,
+        StorageClass::PushConstant | StorageClass::StorageBuffer | StorageClass::Uniform
+    )
 }
 
 /// The name for something that has none in the binary.

@@ -11,7 +11,7 @@ use crate::spirv::binary::annotations::{self, NAME, Parameters};
 use crate::spirv::binary::words::{Fault, Instruction};
 use crate::spirv::grammar::ExtendedSet;
 use crate::spirv::instructions::{GrammarType, Slot, Slots, is_extended};
-use crate::spirv::{Decoration, opcode};
+use crate::spirv::{Decoration, StorageClass, opcode};
 
 pub(super) type Arguments = SmallVec<[Attr; 8]>;
 
@@ -78,6 +78,8 @@ pub(super) struct Declarations<'b> {
     pub struct_names: Vec<NamedAttr>,
     /// The structs that an id has taken, so that another id gets another type.
     pub structs: HashSet<Type>,
+    /// The ids of the types of buffers.
+    pub buffers: HashSet<u32>,
 }
 
 impl<'b> Declarations<'b> {
@@ -94,7 +96,18 @@ impl<'b> Declarations<'b> {
             is_wanted: AtomicBool::new(false),
         };
         let all = index.globals.iter().map(blank).collect();
-        let mut it = Self { cx, index, all, struct_names: Vec::new(), structs: HashSet::new() };
+        let buffer = |variable: &Instruction<'_>| {
+            let (opcode::Variable, &[pointer, _, class, ..]) =
+                (variable.opcode.into(), variable.operands)
+            else {
+                return None;
+            };
+            StorageClass::from_bits(class).filter(|&it| annotations::is_buffer(it))?;
+            index.instruction(pointer)?.operands.get(2).copied()
+        };
+        let buffers = index.globals.iter().filter_map(buffer).collect();
+        let mut it =
+            Self { cx, index, all, struct_names: Vec::new(), structs: HashSet::new(), buffers };
         it.name_symbols()?;
         let mut location = Location::UNKNOWN;
         for (position, &instruction) in index.globals.iter().enumerate() {

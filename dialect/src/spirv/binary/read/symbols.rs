@@ -111,7 +111,7 @@ impl Declarations<'_> {
         state.set_attr(cx, "vce_triple", vce.to_attr(cx));
         let lacks_block = |it: &Declaration<'_>| match it.declared {
             Declared::Value(ty, Form::Variable) => {
-                buffer_struct(cx, ty).is_some_and(|it| !is_block(it))
+                buffer_struct(cx, ty).is_some_and(|it| !is_block(it) && it.count() > 0)
             }
             _ => false,
         };

@@ -207,7 +207,11 @@ impl Declarations<'_> {
         if body.members.iter().any(is_open) {
             return Err(members.fault("struct has a member that is declared later"));
         }
-        let decorations = self.decorations(id)?;
+        let mut decorations = self.decorations(id)?;
+        // MLIR cannot parse a decoration after no members, and a buffer implies this one.
+        if body.members.is_empty() && self.buffers.contains(&id) {
+            decorations.retain(|it| it.1 != Decoration::Block);
+        }
         let offset = |&(member, decoration, value): &(Option<u32>, Decoration, Attr)| {
             member
                 .filter(|_| decoration == Decoration::Offset)

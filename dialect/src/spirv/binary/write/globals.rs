@@ -26,8 +26,9 @@ pub(super) struct Globals<'a> {
     pub origins: Vec<Op>,
     pub open: OpenStructs,
     pub struct_names: Option<Attr>,
-    /// The ids of the structs that were given a `Block`, unless none is to be.
-    implied_blocks: Option<HashSet<u32>>,
+    has_explicit_blocks: bool,
+    /// The ids of the structs that were given a `Block`.
+    implied_blocks: HashSet<u32>,
     /// One more than the highest id.
     pub bound: u32,
     symbols: HashMap<Attr, Symbol>,
@@ -80,7 +81,8 @@ impl<'a> Globals<'a> {
             origins: Vec::new(),
             open: OpenStructs::default(),
             struct_names: module.attr(ir, STRUCT_NAMES),
-            implied_blocks: module.attr(ir, EXPLICIT_BLOCKS).is_none().then(HashSet::new),
+            has_explicit_blocks: module.attr(ir, EXPLICIT_BLOCKS).is_some(),
+            implied_blocks: HashSet::new(),
             bound: 1,
             symbols: HashMap::new(),
             needs: HashMap::new(),
@@ -274,11 +276,12 @@ impl<'a> Globals<'a> {
     ) -> Result<Type> {
         let (ir, ty) = (self.ir, variable.ty(self.ir));
         operands.extend(PointerType::of(ir, ty).map(|pointer| pointer.storage_class().bits()));
-        if let Some(buffer) =
-            annotations::buffer_struct(ir, ty).filter(|&it| !annotations::is_block(it))
+        if let Some(buffer) = annotations::buffer_struct(ir, ty)
+            && !annotations::is_block(buffer)
+            && (!self.has_explicit_blocks || buffer.count() == 0)
         {
             let buffer = self.type_id(buffer.ty())?;
-            if self.implied_blocks.as_mut().is_some_and(|all| all.insert(buffer)) {
+            if self.implied_blocks.insert(buffer) {
                 decorate(self, buffer.into(), Decoration::Block, Attr::UNIT)?;
             }
         }
