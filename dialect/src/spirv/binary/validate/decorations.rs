@@ -8,7 +8,7 @@ use super::index::Index;
 use super::types::Shape;
 use crate::spirv::Decoration::{self, *};
 use crate::spirv::binary::words::Instruction;
-use crate::spirv::grammar::{self, Category, Class, Kind};
+use crate::spirv::grammar::{Category, Class, Kind};
 use crate::spirv::{
     self, Capability, LinkageType, MemoryModel, StorageClass, Version, opcode as op,
 };
@@ -251,8 +251,7 @@ impl Index<'_> {
                 (code == op::FConvert, "OpFConvert")
             }
             RelaxedPrecision => {
-                let class = grammar::instruction(code).map(|entry| entry.class);
-                (class != Some(Class::TypeDeclaration), "a value or a member")
+                (source.entry().class != Class::TypeDeclaration, "a value or a member")
             }
             _ => return Ok(()),
         };

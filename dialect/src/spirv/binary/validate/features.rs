@@ -52,11 +52,22 @@ impl Features {
         self.extensions.contains(extension)
     }
 
+    #[inline]
+    fn has_any(&self, capabilities: &[Capability]) -> bool {
+        capabilities.is_empty() || self.capabilities.first_of(capabilities).is_some()
+    }
+
+    /// Whether the version or an extension provides what has these `needs`.
+    #[inline]
+    fn has_reached(&self, needs: &Needs) -> bool {
+        needs.since.map_or(needs.extensions.is_empty(), |first| self.version >= first)
+            || self.extensions.first_of(needs.extensions).is_some()
+    }
+
     /// Requires one of `capabilities`, if there are any.
     #[inline]
     pub fn need(&self, capabilities: &[Capability]) -> Check {
-        let is_met = capabilities.is_empty() || self.capabilities.first_of(capabilities).is_some();
-        require!(is_met, "needs capability {}", one_of(capabilities));
+        require!(self.has_any(capabilities), "needs capability {}", one_of(capabilities));
         Ok(())
     }
 
@@ -66,20 +77,31 @@ impl Features {
         self.need(capabilities).map_err(|cure| format!("{what} {cure}"))
     }
 
-    #[inline]
-    pub fn check_instruction(&self, entry: &grammar::Instruction) -> Check {
-        let needs = &entry.needs;
-        if needs.capabilities.is_empty() || entry.opcode == op::TerminateInvocation {
-            self.need(needs.capabilities)?;
-            return self.check_version(needs);
-        }
-        // The declaration of the capability answers for the first version and the extension.
-        self.check_version(&Needs { until: needs.until, ..Needs::NOTHING })?;
+    /// The part of what an instruction needs that is checked where it is used.
+    fn needs_of(&self, entry: &grammar::Instruction) -> Needs {
+        let needs = entry.needs;
         let amd_groups = op::GroupIAddNonUniformAMD..=op::GroupSMaxNonUniformAMD;
         if amd_groups.contains(&entry.opcode) && self.has_extension(SPV_AMD_shader_ballot) {
-            return Ok(());
+            Needs::NOTHING
+        } else if needs.capabilities.is_empty() || entry.opcode == op::TerminateInvocation {
+            needs
+        } else {
+            // The declaration of the capability answers for the first version and the extension.
+            Needs { until: needs.until, capabilities: needs.capabilities, ..Needs::NOTHING }
         }
-        self.need(needs.capabilities)
+    }
+
+    pub fn has_instruction(&self, entry: &grammar::Instruction) -> bool {
+        let needs = self.needs_of(entry);
+        self.has_any(needs.capabilities)
+            && needs.until.is_none_or(|last| self.version <= last)
+            && self.has_reached(&needs)
+    }
+
+    #[cold]
+    pub fn check_instruction(&self, entry: &grammar::Instruction) -> Check {
+        let needs = self.needs_of(entry);
+        self.need(needs.capabilities).and_then(|()| self.check_version(&needs))
     }
 
     pub fn check_enumerant(&self, kind: Kind, enumerant: &Enumerant) -> Check {
@@ -109,11 +131,7 @@ impl Features {
         if let Some(last) = needs.until {
             require!(self.version <= last, "needs version {} or earlier", last.spelling());
         }
-        let is_met = match needs.since {
-            Some(first) => self.version >= first,
-            None => needs.extensions.is_empty(),
-        };
-        if is_met || self.extensions.first_of(needs.extensions).is_some() {
+        if self.has_reached(needs) {
             return Ok(());
         }
         Err(match (needs.since.map(Version::spelling), needs.extensions) {

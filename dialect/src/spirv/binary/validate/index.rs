@@ -5,10 +5,12 @@ use std::ops::Range;
 use tessir_engine::Enum;
 
 use super::decorations::Decorations;
+use super::digest::{Digest, Digests};
 use super::features::Features;
 use super::types::Shape;
 use crate::spirv::binary::words::{self, Fault, HEADER_WORDS, Header, Instruction};
-use crate::spirv::{Capability, Decoration, Version, grammar, opcode as op};
+use crate::spirv::grammar::{Class, ExtendedSet};
+use crate::spirv::{Capability, Decoration, Version, opcode as op};
 
 /// The highest bound on ids that every consumer must accept.
 const MAX_BOUND: u32 = 0x3f_ffff;
@@ -19,6 +21,9 @@ pub(super) struct Index<'a> {
     definitions: Vec<Definition>,
     /// The first is the blank that stands for whatever is not a type.
     shapes: Vec<Shape>,
+    digests: Digests,
+    /// The id of each import of a set that the grammar has, in order of id.
+    sets: Vec<(u32, ExtendedSet)>,
     pub features: Features,
     pub decorations: Decorations,
     /// The words of each function and graph.
@@ -48,17 +53,25 @@ impl<'a> Index<'a> {
             let message = format_args!("the module has {bound} ids, and the limit is {MAX_BOUND}");
             return Err(Fault::new(0, message));
         }
+        let mut features = Features::new(version);
+        let preamble = words::instructions(words, HEADER_WORDS).map_while(Result::ok);
+        preamble
+            .take_while(|inst| matches!(inst.entry().class, Class::ModeSetting | Class::Extension))
+            .for_each(|inst| features.add(inst));
         let mut index = Self {
             words,
             definitions: vec![Definition::default(); words.len().min(bound as usize)],
             shapes: vec![Shape::default()],
-            features: Features::new(version),
+            digests: Digests::new(&features),
+            sets: Vec::new(),
+            features,
             decorations: Decorations::default(),
             functions: Vec::new(),
         };
         for inst in words::instructions(words, HEADER_WORDS) {
             index.add(inst?, bound)?;
         }
+        index.sets.sort_unstable_by_key(|set| set.0);
         index.decorations.finish();
         if index.features.has(Capability::Shader) {
             for id in index.decorations.targets(Decoration::FPRoundingMode) {
@@ -74,16 +87,15 @@ impl<'a> Index<'a> {
 
     #[inline]
     fn add(&mut self, inst: Instruction<'a>, bound: u32) -> Result<(), Fault> {
-        let Some(entry) = grammar::instruction(inst.code()) else { return Ok(()) };
+        let Some(digest) = self.digest(inst) else { return Ok(()) };
         if matches!(inst.code(), op::Function | op::GraphARM) {
             if let Some(previous) = self.functions.last_mut() {
                 previous.end = inst.offset;
             }
             self.functions.push(inst.offset..self.words.len());
         }
-        if !entry.has_result {
+        if !digest.has_result {
             if self.functions.is_empty() {
-                self.features.add(inst);
                 self.decorations.add(inst);
             }
             if inst.code() == op::TypeForwardPointer && inst.word(0) < bound {
@@ -94,20 +106,23 @@ impl<'a> Index<'a> {
             return Ok(());
         }
 
-        let id = inst.word(entry.has_type.into());
+        let id = inst.word(digest.has_type.into());
         if id == 0 || id >= bound || self.definition(id).offset != 0 {
             let message = format_args!("%{id} is defined twice, or is outside the bound on ids");
             return Err(inst.fault(message));
         }
         let mut definition =
             Definition { offset: inst.offset as u32, opcode: inst.opcode, ..Definition::default() };
-        if entry.has_type {
+        if digest.has_type {
             definition.shape = self.definition(inst.word(0)).shape;
             definition.is_value = inst.code() != op::Function;
             let shape = &self.shapes[definition.shape as usize];
             definition.is_restricted =
                 definition.is_value && (shape.is_logical_pointer || shape.is_storage_only);
-        } else if inst.code() != op::Label && entry.name.starts_with("OpType") {
+        } else if inst.code() == op::ExtInstImport {
+            let name = words::split_string(inst.words_from(1)).unwrap_or_default().0;
+            self.sets.extend(ExtendedSet::named(&name).map(|set| (id, set)));
+        } else if inst.code() != op::Label && inst.entry().name.starts_with("OpType") {
             definition.shape = self.add_shape(inst);
         }
         self.define(id, definition);
@@ -125,6 +140,17 @@ impl<'a> Index<'a> {
             self.definitions.resize(id as usize + 1, Definition::default());
         }
         self.definitions[id as usize] = definition;
+    }
+
+    #[inline]
+    pub fn digest(&self, inst: Instruction<'_>) -> Option<Digest> {
+        self.digests.get(inst.code(), &self.features)
+    }
+
+    /// The set that `id` imports, if the grammar has it.
+    #[inline]
+    pub fn extended_set(&self, id: u32) -> Option<ExtendedSet> {
+        Some(self.sets[self.sets.binary_search_by_key(&id, |set| set.0).ok()?].1)
     }
 
     /// The words before the first function.
@@ -176,7 +202,6 @@ impl<'a> Index<'a> {
 
     /// Whether `id` is a constant or a specialization constant.
     pub fn is_constant(&self, id: u32) -> bool {
-        let entry = grammar::instruction(self.definition(id).opcode.into());
-        entry.is_some_and(|entry| entry.name.contains("Constant"))
+        self.source(id).entry().name.contains("Constant")
     }
 }

@@ -21,6 +21,7 @@ macro_rules! require {
 
 mod arithmetic;
 mod decorations;
+mod digest;
 mod entry_points;
 mod features;
 mod flow;
@@ -39,6 +40,7 @@ use tessir_engine::Context;
 use super::words::{Fault, Instruction};
 use crate::spirv::grammar::{self, Class};
 use crate::spirv::opcode as op;
+use digest::Digest;
 use functions::Summary;
 use index::Index;
 
@@ -79,22 +81,23 @@ impl Index<'_> {
     /// Applies the rules that are about one instruction. A message starts with its name.
     #[inline]
     fn check(&self, inst: Instruction<'_>, summary: &mut Summary) -> Check {
-        let Some(entry) = grammar::instruction(inst.code()) else {
+        let Some(digest) = self.digest(inst) else {
             return Err(format!("opcode {} is not in the grammar", inst.opcode));
         };
-        self.check_as(entry, inst, summary).map_err(|message| format!("{} {message}", entry.name))
+        self.check_as(digest, inst, summary)
+            .map_err(|message| format!("{} {message}", inst.entry().name))
     }
 
     #[inline]
-    fn check_as(
-        &self,
-        entry: &grammar::Instruction,
-        inst: Instruction<'_>,
-        summary: &mut Summary,
-    ) -> Check {
-        self.features.check_instruction(entry)?;
-        self.check_operands(entry, inst, summary)?;
-        match entry.class {
+    fn check_as(&self, digest: Digest, inst: Instruction<'_>, summary: &mut Summary) -> Check {
+        if !digest.is_available {
+            self.features.check_instruction(inst.entry())?;
+        }
+        if digest.is_restricted {
+            summary.restricted.push(inst.offset);
+        }
+        self.check_operands(digest, inst, summary)?;
+        match digest.class {
             Class::Arithmetic | Class::Bit | Class::RelationalAndLogical => {
                 self.check_arithmetic(inst)
             }
@@ -108,7 +111,7 @@ impl Index<'_> {
             Class::Image => self.check_image(inst),
             Class::Barrier => self.check_barrier(inst),
             Class::Atomic => self.check_atomic(inst),
-            Class::NonUniform | Class::Group => self.check_group(entry, inst),
+            Class::NonUniform | Class::Group => self.check_group(inst.entry(), inst),
             _ => match inst.code() {
                 op::ExtInst => self.check_extended(inst),
                 op::Undef => self.check_constant(inst),
@@ -116,11 +119,7 @@ impl Index<'_> {
 
                 _ => self.features.check_declaration(inst),
             },
-        }?;
-        if entry_points::models_of(inst.code(), self.features.version).is_some() {
-            summary.restricted.push(inst.offset);
         }
-        Ok(())
     }
 }
 
@@ -129,6 +128,13 @@ impl Instruction<'_> {
     #[inline]
     fn code(&self) -> u32 {
         self.opcode.into()
+    }
+
+    /// What the grammar says of it, or of `OpNop` if it does not have it.
+    fn entry(&self) -> &'static grammar::Instruction {
+        grammar::instruction(self.code())
+            .or_else(|| grammar::instruction(op::Nop))
+            .expect("OpNop is in the grammar")
     }
 
     /// The word at `position` of the operands, or zero.

@@ -1,10 +1,11 @@
 //! Walks an instruction's operands by the grammar: their number, their ids and their enumerants.
 
 use super::Check;
+use super::digest::Digest;
 use super::functions::Summary;
 use super::index::Index;
 use crate::spirv::binary::words::Instruction;
-use crate::spirv::grammar::{self, Category, Class, ExtendedSet, Kind, Operand, Quantifier};
+use crate::spirv::grammar::{Category, Class, Kind, Operand, Quantifier};
 use crate::spirv::opcode as op;
 
 /// The operands of one instruction that are yet to be checked.
@@ -19,26 +20,25 @@ impl Index<'_> {
     #[inline]
     pub fn check_operands(
         &self,
-        entry: &grammar::Instruction,
+        digest: Digest,
         inst: Instruction<'_>,
         summary: &mut Summary,
     ) -> Check {
         let mut walk = Walk { index: self, inst, rest: inst.operands, summary };
-        walk.operands(entry.operands)?;
-        require!(walk.rest.is_empty(), "has too many operands");
-        if entry.has_type && self.shape(inst.word(0)).is_logical_pointer {
+        if digest.is_only_ids(inst.operands.len()) {
+            if digest.has_type {
+                walk.id(inst.word(0))?;
+            }
+            let first = usize::from(digest.has_type) + usize::from(digest.has_result);
+            inst.words_from(first).iter().try_for_each(|&id| walk.id(id))?;
+        } else {
+            walk.operands(inst.entry().operands)?;
+            require!(walk.rest.is_empty(), "has too many operands");
+        }
+        if digest.has_type && self.shape(inst.word(0)).is_logical_pointer {
             self.check_pointer_result(inst)?;
         }
         Ok(())
-    }
-
-    /// The set that an `OpExtInstImport` imports, if the grammar has it.
-    pub fn extended_set(&self, id: u32) -> Option<ExtendedSet> {
-        let name = self.source(id).operands.get(1..)?;
-        [ExtendedSet::Gl, ExtendedSet::Cl].into_iter().find(|set| {
-            let bytes = name.iter().flat_map(|word| word.to_le_bytes());
-            bytes.take_while(|&byte| byte != 0).eq(set.name().bytes())
-        })
     }
 }
 
@@ -136,8 +136,7 @@ impl Walk<'_, '_> {
         if shape.is_logical_pointer {
             return self.index.check_pointer_operand(self.inst, shape);
         }
-        let class = grammar::instruction(self.inst.code()).map(|entry| entry.class);
-        if matches!(class, Some(Class::Annotation | Class::Debug)) {
+        if matches!(self.inst.entry().class, Class::Annotation | Class::Debug) {
             return Ok(());
         }
         self.index.check_rounded_value(self.inst, id)?;
