@@ -59,12 +59,18 @@ impl<'a> Instruction<'a> {
     /// The instruction that starts at `offset` of `binary`.
     #[inline]
     pub fn at(binary: &'a [u32], offset: usize) -> Result<Self, Fault> {
-        let first = binary.get(offset).copied().unwrap_or_default();
-        match binary.get(offset + 1..offset + (first >> 16) as usize) {
-            Some(operands) => Ok(Self { offset, opcode: first as u16, operands }),
-            None if first >> 16 == 0 => Err(Fault::new(offset, "word count cannot be zero")),
-            None => Err(Fault::new(offset, "insufficient words for the last instruction")),
-        }
+        Self::whole_at(binary, offset).ok_or_else(|| match binary.get(offset) {
+            None | Some(..0x1_0000) => Fault::new(offset, "word count cannot be zero"),
+            Some(_) => Fault::new(offset, "insufficient words for the last instruction"),
+        })
+    }
+
+    /// Like [`at`](Self::at), without the fault. A hot loop keeps this in registers.
+    #[inline]
+    pub fn whole_at(binary: &'a [u32], offset: usize) -> Option<Self> {
+        let first = *binary.get(offset)?;
+        let operands = binary.get(offset + 1..offset + (first >> 16) as usize)?;
+        Some(Self { offset, opcode: first as u16, operands })
     }
 
     /// Where the next instruction starts.

@@ -68,8 +68,13 @@ impl<'a> Index<'a> {
             decorations: Decorations::default(),
             functions: Vec::new(),
         };
-        for inst in words::instructions(words, HEADER_WORDS) {
-            index.add(inst?, bound)?;
+        let mut end = HEADER_WORDS;
+        for inst in index.instructions(HEADER_WORDS..words.len()) {
+            index.add(inst, bound)?;
+            end = inst.end();
+        }
+        if end < words.len() {
+            Instruction::at(words, end)?;
         }
         index.sets.sort_unstable_by_key(|set| set.0);
         index.decorations.finish();
@@ -159,14 +164,20 @@ impl<'a> Index<'a> {
     }
 
     #[inline]
-    pub fn instructions(&self, range: Range<usize>) -> impl Iterator<Item = Instruction<'a>> {
-        words::instructions(&self.words[..range.end], range.start).map_while(Result::ok)
+    pub fn instructions(
+        &self,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
+        let (words, mut offset) = (&self.words[..range.end], range.start);
+        std::iter::from_fn(move || {
+            Instruction::whole_at(words, offset).inspect(|inst| offset = inst.end())
+        })
     }
 
     /// The instruction at `offset`. At zero, where undefined ids are, it is an `OpNop`.
     #[inline]
     pub fn at(&self, offset: usize) -> Instruction<'a> {
-        let inst = (offset != 0).then(|| Instruction::at(self.words, offset).ok());
+        let inst = (offset != 0).then(|| Instruction::whole_at(self.words, offset));
         inst.flatten().unwrap_or(Instruction { offset, opcode: op::Nop as u16, operands: &[] })
     }
 
