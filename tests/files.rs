@@ -2,31 +2,47 @@
 
 mod cases;
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
 
 use cases::{Case, compare, run};
 use libtest_mimic::{Arguments, Failed, Trial};
-use tessir_dialect::spirv::{self, instructions::GrammarOp};
+use tessir::Module;
+use tessir::dialect::spirv::instructions::GrammarOp;
+use tessir::text::ParseOptions;
 
 fn main() -> ExitCode {
     let trials = Case::all().into_iter().map(|case| {
         let check = if case.text.starts_with("// ROUNDTRIP") { round_trip } else { match_snapshot };
         Trial::test(case.name(), move || check(&case))
     });
-    let trials = trials.chain([Trial::test("spirv/every-op", every_spirv_op_is_tested)]);
+    let trials = trials.chain([Trial::test("every-op-is-tested", every_op_is_tested)]);
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
-/// Each op that is declared by hand, and not made from the grammar, is in some file.
-fn every_spirv_op_is_tested() -> Result<(), Failed> {
-    let cases = Case::all();
-    let ends_name = |it: char| !it.is_alphanumeric() && !"._".contains(it);
-    let words: HashSet<_> = cases.iter().flat_map(|case| case.text.split(ends_name)).collect();
-    let declared = spirv::DIALECT.op_defs().filter(|&def| !GrammarOp::declares(def));
-    let untested: Vec<_> = declared.filter(|def| !words.contains(def.name)).collect();
+/// Each op of each dialect has a consistent declaration, and is in some file.
+fn every_op_is_tested() -> Result<(), Failed> {
+    let mut cx = tessir::context();
+    cx.options.allow_unregistered_dialects = true;
+    let defs = || cx.dialects().iter().flat_map(|dialect| dialect.op_defs());
+    defs().for_each(|def| def.assert_consistent());
+
+    // The ops that are made from the SPIR-V grammar have a test of their own.
+    let declared = defs().filter(|def| !GrammarOp::declares(def));
+    let mut untested: BTreeSet<_> = declared.map(|def| def.name).collect();
+    let options = ParseOptions { verify: false, ..ParseOptions::default() };
+    for case in Case::all() {
+        let pieces = case.text.split("// -----");
+        for module in
+            pieces.flat_map(|piece| Module::parse(&cx.fresh(), piece.as_bytes(), &options))
+        {
+            std::iter::once(module.root())
+                .chain(module.root().walk(&module))
+                .for_each(|op| _ = untested.remove(op.def(&module).name));
+        }
+    }
     if untested.is_empty() { Ok(()) } else { Err(format!("no file has {untested:?}").into()) }
 }
 
