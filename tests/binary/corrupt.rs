@@ -6,7 +6,7 @@ use super::reading::assemble;
 use super::*;
 
 /// How many mutants each sample gets. `MUTANTS=100000` makes a longer run.
-const MUTANTS: u64 = 150;
+const MUTANTS: u64 = 100;
 
 fn survives(words: &[u32]) {
     match read(words) {

@@ -81,6 +81,23 @@ fn a_phi_keeps_its_decoration_and_dead_code_goes() {
 }
 
 #[test]
+fn a_stride_that_nothing_uses_leaves_a_plain_pointer() {
+    let binary = assemble(&[
+        &[opcode::Decorate, 2, Decoration::ArrayStride.bits(), 4],
+        &[opcode::TypeFloat, 1, 32],
+        &[opcode::TypePointer, 2, StorageClass::StorageBuffer.bits(), 1],
+        &[opcode::TypeFunction, 3, 1, 2],
+        &[opcode::Function, 1, 4, 0, 3],
+        &[opcode::FunctionParameter, 2, 5],
+        &[opcode::Label, 6],
+        &[opcode::Load, 1, 7, 5],
+        &[opcode::ReturnValue, 7],
+        &[opcode::FunctionEnd],
+    ]);
+    assert!(print(&read(&binary).unwrap()).contains(r#"spirv.Load "StorageBuffer""#));
+}
+
+#[test]
 fn one_context_reads_structs_of_one_name() {
     let cx = tessir::context();
     for member in ["f32", "i32", "f32"] {

@@ -20,6 +20,8 @@ pub(super) struct BasicBlock<'b> {
     /// Its `OpSelectionMerge` or `OpLoopMerge`.
     pub merge: Option<Instruction<'b>>,
     pub terminator: Instruction<'b>,
+    /// The `OpLine` or `OpNoLine` that holds at its end.
+    pub last_line: Option<Instruction<'b>>,
 }
 
 pub(super) struct Phi<'b> {
@@ -123,12 +125,14 @@ impl<'b> Blocks<'b> {
                         label: instruction,
                         phis,
                         merge: None,
+                        last_line: None,
                         terminator: instruction,
                     });
                 }
                 (opcode::Label, Some(_)) => {
                     return Err(instruction.fault("the block before this has no terminator"));
                 }
+                (opcode::Line | opcode::NoLine, Some(block)) => block.last_line = Some(instruction),
                 // Debug information can be anywhere.
                 (opcode::Line | opcode::NoLine | opcode::ExtInst, _) => {}
                 (_, None) => return Err(instruction.fault("a basic block must start with OpLabel")),

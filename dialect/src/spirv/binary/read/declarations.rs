@@ -80,6 +80,31 @@ pub(super) struct Declarations<'b> {
     pub structs: HashSet<Type>,
     /// The ids of the types of buffers.
     pub buffers: HashSet<u32>,
+    /// The ids of the types that variables or other types are made of.
+    pub parts: HashSet<u32>,
+}
+
+/// The id of the type that `variable` holds, if it is a buffer.
+fn buffer_type(index: &Index<'_>, variable: &Instruction<'_>) -> Option<u32> {
+    let (opcode::Variable, &[pointer, _, class, ..]) = (variable.opcode.into(), variable.operands)
+    else {
+        return None;
+    };
+    StorageClass::from_bits(class).filter(|&it| annotations::is_buffer(it))?;
+    index.instruction(pointer)?.operands.get(2).copied()
+}
+
+/// The ids of the types that the layout of what `instruction` declares depends on.
+fn types_in<'b>(instruction: &Instruction<'b>) -> &'b [u32] {
+    let words = instruction.operands;
+    let types = match instruction.opcode.into() {
+        opcode::Variable => words.get(..1),
+        opcode::TypeArray | opcode::TypeRuntimeArray => words.get(1..2),
+        opcode::TypeStruct => words.get(1..),
+        opcode::TypePointer => words.get(2..),
+        _ => None,
+    };
+    types.unwrap_or_default()
 }
 
 impl<'b> Declarations<'b> {
@@ -96,18 +121,17 @@ impl<'b> Declarations<'b> {
             is_wanted: AtomicBool::new(false),
         };
         let all = index.globals.iter().map(blank).collect();
-        let buffer = |variable: &Instruction<'_>| {
-            let (opcode::Variable, &[pointer, _, class, ..]) =
-                (variable.opcode.into(), variable.operands)
-            else {
-                return None;
-            };
-            StorageClass::from_bits(class).filter(|&it| annotations::is_buffer(it))?;
-            index.instruction(pointer)?.operands.get(2).copied()
+        let buffers = index.globals.iter().filter_map(|it| buffer_type(index, it)).collect();
+        let parts = index.globals.iter().flat_map(types_in).copied().collect();
+        let mut it = Self {
+            cx,
+            index,
+            all,
+            struct_names: Vec::new(),
+            structs: HashSet::new(),
+            buffers,
+            parts,
         };
-        let buffers = index.globals.iter().filter_map(buffer).collect();
-        let mut it =
-            Self { cx, index, all, struct_names: Vec::new(), structs: HashSet::new(), buffers };
         it.name_symbols()?;
         let mut location = Location::UNKNOWN;
         for (position, &instruction) in index.globals.iter().enumerate() {

@@ -252,9 +252,13 @@ impl<'b> Sweep<'_, '_, 'b> {
             phis = self.split(self.rank(header), Some(header), &phis);
         }
         if self.blocks.structure.roles[header].heads_region {
+            if let Some(line) = self.blocks.all[header].last_line {
+                self.reader.set_line(self.reader.module.location(line)?);
+            }
             let op = Loop::build(&mut self.reader.builder, &[], control);
             self.open(header, *op);
             phis = self.split(0, Some(header), &phis);
+            self.reader.set_line(Location::UNKNOWN);
         } else {
             let builder = &mut self.reader.builder;
             let op = LoopHeader::build(builder, control);
@@ -298,78 +302,68 @@ impl<'b> Sweep<'_, '_, 'b> {
     }
 
     fn terminator(&mut self, position: usize) -> Read {
-        let (blocks, cx) = (self.blocks, self.reader.module.cx);
-        let (BasicBlock { merge, terminator, .. }, successors) =
-            (&blocks.all[position], blocks.graph.successors(position));
-        let (terminator, roles) = (*terminator, &blocks.structure.roles);
-        let Some(&first) = successors.first() else {
-            self.reader.instruction(terminator)?;
-            let is_header =
-                |merge: &Instruction<'_>| merge.fault("a header must end with a branch");
-            return merge.as_ref().map_or(Ok(()), |merge| Err(is_header(merge)));
-        };
-        let is_back_edge =
-            |&it: &usize| roles[it].heads_region && roles[it].position <= roles[position].position;
-        if let Some(&header) = successors.iter().find(|it| is_back_edge(it)) {
-            if header == position { drop(self.split(LATCH, None, &[])) } else { self.rerank(LATCH) }
+        let (blocks, roles) = (self.blocks, &self.blocks.structure.roles);
+        let BasicBlock { merge, terminator, .. } = blocks.all[position];
+        let successors = blocks.graph.successors(position);
+        match (successors, merge) {
+            ([], None) => return self.reader.instruction(terminator),
+            ([], Some(merge)) => return Err(merge.fault("a header must end with a branch")),
+            _ => {}
         }
-        let condition = (u32::from(terminator.opcode) != opcode::Branch)
-            .then(|| self.reader.value(terminator, terminator.operands[0]));
-        let condition = condition.transpose()?;
+        // A loop's region has its back edge in a block of its own, just before the merge block.
+        let is_behind = |it: usize| roles[it].position <= roles[position].position;
+        match successors.iter().find(|&&it| roles[it].heads_region && is_behind(it)) {
+            Some(&header) if header == position => _ = self.split(LATCH, None, &[]),
+            Some(_) => self.rerank(LATCH),
+            None => {}
+        }
+        let condition = match terminator.opcode.into() {
+            opcode::Branch => None,
+            _ => Some(self.reader.value(terminator, terminator.operands[0])?),
+        };
         let mut arguments = SmallVec::<[Values; 2]>::new();
         for &successor in successors {
-            let ids = blocks.all[successor].phis.clone().map(|phi| blocks.incoming(phi, position));
-            arguments
-                .push(self.reader.values(terminator, &ids.collect::<Read<SmallVec<[u32; 4]>>>()?)?);
+            let phis = blocks.all[successor].phis.clone();
+            let values =
+                phis.map(|phi| self.reader.value(terminator, blocks.incoming(phi, position)?));
+            arguments.push(values.collect::<Read<_>>()?);
         }
         if let Some(merge) = merge.filter(|it| u32::from(it.opcode) == opcode::SelectionMerge) {
             self.begin_selection(position, merge)?;
         }
-        let (first, others) =
-            (self.target(first), successors[1..].iter().map(|&it| self.target(it)));
-        let others: SmallVec<[Block; 2]> = others.collect();
+        let targets: SmallVec<[Block; 2]> = successors.iter().map(|&it| self.target(it)).collect();
+        let (cx, builder) = (self.reader.module.cx, &mut self.reader.builder);
         match (condition, terminator.opcode.into()) {
-            (None, _) => _ = Branch::build(&mut self.reader.builder, &arguments[0], first),
+            (None, _) => _ = Branch::build(builder, &arguments[0], targets[0]),
             (Some(condition), opcode::BranchConditional) => {
-                let builder = &mut self.reader.builder;
-                let op = BranchConditional::build(
-                    builder,
-                    condition,
-                    &arguments[0],
-                    &arguments[1],
-                    first,
-                    others[0],
-                );
-                if let weights @ [_, ..] = &terminator.operands[3..] {
-                    op.set_branch_weights(
-                        builder,
-                        Some(i32_list(cx, weights.iter().map(|&it| it as i32))),
-                    );
-                }
+                let (yes, no, weights) = (&arguments[0], &arguments[1], &terminator.operands[3..]);
+                let weights = (!weights.is_empty())
+                    .then(|| i32_list(cx, weights.iter().map(|&it| it as i32)));
+                BranchConditional::build(builder, condition, yes, no, targets[0], targets[1])
+                    .set_branch_weights(builder, weights);
             }
-            (Some(selector), _) => {
-                let (ty, cases) = switch_cases(self.reader, terminator)?;
-                let sizes: Vec<_> = arguments[1..].iter().map(|it| it.len() as i32).collect();
-                let (passed, sizes) = (arguments[1..].concat(), Attr::i32_array(cx, &sizes));
-                let op = Switch::build(
-                    &mut self.reader.builder,
-                    selector,
-                    &arguments[0],
-                    &passed,
-                    sizes,
-                    first,
-                    &others,
-                );
-                if let Ok(shape) = Type::vector(cx, &[others.len() as i64], ty) {
-                    let literals =
-                        cases.map(|(literal, _)| Int::new(ty.width(cx).unwrap_or(32), literal));
-                    op.set_literals(
-                        &mut self.reader.builder,
-                        Some(Attr::dense_ints(cx, shape, literals)),
-                    );
-                }
-            }
+            (Some(selector), _) => self.switch(terminator, selector, &targets, &arguments)?,
         }
+        Ok(())
+    }
+
+    /// The first of `targets` and of `arguments` is the default's.
+    fn switch(
+        &mut self,
+        switch: Instruction<'_>,
+        selector: Value,
+        targets: &[Block],
+        arguments: &[Values],
+    ) -> Read {
+        let (cx, (ty, cases)) = (self.reader.module.cx, switch_cases(self.reader, switch)?);
+        let literals = cases.map(|(literal, _)| Int::new(ty.width(cx).unwrap_or(32), literal));
+        let shape = Type::vector(cx, &[targets.len() as i64 - 1], ty).ok();
+        let literals = shape.map(|shape| Attr::dense_ints(cx, shape, literals));
+        let sizes: Vec<_> = arguments[1..].iter().map(|it| it.len() as i32).collect();
+        let (passed, sizes) = (arguments[1..].concat(), Attr::i32_array(cx, &sizes));
+        let (builder, default, cases) = (&mut self.reader.builder, targets[0], &targets[1..]);
+        Switch::build(builder, selector, &arguments[0], &passed, sizes, default, cases)
+            .set_literals(builder, literals);
         Ok(())
     }
 

@@ -69,6 +69,8 @@ pub(super) struct Index<'b> {
     /// The instructions outside functions, other than notes, and the first of each function.
     pub globals: Vec<Instruction<'b>>,
     pub functions: Vec<Span>,
+    /// Whether an instruction takes a pointer for an element of an array.
+    pub has_pointer_arithmetic: bool,
     /// By id. There are no more of these than the binary has words, whatever its header claims.
     definitions: Vec<Definition>,
     sparse_definitions: HashMap<u32, Definition>,
@@ -126,6 +128,7 @@ impl<'b> Index<'b> {
             header,
             globals: Vec::new(),
             functions: Vec::new(),
+            has_pointer_arithmetic: false,
             definitions: vec![Definition::default(); binary.len().min(header.bound as usize)],
             sparse_definitions: HashMap::new(),
             notes: HashMap::new(),
@@ -150,6 +153,18 @@ impl<'b> Index<'b> {
                 self.define(instruction, *id.ok_or_else(|| instruction.too_short())?, place)?;
                 locals += usize::from(is_inside);
             }
+            self.has_pointer_arithmetic |= matches!(
+                grammar.opcode,
+                opcode::PtrAccessChain
+                    | opcode::InBoundsPtrAccessChain
+                    | opcode::PtrDiff
+                    | opcode::UntypedPtrAccessChainKHR
+                    | opcode::UntypedInBoundsPtrAccessChainKHR
+                    | opcode::CooperativeMatrixLoadKHR
+                    | opcode::CooperativeMatrixStoreKHR
+                    | opcode::CooperativeMatrixLoadNV
+                    | opcode::CooperativeMatrixStoreNV
+            );
             match grammar.opcode {
                 opcode::Function | opcode::GraphARM if is_inside => {
                     return Err(instruction.fault("found function inside function"));

@@ -1,6 +1,5 @@
 //! Reading the instructions that are one op each, and the values that they use.
 
-use smallvec::SmallVec;
 use tessir_engine::{Attr, Enum, InsertPoint, Location, Op, OpKind, OpState, Type, Value};
 
 use super::declarations::{Declaration, Declared, Form, unknown};
@@ -200,14 +199,6 @@ impl FunctionReader<'_, '_> {
         }
         self.annotate(&mut state, id)?;
         Ok(self.builder.create(&state))
-    }
-
-    pub(super) fn values(
-        &mut self,
-        user: Instruction<'_>,
-        ids: &[u32],
-    ) -> Read<SmallVec<[Value; 4]>> {
-        ids.iter().map(|&id| self.value(user, id)).collect()
     }
 
     /// The value `id` for an op that is about to be made. As in MLIR, what is declared outside

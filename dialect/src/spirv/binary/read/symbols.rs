@@ -244,9 +244,10 @@ impl Declarations<'_> {
                 continue;
             }
             let mut builder = Builder::new(ir, InsertPoint::Start(body));
-            builder.location = Some(locate(instruction.offset))
-                .filter(|&it| it != Location::UNKNOWN)
-                .unwrap_or(declaration.location);
+            builder.location = match locate(instruction.offset) {
+                Location::UNKNOWN if form == Form::Variable => declaration.location,
+                location => location,
+            };
             let (name, skipped) = (self.symbol(declaration), usize::from(grammar.has_type) + 1);
             let rest = Instruction { operands: &instruction.operands[skipped..], ..instruction };
             let arguments = || self.arguments(rest, Slots::of(grammar));

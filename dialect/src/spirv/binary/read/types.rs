@@ -72,6 +72,14 @@ impl Declarations<'_> {
                 let stride = stride.as_i64(self.cx).map(|it| it as u32).filter(|&it| it != 0);
                 stride.and_then(|_| self.own_type(grammar.opcode, rest.operands, stride))
             }
+            // Some compilers give every pointer a stride, which would keep MLIR's ops from it.
+            [(None, Decoration::ArrayStride, _)]
+                if grammar.opcode == opcode::TypePointer
+                    && !self.index.has_pointer_arithmetic
+                    && !self.parts.contains(&id) =>
+            {
+                self.own_type(grammar.opcode, rest.operands, None)
+            }
             _ => None,
         };
         if let Some(ty) = own {

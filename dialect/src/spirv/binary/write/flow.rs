@@ -91,6 +91,11 @@ fn controls(ir: &Ir, op: Op) -> Words {
     control.into_iter().collect()
 }
 
+fn enters_loop(ir: &Ir, branch: Op) -> bool {
+    branch.block(ir).is_some_and(|block| block.is_entry(ir))
+        && branch.parent(ir).is_some_and(|it| it.is::<Loop>(ir))
+}
+
 /// The block in which a `Marker` refers to `header`.
 fn marked<Marker: OpView>(ir: &Ir, header: Op) -> Option<Block> {
     header.result(ir, 0).users(ir).find(|user| user.is::<Marker>(ir))?.block(ir)
@@ -320,6 +325,8 @@ impl FunctionWriter<'_> {
             block.and_then(|it| it.heads_selection).filter(|_| !matches!(plan, Plan::Branch));
         match block.and_then(|it| it.heads_loop).or(selection) {
             Some(merge) => self.merge(merge)?,
+            // The branch into a loop has no place of its own in the source.
+            None if self.settings().has_lines && enters_loop(ir, op) => {}
             None => self.line(Section::Blocks, op)?,
         }
         self.emit(Section::Blocks, opcode, &words)?;

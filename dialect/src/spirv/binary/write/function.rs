@@ -117,10 +117,10 @@ impl<'a> FunctionWriter<'a> {
         };
         for &op in functions {
             writer.op = op;
-            match (op.cast::<Func>(ir), op.cast::<Graph>(ir)) {
-                (Some(function), _) => writer.function(function)?,
-                (_, Some(_)) => writer.graph()?,
-                _ => return Err(writer.error("unhandled operation serialization")),
+            match op.cast::<Func>(ir) {
+                Some(function) => writer.function(function)?,
+                None if op.is::<Graph>(ir) => writer.graph()?,
+                None => return Err(writer.error("unhandled operation serialization")),
             }
         }
         Ok(writer.batch)
