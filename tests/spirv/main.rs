@@ -1,8 +1,9 @@
-//! SPIR-V binaries, held against other tools.
+//! `tessir-translate` and its validator, held against other tools.
 //!
 //! The ignored tests need glslang and SPIRV-Tools, on the path or in `$SPIRV_TOOLS/bin`, and
 //! lavapipe: `cargo test --test spirv -- --ignored`.
 
 mod lavapipe;
 mod tools;
+mod translate;
 mod validation;

@@ -62,3 +62,21 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.4,
     spirv.Return
   }
 }
+
+// -----
+
+// The types of ops that are made from the grammar.
+// si32 => f32: OpIAdd needs operands of integers
+// si32 => si16: OpIAdd needs operands of 32 bits
+// si32 => vector<2xsi32>: OpIAdd needs operands with as many components as its result
+// -> i32 => -> i1: OpIAdd needs a result of integers
+// OpGL.Step => OpGL.SMax: SMax needs a result of integers
+// -> vector<2xi16> => -> vector<3xi16>: cannot cast 32 bits to 48
+spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Int16, Linkage], []> {
+  spirv.func @f(%i: i32, %s: si32, %x: f32) "None" {
+    %0 = spirv.OpIAdd(%i, %s) : (i32, si32) -> i32
+    %1 = spirv.OpGL.Step(%x, %x) : (f32, f32) -> f32
+    %2 = spirv.OpBitcast(%x) : (f32) -> vector<2xi16>
+    spirv.Return
+  }
+}

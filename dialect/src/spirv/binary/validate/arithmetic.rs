@@ -2,6 +2,8 @@
 
 use super::Check;
 use super::index::Index;
+use super::signatures::Signature;
+use super::types::Shape;
 use crate::spirv::Capability::*;
 use crate::spirv::binary::words::Instruction;
 use crate::spirv::grammar::ExtendedSet;
@@ -125,6 +127,14 @@ impl Index<'_> {
                     result.scalar != op::TypeBool && input.scalar != op::TypeBool,
                     "cannot cast booleans"
                 );
+                let bits = |shape: &Shape| u64::from(shape.width) * u64::from(shape.count);
+                let (from, to) = (bits(input), bits(result));
+                require!(from == to || from == 0 || to == 0, "cannot cast {from} bits to {to}");
+            }
+            op::SConvert | op::FConvert
+                if result.count != 0 && !result.is_encoded && !input.is_encoded =>
+            {
+                require!(result.width != input.width, "needs a result of another width");
             }
             op::PtrCastToGeneric => {
                 require!(result.storage == Some(StorageClass::Generic), "needs a Generic result");
@@ -165,6 +175,9 @@ impl Index<'_> {
             set != Some(ExtendedSet::Gl) || !result.is_encoded,
             "{name} cannot take bf16 or 8-bit floats"
         );
+        if let Some(signature) = Signature::of(entry.opcode) {
+            self.check_components(signature, inst, 4).map_err(|why| format!("{name} {why}"))?;
+        }
         match entry.opcode {
             gl::Radians..=gl::Log2 => {
                 require!(result.width <= 32, "{name} needs floats of 16 or 32 bits");

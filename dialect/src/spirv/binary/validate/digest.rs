@@ -2,6 +2,7 @@
 
 use super::entry_points::models_of;
 use super::features::Features;
+use super::signatures::Signature;
 use crate::spirv::grammar::{self, Class, Kind, Operand, Quantifier};
 
 /// Nearly every instruction of a module has a lower opcode than this.
@@ -17,6 +18,7 @@ pub(super) struct Digest {
     pub is_available: bool,
     /// Whether only some execution models have it.
     pub is_restricted: bool,
+    pub signature: Option<Signature>,
     /// With this many words or more, up to `most_ids`, its operands are all there and are all ids.
     least_ids: u8,
     most_ids: u16,
@@ -56,6 +58,7 @@ impl Digest {
             has_result: entry.has_result,
             is_available: features.has_instruction(entry),
             is_restricted: models_of(code, features.version).is_some(),
+            signature: Signature::of(code),
             least_ids: required.len() as u8,
             most_ids,
         })

@@ -13,7 +13,7 @@ impl Index<'_> {
     pub fn check_memory(&self, inst: Instruction<'_>) -> Check {
         match inst.code() {
             op::Load => {
-                self.check_transfer(self.shape(inst.word(0)))?;
+                self.check_transfer(self.shape(inst.word(2)), self.shape(inst.word(0)))?;
                 self.check_access(inst, 2, 3, MemoryAccess::MAKE_POINTER_AVAILABLE)
             }
             op::Store => {
@@ -21,13 +21,7 @@ impl Index<'_> {
                 if let Some(storage @ (UniformConstant | Input | PushConstant)) = pointer.storage {
                     return Err(format!("cannot write to storage class {storage:?}"));
                 }
-                let value = self.shape(inst.word(1));
-                let is_typed = pointer.code == op::TypePointer;
-                require!(
-                    !is_typed || pointer.element == value.id,
-                    "needs a value of the pointee's type"
-                );
-                self.check_transfer(value)?;
+                self.check_transfer(pointer, self.shape(inst.word(1)))?;
                 self.check_access(inst, 0, 2, MemoryAccess::MAKE_POINTER_VISIBLE)
             }
             op::CopyMemory => self.check_copy(inst),
@@ -45,7 +39,12 @@ impl Index<'_> {
 
     /// The rules for the type of what is loaded or stored.
     #[inline]
-    fn check_transfer(&self, value: &Shape) -> Check {
+    fn check_transfer(&self, pointer: &Shape, value: &Shape) -> Check {
+        let is_untyped = pointer.code == op::TypeUntypedPointerKHR;
+        require!(
+            is_untyped || pointer.is_pointer() && pointer.element == value.id,
+            "needs a pointer to the type of its value"
+        );
         require!(!value.holds.has(Holds::RUNTIME_ARRAY), "cannot move a runtime array");
         let is_plain =
             matches!(value.code, op::TypeInt | op::TypeFloat | op::TypeVector | op::TypeMatrix);

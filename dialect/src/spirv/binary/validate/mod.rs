@@ -31,6 +31,7 @@ mod index;
 mod memory;
 mod operands;
 mod pointers;
+mod signatures;
 mod synchronization;
 mod types;
 
@@ -97,6 +98,9 @@ impl Index<'_> {
             summary.restricted.push(inst.offset);
         }
         self.check_operands(digest, inst, summary)?;
+        if let Some(signature) = digest.signature {
+            self.check_components(signature, inst, 2)?;
+        }
         match digest.class {
             Class::Arithmetic | Class::Bit | Class::RelationalAndLogical => {
                 self.check_arithmetic(inst)
