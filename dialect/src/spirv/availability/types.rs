@@ -34,7 +34,7 @@ pub fn of_type(
         return of_scalar(cx, ty, storage, need);
     }
     let mut steps = SmallVec::<[Step; 8]>::new();
-    let mut seen_structs = HashSet::new();
+    let mut seen = HashSet::new();
     steps.push(Step::Visit(ty, storage));
     while let Some(step) = steps.pop() {
         let (ty, storage) = match step {
@@ -47,7 +47,7 @@ pub fn of_type(
         if is_scalar(ty, cx) {
             of_scalar(cx, ty, storage, need);
         } else if let Some(structure) = StructType::of(cx, ty) {
-            if seen_structs.insert((ty, storage)) {
+            if seen.insert((ty, storage)) {
                 steps.extend(structure.members().rev().map(|member| Step::Visit(member, storage)));
             }
         } else if let Some(element) =
@@ -63,7 +63,7 @@ pub fn of_type(
             of_enum(image.dim, need);
             of_enum(image.format, need);
             steps.push(Step::Visit(image.element, storage));
-        } else if let Some(it) = GrammarType::of(cx, ty) {
+        } else if let Some(it) = GrammarType::of(cx, ty).filter(|_| seen.insert((ty, storage))) {
             of_instruction(it.instruction().opcode, need);
             of_arguments(cx, it.instruction(), it.arguments().iter().copied(), need);
             let parts = it.arguments().iter().filter_map(|argument| argument.as_type(cx));
