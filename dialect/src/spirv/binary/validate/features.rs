@@ -168,13 +168,14 @@ impl Features {
                     "must be Vulkan in a module with capability VulkanMemoryModel"
                 );
             }
-            op::Capability if inst.case(0) == Some(Capability::CooperativeMatrixKHR) => {
-                if self.has(Capability::Shader) {
-                    self.need_for(
-                        "CooperativeMatrixKHR in a shader",
-                        &[Capability::VulkanMemoryModel],
-                    )?;
-                }
+            op::Capability
+                if inst.case(0) == Some(Capability::CooperativeMatrixKHR)
+                    && self.has(Capability::Shader) =>
+            {
+                self.need_for(
+                    "CooperativeMatrixKHR in a shader",
+                    &[Capability::VulkanMemoryModel],
+                )?;
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! The grammar's data. `scripts/spirv-grammar.py` writes every file here but `rows.rs`.
 
-#![allow(non_upper_case_globals)]
+#![allow(non_upper_case_globals, clippy::identity_op)]
 
 #[rustfmt::skip]
 pub mod cl_opcodes;
