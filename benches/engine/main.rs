@@ -1,17 +1,21 @@
-//! Each phase of the main job, through the library. Throughput is in ops, on one thread unless the
-//! benchmark's name says otherwise.
+//! The library's speed: its API, each phase of the main job, each pass, and SPIR-V binaries.
+//! Throughput is in ops.
 
+mod templates;
 mod workload;
 
+use std::fs;
 use std::hint::black_box;
+use std::path::Path;
 
 use criterion::measurement::WallTime;
 use criterion::{
     BatchSize, BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main,
 };
+use tessir::dialect::spirv::binary::{self, SerializeOptions};
 use tessir::dialect::{arith, func};
 use tessir::text::{ParseOptions, PrintOptions};
-use tessir::{Attr, Context, InsertPoint, Module, PassManager, Type};
+use tessir::{Attr, Context, InsertPoint, Module, PassDef, PassManager, Type, passes};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -21,6 +25,10 @@ const OPS: usize = 100_000;
 fn parse(cx: &Context, text: &str) -> Module {
     let options = ParseOptions { verify: false, ..ParseOptions::default() };
     Module::parse(cx, text.as_bytes(), &options).expect("the workload is valid")
+}
+
+fn count_ops(module: &Module) -> usize {
+    module.root().walk(module).count()
 }
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str, ops: usize) -> BenchmarkGroup<'a, WallTime> {
@@ -64,7 +72,7 @@ fn phases(criterion: &mut Criterion) {
         let mut cx = tessir::context();
         cx.options.threading = threading;
         let module = parse(&cx, &text);
-        let mut group = group(criterion, name, module.root().walk(&module).count());
+        let mut group = group(criterion, name, count_ops(&module));
 
         group.bench_function("parse", |bench| bench.iter_with_large_drop(|| parse(&cx, &text)));
         group.bench_function("verify", |bench| {
@@ -75,17 +83,75 @@ fn phases(criterion: &mut Criterion) {
             bench.iter(|| module.write(&mut std::io::sink(), &options))
         });
 
-        for pass in [&tessir::passes::CANONICALIZE, &tessir::passes::CSE] {
-            let mut manager = PassManager::new();
-            manager.verify_each = false;
-            manager.add(pass, "").expect("no options are valid options");
-            let run = |module: &mut Module| manager.run(module).expect("the pass succeeds");
-            group.bench_function(pass.name, |bench| {
-                bench.iter_batched_ref(|| parse(&cx, &text), run, BatchSize::LargeInput)
-            });
+        for pass in [&passes::CANONICALIZE, &passes::CSE] {
+            bench_pass(&mut group, &cx, pass, &text);
         }
     }
 }
 
-criterion_group!(benches, api, phases);
+fn bench_pass(
+    group: &mut BenchmarkGroup<'_, WallTime>,
+    cx: &Context,
+    pass: &'static PassDef,
+    text: &str,
+) {
+    let mut manager = PassManager::new();
+    manager.verify_each = false;
+    manager.add(pass, "").expect("no options are valid options");
+    let run = |module: &mut Module| {
+        let before = module.change_count();
+        manager.run(module).expect("the pass succeeds");
+        assert!(module.change_count() != before, "the workload gives the pass something to do");
+    };
+    group.bench_function(pass.name, |bench| {
+        bench.iter_batched_ref(|| parse(cx, text), run, BatchSize::LargeInput)
+    });
+}
+
+fn each_pass(criterion: &mut Criterion) {
+    let cx = tessir::context();
+    let (arithmetic, calls, kernels) =
+        (workload::module(OPS, 1), templates::calls(OPS / 13), templates::kernels(OPS / 22));
+    for pass in passes::registry().iter() {
+        let text = match pass.name {
+            name if name.contains("spirv") => &kernels,
+            "inline"
+            | "reconcile-unrealized-casts"
+            | "sccp"
+            | "symbol-dce"
+            | "symbol-privatize" => &calls,
+            _ => &arithmetic,
+        };
+        bench_pass(&mut group(criterion, "pass", count_ops(&parse(&cx, text))), &cx, pass, text);
+    }
+}
+
+/// Leaves its binary in `target/tmp/library.spv`, to time other tools on.
+fn binaries(criterion: &mut Criterion) {
+    let cx = tessir::context();
+    let module = parse(&cx, &templates::library(OPS / 20));
+    let write = |module: &Module, validate| {
+        let options = SerializeOptions { validate, ..SerializeOptions::default() };
+        binary::serialize(module, module.root(), &options).expect("the workload is valid")
+    };
+    let read = |bytes: &[u8]| {
+        binary::deserialize(&cx, bytes, &Default::default()).expect("the binary is valid")
+    };
+    let to_bytes =
+        |words: Vec<u32>| words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<u8>>();
+    let (bytes, folder) = (to_bytes(write(&module, true)), Path::new(env!("CARGO_TARGET_TMPDIR")));
+    fs::write(folder.join("library.spv"), &bytes).expect("the folder can be written");
+
+    let mut group = group(criterion, "binary", count_ops(&module));
+    group.bench_function("serialize", |bench| bench.iter(|| write(&module, true)));
+    group.bench_function("deserialize", |bench| bench.iter_with_large_drop(|| read(&bytes)));
+    group.bench_function("file-to-file", |bench| {
+        bench.iter(|| {
+            let module = read(&fs::read(folder.join("library.spv"))?);
+            fs::write(folder.join("copy.spv"), to_bytes(write(&module, false)))
+        })
+    });
+}
+
+criterion_group!(benches, api, phases, each_pass, binaries);
 criterion_main!(benches);

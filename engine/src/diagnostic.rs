@@ -170,6 +170,11 @@ impl Error {
         &self.0
     }
 
+    pub(crate) fn prefixed(mut self, prefix: &str) -> Self {
+        self.0.iter_mut().for_each(|diagnostic| diagnostic.message.insert_str(0, prefix));
+        self
+    }
+
     pub(crate) fn last_mut(&mut self) -> &mut Diagnostic {
         self.0.last_mut().expect("an error has a diagnostic")
     }

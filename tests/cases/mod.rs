@@ -1,7 +1,7 @@
 //! The `.mlir` files under `tests/files`, each of which is a test.
 //!
 //! A file's first line says how to run it: `// RUN: flags`, or `// ROUNDTRIP` with an optional
-//! `: flags`. `docs/tools.md` has the details.
+//! `: flags`. `docs/testing.md` has the details.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -368,7 +368,8 @@ impl OpParser<'_> {
             AttrSyntax::DenseArray(element) => self.dense_array_body(element),
             AttrSyntax::Dialect(def) => (def.parse)(self),
             AttrSyntax::Enum(def) => match def.storage {
-                EnumStorage::Named(_) | EnumStorage::Bare(_) => self.enum_body(def),
+                EnumStorage::Named(_) if !self.at("<") => self.enum_body(def),
+EnumStorage::Named(_) | EnumStorage::Bare(_) => self.enum_body(def).map_err(|it| self.blame_op(it)),
                 EnumStorage::Integer(_) => {
                     self.enum_keyword(def, name).map(|it| def.attr(self.cx, it))
                 }

@@ -108,7 +108,12 @@ impl<'a> OpParser<'a> {
     /// The error "custom op 'dialect.op' {message}".
     #[cold]
     pub fn op_error(&self, at: Position, message: impl Display) -> Error {
-        self.error_at(at, format_args!("custom op '{}' {message}", self.current.0.name))
+        self.blame_op(self.error_at(at, message))
+    }
+
+    #[cold]
+    fn blame_op(&self, error: Error) -> Error {
+        error.prefixed(&format!("custom op '{}' ", self.current.0.name))
     }
 
     /// Like [`Parser::comma_separated`], for items that need an op parser.
