@@ -369,7 +369,9 @@ impl OpParser<'_> {
             AttrSyntax::Dialect(def) => (def.parse)(self),
             AttrSyntax::Enum(def) => match def.storage {
                 EnumStorage::Named(_) if !self.at("<") => self.enum_body(def),
-EnumStorage::Named(_) | EnumStorage::Bare(_) => self.enum_body(def).map_err(|it| self.blame_op(it)),
+                EnumStorage::Named(_) | EnumStorage::Bare(_) => {
+                    self.enum_body(def).map_err(|it| self.blame_op(it))
+                }
                 EnumStorage::Integer(_) => {
                     self.enum_keyword(def, name).map(|it| def.attr(self.cx, it))
                 }
