@@ -7,6 +7,7 @@
 //! | Parse and print | [`Module::parse`], [`Module::write`], [`text`] |
 //! | Declare a dialect | [`define_ops!`], [`Dialect`], [`Trait`], [`interfaces`] |
 //! | Write a pattern or a pass | [`rewrite`], [`Pass`], [`PassManager`], [`analysis`] |
+//! | Lower one dialect to another | [`convert`] |
 
 #![forbid(unsafe_code)]
 
@@ -15,6 +16,7 @@ pub mod analysis;
 mod attributes;
 pub mod builtin;
 mod context;
+pub mod convert;
 mod depth;
 mod diagnostic;
 pub mod interfaces;

@@ -195,6 +195,16 @@ impl FunctionLike {
         }
     }
 
+    /// Erases the results whose positions `erased` picks.
+    pub fn erase_results(self, ir: &mut Ir, erased: impl Fn(usize) -> bool) {
+        let (arguments, mut results) = self.owned_signature(ir);
+        self.edit_dictionaries(ir, Header::ResultAttrs, results.len(), |all| {
+            erase_positions(all, &erased)
+        });
+        erase_positions(&mut results, &erased);
+        self.set_signature(ir, &arguments, &results);
+    }
+
     fn owned_signature(self, ir: &Ir) -> (Types, Types) {
         (self.argument_types(ir).into(), self.result_types(ir).into())
     }
