@@ -90,7 +90,11 @@ impl Conversion {
             let Err(reason) = pattern(op, rw) else { return Ok(true) };
             if rw.has_changed() {
                 let message = format!("a pattern for '{name}' changed the IR and then gave up");
-                return Err(Error::new(ir, location, message).note(ir, location, reason.message(ir)));
+                return Err(Error::new(ir, location, message).note(
+                    ir,
+                    location,
+                    reason.message(ir),
+                ));
             }
             self.reasons.push(reason);
         }
@@ -105,7 +109,9 @@ impl Conversion {
         notes.dedup();
         if notes.is_empty() {
             notes.push("no pattern converts it".into());
-            notes.extend(self.types.convert_all(ir, types_of(ir, op)).err().map(|it| it.message(ir)));
+            notes.extend(
+                self.types.convert_all(ir, types_of(ir, op)).err().map(|it| it.message(ir)),
+            );
         }
         let location = op.location(ir);
         notes.iter().fold(op.bare_error(ir, message), |error, note| error.note(ir, location, note))

@@ -132,7 +132,8 @@ impl TypeConverter {
 /// The types of the op's operands, results, block arguments and signature.
 pub(super) fn types_of(ir: &Ir, op: Op) -> impl Iterator<Item = Type> {
     let blocks = op.regions(ir).flat_map(|region| region.blocks(ir));
-    let values = op.operands(ir).chain(op.results(ir)).chain(blocks.flat_map(|it| it.arguments(ir)));
+    let values =
+        op.operands(ir).chain(op.results(ir)).chain(blocks.flat_map(|it| it.arguments(ir)));
     let (arguments, results) =
         op.cast::<FunctionLike>(ir).map(|function| function.signature(ir)).unwrap_or_default();
     values.map(|value| value.ty(ir)).chain(arguments.iter().chain(results).copied())

@@ -1,6 +1,7 @@
 //! Tests of the engine through its public API, with a dialect of their own.
 
 mod analyses;
+mod conversion;
 mod editing;
 mod formats;
 mod functions;
