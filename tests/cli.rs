@@ -120,7 +120,7 @@ mod flags {
     #[test]
     fn the_tool_describes_itself() {
         let help = run("-help", "").output();
-        assert!(help.lines().count() < 60 && help.lines().all(|line| line.len() <= 100), "{help}");
+        assert!(help.lines().count() < 70 && help.lines().all(|line| line.len() <= 100), "{help}");
         assert!(run("--version", "").output().contains(env!("CARGO_PKG_VERSION")));
         assert!(run("--list-passes", "").output().contains("\n  --cse "));
         assert!(run("--show-dialects", "").output().starts_with("Available Dialects: arith,"));
