@@ -86,7 +86,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
                 parameters.filter(|it| u32::from(it.opcode) == opcode::FunctionParameter).collect();
             if let Some(entry) = it.function(header, &parameters, body.peek().is_some())? {
                 blocks.scan(&mut it, body)?;
-                it.body(entry, &mut blocks)?;
+                it.body(entry, &blocks)?;
             }
         }
         Ok(())
