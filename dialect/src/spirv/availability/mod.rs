@@ -62,11 +62,15 @@ fn of_word(def: &EnumDef, word: u32, need: &mut impl FnMut(Requirement)) {
 
 #[inline]
 fn of_needs(needs: Needs, need: &mut impl FnMut(Requirement)) {
-    // The version that has something without its extension includes that extension.
+    // Asking for the extension also admits the version, where that version includes it.
+    let is_included = |version| extensions_in(version).any(|it| needs.extensions.contains(&it));
     match needs.since {
-        _ if !needs.extensions.is_empty() => need(Requirement::Extension(needs.extensions)),
-        None | Some(Version::V1_0) => {}
-        Some(first) => need(Requirement::Since(first)),
+        Some(Version::V1_0) => {}
+        Some(first) if needs.extensions.is_empty() || !is_included(first) => {
+            need(Requirement::Since(first))
+        }
+        _ if needs.extensions.is_empty() => {}
+        _ => need(Requirement::Extension(needs.extensions)),
     }
     if let Some(last) = needs.until {
         need(Requirement::Until(last));

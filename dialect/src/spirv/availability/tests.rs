@@ -38,13 +38,13 @@ fn a_set_has_room_for_every_feature() {
 }
 
 #[test]
-fn a_version_includes_an_extension_for_all_that_it_adopts() {
+fn a_version_needs_no_extension_for_what_it_has() {
     let enumerants =
         Kind::all().flat_map(|kind| kind.info().enumerants).map(|it| (it.name, it.needs));
     for (name, needs) in grammar::instructions().map(|it| (it.name, it.needs)).chain(enumerants) {
-        if let (Some(first), [_, ..]) = (needs.since, needs.extensions) {
-            assert!(extensions_in(first).any(|it| needs.extensions.contains(&it)), "{name}");
-        }
+        let Some(first) = needs.since else { continue };
+        let target = TargetEnv::new(first, needs.capabilities, &[]);
+        of_needs(needs, &mut |requirement| assert!(target.meets(requirement), "{name}"));
     }
 }
 
