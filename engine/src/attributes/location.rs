@@ -3,7 +3,7 @@
 use bumpalo_herd::Member;
 
 use crate::attributes::{Attr, AttrKind, Element};
-use crate::context::Context;
+use crate::context::{Contents, Context};
 
 const COLUMN_BITS: u32 = 8;
 
@@ -95,6 +95,7 @@ impl Location {
 
     /// The location as an attribute.
     pub fn to_attr(self, cx: &Context) -> Attr {
+        cx.storage.record(Contents::ALIAS);
         Attr::new(cx, AttrKind::Location(self.kind(cx)))
     }
 

@@ -140,7 +140,11 @@ impl Storage {
                 |bump| {
                     let mut contents = kind.own_contents();
                     kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
-                    AttrEntry { kind: kind.copy_into(bump), contents: self.record(contents) }
+                    // Most locations belong to ops, and matter only if those are printed with them.
+                    if !matches!(kind, AttrKind::Location(_)) {
+                        self.record(contents);
+                    }
+                    AttrEntry { kind: kind.copy_into(bump), contents }
                 },
             )
         }))
@@ -170,12 +174,12 @@ impl Storage {
         }
     }
 
-    /// The contents of everything interned so far, apart from `loc(unknown)`.
+    /// The contents of everything interned so far, apart from locations that are not attributes.
     pub fn contents(&self) -> Contents {
         Contents(self.contents.load(Ordering::Relaxed))
     }
 
-    fn record(&self, contents: Contents) -> Contents {
+    pub fn record(&self, contents: Contents) -> Contents {
         if self.contents().with(contents) != self.contents() {
             self.contents.fetch_or(contents.0, Ordering::Relaxed);
         }

@@ -78,12 +78,19 @@ impl Ir {
     #[inline]
     #[track_caller]
     pub fn replace_uses(&mut self, old: Value, new: Value) {
-        if old == new {
+        if old == new || !old.is_used(self) {
             return;
         }
-        while let Some(Use { op, position }) = { old.uses(self).next() } {
-            self.set_operand(op, position, new);
+        let (is_journaling, mut journal) = (self.is_journaling, std::mem::take(&mut self.journal));
+        let (arena, old) = self.locate_mut(old);
+        let new = arena.local(new);
+        while let slot @ 1.. = arena.values[old].first_use {
+            arena.operands.retarget(&mut arena.values, slot, new);
+            if is_journaling {
+                journal.push(arena.op(arena.operands[slot].owner));
+            }
         }
+        self.journal = journal;
     }
 
     /// Makes the uses of `old` that `chosen` picks use `new`, and says whether there were any.
@@ -352,15 +359,20 @@ impl Ir {
     /// Notes the ops that will have one user or none once `op` is gone.
     #[inline]
     fn touch_definitions(&mut self, op: Op) {
-        for position in 0..op.operands(self).len() {
-            let operand = op.operand(self, position);
-            let mut others = operand.users(self).filter(|&user| user != op);
-            let is_shared = others.next().is_some_and(|one| others.any(|other| other != one));
-            drop(others);
-            if let Some(definition) = operand.defining_op(self).filter(|_| !is_shared) {
-                self.touch(definition);
+        let mut journal = std::mem::take(&mut self.journal);
+        let (arena, op) = self.locate(op);
+        for edge in &arena.operands[arena.ops[op].operands] {
+            let value = &arena.values[edge.target];
+            let users =
+                arena.operands.chain(value.first_use).map(|slot| arena.operands[slot].owner);
+            let mut others = users.filter(|&user| user != op);
+            if value.number < ARGUMENT
+                && !others.next().is_some_and(|one| others.any(|it| it != one))
+            {
+                journal.push(arena.op(value.owner));
             }
         }
+        self.journal = journal;
     }
 
     #[inline]

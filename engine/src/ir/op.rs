@@ -219,8 +219,9 @@ impl Op {
     }
 
     /// The ops that the op is in, innermost first.
-    pub fn ancestors(self, ir: &Ir) -> impl Iterator<Item = Op> {
-        std::iter::successors(self.parent(ir), |op| op.parent(ir))
+    #[inline]
+    pub fn ancestors(mut self, ir: &Ir) -> impl Iterator<Item = Op> {
+        std::iter::from_fn(move || self.parent(ir).inspect(|&parent| self = parent))
     }
 
     /// The innermost `T` that the op is in.

@@ -210,13 +210,20 @@ impl Greedy {
 
     fn revisit_touched(&mut self, ir: &mut Ir, root: Op) {
         ir.take_journal(&mut self.touched);
+        let (top, mut last, is_isolated) =
+            (root.regions(ir).find_map(|it| it.entry(ir)), None, root.has(ir, Flags::ISOLATED));
         for op in self.touched.drain(..).filter(|&op| op != root && ir.contains(op)) {
             let mut ancestors = op.ancestors(ir).take_while(|&ancestor| ancestor != root);
             // A root that is not isolated uses values from outside, whose ops are not to be changed.
-            if !root.has(ir, Flags::ISOLATED) && !root.contains(ir, op) {
+            if !is_isolated && !root.contains(ir, op) {
                 continue;
             }
             self.worklist.push(op);
+            // Touched ops are mostly neighbours, whose ancestors need listing only once.
+            let block = op.block(ir);
+            if block == top || std::mem::replace(&mut last, block) == block {
+                continue;
+            }
             if self.eager_ancestors > 0 {
                 let revisited = ancestors.filter(|&ancestor| self.worklist.push(ancestor)).count();
                 self.eager_ancestors = self.eager_ancestors.saturating_sub(revisited as u32);

@@ -95,9 +95,14 @@ impl<'a> OpParser<'a> {
 
         let most_arenas = (MAX_ARENAS / (MAX_SEARCHES + 2)) as usize;
         let window = WINDOW_BYTES.max(self.rest().len().div_ceil(most_arenas));
-        let starts = self.lines_starting_with(marker, window);
         // A few large modules are better split at the functions in them.
-        if def.has(Flags::SYMBOL_TABLE) && starts.len() * window < self.rest().len() / 2 {
+        let (needle, near) = ([b"\n", marker].concat(), &self.rest()[..2 * WINDOW_BYTES]);
+        let is_module = def.has(Flags::SYMBOL_TABLE);
+        if is_module && memchr::memmem::find(near, &needle).is_none() {
+            return;
+        }
+        let starts = self.lines_starting_with(&needle, window);
+        if is_module && starts.len() * window < self.rest().len() / 2 {
             return;
         }
         let first_arena = self.ir.next_arena();
@@ -130,10 +135,10 @@ impl<'a> OpParser<'a> {
         (def.has(Flags::ISOLATED) && line.trim_ascii_start().len() == length).then_some((def, line))
     }
 
-    /// This line, the first line in each later window that starts with `marker`, and the end.
-    fn lines_starting_with(&self, marker: &[u8], window: usize) -> Vec<Start> {
-        let needle = [b"\n", marker].concat();
-        let (finder, text) = (Finder::new(&needle), self.text);
+    /// This line, the first line in each later window that `needle` finds from the break before it,
+    /// and the end.
+    fn lines_starting_with(&self, needle: &[u8], window: usize) -> Vec<Start> {
+        let (finder, text) = (Finder::new(needle), self.text);
         let breaks = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() as u32;
         let windows = (self.line_start..text.len()).step_by(window).collect();
         let searched = self.cx.par_map(windows, |from| {
