@@ -69,7 +69,7 @@ impl Job<'_> {
         work: impl Fn(Task) -> Result<(), Failure>,
     ) -> Result<bool, String> {
         let Self { flags, console } = self;
-        let input = Input::read(&flags.input, console)
+        let input = Input::read(&flags.input, console, cx)
             .map_err(|error| cannot("open input file", &flags.input, error))?;
         let mut output = Output::open(&flags.output, console)
             .map_err(|error| cannot("open output file", &flags.output, error))?;
