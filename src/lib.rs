@@ -37,3 +37,8 @@ pub fn context() -> Context {
     dialect::register_all(&mut context);
     context
 }
+
+/// The README's example is a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
