@@ -42,7 +42,7 @@ fn chain(cx: &Context) -> Module {
     let mut module = Module::new(cx);
     let builder = &mut module.builder();
     let function =
-        func::FuncOp::build(builder, Attr::string(cx, "f"), Type::function(cx, &[Type::I32], &[]));
+        func::Func::build(builder, Attr::string(cx, "f"), Type::function(cx, &[Type::I32], &[]));
     let entry = builder.append_block_with(function.body(builder), &[Type::I32]);
     builder.point = InsertPoint::End(entry);
     let argument = entry.argument(builder, 0);

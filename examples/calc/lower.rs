@@ -70,12 +70,12 @@ fn lower_clamp(op: Clamp, rw: &mut Converter) -> Outcome {
 fn lower_pow(op: Pow, rw: &mut Converter) -> Outcome {
     let (base, exponent) = (rw.converted(op.lhs(rw))?, rw.converted(op.rhs(rw))?);
     let (zero, one) = (constant(rw, 0), constant(rw, 1));
-    let power = scf::ForOp::build(rw, &[Type::I64], zero, exponent, one, &[one]);
+    let power = scf::For::build(rw, &[Type::I64], zero, exponent, one, &[one]);
     let region = power.body(rw);
     let body = rw.append_block_with(region, &[Type::I64, Type::I64]);
     let inside = &mut rw.at(InsertPoint::End(body));
     let product = arith::MulI::build(inside, body.argument(inside, 1), base).result(inside);
-    scf::YieldOp::build(inside, &[product]);
+    scf::Yield::build(inside, &[product]);
     rw.replace_with(op, power);
     Ok(())
 }

@@ -5,7 +5,7 @@
 //! moves only the ops up to the next. That keeps the pass linear.
 
 use tessir_dialect::arith::{AddI, CmpI, IndexCast, IntPredicate};
-use tessir_dialect::cf::{BranchOp, Case, CondBranchOp, SwitchOp, Target};
+use tessir_dialect::cf::{Br, Case, CondBr, Switch, Target};
 use tessir_dialect::scf::*;
 use tessir_engine::number::Int;
 use tessir_engine::{
@@ -46,9 +46,9 @@ fn lower(b: &mut Builder<'_>, op: Op) -> Result {
         lower_while(b, op);
     } else if let Some(op) = op.cast(b) {
         lower_index_switch(b, op);
-    } else if let Some(op) = op.cast::<ExecuteRegionOp>(b) {
+    } else if let Some(op) = op.cast::<ExecuteRegion>(b) {
         op.inline_blocks(b);
-    } else if let Some(op) = op.cast::<ParallelOp>(b) {
+    } else if let Some(op) = op.cast::<Parallel>(b) {
         let (loops, inits) = (op.dimensions(b).collect::<Vec<_>>(), op.inits(b).to_vec());
         lower_nest(b, *op, &loops, &inits);
     } else if let Some(op) = op.cast(b) {
@@ -75,9 +75,9 @@ fn unnest(ir: &mut Ir, region: Region, next: Block) -> (Block, Op) {
 }
 
 /// Replaces the terminator `exit` with a branch that passes its operands to `dest`.
-fn branch_instead(b: &mut Builder<'_>, exit: Op, dest: Block) -> BranchOp {
+fn branch_instead(b: &mut Builder<'_>, exit: Op, dest: Block) -> Br {
     let values = exit.operands(b).to_vec();
-    let branch = BranchOp::build(&mut b.at(InsertPoint::Before(exit)), &values, dest);
+    let branch = Br::build(&mut b.at(InsertPoint::Before(exit)), &values, dest);
     b.erase(exit);
     branch
 }
@@ -96,21 +96,21 @@ fn replace_with_arguments(b: &mut Builder<'_>, op: Op, join: Block) {
     b.replace(op, &arguments);
 }
 
-fn lower_if(b: &mut Builder<'_>, op: IfOp) {
+fn lower_if(b: &mut Builder<'_>, op: If) {
     while op.swap_negated(b).is_some() {}
     let rest = split_after(b, *op);
     let join = if op.outputs(b).is_empty() { rest } else { block_before(b, rest) };
     if join != rest {
-        BranchOp::build(&mut b.at(InsertPoint::End(join)), &[], rest);
+        Br::build(&mut b.at(InsertPoint::End(join)), &[], rest);
     }
     let [then, otherwise] = [op.then_region(b), op.else_region(b)]
         .map(|region| if region.is_empty(b) { join } else { unnest_branch(b, region, join) });
     let condition = op.condition(b);
-    CondBranchOp::build(b, condition, &[], &[], then, otherwise);
+    CondBr::build(b, condition, &[], &[], then, otherwise);
     replace_with_arguments(b, *op, join);
 }
 
-fn lower_index_switch(b: &mut Builder<'_>, op: IndexSwitchOp) {
+fn lower_index_switch(b: &mut Builder<'_>, op: IndexSwitch) {
     let (join, flag) = (split_after(b, *op), op.flag(b));
     let is_narrow = op.case_values(b).all(|value| i32::try_from(value).is_ok());
     let (ty, width) = if is_narrow { (Type::I32, 32) } else { (Type::I64, 64) };
@@ -130,14 +130,14 @@ fn lower_index_switch(b: &mut Builder<'_>, op: IndexSwitchOp) {
         // Not every target has 64-bit switches, but a flag that the cast changes matches no case.
         let restored = IndexCast::build(b, Type::INDEX, cast).output(b);
         let fits = CmpI::build(b, restored, flag, IntPredicate::Eq).result(b);
-        CondBranchOp::build(b, fits, &[], &[], own, default.block);
+        CondBr::build(b, fits, &[], &[], own, default.block);
         b.point = InsertPoint::End(own);
     }
-    SwitchOp::with_cases(b, cast, &default, &cases);
+    Switch::with_cases(b, cast, &default, &cases);
     replace_with_arguments(b, *op, join);
 }
 
-fn lower_for(b: &mut Builder<'_>, op: ForOp) {
+fn lower_for(b: &mut Builder<'_>, op: For) {
     let (variable, results) = (op.variable(b), op.carried(b).to_vec());
     let (upper, step, region) = (op.upper(b), op.step(b), op.body(b));
     let rest = split_after(b, *op);
@@ -145,23 +145,23 @@ fn lower_for(b: &mut Builder<'_>, op: ForOp) {
     let body = b.split_block(InsertPoint::Start(header));
 
     let first: Values = [op.lower(b)].into_iter().chain(op.inits(b)).collect();
-    BranchOp::build(b, &first, header);
+    Br::build(b, &first, header);
 
     let less = if op.is_unsigned(b) { IntPredicate::Ult } else { IntPredicate::Slt };
     b.point = InsertPoint::End(header);
     let goes_on = CmpI::build(b, variable, upper, less).result(b);
-    CondBranchOp::build(b, goes_on, &[], &[], body, rest);
+    CondBr::build(b, goes_on, &[], &[], body, rest);
 
     b.point = InsertPoint::Before(exit);
     let stepped = AddI::build(b, variable, step).result(b);
     let next: Values = [stepped].into_iter().chain(exit.operands(b)).collect();
-    let latch = BranchOp::build(b, &next, header);
+    let latch = Br::build(b, &next, header);
     pass_on_annotations(b, *op, *latch);
     b.erase(exit);
     b.replace(op, &results);
 }
 
-fn lower_while(b: &mut Builder<'_>, op: WhileOp) {
+fn lower_while(b: &mut Builder<'_>, op: While) {
     let (test, before, after) = (op.condition_op(b), op.before(b), op.after(b));
     let (condition, values) = (test.condition(b), test.values(b).to_vec());
     let exit: Op = terminator_of(after, b);
@@ -169,10 +169,9 @@ fn lower_while(b: &mut Builder<'_>, op: WhileOp) {
 
     let (rest, inits) = (split_after(b, *op), op.inits(b).to_vec());
     let (header, _) = unnest(b, before, rest);
-    BranchOp::build(b, &inits, header);
+    Br::build(b, &inits, header);
     let body = if only_forwards { header } else { unnest(b, after, rest).0 };
-    let choice =
-        CondBranchOp::build(&mut Builder::before(b, *test), condition, &values, &[], body, rest);
+    let choice = CondBr::build(&mut Builder::before(b, *test), condition, &values, &[], body, rest);
     let latch = if only_forwards { *choice } else { *branch_instead(b, exit, header) };
     pass_on_annotations(b, *op, latch);
     b.erase(test);
@@ -188,7 +187,7 @@ fn pass_on_annotations(ir: &mut Ir, op: Op, latch: Op) {
     ir.set_discardable_attrs(latch, &annotations);
 }
 
-fn lower_forall(b: &mut Builder<'_>, op: ForallOp) -> Result {
+fn lower_forall(b: &mut Builder<'_>, op: Forall) -> Result {
     if !op.shared(b).is_empty() || !op.combines_nothing(b) {
         let message = "failed to legalize operation 'scf.forall', since it has shared tensors";
         return Err(op.bare_error(b, message));
@@ -207,12 +206,12 @@ fn lower_forall(b: &mut Builder<'_>, op: ForallOp) -> Result {
 fn lower_nest(b: &mut Builder<'_>, op: Op, loops: &[[Value; 3]], inits: &[Value]) {
     let types: Types = op.results(b).types().collect();
     let arguments: Types = [Type::INDEX].iter().chain(&types).copied().collect();
-    let (mut nest, mut carried) = (Vec::<ForOp>::new(), Values::from_slice(inits));
+    let (mut nest, mut carried) = (Vec::<For>::new(), Values::from_slice(inits));
     for &[lower, upper, step] in loops {
-        let inner = ForOp::build(b, &types, lower, upper, step, &carried);
+        let inner = For::build(b, &types, lower, upper, step, &carried);
         let (results, body) = (inner.outputs(b).to_vec(), inner.body(b));
         if !nest.is_empty() {
-            YieldOp::build(b, &results);
+            Yield::build(b, &results);
         }
         b.point = InsertPoint::End(b.append_block_with(body, &arguments));
         carried = inner.carried(b).to_vec();
@@ -223,12 +222,12 @@ fn lower_nest(b: &mut Builder<'_>, op: Op, loops: &[[Value; 3]], inits: &[Value]
     let (body, point) = (op.region(b, 0), b.point);
     let (block, exit) = (block_of(body, b), terminator_of::<Op>(body, b));
     b.inline_block(block, point, &variables);
-    match exit.cast::<ReduceOp>(b) {
+    match exit.cast::<Reduce>(b) {
         Some(reduce) => carried = reduce.inline(b, &carried),
         None => b.erase(exit),
     }
     let Some(&outermost) = nest.first() else { return b.erase(op) };
-    YieldOp::build(b, &carried);
+    Yield::build(b, &carried);
     b.replace_with(op, outermost);
     nest.into_iter().for_each(|it| lower_for(&mut Builder::before(b, *it), it));
 }

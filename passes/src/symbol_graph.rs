@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use tessir_engine::analysis::{SymbolTable, Visibility};
-use tessir_engine::interfaces::{Call, Callee};
+use tessir_engine::interfaces::{CallLike, Callee};
 use tessir_engine::{Attr, Components, Flags, Ir, Op, Result};
 
 /// How many members one task scans.
@@ -232,7 +232,7 @@ impl Scope {
 /// The symbol reference that `op` calls, if it is a direct call.
 #[inline]
 pub fn callee_name(ir: &Ir, op: Op) -> Option<Attr> {
-    match (op.interface::<Call>(ir)?.callee)(op, ir) {
+    match (op.interface::<CallLike>(ir)?.callee)(op, ir) {
         Callee::Symbol(name) => Some(name),
         Callee::Value(_) => None,
     }

@@ -1,7 +1,7 @@
 //! The general passes on a dialect that they have never heard of, and on modules of many arenas.
 
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Call, FunctionLike, Inlining, Loop};
+use tessir_engine::interfaces::{CallLike, FunctionLike, Inlining, Loop};
 use tessir_engine::{
     Attr, Context, Dialect, Folded, Folder, Ir, Module, Op, PassContext, PassDef, PassManager,
     Type, define_ops,
@@ -37,7 +37,7 @@ define_ops! {
         attributes: { callee: FlatSymbolRefAttr },
         format: "$callee $argument attr-dict",
         traits: [],
-        interfaces: [Call::DIRECT],
+        interfaces: [CallLike::DIRECT],
     }
 
     /// A return.

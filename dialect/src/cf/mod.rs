@@ -22,7 +22,7 @@ define_ops! {
     const OPS;
 
     /// Stops the program with a message, unless the condition holds.
-    pub struct AssertOp = "cf.assert" {
+    pub struct Assert = "cf.assert" {
         operands: { condition: I1 },
         attributes: { msg: StringAttr },
         format: "$condition `,` $msg attr-dict",
@@ -31,7 +31,7 @@ define_ops! {
     }
 
     /// Goes to a block.
-    pub struct BranchOp = "cf.br" {
+    pub struct Br = "cf.br" {
         operands: { arguments: Variadic<ANY> },
         successors: { dest: Block },
         format: "$dest (`(` $arguments^ `:` type($arguments) `)`)? attr-dict",
@@ -47,7 +47,7 @@ define_ops! {
     }
 
     /// Goes to one of two blocks.
-    pub struct CondBranchOp = "cf.cond_br" {
+    pub struct CondBr = "cf.cond_br" {
         operands: { condition: I1, true_arguments: Variadic<ANY>, false_arguments: Variadic<ANY> },
         options: { branch_weights: DenseI32ArrayAttr },
         successors: { true_dest: Block, false_dest: Block },
@@ -75,7 +75,7 @@ define_ops! {
 
     /// Goes to the block of the first case that equals `flag`, or else to the default block:
     /// `%flag : i32, [default: ^a, 1: ^b(%x : f32)]`. See [`cases`](Self::cases).
-    pub struct SwitchOp = "cf.switch" {
+    pub struct Switch = "cf.switch" {
         operands: { flag: INTEGER, default_arguments: Variadic<ANY>, case_arguments: Variadic<ANY> },
         attributes: { case_operand_segments: DenseI32ArrayAttr },
         options: { case_values: IntElementsAttr },
@@ -96,12 +96,12 @@ define_ops! {
 }
 
 fn taken_by_condition(op: Op, ir: &Folder<'_>) -> Option<Block> {
-    let op = CondBranchOp::wrap(op);
+    let op = CondBr::wrap(op);
     let condition = ir.constant(op.condition(ir))?.as_bool()?;
     Some(if condition { op.true_dest(ir) } else { op.false_dest(ir) })
 }
 
-fn verify_weights(op: CondBranchOp, ir: &Ir) -> Result {
+fn verify_weights(op: CondBr, ir: &Ir) -> Result {
     let weights = op.branch_weights(ir).and_then(|it| it.as_dense_array(ir));
     let Some(weights) = weights.filter(|it| !it.is_empty()) else { return Ok(()) };
     if weights.len() != 2 {

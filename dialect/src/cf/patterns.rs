@@ -5,17 +5,17 @@ use tessir_engine::number::Int;
 use tessir_engine::{Attr, Block, Definition, Ir, Op, OpView, Rewriter, Value, Values};
 
 use super::conditions::{assume, select, uses_by};
-use super::{AssertOp, BranchOp, Case, CondBranchOp, SwitchOp, Target};
+use super::{Assert, Br, Case, CondBr, Switch, Target};
 use crate::ub;
 
 /// `assert true` does nothing.
-pub(super) fn erase_true_assertion(op: AssertOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn erase_true_assertion(op: Assert, rw: &mut Rewriter<'_>) -> Option<()> {
     (op.condition(rw).constant(rw)? == Attr::TRUE).then(|| rw.erase(op))
 }
 
 /// Replaces the terminator `op` with a plain branch.
 fn jump(rw: &mut Rewriter<'_>, op: Op, target: &Target) -> Option<()> {
-    BranchOp::build(rw, &target.arguments, target.block);
+    Br::build(rw, &target.arguments, target.block);
     rw.erase(op);
     Some(())
 }
@@ -28,7 +28,7 @@ fn only_way_into<T: OpView>(ir: &Ir, block: Block) -> Option<(T, usize)> {
 }
 
 /// A branch to a block that nothing else leads to is that block's ops.
-pub(super) fn merge_only_successor(op: BranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn merge_only_successor(op: Br, rw: &mut Rewriter<'_>) -> Option<()> {
     let (own, dest) = (op.block(rw)?, op.dest(rw));
     (dest.single_predecessor(rw)? == own && dest != own).then_some(())?;
     // In a cycle that nothing leads to any more, an argument can be passed to itself.
@@ -41,14 +41,14 @@ pub(super) fn merge_only_successor(op: BranchOp, rw: &mut Rewriter<'_>) -> Optio
 
 /// The branch of a block that has no other op, and whose arguments nothing else uses.
 #[inline]
-fn passing_through(ir: &Ir, block: Block) -> Option<BranchOp> {
-    let branch: BranchOp = block.first_op(ir)?.cast(ir)?;
+fn passing_through(ir: &Ir, block: Block) -> Option<Br> {
+    let branch: Br = block.first_op(ir)?.cast(ir)?;
     block.arguments(ir).all(|it| it.users(ir).all(|user| user == *branch)).then_some(branch)
 }
 
 /// The branches that control passes through from `block` on, unless it does so for ever.
 #[inline]
-fn passage(ir: &Ir, block: Block) -> Option<Vec<BranchOp>> {
+fn passage(ir: &Ir, block: Block) -> Option<Vec<Br>> {
     let mut passage = vec![passing_through(ir, block)?];
     while let Some(next) = passing_through(ir, passage[passage.len() - 1].dest(ir)) {
         // In a cycle, some branch comes again after twice as many steps.
@@ -61,7 +61,7 @@ fn passage(ir: &Ir, block: Block) -> Option<Vec<BranchOp>> {
 }
 
 /// Where `branch` goes, when its block is entered with `arguments`.
-fn onward(ir: &Ir, branch: BranchOp, arguments: &[Value]) -> Target {
+fn onward(ir: &Ir, branch: Br, arguments: &[Value]) -> Target {
     let bound = |value: Value| match value.definition(ir) {
         Definition::Argument(block, at) if branch.block(ir) == Some(block) => arguments[at],
         _ => value,
@@ -83,13 +83,13 @@ fn beyond(ir: &mut Ir, block: Block, arguments: impl FnOnce(&Ir) -> Values) -> O
 }
 
 /// `br ^a` with `^a: br ^b` is `br ^b`.
-pub(super) fn skip_empty_successor(op: BranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn skip_empty_successor(op: Br, rw: &mut Rewriter<'_>) -> Option<()> {
     let dest = op.dest(rw);
     let target = beyond(rw, dest, |ir| op.arguments(ir).to_vec())?;
     jump(rw, *op, &target)
 }
 
-impl CondBranchOp {
+impl CondBr {
     /// Where the branch goes if its condition is `holds`.
     pub fn target(self, ir: &Ir, holds: bool) -> Target {
         let arguments = if holds { self.true_arguments(ir) } else { self.false_arguments(ir) };
@@ -103,13 +103,13 @@ impl CondBranchOp {
 }
 
 /// `cond_br true, ^a, ^b = br ^a`
-pub(super) fn decide_by_constant(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn decide_by_constant(op: CondBr, rw: &mut Rewriter<'_>) -> Option<()> {
     let holds = op.condition(rw).constant(rw)?.as_bool()?;
     op.decide(rw, holds)
 }
 
 /// `cond_br %c, ^a, ^x` with `^a: br ^b` is `cond_br %c, ^b, ^x`.
-pub(super) fn skip_empty_successors(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn skip_empty_successors(op: CondBr, rw: &mut Rewriter<'_>) -> Option<()> {
     let mut skipped = None;
     for (position, group) in super::COND_BRANCH_GROUPS.into_iter().enumerate() {
         let dest = op.successor(rw, position);
@@ -124,7 +124,7 @@ pub(super) fn skip_empty_successors(op: CondBranchOp, rw: &mut Rewriter<'_>) -> 
 
 /// `cond_br %c, ^a(%x), ^a(%y) = br ^a(select %c, %x, %y)`, if that needs no select or lets the
 /// blocks merge.
-pub(super) fn join_equal_successors(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn join_equal_successors(op: CondBr, rw: &mut Rewriter<'_>) -> Option<()> {
     let block = Some(op.true_dest(rw)).filter(|&it| it == op.false_dest(rw))?;
     let needs_no_select = op.true_arguments(rw).eq(op.false_arguments(rw));
     (needs_no_select || block.uses(rw).all(|edge| edge.op == *op)).then_some(())?;
@@ -135,13 +135,13 @@ pub(super) fn join_equal_successors(op: CondBranchOp, rw: &mut Rewriter<'_>) -> 
 }
 
 /// A branch on the condition that alone led to its block goes the same way.
-pub(super) fn decide_by_predecessor(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (earlier, position) = only_way_into::<CondBranchOp>(rw, op.block(rw)?)?;
+pub(super) fn decide_by_predecessor(op: CondBr, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (earlier, position) = only_way_into::<CondBr>(rw, op.block(rw)?)?;
     (earlier.condition(rw) == op.condition(rw)).then(|| op.decide(rw, position == 0))?
 }
 
 /// In a block that only one side of a branch leads to, the condition is known.
-pub(super) fn propagate_condition(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn propagate_condition(op: CondBr, rw: &mut Rewriter<'_>) -> Option<()> {
     let condition = Some(op.condition(rw)).filter(|it| it.single_use(rw).is_none())?;
     let mut assume_in = |holds: bool| {
         let block = op.successor(rw, usize::from(!holds));
@@ -153,14 +153,14 @@ pub(super) fn propagate_condition(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Op
 }
 
 /// A branch does not go to a block that is unreachable.
-pub(super) fn avoid_unreachable(op: CondBranchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn avoid_unreachable(op: CondBr, rw: &mut Rewriter<'_>) -> Option<()> {
     let is_unreachable =
         |block: Block| block.first_op(rw).is_some_and(|it| it.is::<ub::Unreachable>(rw));
     let avoided = op.successors(rw).position(is_unreachable)?;
     op.decide(rw, avoided == 1)
 }
 
-impl SwitchOp {
+impl Switch {
     fn decide(self, rw: &mut Rewriter<'_>, flag: &Int) -> Option<()> {
         let case = self.cases(rw).find(|case| case.value == *flag);
         let target = case.map_or_else(|| self.default_target(rw), |case| case.target);
@@ -184,13 +184,13 @@ impl SwitchOp {
 }
 
 /// `switch %x, [default: ^a] = br ^a`
-pub(super) fn take_only_default(op: SwitchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn take_only_default(op: Switch, rw: &mut Rewriter<'_>) -> Option<()> {
     let target = (op.successor_count(rw) == 1).then(|| op.default_target(rw))?;
     jump(rw, *op, &target)
 }
 
 /// A case that does what the default does is not needed.
-pub(super) fn drop_cases_like_default(op: SwitchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn drop_cases_like_default(op: Switch, rw: &mut Rewriter<'_>) -> Option<()> {
     let (dest, passed) = (op.default_dest(rw), op.default_arguments(rw));
     let alike = || op.case_edges(rw).map(|(block, own)| block == dest && own.eq(passed.clone()));
     alike().any(|is_alike| is_alike).then_some(())?;
@@ -201,13 +201,13 @@ pub(super) fn drop_cases_like_default(op: SwitchOp, rw: &mut Rewriter<'_>) -> Op
 }
 
 /// `switch 1, [default: ^a, 1: ^b] = br ^b`
-pub(super) fn switch_on_constant(op: SwitchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn switch_on_constant(op: Switch, rw: &mut Rewriter<'_>) -> Option<()> {
     let flag = op.flag(rw).constant(rw)?.as_integer(rw)?;
     op.decide(rw, &flag)
 }
 
 /// `switch %x, [1: ^a]` with `^a: br ^b` is `switch %x, [1: ^b]`.
-pub(super) fn skip_empty_cases(op: SwitchOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn skip_empty_cases(op: Switch, rw: &mut Rewriter<'_>) -> Option<()> {
     op.successors(rw).find_map(|block| passage(rw, block))?;
     let (mut default, mut cases) = (op.default_target(rw), op.cases(rw).collect::<Vec<_>>());
     for target in cases.iter_mut().map(|case| &mut case.target).chain([&mut default]) {
@@ -220,8 +220,8 @@ pub(super) fn skip_empty_cases(op: SwitchOp, rw: &mut Rewriter<'_>) -> Option<()
 }
 
 /// After a case of a switch the flag is that case's value, and after the default it is no case's.
-pub(super) fn switch_after_switch(op: SwitchOp, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (earlier, position) = only_way_into::<SwitchOp>(rw, op.block(rw)?)?;
+pub(super) fn switch_after_switch(op: Switch, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (earlier, position) = only_way_into::<Switch>(rw, op.block(rw)?)?;
     (earlier.flag(rw) == op.flag(rw)).then_some(())?;
     match position.checked_sub(1) {
         Some(case) => {

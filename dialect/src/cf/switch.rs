@@ -6,7 +6,7 @@ use tessir_engine::{
     Attr, Block, Builder, Folder, Ir, Op, OpView, Result, Value, ValueRange, Values,
 };
 
-use super::SwitchOp;
+use super::Switch;
 use crate::switch::{FORWARDING, SwitchLike, Words, values_attr};
 
 /// Where a branch goes, and what it passes.
@@ -27,7 +27,7 @@ pub struct Case {
     pub target: Target,
 }
 
-impl SwitchOp {
+impl Switch {
     /// Makes a switch with these cases.
     pub fn with_cases(b: &mut Builder<'_>, flag: Value, default: &Target, cases: &[Case]) -> Self {
         let targets = || cases.iter().map(|case| &case.target);
@@ -72,7 +72,7 @@ impl SwitchOp {
 pub(super) const BRANCH: Branch = Branch { forwarding: FORWARDING, taken };
 
 fn taken(op: Op, ir: &Folder<'_>) -> Option<Block> {
-    let op = SwitchOp::wrap(op);
+    let op = Switch::wrap(op);
     if op.case_values(ir).is_none() {
         return Some(op.default_dest(ir));
     }

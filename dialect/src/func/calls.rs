@@ -1,29 +1,29 @@
 //! The hooks of the ops that refer to a function.
 
 use tessir_engine::analysis::SymbolTable;
-use tessir_engine::interfaces::{Call, Callee, Inlining};
+use tessir_engine::interfaces::{CallLike, Callee, Inlining};
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{Ir, Op, OpState, OpView, Result, Rewriter, Type, Types};
 
-use super::{CallIndirectOp, CallOp, ConstantOp, FuncOp};
+use super::{Call, CallIndirect, Constant, Func};
 use crate::cf;
 
-pub(super) const INDIRECT: Call = Call {
-    callee: |op, ir| Callee::Value(CallIndirectOp::wrap(op).callee(ir)),
-    arguments: |op, ir| CallIndirectOp::wrap(op).arguments(ir),
+pub(super) const INDIRECT: CallLike = CallLike {
+    callee: |op, ir| Callee::Value(CallIndirect::wrap(op).callee(ir)),
+    arguments: |op, ir| CallIndirect::wrap(op).arguments(ir),
 };
 
 pub(super) const INLINING: Inlining = Inlining {
     can_inline: |call, callee, ir| {
-        !call.cast::<CallOp>(ir).is_some_and(|call| call.no_inline(ir))
-            && !callee.cast::<FuncOp>(ir).is_some_and(|callee| callee.no_inline(ir))
+        !call.cast::<Call>(ir).is_some_and(|call| call.no_inline(ir))
+            && !callee.cast::<Func>(ir).is_some_and(|callee| callee.no_inline(ir))
     },
-    branch: Some(|builder, block, values| _ = cf::BranchOp::build(builder, values, block)),
+    branch: Some(|builder, block, values| _ = cf::Br::build(builder, values, block)),
     ..Inlining::ALWAYS
 };
 
-pub(super) fn verify_callee(op: CallOp, ir: &Ir, symbols: &SymbolTable) -> Result {
-    let Some(callee) = symbols.get(op.callee(ir)).and_then(|it| it.cast::<FuncOp>(ir)) else {
+pub(super) fn verify_callee(op: Call, ir: &Ir, symbols: &SymbolTable) -> Result {
+    let Some(callee) = symbols.get(op.callee(ir)).and_then(|it| it.cast::<Func>(ir)) else {
         let name = op.callee(ir).as_text(ir).unwrap_or_default();
         return Err(op.error(ir, format!("'{name}' does not reference a valid function")));
     };
@@ -57,8 +57,8 @@ fn quoted(ir: &Ir, types: impl Iterator<Item = Type>) -> String {
     types.map(|ty| format!("'{}'", ty.display(ir))).collect::<Vec<_>>().join(", ")
 }
 
-pub(super) fn verify_constant(op: ConstantOp, ir: &Ir, symbols: &SymbolTable) -> Result {
-    match symbols.get(op.value(ir)).and_then(|it| it.cast::<FuncOp>(ir)) {
+pub(super) fn verify_constant(op: Constant, ir: &Ir, symbols: &SymbolTable) -> Result {
+    match symbols.get(op.value(ir)).and_then(|it| it.cast::<Func>(ir)) {
         Some(function) if function.function_type(ir) == op.function(ir).ty(ir) => Ok(()),
         Some(_) => Err(op.error(ir, "reference to function with mismatched type")),
         None => {
@@ -69,13 +69,13 @@ pub(super) fn verify_constant(op: ConstantOp, ir: &Ir, symbols: &SymbolTable) ->
 }
 
 pub(super) fn arguments_fit(op: Op, ir: &Ir) -> bool {
-    let op = CallIndirectOp::wrap(op);
+    let op = CallIndirect::wrap(op);
     let signature = op.callee(ir).ty(ir).as_function(ir);
     signature.is_some_and(|(inputs, _)| op.arguments(ir).types().eq(inputs.iter().copied()))
 }
 
 pub(super) fn results_fit(op: Op, ir: &Ir) -> bool {
-    let op = CallIndirectOp::wrap(op);
+    let op = CallIndirect::wrap(op);
     let signature = op.callee(ir).ty(ir).as_function(ir);
     signature.is_some_and(|(_, results)| op.outputs(ir).types().eq(results.iter().copied()))
 }
@@ -97,7 +97,7 @@ pub(super) fn parse_indirect(p: &mut OpParser<'_>, state: &mut OpState) -> Resul
     p.resolve_all(&arguments, inputs, arguments_at, &mut state.operands)
 }
 
-pub(super) fn print_indirect(op: CallIndirectOp, p: &mut OpPrinter<'_>) {
+pub(super) fn print_indirect(op: CallIndirect, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     p.write(" ");
     p.operand(op.callee(ir));
@@ -110,10 +110,10 @@ pub(super) fn print_indirect(op: CallIndirectOp, p: &mut OpPrinter<'_>) {
 }
 
 /// `call_indirect(constant @f)(x) = call @f(x)`
-pub(super) fn call_constant_directly(op: CallIndirectOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn call_constant_directly(op: CallIndirect, rw: &mut Rewriter<'_>) -> Option<()> {
     let name = op.callee(rw).constant(rw)?.as_flat_symbol_ref(rw)?;
     let (types, arguments) = (op.outputs(rw).types().collect::<Types>(), op.arguments(rw).to_vec());
-    let call = CallOp::build(rw, &types, &arguments, name);
+    let call = Call::build(rw, &types, &arguments, name);
     rw.replace_with(op, call);
     Some(())
 }

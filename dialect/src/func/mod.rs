@@ -4,7 +4,7 @@ mod calls;
 
 use tessir_engine::analysis::Visibility;
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Call, FunctionLike};
+use tessir_engine::interfaces::{CallLike, FunctionLike};
 use tessir_engine::text::Namer;
 use tessir_engine::{Attr, Builder, Dialect, Ir, Op, OpView, Result, Type, Value, define_ops};
 
@@ -19,7 +19,7 @@ define_ops! {
     const OPS;
 
     /// A function, or without a body the declaration of one. See also [`FunctionLike`].
-    pub struct FuncOp = "func.func" {
+    pub struct Func = "func.func" {
         attributes: { sym_name: SymbolNameAttr, function_type: FunctionTypeAttr },
         options: {
             sym_visibility: StringAttr,
@@ -35,7 +35,7 @@ define_ops! {
     }
 
     /// Leaves a function, with its results.
-    pub struct ReturnOp = "func.return" {
+    pub struct Return = "func.return" {
         operands: { values: Variadic<ANY> },
         format: "attr-dict ($values^ `:` type($values))?",
         traits: [Pure, HasParent(&["func.func"]), ReturnLike],
@@ -43,7 +43,7 @@ define_ops! {
     }
 
     /// Calls a function by its name.
-    pub struct CallOp = "func.call" {
+    pub struct Call = "func.call" {
         operands: { arguments: Variadic<ANY> },
         results: { outputs: Variadic<ANY> },
         attributes: { callee: FlatSymbolRefAttr },
@@ -54,12 +54,12 @@ define_ops! {
         },
         format: "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $outputs)",
         traits: [],
-        interfaces: [Call::DIRECT],
+        interfaces: [CallLike::DIRECT],
         verify_symbol_uses: calls::verify_callee,
     }
 
     /// Calls a function that is a value: `%f(%a) : (i32) -> i32`.
-    pub struct CallIndirectOp = "func.call_indirect" {
+    pub struct CallIndirect = "func.call_indirect" {
         operands: { callee: FUNCTION, arguments: Variadic<ANY> },
         results: { outputs: Variadic<ANY> },
         options: { arg_attrs: DictionaryArrayAttr, res_attrs: DictionaryArrayAttr },
@@ -74,7 +74,7 @@ define_ops! {
     }
 
     /// A function as a value.
-    pub struct ConstantOp = "func.constant" {
+    pub struct Constant = "func.constant" {
         results: { function: ANY },
         attributes: { value: FlatSymbolRefAttr },
         format: "attr-dict $value `:` type($function)",
@@ -84,7 +84,7 @@ define_ops! {
     }
 }
 
-impl FuncOp {
+impl Func {
     /// The op as any function.
     #[inline]
     pub fn function(self) -> FunctionLike {
@@ -94,15 +94,15 @@ impl FuncOp {
 
 fn constant(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Value> {
     let name = value.as_flat_symbol_ref(builder).filter(|_| FUNCTION.contains(builder, ty))?;
-    Some(ConstantOp::build(builder, ty, name).function(builder))
+    Some(Constant::build(builder, ty, name).function(builder))
 }
 
-fn name_constant(op: ConstantOp, namer: &mut Namer<'_>) {
+fn name_constant(op: Constant, namer: &mut Namer<'_>) {
     namer.name(op.function(namer.ir()), "f");
 }
 
 fn check_declaration(op: Op, ir: &Ir) -> Result {
-    let function = FuncOp::wrap(op);
+    let function = Func::wrap(op);
     let is_public = |keyword| Visibility::from_keyword(keyword) == Some(Visibility::Public);
     if function.body(ir).is_empty(ir) && function.sym_visibility(ir).is_none_or(is_public) {
         return Err(op.error(ir, "symbol declaration cannot have public visibility"));
@@ -110,8 +110,8 @@ fn check_declaration(op: Op, ir: &Ir) -> Result {
     Ok(())
 }
 
-fn verify_return(op: ReturnOp, ir: &Ir) -> Result {
-    let function = FuncOp::wrap(op.parent(ir).expect("the parent has been checked"));
+fn verify_return(op: Return, ir: &Ir) -> Result {
+    let function = Func::wrap(op.parent(ir).expect("the parent has been checked"));
     let (values, expected) = (op.values(ir), function.function().result_types(ir));
     let name = || function.sym_name(ir).as_text(ir).unwrap_or_default();
     if values.len() != expected.len() {

@@ -3,13 +3,13 @@
 use tessir_engine::constraints::*;
 use tessir_engine::{Attr, Directive, Ir, Op, Result, Rewriter, Type, Value, define_ops};
 
-use super::{ANY_MEMREF, AlignmentAttr, CastOp, MEMREF, MemRefType};
+use super::{ANY_MEMREF, AlignmentAttr, Cast, MEMREF, MemRefType};
 
 define_ops! {
     pub(super) const OPS;
 
     /// The element at `indices`, which must be in bounds.
-    pub struct LoadOp = "memref.load" {
+    pub struct Load = "memref.load" {
         operands: { memref: MEMREF, indices: Variadic<INDEX> },
         inferred_results: { result: ANY },
         options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
@@ -29,7 +29,7 @@ define_ops! {
     }
 
     /// Sets the element at `indices`, which must be in bounds.
-    pub struct StoreOp = "memref.store" {
+    pub struct Store = "memref.store" {
         operands: { value: ANY, memref: MEMREF, indices: Variadic<INDEX> },
         options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
         format: "$value `,` $memref `[` $indices `]` `` custom<Hints>() `:` type($memref)",
@@ -47,8 +47,8 @@ define_ops! {
         patterns: [bypass_cast],
     }
 
-    /// Frees what an [`AllocOp`](super::AllocOp) allocated.
-    pub struct DeallocOp = "memref.dealloc" {
+    /// Frees what an [`Alloc`](super::Alloc) allocated.
+    pub struct Dealloc = "memref.dealloc" {
         operands: { memref: ANY_MEMREF },
         format: "$memref attr-dict `:` type($memref)",
         traits: [Frees("memref")],
@@ -72,7 +72,7 @@ fn rank(ir: &Ir, memref: Value) -> usize {
     memref.ty(ir).shape(ir).map_or(0, <[i64]>::len)
 }
 
-fn verify_load(op: LoadOp, ir: &Ir) -> Result {
+fn verify_load(op: Load, ir: &Ir) -> Result {
     let (found, rank) = (op.indices(ir).len(), rank(ir, op.memref(ir)));
     if found == rank {
         return Ok(());
@@ -83,7 +83,7 @@ fn verify_load(op: LoadOp, ir: &Ir) -> Result {
     ))
 }
 
-fn verify_store(op: StoreOp, ir: &Ir) -> Result {
+fn verify_store(op: Store, ir: &Ir) -> Result {
     if op.indices(ir).len() == rank(ir, op.memref(ir)) {
         return Ok(());
     }
@@ -92,9 +92,9 @@ fn verify_store(op: StoreOp, ir: &Ir) -> Result {
 
 /// An access to `cast(x)` is an access to `x`, if that is ranked.
 fn bypass_cast(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
-    let position = usize::from(op.is::<StoreOp>(rw));
+    let position = usize::from(op.is::<Store>(rw));
     let memref = op.operand(rw, position);
-    let source = memref.defined_by::<CastOp>(rw)?.source(rw);
+    let source = memref.defined_by::<Cast>(rw)?.source(rw);
     MemRefType::of(rw, source.ty(rw))?;
     (source != memref).then(|| rw.set_operand(op, position, source))
 }

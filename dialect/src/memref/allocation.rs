@@ -8,7 +8,7 @@ use tessir_engine::{
 };
 
 use super::cast::can_cast;
-use super::{AlignmentAttr, CastOp, DeallocOp, MEMREF, MemRefType, StoreOp};
+use super::{AlignmentAttr, Cast, Dealloc, MEMREF, MemRefType, Store};
 
 define_ops! {
     pub(super) const OPS;
@@ -24,10 +24,10 @@ define_ops! {
         verify: verify,
         patterns: [make_sizes_static, erase_unread],
     } for {
-        /// A buffer on the heap, which lasts until a [`DeallocOp`].
-        AllocOp = "memref.alloc",
+        /// A buffer on the heap, which lasts until a [`Dealloc`].
+        Alloc = "memref.alloc",
         /// A buffer on the stack, which lasts until the closest allocation scope ends.
-        AllocaOp = "memref.alloca" { traits: [Check(check_scope)] },
+        Alloca = "memref.alloca" { traits: [Check(check_scope)] },
     }
 }
 
@@ -39,7 +39,7 @@ impl Allocation {
 
 fn name(op: Allocation, namer: &mut Namer<'_>) {
     let ir = namer.ir();
-    namer.name(op.memref(ir), if op.is::<AllocOp>(ir) { "alloc" } else { "alloca" });
+    namer.name(op.memref(ir), if op.is::<Alloc>(ir) { "alloc" } else { "alloca" });
 }
 
 fn check_scope(op: Op, ir: &Ir) -> Result {
@@ -88,7 +88,7 @@ fn make_sizes_static(op: Allocation, rw: &mut Rewriter<'_>) -> Option<()> {
     let new: Allocation = OpView::wrap(rw.create(&state));
     rw.set_operand_group(new, "dynamic_sizes", &remaining);
     let memref = new.memref(rw);
-    let cast = CastOp::build(rw, old_type, memref);
+    let cast = Cast::build(rw, old_type, memref);
     rw.replace_with(op, cast);
     Some(())
 }
@@ -97,8 +97,7 @@ fn make_sizes_static(op: Allocation, rw: &mut Rewriter<'_>) -> Option<()> {
 fn erase_unread(op: Allocation, rw: &mut Rewriter<'_>) -> Option<()> {
     let memref = op.memref(rw);
     let is_blind = |user: Op| {
-        user.is::<DeallocOp>(rw)
-            || user.cast::<StoreOp>(rw).is_some_and(|it| it.value(rw) != memref)
+        user.is::<Dealloc>(rw) || user.cast::<Store>(rw).is_some_and(|it| it.value(rw) != memref)
     };
     memref.users(rw).all(is_blind).then_some(())?;
     while let Some(user) = { memref.users(rw).next() } {

@@ -11,7 +11,7 @@ define_ops! {
     pub(super) const OPS;
 
     /// The same buffer, with more or less of its rank, sizes, strides and offset known statically.
-    pub struct CastOp = "memref.cast" {
+    pub struct Cast = "memref.cast" {
         operands: { source: ANY_MEMREF },
         results: { dest: ANY_MEMREF },
         format: "$source attr-dict `:` type($source) `to` type($dest)",
@@ -23,11 +23,11 @@ define_ops! {
     }
 }
 
-fn name(op: CastOp, namer: &mut Namer<'_>) {
+fn name(op: Cast, namer: &mut Namer<'_>) {
     namer.name(op.dest(namer.ir()), "cast");
 }
 
-fn verify(op: CastOp, ir: &Ir) -> Result {
+fn verify(op: Cast, ir: &Ir) -> Result {
     let (from, to) = (op.source(ir).ty(ir), op.dest(ir).ty(ir));
     if can_cast(ir, from, to) {
         return Ok(());
@@ -69,13 +69,13 @@ fn agree(a: &[i64], b: &[i64]) -> bool {
 }
 
 /// `cast(x) = x` if both have one type
-fn fold(op: CastOp, ir: &Folder<'_>) -> Option<Folded> {
+fn fold(op: Cast, ir: &Folder<'_>) -> Option<Folded> {
     (op.source(ir).ty(ir) == op.dest(ir).ty(ir)).then(|| op.source(ir).into())
 }
 
 /// `cast(cast(x)) = cast(x)` if `x` is ranked and that is a valid cast
-fn merge_casts(op: CastOp, rw: &mut Rewriter<'_>) -> Option<()> {
-    let source = op.source(rw).defined_by::<CastOp>(rw)?.source(rw);
+fn merge_casts(op: Cast, rw: &mut Rewriter<'_>) -> Option<()> {
+    let source = op.source(rw).defined_by::<Cast>(rw)?.source(rw);
     MemRefType::of(rw, source.ty(rw))?;
     let is_simpler = source != op.source(rw) && can_cast(rw, source.ty(rw), op.dest(rw).ty(rw));
     is_simpler.then(|| rw.set_operand_group(op, "source", &[source]))

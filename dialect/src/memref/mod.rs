@@ -9,9 +9,9 @@ use tessir_engine::constraints::*;
 use tessir_engine::interfaces::Inlining;
 use tessir_engine::{Attr, Dialect, Type, attr_constraints};
 
-pub use access::{DeallocOp, LoadOp, StoreOp};
-pub use allocation::{AllocOp, AllocaOp, Allocation};
-pub use cast::CastOp;
+pub use access::{Dealloc, Load, Store};
+pub use allocation::{Alloc, Alloca, Allocation};
+pub use cast::Cast;
 pub use layout::{MemRefType, Strides};
 
 /// The `memref` dialect.

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 use tessir_engine::interfaces::{RegionEdge, RegionEdges};
 use tessir_engine::{Flags, Folder, Ir, Op, OpView, Region, Value};
 
-use super::{ConditionOp, ForOp, IfOp, IndexSwitchOp, WhileOp};
+use super::{Condition, For, If, IndexSwitch, While};
 
 /// The edges of an op that runs one of `regions` and then ends. An empty region is skipped.
 #[inline]
@@ -29,14 +29,14 @@ fn truth(ir: &Folder<'_>, condition: Value) -> Option<bool> {
 }
 
 pub(super) fn of_if<'a>(op: Op, from: Op, ir: &'a Folder<'_>) -> RegionEdges<'a> {
-    match truth(ir, IfOp::wrap(op).condition(ir)) {
+    match truth(ir, If::wrap(op).condition(ir)) {
         Some(holds) => run_one(ir, op, from, [op.region(ir, usize::from(!holds))]),
         None => run_one(ir, op, from, op.regions(ir)),
     }
 }
 
 pub(super) fn of_index_switch<'a>(op: Op, from: Op, ir: &'a Folder<'_>) -> RegionEdges<'a> {
-    let switch = IndexSwitchOp::wrap(op);
+    let switch = IndexSwitch::wrap(op);
     match (from == op).then(|| ir.constant(switch.flag(ir))?.as_i64(ir)).flatten() {
         Some(flag) => run_one(ir, op, from, [switch.region_for(ir, flag)]),
         None => run_one(ir, op, from, op.regions(ir)),
@@ -48,7 +48,7 @@ pub(super) fn of_execute_region<'a>(op: Op, from: Op, ir: &'a Folder<'_>) -> Reg
 }
 
 pub(super) fn of_for<'a>(op: Op, from: Op, ir: &'a Folder<'_>) -> RegionEdges<'a> {
-    let this = ForOp::wrap(op);
+    let this = For::wrap(op);
     let operands = if from == op { this.inits(ir) } else { from.operands(ir) };
     let trip = RegionEdge {
         to: Some(this.body(ir)),
@@ -59,8 +59,8 @@ pub(super) fn of_for<'a>(op: Op, from: Op, ir: &'a Folder<'_>) -> RegionEdges<'a
 }
 
 pub(super) fn of_while<'a>(op: Op, from: Op, ir: &'a Folder<'_>) -> RegionEdges<'a> {
-    let this = WhileOp::wrap(op);
-    let Some(test) = from.cast::<ConditionOp>(ir) else {
+    let this = While::wrap(op);
+    let Some(test) = from.cast::<Condition>(ir) else {
         return smallvec![RegionEdge::into_region(ir, this.before(ir), from.operands(ir))];
     };
     let end = RegionEdge::out_of(ir, op, test.values(ir));

@@ -11,7 +11,7 @@ use tessir_engine::{
 };
 
 use super::syntax::*;
-use super::{ForallOp, InParallelOp, terminator_of};
+use super::{Forall, InParallel, terminator_of};
 use crate::arith;
 
 attr_constraints! {
@@ -67,7 +67,7 @@ const LISTS: [(&str, &str, &str); 3] = [
     ("steps", "staticStep", "step"),
 ];
 
-impl ForallOp {
+impl Forall {
     /// The number of loops.
     pub fn rank(self, ir: &Ir) -> usize {
         self.numbers(ir, 0).len()
@@ -99,7 +99,7 @@ impl ForallOp {
 
     /// Whether no thread writes to a shared tensor.
     pub fn combines_nothing(self, ir: &Ir) -> bool {
-        terminator_of::<InParallelOp>(self.body(ir), ir).body(ir).ops(ir).next().is_none()
+        terminator_of::<InParallel>(self.body(ir), ir).body(ir).ops(ir).next().is_none()
     }
 
     fn numbers(self, ir: &Ir, list: usize) -> impl ExactSizeIterator<Item = i64> {
@@ -160,7 +160,7 @@ fn parse_bounds(p: &mut OpParser<'_>, state: &mut OpState, list: usize) -> Resul
     Ok((state.operands.len() - before) as i32)
 }
 
-pub(super) fn print(op: ForallOp, p: &mut OpPrinter<'_>) {
+pub(super) fn print(op: Forall, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     let (arguments, rank) = (op.body(ir).arguments(ir), op.rank(ir));
     let is_normal =
@@ -185,7 +185,7 @@ pub(super) fn print(op: ForallOp, p: &mut OpPrinter<'_>) {
     p.attr_dict(*op, &LISTS.map(|list| list.1));
 }
 
-pub(super) fn verify(op: ForallOp, ir: &Ir) -> Result {
+pub(super) fn verify(op: Forall, ir: &Ir) -> Result {
     let fail = |message: String| Err(op.error(ir, message));
     let (rank, arguments, shared) = (op.rank(ir), op.body(ir).arguments(ir), op.shared(ir));
     let (results, outputs) = (op.outputs(ir).len(), shared.len());
@@ -223,7 +223,7 @@ pub(super) fn verify(op: ForallOp, ir: &Ir) -> Result {
 }
 
 /// No registered dialect has an op that writes a part of a shared tensor.
-pub(super) fn verify_in_parallel(op: InParallelOp, ir: &Ir) -> Result {
+pub(super) fn verify_in_parallel(op: InParallel, ir: &Ir) -> Result {
     match op.body(ir).ops(ir).all(|it| it.has(ir, Flags::UNREGISTERED)) {
         true => Ok(()),
         false => Err(op.error(ir, "expected only ParallelCombiningOpInterface ops")),

@@ -28,7 +28,7 @@ define_ops! {
     const OPS;
 
     /// Runs one of two regions: `%c -> (i32) {..} else {..}`.
-    pub struct IfOp = "scf.if" {
+    pub struct If = "scf.if" {
         operands: { condition: I1 },
         results: { outputs: Variadic<ANY> },
         regions: { then_region as "thenRegion": ONE_BLOCK, else_region as "elseRegion": AT_MOST_ONE_BLOCK },
@@ -40,7 +40,7 @@ define_ops! {
         print: syntax::print_if,
         verify: verify::verify_if,
         patterns: [
-            IfOp::swap_negated,
+            If::swap_negated,
             conditionals::merge_with_previous,
             conditionals::merge_nested,
             conditionals::propagate_condition,
@@ -53,7 +53,7 @@ define_ops! {
     }
 
     /// Runs the region of the case that equals `flag`: `%i -> i32 case 1 {..} default {..}`.
-    pub struct IndexSwitchOp = "scf.index_switch" {
+    pub struct IndexSwitch = "scf.index_switch" {
         operands: { flag: INDEX },
         results: { outputs: Variadic<ANY> },
         attributes: { cases: DenseI64ArrayAttr },
@@ -73,7 +73,7 @@ define_ops! {
     }
 
     /// Runs its region once, which can have several blocks: `-> i32 {..}`.
-    pub struct ExecuteRegionOp = "scf.execute_region" {
+    pub struct ExecuteRegion = "scf.execute_region" {
         results: { outputs: Variadic<ANY> },
         options: { no_inline: UnitAttr = false },
         regions: { body as "region": ANY_REGION },
@@ -91,7 +91,7 @@ define_ops! {
 
     /// A counted loop, which can carry values from one trip to the next:
     /// `%i = %lower to %upper step %step iter_args(%a = %init) -> (f32) {..}`.
-    pub struct ForOp = "scf.for" {
+    pub struct For = "scf.for" {
         operands: {
             lower: SIGNLESS_INTEGER_OR_INDEX,
             upper: SIGNLESS_INTEGER_OR_INDEX,
@@ -122,7 +122,7 @@ define_ops! {
 
     /// A loop that runs `before`, and while that says so `after` and `before` again:
     /// `(%a = %init) : (f32) -> f32 {..} do {..}`.
-    pub struct WhileOp = "scf.while" {
+    pub struct While = "scf.while" {
         operands: { inits: Variadic<ANY> },
         results: { outputs: Variadic<ANY> },
         regions: { before: ONE_BLOCK, after: ONE_BLOCK },
@@ -142,14 +142,14 @@ define_ops! {
 
     /// Passes values to the `after` region of a while loop if the condition holds, and otherwise
     /// makes them the loop's results.
-    pub struct ConditionOp = "scf.condition" {
+    pub struct Condition = "scf.condition" {
         operands: { condition: I1, values: Variadic<ANY> },
         format: "`(` $condition `)` attr-dict ($values^ `:` type($values))?",
         traits: [HasParent(&["scf.while"]), Pure, Terminator],
     }
 
     /// Ends a region, and passes values to the op around it.
-    pub struct YieldOp = "scf.yield" {
+    pub struct Yield = "scf.yield" {
         operands: { values: Variadic<ANY> },
         format: "attr-dict ($values^ `:` type($values))?",
         traits: [
@@ -160,7 +160,7 @@ define_ops! {
 
     /// A nest of loops whose trips can run in any order, and be reduced to results:
     /// `(%i) = (%lower) to (%upper) step (%step) init (%zero) -> f32 {..}`.
-    pub struct ParallelOp = "scf.parallel" {
+    pub struct Parallel = "scf.parallel" {
         operands: {
             lowers: Variadic<INDEX>,
             uppers: Variadic<INDEX>,
@@ -181,7 +181,7 @@ define_ops! {
     }
 
     /// Ends a trip of `scf.parallel`. Each region combines one value with the result so far.
-    pub struct ReduceOp = "scf.reduce" {
+    pub struct Reduce = "scf.reduce" {
         operands: { values: Variadic<ANY> },
         regions: { reductions: Variadic<ONE_BLOCK> },
         format: "(`(` $values^ `:` type($values) `)`)? $reductions attr-dict",
@@ -191,7 +191,7 @@ define_ops! {
     }
 
     /// Ends a region of `scf.reduce`, with the combined value.
-    pub struct ReduceReturnOp = "scf.reduce.return" {
+    pub struct ReduceReturn = "scf.reduce.return" {
         operands: { value: ANY },
         format: "$value attr-dict `:` type($value)",
         traits: [HasParent(&["scf.reduce"]), Pure, Terminator],
@@ -200,7 +200,7 @@ define_ops! {
 
     /// A nest of loops whose trips are threads: `(%i, %j) in (4, %n) {..}`, or
     /// `(%i) = (%lower) to (8) step (2) {..}`. See [`dimensions`](Self::dimensions).
-    pub struct ForallOp = "scf.forall" {
+    pub struct Forall = "scf.forall" {
         operands: {
             lowers: Variadic<INDEX>,
             uppers: Variadic<INDEX>,
@@ -229,7 +229,7 @@ define_ops! {
     }
 
     /// Ends a thread of `scf.forall`, with the ops that write its part of the shared tensors.
-    pub struct InParallelOp = "scf.forall.in_parallel" {
+    pub struct InParallel = "scf.forall.in_parallel" {
         regions: { body as "region": ONE_BLOCK },
         format: "$region attr-dict",
         traits: [HasParent(&["scf.forall"]), Pure, Terminator, GraphRegions, NoTerminator, SingleBlock],
@@ -257,10 +257,10 @@ fn yielded(region: Region, ir: &Ir) -> ValueRange<'_> {
 
 /// With a step of 1 a loop cannot pass over its upper bound, so it ends whatever its bounds are.
 fn always_ends(op: Op, ir: &Ir) -> bool {
-    ForOp::wrap(op).step(ir).constant(ir).and_then(|step| step.as_i64(ir)) == Some(1)
+    For::wrap(op).step(ir).constant(ir).and_then(|step| step.as_i64(ir)) == Some(1)
 }
 
-impl ForOp {
+impl For {
     /// The argument of the body that counts.
     #[inline]
     pub fn variable(self, ir: &Ir) -> Value {
@@ -275,15 +275,15 @@ impl ForOp {
     }
 }
 
-impl WhileOp {
+impl While {
     /// The terminator of `before`.
     #[inline]
-    pub fn condition_op(self, ir: &Ir) -> ConditionOp {
+    pub fn condition_op(self, ir: &Ir) -> Condition {
         terminator_of(self.before(ir), ir)
     }
 }
 
-impl IndexSwitchOp {
+impl IndexSwitch {
     /// The value of each case.
     pub fn case_values(self, ir: &Ir) -> impl ExactSizeIterator<Item = i64> + Clone {
         self.cases(ir).as_dense_array(ir).expect("the cases are a dense array").iter()

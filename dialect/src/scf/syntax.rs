@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use tessir_engine::text::{Argument, OpParser, OpPrinter, OperandNames, RegionStyle};
 use tessir_engine::{Attr, Op, OpState, Region, Result, Type, Types, ValueRange};
 
-use super::{ExecuteRegionOp, ForOp, IfOp, IndexSwitchOp, ParallelOp, WhileOp, terminator_of};
+use super::{ExecuteRegion, For, If, IndexSwitch, Parallel, While, terminator_of};
 
 pub(super) type Arguments<'a> = SmallVec<[Argument<'a>; 4]>;
 
@@ -123,7 +123,7 @@ pub(super) fn parse_if(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     p.optional_attr_dict(state)
 }
 
-pub(super) fn print_if(op: IfOp, p: &mut OpPrinter<'_>) {
+pub(super) fn print_if(op: If, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     let has_results = !op.outputs(ir).is_empty();
     p.write(" ");
@@ -155,7 +155,7 @@ pub(super) fn parse_index_switch(p: &mut OpParser<'_>, state: &mut OpState) -> R
     p.resolve(flag, Type::INDEX).map(|flag| state.operands.push(flag))
 }
 
-pub(super) fn print_index_switch(op: IndexSwitchOp, p: &mut OpPrinter<'_>) {
+pub(super) fn print_index_switch(op: IndexSwitch, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     p.write(" ");
     p.operand(op.flag(ir));
@@ -186,7 +186,7 @@ pub(super) fn parse_execute_region(p: &mut OpParser<'_>, state: &mut OpState) ->
     p.optional_attr_dict(state)
 }
 
-pub(super) fn print_execute_region(op: ExecuteRegionOp, p: &mut OpPrinter<'_>) {
+pub(super) fn print_execute_region(op: ExecuteRegion, p: &mut OpPrinter<'_>) {
     print_results(p, *op);
     if op.no_inline(p.ir()) {
         p.write(" no_inline");
@@ -227,7 +227,7 @@ pub(super) fn parse_for(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     p.optional_attr_dict(state)
 }
 
-pub(super) fn print_for(op: ForOp, p: &mut OpPrinter<'_>) {
+pub(super) fn print_for(op: For, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     p.write(if op.is_unsigned(ir) { " unsigned " } else { " " });
     p.operand(op.variable(ir));
@@ -270,7 +270,7 @@ pub(super) fn parse_while(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     p.optional_attr_dict_with_keyword(state)
 }
 
-pub(super) fn print_while(op: WhileOp, p: &mut OpPrinter<'_>) {
+pub(super) fn print_while(op: While, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     print_assignments(p, " ", op.before(ir).arguments(ir), op.inits(ir));
     p.write(" : ");
@@ -311,7 +311,7 @@ fn parse_bounds(p: &mut OpParser<'_>, state: &mut OpState, count: usize) -> Resu
     names.iter().try_for_each(|&it| p.resolve(it, Type::INDEX).map(|it| state.operands.push(it)))
 }
 
-pub(super) fn print_parallel(op: ParallelOp, p: &mut OpPrinter<'_>) {
+pub(super) fn print_parallel(op: Parallel, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     let lists = [
         (" (", op.body(ir).arguments(ir)),

@@ -5,14 +5,14 @@ use tessir_engine::{Ir, Op, OpView, Region, Result, Type, Value, ValueRange};
 
 use super::*;
 
-pub(super) fn verify_if(op: IfOp, ir: &Ir) -> Result {
+pub(super) fn verify_if(op: If, ir: &Ir) -> Result {
     if !op.outputs(ir).is_empty() && op.else_region(ir).is_empty(ir) {
         return Err(op.error(ir, "must have an else block if defining values"));
     }
     Ok(())
 }
 
-pub(super) fn verify_index_switch(op: IndexSwitchOp, ir: &Ir) -> Result {
+pub(super) fn verify_index_switch(op: IndexSwitch, ir: &Ir) -> Result {
     let (regions, values) = (op.case_regions(ir).len(), op.case_values(ir).len());
     if regions != values {
         return Err(op.error(ir, format!("has {regions} case regions but {values} case values")));
@@ -28,9 +28,9 @@ pub(super) fn verify_index_switch(op: IndexSwitchOp, ir: &Ir) -> Result {
         .try_for_each(|(position, region)| check_case(op, ir, position, region))
 }
 
-fn check_case(op: IndexSwitchOp, ir: &Ir, position: usize, region: Region) -> Result {
+fn check_case(op: IndexSwitch, ir: &Ir, position: usize, region: Region) -> Result {
     let last: Op = terminator_of(region, ir);
-    if !last.is::<YieldOp>(ir) {
+    if !last.is::<Yield>(ir) {
         let message = format!("expected region to end with scf.yield, but got {}", last.name(ir));
         return Err(op.error(ir, message));
     }
@@ -66,7 +66,7 @@ fn first_mismatch(
     Some((at, a.display(ir).to_string(), b.display(ir).to_string()))
 }
 
-pub(super) fn verify_execute_region(op: ExecuteRegionOp, ir: &Ir) -> Result {
+pub(super) fn verify_execute_region(op: ExecuteRegion, ir: &Ir) -> Result {
     match op.body(ir).entry(ir) {
         None => Err(op.error(ir, "region needs to have at least one block")),
         Some(entry) if entry.arguments(ir).is_empty() => Ok(()),
@@ -75,12 +75,12 @@ pub(super) fn verify_execute_region(op: ExecuteRegionOp, ir: &Ir) -> Result {
 }
 
 pub(super) fn bounds_agree(op: Op, ir: &Ir) -> bool {
-    let op = ForOp::wrap(op);
+    let op = For::wrap(op);
     let ty = op.lower(ir).ty(ir);
     op.upper(ir).ty(ir) == ty && op.step(ir).ty(ir) == ty
 }
 
-pub(super) fn verify_for(op: ForOp, ir: &Ir) -> Result {
+pub(super) fn verify_for(op: For, ir: &Ir) -> Result {
     if op.inits(ir).len() != op.outputs(ir).len() {
         return Err(op.error(ir, "mismatch in number of loop-carried values and defined values"));
     }
@@ -91,7 +91,7 @@ pub(super) fn verify_for(op: ForOp, ir: &Ir) -> Result {
 }
 
 pub(super) fn check_for_body(op: Op, ir: &Ir) -> Result {
-    let op = ForOp::wrap(op);
+    let op = For::wrap(op);
     let (inits, carried, next) = (op.inits(ir), op.carried(ir), yielded(op.body(ir), ir));
     let pairs = [
         ("init", &inits, "region iter_arg", &carried),
@@ -119,10 +119,10 @@ pub(super) fn check_for_body(op: Op, ir: &Ir) -> Result {
     Ok(())
 }
 
-pub(super) fn verify_while(op: WhileOp, ir: &Ir) -> Result {
+pub(super) fn verify_while(op: While, ir: &Ir) -> Result {
     let (before, after) = (op.before(ir), op.after(ir));
-    expect_terminator::<ConditionOp>(*op, ir, before, "the 'before' region", "scf.condition")?;
-    expect_terminator::<YieldOp>(*op, ir, after, "the 'after' region", "scf.yield")
+    expect_terminator::<Condition>(*op, ir, before, "the 'before' region", "scf.condition")?;
+    expect_terminator::<Yield>(*op, ir, after, "the 'after' region", "scf.yield")
 }
 
 fn expect_terminator<T: OpView>(op: Op, ir: &Ir, region: Region, what: &str, name: &str) -> Result {
@@ -134,7 +134,7 @@ fn expect_terminator<T: OpView>(op: Op, ir: &Ir, region: Region, what: &str, nam
     Err(error.note(ir, last.location(ir), "terminator here"))
 }
 
-pub(super) fn verify_parallel(op: ParallelOp, ir: &Ir) -> Result {
+pub(super) fn verify_parallel(op: Parallel, ir: &Ir) -> Result {
     let (rank, variables) = (op.steps(ir).len(), op.body(ir).arguments(ir));
     let is_backward =
         |step: Value| step.constant(ir).and_then(|it| it.as_i64(ir)).is_some_and(|it| it <= 0);
@@ -158,11 +158,11 @@ pub(super) fn verify_parallel(op: ParallelOp, ir: &Ir) -> Result {
     if variables.types().any(|ty| ty != Type::INDEX) {
         return fail("expects arguments for the induction variable to be of index type");
     }
-    expect_terminator::<ReduceOp>(*op, ir, op.body(ir), "body", "scf.reduce")?;
+    expect_terminator::<Reduce>(*op, ir, op.body(ir), "body", "scf.reduce")?;
     check_reduced(op, ir)
 }
 
-fn check_reduced(op: ParallelOp, ir: &Ir) -> Result {
+fn check_reduced(op: Parallel, ir: &Ir) -> Result {
     let (reduce, outputs) = (terminator_of::<Op>(op.body(ir), ir), op.outputs(ir));
     let counts = [("reductions", reduce.region_count(ir)), ("initial values", op.inits(ir).len())];
     if let Some((noun, count)) = counts.into_iter().find(|it| it.1 != outputs.len()) {
@@ -186,7 +186,7 @@ fn check_reduced(op: ParallelOp, ir: &Ir) -> Result {
     Ok(())
 }
 
-pub(super) fn verify_reduce(op: ReduceOp, ir: &Ir) -> Result {
+pub(super) fn verify_reduce(op: Reduce, ir: &Ir) -> Result {
     let (regions, values) = (op.region_count(ir), op.values(ir).len());
     if regions != values {
         let message = format!(
@@ -198,7 +198,7 @@ pub(super) fn verify_reduce(op: ReduceOp, ir: &Ir) -> Result {
     Ok(())
 }
 
-pub(super) fn verify_reductions(op: ReduceOp, ir: &Ir) -> Result {
+pub(super) fn verify_reductions(op: Reduce, ir: &Ir) -> Result {
     for (at, (region, ty)) in op.reductions(ir).zip(op.values(ir).types()).enumerate() {
         if !region.arguments(ir).types().eq([ty, ty]) {
             let ty = ty.display(ir);
@@ -207,7 +207,7 @@ pub(super) fn verify_reductions(op: ReduceOp, ir: &Ir) -> Result {
             );
             return Err(op.error(ir, message));
         }
-        if !terminator_of::<Op>(region, ir).is::<ReduceReturnOp>(ir) {
+        if !terminator_of::<Op>(region, ir).is::<ReduceReturn>(ir) {
             let message = "reduction bodies must be terminated with an 'scf.reduce.return' op";
             return Err(op.error(ir, message));
         }
@@ -215,7 +215,7 @@ pub(super) fn verify_reductions(op: ReduceOp, ir: &Ir) -> Result {
     Ok(())
 }
 
-pub(super) fn verify_reduce_return(op: ReduceReturnOp, ir: &Ir) -> Result {
+pub(super) fn verify_reduce_return(op: ReduceReturn, ir: &Ir) -> Result {
     match op.block(ir).and_then(|block| block.arguments(ir).types().next()) {
         Some(expected) if expected != op.value(ir).ty(ir) => {
             let expected = expected.display(ir);

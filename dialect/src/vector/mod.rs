@@ -5,7 +5,7 @@ mod print;
 use tessir_engine::interfaces::Inlining;
 use tessir_engine::{Dialect, Enum};
 
-pub use print::{PrintOp, Punctuation};
+pub use print::{Print, Punctuation};
 
 /// The `vector` dialect.
 pub static DIALECT: Dialect = Dialect {

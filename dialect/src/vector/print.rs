@@ -7,7 +7,7 @@ use tessir_engine::{
 };
 
 define_enum! {
-    /// What a [`PrintOp`] writes last.
+    /// What a [`Print`] writes last.
     pub enum Punctuation {
         Nothing = 0 as "no_punctuation",
         Newline = 1 as "newline",
@@ -37,7 +37,7 @@ define_ops! {
     pub(super) const OPS;
 
     /// Writes a value or a string, and then punctuation, to standard output.
-    pub struct PrintOp = "vector.print" {
+    pub struct Print = "vector.print" {
         operands: { source: Optional<PRINTABLE> },
         options: {
             punctuation: Punctuation = Punctuation::Newline,
@@ -53,7 +53,7 @@ define_ops! {
 }
 
 fn string_is_alone(op: Op, ir: &Ir) -> bool {
-    let op = PrintOp::wrap(op);
+    let op = Print::wrap(op);
     op.string_literal(ir).is_none()
         || op.source(ir).is_none() && op.punctuation(ir) == Punctuation::Newline
 }
@@ -80,7 +80,7 @@ fn parse_clauses(p: &mut OpParser<'_>, fields: &mut Fields) -> Result {
 }
 
 fn print_clauses(op: Op, p: &mut OpPrinter<'_>) {
-    let (op, ir) = (PrintOp::wrap(op), p.ir());
+    let (op, ir) = (Print::wrap(op), p.ir());
     if let Some(text) = op.string_literal(ir) {
         p.write(" str ");
         p.attr(text);

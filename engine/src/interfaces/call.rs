@@ -5,7 +5,7 @@ use crate::ir::{Ir, Op, Value, ValueRange};
 use crate::ops::Interface;
 
 /// The interface of an op that calls a function. Its results are what the function returns.
-pub struct Call {
+pub struct CallLike {
     /// The function that is called.
     pub callee: fn(Op, &Ir) -> Callee,
     /// The operands that become the function's arguments.
@@ -21,7 +21,7 @@ pub enum Callee {
     Value(Value),
 }
 
-impl Call {
+impl CallLike {
     /// A call of the symbol in the op's first attribute, with all of its operands.
     pub const DIRECT: Self = Self {
         callee: |op, ir| Callee::Symbol(op.stored_attr(ir, 0).expect("a call has a callee")),
@@ -29,4 +29,4 @@ impl Call {
     };
 }
 
-impl Interface for Call {}
+impl Interface for CallLike {}

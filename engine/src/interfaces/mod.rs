@@ -9,7 +9,7 @@ mod region_branch;
 mod speculation;
 
 pub use branch::{Branch, Forwarding};
-pub use call::{Call, Callee};
+pub use call::{CallLike, Callee};
 pub use function::FunctionLike;
 pub(crate) use function::HeaderSlots;
 pub use function_syntax::Signature;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::attributes::{Location, LocationKind};
 use crate::context::Context;
-use crate::interfaces::{Call, FunctionLike, Inlining};
+use crate::interfaces::{CallLike, FunctionLike, Inlining};
 use crate::ir::{Block, Builder, InsertPoint, Ir, Mapping, Op, Region, Values};
 use crate::ops::Flags;
 
@@ -56,7 +56,8 @@ impl Inlinable {
 
     /// Whether the body can take the place of `call`.
     pub fn fits(&self, ir: &Ir, call: Op) -> bool {
-        let (Some(interface), Some(region)) = (call.interface::<Call>(ir), call.parent_region(ir))
+        let (Some(interface), Some(region)) =
+            (call.interface::<CallLike>(ir), call.parent_region(ir))
         else {
             return false;
         };
@@ -106,7 +107,7 @@ impl Inlinable {
     /// Copies the body's blocks to after `head`, with the call's arguments for the function's.
     fn copy_after(&self, ir: &mut Ir, call: Op, head: Block) -> SmallVec<[Block; 4]> {
         let (body, mut mapping) = (self.function.body(ir), Mapping::default());
-        let interface = call.interface::<Call>(ir).expect("the op is a call");
+        let interface = call.interface::<CallLike>(ir).expect("the op is a call");
         for (parameter, argument) in body.arguments(ir).zip((interface.arguments)(call, ir)) {
             mapping.map_value(parameter, argument);
         }

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
-use tessir_engine::interfaces::{Branch, Call, FunctionLike, RegionBranch};
+use tessir_engine::interfaces::{Branch, CallLike, FunctionLike, RegionBranch};
 use tessir_engine::{
     Attr, Block, Components, Flags, Folded, Folder, Ir, Op, OpDef, Region, Value, ValueRange,
     Values,
@@ -304,7 +304,7 @@ impl Solver<'_> {
 
     fn call(&mut self, op: Op, callee: FunctionLike) {
         let (ir, body) = (self.ir, callee.body(self.ir));
-        let arguments = op.interface::<Call>(ir).map(|it| (it.arguments)(op, ir));
+        let arguments = op.interface::<CallLike>(ir).map(|it| (it.arguments)(op, ir));
         self.pass(arguments.into_iter().flatten(), body.arguments(ir));
         body.entry(ir).into_iter().for_each(|entry| self.reach(entry));
         let returned = self.returns[&*callee].facts.clone();

@@ -2,8 +2,8 @@
 
 use tessir_dialect::spirv::types::CompositeType;
 use tessir_dialect::spirv::{
-    Constant, EXTConstantCompositeReplicate, EXTSpecConstantCompositeReplicate,
-    SpecConstantComposite,
+    Constant, ConstantCompositeReplicateEXT, SpecConstantComposite,
+    SpecConstantCompositeReplicateEXT,
 };
 use tessir_engine::{Attr, Builder, Context, Ir, Op, PassContext, PassDef, Result, Type};
 
@@ -34,13 +34,13 @@ fn replicated(op: Op, b: &mut Builder<'_>) -> Option<Op> {
     if let Some(constant) = op.cast::<Constant>(b) {
         let ty = constant.constant(b).ty(b);
         let value = repeated_value(b, constant.value(b), ty)?;
-        return Some(*EXTConstantCompositeReplicate::try_build(b, value, ty)?);
+        return Some(*ConstantCompositeReplicateEXT::try_build(b, value, ty)?);
     }
     let composite = op.cast::<SpecConstantComposite>(b)?;
     let constituent = only_element(composite.constituents(b))?;
     let (ty, name) = (composite.ty(b), composite.sym_name(b));
     (composite.constituents(b).len() > 1)
-        .then(|| *EXTSpecConstantCompositeReplicate::build(b, ty, name, constituent))
+        .then(|| *SpecConstantCompositeReplicateEXT::build(b, ty, name, constituent))
 }
 
 fn only_element(elements: &[Attr]) -> Option<Attr> {

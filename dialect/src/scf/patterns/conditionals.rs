@@ -15,7 +15,7 @@ use crate::scf::*;
 /// merged at once, or every step would go over all that is merged so far.
 const LONG_RUN: usize = 8;
 
-impl IfOp {
+impl If {
     /// Applies `if !c { a } else { b } = if c { b } else { a }`, if it matches.
     pub fn swap_negated(self, ir: &mut Ir) -> Option<()> {
         let condition = negated(ir, self.condition(ir))?;
@@ -47,18 +47,18 @@ fn negated(ir: &Ir, value: Value) -> Option<Value> {
 }
 
 /// `op` as an if on `condition` or on its negation, and whether it is the former.
-fn related(ir: &Ir, op: Op, condition: Value) -> Option<(IfOp, bool)> {
-    let op = op.cast::<IfOp>(ir)?;
+fn related(ir: &Ir, op: Op, condition: Value) -> Option<(If, bool)> {
+    let op = op.cast::<If>(ir)?;
     let own = op.condition(ir);
     (own == condition || negated(ir, own) == Some(condition) || negated(ir, condition) == Some(own))
         .then_some((op, own == condition))
 }
 
 /// `if c { a } else { b }; if c { x } else { y } = if c { a; x } else { b; y }`
-pub(crate) fn merge_with_previous(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
-    let first = op.previous(rw)?.cast::<IfOp>(rw)?;
+pub(crate) fn merge_with_previous(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
+    let first = op.previous(rw)?.cast::<If>(rw)?;
     let condition = first.condition(rw);
-    let following = |it: &(IfOp, bool)| related(rw, it.0.next(rw)?, condition);
+    let following = |it: &(If, bool)| related(rw, it.0.next(rw)?, condition);
     related(rw, *op, condition)?;
     let mut run: SmallVec<[_; LONG_RUN]> =
         std::iter::successors(Some((first, true)), following).collect();
@@ -69,7 +69,7 @@ pub(crate) fn merge_with_previous(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()>
     let results: Vec<Value> = run.iter().flat_map(|it| it.0.outputs(rw)).collect();
     let types: Types = results.iter().map(|it| it.ty(rw)).collect();
     rw.point = InsertPoint::Before(*first);
-    let merged = IfOp::build(rw, &types, condition);
+    let merged = If::build(rw, &types, condition);
     for holds in [true, false] {
         let parts: SmallVec<[_; 2]> =
             run.iter().map(|&(it, is_same)| (it, it.branch(rw, holds == is_same))).collect();
@@ -86,7 +86,7 @@ pub(crate) fn merge_with_previous(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()>
 
 /// Fills `whole` with the regions in `parts`, each of which belongs to an if and may use the
 /// results of the ifs before it.
-fn concatenate(ir: &mut Ir, parts: &[(IfOp, Region)], whole: Region) {
+fn concatenate(ir: &mut Ir, parts: &[(If, Region)], whole: Region) {
     let (mut known, mut values) = (HashMap::<Value, Value>::new(), Values::new());
     for &(op, region) in parts {
         let Some(block) = region.entry(ir) else { continue };
@@ -112,9 +112,9 @@ fn concatenate(ir: &mut Ir, parts: &[(IfOp, Region)], whole: Region) {
 }
 
 /// `if c { if d { a } } = if c & d { a }`
-pub(crate) fn merge_nested(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn merge_nested(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let (then, otherwise) = (op.then_region(rw), op.else_region(rw));
-    let inner = only_op(then, rw)?.cast::<IfOp>(rw)?;
+    let inner = only_op(then, rw)?.cast::<If>(rw)?;
     (does_nothing(otherwise, rw) && does_nothing(inner.else_region(rw), rw)).then_some(())?;
     // `c & poison` is poison even where `c` would have kept the program from branching on it.
     inner.condition(rw).constant(rw).is_none_or(|it| it.as_bool().is_some()).then_some(())?;
@@ -138,7 +138,7 @@ pub(crate) fn merge_nested(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
         .map(|&(own, a, b)| own.is_none().then(|| select(rw, outer_condition, a, b)))
         .collect();
     let types: Types = op.outputs(rw).types().collect();
-    let merged = IfOp::build(rw, &types, both);
+    let merged = If::build(rw, &types, both);
     let values: Values = outcomes.iter().map(|&(own, a, _)| own.unwrap_or(a)).collect();
     let (inner_then, [new_then, new_else]) =
         (inner.then_region(rw), [0, 1].map(|at| merged.region(rw, at)));
@@ -155,7 +155,7 @@ pub(crate) fn merge_nested(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
 }
 
 /// In each branch the condition is known.
-pub(crate) fn propagate_condition(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn propagate_condition(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let condition = op.condition(rw);
     (condition.single_use(rw).is_none() && condition.constant(rw).is_none()).then_some(())?;
     let mut assume_in = |holds| {
@@ -168,7 +168,7 @@ pub(crate) fn propagate_condition(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()>
 }
 
 /// A result that is one of two values from outside is a select.
-pub(crate) fn hoist_selects(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn hoist_selects(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let (then, otherwise) = (op.then_region(rw), op.else_region(rw));
     let is_outer =
         |(a, b): (Value, Value)| a.region(rw) != Some(then) && b.region(rw) != Some(otherwise);
@@ -197,7 +197,7 @@ pub(crate) fn hoist_selects(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
 }
 
 /// `if c { a } else {} = if c { a }`
-pub(crate) fn drop_empty_else(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn drop_empty_else(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let block = op.else_region(rw).entry(rw).filter(|_| op.outputs(rw).is_empty())?;
     does_nothing(op.else_region(rw), rw).then_some(())?;
     rw.erase_block(block);
@@ -207,7 +207,7 @@ pub(crate) fn drop_empty_else(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
 }
 
 /// `if true { a } else { b } = a`
-pub(crate) fn take_known_branch(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn take_known_branch(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let region = op.branch(rw, op.condition(rw).constant(rw)?.as_bool()?);
     if region.is_empty(rw) {
         rw.erase(op)
@@ -218,7 +218,7 @@ pub(crate) fn take_known_branch(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
 }
 
 /// `if c { true } else { false } = c`, and the other way round it is `!c`.
-pub(crate) fn yield_condition(op: IfOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn yield_condition(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let truth_of = |value: Value| value.constant(rw)?.as_bool();
     let follows = |(result, (a, b)): (Value, (Value, Value))| {
         let holds = truth_of(a).filter(|&a| truth_of(b) == Some(!a) && result.is_used(rw))?;

@@ -11,7 +11,7 @@ type Dimensions = SmallVec<[Dimension; 4]>;
 
 /// A loop that never runs is its initial values, one that runs once is its body, and one that only
 /// yields values from outside is those values.
-pub(crate) fn remove_trivial_for(op: ForOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn remove_trivial_for(op: For, rw: &mut Rewriter<'_>) -> Option<()> {
     let (body, bounds) = (op.body(rw), [op.lower(rw), op.upper(rw), op.step(rw)]);
     let values = match trips(rw, bounds.map(Bound::Dynamic), !op.is_unsigned(rw))? {
         Trips::None => op.inits(rw).to_vec(),
@@ -53,7 +53,7 @@ fn drop_single_trips(b: &mut Builder<'_>, body: Region, loops: &[Dimension]) -> 
     Some(Nest::Loops((0..loops.len()).filter(|&at| !runs_once(at)).map(|at| loops[at]).collect()))
 }
 
-impl ParallelOp {
+impl Parallel {
     /// The lower bound, upper bound and step of each loop, outermost first.
     pub fn dimensions(self, ir: &Ir) -> impl Iterator<Item = [Value; 3]> {
         let bounds = self.lowers(ir).zip(self.uppers(ir)).zip(self.steps(ir));
@@ -71,7 +71,7 @@ impl ParallelOp {
     }
 }
 
-impl ReduceOp {
+impl Reduce {
     /// Puts the reductions in the op's place, to combine its operands with the values `so_far`, and
     /// returns what they give.
     pub fn inline(self, ir: &mut Ir, so_far: &[Value]) -> Values {
@@ -86,13 +86,13 @@ impl ReduceOp {
 }
 
 /// A parallel nest needs no loop that runs once, and with one that never runs is its initial values.
-pub(crate) fn remove_trivial_parallel(op: ParallelOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn remove_trivial_parallel(op: Parallel, rw: &mut Rewriter<'_>) -> Option<()> {
     let loops: Dimensions = op.dimensions(rw).map(|it| it.map(Bound::Dynamic)).collect();
     let (body, inits) = (op.body(rw), op.inits(rw).to_vec());
     match drop_single_trips(rw, body, &loops)? {
         Nest::NeverRuns => rw.replace(op, &inits),
         Nest::Loops(loops) if loops.is_empty() => {
-            let (block, reduce) = (block_of(body, rw), terminator_of::<ReduceOp>(body, rw));
+            let (block, reduce) = (block_of(body, rw), terminator_of::<Reduce>(body, rw));
             rw.inline_block(block, InsertPoint::Before(*op), &[]);
             let results = reduce.inline(rw, &inits);
             rw.replace(op, &results);
@@ -106,9 +106,9 @@ pub(crate) fn remove_trivial_parallel(op: ParallelOp, rw: &mut Rewriter<'_>) -> 
 }
 
 /// A parallel nest around another, whose bounds do not depend on it, is one nest.
-pub(crate) fn merge_nested_parallel(op: ParallelOp, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (body, inner) = (op.body(rw), only_op(op.body(rw), rw)?.cast::<ParallelOp>(rw)?);
-    let reduces = |it: ParallelOp| !it.inits(rw).is_empty();
+pub(crate) fn merge_nested_parallel(op: Parallel, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (body, inner) = (op.body(rw), only_op(op.body(rw), rw)?.cast::<Parallel>(rw)?);
+    let reduces = |it: Parallel| !it.inits(rw).is_empty();
     if reduces(op) || reduces(inner) || inner.operands(rw).any(|it| it.region(rw) == Some(body)) {
         return None;
     }
@@ -122,7 +122,7 @@ pub(crate) fn merge_nested_parallel(op: ParallelOp, rw: &mut Rewriter<'_>) -> Op
 }
 
 /// A bound that is constant is a number in the op.
-pub(crate) fn embed_constant_bounds(op: ForallOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn embed_constant_bounds(op: Forall, rw: &mut Rewriter<'_>) -> Option<()> {
     let embedded =
         |it: Bound| it.constant(rw).filter(|&number| number != DYNAMIC).map_or(it, Bound::Static);
     op.dimensions(rw).flatten().find(|&it| embedded(it) != it)?;
@@ -132,7 +132,7 @@ pub(crate) fn embed_constant_bounds(op: ForallOp, rw: &mut Rewriter<'_>) -> Opti
 }
 
 /// A shared tensor that no thread writes is its initial value.
-pub(crate) fn drop_unwritten_tensors(op: ForallOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn drop_unwritten_tensors(op: Forall, rw: &mut Rewriter<'_>) -> Option<()> {
     (!op.shared(rw).is_empty() && op.combines_nothing(rw)).then_some(())?;
     let (block, rank, shared) = (block_of(op.body(rw), rw), op.rank(rw), op.shared(rw).to_vec());
     for (at, &tensor) in shared.iter().enumerate() {
@@ -148,7 +148,7 @@ pub(crate) fn drop_unwritten_tensors(op: ForallOp, rw: &mut Rewriter<'_>) -> Opt
 
 /// Threads that are not mapped to a device need no loop that runs once, and with one that never
 /// runs leave the shared tensors as they are.
-pub(crate) fn remove_trivial_forall(op: ForallOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn remove_trivial_forall(op: Forall, rw: &mut Rewriter<'_>) -> Option<()> {
     op.mapping(rw).is_none_or(<[_]>::is_empty).then_some(())?;
     let (body, loops) = (op.body(rw), op.dimensions(rw).collect::<Dimensions>());
     let runs_once = loops.iter().all(|&it| trips(rw, it, true) == Some(Trips::One));
@@ -170,7 +170,7 @@ pub(crate) fn remove_trivial_forall(op: ForallOp, rw: &mut Rewriter<'_>) -> Opti
 }
 
 /// The variable of a loop that runs once is its lower bound.
-pub(crate) fn replace_fixed_variable(op: ForallOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn replace_fixed_variable(op: Forall, rw: &mut Rewriter<'_>) -> Option<()> {
     let loops = op.body(rw).arguments(rw).zip(op.dimensions(rw));
     let fixed: SmallVec<[_; 2]> = loops
         .filter(|&(variable, it)| variable.is_used(rw) && trips(rw, it, true) == Some(Trips::One))

@@ -10,7 +10,7 @@ use crate::cf::conditions::{Uses, assume, truth};
 use crate::scf::*;
 
 /// The condition is true where it is passed to `after`.
-pub(crate) fn propagate_condition(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn propagate_condition(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let test = op.condition_op(rw);
     let passed = test.values(rw).zip(op.after(rw).arguments(rw));
     let copies = passed.filter(|it| it.0 == test.condition(rw));
@@ -19,7 +19,7 @@ pub(crate) fn propagate_condition(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<
 }
 
 /// In `after`, the comparison that is the condition holds, and its opposite does not.
-pub(crate) fn propagate_comparison(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn propagate_comparison(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let test = op.condition_op(rw);
     let known = test.condition(rw).defined_by::<CmpI>(rw)?;
     let outcome = |value: Value, Use { op: user, position }: Use| {
@@ -45,7 +45,7 @@ pub(crate) fn propagate_comparison(op: WhileOp, rw: &mut Rewriter<'_>) -> Option
 }
 
 /// A loop that passes the arguments of `before` on in another order passes them in their own.
-pub(crate) fn align_arguments(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn align_arguments(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let (test, before) = (op.condition_op(rw), block_of(op.before(rw), rw));
     let (values, arguments) = (test.values(rw), before.arguments(rw));
     (values.len() == arguments.len() && values.clone().ne(arguments.clone())).then_some(())?;
@@ -72,9 +72,9 @@ pub(crate) fn align_arguments(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<()> 
 }
 
 /// What `before` does last, and only if the loop goes on, can be done first in `after`.
-pub(crate) fn move_if_down(op: WhileOp, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(crate) fn move_if_down(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let (test, before, after) = (op.condition_op(rw), op.before(rw), block_of(op.after(rw), rw));
-    let guarded = test.previous(rw)?.cast::<IfOp>(rw)?;
+    let guarded = test.previous(rw)?.cast::<If>(rw)?;
     let (then, otherwise) = (guarded.then_region(rw), guarded.else_region(rw));
     (guarded.condition(rw) == test.condition(rw) && does_nothing(otherwise, rw)).then_some(())?;
 

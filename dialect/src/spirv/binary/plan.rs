@@ -94,7 +94,7 @@ fn plans() -> &'static Plans {
     PLANS.get_or_init(|| {
         let irregular = [
             (Constant::def(), Plan::Constant),
-            (EXTConstantCompositeReplicate::def(), Plan::Replicate),
+            (ConstantCompositeReplicateEXT::def(), Plan::Replicate),
             (Undef::def(), Plan::Undef),
             (AddressOf::def(), Plan::Reference),
             (ReferenceOf::def(), Plan::Reference),

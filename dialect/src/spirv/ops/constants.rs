@@ -34,7 +34,7 @@ define_ops! {
     }
 
     /// A composite constant whose elements, at some depth, are all `value`.
-    pub struct EXTConstantCompositeReplicate = "spirv.EXT.ConstantCompositeReplicate" {
+    pub struct ConstantCompositeReplicateEXT = "spirv.EXT.ConstantCompositeReplicate" {
         results: { replicated_constant: COMPOSITE },
         attributes: { value: AnyAttr },
         format: "` ` `[` $value `]` `:` type($replicated_constant) attr-dict",
@@ -66,7 +66,7 @@ impl Constant {
     }
 }
 
-impl EXTConstantCompositeReplicate {
+impl ConstantCompositeReplicateEXT {
     /// Makes the constant of type `ty` that is full of `value`, if `ty` has elements of its type.
     pub fn try_build(b: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Self> {
         let own = type_of_value(b, value)?;
@@ -237,7 +237,7 @@ fn check_count(expected: u64, found: u64) -> Result<(), String> {
     }
 }
 
-fn verify_replicate(op: EXTConstantCompositeReplicate, ir: &Ir) -> Result {
+fn verify_replicate(op: ConstantCompositeReplicateEXT, ir: &Ir) -> Result {
     let (own, ty) = (type_of_value(ir, op.value(ir)), op.replicated_constant(ir).ty(ir));
     let own = own.ok_or_else(|| op.bare_error(ir, "unknown value attribute type"))?;
     if first_elements(ir, ty).any(|ty| ty == own) {

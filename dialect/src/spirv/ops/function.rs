@@ -2,7 +2,7 @@
 
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Call, FunctionLike, Signature};
+use tessir_engine::interfaces::{CallLike, FunctionLike, Signature};
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{Enum, Flags, Ir, Op, OpState, OpView, Result, Type, define_ops};
 
@@ -45,7 +45,7 @@ define_ops! {
         options: { arg_attrs: DictionaryArrayAttr, res_attrs: DictionaryArrayAttr },
         format: "$callee `(` $arguments `)` attr-dict `:` functional-type($arguments, results)",
         traits: [IN_FUNCTION],
-        interfaces: [Call::DIRECT],
+        interfaces: [CallLike::DIRECT],
         opcode: opcode::FunctionCall,
         verify_symbol_uses: verify_call,
     }

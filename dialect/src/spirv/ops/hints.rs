@@ -9,7 +9,7 @@ define_ops! {
     pub(super) const OPS;
 
     /// Promises that `condition` is true.
-    pub struct KHRAssumeTrue = "spirv.KHR.AssumeTrue" {
+    pub struct AssumeTrueKHR = "spirv.KHR.AssumeTrue" {
         operands: { condition: BOOL },
         format: "$condition attr-dict",
         traits: [],

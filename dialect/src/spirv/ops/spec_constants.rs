@@ -10,7 +10,7 @@ use tessir_engine::{
 
 use super::fields::*;
 use super::scope::{IN_FUNCTION, IN_MODULE};
-use super::{Constant, EXTConstantCompositeReplicate};
+use super::{Constant, ConstantCompositeReplicateEXT};
 use crate::spirv::constraints::SPIRV_TYPE;
 use crate::spirv::instructions::Global;
 use crate::spirv::opcode;
@@ -41,7 +41,7 @@ define_ops! {
     }
 
     /// A composite whose elements are all `constituent`.
-    pub struct EXTSpecConstantCompositeReplicate = "spirv.EXT.SpecConstantCompositeReplicate" {
+    pub struct SpecConstantCompositeReplicateEXT = "spirv.EXT.SpecConstantCompositeReplicate" {
         attributes: { ty as "type": TypeAttr, sym_name: SymbolNameAttr, constituent: SymbolRefAttr },
         traits: [IN_MODULE, Symbol],
         opcode: opcode::SpecConstantCompositeReplicateEXT,
@@ -121,13 +121,13 @@ pub fn spec_constant_type(op: Op, ir: &Ir) -> Option<Type> {
     } else if let Some(global) = op.cast::<Global>(ir) {
         Some(global.ty(ir))
     } else {
-        Some(op.cast::<EXTSpecConstantCompositeReplicate>(ir)?.ty(ir))
+        Some(op.cast::<SpecConstantCompositeReplicateEXT>(ir)?.ty(ir))
     }
 }
 
 /// Whether `op` gives a constant, or the value of a specialization constant.
 pub(super) fn is_constant(op: Op, ir: &Ir) -> bool {
-    op.is::<Constant>(ir) || op.is::<EXTConstantCompositeReplicate>(ir) || op.is::<ReferenceOf>(ir)
+    op.is::<Constant>(ir) || op.is::<ConstantCompositeReplicateEXT>(ir) || op.is::<ReferenceOf>(ir)
 }
 
 fn parse_scalar(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -214,7 +214,7 @@ fn parse_replicate(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     parse_of_parts(p, state, "constituent", parse_as::<FlatSymbolRefAttr>)
 }
 
-fn print_replicate(op: EXTSpecConstantCompositeReplicate, p: &mut OpPrinter<'_>) {
+fn print_replicate(op: SpecConstantCompositeReplicateEXT, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     print_of_parts(p, op.sym_name(ir), &[op.constituent(ir)], op.ty(ir));
 }
@@ -249,12 +249,12 @@ fn verify_constituents(op: SpecConstantComposite, ir: &Ir, symbols: &SymbolTable
     })
 }
 
-fn verify_replicate(op: EXTSpecConstantCompositeReplicate, ir: &Ir) -> Result {
+fn verify_replicate(op: SpecConstantCompositeReplicateEXT, ir: &Ir) -> Result {
     as_composite(*op, ir, op.ty(ir)).map(drop)
 }
 
 fn verify_replicated(
-    op: EXTSpecConstantCompositeReplicate,
+    op: SpecConstantCompositeReplicateEXT,
     ir: &Ir,
     symbols: &SymbolTable,
 ) -> Result {

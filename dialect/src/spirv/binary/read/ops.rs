@@ -242,7 +242,7 @@ impl FunctionReader<'_, '_> {
             Form::GraphConstant(number) => self
                 .tentatively(|it| Some(*GraphConstant::build(&mut it.builder, ty, number as i32))),
             Form::Replicate(value) => self.tentatively(|it| {
-                Some(*EXTConstantCompositeReplicate::build(&mut it.builder, ty, value))
+                Some(*ConstantCompositeReplicateEXT::build(&mut it.builder, ty, value))
             }),
             Form::SpecOperation => {
                 self.tentatively(|it| it.spec_operation(ty, declaration.instruction))

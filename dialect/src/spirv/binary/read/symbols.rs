@@ -265,7 +265,7 @@ impl Declarations<'_> {
                 Form::SpecComposite => {
                     *SpecConstantComposite::build(&mut builder, ty, name, &arguments()?)
                 }
-                Form::SpecReplicate => *EXTSpecConstantCompositeReplicate::build(
+                Form::SpecReplicate => *SpecConstantCompositeReplicateEXT::build(
                     &mut builder,
                     ty,
                     name,

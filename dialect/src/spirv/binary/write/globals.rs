@@ -235,7 +235,7 @@ impl<'a> Globals<'a> {
         } else if let Some(composite) = op.cast::<SpecConstantComposite>(ir) {
             operands = self.ids_of_attrs(composite.constituents(ir))?;
             (opcode::SpecConstantComposite, Some(composite.ty(ir)))
-        } else if let Some(composite) = op.cast::<EXTSpecConstantCompositeReplicate>(ir) {
+        } else if let Some(composite) = op.cast::<SpecConstantCompositeReplicateEXT>(ir) {
             operands = self.ids_of_attrs(&[composite.constituent(ir)])?;
             (opcode::SpecConstantCompositeReplicateEXT, Some(composite.ty(ir)))
         } else if let Some(global) = op.cast::<Global>(ir) {
