@@ -30,7 +30,7 @@ mod types;
 mod verify;
 
 pub use attributes::*;
-pub use context::{Context, ContextOptions};
+pub use context::{Context, ContextOptions, Footprint};
 pub use depth::{MAX_NESTING, recurse};
 pub use diagnostic::*;
 pub use ir::*;

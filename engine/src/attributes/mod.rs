@@ -142,7 +142,7 @@ impl Attr {
     ///
     /// # Panics
     ///
-    /// If the attribute belongs to another context.
+    /// If the attribute belongs to another context, or was [swept](Context::sweep).
     #[inline]
     pub fn kind(self, cx: &Context) -> &AttrKind<'_> {
         cx.storage.attr_kind(self)
@@ -179,6 +179,12 @@ impl From<Type> for Element {
 impl From<Attr> for Element {
     fn from(attr: Attr) -> Self {
         Self::Attr(attr)
+    }
+}
+
+impl From<Location> for Element {
+    fn from(location: Location) -> Self {
+        Self::Location(location)
     }
 }
 

@@ -7,11 +7,13 @@
 mod parallel;
 mod registry;
 mod storage;
+mod sweep;
 mod uniquer;
 
 use std::sync::Arc;
 
 pub(crate) use storage::Contents;
+pub use sweep::Footprint;
 pub(crate) use uniquer::Id;
 
 use crate::builtin;
@@ -22,7 +24,8 @@ use storage::Storage;
 /// Registered dialects, and uniqued types and attributes.
 ///
 /// A clone is cheap and shares the original's types and attributes. Dialects and options are
-/// copied, so set them up before making modules.
+/// copied, so set them up before making modules. Types and attributes stay until the last clone
+/// and module is dropped, or until a [`sweep`](Self::sweep).
 #[derive(Clone)]
 pub struct Context {
     pub(crate) storage: Arc<Storage>,

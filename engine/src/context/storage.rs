@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU8, AtomicU32, Ordering};
 use bumpalo_herd::Herd;
 use foldhash::fast::RandomState;
 
+use super::sweep::{Footprint, Survivors};
 use super::uniquer::{Id, Stamp, Uniquer};
 use crate::attributes::{Attr, AttrKind, Element};
 use crate::types::{Type, TypeKind};
@@ -64,36 +65,75 @@ pub(crate) struct Storage {
     hasher: RandomState,
     /// The union of the contents of everything interned.
     contents: AtomicU8,
-    _stamp: Stamp,
+    stamp: Stamp,
 }
 
 impl Default for Storage {
     fn default() -> Self {
         let (stamp, hasher) = (Stamp::claim(), RandomState::default());
         let tables = TablesAndPayloads::new(Herd::new(), |herd| {
-            let types = TypeKind::universal().map(|kind| {
+            let types = TypeKind::universal().enumerate().map(|(index, kind)| {
                 let entry = TypeEntry { kind, contents: Contents::NONE, body: AtomicU32::new(0) };
-                (hasher.hash_one(kind), entry)
+                (Id::universal(index), hasher.hash_one(kind), entry)
             });
-            let attrs = AttrKind::universal().map(|kind| {
-                (hasher.hash_one(kind), AttrEntry { kind, contents: kind.own_contents() })
+            let attrs = AttrKind::universal().enumerate().map(|(index, kind)| {
+                let entry = AttrEntry { kind, contents: kind.own_contents() };
+                (Id::universal(index), hasher.hash_one(kind), entry)
             });
             Tables {
-                types: Uniquer::new(herd, &stamp, types),
-                attrs: Uniquer::new(herd, &stamp, attrs),
+                types: Uniquer::new(herd, &stamp, Vec::new(), |_| types.collect()),
+                attrs: Uniquer::new(herd, &stamp, Vec::new(), |_| attrs.collect()),
             }
         });
-        Self { tables, hasher, contents: AtomicU8::new(0), _stamp: stamp }
+        Self { tables, hasher, contents: AtomicU8::new(0), stamp }
     }
 }
 
 #[cold]
 #[track_caller]
 fn foreign(what: &str) -> ! {
-    panic!("this {what} belongs to another context")
+    panic!("this {what} belongs to another context, or was swept")
 }
 
 impl Storage {
+    /// A storage with copies of the survivors under the ids that they have here, and nothing else.
+    pub(super) fn keeping(&self, survivors: &Survivors) -> Self {
+        let stamp = self.stamp.claim_next();
+        let (old_types, old_attrs) =
+            self.tables.with_dependent(|_, old| (old.types.old_ids(), old.attrs.old_ids()));
+        let tables = TablesAndPayloads::new(Herd::new(), |herd| Tables {
+            types: Uniquer::new(herd, &stamp, old_types, |bump| {
+                let copy = |(&ty, body): (&Type, &Option<Type>)| {
+                    let TypeEntry { kind, contents, .. } = *self.type_entry(ty);
+                    let body = AtomicU32::new(body.map_or(0, |body| body.0.bits()));
+                    (
+                        ty.0,
+                        self.hash(&kind),
+                        TypeEntry { kind: kind.copy_into(bump), contents, body },
+                    )
+                };
+                survivors.types.iter().map(copy).collect()
+            }),
+            attrs: Uniquer::new(herd, &stamp, old_attrs, |bump| {
+                let copy = |&attr: &Attr| {
+                    let AttrEntry { kind, contents } = *self.attr_entry(attr);
+                    (attr.0, self.hash(&kind), AttrEntry { kind: kind.copy_into(bump), contents })
+                };
+                survivors.attrs.iter().map(copy).collect()
+            }),
+        });
+        let contents = AtomicU8::new(self.contents().0);
+        Self { tables, hasher: self.hasher.clone(), contents, stamp }
+    }
+
+    pub(super) fn footprint(&self) -> Footprint {
+        self.tables.with_dependent(|_, Tables { types, attrs }| Footprint {
+            types: types.len(),
+            attrs: attrs.len(),
+            bytes: types.bytes() + attrs.bytes(),
+        })
+    }
+
     #[inline]
     fn type_entry(&self, ty: Type) -> &TypeEntry<'_> {
         let entry = self.tables.with_dependent(|_, tables| tables.types.get(ty.0).map(|e| e as _));

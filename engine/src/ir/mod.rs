@@ -19,6 +19,7 @@ mod builder;
 mod clone;
 mod components;
 mod edit;
+mod elements;
 mod entities;
 mod layout;
 mod op;

@@ -120,7 +120,7 @@ impl Type {
     ///
     /// # Panics
     ///
-    /// If the type belongs to another context.
+    /// If the type belongs to another context, or was [swept](Context::sweep).
     #[inline]
     pub fn kind(self, cx: &Context) -> &TypeKind<'_> {
         cx.storage.type_kind(self)

@@ -9,6 +9,7 @@ mod handles;
 mod parallel;
 mod passes;
 mod rewriting;
+mod sweep;
 mod toy;
 mod verifier;
 

@@ -1,0 +1,125 @@
+//! Freeing the types and attributes that nothing uses any more.
+//!
+//! A sweep copies what is in use to a new storage, under the same ids, and moves the context and
+//! its modules there. The old storage is not changed, so a sweep needs no lock, waits for no other
+//! thread, and cannot harm a module that it was not told about.
+//!
+//! No cache has to be cleared. A thread's recently interned ids count only if the table confirms
+//! them, the caches of the parser, printer, verifier and rewriter last for one call that borrows
+//! the module, and declarations hold only handles that are valid in every context.
+
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::{Context, Id};
+use crate::attributes::{Attr, AttrKind, Element};
+use crate::ir::Module;
+use crate::types::{Type, TypeKind};
+
+/// How much a [`Context`] holds.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Footprint {
+    /// The number of types.
+    pub types: usize,
+    /// The number of attributes.
+    pub attrs: usize,
+    /// About how much memory they take.
+    pub bytes: usize,
+}
+
+impl Context {
+    /// Frees the types and attributes that none of `modules` uses.
+    ///
+    /// Handles to the others stay valid. Reading a swept one panics, in release builds too. A
+    /// handle has only 32 bits, so it can be given out again, but not before 62 more sweeps, less
+    /// one for each other live context.
+    ///
+    /// What is kept is copied, so a host that keeps much sweeps only when the
+    /// [`footprint`](Self::footprint) has, say, doubled.
+    ///
+    /// A module that is left out is unharmed, and so is a clone of this context. They go on
+    /// together as another context, whose memory is freed with the last of them. Modules of
+    /// another context are skipped.
+    ///
+    /// ```
+    /// use tessir_engine::{Attr, Context, Module};
+    ///
+    /// let mut cx = Context::new();
+    /// let mut module = Module::parse(&cx, b"module @kept {}", &Default::default())?;
+    /// let before = cx.footprint().attrs;
+    /// Attr::string(&cx, "garbage");
+    ///
+    /// cx.sweep([&mut module]);
+    /// assert!(cx.footprint().attrs <= before);
+    /// assert!(module.to_string().contains("@kept"));
+    /// # Ok::<(), tessir_engine::Error>(())
+    /// ```
+    pub fn sweep<'m>(&mut self, modules: impl IntoIterator<Item = &'m mut Module>) {
+        self.sweep_keeping(modules, []);
+    }
+
+    /// Like [`sweep`](Self::sweep), but also keeps `handles`: those that the caller holds outside
+    /// any module, in [`Components`](crate::Components) for one.
+    pub fn sweep_keeping<'m>(
+        &mut self,
+        modules: impl IntoIterator<Item = &'m mut Module>,
+        handles: impl IntoIterator<Item = Element>,
+    ) {
+        let is_own = |module: &&mut Module| module.shares_storage_with(self);
+        let modules: Vec<_> = modules.into_iter().filter(is_own).collect();
+
+        let mut survivors = Survivors::default();
+        universal_elements().chain(handles).for_each(|element| survivors.add(self, element));
+        for module in &modules {
+            module.for_each_element(|element| survivors.add(self, element));
+        }
+
+        self.storage = Arc::new(self.storage.keeping(&survivors));
+        for module in modules {
+            module.context_mut().storage = self.storage.clone();
+        }
+    }
+
+    /// How much this context holds, together with its clones.
+    pub fn footprint(&self) -> Footprint {
+        self.storage.footprint()
+    }
+}
+
+fn universal_elements() -> impl Iterator<Item = Element> {
+    let types = (0..TypeKind::universal().count()).map(|index| Type(Id::universal(index)).into());
+    let attrs = (0..AttrKind::universal().count()).map(|index| Attr(Id::universal(index)).into());
+    types.chain(attrs)
+}
+
+/// Some types and attributes, with all that they hold.
+#[derive(Default)]
+pub(super) struct Survivors {
+    /// Each with the body that it had when it was added, since another thread can set one.
+    pub types: HashMap<Type, Option<Type>>,
+    pub attrs: HashSet<Attr>,
+    pending: Vec<Element>,
+}
+
+impl Survivors {
+    fn add(&mut self, cx: &Context, root: Element) {
+        self.pending.push(root);
+        while let Some(element) = self.pending.pop() {
+            match element {
+                Element::Location(location) => self.pending.push(location.anchor().into()),
+                Element::Attr(attr) if self.attrs.insert(attr) => {
+                    attr.kind(cx).for_each_child(|child| self.pending.push(child));
+                }
+                Element::Type(ty) if !self.types.contains_key(&ty) => {
+                    let body = ty.body(cx);
+                    self.types.insert(ty, body);
+                    self.pending.extend(body.map(Element::Type));
+                    ty.kind(cx).for_each_child(|child| self.pending.push(child));
+                }
+                Element::Attr(_) | Element::Type(_) => {}
+            }
+        }
+    }
+}
