@@ -44,6 +44,10 @@ impl Casts {
         }
     }
 
+    pub fn contains(&self, op: Op) -> bool {
+        self.directions.contains(op)
+    }
+
     /// The cast that makes `value`, if it is one of these.
     fn maker(&self, ir: &Ir, value: Value) -> Option<Op> {
         value.defining_op(ir).filter(|&op| self.directions.contains(op))

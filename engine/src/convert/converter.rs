@@ -10,28 +10,49 @@ use crate::ops::Flags;
 use crate::types::Type;
 
 /// A [`Builder`] just before the matched op, to which it dereferences, that knows what values and
-/// types become. Its own `replace` and `erase` allow for a change of type.
-pub struct Converter<'a> {
+/// types become. Its own `replace` and `erase` allow for a change of type, and for the matched op
+/// they take effect when the pattern returns.
+pub struct Converter<'a, S = ()> {
+    /// The conversion's [`state`](super::Conversion::state).
+    pub state: &'a mut S,
     builder: Builder<'a>,
     types: &'a TypeConverter,
     casts: &'a mut Casts,
-    /// What the IR's count of changes is for as long as only casts have been made.
-    clean_count: u64,
+    /// The op that the pattern is for. It stays until the driver has accepted the new ops.
+    matched: Option<Op>,
+    replacement: Option<Replacement>,
 }
 
-impl<'a> Converter<'a> {
+/// What a pattern wants done with its op.
+enum Replacement {
+    Values(Values),
+    Nothing,
+}
+
+impl<'a, S> Converter<'a, S> {
     pub(super) fn new(
         ir: &'a mut Ir,
         op: Op,
         types: &'a TypeConverter,
         casts: &'a mut Casts,
+        state: &'a mut S,
     ) -> Self {
-        Self { clean_count: ir.change_count(), builder: Builder::before(ir, op), types, casts }
+        let builder = Builder::before(ir, op);
+        Self { state, builder, types, casts, matched: Some(op), replacement: None }
     }
 
-    /// Whether the pattern has done more than ask for converted values.
-    pub(super) fn has_changed(&self) -> bool {
-        self.change_count() != self.clean_count
+    /// Replaces or erases the matched op, if the pattern asked for that.
+    pub(super) fn commit(&mut self) {
+        match (self.matched.take(), self.replacement.take()) {
+            (Some(op), Some(Replacement::Values(values))) => self.replace(op, &values),
+            (Some(op), Some(Replacement::Nothing)) => self.erase(op),
+            _ => {}
+        }
+    }
+
+    /// Whether `op` is one of the casts that this conversion has made.
+    pub(super) fn is_own_cast(&self, op: Op) -> bool {
+        self.casts.contains(op)
     }
 
     /// The conversion's type converter.
@@ -45,6 +66,7 @@ impl<'a> Converter<'a> {
     }
 
     /// What stands for `value` in converted code.
+    #[inline]
     pub fn converted(&mut self, value: Value) -> Outcome<Value> {
         let ty = self.converted_type(value)?;
         Ok(self.converted_to(value, ty))
@@ -74,17 +96,14 @@ impl<'a> Converter<'a> {
         if let Some(known) = self.casts.origin(self, value, ty).or_else(shared) {
             return known;
         }
-        let before = self.change_count();
-        let cast = match self.point_after(value) {
+        match self.point_after(value) {
             Some(at) => {
                 let cast = self.cast(at, &[value], ty, Direction::Target);
                 self.casts.shared.insert(value, cast);
                 cast
             }
             None => self.cast(self.point, &[value], ty, Direction::Target),
-        };
-        self.clean_count += self.change_count() - before;
-        cast
+        }
     }
 
     /// Replaces the results of `op` with `values`, of any types, and erases it. Results whose types
@@ -96,6 +115,10 @@ impl<'a> Converter<'a> {
     #[track_caller]
     pub fn replace(&mut self, op: impl Into<Op>, values: &[Value]) {
         let op = op.into();
+        if self.matched == Some(op) {
+            self.replacement = Some(Replacement::Values(values.into()));
+            return;
+        }
         let results = op.results(self).to_vec();
         let (is_complete, mut values) = (results.len() == values.len(), values.iter());
         for old in results {
@@ -123,6 +146,10 @@ impl<'a> Converter<'a> {
     /// Erases `op`. Until they are converted too, its users get values that are cast from nothing.
     pub fn erase(&mut self, op: impl Into<Op>) {
         let op = op.into();
+        if self.matched == Some(op) {
+            self.replacement = Some(Replacement::Nothing);
+            return;
+        }
         for result in op.results(self).to_vec() {
             self.hand_over_uses(result, InsertPoint::Before(op));
         }
@@ -160,7 +187,7 @@ impl<'a> Converter<'a> {
     }
 }
 
-impl<'a> Deref for Converter<'a> {
+impl<'a, S> Deref for Converter<'a, S> {
     type Target = Builder<'a>;
 
     #[inline]
@@ -169,7 +196,7 @@ impl<'a> Deref for Converter<'a> {
     }
 }
 
-impl DerefMut for Converter<'_> {
+impl<S> DerefMut for Converter<'_, S> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.builder

@@ -4,13 +4,17 @@
 //! [`ConversionPatterns`]. A pattern is a function of a typed op and a [`Converter`], and gives a
 //! [`Reason`] if it does not apply.
 //!
-//! Every change happens at once and is never undone, so **a pattern changes nothing before it is
-//! sure**. Where a converted value meets an op that is not converted, or the reverse, a
+//! New ops are taken back if their pattern gives up, or if the target refuses one that no pattern
+//! converts. Nothing else is undone, so **a pattern only adds ops until it is sure**.
+//!
+//! Where a converted value meets an op that is not converted, or the reverse, a
 //! `builtin.unrealized_conversion_cast` keeps the types right. Those that cancel go at the end.
 
+mod agenda;
 mod casts;
 mod converter;
 mod driver;
+mod folds;
 mod patterns;
 mod reason;
 mod signatures;

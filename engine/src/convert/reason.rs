@@ -17,9 +17,15 @@ pub struct Reason {
     text: Cow<'static, str>,
     /// The type that has no conversion. It is printed only if the reason is reported.
     ty: Option<Type>,
+    pub(super) is_error: bool,
 }
 
 impl Reason {
+    /// A reason that is reported as an error of its own, instead of as a note.
+    pub fn error(text: impl Into<Cow<'static, str>>) -> Self {
+        Self { text: text.into(), ty: None, is_error: true }
+    }
+
     /// This, as the reason why `ty` has no conversion. It goes on naming a part of `ty` if it does.
     pub(super) fn about(self, ty: Type) -> Self {
         Self { ty: self.ty.or(Some(ty)), ..self }
@@ -36,12 +42,12 @@ impl Reason {
 
 impl From<&'static str> for Reason {
     fn from(text: &'static str) -> Self {
-        Self { text: text.into(), ty: None }
+        Self { text: text.into(), ty: None, is_error: false }
     }
 }
 
 impl From<String> for Reason {
     fn from(text: String) -> Self {
-        Self { text: text.into(), ty: None }
+        Self { text: text.into(), ty: None, is_error: false }
     }
 }

@@ -11,7 +11,7 @@ use crate::types::Types;
 
 /// Each of these changes nothing if it fails. Branches, calls and returns need patterns of their
 /// own, such as [`retype`].
-impl Converter<'_> {
+impl<S> Converter<'_, S> {
     /// Converts the arguments of each block of `region`, and erases those that become nothing.
     pub fn convert_region(&mut self, region: Region) -> Outcome {
         let blocks: SmallVec<[Block; 4]> = region.blocks(self).collect();
@@ -79,7 +79,7 @@ impl Converter<'_> {
 
 /// The pattern for an op that stays what it is, with converted operands, results, block arguments
 /// and signature. It suits functions, calls, returns, branches and structured control flow.
-pub fn retype(op: impl Into<Op>, rw: &mut Converter<'_>) -> Outcome {
+pub fn retype<S>(op: impl Into<Op>, rw: &mut Converter<'_, S>) -> Outcome {
     let (op, types) = (op.into(), rw.types());
     if types.has_legal_types(rw, op) {
         return Err("none of its types has to change".into());

@@ -37,6 +37,8 @@ pub(super) type Materialization =
 pub struct TypeConverter {
     rules: Vec<Rule>,
     cache: RefCell<HashMap<Type, Converted>>,
+    /// The context of the types in the cache, once a conversion has run.
+    context: Option<Context>,
     pub(super) to_source: Vec<Materialization>,
     pub(super) to_target: Vec<Materialization>,
 }
@@ -48,7 +50,7 @@ impl TypeConverter {
         &mut self,
         rule: impl Fn(Type, &Context, &TypeConverter) -> Option<Converted> + Send + 'static,
     ) -> &mut Self {
-        self.forget();
+        self.cache.get_mut().clear();
         self.rules.push(Box::new(rule));
         self
     }
@@ -73,9 +75,12 @@ impl TypeConverter {
         self
     }
 
-    /// Empties the cache, whose types belong to one context.
-    pub(super) fn forget(&mut self) {
-        self.cache.get_mut().clear();
+    /// Empties the cache, unless its types belong to `cx`.
+    pub(super) fn enter(&mut self, cx: &Context) {
+        if !self.context.as_ref().is_some_and(|known| known.shares_storage_with(cx)) {
+            self.cache.get_mut().clear();
+            self.context = Some(cx.clone());
+        }
     }
 
     /// What `ty` becomes.
@@ -95,7 +100,11 @@ impl TypeConverter {
     }
 
     /// The one type that `ty` becomes.
+    #[inline]
     pub fn convert_one(&self, cx: &Context, ty: Type) -> Outcome<Type> {
+        if let Some(&Converted::To(new)) = self.cache.borrow().get(&ty) {
+            return Ok(new);
+        }
         match self.convert(cx, ty) {
             Converted::To(new) => Ok(new),
             Converted::Nothing => Err(Reason::from("its values are dropped").about(ty)),

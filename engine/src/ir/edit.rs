@@ -148,6 +148,16 @@ impl Ir {
         }
     }
 
+    /// Makes `op` an op of another kind, with none of its declared attributes set. It keeps its
+    /// handle, its place, and its operands, results, regions and discardable attributes.
+    pub fn set_kind(&mut self, op: impl Into<Op>, def: &'static crate::ops::OpDef) {
+        let op = op.into();
+        (0..op.def(self).slot_count()).for_each(|slot| self.set_declared_attr(op, slot, None));
+        let (arena, index) = self.locate_mut(op);
+        arena.ops[index].def = def;
+        self.touch(op);
+    }
+
     /// Changes a value's type, and nothing about its users.
     #[track_caller]
     pub fn set_type(&mut self, value: Value, ty: Type) {

@@ -1,8 +1,44 @@
-//! Building functions in parallel.
+//! Building and changing functions in parallel.
+
+use hashbrown::HashMap;
 
 use super::{Arena, Block, Builder, InsertPoint, Ir, MAX_ARENAS, Op};
 
 impl Ir {
+    /// Runs `change` on each of `ops` in parallel, and returns what it gives, in the same order.
+    /// The ops are isolated, and none contains another.
+    ///
+    /// `change` can change its op and all in it, and read the ops around it. This thread lends it
+    /// `scratch`, and each worker has a default one.
+    pub fn change_in_parallel<S: Default, R: Send>(
+        &mut self,
+        ops: &[Op],
+        scratch: &mut S,
+        change: impl Fn(&mut Ir, &mut S, Op) -> R + Sync,
+    ) -> Vec<R> {
+        let (mut jobs, mut job_of_arena) = (Vec::<(u32, Vec<usize>)>::new(), HashMap::new());
+        let mut results = Vec::with_capacity(ops.len());
+        for (position, &op) in ops.iter().enumerate() {
+            if op.parent(self).is_some_and(|parent| self.can_lend(op, parent)) {
+                let job = *job_of_arena.entry(op.arena_number()).or_insert_with_key(|&arena| {
+                    jobs.push((arena, Vec::new()));
+                    jobs.len() - 1
+                });
+                jobs[job].1.push(position);
+            } else {
+                results.push((position, change(self, scratch, op)));
+            }
+        }
+        if !jobs.is_empty() {
+            let run = |ir: &mut Ir, scratch: &mut S, positions: Vec<usize>| -> Vec<_> {
+                positions.into_iter().map(|at| (at, change(ir, scratch, ops[at]))).collect()
+            };
+            results.extend(self.lend(jobs, run).into_iter().flatten());
+            results.sort_by_key(|result| result.0);
+        }
+        results.into_iter().map(|result| result.1).collect()
+    }
+
     /// Runs `build` on each job in parallel, and appends the ops that the jobs make to `block`, in
     /// the order of the jobs. Each job comes with a guess at how many ops it makes in all, and is
     /// best sized at a few thousand.

@@ -79,6 +79,11 @@ impl PassOptions {
         self.registry.as_ref()
     }
 
+    /// Whether the pass declares an option with this name.
+    pub fn has(&self, name: &str) -> bool {
+        self.pass.options.iter().any(|option| option.name == name)
+    }
+
     /// The text of an option.
     ///
     /// # Panics

@@ -273,7 +273,7 @@ fn fold(ir: &mut Ir, op: Op) -> bool {
 
 /// Lets the folds and patterns of a commutative op look for a constant on the right only.
 #[inline]
-fn move_constants_right(ir: &mut Ir, op: Op) {
+pub(crate) fn move_constants_right(ir: &mut Ir, op: Op) {
     let is_constant =
         |it: &crate::Value| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT));
     let operands = op.operands(ir);

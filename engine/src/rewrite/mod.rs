@@ -15,6 +15,7 @@ mod worklist;
 
 pub use constants::materialize;
 pub use forwarding::simplify_forwarding;
+pub(crate) use greedy::move_constants_right;
 pub use greedy::{Greedy, GreedyConfig, RegionSimplification};
 pub use inline::Inlinable;
 pub use patterns::Patterns;

@@ -153,6 +153,11 @@ fn a_pattern_may_ask_for_values_and_give_up_but_not_change_anything() {
     check(&mut it, Conversion::partial, text, text);
     it.patterns.add(|_: Pack, rw| {
         toy::End::build(rw);
+        Err("taken back".into())
+    });
+    check(&mut it, Conversion::partial, text, text);
+    it.patterns.add(|op: Pack, rw| {
+        rw.set_attr(op, "mark", tessir_engine::Attr::bool(true));
         Err("too late".into())
     });
     let message = "a pattern for 'toy.pack' changed the IR and then gave up";
