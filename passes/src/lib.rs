@@ -7,6 +7,7 @@ mod canonicalize;
 mod cse;
 mod inline;
 mod licm;
+pub mod lower;
 mod reconcile_casts;
 mod sccp;
 mod scf_to_cf;
@@ -52,5 +53,6 @@ pub fn registry() -> PassRegistry {
         &SYMBOL_PRIVATIZE,
     ]
     .into_iter()
+    .chain(lower::PASSES.iter().copied())
     .collect()
 }

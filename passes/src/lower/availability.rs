@@ -1,0 +1,48 @@
+//! Whether the target has an op or a type, and what it lacks if not.
+
+use tessir_dialect::spirv::availability::{self, Requirement, TargetEnv};
+use tessir_dialect::spirv::{GlobalVariable, StorageClass};
+use tessir_engine::convert::Outcome;
+use tessir_engine::{Context, Enum, Ir, Op, Type};
+
+/// Succeeds if the target has this op of the `spirv` dialect, and the types of its values.
+pub(super) fn check_op(target: &TargetEnv, op: Op, ir: &Ir) -> Outcome {
+    let mut unmet = None;
+    let need = &mut |need| unmet = unmet.or((!target.meets(need)).then_some(need));
+    availability::of_op(op, ir, need);
+    let declared = op.cast::<GlobalVariable>(ir).map(|variable| variable.ty(ir));
+    for ty in op.operands(ir).types().chain(op.results(ir).types()).chain(declared) {
+        if !matches!(ty, Type::I32 | Type::F32 | Type::I1) {
+            availability::of_type(ir, ty, None, need);
+        }
+    }
+    unmet.map_or(Ok(()), |need| Err(format!("'{}' {}", op.name(ir), lack(need)).into()))
+}
+
+/// Succeeds if the target has `ty` as the type of a value, or of memory in `storage`.
+pub(super) fn check_type(
+    target: &TargetEnv,
+    cx: &Context,
+    ty: Type,
+    storage: Option<StorageClass>,
+) -> Outcome {
+    // A capability says more than the extension that brings it, and comes after it.
+    let mut unmet = None;
+    let need = &mut |need| unmet = (!target.meets(need)).then_some(need).or(unmet);
+    availability::of_type(cx, ty, storage, need);
+    unmet.map_or(Ok(()), |need| Err(format!("it {}", lack(need)).into()))
+}
+
+#[cold]
+fn lack(need: Requirement) -> String {
+    fn names<E: Enum>(any: &[E]) -> String {
+        any.iter().map(|it| it.spelling()).collect::<Vec<_>>().join(" or ")
+    }
+    let needed = match need {
+        Requirement::Since(first) => format!("version {} or later", first.spelling()),
+        Requirement::Until(last) => format!("version {} or earlier", last.spelling()),
+        Requirement::Extension(any) => format!("the extension {}", names(any)),
+        Requirement::Capability(any) => format!("the capability {}", names(any)),
+    };
+    format!("needs {needed}, which the target does not have")
+}

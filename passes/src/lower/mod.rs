@@ -1,0 +1,63 @@
+//! Lowering to the `spirv` dialect.
+//!
+//! Each source dialect has a module with a `populate` function, which adds its patterns to a table,
+//! and a pass, which is a [`Lowering`] of such patterns:
+//!
+//! ```
+//! use tessir_dialect::{arith, math, spirv};
+//! use tessir_engine::PassDef;
+//! use tessir_engine::convert::Outcome;
+//! use tessir_passes::lower::{Emit, Lowerer, Lowering, Patterns, elementwise};
+//!
+//! static PASS: PassDef = PassDef::new("my-lowering", "Lower two ops", |it| LOWERING.pass(it));
+//! static LOWERING: Lowering = Lowering::partial(|_target, patterns| populate(patterns));
+//!
+//! fn populate(patterns: &mut Patterns) {
+//!     patterns.add(elementwise::<math::Sin, spirv::gl::Sin>).add(lower_negation);
+//! }
+//!
+//! /// `-x = 0 - x`
+//! fn lower_negation(op: arith::NegF, rw: &mut Lowerer) -> Outcome {
+//!     let x = rw.converted(op.operand(rw))?;
+//!     let zero = rw.float_like(x, -0.0);
+//!     let negated = rw.binary::<spirv::FSub>(zero, x);
+//!     rw.replace(op, &[negated]);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! - A pattern need not ask whether the target has the ops that it makes. If one is not available,
+//!   they are taken back, the next pattern is tried, and a note names the missing capability.
+//! - Functions are lowered in parallel, so a pattern changes only its own. The pattern for a
+//!   function or a module changes it in place, with `set_kind`. [`Globals`] adds to the module.
+//! - A value of a narrow type that the target lacks is held in 32 bits. An integer's upper bits are
+//!   then **arbitrary**: see [`Emulate`] before an op reads them.
+
+mod addressing;
+mod availability;
+mod driver;
+mod emit;
+mod emulation;
+mod environment;
+mod globals;
+pub mod index;
+mod integers;
+mod one_to_one;
+mod types;
+pub mod ub;
+
+pub use addressing::{element_pointer, linear_index};
+pub use driver::{Lowerer, Lowering, Patterns, State, Target};
+pub use emit::Emit;
+pub use emulation::{Emulate, Sign};
+pub use environment::{Environment, Options};
+pub use globals::{Globals, Symbols};
+pub use one_to_one::{elementwise, extended_set};
+use tessir_engine::PassDef;
+
+/// The passes that lower to SPIR-V.
+pub(crate) static PASSES: &[&PassDef] = &[
+    &index::CONVERT_INDEX_TO_SPIRV,
+    // One pass a line.
+    &ub::CONVERT_UB_TO_SPIRV,
+];

@@ -1,0 +1,60 @@
+//! Patterns for ops that SPIR-V has under another name.
+
+use tessir_engine::convert::Outcome;
+use tessir_engine::{Op, OpKind, OpView, Value};
+
+use super::{Emit, Emulate, Lowerer};
+
+/// Replaces a `Source` with a `Spirv` of the converted operands, and drops its attributes.
+///
+/// The upper bits of emulated integers are left as they are, and emulated floats are
+/// [rounded](Emulate::rounded).
+pub fn elementwise<Source: OpView, Spirv: OpKind>(op: Source, rw: &mut Lowerer<'_>) -> Outcome {
+    replace_elementwise(op.into(), rw, |rw, ty, operands| rw.emit::<Spirv>(ty, operands))
+}
+
+/// Like [`elementwise`], with the op of the extended instruction set that the target has.
+pub fn extended_set<Source: OpView, Gl: OpKind, Cl: OpKind>(
+    op: Source,
+    rw: &mut Lowerer<'_>,
+) -> Outcome {
+    match rw.state.env.is_opencl() {
+        true => elementwise::<Source, Cl>(op, rw),
+        false => elementwise::<Source, Gl>(op, rw),
+    }
+}
+
+fn replace_elementwise(
+    op: Op,
+    rw: &mut Lowerer<'_>,
+    emit: fn(&mut Lowerer<'_>, tessir_engine::Type, &[Value]) -> Value,
+) -> Outcome {
+    let result = op.result(rw, 0);
+    let (old, new) = (result.ty(rw), rw.converted_type(result)?);
+    for value in op.operands(rw).chain([result]) {
+        check_computable(rw, value)?;
+    }
+    let operands = rw.converted_operands(op)?;
+    let value = emit(rw, new, &operands);
+    let value = rw.rounded(value, old);
+    rw.replace(op, &[value]);
+    Ok(())
+}
+
+/// Fails for the values that can be passed around but not computed with.
+pub(super) fn check_computable(rw: &Lowerer<'_>, value: Value) -> Outcome {
+    let ty = value.ty(rw);
+    if ty.is_tensor(rw) {
+        return Err("SPIR-V does not compute with whole arrays".into());
+    }
+    match ty.element_or_self(rw).as_float(rw) {
+        Some(kind) if kind.width() < 16 => Err("SPIR-V does not compute with 8-bit floats".into()),
+        Some(kind)
+            if kind == tessir_engine::number::FloatKind::BF16
+                && rw.converted_type(value)?.element_or_self(rw) == tessir_engine::Type::BF16 =>
+        {
+            Err("SPIR-V can only convert a 'bf16'".into())
+        }
+        _ => Ok(()),
+    }
+}
