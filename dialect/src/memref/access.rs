@@ -1,7 +1,7 @@
 //! Reading, writing and freeing buffers.
 
 use tessir_engine::constraints::*;
-use tessir_engine::{Attr, Directive, Ir, Op, Result, Rewriter, Type, Value, define_ops};
+use tessir_engine::{Attr, Directive, Flags, Ir, Op, Result, Rewriter, Type, Value, define_ops};
 
 use super::{ANY_MEMREF, AlignmentAttr, Cast, MEMREF, MemRefType};
 
@@ -58,7 +58,7 @@ define_ops! {
 
 /// The attribute dictionary, without `nontemporal = false`. That is not declared as a default,
 /// because the generic form shows it only if it was given.
-const HINTS: Directive = Directive {
+pub(crate) const HINTS: Directive = Directive {
     name: "Hints",
     parse: |p, fields| p.optional_attr_dict(&mut fields.state),
     print: |op, p| {
@@ -91,8 +91,8 @@ fn verify_store(op: Store, ir: &Ir) -> Result {
 }
 
 /// An access to `cast(x)` is an access to `x`, if that is ranked.
-fn bypass_cast(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
-    let position = usize::from(op.is::<Store>(rw));
+pub(crate) fn bypass_cast(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+    let position = usize::from(op.has(rw, Flags::WRITES));
     let memref = op.operand(rw, position);
     let source = memref.defined_by::<Cast>(rw)?.source(rw);
     MemRefType::of(rw, source.ty(rw))?;

@@ -10,6 +10,7 @@ use tessir_engine::interfaces::Inlining;
 use tessir_engine::{Attr, Dialect, Type, attr_constraints};
 
 pub use access::{Dealloc, Load, Store};
+pub(crate) use access::{HINTS, bypass_cast};
 pub use allocation::{Alloc, Alloca, Allocation};
 pub use cast::Cast;
 pub use layout::{MemRefType, Strides};

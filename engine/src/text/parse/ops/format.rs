@@ -294,8 +294,9 @@ impl OpParser<'_> {
         Ok(())
     }
 
+    /// Reads a type, which must be in `class`.
     #[inline(never)]
-    fn type_of_class(&mut self, class: &TypeClass) -> Result<Type> {
+    pub fn type_of_class(&mut self, class: &TypeClass) -> Result<Type> {
         let (at, ty) = (self.position(), self.ty()?);
         if (class.contains)(ty, self.cx) {
             return Ok(ty);
