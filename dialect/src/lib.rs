@@ -2,6 +2,7 @@
 //! they do.
 
 #![forbid(unsafe_code)]
+#![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
 pub mod arith;
 pub mod cf;

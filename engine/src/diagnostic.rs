@@ -56,7 +56,16 @@ pub struct Diagnostic {
 }
 
 /// A failure: one or more diagnostics, in the order of the input.
-#[derive(Clone, PartialEq, Eq, Debug)]
+///
+/// ```
+/// use tessir_engine::{Context, Module, Place, Severity};
+///
+/// let error = Module::parse(&Context::new(), b"\n  42", &Default::default()).err().unwrap();
+/// let first = &error.diagnostics()[0];
+/// assert_eq!(first.severity, Severity::Error);
+/// assert!(matches!(first.place, Place::File { line: 2, column: 3, .. }));
+/// ```
+#[derive(Clone, PartialEq, Eq)]
 #[expect(clippy::box_collection, reason = "one word keeps every `Result` in registers")]
 pub struct Error(Box<Vec<Diagnostic>>);
 
@@ -186,6 +195,13 @@ impl From<Diagnostic> for Error {
     }
 }
 
+/// Lets `?` pass on the complaint of a constructor such as [`Type::vector`](crate::Type::vector).
+impl From<String> for Error {
+    fn from(message: String) -> Self {
+        Self::unlocated(message)
+    }
+}
+
 impl fmt::Display for Severity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -220,6 +236,13 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let lines: Vec<_> = self.0.iter().map(Diagnostic::to_string).collect();
         f.write_str(&lines.join("\n"))
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and a `main` that fails show.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -10,6 +10,7 @@
 //! | Lower one dialect to another | [`convert`] |
 
 #![forbid(unsafe_code)]
+#![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
 pub mod affine;
 pub mod analysis;

@@ -85,6 +85,34 @@ define_ops! {
 }
 
 impl Func {
+    /// Makes a function. `fill` gets a builder in its entry block, and its arguments.
+    ///
+    /// ```
+    /// use tessir_dialect::{arith, func};
+    /// use tessir_engine::{Context, Module, Type};
+    ///
+    /// let mut cx = Context::new();
+    /// tessir_dialect::register_all(&mut cx);
+    /// let mut module = Module::new(&cx);
+    /// func::Func::define(&mut module.builder(), "twice", &[Type::I32], &[Type::I32], |b, args| {
+    ///     let sum = arith::AddI::build(b, args[0], args[0]).result(b);
+    ///     func::Return::build(b, &[sum]);
+    ///     Ok(())
+    /// })?;
+    /// module.verify()?;
+    /// # Ok::<(), tessir_engine::Error>(())
+    /// ```
+    pub fn define(
+        b: &mut Builder<'_>,
+        name: &str,
+        arguments: &[Type],
+        results: &[Type],
+        fill: impl FnOnce(&mut Builder<'_>, &[Value]) -> Result,
+    ) -> Result<Self> {
+        let op = Self::build(b, Attr::string(b, name), Type::function(b, arguments, results));
+        op.function().build_body(b, fill).map(|()| op)
+    }
+
     /// The op as any function.
     #[inline]
     pub fn function(self) -> FunctionLike {

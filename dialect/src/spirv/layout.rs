@@ -27,6 +27,16 @@ impl Layout {
     }
 }
 
+/// The type of a buffer: a struct of `members` that is a `Block`, with Vulkan's layout.
+pub fn block_of(cx: &Context, members: &[Type]) -> Result<Type, String> {
+    let block = StructDecoration { member: None, decoration: Decoration::Block, value: None };
+    let body =
+        StructBody { members: members.to_vec(), offsets: Vec::new(), decorations: vec![block] };
+    let ty = StructType::literal(cx, &body).ty();
+    let layout = VulkanLayout::default().of(cx, ty);
+    layout.map(|layout| layout.ty).ok_or_else(|| format!("'{}' has no layout", ty.display(cx)))
+}
+
 /// Lays types out. It remembers each, so keep one for a whole module.
 ///
 /// ```

@@ -6,7 +6,7 @@ use crate::analysis::{SymbolTable, Visibility};
 use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
 use crate::context::Context;
 use crate::diagnostic::Result;
-use crate::ir::{Ir, Op, Region, Value};
+use crate::ir::{Builder, InsertPoint, Ir, Op, Region, Value};
 use crate::ops::{Flags, OpDef};
 use crate::types::{Type, Types};
 
@@ -162,6 +162,18 @@ impl FunctionLike {
         let new = with_entry(ir, self.result_attrs(ir, position), name, value);
         let count = self.result_types(ir).len();
         self.edit_dictionaries(ir, Header::ResultAttrs, count, |all| all[position] = new);
+    }
+
+    /// Gives a declaration its entry block, and calls `fill` with a builder there and the arguments.
+    pub fn build_body<R>(
+        self,
+        builder: &mut Builder<'_>,
+        fill: impl FnOnce(&mut Builder<'_>, &[Value]) -> R,
+    ) -> R {
+        let types = Types::from_slice(self.argument_types(builder));
+        let entry = builder.append_block_with(self.body(builder), &types);
+        let arguments = entry.arguments(builder).to_vec();
+        fill(&mut builder.at(InsertPoint::End(entry)), &arguments)
     }
 
     /// Adds an argument at `position`, and returns its value unless the function is a declaration.

@@ -47,7 +47,7 @@ pub use walk::Walk;
 use crate::attributes::{Location, Resources};
 use crate::builtin::ModuleOp;
 use crate::context::Context;
-use crate::ops::OpKind;
+use crate::ops::{OpKind, OpView};
 
 /// The number of the arena that holds a module's root.
 pub(crate) const ROOT_ARENA: u32 = 1;
@@ -115,6 +115,12 @@ impl Module {
     /// If the root has none.
     pub fn body(&self) -> Block {
         self.root.region(self, 0).entry(self).expect("the root has a block")
+    }
+
+    /// Every `T` in the root, in the order of the text. The list does not borrow the module, so the
+    /// ops can be changed as they are visited.
+    pub fn all<T: OpView>(&self) -> Vec<T> {
+        self.root.walk(self).filter_map(|op| op.cast(self)).collect()
     }
 
     /// A builder at the end of [`body`](Self::body).

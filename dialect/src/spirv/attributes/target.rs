@@ -104,6 +104,11 @@ pub struct VerCapExt {
 static VCE: AttrDef = AttrDef { name: "spirv.vce", parse: parse_vce, print: print_vce };
 
 impl VerCapExt {
+    /// The triple with these parts.
+    pub fn new(version: Version, capabilities: &[Capability], extensions: &[Extension]) -> Self {
+        Self { version, capabilities: capabilities.to_vec(), extensions: extensions.to_vec() }
+    }
+
     /// The attribute's declaration.
     pub const DEF: &AttrDef = &VCE;
 

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
-use tessir_engine::{Attr, Context, Enum, NamedAttr, Type};
+use tessir_engine::{Attr, Context, Enum, Ir, NamedAttr, Op, Type};
 
 use crate::spirv::attributes::{CacheControlLoad, CacheControlStore, Linkage};
 use crate::spirv::instructions::{Slot, Slots};
@@ -99,6 +99,19 @@ impl<'a> StructNames<'a> {
 /// The name of the attribute for `decoration`: `fp_fast_math_mode` for `FPFastMathMode`.
 pub(super) fn attr_name(decoration: Decoration) -> Vec<u8> {
     snake_case(Decoration::DEF.keyword_of(decoration.bits()).unwrap_or_default().as_bytes())
+}
+
+impl Decoration {
+    /// The value of this decoration on `op`, which is `unit` if it takes none.
+    pub fn get(self, ir: &Ir, op: impl Into<Op>) -> Option<Attr> {
+        op.into().attr(ir, &String::from_utf8_lossy(&attr_name(self)))
+    }
+
+    /// Puts this decoration on `op`, or with `None` takes it off. One that takes no value has
+    /// [`Attr::UNIT`].
+    pub fn set(self, ir: &mut Ir, op: impl Into<Op>, value: impl Into<Option<Attr>>) {
+        ir.set_attr(op, &String::from_utf8_lossy(&attr_name(self)), value);
+    }
 }
 
 fn snake_case(name: &[u8]) -> Vec<u8> {

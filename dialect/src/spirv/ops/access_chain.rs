@@ -1,6 +1,6 @@
 //! Pointers into composites.
 
-use tessir_engine::{Builder, Ir, Op, Result, Rewriter, Type, Value, Values, define_ops};
+use tessir_engine::{Builder, Error, Ir, Op, Result, Rewriter, Type, Value, Values, define_ops};
 
 use super::Constant;
 use super::fields::require_equal;
@@ -43,6 +43,16 @@ define_ops! {
 }
 
 impl AccessChain {
+    /// Makes the pointer to the part of `*base_ptr` that `indices` select, or says why there is none.
+    pub fn of(b: &mut Builder<'_>, base_ptr: Value, indices: &[Value]) -> Result<Self> {
+        let fail =
+            |why: String| Error::new(b, b.location, format_args!("'spirv.AccessChain' {why}"));
+        let base =
+            PointerType::of(b, base_ptr.ty(b)).ok_or_else(|| fail("op needs a pointer".into()))?;
+        let part = selected(b, base.pointee(), indices.iter().copied()).map_err(fail)?;
+        Ok(Self::build(b, PointerType::new(b, part, base.storage_class()).ty(), base_ptr, indices))
+    }
+
     /// Makes the pointer to the part of `*base_ptr` that `indices` select, if there is one.
     pub fn try_build(b: &mut Builder<'_>, base_ptr: Value, indices: &[Value]) -> Option<Self> {
         let ty = Self::result_type(b, base_ptr, indices.iter().copied())?;

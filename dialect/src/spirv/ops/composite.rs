@@ -2,7 +2,7 @@
 
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Builder, Context, Folded, Folder, Ir, Op, OpState, Result, Type, Value, define_ops,
+    Attr, Builder, Context, Error, Folded, Folder, Ir, Op, OpState, Result, Type, Value, define_ops,
 };
 
 use super::fields::*;
@@ -100,11 +100,17 @@ define_ops! {
 }
 
 impl CompositeExtract {
-    /// Makes the op that takes the part of `composite` at `indices`, if there is one.
-    pub fn try_build(b: &mut Builder<'_>, composite: Value, indices: &[i32]) -> Option<Self> {
+    /// Makes the op that takes the part of `composite` at `indices`, or says why there is none.
+    pub fn of(b: &mut Builder<'_>, composite: Value, indices: &[i32]) -> Result<Self> {
         let indices = i32_list(b, indices.iter().copied());
-        let part = selected(b, composite.ty(b), indices).ok()?;
-        Some(Self::build(b, part, composite, indices))
+        let part =
+            selected(b, composite.ty(b), indices).map_err(|why| Error::new(b, b.location, why))?;
+        Ok(Self::build(b, part, composite, indices))
+    }
+
+    /// Like [`of`](Self::of), for a pattern, which needs no reason.
+    pub fn try_build(b: &mut Builder<'_>, composite: Value, indices: &[i32]) -> Option<Self> {
+        Self::of(b, composite, indices).ok()
     }
 }
 

@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use hashbrown::HashSet;
 use tessir_engine::constraints::AnyAttr;
+use tessir_engine::number::Float;
 use tessir_engine::text::{Namer, OpParser, OpPrinter};
 use tessir_engine::{
     Attr, AttrKind, Builder, Context, Ir, MAX_NESTING, OpState, Result, Signedness, Type, TypeKind,
@@ -60,7 +61,21 @@ impl Constant {
 
     /// Makes `value` as an integer of type `ty`, or as each element of a vector of integers.
     pub fn int(b: &mut Builder<'_>, ty: Type, value: i64) -> Value {
-        let scalar = Attr::int(b, ty.element_or_self(b), value);
+        Self::splat(b, ty, Attr::int(b, ty.element_or_self(b), value))
+    }
+
+    /// Makes `value` as a float of type `ty`, or as each element of a vector of floats.
+    ///
+    /// # Panics
+    ///
+    /// If `ty` is neither.
+    #[track_caller]
+    pub fn float(b: &mut Builder<'_>, ty: Type, value: f64) -> Value {
+        let kind = ty.element_or_self(b).as_float(b).expect("the type is of floats");
+        Self::splat(b, ty, Attr::float(b, Float::from_f64(kind, value)))
+    }
+
+    fn splat(b: &mut Builder<'_>, ty: Type, scalar: Attr) -> Value {
         let value = if ty.is_vector(b) { Attr::splat(b, ty, scalar) } else { scalar };
         Self::build(b, ty, value).constant(b)
     }

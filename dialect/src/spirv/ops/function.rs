@@ -4,7 +4,9 @@ use tessir_engine::analysis::SymbolTable;
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{CallLike, FunctionLike, Signature};
 use tessir_engine::text::{OpParser, OpPrinter};
-use tessir_engine::{Enum, Flags, Ir, Op, OpState, OpView, Result, Type, define_ops};
+use tessir_engine::{
+    Attr, Builder, Enum, Flags, Ir, Op, OpState, OpView, Result, Type, Value, define_ops,
+};
 
 use super::fields::{parse_quoted, print_quoted, require_equal};
 use super::module::{Module, is_spirv};
@@ -84,6 +86,19 @@ define_ops! {
 }
 
 impl Func {
+    /// Makes a function. `fill` gets a builder in its entry block, and its arguments.
+    pub fn define(
+        b: &mut Builder<'_>,
+        name: &str,
+        arguments: &[Type],
+        results: &[Type],
+        fill: impl FnOnce(&mut Builder<'_>, &[Value]) -> Result,
+    ) -> Result<Self> {
+        let ty = Type::function(b, arguments, results);
+        let op = Self::build(b, Attr::string(b, name), ty, FunctionControl::NONE);
+        op.function().build_body(b, fill).map(|()| op)
+    }
+
     /// The op as any function.
     #[inline]
     pub fn function(self) -> FunctionLike {

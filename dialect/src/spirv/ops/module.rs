@@ -75,6 +75,27 @@ impl Module {
     }
 }
 
+impl EntryPoint {
+    /// Makes `function` an entry point, whose interface is `variables`.
+    pub fn of(
+        b: &mut Builder<'_>,
+        model: ExecutionModel,
+        function: Func,
+        variables: &[GlobalVariable],
+    ) -> Self {
+        let reference = |variable: &GlobalVariable| Attr::symbol_ref(b, variable.sym_name(b));
+        let variables: Vec<_> = variables.iter().map(reference).collect();
+        Self::build(b, model, function.sym_name(b), &variables)
+    }
+}
+
+impl ExecutionModeOp {
+    /// Gives the entry point `function` a mode, with the numbers that the mode takes.
+    pub fn of(b: &mut Builder<'_>, function: Func, mode: ExecutionMode, values: &[i32]) -> Self {
+        Self::build(b, function.sym_name(b), mode, i32_list(b, values.iter().copied()))
+    }
+}
+
 /// Whether `op` is a registered op of this dialect.
 #[inline]
 pub(super) fn is_spirv(op: Op, ir: &Ir) -> bool {

@@ -12,7 +12,7 @@ use super::spec_constants::{is_constant, spec_constant_type};
 use crate::spirv::attributes::Linkage;
 use crate::spirv::constraints::POINTER;
 use crate::spirv::types::{ArrayType, PointerType};
-use crate::spirv::{StorageClass, opcode};
+use crate::spirv::{BuiltIn, StorageClass, opcode};
 
 define_ops! {
     pub(super) const OPS;
@@ -61,6 +61,16 @@ define_ops! {
 }
 
 impl GlobalVariable {
+    /// Makes a variable that holds a `pointee`.
+    pub fn define(b: &mut Builder<'_>, name: &str, pointee: Type, class: StorageClass) -> Self {
+        Self::build(b, PointerType::new(b, pointee, class).ty(), Attr::string(b, name))
+    }
+
+    /// Makes the variable stand for `built_in`, and returns the op.
+    pub fn bind_built_in(self, ir: &mut Ir, built_in: BuiltIn) -> Self {
+        self.set_built_in(ir, Some(built_in.spelling().as_bytes()))
+    }
+
     /// The variable's type.
     pub fn pointer_type(self, ir: &Ir) -> PointerType {
         PointerType::of(ir, self.ty(ir)).expect("a variable is a pointer")
