@@ -1,37 +1,51 @@
 //! An MLIR-compatible IR engine in safe Rust.
 //!
-//! This crate gathers the engine, the [`dialect`]s and the [`passes`]. With the default feature
-//! `cli`, it also has the drivers behind `tessir-opt` and `tessir-translate`.
-//!
 //! ```
-//! use tessir::text::ParseOptions;
-//! use tessir::{Module, PassManager};
+//! use tessir::Module;
 //!
 //! let text = b"func.func @answer() -> i32 {
 //!   %0 = arith.constant 21 : i32
 //!   %1 = arith.addi %0, %0 : i32
 //!   return %1 : i32
 //! }";
-//! let mut module = Module::parse(&tessir::context(), text, &ParseOptions::default())?;
-//! let passes = tessir::passes::registry();
-//! PassManager::parse(&passes, "builtin.module(canonicalize)")?.run(&mut module)?;
-//!
-//! let mut printed = Vec::new();
-//! module.write(&mut printed, &Default::default())?;
-//! assert!(String::from_utf8(printed)?.contains("arith.constant 42 : i32"));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let mut module = Module::parse(&tessir::context(), text, &Default::default())?;
+//! tessir::passes::run(&mut module, "canonicalize")?;
+//! assert!(module.to_string().contains("arith.constant 42 : i32"));
+//! # Ok::<(), tessir::Error>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Read and change IR | [`Module`], [`Ir`], [`Op`], [`Builder`] |
+//! | Make types and attributes, and free them | [`Context`], [`Type`], [`Attr`] |
+//! | Build, read and write SPIR-V | [`dialect::spirv`], [`dialect::spirv::binary`] |
+//! | Declare a dialect | [`define_ops!`], [`Dialect`], [`Trait`], [`interfaces`] |
+//! | Write a pattern or a pass | [`rewrite`], [`Pass`], [`PassManager`], [`analysis`] |
+//! | Lower one dialect to another | [`convert`] |
+//! | Make an `-opt` tool | [`cli`] |
+//!
+//! # Features
+//!
+//! Both are on by default. Without them, this crate is the engine and the general [`passes`].
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `dialects` | [`dialect`], [`context`], and the passes for those dialects |
+//! | `cli` | [`cli`], `tessir-opt` and `tessir-translate`. It needs `dialects`, and a C compiler. |
 
 #![forbid(unsafe_code)]
+#![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
 #[cfg(feature = "cli")]
 pub mod cli;
 
+#[cfg(feature = "dialects")]
 pub use tessir_dialect as dialect;
 pub use tessir_engine::*;
 pub use tessir_passes as passes;
 
 /// A context that knows every dialect in [`dialect`].
+#[cfg(feature = "dialects")]
 pub fn context() -> Context {
     let mut context = Context::new();
     dialect::register_all(&mut context);

@@ -1,16 +1,20 @@
-//! Tessir's passes. They ask ops about their traits and interfaces, never their names, so they
-//! work on any dialect.
+//! Tessir's passes. The general ones ask ops about their traits and interfaces, never their names,
+//! so they work on any dialect. Those for Tessir's own dialects need the default feature `dialects`.
 
 #![forbid(unsafe_code)]
+#![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
 mod canonicalize;
 mod cse;
 mod inline;
 mod licm;
+#[cfg(feature = "dialects")]
 pub mod lower;
 mod reconcile_casts;
 mod sccp;
+#[cfg(feature = "dialects")]
 mod scf_to_cf;
+#[cfg(feature = "dialects")]
 pub mod spirv;
 mod strip_debuginfo;
 mod symbol_graph;
@@ -18,7 +22,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use tessir_engine::PassRegistry;
+use tessir_engine::{Diagnostic, Module, PassDef, PassManager, PassRegistry, Pipeline, Result};
 
 pub use canonicalize::CANONICALIZE;
 pub use cse::CSE;
@@ -26,33 +30,61 @@ pub use inline::INLINE;
 pub use licm::LOOP_INVARIANT_CODE_MOTION;
 pub use reconcile_casts::RECONCILE_UNREALIZED_CASTS;
 pub use sccp::SCCP;
+#[cfg(feature = "dialects")]
 pub use scf_to_cf::CONVERT_SCF_TO_CF;
 pub use strip_debuginfo::STRIP_DEBUGINFO;
 pub use symbols::{SYMBOL_DCE, SYMBOL_PRIVATIZE};
 
+static GENERAL: &[&PassDef] = &[
+    &CANONICALIZE,
+    &CSE,
+    &INLINE,
+    &LOOP_INVARIANT_CODE_MOTION,
+    &RECONCILE_UNREALIZED_CASTS,
+    &SCCP,
+    &STRIP_DEBUGINFO,
+    &SYMBOL_DCE,
+    &SYMBOL_PRIVATIZE,
+];
+
+#[cfg(feature = "dialects")]
+static FOR_DIALECTS: &[&PassDef] = &[
+    &CONVERT_SCF_TO_CF,
+    &spirv::DECORATE_SPIRV_COMPOSITE_TYPE_LAYOUT,
+    &spirv::SPIRV_CANONICALIZE_GL,
+    &spirv::SPIRV_LOWER_ABI_ATTRS,
+    &spirv::SPIRV_PROMOTE_TO_REPLICATED_CONSTANTS,
+    &spirv::SPIRV_REWRITE_INSERTS,
+    &spirv::SPIRV_UNIFY_ALIASED_RESOURCE,
+    &spirv::SPIRV_UPDATE_VCE,
+    &spirv::SPIRV_WEBGPU_PREPARE,
+];
+
 /// Every pass in this crate.
 pub fn registry() -> PassRegistry {
-    [
-        &CANONICALIZE,
-        &CONVERT_SCF_TO_CF,
-        &CSE,
-        &INLINE,
-        &LOOP_INVARIANT_CODE_MOTION,
-        &RECONCILE_UNREALIZED_CASTS,
-        &SCCP,
-        &spirv::DECORATE_SPIRV_COMPOSITE_TYPE_LAYOUT,
-        &spirv::SPIRV_CANONICALIZE_GL,
-        &spirv::SPIRV_LOWER_ABI_ATTRS,
-        &spirv::SPIRV_PROMOTE_TO_REPLICATED_CONSTANTS,
-        &spirv::SPIRV_REWRITE_INSERTS,
-        &spirv::SPIRV_UNIFY_ALIASED_RESOURCE,
-        &spirv::SPIRV_UPDATE_VCE,
-        &spirv::SPIRV_WEBGPU_PREPARE,
-        &STRIP_DEBUGINFO,
-        &SYMBOL_DCE,
-        &SYMBOL_PRIVATIZE,
-    ]
-    .into_iter()
-    .chain(lower::PASSES.iter().copied())
-    .collect()
+    let passes = GENERAL.iter();
+    #[cfg(feature = "dialects")]
+    let passes = passes.chain(FOR_DIALECTS).chain(lower::PASSES);
+    passes.copied().collect()
+}
+
+/// Verifies `module`, and runs passes of this crate on its root. `passes` is a list such as
+/// `inline, func.func(canonicalize, cse)`. Returns their warnings and remarks.
+///
+/// To run passes of your own, or one pipeline many times, use a [`PassManager`].
+///
+/// ```
+/// use tessir_engine::{Context, Module};
+///
+/// let text = br#"module @unused attributes {sym_visibility = "private"} {}  module @used {}"#;
+/// let mut module = Module::parse(&Context::new(), text, &Default::default())?;
+/// tessir_passes::run(&mut module, "symbol-dce")?;
+/// assert!(!module.to_string().contains("@unused"));
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
+pub fn run(module: &mut Module, passes: &str) -> Result<Vec<Diagnostic>> {
+    let mut pipeline = Pipeline::new(&module.root().name(module));
+    pipeline.add_steps(&registry(), passes)?;
+    module.verify()?;
+    PassManager::from(pipeline).run(module)
 }

@@ -3,6 +3,7 @@
 //! The ignored tests need glslang and SPIRV-Tools, on the path or in `$SPIRV_TOOLS/bin`, and
 //! lavapipe: `cargo test --test spirv -- --ignored`.
 
+mod examples;
 mod lavapipe;
 mod tools;
 mod translate;
