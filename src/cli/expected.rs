@@ -111,6 +111,8 @@ impl Checker {
     /// Looks for the comments that expect `diagnostic` and each of its notes.
     pub fn check(&mut self, diagnostic: &Diagnostic, sources: &mut Sources) -> Vec<Mismatch> {
         let mut mismatches = Vec::new();
+        // Tests that were written for MLIR do not expect the notes that say why a conversion failed.
+        let has_causes = diagnostic.message.starts_with("failed to legalize");
         for diagnostic in [diagnostic].into_iter().chain(&diagnostic.notes) {
             // A location can point into a file other than the input, with comments of its own.
             if let Place::File { file, .. } = &diagnostic.place
@@ -119,7 +121,8 @@ impl Checker {
             {
                 mismatches.extend(self.scan(file, source.text()));
             }
-            let mismatch = self.meet(diagnostic).err();
+            let is_cause = has_causes && diagnostic.severity == Severity::Note;
+            let mismatch = self.meet(diagnostic).err().filter(|_| !is_cause);
             mismatches.extend(mismatch.filter(|_| self.strictness == Strictness::All));
         }
         mismatches

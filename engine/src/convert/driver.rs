@@ -29,7 +29,7 @@ pub struct Conversion<S = ()> {
     /// Leave the isolated ops in the root as they are, with all in them.
     pub skip_isolated: bool,
     /// First fold the ops that the target does not call legal, each by the operands that it has in
-    /// the input. A fold to a constant counts only if the constant is legal or has a pattern.
+    /// the input. A fold to a constant counts only if the constant is legal or can be converted.
     pub folds: bool,
     agenda: Agenda,
     casts: Casts,

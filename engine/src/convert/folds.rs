@@ -47,7 +47,9 @@ impl<S> Conversion<S> {
             });
         }
         let can_become_legal = |&it: &Op| {
-            self.allows(b, it) == Some(true) || self.patterns.of(it.def(b)).next().is_some()
+            self.allows(b, it) == Some(true)
+                || self.patterns.of(it.def(b)).next().is_some()
+                    && self.types.convert_all(b, it.results(b).types()).is_ok()
         };
         if values.len() == op.results(b).len() && constants.iter().all(can_become_legal) {
             b.replace(op, &values);

@@ -20,14 +20,23 @@ impl<S> Converter<'_, S> {
 
     /// Converts the function's type, and the arguments of the blocks in its body.
     pub fn convert_signature(&mut self, function: FunctionLike) -> Outcome {
+        let blocks: SmallVec<[Block; 4]> = function.body(self).blocks(self).skip(1).collect();
+        self.convert_function(function, &blocks)
+    }
+
+    /// Converts the function's type and arguments, and leaves its other blocks to the branches.
+    pub fn convert_entry_signature(&mut self, function: FunctionLike) -> Outcome {
+        self.convert_function(function, &[])
+    }
+
+    fn convert_function(&mut self, function: FunctionLike, later_blocks: &[Block]) -> Outcome {
         let types = self.types();
         let (arguments, results) = function.signature(self);
         let (arguments, results) = (Types::from_slice(arguments), Types::from_slice(results));
         let new_arguments = types.convert_all(self, arguments.iter().copied())?;
         let new_results = types.convert_all(self, results.iter().copied())?;
-        let blocks: SmallVec<[Block; 4]> = function.body(self).blocks(self).collect();
-        if let Some((&entry, others)) = blocks.split_first() {
-            self.convert_blocks(others)?;
+        self.convert_blocks(later_blocks)?;
+        if let Some(entry) = function.body(self).entry(self) {
             self.retype_arguments(entry);
         }
         if new_arguments.len() < arguments.len() {
@@ -42,7 +51,8 @@ impl<S> Converter<'_, S> {
         Ok(())
     }
 
-    fn convert_blocks(&mut self, blocks: &[Block]) -> Outcome {
+    /// Converts the arguments of `blocks`, and erases those that become nothing.
+    pub fn convert_blocks(&mut self, blocks: &[Block]) -> Outcome {
         for block in blocks {
             self.types().convert_all(self, block.arguments(self).types())?;
         }

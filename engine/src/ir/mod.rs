@@ -69,6 +69,8 @@ pub struct Ir {
     /// While a driver listens: the ops that were touched.
     journal: Vec<Op>,
     is_journaling: bool,
+    /// While a pipeline runs: the resources of the module.
+    pub(crate) shared_resources: Option<Arc<Resources>>,
 }
 
 /// A tree of ops and the storage that holds it. It dereferences to its [`Ir`].
@@ -141,6 +143,7 @@ impl Ir {
             changes: 0,
             journal: Vec::new(),
             is_journaling: false,
+            shared_resources: None,
         }
     }
 
@@ -148,6 +151,11 @@ impl Ir {
     #[inline]
     pub fn context(&self) -> &Context {
         &self.cx
+    }
+
+    /// For a pass: the data that the module has for a `dense_resource` attribute with this key.
+    pub fn blob(&self, key: &[u8]) -> Option<&crate::Blob> {
+        self.shared_resources.as_ref()?.blobs.get(key)
     }
 
     /// A count that grows with every change, so that equal counts mean an unchanged IR.
@@ -243,6 +251,7 @@ impl Ir {
         let table = Arc::new(table);
         let returns = self.cx.par_map_with(loans, S::default, |scratch, (arena, job)| {
             let mut ir = Ir { lender: Some(table.clone()), ..Ir::new(&self.cx, arena) };
+            ir.shared_resources = self.shared_resources.clone();
             let result = work(&mut ir, scratch, job);
             (ir.changes, ir.into_arena(), result)
         });

@@ -24,6 +24,7 @@ impl PassManager {
                 format!("can't run '{anchor}' pass manager on '{}' op", root.name(module));
             return Err(Error::new(module, root.location(module), message));
         }
+        module.shared_resources = Some(Arc::new(module.resources.clone()));
         let (mut scratch, mut output) = (Scratch::default(), Output::default());
         let mut worker =
             Worker { manager: self, scratch: &mut scratch, output: &mut output, depth: 0 };

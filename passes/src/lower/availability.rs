@@ -1,15 +1,34 @@
 //! Whether the target has an op or a type, and what it lacks if not.
 
 use tessir_dialect::spirv::availability::{self, Requirement, TargetEnv};
+use tessir_dialect::spirv::grammar::ExtendedSet;
 use tessir_dialect::spirv::{GlobalVariable, StorageClass};
-use tessir_engine::convert::Outcome;
+use tessir_engine::convert::{Outcome, Reason};
 use tessir_engine::{Context, Enum, Ir, Op, Type};
 
-/// Succeeds if the target has this op of the `spirv` dialect, and the types of its values.
-pub(super) fn check_op(target: &TargetEnv, op: Op, ir: &Ir) -> Outcome {
+use super::Environment;
+
+impl Environment {
+    /// Succeeds if the target has `ty` as the type of a value.
+    pub fn check_type(&self, cx: &Context, ty: Type) -> Outcome {
+        let named =
+            |lack: Reason| format!("type '{}': {}", ty.display(cx), lack.message(cx)).into();
+        check_type(&self.target, cx, ty, None).map_err(named)
+    }
+
+    /// Succeeds if the target has this op of the `spirv` dialect, and the types of its values.
+    pub fn check_op(&self, op: Op, ir: &Ir) -> Outcome {
+        check_op(&self.target, op, ir)
+    }
+}
+
+fn check_op(target: &TargetEnv, op: Op, ir: &Ir) -> Outcome {
     let mut unmet = None;
     let need = &mut |need| unmet = unmet.or((!target.meets(need)).then_some(need));
-    availability::of_op(op, ir, need);
+    // As in MLIR, any target has GLSL's instructions.
+    if !matches!(op.def(ir).opcode.and_then(ExtendedSet::split), Some((ExtendedSet::Gl, _))) {
+        availability::of_op(op, ir, need);
+    }
     let declared = op.cast::<GlobalVariable>(ir).map(|variable| variable.ty(ir));
     for ty in op.operands(ir).types().chain(op.results(ir).types()).chain(declared) {
         if !matches!(ty, Type::I32 | Type::F32 | Type::I1) {

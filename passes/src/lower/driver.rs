@@ -7,7 +7,6 @@ use tessir_engine::builtin::UnrealizedConversionCast;
 use tessir_engine::convert::{self, Conversion, ConversionPatterns, Converter, Legality};
 use tessir_engine::{Flags, Ir, Op, Pass, PassContext, PassOptions, Result, recurse};
 
-use super::availability::check_op;
 use super::globals::{Request, fulfil};
 use super::{Environment, Options};
 
@@ -112,7 +111,7 @@ impl Lowering {
 
     fn tables(&self) -> (Target, Patterns) {
         let (mut target, mut patterns) = (Target::default(), Patterns::default());
-        let available = Legality::checked(|op, ir, it: &State| check_op(&it.env.target, op, ir));
+        let available = Legality::checked(|op, ir, it: &State| it.env.check_op(op, ir));
         target.dialect(&spirv::DIALECT, available);
         if !self.is_full {
             target.op::<UnrealizedConversionCast>(Legality::Legal);

@@ -18,6 +18,8 @@ pub struct Options {
     /// Whether emulation goes beyond MLIR's, to give the very bits that the narrow type would:
     /// floats are rounded after each op, and are packed into `i32` words in memory.
     pub is_exact: bool,
+    /// Whether the results of branches and loops pass through variables.
+    pub has_result_variables: bool,
 }
 
 impl Default for Options {
@@ -28,6 +30,7 @@ impl Default for Options {
             emulates_8bit_floats: true,
             has_64bit_index: false,
             is_exact: false,
+            has_result_variables: true,
         }
     }
 }

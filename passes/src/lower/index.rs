@@ -62,10 +62,9 @@ fn expand(
     Ok(())
 }
 
-/// Vulkan leaves `SRem` of a negative number undefined.
 fn lower_remainder(op: RemS, rw: &mut Lowerer<'_>) -> Outcome {
-    match rw.state.env.options.is_exact {
-        true => expand(*op, rw, integers::remainder_by_division),
+    match rw.state.env.options.is_exact && !rw.state.env.is_opencl() {
+        true => expand(*op, rw, integers::signed_remainder::<gl::SAbs>),
         false => elementwise::<RemS, spirv::SRem>(op, rw),
     }
 }

@@ -3,7 +3,7 @@
 use tessir_dialect::arith::IntPredicate;
 use tessir_dialect::spirv::*;
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Builder, Op, Type, Value};
+use tessir_engine::{Builder, Op, OpKind, Type, Value};
 
 use super::one_to_one::check_computable;
 use super::{Emit, Emulate, Lowerer, Sign};
@@ -34,9 +34,9 @@ pub(super) fn resize(b: &mut Builder<'_>, value: Value, ty: Type, sign: Sign) ->
         let (zero, one) = (b.int(ty, 0), b.int(ty, if sign == Sign::Signed { -1 } else { 1 }));
         b.select(value, one, zero)
     } else if ty.element_or_self(b) == Type::I1 {
-        let one = b.int(from, 1);
+        let (zero, one) = (b.int(from, 0), b.int(from, 1));
         let low = b.binary::<BitwiseAnd>(value, one);
-        b.compare::<IEqual>(low, one)
+        b.compare::<INotEqual>(zero, low)
     } else if from.element_or_self(b).width(b) == ty.element_or_self(b).width(b) {
         b.emit::<Bitcast>(ty, &[value])
     } else if sign == Sign::Signed {
@@ -44,6 +44,17 @@ pub(super) fn resize(b: &mut Builder<'_>, value: Value, ty: Type, sign: Sign) ->
     } else {
         b.emit::<UConvert>(ty, &[value])
     }
+}
+
+/// What stands for the unconverted integer `value`, with every bit set as `sign` says. A boolean
+/// becomes an `i32`.
+pub(super) fn widened(rw: &mut Lowerer<'_>, value: Value, sign: Sign) -> Outcome<Value> {
+    let value = rw.extended(value, sign)?;
+    if value.ty(rw).element_or_self(rw) != Type::I1 {
+        return Ok(value);
+    }
+    let ty = value.ty(rw).with_element(rw, Type::I32);
+    Ok(resize(rw, value, ty, sign))
 }
 
 /// `ceil(n / m) = (n - 1) / m + 1`, unless `n` is 0.
@@ -56,45 +67,43 @@ pub(super) fn ceil_divide_unsigned(b: &mut Builder<'_>, n: Value, m: Value) -> V
     b.select(is_zero, zero, rounded)
 }
 
-/// A positive quotient is `(n - sign(m)) / m + 1`. Division rounds a negative one up already.
+/// `ceil(n / m)` is one more than the truncated quotient, if that is inexact and not negative.
 pub(super) fn ceil_divide_signed(b: &mut Builder<'_>, n: Value, m: Value) -> Value {
-    let [zero, one, minus_one] = [0, 1, -1].map(|it| b.int_like(n, it));
-    let m_is_positive = b.compare::<SGreaterThan>(m, zero);
-    let step = b.select(m_is_positive, minus_one, one);
-    let nearer = b.binary::<IAdd>(n, step);
-    let quotient = b.binary::<SDiv>(nearer, m);
-    let positive = b.binary::<IAdd>(quotient, one);
-    let negative = b.binary::<SDiv>(n, m);
-
-    let n_is_positive = b.compare::<SGreaterThan>(n, zero);
-    let signs_agree = b.binary::<LogicalEqual>(n_is_positive, m_is_positive);
-    let is_not_zero = b.compare::<INotEqual>(n, zero);
-    let is_positive = b.binary::<LogicalAnd>(signs_agree, is_not_zero);
-    b.select(is_positive, positive, negative)
+    divide_and_adjust::<SGreaterThanEqual, IAdd>(b, n, m)
 }
 
-/// A negative quotient is `-1 - (-sign(m) - n) / m`. Division rounds a positive one down already.
+/// `floor(n / m)` is one less than the truncated quotient, if that is inexact and negative.
 pub(super) fn floor_divide_signed(b: &mut Builder<'_>, n: Value, m: Value) -> Value {
-    let [zero, one, minus_one] = [0, 1, -1].map(|it| b.int_like(n, it));
-    let m_is_negative = b.compare::<SLessThan>(m, zero);
-    let step = b.select(m_is_negative, one, minus_one);
-    let negated = b.binary::<ISub>(step, n);
-    let quotient = b.binary::<SDiv>(negated, m);
-    let negative = b.binary::<ISub>(minus_one, quotient);
-    let positive = b.binary::<SDiv>(n, m);
-
-    let n_is_negative = b.compare::<SLessThan>(n, zero);
-    let signs_differ = b.binary::<LogicalNotEqual>(n_is_negative, m_is_negative);
-    let is_not_zero = b.compare::<INotEqual>(n, zero);
-    let is_negative = b.binary::<LogicalAnd>(signs_differ, is_not_zero);
-    b.select(is_negative, negative, positive)
+    divide_and_adjust::<SLessThan, ISub>(b, n, m)
 }
 
-/// `n % m = n - n / m * m`
-pub(super) fn remainder_by_division(b: &mut Builder<'_>, n: Value, m: Value) -> Value {
+fn divide_and_adjust<SignTest: OpKind, Adjust: OpKind>(
+    b: &mut Builder<'_>,
+    n: Value,
+    m: Value,
+) -> Value {
+    let (zero, one) = (b.int_like(n, 0), b.int_like(n, 1));
     let quotient = b.binary::<SDiv>(n, m);
     let multiple = b.binary::<IMul>(quotient, m);
-    b.binary::<ISub>(n, multiple)
+    let is_inexact = b.compare::<INotEqual>(multiple, n);
+    let sign = b.binary::<BitwiseXor>(n, m);
+    let has_sign = b.compare::<SignTest>(sign, zero);
+    let must_adjust = b.binary::<LogicalAnd>(is_inexact, has_sign);
+    let adjusted = b.binary::<Adjust>(quotient, one);
+    b.select(must_adjust, adjusted, quotient)
+}
+
+/// `n % m = sign(n) * (|n| % |m|)`. Vulkan leaves `SRem` of a negative number undefined.
+pub(super) fn signed_remainder<Abs: OpKind>(b: &mut Builder<'_>, n: Value, m: Value) -> Value {
+    let (magnitude, divisor) = (b.unary::<Abs>(n), b.unary::<Abs>(m));
+    let remainder = b.binary::<UMod>(magnitude, divisor);
+    let is_own_magnitude = b.compare::<IEqual>(n, magnitude);
+    let negated = b.unary::<SNegate>(remainder);
+    let signed = b.select(is_own_magnitude, remainder, negated);
+    // The least integer is its own magnitude too, though it is negative.
+    let zero = b.int_like(n, 0);
+    let is_least = b.compare::<SLessThan>(magnitude, zero);
+    b.select(is_least, negated, signed)
 }
 
 /// The pattern for an op that extends its one operand as `sign` says, or truncates it.

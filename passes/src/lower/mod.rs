@@ -34,15 +34,19 @@
 //!   then **arbitrary**: see [`Emulate`] before an op reads them.
 
 mod addressing;
+pub mod arith;
 mod availability;
+pub mod cf;
 mod driver;
 mod emit;
 mod emulation;
 mod environment;
+pub mod func;
 mod globals;
 pub mod index;
 mod integers;
 mod one_to_one;
+pub mod scf;
 mod types;
 pub mod ub;
 
@@ -57,7 +61,10 @@ use tessir_engine::PassDef;
 
 /// The passes that lower to SPIR-V.
 pub(crate) static PASSES: &[&PassDef] = &[
+    &arith::CONVERT_ARITH_TO_SPIRV,
+    &cf::CONVERT_CF_TO_SPIRV,
+    &func::CONVERT_FUNC_TO_SPIRV,
     &index::CONVERT_INDEX_TO_SPIRV,
-    // One pass a line.
+    &scf::CONVERT_SCF_TO_SPIRV,
     &ub::CONVERT_UB_TO_SPIRV,
 ];

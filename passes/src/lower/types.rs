@@ -58,7 +58,7 @@ impl Environment {
         match *ty.kind(cx) {
             TypeKind::Index => Ok(self.index_type()),
             TypeKind::Float(kind) if kind.width() == 8 && options.emulates_8bit_floats => {
-                self.scalar(cx, Type::I8, storage)
+                if options.is_exact { self.scalar(cx, Type::I8, storage) } else { Ok(Type::I8) }
             }
             TypeKind::Integer { width: 2 | 4, signedness } => word(signedness),
             _ if !is_scalar(ty, cx) => Err("SPIR-V has no such type".into()),
