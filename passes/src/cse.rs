@@ -5,11 +5,7 @@
 //! write between them. Each such stretch has an *epoch*, which is part of the op's key, so no
 //! search for a write is needed.
 
-use std::hash::{BuildHasher, Hash, Hasher};
-
-use foldhash::fast::FixedState;
-use hashbrown::HashTable;
-use tessir_engine::analysis::DomTree;
+use tessir_engine::analysis::{DomTree, ScopedTable};
 use tessir_engine::{Block, Effects, Flags, Ir, Location, Op, Pass, PassContext, PassDef, Result};
 
 /// Eliminates common subexpressions, and erases ops that are unused and have no effects.
@@ -21,9 +17,8 @@ pub static CSE: PassDef = PassDef {
 
 #[derive(Default)]
 struct Cse {
-    /// The ops that dominate the current one, outermost first, and an index of them.
-    known: Vec<Known>,
-    index: HashTable<u32>,
+    /// The ops that dominate the current one, outermost first.
+    known: ScopedTable<Known>,
     /// Where the ops of the current isolated op start in `known`.
     floor: usize,
     last_epoch: u32,
@@ -32,7 +27,6 @@ struct Cse {
 
 struct Known {
     op: Op,
-    hash: u32,
     /// 0 for an op that does not read memory.
     epoch: u32,
 }
@@ -65,7 +59,7 @@ impl Pass for Cse {
                 }
                 Task::Blocks { remaining, scopes } => self.next_block(ir, remaining, scopes),
                 Task::Leave { known, floor } => {
-                    self.forget(known);
+                    self.known.truncate(known);
                     self.floor = floor;
                 }
             }
@@ -102,7 +96,7 @@ impl Cse {
         mut scopes: Vec<Scope>,
     ) {
         while let Some(ended) = scopes.pop_if(|scope| scope.until == remaining.len()) {
-            self.forget(ended.known);
+            self.known.truncate(ended.known);
         }
         if let Some((block, dominated)) = remaining.next() {
             scopes.push(Scope { until: remaining.len() - dominated, known: self.known.len() });
@@ -161,45 +155,14 @@ impl Cse {
         {
             return;
         }
-        let mut hasher = FixedState::default().build_hasher();
-        op.hash_structure(ir, &mut hasher);
-        epoch.hash(&mut hasher);
-        let hash = hasher.finish() as u32;
-        let is_equal = |&at: &u32| {
-            let known = &self.known[at as usize];
-            (known.hash, known.epoch) == (hash, epoch)
-                && at as usize >= self.floor
-                && known.op.is_equivalent_to(ir, op)
+        let hash = op.structural_hash(ir).wrapping_add(epoch);
+        let is_equal = |known: &Known| known.epoch == epoch && known.op.is_equivalent_to(ir, op);
+        let Some(&Known { op: existing, .. }) = self.known.find(hash, self.floor, is_equal) else {
+            return self.known.push(hash, Known { op, epoch });
         };
-        let Some(&at) = self.index.find(spread(hash), is_equal) else {
-            self.known.push(Known { op, hash, epoch });
-            let at = self.known.len() as u32 - 1;
-            self.index.insert_unique(spread(hash), at, |&at| spread(self.known[at as usize].hash));
-            return;
-        };
-        let existing = self.known[at as usize].op;
         if existing.location(ir) == Location::UNKNOWN {
             ir.set_location(existing, op.location(ir));
         }
         ir.replace_op(op, &existing.results(ir).to_vec());
     }
-
-    /// Forgets all but the first `kept` ops.
-    fn forget(&mut self, kept: usize) {
-        if kept == 0 && self.index.capacity() < 64 * self.known.len() {
-            self.index.clear();
-            self.known.clear();
-        }
-        for (known, at) in self.known.drain(kept..).zip(kept as u32..) {
-            self.index
-                .find_entry(spread(known.hash), |&it| it == at)
-                .into_iter()
-                .for_each(|it| _ = it.remove());
-        }
-    }
-}
-
-/// The table takes its buckets from the low bits of a hash, and its tags from the high ones.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }

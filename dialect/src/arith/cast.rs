@@ -22,7 +22,7 @@ define_ops! {
         operands: { input: FIXED_WIDTH_LIKE },
         results: { output: FIXED_WIDTH_LIKE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_widens,
         fold: int_casts::fold_extension,
         patterns: [int_casts::merge_extensions],
@@ -39,7 +39,7 @@ define_ops! {
         results: { output: FIXED_WIDTH_LIKE },
         options: { overflow as "overflowFlags": Overflow = Overflow::NONE },
         format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($output)",
-        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_narrows,
         fold: int_casts::fold_trunc,
         patterns: [
@@ -55,7 +55,7 @@ define_ops! {
         results: { output: FLOAT_LIKE },
         options: { fastmath: FastMath },
         format: "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($output)",
-        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_widens,
         fold: float_casts::fold_extension,
     }
@@ -67,7 +67,7 @@ define_ops! {
         options: { rounding as "roundingmode": RoundingMode, fastmath: FastMath },
         format: "$input ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `to` type($output)",
-        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_narrows,
         fold: float_casts::fold_trunc,
         patterns: [float_casts::truncate_extension, float_casts::convert_directly],
@@ -80,7 +80,7 @@ define_ops! {
         options: { fastmath: FastMath },
         format: "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `,` type($scale) `to` type($output)",
-        traits: [Pure, SAME_TENSOR_DIMENSIONS, Check(verify_widens), Elementwise],
+        traits: [Local, Pure, SAME_TENSOR_DIMENSIONS, Check(verify_widens), Elementwise],
     }
 
     /// Divides by a power of two, and rounds to a narrower float.
@@ -90,7 +90,7 @@ define_ops! {
         options: { rounding as "roundingmode": RoundingMode, fastmath: FastMath },
         format: "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `,` type($scale) `to` type($output)",
-        traits: [Pure, SAME_TENSOR_DIMENSIONS, Check(verify_narrows), Elementwise],
+        traits: [Local, Pure, SAME_TENSOR_DIMENSIONS, Check(verify_narrows), Elementwise],
     }
 
     /// Rounds an integer to the nearest float.
@@ -98,7 +98,7 @@ define_ops! {
         operands: { input: FIXED_WIDTH_LIKE },
         results: { output: FLOAT_LIKE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_any_width,
         fold: float_casts::fold_from_int,
     } for {
@@ -113,7 +113,7 @@ define_ops! {
         operands: { input: FLOAT_LIKE },
         results: { output: FIXED_WIDTH_LIKE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_any_width,
         fold: float_casts::fold_to_int,
     } for {
@@ -128,7 +128,7 @@ define_ops! {
         operands: { input: INDEX_CASTABLE },
         results: { output: INDEX_CASTABLE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_one_is_index,
         fold: int_casts::fold_index_cast,
         patterns: [int_casts::skip_extension],
@@ -144,7 +144,7 @@ define_ops! {
         operands: { input: BITCASTABLE },
         results: { output: BITCASTABLE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify: verify_same_width,
         fold: int_casts::fold_bitcast,
         patterns: [int_casts::merge_bitcasts],

@@ -16,7 +16,7 @@ define_ops! {
         inferred_results: { result: ANY },
         attributes: { value: TypedAttr },
         format: "attr-dict $value",
-        traits: [Constant, Pure, SameTypes(&["value", "result"])],
+        traits: [Local, Constant, Pure, SameTypes(&["value", "result"])],
         verify: verify,
         result_names: name,
     }

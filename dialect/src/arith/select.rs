@@ -16,6 +16,7 @@ define_ops! {
         operands: { condition: BOOL_LIKE, true_value: ANY, false_value: ANY },
         inferred_results: { result: ANY },
         traits: [
+            Local,
             Pure,
             SameTypes(&["true_value", "false_value", "result"]),
             Holds("condition is signless i1 or has matching shape", has_matching_shape),

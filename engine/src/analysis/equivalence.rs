@@ -1,10 +1,9 @@
 //! Whether two ops compute the same thing from the same values.
 
-use std::hash::{Hash, Hasher};
-
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use crate::attributes::Attr;
 use crate::ir::{Block, Entity, Ir, Op, Value};
 use crate::ops::Flags;
 
@@ -21,40 +20,55 @@ impl Op {
             && (self.region_count(ir) == 0 || have_equivalent_regions(ir, self, other))
     }
 
-    /// Feeds `hasher` with something that is equal for [equivalent](Self::is_equivalent_to) ops.
+    /// A hash that is equal for [equivalent](Self::is_equivalent_to) ops of one function.
     #[inline]
-    pub fn hash_structure(self, ir: &Ir, hasher: &mut impl Hasher) {
-        hash_op(ir, self, hasher, |_| true);
-        if self.region_count(ir) > 0 {
-            hash_regions(ir, self, hasher);
-        }
+    pub fn structural_hash(self, ir: &Ir) -> u32 {
+        let own = hash_op(ir, self, |_| true);
+        let hash = if self.region_count(ir) > 0 { hash_regions(ir, self, own) } else { own };
+        (hash >> 32) as u32
     }
 }
 
-#[inline]
-fn hash_op(ir: &Ir, op: Op, hasher: &mut impl Hasher, counts: impl Fn(&Value) -> bool) {
-    let def = op.def(ir);
-    (def, op.stored_attr(ir, 0), op.dictionary(ir), op.results(ir).types().next()).hash(hasher);
-    (1..def.slot_count()).for_each(|slot| op.stored_attr(ir, slot).hash(hasher));
-    let indices = op.operands(ir).filter(counts).map(|operand| u64::from(operand.handle().index()));
-    if def.has(Flags::COMMUTATIVE) {
+#[inline(always)]
+fn mix(hash: u64, word: u64) -> u64 {
+    (hash.rotate_left(26) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+/// Hashes all but successors, regions and the operands that do not count.
+#[inline(always)]
+fn hash_op(ir: &Ir, op: Op, counts: impl Fn(Value) -> bool) -> u64 {
+    let (arena, index) = ir.locate(op);
+    let (node, bits) = (&arena.nodes[index], |attr: Option<Attr>| attr.map_or(0, |it| it.0.bits()));
+    let first = u64::from(bits(node.attr)) << 32 | node.ty.map_or(0, |ty| u64::from(ty.0.bits()));
+    let mut hash = mix(std::ptr::from_ref(node.def).addr() as u64, first);
+    if node.extras != 0 {
+        let extras = arena.extras_of(index);
+        let attrs = arena.attrs[extras.attrs].iter().chain([&extras.dictionary]).flatten();
+        hash = attrs.fold(hash, |hash, attr| mix(hash, attr.0.bits().into()));
+    }
+    let operands = arena.operands[node.operands].iter().map(|edge| edge.target);
+    let operands = operands.filter(|&operand| counts(arena.value(operand))).map(u64::from);
+    if node.def.has(Flags::COMMUTATIVE) {
         // The sum and the sum of squares ignore order, and tell any two pairs apart.
         let add = |(sum, squares): (u64, u64), it| (sum + it, squares.wrapping_add(it * it));
-        indices.fold((0, 0), add).hash(hasher);
+        let (sum, squares) = operands.fold((0, 0), add);
+        mix(mix(hash, sum), squares)
     } else {
-        indices.for_each(|index| index.hash(hasher));
+        operands.fold(hash, mix)
     }
 }
 
-fn hash_regions(ir: &Ir, op: Op, hasher: &mut impl Hasher) {
+#[inline(never)]
+fn hash_regions(ir: &Ir, op: Op, mut hash: u64) -> u64 {
     let mut inner = SmallVec::<[Value; 2 * HASHED_OPS]>::new();
     let mut parent = op;
     for nested in op.walk(ir).take(HASHED_OPS) {
-        inner.extend(parent.regions(ir).flat_map(|region| region.arguments(ir)));
-        hash_op(ir, nested, hasher, |operand| !inner.contains(operand));
-        inner.extend(nested.results(ir));
+        parent.regions(ir).for_each(|region| inner.extend(region.arguments(ir)));
+        hash = mix(hash, hash_op(ir, nested, |operand| !inner.contains(&operand)));
+        nested.results(ir).for_each(|result| inner.push(result));
         parent = nested;
     }
+    hash
 }
 
 /// Compares all but successors and regions. `image` gives what stands for an operand of `a` in `b`.

@@ -3,8 +3,10 @@
 mod dom_tree;
 mod dominance;
 mod equivalence;
+mod scoped_table;
 mod symbols;
 
 pub use dom_tree::DomTree;
 pub use dominance::Dominance;
+pub use scoped_table::ScopedTable;
 pub use symbols::{SymbolTable, Visibility};

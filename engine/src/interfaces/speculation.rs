@@ -10,7 +10,11 @@ pub struct Speculation {
     pub is_safe: fn(Op, &Ir) -> bool,
 }
 
-impl Interface for Speculation {}
+impl Interface for Speculation {
+    fn has_checks(&self) -> bool {
+        false
+    }
+}
 
 impl Op {
     /// Whether the op is safe to run even where the program would not have: it is

@@ -1,107 +1,23 @@
-//! One arena: the columns that hold its entities' data.
-//!
-//! Order is kept apart from data, and rare data apart from common data. Every `u32` here is an
-//! index into a table or pool of the same arena, with 0 for "none".
+//! One arena: the tables and pools that hold its entities' [records](super::records).
 
-use super::entities::{Handle, Record, Table, put, salted_tag};
-use super::pool::{Edge, Pool, Span, Used};
-use super::{Block, Entity, Op, OpState, Region, Value};
+use super::entities::{Table, Tag};
+use super::pool::{Edge, Pool, Span};
+use super::records::{ARGUMENT, BlockRecord, Extras, LATER_RESULT, Node, RegionRecord};
+use super::{Block, Entity, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
-use crate::ops::{OpDef, STUB};
 use crate::types::Type;
-
-/// What nearly every look at an op needs.
-#[derive(Clone)]
-pub(crate) struct OpRecord {
-    pub def: &'static OpDef,
-    pub tag: u32,
-    pub operands: Span,
-    /// The first result.
-    pub result: u32,
-    /// The first declared attribute.
-    pub attr: Option<Attr>,
-    pub extras: u32,
-}
-
-/// What most ops have none of.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Extras {
-    /// All results, if there are several.
-    pub results: Span,
-    /// The declared attributes after the first, up to the last that is set.
-    pub attrs: Span,
-    pub dictionary: Option<Attr>,
-    pub regions: Span,
-    pub successors: Span,
-}
-
-/// An op's place in its block, or a block's in its region.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Links {
-    pub parent: u32,
-    pub previous: u32,
-    pub next: u32,
-}
-
-/// The ends of a block's list of ops, or of a region's list of blocks.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Ends {
-    pub first: u32,
-    pub last: u32,
-}
-
-#[derive(Clone)]
-pub(crate) struct ValueRecord {
-    pub tag: u32,
-    pub ty: Type,
-    pub first_use: u32,
-    /// The op or block that defines it, or 0 for the parser's stand-in for a later definition.
-    pub owner: u32,
-    /// Its position among its owner's values, plus [`ARGUMENT`] if the owner is a block.
-    pub number: u32,
-}
-
-pub(crate) const ARGUMENT: u32 = 1 << 31;
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Argument {
-    pub value: u32,
-    pub location: Location,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct BlockRecord {
-    pub tag: u32,
-    pub ops: Ends,
-    pub arguments: Span,
-    pub first_use: u32,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct RegionRecord {
-    pub tag: u32,
-    pub blocks: Ends,
-    pub parent: u32,
-    /// Its position among its parent's regions.
-    pub number: u32,
-}
 
 /// The default is an arena in which no handle is valid. It stands in for one that is lent.
 #[derive(Clone, Default)]
 pub struct Arena {
-    pub(crate) ops: Table<OpRecord>,
-    pub(crate) op_links: Vec<Links>,
-    pub(crate) locations: Vec<Location>,
-    pub(crate) values: Table<ValueRecord>,
+    pub(crate) nodes: Table<Node>,
     pub(crate) blocks: Table<BlockRecord>,
-    pub(crate) block_links: Vec<Links>,
     pub(crate) regions: Table<RegionRecord>,
     pub(crate) operands: Pool<Edge>,
     pub(crate) successors: Pool<Edge>,
     pub(crate) extras: Pool<Extras>,
     pub(crate) attrs: Pool<Option<Attr>>,
-    pub(crate) arguments: Pool<Argument>,
-    /// Lists of results and of regions.
+    /// Lists of results, of arguments and of regions.
     pub(crate) indices: Pool<u32>,
     pub(crate) stubs: u32,
 }
@@ -109,26 +25,16 @@ pub struct Arena {
 impl Arena {
     /// An empty arena with room for about `ops` ops.
     pub(crate) fn new(number: u32, ops: usize) -> Self {
-        fn column<T: Default>(capacity: usize) -> Vec<T> {
-            let mut column = Vec::with_capacity(capacity + 1);
-            column.push(T::default());
-            column
-        }
-        let (tag, few) = (salted_tag(number), ops / 16);
+        let (tag, few) = (Tag::salted(number), ops / 16);
         Self {
-            ops: Table::new(tag, ops),
-            op_links: column(ops),
-            locations: column(ops),
-            values: Table::new(tag, ops),
+            nodes: Table::new(tag, ops + 2 * few),
             blocks: Table::new(tag, few),
-            block_links: column(few),
             regions: Table::new(tag, few),
             operands: Pool::new(ops + ops / 2),
             successors: Pool::new(0),
             extras: Pool::new(few),
             attrs: Pool::new(0),
-            arguments: Pool::new(few),
-            indices: Pool::new(few),
+            indices: Pool::new(2 * few),
             stubs: 0,
         }
     }
@@ -136,11 +42,12 @@ impl Arena {
     /// The arena without spare room, if it is small. The copy is cheap while the original is in
     /// cache, and the allocator then hands the original's memory to the next arena.
     pub(crate) fn trimmed(self) -> Self {
-        if self.ops.len() < 1 << 14 { self.clone() } else { self }
+        if self.nodes.len() < 1 << 14 { self.clone() } else { self }
     }
 
+    #[inline(always)]
     pub(crate) fn number(&self) -> u32 {
-        Handle::new(self.ops.first_tag(), 1).arena()
+        self.nodes.first_tag().arena()
     }
 
     /// Whether ops of other arenas sit in this one's blocks.
@@ -162,25 +69,36 @@ impl Arena {
 
     #[inline(always)]
     pub(crate) fn extras_of(&self, op: u32) -> &Extras {
-        &self.extras[self.ops[op].extras]
+        &self.extras[self.nodes[op].extras]
     }
 
     #[inline]
     pub(super) fn extras_mut(&mut self, op: u32) -> &mut Extras {
-        if self.ops[op].extras == 0 {
-            self.ops[op].extras = self.extras.add(&[Extras::default()]).start;
+        if self.nodes[op].extras == 0 {
+            self.nodes[op].extras = self.extras.add(&[Extras::default()]).start;
         }
-        &mut self.extras[self.ops[op].extras]
+        &mut self.extras[self.nodes[op].extras]
     }
 
+    /// The results of an op after its first.
     #[inline(always)]
-    pub(crate) fn results_of(&self, op: u32) -> &[u32] {
-        let record = &self.ops[op];
-        match self.extras[record.extras].results {
-            Span { len: 0, .. } if record.result == 0 => &[],
-            Span { len: 0, .. } => std::slice::from_ref(&record.result),
-            several => &self.indices[several],
-        }
+    pub(crate) fn later_results(&self, op: u32) -> &[u32] {
+        self.indices[self.extras_of(op).results].get(1..).unwrap_or_default()
+    }
+
+    /// Whether any result of an op is used.
+    #[inline(always)]
+    pub(crate) fn is_used(&self, op: u32) -> bool {
+        let (node, is_used) = (&self.nodes[op], |&result| self.nodes[result].first_use != 0);
+        node.first_use != 0 || node.extras != 0 && self.later_results(op).iter().any(is_used)
+    }
+
+    /// The op that a value is a result of.
+    #[inline(always)]
+    pub(crate) fn defining_op(&self, value: u32) -> Option<u32> {
+        let node = &self.nodes[value];
+        let op = if node.def == &LATER_RESULT { node.links.parent } else { value };
+        (node.def != &ARGUMENT).then_some(op)
     }
 
     #[inline(always)]
@@ -192,14 +110,14 @@ impl Arena {
     #[inline(always)]
     pub(crate) fn attr_of(&self, op: u32, slot: usize) -> Option<Attr> {
         match slot {
-            0 => self.ops[op].attr,
+            0 => self.nodes[op].attr,
             _ => *self.attrs[self.extras_of(op).attrs].get(slot - 1)?,
         }
     }
 
     pub(super) fn set_attr(&mut self, op: u32, slot: usize, attr: Option<Attr>) {
         if slot == 0 {
-            self.ops[op].attr = attr;
+            self.nodes[op].attr = attr;
         } else if attr != self.attr_of(op, slot) {
             let mut span = self.extras_of(op).attrs;
             if (span.len as usize) < slot {
@@ -211,61 +129,61 @@ impl Arena {
     }
 
     #[inline(always)]
-    pub(super) fn add_record(&mut self, record: OpRecord, location: Location) -> u32 {
-        let op = self.ops.insert(|tag| OpRecord { tag, ..record });
-        put(&mut self.op_links, op, Links::default());
-        put(&mut self.locations, op, location);
-        op
+    pub(super) fn add_node(&mut self, node: Node) -> u32 {
+        self.nodes.insert(|tag| Node { tag, ..node })
     }
 
     /// Makes an op that is in no block. It adopts the regions in `state`.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn add_op(&mut self, state: &OpState) -> u32 {
         state.operands.iter().for_each(|&operand| _ = self.local(operand));
-        let (attr, more_attrs) = state.attrs.split_first().unwrap_or((&None, &[]));
-        let record = OpRecord { def: state.def, attr: *attr, ..OpRecord::default() };
-        let op = self.add_record(record, state.location);
         let operands = state.operands.iter().map(|operand| operand.0.index());
-        self.ops[op].operands = self.operands.connect(&mut self.values, op, operands);
-        if let Some(&ty) = state.result_types.first() {
-            self.ops[op].result = self.add_value(ty, op, 0);
-        }
+        self.add_op_like(state, state.location, operands, &state.successors)
+    }
+
+    /// Like [`add_op`](Self::add_op), with another location, and other operands and successors.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn add_op_like(
+        &mut self,
+        state: &OpState,
+        location: Location,
+        operands: impl ExactSizeIterator<Item = u32>,
+        successors: &[Block],
+    ) -> u32 {
+        let (ty, attr) = (state.result_types.first().copied(), state.declared_attr(0));
+        let op = self.add_node(Node { def: state.def, location, ty, attr, ..Node::default() });
+        self.nodes[op].operands = self.operands.connect(&mut self.nodes, op, operands);
         let is_plain = state.result_types.len() <= 1
-            && more_attrs.is_empty()
+            && state.attrs.len() <= 1
             && state.dictionary.is_none()
-            && state.successors.is_empty()
+            && successors.is_empty()
             && state.regions.is_empty();
         if !is_plain {
-            self.add_extras(op, state, more_attrs);
+            self.add_extras(op, state, successors);
         }
         op
     }
 
+    #[inline(never)]
     #[track_caller]
-    fn add_extras(&mut self, op: u32, state: &OpState, more_attrs: &[Option<Attr>]) {
-        let mut results = Span::default();
-        if let [_, more @ ..] = &state.result_types[..]
-            && !more.is_empty()
-        {
-            results = self.indices.add(&[self.ops[op].result]);
-            for &ty in more {
-                let value = self.add_value(ty, op, results.len);
-                results = self.indices.push(results, value);
-            }
-        }
-        let (attrs, dictionary) = (self.attrs.add(more_attrs), state.dictionary);
-        *self.extras_mut(op) = Extras { results, attrs, dictionary, ..Extras::default() };
-        self.set_successors(op, &state.successors);
+    fn add_extras(&mut self, op: u32, state: &OpState, successors: &[Block]) {
+        let attrs = self.attrs.add(state.attrs.get(1..).unwrap_or_default());
+        let extras = Extras { attrs, dictionary: state.dictionary, ..Extras::default() };
+        self.nodes[op].extras = self.extras.add(&[extras]).start;
+        state.result_types.iter().skip(1).for_each(|&ty| _ = self.add_result(op, ty));
+        self.set_successors(op, successors);
         state.regions.iter().for_each(|&region| self.attach_region(op, self.local(region)));
     }
 
     #[track_caller]
     pub(super) fn set_operands(&mut self, op: u32, operands: &[Value]) {
         operands.iter().for_each(|&operand| _ = self.local(operand));
-        self.operands.disconnect(&mut self.values, self.ops[op].operands);
+        let old = self.nodes[op].operands;
+        self.operands.disconnect(&mut self.nodes, old);
         let operands = operands.iter().map(|operand| operand.0.index());
-        self.ops[op].operands = self.operands.connect(&mut self.values, op, operands);
+        self.nodes[op].operands = self.operands.connect(&mut self.nodes, op, operands);
     }
 
     #[track_caller]
@@ -282,17 +200,26 @@ impl Arena {
 
     /// Gives an op one more result.
     pub(super) fn add_result(&mut self, op: u32, ty: Type) -> u32 {
-        let count = self.results_of(op).len() as u32;
-        let value = self.add_value(ty, op, count);
-        let earlier = match count {
-            0 => {
-                self.ops[op].result = value;
-                return value;
-            }
-            1 => self.indices.add(&[self.ops[op].result]),
-            _ => self.extras_of(op).results,
+        if self.nodes[op].ty.is_none() {
+            self.nodes[op].ty = Some(ty);
+            return op;
+        }
+        let earlier = match self.extras_of(op).results {
+            Span { len: 0, .. } => self.indices.add(&[op]),
+            several => several,
         };
+        let value = self.add_node(Node::value(&LATER_RESULT, ty, op, earlier.len));
         self.extras_mut(op).results = self.indices.push(earlier, value);
+        value
+    }
+
+    /// Gives a block one more argument.
+    #[inline]
+    pub(super) fn add_argument(&mut self, block: u32, ty: Type, location: Location) -> u32 {
+        let earlier = self.blocks[block].arguments;
+        let node = Node { location, ..Node::value(&ARGUMENT, ty, block, earlier.len) };
+        let value = self.add_node(node);
+        self.blocks[block].arguments = self.indices.push(earlier, value);
         value
     }
 
@@ -301,11 +228,6 @@ impl Arena {
         assert_eq!(record.parent, 0, "a region belongs to one op");
         (record.parent, record.number) = (op, old.len);
         self.extras_mut(op).regions = self.indices.push(old, region);
-    }
-
-    #[inline(always)]
-    pub(crate) fn add_value(&mut self, ty: Type, owner: u32, number: u32) -> u32 {
-        self.values.insert(|tag| ValueRecord { tag, ty, first_use: 0, owner, number })
     }
 
     /// Makes a region that belongs to no op.
@@ -317,35 +239,41 @@ impl Arena {
     /// Makes a block that is in no region.
     pub(crate) fn add_block(&mut self) -> Block {
         let block = self.blocks.insert(|tag| BlockRecord { tag, ..BlockRecord::default() });
-        put(&mut self.block_links, block, Links::default());
         self.block(block)
     }
 
     /// Takes an op's operands and successors out of their use lists.
-    #[inline]
+    #[inline(always)]
     pub(super) fn drop_references(&mut self, op: u32) {
-        let operands = std::mem::take(&mut self.ops[op].operands);
-        self.operands.disconnect(&mut self.values, operands);
-        self.set_successors(op, &[]);
+        let node = &mut self.nodes[op];
+        let (operands, has_extras) = (std::mem::take(&mut node.operands), node.extras != 0);
+        self.operands.disconnect(&mut self.nodes, operands);
+        if has_extras {
+            self.set_successors(op, &[]);
+        }
     }
 
-    /// Frees an op without references, and its results and regions, but not their blocks.
-    #[inline]
+    /// Frees a value, or an op without references with its results and regions but not their blocks.
+    #[inline(always)]
     #[track_caller]
-    pub(super) fn free_op(&mut self, op: u32) {
-        let record = self.ops.remove(op);
-        if record.result != 0 {
-            self.free_value(record.result);
+    pub(super) fn free_node(&mut self, index: u32) {
+        let node = self.nodes.remove(index);
+        assert!(node.first_use == 0, "an erased value is still used");
+        if node.extras != 0 {
+            self.free_extras(node.extras);
         }
-        if record.extras != 0 {
-            let Extras { results, attrs, regions, .. } = self.extras[record.extras];
-            results.slots().skip(1).for_each(|slot| self.free_value(self.indices[slot]));
-            regions.slots().for_each(|slot| _ = self.regions.remove(self.indices[slot]));
-            self.indices.release(results);
-            self.indices.release(regions);
-            self.attrs.release(attrs);
-            self.extras.release(Span { start: record.extras, len: 1 });
-        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn free_extras(&mut self, extras: u32) {
+        let Extras { results, attrs, regions, .. } = self.extras[extras];
+        results.slots().skip(1).for_each(|slot| self.free_node(self.indices[slot]));
+        regions.slots().for_each(|slot| _ = self.regions.remove(self.indices[slot]));
+        self.indices.release(results);
+        self.indices.release(regions);
+        self.attrs.release(attrs);
+        self.extras.release(Span { start: extras, len: 1 });
     }
 
     /// Frees a block and its arguments, but not its ops.
@@ -353,83 +281,7 @@ impl Arena {
     pub(super) fn free_block(&mut self, block: u32) {
         let record = self.blocks.remove(block);
         assert_eq!(record.first_use, 0, "an erased block is still a successor");
-        record.arguments.slots().for_each(|slot| self.free_value(self.arguments[slot].value));
-        self.arguments.release(record.arguments);
-    }
-
-    #[inline]
-    #[track_caller]
-    pub(crate) fn free_value(&mut self, value: u32) {
-        assert_eq!(self.values.remove(value).first_use, 0, "an erased value is still used");
-    }
-}
-
-impl OpRecord {
-    /// The record that keeps the place of `guest`. Two fields that a stub has no use for hold the
-    /// guest's handle.
-    pub(super) fn stub(guest: Op) -> Self {
-        let operands = Span { start: guest.0.index(), len: 0 };
-        Self { def: &STUB, operands, result: guest.0.tag(), ..Self::default() }
-    }
-
-    /// The guest whose place this record keeps, if it is a stub.
-    #[inline(always)]
-    pub(crate) fn guest(&self) -> Option<Op> {
-        (self.def == &STUB).then(|| Op(Handle::new(self.result, self.operands.start)))
-    }
-}
-
-impl Default for OpRecord {
-    #[inline(always)]
-    fn default() -> Self {
-        Self { def: &STUB, tag: 0, operands: Span::default(), result: 0, attr: None, extras: 0 }
-    }
-}
-
-impl Default for ValueRecord {
-    #[inline(always)]
-    fn default() -> Self {
-        Self { tag: 0, ty: Type::NONE, first_use: 0, owner: 0, number: 0 }
-    }
-}
-
-macro_rules! records {
-    ($($record:ty),*) => {$(
-        impl Record for $record {
-            #[inline(always)]
-            fn tag(&self) -> u32 {
-                self.tag
-            }
-        }
-    )*};
-}
-records!(OpRecord, ValueRecord, BlockRecord, RegionRecord);
-
-impl Used for ValueRecord {
-    #[inline(always)]
-    fn first_use(&mut self) -> &mut u32 {
-        &mut self.first_use
-    }
-}
-
-impl Used for BlockRecord {
-    #[inline(always)]
-    fn first_use(&mut self) -> &mut u32 {
-        &mut self.first_use
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn hot_records_stay_small() {
-        assert!(size_of::<OpRecord>() <= 32);
-        assert_eq!(size_of::<Links>(), 12);
-        assert_eq!(size_of::<Location>(), 8);
-        assert_eq!(size_of::<ValueRecord>(), 20);
-        assert_eq!(size_of::<Edge>(), 16);
-        assert_eq!(size_of::<Option<Op>>(), 8);
+        record.arguments.slots().for_each(|slot| self.free_node(self.indices[slot]));
+        self.indices.release(record.arguments);
     }
 }

@@ -10,7 +10,7 @@ impl Block {
     #[track_caller]
     pub fn arguments(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, index) = ir.locate(self);
-        ValueRange::new(arena, List::Arguments(&arena.arguments[arena.blocks[index].arguments]))
+        ValueRange::new(arena, List::Nodes(&arena.indices[arena.blocks[index].arguments]))
     }
 
     /// The argument at `position`, which must exist.
@@ -79,7 +79,7 @@ impl Block {
     #[inline]
     pub fn parent(self, ir: &Ir) -> Option<Region> {
         let (arena, index) = ir.locate(self);
-        let region = arena.block_links[index as usize].parent;
+        let region = arena.blocks[index].links.parent;
         (region != 0).then(|| arena.region(region))
     }
 
@@ -99,14 +99,14 @@ impl Block {
     #[inline]
     pub fn next(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
-        arena.block_at(arena.block_links[index as usize].next)
+        arena.block_at(arena.blocks[index].links.next)
     }
 
     /// The previous block in the region.
     #[inline]
     pub fn previous(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
-        arena.block_at(arena.block_links[index as usize].previous)
+        arena.block_at(arena.blocks[index].links.previous)
     }
 }
 
@@ -146,7 +146,7 @@ impl Region {
     /// The arguments of the first block, or none if there is no block.
     #[inline]
     pub fn arguments(self, ir: &Ir) -> ValueRange<'_> {
-        let none = || ValueRange::new(ir.locate(self).0, List::Arguments(&[]));
+        let none = || ValueRange::new(ir.locate(self).0, List::Nodes(&[]));
         self.entry(ir).map_or_else(none, |entry| entry.arguments(ir))
     }
 

@@ -200,7 +200,7 @@ impl Ir {
 
     fn arena_for_guest(&mut self, host: u32) -> u32 {
         let has_room = |&(number, guests): &(u32, u32)| {
-            guests < GUESTS_PER_ARENA && self.arena(number).ops.len() < OPS_PER_ARENA
+            guests < GUESTS_PER_ARENA && self.arena(number).nodes.len() < OPS_PER_ARENA
         };
         let (number, guests) = match self.guest_arena.filter(has_room) {
             Some(open) => open,

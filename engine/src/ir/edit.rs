@@ -1,11 +1,11 @@
-//! Changing and erasing what exists.
+//! Changing what exists.
 //!
 //! Every change counts towards [`Ir::change_count`], and notes the ops that it may have given
 //! something to simplify, which is how the greedy driver follows a pattern's work.
 
 use smallvec::SmallVec;
 
-use super::arena::{ARGUMENT, Argument};
+use super::pool::Edge;
 use super::{Block, Definition, InsertPoint, Ir, Op, Region, Use, Value, Values};
 use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
 use crate::types::Type;
@@ -19,9 +19,9 @@ impl Ir {
         let op = op.into();
         let (arena, index) = self.locate_mut(op);
         let slot =
-            arena.ops[index].operands.slots().nth(position).expect("the op has this operand");
+            arena.nodes[index].operands.slots().nth(position).expect("the op has this operand");
         let value = arena.local(value);
-        arena.operands.retarget(&mut arena.values, slot, value);
+        arena.operands.retarget(&mut arena.nodes, slot, value);
         self.touch(op);
     }
 
@@ -81,16 +81,17 @@ impl Ir {
         if old == new || !old.is_used(self) {
             return;
         }
-        let (is_journaling, mut journal) = (self.is_journaling, std::mem::take(&mut self.journal));
-        let (arena, old) = self.locate_mut(old);
+        let (arena, old, mut journal) = self.locate_with_journal(old);
         let new = arena.local(new);
-        while let slot @ 1.. = arena.values[old].first_use {
-            arena.operands.retarget(&mut arena.values, slot, new);
-            if is_journaling {
-                journal.push(arena.op(arena.operands[slot].owner));
+        let mut slot = std::mem::take(&mut arena.nodes[old].first_use);
+        while slot != 0 {
+            let Edge { owner, next, .. } = arena.operands[slot];
+            arena.operands.link(&mut arena.nodes, slot, owner, new);
+            if let Some(journal) = &mut journal {
+                journal.push(arena.op(owner));
             }
+            slot = next;
         }
-        self.journal = journal;
     }
 
     /// Makes the uses of `old` that `chosen` picks use `new`, and says whether there were any.
@@ -154,7 +155,7 @@ impl Ir {
         let op = op.into();
         (0..op.def(self).slot_count()).for_each(|slot| self.set_declared_attr(op, slot, None));
         let (arena, index) = self.locate_mut(op);
-        arena.ops[index].def = def;
+        arena.nodes[index].def = def;
         self.touch(op);
     }
 
@@ -163,7 +164,7 @@ impl Ir {
     pub fn set_type(&mut self, value: Value, ty: Type) {
         ty.kind(self);
         let (arena, index) = self.locate_mut(value);
-        arena.values[index].ty = ty;
+        arena.nodes[index].ty = Some(ty);
         value.defining_op(self).into_iter().for_each(|op| self.touch(op));
     }
 
@@ -171,16 +172,16 @@ impl Ir {
     #[inline]
     pub fn set_location(&mut self, op: impl Into<Op>, location: Location) {
         let (arena, index) = self.locate_mut(op.into());
-        arena.locations[index as usize] = location;
+        arena.nodes[index].location = location;
     }
 
     /// Changes where a value comes from. For a result, that is its op's location.
     pub fn set_value_location(&mut self, value: Value, location: Location) {
         match value.definition(self) {
             Definition::Result(op, _) => self.set_location(op, location),
-            Definition::Argument(block, position) => {
-                let (arena, index) = self.locate_mut(block);
-                arena.arguments[arena.blocks[index].arguments][position].location = location;
+            Definition::Argument(..) => {
+                let (arena, index) = self.locate_mut(value);
+                arena.nodes[index].location = location;
             }
         }
     }
@@ -209,9 +210,7 @@ impl Ir {
     pub fn add_argument(&mut self, block: Block, ty: Type, location: Location) -> Value {
         ty.kind(self);
         let (arena, index) = self.locate_mut(block);
-        let old = arena.blocks[index].arguments;
-        let value = arena.add_value(ty, index, ARGUMENT + old.len);
-        arena.blocks[index].arguments = arena.arguments.push(old, Argument { value, location });
+        let value = arena.add_argument(index, ty, location);
         arena.value(value)
     }
 
@@ -226,10 +225,10 @@ impl Ir {
     ) -> Value {
         let value = self.add_argument(block, ty, location);
         let (arena, index) = self.locate_mut(block);
-        let arguments = &mut arena.arguments[arena.blocks[index].arguments];
+        let arguments = &mut arena.indices[arena.blocks[index].arguments];
         arguments[position..].rotate_right(1);
-        for (number, argument) in (ARGUMENT..).zip(arguments).skip(position) {
-            arena.values[argument.value].number = number;
+        for (number, argument) in (0..).zip(arguments).skip(position) {
+            arena.nodes[*argument].links.previous = number;
         }
         value
     }
@@ -240,16 +239,16 @@ impl Ir {
         let (arena, index) = self.locate_mut(block);
         let (span, mut kept) = (arena.blocks[index].arguments, 0);
         for (position, slot) in span.slots().enumerate() {
-            let argument = arena.arguments[slot];
+            let argument = arena.indices[slot];
             if erased(position) {
-                arena.free_value(argument.value);
+                arena.free_node(argument);
             } else {
-                arena.values[argument.value].number = ARGUMENT + kept;
-                arena.arguments[span.start + kept] = argument;
+                arena.nodes[argument].links.previous = kept;
+                arena.indices[span.start + kept] = argument;
                 kept += 1;
             }
         }
-        arena.blocks[index].arguments = arena.arguments.resize(span, kept as usize);
+        arena.blocks[index].arguments = arena.indices.resize(span, kept as usize);
     }
 
     /// Moves the ops of `block` to `at` in the same function, with `arguments` in place of the
@@ -297,106 +296,5 @@ impl Ir {
         self.replace_block_uses(first, second);
         self.inline_block(first, InsertPoint::Start(second), &new);
         second
-    }
-}
-
-/// Erasing. Each of these panics if something that it erases is still used elsewhere.
-impl Ir {
-    /// Makes the users of each result of `op` use the matching one of `values`, and erases `op`.
-    #[inline]
-    #[track_caller]
-    pub fn replace_op(&mut self, op: impl Into<Op>, values: &[Value]) {
-        let op = op.into();
-        assert_eq!(op.results(self).len(), values.len(), "each result gets a value");
-        for (position, &value) in values.iter().enumerate() {
-            self.replace_uses(op.result(self, position), value);
-        }
-        self.erase_op(op);
-    }
-
-    /// Erases an op and all that it contains.
-    #[inline]
-    #[track_caller]
-    pub fn erase_op(&mut self, op: impl Into<Op>) {
-        let op = op.into();
-        if op.region_count(self) > 0 {
-            let blocks = op.regions(self).flat_map(|region| region.blocks(self));
-            self.erase_blocks(&blocks.collect::<SmallVec<[Block; 4]>>());
-        }
-        self.drop_references(op);
-        self.free(op);
-    }
-
-    /// Erases ops, which may refer to each other, and all that they contain.
-    #[track_caller]
-    pub fn erase_ops(&mut self, ops: &[Op]) {
-        let all: Vec<Op> = ops.iter().flat_map(|&op| op.walk(self).chain([op])).collect();
-        all.into_iter().for_each(|op| self.drop_references(op));
-        ops.iter().for_each(|&op| self.erase_op(op));
-    }
-
-    /// Erases a block and all that it contains.
-    #[track_caller]
-    pub fn erase_block(&mut self, block: Block) {
-        self.erase_blocks(&[block]);
-    }
-
-    /// Erases blocks, which may refer to each other, and all that they contain.
-    #[track_caller]
-    pub fn erase_blocks(&mut self, blocks: &[Block]) {
-        let ops: SmallVec<[Op; 16]> = blocks.iter().flat_map(|block| block.walk(self)).collect();
-        ops.iter().rev().for_each(|&op| self.drop_references(op));
-        for &op in ops.iter().rev() {
-            for position in 0..op.region_count(self) {
-                while let Some(block) = op.region(self, position).entry(self) {
-                    self.free_block(block);
-                }
-            }
-            self.free(op);
-        }
-        blocks.iter().for_each(|&block| self.free_block(block));
-    }
-
-    #[inline]
-    fn drop_references(&mut self, op: Op) {
-        if self.is_journaling {
-            self.touch_definitions(op);
-        }
-        let (arena, index) = self.locate_mut(op);
-        arena.drop_references(index);
-    }
-
-    /// Notes the ops that will have one user or none once `op` is gone.
-    #[inline]
-    fn touch_definitions(&mut self, op: Op) {
-        let mut journal = std::mem::take(&mut self.journal);
-        let (arena, op) = self.locate(op);
-        for edge in &arena.operands[arena.ops[op].operands] {
-            let value = &arena.values[edge.target];
-            let users =
-                arena.operands.chain(value.first_use).map(|slot| arena.operands[slot].owner);
-            let mut others = users.filter(|&user| user != op);
-            if value.number < ARGUMENT
-                && !others.next().is_some_and(|one| others.any(|it| it != one))
-            {
-                journal.push(arena.op(value.owner));
-            }
-        }
-        self.journal = journal;
-    }
-
-    #[inline]
-    #[track_caller]
-    fn free(&mut self, op: Op) {
-        self.detach_op(op);
-        let (arena, index) = self.locate_mut(op);
-        arena.free_op(index);
-    }
-
-    #[track_caller]
-    fn free_block(&mut self, block: Block) {
-        let (arena, index) = self.locate_mut(block);
-        arena.unlink_block(index);
-        arena.free_block(index);
     }
 }

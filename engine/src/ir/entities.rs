@@ -6,7 +6,7 @@
 
 use std::fmt;
 use std::hash::Hash;
-use std::num::NonZeroU64;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::ops::{Index, IndexMut};
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -20,25 +20,65 @@ const GENERATIONS: u32 = 1 << (32 - ARENA_BITS);
 /// One more than the highest number of an arena.
 pub(crate) const MAX_ARENAS: u32 = 1 << ARENA_BITS;
 
-/// The untyped form of every handle: the tag above the index.
+/// Which entity lives in a slot: its salted generation above its arena's number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Tag(NonZeroU32);
+
+impl Tag {
+    /// The tag of an empty slot. No arena has the number 0.
+    pub const VACANT: Self = Self(NonZeroU32::new(MAX_ARENAS).unwrap());
+
+    /// The tag of generation 0 in a new arena with this number.
+    pub(super) fn salted(arena: u32) -> Self {
+        static ARENAS_MADE: AtomicU32 = AtomicU32::new(0);
+        let arena = NonZeroU32::new(arena).filter(|arena| arena.get() < MAX_ARENAS);
+        // An odd factor visits every salt, and sets neighbours many generations apart.
+        let salt = ARENAS_MADE.fetch_add(1, Ordering::Relaxed).wrapping_mul(162_013);
+        Self(arena.expect("an arena's number fits its handles") | salt << ARENA_BITS)
+    }
+
+    #[inline(always)]
+    pub fn from_bits(bits: u32) -> Self {
+        NonZeroU32::new(bits).map_or(Self::VACANT, Self)
+    }
+
+    #[inline(always)]
+    pub fn bits(self) -> u32 {
+        self.0.get()
+    }
+
+    #[inline(always)]
+    pub fn arena(self) -> u32 {
+        self.bits() % MAX_ARENAS
+    }
+}
+
+impl Default for Tag {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::VACANT
+    }
+}
+
+/// The untyped form of every handle: the index above the tag.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Handle(NonZeroU64);
 
 impl Handle {
     #[inline(always)]
-    pub(super) fn new(tag: u32, index: u32) -> Self {
-        let bits = u64::from(tag) << 32 | u64::from(index);
-        Self(NonZeroU64::new(bits).expect("no entity has index 0"))
+    pub(super) fn new(tag: Tag, index: u32) -> Self {
+        Self(NonZeroU64::from(tag.0) | u64::from(index) << 32)
     }
 
     #[inline(always)]
     pub(crate) fn index(self) -> u32 {
-        self.0.get() as u32
+        (self.0.get() >> 32) as u32
     }
 
+    /// The bits of the tag.
     #[inline(always)]
     pub(crate) fn tag(self) -> u32 {
-        (self.0.get() >> 32) as u32
+        self.0.get() as u32
     }
 
     #[inline(always)]
@@ -105,18 +145,18 @@ macro_rules! entities {
 
 entities! {
     /// An operation: operands in, results out, with attributes, successors and nested regions.
-    Op, op in ops;
+    Op, op in nodes;
     /// A list of ops, with arguments.
     Block, block in blocks;
     /// A list of blocks that belongs to an op.
     Region, region in regions;
     /// An SSA value: an op's result or a block's argument.
-    Value, value in values;
+    Value, value in nodes;
 }
 
-/// The data of an entity. The default is a vacant record, whose tag is 0.
+/// The data of an entity. The default is a vacant record.
 pub(crate) trait Record: Default {
-    fn tag(&self) -> u32;
+    fn tag(&self) -> Tag;
 }
 
 /// The records of one kind of entity in one arena. Index 0 is vacant, and stands for "none".
@@ -125,20 +165,11 @@ pub(crate) struct Table<R> {
     slots: SlotMap<DefaultKey, ()>,
     records: Vec<R>,
     /// The tag of generation 0.
-    first_tag: u32,
-}
-
-/// The tag of generation 0 in a new arena with this number.
-pub(super) fn salted_tag(arena: u32) -> u32 {
-    static ARENAS_MADE: AtomicU32 = AtomicU32::new(0);
-    assert!((1..MAX_ARENAS).contains(&arena), "an arena's number fits its handles");
-    // An odd factor visits every salt, and sets neighbours many generations apart.
-    let salt = ARENAS_MADE.fetch_add(1, Ordering::Relaxed).wrapping_mul(162_013);
-    salt << ARENA_BITS | arena
+    first_tag: Tag,
 }
 
 impl<R: Record> Table<R> {
-    pub fn new(first_tag: u32, capacity: usize) -> Self {
+    pub fn new(first_tag: Tag, capacity: usize) -> Self {
         let mut records = Vec::with_capacity(capacity + 1);
         records.push(R::default());
         Self { slots: SlotMap::with_capacity(capacity), records, first_tag }
@@ -146,24 +177,29 @@ impl<R: Record> Table<R> {
 
     #[inline(always)]
     pub fn contains(&self, handle: Handle) -> bool {
-        self.records.get(handle.index() as usize).is_some_and(|record| record.tag() == handle.tag())
+        self.records.get(handle.index() as usize).is_some_and(|it| it.tag().bits() == handle.tag())
     }
 
     /// Adds the record that `make` builds from its tag, and returns its index.
     #[inline(always)]
-    pub fn insert(&mut self, make: impl FnOnce(u32) -> R) -> u32 {
+    pub fn insert(&mut self, make: impl FnOnce(Tag) -> R) -> u32 {
         // A key is a version above an index, and a slot's versions are 1, 3, 5 and so on.
         let key = self.slots.insert(()).data().as_ffi();
         let (generation, index) = ((key >> 33) as u32, key as u32);
-        let record = make(self.first_tag.wrapping_add(generation << ARENA_BITS));
-        put(&mut self.records, index, record);
+        match self.records.get_mut(index as usize) {
+            Some(slot) => {
+                let tag = self.first_tag.bits().wrapping_add(generation << ARENA_BITS);
+                *slot = make(Tag::from_bits(tag));
+            }
+            None => self.records.push(make(self.first_tag)),
+        }
         index
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, index: u32) -> R {
         let record = std::mem::take(&mut self[index]);
-        let generation = record.tag().wrapping_sub(self.first_tag) >> ARENA_BITS;
+        let generation = record.tag().bits().wrapping_sub(self.first_tag.bits()) >> ARENA_BITS;
         // A slot that has run out of generations stays taken, so that no tag ever comes back.
         if generation < GENERATIONS - 1 {
             let key = u64::from(generation) << 33 | 1 << 32 | u64::from(index);
@@ -182,17 +218,9 @@ impl<R: Record> Table<R> {
         self.records.len()
     }
 
-    pub fn first_tag(&self) -> u32 {
+    #[inline(always)]
+    pub fn first_tag(&self) -> Tag {
         self.first_tag
-    }
-}
-
-/// Sets an entity's entry in a column that has one for every lower index.
-#[inline(always)]
-pub(super) fn put<T>(column: &mut Vec<T>, index: u32, entry: T) {
-    match column.get_mut(index as usize) {
-        Some(slot) => *slot = entry,
-        None => column.push(entry),
     }
 }
 

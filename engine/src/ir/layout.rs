@@ -2,9 +2,10 @@
 //!
 //! A block's list is made of *nodes* of the block's arena. A node is an op, or the stub of a guest.
 
-use super::arena::{Arena, Ends, Links, OpRecord};
+use super::arena::Arena;
+use super::entities::Table;
+use super::records::{Ends, Linked, Links, Node};
 use super::{Block, Ir, Op, Region};
-use crate::attributes::Location;
 use crate::ops::Flags;
 
 /// A place in a block where ops can go.
@@ -21,29 +22,29 @@ pub enum InsertPoint {
 }
 
 /// The parent of a guest, whose other two links are the arena and index of its stub.
-const HOSTED: u32 = u32::MAX;
+pub(super) const HOSTED: u32 = u32::MAX;
 
 /// Puts `node` into the list with these `ends`, before `next`, or last if that is 0.
 #[inline(always)]
-fn link(links: &mut [Links], ends: &mut Ends, parent: u32, node: u32, next: u32) {
-    let before = if next == 0 { &mut ends.last } else { &mut links[next as usize].previous };
+fn link(table: &mut Table<impl Linked>, ends: &mut Ends, parent: u32, node: u32, next: u32) {
+    let before = if next == 0 { &mut ends.last } else { &mut table[next].links().previous };
     let previous = std::mem::replace(before, node);
-    *(if previous == 0 { &mut ends.first } else { &mut links[previous as usize].next }) = node;
-    links[node as usize] = Links { parent, previous, next };
+    *(if previous == 0 { &mut ends.first } else { &mut table[previous].links().next }) = node;
+    *table[node].links() = Links { parent, previous, next };
 }
 
 #[inline(always)]
-fn unlink(links: &mut [Links], ends: &mut Ends, node: u32) {
-    let Links { previous, next, .. } = std::mem::take(&mut links[node as usize]);
-    *(if previous == 0 { &mut ends.first } else { &mut links[previous as usize].next }) = next;
-    *(if next == 0 { &mut ends.last } else { &mut links[next as usize].previous }) = previous;
+fn unlink(table: &mut Table<impl Linked>, ends: &mut Ends, node: u32) {
+    let Links { previous, next, .. } = std::mem::take(table[node].links());
+    *(if previous == 0 { &mut ends.first } else { &mut table[previous].links().next }) = next;
+    *(if next == 0 { &mut ends.last } else { &mut table[next].links().previous }) = previous;
 }
 
 impl Arena {
     /// The op at a node of a block's list.
     #[inline(always)]
     pub(crate) fn op_at(&self, node: u32) -> Option<Op> {
-        (node != 0).then(|| self.ops[node].guest().unwrap_or_else(|| self.op(node)))
+        (node != 0).then(|| self.nodes[node].guest().unwrap_or_else(|| self.op(node)))
     }
 
     /// The ops at `node` and after it.
@@ -51,7 +52,7 @@ impl Arena {
     pub(super) fn ops_from(&self, mut node: u32) -> impl Iterator<Item = Op> + Clone {
         std::iter::from_fn(move || {
             let op = self.op_at(node)?;
-            node = self.op_links[node as usize].next;
+            node = self.nodes[node].links.next;
             Some(op)
         })
     }
@@ -63,21 +64,21 @@ impl Arena {
 
     #[inline(always)]
     pub(super) fn link_op(&mut self, node: u32, block: u32, next: u32) {
-        link(&mut self.op_links, &mut self.blocks[block].ops, block, node, next);
+        link(&mut self.nodes, &mut self.blocks[block].ops, block, node, next);
     }
 
     #[inline(always)]
-    fn unlink_op(&mut self, node: u32) {
-        let block = self.op_links[node as usize].parent;
+    pub(super) fn unlink_op(&mut self, node: u32) {
+        let block = self.nodes[node].links.parent;
         if block != 0 {
-            unlink(&mut self.op_links, &mut self.blocks[block].ops, node);
+            unlink(&mut self.nodes, &mut self.blocks[block].ops, node);
         }
     }
 
     pub(super) fn unlink_block(&mut self, block: u32) {
-        let region = self.block_links[block as usize].parent;
+        let region = self.blocks[block].links.parent;
         if region != 0 {
-            unlink(&mut self.block_links, &mut self.regions[region].blocks, block);
+            unlink(&mut self.blocks, &mut self.regions[region].blocks, block);
         }
     }
 }
@@ -110,10 +111,10 @@ impl Ir {
     #[track_caller]
     pub(super) fn node(&self, op: Op) -> (&Arena, u32, Links) {
         let (arena, index) = self.locate(op);
-        match arena.op_links[index as usize] {
+        match arena.nodes[index].links {
             Links { parent: HOSTED, previous: host, next: stub } => {
                 let host = self.arena(host);
-                (host, stub, host.op_links[stub as usize])
+                (host, stub, host.nodes[stub].links)
             }
             links => (arena, index, links),
         }
@@ -154,11 +155,11 @@ impl Ir {
     #[inline]
     pub(super) fn place_guest(&mut self, op: Op, gap: Gap) {
         let host = self.arena_mut(gap.arena);
-        let stub = host.add_record(OpRecord::stub(op), Location::UNKNOWN);
+        let stub = host.add_node(Node::stub(op));
         host.stubs += 1;
         host.link_op(stub, gap.block, gap.next);
         let links = Links { parent: HOSTED, previous: gap.arena, next: stub };
-        self.arena_mut(op.0.arena()).op_links[op.0.index() as usize] = links;
+        self.arena_mut(op.0.arena()).nodes[op.0.index()].links = links;
     }
 
     /// Takes an op out of its block, if it is in one. It keeps its operands, and stays in this IR
@@ -167,12 +168,11 @@ impl Ir {
     #[track_caller]
     pub fn detach_op(&mut self, op: impl Into<Op>) {
         let (arena, index) = self.locate_mut(op.into());
-        if let Links { parent: HOSTED, previous: host, next: stub } = arena.op_links[index as usize]
-        {
-            arena.op_links[index as usize] = Links::default();
+        if let Links { parent: HOSTED, previous: host, next: stub } = arena.nodes[index].links {
+            arena.nodes[index].links = Links::default();
             let host = self.arena_mut(host);
             host.unlink_op(stub);
-            host.ops.remove(stub);
+            host.nodes.remove(stub);
             host.stubs -= 1;
         } else {
             arena.unlink_op(index);
@@ -217,7 +217,7 @@ impl Ir {
             let (arena, region) = self.locate_mut(region);
             let (block, next) = (arena.local(block), before.map_or(0, |next| next.0.index()));
             arena.unlink_block(block);
-            link(&mut arena.block_links, &mut arena.regions[region].blocks, region, block, next);
+            link(&mut arena.blocks, &mut arena.regions[region].blocks, region, block, next);
         }
     }
 

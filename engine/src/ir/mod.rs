@@ -21,12 +21,15 @@ mod components;
 mod edit;
 mod elements;
 mod entities;
+mod erase;
 mod layout;
 mod op;
+mod outline;
 mod parallel;
 mod parsing;
 mod pool;
 mod range;
+mod records;
 mod value;
 mod walk;
 
@@ -34,13 +37,16 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 pub(crate) use arena::Arena;
+
 pub use builder::{Builder, OpState};
 pub use clone::Mapping;
 pub use components::Components;
 pub use entities::{Block, Entity, Op, Region, Value};
 pub(crate) use entities::{Handle, MAX_ARENAS};
 pub use layout::InsertPoint;
+pub(crate) use outline::{Outline, OutlineCache};
 pub use range::{ValueRange, Values};
+pub(crate) use records::Node;
 pub use value::{Definition, Use};
 pub use walk::Walk;
 
@@ -170,7 +176,7 @@ impl Ir {
         self.try_arena(entity.handle().arena()).is_some_and(|arena| entity.is_in(arena))
     }
 
-    #[inline]
+    #[inline(always)]
     fn try_arena(&self, number: u32) -> Option<&Arena> {
         let own = self.arenas.get(number.wrapping_sub(self.first) as usize);
         own.or_else(|| self.lenders_arena(number))
@@ -178,7 +184,7 @@ impl Ir {
 
     #[cold]
     fn lenders_arena(&self, number: u32) -> Option<&Arena> {
-        self.lender.as_ref()?.get((number - ROOT_ARENA) as usize)
+        self.lender.as_ref()?.get(number.wrapping_sub(ROOT_ARENA) as usize)
     }
 
     /// The arena of a live entity, and its index there.
@@ -195,11 +201,23 @@ impl Ir {
     #[inline(always)]
     #[track_caller]
     fn locate_mut<E: Entity>(&mut self, entity: E) -> (&mut Arena, u32) {
-        let arena = self.arena_mut(entity.handle().arena());
-        if !entity.is_in(arena) {
-            unknown_entity(E::NOUN)
+        let (arena, index, _) = self.locate_with_journal(entity);
+        (arena, index)
+    }
+
+    /// Like [`locate_mut`](Self::locate_mut), with the journal if a driver listens.
+    #[inline(always)]
+    #[track_caller]
+    fn locate_with_journal<E: Entity>(
+        &mut self,
+        entity: E,
+    ) -> (&mut Arena, u32, Option<&mut Vec<Op>>) {
+        self.changes += 1;
+        let journal = self.is_journaling.then_some(&mut self.journal);
+        match self.arenas.get_mut(entity.handle().arena().wrapping_sub(self.first) as usize) {
+            Some(arena) if entity.is_in(arena) => (arena, entity.handle().index(), journal),
+            _ => unknown_entity(E::NOUN),
         }
-        (arena, entity.handle().index())
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use super::pool::Span;
 use super::range::List;
 use super::{Block, Ir, Op, Region, Value, ValueRange};
 use crate::attributes::{Attr, Location, NamedAttr};
@@ -17,7 +18,7 @@ impl Op {
     #[track_caller]
     pub fn def(self, ir: &Ir) -> &'static OpDef {
         let (arena, index) = ir.locate(self);
-        arena.ops[index].def
+        arena.nodes[index].def
     }
 
     /// The op's full name, such as `arith.addi`.
@@ -55,7 +56,7 @@ impl Op {
     #[inline]
     pub fn location(self, ir: &Ir) -> Location {
         let (arena, index) = ir.locate(self);
-        arena.locations[index as usize]
+        arena.nodes[index].location
     }
 }
 
@@ -66,14 +67,17 @@ impl Op {
     #[track_caller]
     pub fn operands(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, index) = ir.locate(self);
-        ValueRange::new(arena, List::Operands(&arena.operands[arena.ops[index].operands]))
+        ValueRange::new(arena, List::Operands(&arena.operands[arena.nodes[index].operands]))
     }
 
     /// The operand at `position`, which must exist.
     #[inline(always)]
     #[track_caller]
     pub fn operand(self, ir: &Ir, position: usize) -> Value {
-        self.operands(ir).get(position).expect("the op has this operand")
+        let (arena, index) = ir.locate(self);
+        let Span { start, len } = arena.nodes[index].operands;
+        assert!(position < len as usize, "the op has this operand");
+        arena.value(arena.operands[start + position as u32].target)
     }
 
     /// The values that the op defines.
@@ -81,21 +85,30 @@ impl Op {
     #[track_caller]
     pub fn results(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, index) = ir.locate(self);
-        ValueRange::new(arena, List::Results(arena.results_of(index)))
+        let node = &arena.nodes[index];
+        match arena.extras[node.extras].results {
+            Span { len: 0, .. } => ValueRange::new(arena, List::Op(index, node.ty.is_some())),
+            several => ValueRange::new(arena, List::Nodes(&arena.indices[several])),
+        }
     }
 
     /// The result at `position`, which must exist.
     #[inline(always)]
     #[track_caller]
     pub fn result(self, ir: &Ir, position: usize) -> Value {
-        self.results(ir).get(position).expect("the op has this result")
+        let (arena, index) = ir.locate(self);
+        let result = match position.checked_sub(1) {
+            None => arena.nodes[index].ty.map(|_| Value(self.0)),
+            Some(later) => arena.later_results(index).get(later).map(|&it| arena.value(it)),
+        };
+        result.expect("the op has this result")
     }
 
     /// Whether any result is used.
     #[inline(always)]
     pub fn is_used(self, ir: &Ir) -> bool {
         let (arena, index) = ir.locate(self);
-        arena.results_of(index).iter().any(|&result| arena.values[result].first_use != 0)
+        arena.is_used(index)
     }
 
     /// The regions nested in the op.
@@ -160,9 +173,9 @@ impl Op {
     }
 
     /// The attribute at `slot` of the op's declaration, or its default.
-    #[inline]
+    #[inline(always)]
     pub fn declared_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
-        self.stored_attr(ir, slot).or_else(|| self.def(ir).attributes.get(slot)?.default?(ir))
+        self.stored_attr(ir, slot).or_else(|| self.def(ir).default_attr(ir, slot))
     }
 
     /// The attribute at `slot` of the op's declaration, unless it has its default.
@@ -215,7 +228,7 @@ impl Op {
     #[inline]
     pub fn parent(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.node(self);
-        arena.op_at(arena.regions[arena.block_links[links.parent as usize].parent].parent)
+        arena.op_at(arena.regions[arena.blocks[links.parent].links.parent].parent)
     }
 
     /// The ops that the op is in, innermost first.

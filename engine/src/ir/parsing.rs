@@ -1,7 +1,19 @@
 //! What a reader of ops needs beyond the public API. It fills the first arena of its own IR.
 
+use super::records::{ARGUMENT, Node};
 use super::{Arena, Block, InsertPoint, Ir, Op, OpState, Value};
 use crate::types::Type;
+
+impl Arena {
+    /// Puts a new op at the end of `block`, if there is one.
+    #[inline(always)]
+    pub(crate) fn append(&mut self, block: Option<Block>, op: u32) -> Op {
+        if let Some(block) = block {
+            self.link_op(op, block.0.index(), 0);
+        }
+        self.op(op)
+    }
+}
 
 impl Ir {
     #[inline(always)]
@@ -19,10 +31,7 @@ impl Ir {
     pub(crate) fn append_parsed(&mut self, block: Option<Block>, state: &OpState) -> Op {
         let arena = self.home_mut();
         let index = arena.add_op(state);
-        if let Some(block) = block {
-            arena.link_op(index, block.0.index(), 0);
-        }
-        arena.op(index)
+        arena.append(block, index)
     }
 
     /// Appends self-contained ops of other arenas, which are in no block, to `block`.
@@ -34,12 +43,12 @@ impl Ir {
     /// A value that can be used until its definition is read.
     pub(crate) fn add_stand_in(&mut self, ty: Type) -> Value {
         let arena = self.home_mut();
-        let index = arena.add_value(ty, 0, 0);
+        let index = arena.add_node(Node::value(&ARGUMENT, ty, 0, 0));
         arena.value(index)
     }
 
     pub(crate) fn replace_stand_in(&mut self, stand_in: Value, value: Value) {
         self.replace_uses(stand_in, value);
-        self.home_mut().free_value(stand_in.0.index());
+        self.home_mut().free_node(stand_in.0.index());
     }
 }

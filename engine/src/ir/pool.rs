@@ -35,7 +35,7 @@ pub(crate) struct Pool<T> {
 
 impl<T: Copy + Default> Pool<T> {
     pub fn new(capacity: usize) -> Self {
-        let mut items = Vec::with_capacity(capacity + 1);
+        let mut items = Vec::with_capacity(capacity + 4);
         items.push(T::default());
         Self { items, free: Vec::new() }
     }
@@ -50,7 +50,13 @@ impl<T: Copy + Default> Pool<T> {
         let (class, room) = Span::class(len);
         let start = self.free.get_mut(class).and_then(Vec::pop).unwrap_or_else(|| {
             let end = self.items.len();
-            self.items.resize(end + room as usize, T::default());
+            if room <= 4 {
+                // A fixed size takes a few wide stores and no loop.
+                self.items.extend_from_slice(&[T::default(); 4]);
+                self.items.truncate(end + room as usize);
+            } else {
+                self.items.resize(end + room as usize, T::default());
+            }
             u32::try_from(end).expect("a pool has fewer than 2^32 items")
         });
         Span { start, len }
@@ -59,7 +65,7 @@ impl<T: Copy + Default> Pool<T> {
     #[inline]
     pub fn add(&mut self, items: &[T]) -> Span {
         let span = self.reserve(items.len());
-        self[span].copy_from_slice(items);
+        self[span].iter_mut().zip(items).for_each(|(slot, &item)| *slot = item);
         span
     }
 
@@ -88,7 +94,11 @@ impl<T: Copy + Default> Pool<T> {
         new
     }
 
+    #[inline]
     pub fn push(&mut self, old: Span, item: T) -> Span {
+        if old.len == 0 {
+            return self.add(&[item]);
+        }
         let new = self.resize(old, old.len as usize + 1);
         self[new.start + old.len] = item;
         new
@@ -155,7 +165,7 @@ impl Pool<Edge> {
         span
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn disconnect(&mut self, table: &mut Table<impl Used>, span: Span) {
         span.slots().for_each(|slot| self.unlink(table, slot));
         self.release(span);
@@ -177,7 +187,7 @@ impl Pool<Edge> {
     // Both of these write to slot 0 where a list ends, which saves a branch and harms nothing.
 
     #[inline(always)]
-    fn link(&mut self, table: &mut Table<impl Used>, slot: u32, owner: u32, target: u32) {
+    pub fn link(&mut self, table: &mut Table<impl Used>, slot: u32, owner: u32, target: u32) {
         let next = std::mem::replace(table[target].first_use(), slot);
         self[slot] = Edge { target, owner, previous: 0, next };
         self[next].previous = slot;

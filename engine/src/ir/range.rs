@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Value;
-use super::arena::{Arena, Argument};
+use super::arena::Arena;
 use super::pool::Edge;
 use crate::types::Type;
 
@@ -23,8 +23,9 @@ pub struct ValueRange<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum List<'a> {
     Operands(&'a [Edge]),
-    Results(&'a [u32]),
-    Arguments(&'a [Argument]),
+    Nodes(&'a [u32]),
+    /// The node of an op with at most one result, and how many it has.
+    Op(u32, bool),
 }
 
 impl<'a> ValueRange<'a> {
@@ -32,8 +33,8 @@ impl<'a> ValueRange<'a> {
     pub(super) fn new(arena: &'a Arena, list: List<'a>) -> Self {
         let len = match list {
             List::Operands(edges) => edges.len(),
-            List::Results(results) => results.len(),
-            List::Arguments(arguments) => arguments.len(),
+            List::Nodes(nodes) => nodes.len(),
+            List::Op(_, has_result) => has_result.into(),
         };
         Self { arena, list, range: 0..len }
     }
@@ -42,8 +43,8 @@ impl<'a> ValueRange<'a> {
     fn index_at(list: List<'_>, position: usize) -> u32 {
         match list {
             List::Operands(edges) => edges[position].target,
-            List::Results(results) => results[position],
-            List::Arguments(arguments) => arguments[position].value,
+            List::Nodes(nodes) => nodes[position],
+            List::Op(op, _) => op,
         }
     }
 
@@ -83,13 +84,16 @@ impl<'a> ValueRange<'a> {
         &self,
     ) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone + use<'a> {
         let (arena, list) = (self.arena, self.list);
-        self.positions().map(move |position| arena.values[Self::index_at(list, position)].ty)
+        self.positions()
+            .map(move |position| arena.nodes[Self::index_at(list, position)].value_type())
     }
 
     /// A copy of the values, which does not borrow the IR.
     #[inline]
     pub fn to_vec(&self) -> Values {
-        self.clone().collect()
+        let mut values = Values::new();
+        self.clone().for_each(|value| values.push(value));
+        values
     }
 
     #[inline(always)]

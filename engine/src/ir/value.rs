@@ -1,6 +1,6 @@
 //! Reading a value.
 
-use super::arena::ARGUMENT;
+use super::records::{ARGUMENT, LATER_RESULT, Links};
 use super::{Block, Ir, Op, Region, Value};
 use crate::attributes::{Attr, Location};
 use crate::ops::{Flags, OpView};
@@ -30,7 +30,7 @@ impl Value {
     #[track_caller]
     pub fn ty(self, ir: &Ir) -> Type {
         let (arena, index) = ir.locate(self);
-        arena.values[index].ty
+        arena.nodes[index].value_type()
     }
 
     /// What defines the value.
@@ -38,10 +38,12 @@ impl Value {
     #[track_caller]
     pub fn definition(self, ir: &Ir) -> Definition {
         let (arena, index) = ir.locate(self);
-        let record = &arena.values[index];
-        match record.number.checked_sub(ARGUMENT) {
-            Some(position) => Definition::Argument(arena.block(record.owner), position as usize),
-            None => Definition::Result(arena.op(record.owner), record.number as usize),
+        let node = &arena.nodes[index];
+        let Links { parent: owner, previous: position, .. } = node.links;
+        match node.def {
+            def if def == &ARGUMENT => Definition::Argument(arena.block(owner), position as usize),
+            def if def == &LATER_RESULT => Definition::Result(arena.op(owner), position as usize),
+            _ => Definition::Result(Op(self.0), 0),
         }
     }
 
@@ -60,7 +62,10 @@ impl Value {
     /// The value as an attribute, if a constant op defines it.
     #[inline(always)]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
-        self.defining_op(ir).filter(|op| op.has(ir, Flags::CONSTANT))?.declared_attr(ir, 0)
+        // A constant has one result, whose node is the op's.
+        let (arena, index) = ir.locate(self);
+        let node = Some(&arena.nodes[index]).filter(|node| node.def.has(Flags::CONSTANT))?;
+        node.attr.or_else(|| node.def.default_attr(ir, 0))
     }
 
     /// The block that the value is defined in.
@@ -82,9 +87,9 @@ impl Value {
     pub fn location(self, ir: &Ir) -> Location {
         match self.definition(ir) {
             Definition::Result(op, _) => op.location(ir),
-            Definition::Argument(block, position) => {
-                let (arena, index) = ir.locate(block);
-                arena.arguments[arena.blocks[index].arguments][position].location
+            Definition::Argument(..) => {
+                let (arena, index) = ir.locate(self);
+                arena.nodes[index].location
             }
         }
     }
@@ -93,9 +98,12 @@ impl Value {
     #[inline]
     pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> + Clone {
         let (arena, index) = ir.locate(self);
-        arena.operands.chain(arena.values[index].first_use).map(|slot| {
+        arena.operands.chain(arena.nodes[index].first_use).map(|slot| {
             let owner = arena.operands[slot].owner;
-            Use { op: arena.op(owner), position: (slot - arena.ops[owner].operands.start) as usize }
+            Use {
+                op: arena.op(owner),
+                position: (slot - arena.nodes[owner].operands.start) as usize,
+            }
         })
     }
 

@@ -27,6 +27,12 @@ impl<'a> Walk<'a> {
         self.entering = None;
     }
 
+    /// Whether the op that was returned last has regions, which come next.
+    #[inline]
+    pub(crate) fn is_entering(&self) -> bool {
+        self.entering.is_some()
+    }
+
     fn enter(&mut self, arena: &'a Arena, regions: &[u32]) {
         self.pending.push(self.next);
         self.next.1 = 0;
@@ -34,7 +40,7 @@ impl<'a> Walk<'a> {
             let mut block = arena.regions[region].blocks.last;
             while block != 0 {
                 self.pending.push((arena, arena.blocks[block].ops.first));
-                block = arena.block_links[block as usize].previous;
+                block = arena.blocks[block].links.previous;
             }
         }
     }
@@ -52,12 +58,12 @@ impl Iterator for Walk<'_> {
             self.next = self.pending.pop()?;
         }
         let (arena, node) = self.next;
-        self.next.1 = arena.op_links[node as usize].next;
-        let (arena, index) = match arena.ops[node].guest() {
+        self.next.1 = arena.nodes[node].links.next;
+        let (arena, index) = match arena.nodes[node].guest() {
             Some(guest) => self.ir.locate(guest),
             None => (arena, node),
         };
-        if arena.extras_of(index).regions.len > 0 {
+        if arena.nodes[index].extras != 0 && arena.extras_of(index).regions.len > 0 {
             self.entering = Some((arena, index));
         }
         Some(arena.op(index))

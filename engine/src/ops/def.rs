@@ -139,6 +139,7 @@ pub struct OpDef {
     /// Writes what `parse` reads.
     pub print: Option<fn(Op, &mut OpPrinter<'_>)>,
     /// Whether the op's syntax can spell all of it. If not, it is written in the generic form.
+    /// It looks only at what is in the op.
     pub fits_syntax: Option<fn(Op, &Ir) -> bool>,
     /// The dialect whose prefix the ops directly in this op's regions can leave out.
     pub default_dialect: &'static str,
@@ -176,6 +177,8 @@ pub(crate) struct Plan {
     /// How result types follow from operands and attributes.
     pub inference: Inference,
     pub checks: Checks,
+    /// Whether an op's text, but for names, and its outline follow from each other.
+    pub has_local_syntax: bool,
     pub slots_by_name: Vec<usize>,
     pub header_slots: HeaderSlots,
     name: Padded,
@@ -319,6 +322,12 @@ impl OpDef {
         self.attributes.get(slot).map_or(Self::OPERAND_SEGMENT_SIZES, |spec| spec.name)
     }
 
+    /// What the attribute at `slot` is when it is not set.
+    #[inline(never)]
+    pub(crate) fn default_attr(&self, cx: &Context, slot: usize) -> Option<Attr> {
+        self.attributes.get(slot)?.default?(cx)
+    }
+
     /// What to store in `slot` for `value`.
     #[inline]
     pub(crate) fn unless_default(
@@ -337,7 +346,12 @@ impl OpDef {
             let mut slots_by_name: Vec<_> = (0..self.slot_count()).collect();
             slots_by_name.sort_by_key(|&slot| self.slot_name(slot));
             let halves = self.name.split_once('.').filter(|(_, rest)| !rest.contains('.'));
+            let has_hooks = self.parse.is_some()
+                || self.print.is_some()
+                || self.infer.is_some()
+                || !self.directives.is_empty();
             Box::new(Plan {
+                has_local_syntax: !has_hooks || self.has(Flags::LOCAL),
                 slots_by_name,
                 header_slots: FunctionLike::header_slots(self),
                 name: Padded::new(self.name),

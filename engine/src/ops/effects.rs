@@ -27,7 +27,7 @@ impl Effects {
 
 impl Op {
     /// The effects of the op, with those of the ops that it runs.
-    #[inline]
+    #[inline(always)]
     pub fn effects(self, ir: &Ir) -> Effects {
         let mut effects = Effects::NONE;
         let is_known = self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
@@ -51,31 +51,31 @@ impl Op {
     }
 
     /// Whether the op's results are unused and it can be erased.
-    #[inline]
+    #[inline(always)]
     pub fn is_dead(self, ir: &Ir) -> bool {
         !self.is_used(ir) && self.is_removable(ir)
     }
 
     /// Whether `holds` is true of the op, and of each op nested in it by way of ops that have `through`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn all_nested(
         self,
         ir: &Ir,
         through: Flags,
         mut holds: impl FnMut(Op) -> bool,
     ) -> bool {
-        if !holds(self) {
-            return false;
-        }
-        if self.has(ir, through) {
-            let mut walk = self.walk(ir);
-            while let Some(op) = walk.next() {
-                if !holds(op) {
-                    return false;
-                }
-                if !op.has(ir, through) {
-                    walk.skip_regions();
-                }
+        holds(self) && (!self.has(ir, through) || self.all_within(ir, through, holds))
+    }
+
+    #[inline(never)]
+    fn all_within(self, ir: &Ir, through: Flags, mut holds: impl FnMut(Op) -> bool) -> bool {
+        let mut walk = self.walk(ir);
+        while let Some(op) = walk.next() {
+            if !holds(op) {
+                return false;
+            }
+            if !op.has(ir, through) {
+                walk.skip_regions();
             }
         }
         true

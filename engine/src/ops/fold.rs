@@ -67,7 +67,7 @@ impl<'a> Folder<'a> {
     }
 
     /// The constant that `value` is known to be.
-    #[inline]
+    #[inline(always)]
     pub fn constant(&self, value: Value) -> Option<Attr> {
         match self.assumed {
             None => value.constant(self.ir),
@@ -76,7 +76,7 @@ impl<'a> Folder<'a> {
     }
 
     /// What the results of `op` are equal to, by its own fold or by its traits.
-    #[inline]
+    #[inline(always)]
     pub fn fold(&self, op: impl OpView) -> Option<Folded> {
         let op = op.into();
         let def = op.def(self);

@@ -70,6 +70,10 @@ pub enum Trait {
     Function,
     /// It has several variadic or optional operand groups, and stores their sizes.
     SizedOperandGroups,
+    /// Its hooks for syntax, names, inference and verification look only at its own attributes and
+    /// types: not at where it is, nor at what defines its operands. What they give is then reused
+    /// for ops that look the same. An op without hooks needs no such promise.
+    Local,
 
     /// Its operands and results all have one type.
     SameOperandsAndResultType,
@@ -176,6 +180,8 @@ flags! {
     FUNCTION for Function,
     /// [`Trait::SizedOperandGroups`]
     SIZED_OPERAND_GROUPS for SizedOperandGroups,
+    /// [`Trait::Local`]
+    LOCAL for Local,
     /// [`Trait::Elementwise`]
     ELEMENTWISE for Elementwise,
 }
@@ -219,6 +225,11 @@ impl Trait {
 /// An interface is a struct of functions or data. An op lists a value of it under `interfaces`,
 /// and [`Op::interface`] finds it. [`Branch`](crate::interfaces::Branch) is an example.
 pub trait Interface: Any + Sync {
+    /// Whether the interface may require anything of an op. If not, the verifier skips it.
+    fn has_checks(&self) -> bool {
+        true
+    }
+
     /// Checks what the interface requires of `op`, before the op's own verifier runs.
     fn verify(&self, _op: Op, _ir: &Ir) -> Result {
         Ok(())

@@ -8,7 +8,7 @@ use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
 use super::{Patterns, merge, regions};
 use crate::interfaces::RegionBranch;
-use crate::ir::{Builder, Ir, Op, Region, Values};
+use crate::ir::{Block, Builder, Ir, Op, Region, Values};
 use crate::ops::{Flags, Folded, Folder};
 
 /// How often a round looks again at the ops around a change at once. After that they wait until
@@ -83,6 +83,8 @@ pub struct Greedy {
     ops: Vec<Op>,
     branching: Vec<Region>,
     touched: Vec<Op>,
+    /// The root's first block, whose ops have no ancestors to revisit.
+    top: Option<Block>,
 }
 
 impl Greedy {
@@ -129,20 +131,20 @@ impl Greedy {
     fn collect(&mut self, ir: &Ir, root: Op) {
         self.ops.clear();
         self.branching.clear();
-        let mut note_regions = |op: Op| {
-            self.branching.extend(op.regions(ir).filter(|it| it.entry(ir) != it.last_block(ir)));
-        };
-        note_regions(root);
+        self.top = root.regions(ir).find_map(|region| region.entry(ir));
+        let branching = |op: Op| op.regions(ir).filter(|it| it.entry(ir) != it.last_block(ir));
+        self.branching.extend(branching(root));
         let mut walk = root.walk(ir);
         while let Some(op) = walk.next() {
             self.ops.push(op);
-            if self.config.skip_isolated
-                && op.has(ir, Flags::ISOLATED)
-                && op.parent(ir) == Some(root)
-            {
+            if !walk.is_entering() {
+                continue;
+            }
+            let is_skipped = || op.has(ir, Flags::ISOLATED) && op.parent(ir) == Some(root);
+            if self.config.skip_isolated && is_skipped() {
                 walk.skip_regions();
             } else {
-                note_regions(op);
+                branching(op).for_each(|region| self.branching.push(region));
             }
         }
         if !self.config.top_down {
@@ -196,40 +198,47 @@ impl Greedy {
         ir.change_count() != start
     }
 
-    #[inline]
+    #[inline(always)]
     fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<()> {
-        if op.region_count(ir) > 0 && passes_on_own_result(ir, op) {
+        let declared = if self.config.declared_patterns { op.def(ir).patterns } else { &[] };
+        if declared.is_empty() && self.patterns.is_empty()
+            || op.region_count(ir) > 0 && passes_on_own_result(ir, op)
+        {
             return None;
         }
-        let declared = if self.config.declared_patterns { op.def(ir).patterns } else { &[] };
         let rewriter = &mut Builder::before(ir, op);
-        self.patterns
-            .apply(op, rewriter)
-            .or_else(|| declared.iter().find_map(|it| it(op, rewriter)))
+        let applied =
+            if self.patterns.is_empty() { None } else { self.patterns.apply(op, rewriter) };
+        applied.or_else(|| declared.iter().find_map(|it| it(op, rewriter)))
     }
 
     fn revisit_touched(&mut self, ir: &mut Ir, root: Op) {
         ir.take_journal(&mut self.touched);
-        let (top, mut last, is_isolated) =
-            (root.regions(ir).find_map(|it| it.entry(ir)), None, root.has(ir, Flags::ISOLATED));
-        for op in self.touched.drain(..).filter(|&op| op != root && ir.contains(op)) {
-            let mut ancestors = op.ancestors(ir).take_while(|&ancestor| ancestor != root);
+        let (mut last, is_isolated) = (self.top, root.has(ir, Flags::ISOLATED));
+        for position in 0..self.touched.len() {
+            let op = self.touched[position];
             // A root that is not isolated uses values from outside, whose ops are not to be changed.
-            if !is_isolated && !root.contains(ir, op) {
+            if op == root || !ir.contains(op) || !is_isolated && !root.contains(ir, op) {
                 continue;
             }
             self.worklist.push(op);
             // Touched ops are mostly neighbours, whose ancestors need listing only once.
             let block = op.block(ir);
-            if block == top || std::mem::replace(&mut last, block) == block {
-                continue;
+            if block != self.top && std::mem::replace(&mut last, block) != block {
+                self.revisit_ancestors(ir, op, root);
             }
-            if self.eager_ancestors > 0 {
-                let revisited = ancestors.filter(|&ancestor| self.worklist.push(ancestor)).count();
-                self.eager_ancestors = self.eager_ancestors.saturating_sub(revisited as u32);
-            } else {
-                _ = ancestors.all(|ancestor| self.postponed.push(ancestor));
-            }
+        }
+        self.touched.clear();
+    }
+
+    #[inline(never)]
+    fn revisit_ancestors(&mut self, ir: &Ir, op: Op, root: Op) {
+        let mut ancestors = op.ancestors(ir).take_while(|&ancestor| ancestor != root);
+        if self.eager_ancestors > 0 {
+            let revisited = ancestors.filter(|&ancestor| self.worklist.push(ancestor)).count();
+            self.eager_ancestors = self.eager_ancestors.saturating_sub(revisited as u32);
+        } else {
+            _ = ancestors.all(|ancestor| self.postponed.push(ancestor));
         }
     }
 }
@@ -243,16 +252,22 @@ fn passes_on_own_result(ir: &Ir, op: Op) -> bool {
 }
 
 /// Replaces `op` with what it folds to, and says whether it did.
-#[inline]
+#[inline(always)]
 fn fold(ir: &mut Ir, op: Op) -> bool {
     let def = op.def(ir);
-    if def.has(Flags::COMMUTATIVE) {
-        move_constants_right(ir, op);
-    }
     if def.has(Flags::CONSTANT) {
         return false;
     }
-    let Some(folded) = Folder::new(ir).fold(op) else { return false };
+    if def.has(Flags::COMMUTATIVE) {
+        move_constants_right(ir, op);
+    }
+    Folder::new(ir).fold(op).is_some_and(|folded| replace(ir, op, &folded))
+}
+
+/// Replaces `op` with what it has folded to, if that can be made.
+#[inline(never)]
+fn replace(ir: &mut Ir, op: Op, folded: &Folded) -> bool {
+    let def = op.def(ir);
     let (mut values, builder) = (Values::new(), &mut Builder::before(ir, op));
     for (position, folded) in folded.each().iter().enumerate() {
         let result = op.result(builder, position);
@@ -272,15 +287,13 @@ fn fold(ir: &mut Ir, op: Op) -> bool {
 }
 
 /// Lets the folds and patterns of a commutative op look for a constant on the right only.
-#[inline]
+#[inline(always)]
 pub(crate) fn move_constants_right(ir: &mut Ir, op: Op) {
-    let is_constant =
-        |it: &crate::Value| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT));
-    let operands = op.operands(ir);
-    let has_early_constant = operands.clone().rev().skip(1).any(|it| is_constant(&it));
-    if has_early_constant && !operands.is_sorted_by_key(|it| is_constant(&it)) {
+    let (arena, index) = ir.locate(op);
+    let edges = arena.operands[arena.nodes[index].operands].iter();
+    if !edges.is_sorted_by_key(|edge| arena.nodes[edge.target].def.has(Flags::CONSTANT)) {
         let mut operands = op.operands(ir).to_vec();
-        operands.sort_by_key(is_constant);
+        operands.sort_by_key(|it| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT)));
         ir.set_operands(op, &operands);
     }
 }

@@ -1,31 +1,42 @@
 //! A stack of ops that holds each at most once.
 
-use crate::ir::{Components, Ir, Op};
+use crate::ir::{Entity, Ir, Op};
 
 #[derive(Default)]
 pub(super) struct Worklist {
     stack: Vec<Op>,
-    members: Components<Op, ()>,
+    /// By index, the tag of the op that is on the stack. Where ops of several arenas share an
+    /// index, one can be on it twice, which costs only a second look.
+    members: Vec<u32>,
 }
 
 impl Worklist {
     /// Adds `op` on top, and says whether it was new.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, op: Op) -> bool {
-        let is_new = self.members.insert(op, ()).is_none();
+        let (index, tag) = (op.handle().index() as usize, op.handle().tag());
+        if index >= self.members.len() {
+            self.make_room(index);
+        }
+        let is_new = std::mem::replace(&mut self.members[index], tag) != tag;
         if is_new {
             self.stack.push(op);
         }
         is_new
     }
 
+    #[cold]
+    fn make_room(&mut self, index: usize) {
+        self.members.resize((index + 1).next_multiple_of(256), 0);
+    }
+
     /// Takes the top op that still exists. Erasing an op therefore needs no search here.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self, ir: &Ir) -> Option<Op> {
         loop {
             let op = self.stack.pop()?;
-            self.members.remove(op);
             if ir.contains(op) {
+                self.members[op.handle().index() as usize] = 0;
                 return Some(op);
             }
         }
@@ -40,6 +51,6 @@ impl Worklist {
     }
 
     pub fn clear(&mut self) {
-        self.stack.drain(..).for_each(|op| _ = self.members.remove(op));
+        self.stack.drain(..).for_each(|op| self.members[op.handle().index() as usize] = 0);
     }
 }

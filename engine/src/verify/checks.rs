@@ -40,11 +40,15 @@ impl Checks {
         let other =
             def.traits().filter(|it| is_contextual(it) || type_traits::applies(it)).collect();
         let after_regions = with(|it| matches!(it, ImplicitTerminator(_) | RegionCheck(_)));
+        let is_local = |it: &Trait| match it {
+            Holds(..) | Check(_) => def.has(Flags::LOCAL),
+            _ => !is_contextual(it),
+        };
         let are_local = structural.is_empty()
             && def.successors.is_empty()
             && after_regions.is_empty()
-            && !def.traits().any(|it| is_contextual(it) || matches!(it, Holds(..)))
-            && def.interfaces().next().is_none()
+            && def.traits().all(is_local)
+            && !def.interfaces().any(|interface| interface.has_checks())
             && def.verify_regions.is_none();
         let is_loose =
             def.infer.is_some() || def.traits().any(|it| matches!(it, SameOperandsAndResultType));

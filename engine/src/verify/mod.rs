@@ -26,7 +26,7 @@ use scopes::Scopes;
 
 use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Ir, Module, Op};
+use crate::ir::{Arena, Block, Ir, Module, Node, Op};
 use crate::ops::Flags;
 
 impl Module {
@@ -68,6 +68,8 @@ struct Open {
     /// How long the verifier's lists were when the op was entered.
     isolated: usize,
     symbol_users: usize,
+    /// Whether its local checks are known to hold.
+    is_known: bool,
 }
 
 impl Verifier {
@@ -114,52 +116,66 @@ impl Verifier {
     }
 
     /// Goes on in `block` to its end, or to an op whose regions must be verified first.
+    #[inline(never)]
     fn ops_from(&mut self, ir: &Ir, arena: &Arena, block: Block, mut next: u32) -> Result {
         let depth = self.open.len();
-        while next != 0 && self.open.len() == depth {
-            let (node, record) = (next, &arena.ops[next]);
-            next = arena.op_links[node as usize].next;
+        while next != 0 {
+            let (op, node) = (next, &arena.nodes[next]);
+            next = node.links.next;
             // A guest has no operands, results or successors, so nothing else here concerns it.
-            if let Some(guest) = record.guest() {
+            if let Some(guest) = node.guest() {
                 self.isolated.push(guest);
                 continue;
             }
-            let extras = &arena.extras[record.extras];
+            self.scopes.use_operands(arena, op, node);
+            if node.extras == 0 {
+                self.leaf(ir, arena, op, node)?;
+                continue;
+            }
+            let extras = &arena.extras[node.extras];
             if extras.successors.len > 0 && next != 0 {
                 let message = "operation with block successors must terminate its parent block";
-                return Err(arena.op(node).bare_error(ir, message));
+                return Err(arena.op(op).bare_error(ir, message));
             }
-            self.scopes.use_operands(arena, node);
-            if extras.regions.len > 0 && record.def.has(Flags::ISOLATED) {
-                self.isolated.push(arena.op(node));
-                self.scopes.define_results(arena, node);
+            if extras.regions.len > 0 && node.def.has(Flags::ISOLATED) {
+                self.isolated.push(arena.op(op));
+                self.scopes.define_results(arena, op);
             } else {
-                self.enter(ir, arena, node)?;
+                self.enter(ir, arena, op)?;
+                if self.open.len() > depth {
+                    break;
+                }
             }
         }
         self.open[depth - 1].at = Some((block, next));
         Ok(())
     }
 
-    /// Steps 1 to 4, and for an op without regions the rest too.
+    /// All six steps for an op without regions.
     #[inline(always)]
-    fn enter(&mut self, ir: &Ir, arena: &Arena, op: u32) -> Result {
-        if arena.ops[op].def.verify_symbol_uses.is_some() {
+    fn leaf(&mut self, ir: &Ir, arena: &Arena, op: u32, node: &Node) -> Result {
+        if node.def.verify_symbol_uses.is_some() {
             self.symbol_users.push(arena.op(op));
         }
-        if arena.extras_of(op).regions.len > 0 {
-            return self.enter_regions(ir, arena.op(op));
-        }
-        self.memo.check(ir, arena, op)?;
         self.scopes.define_results(arena, op);
-        Ok(())
+        self.memo.check(ir, arena, op, node)
     }
 
-    fn enter_regions(&mut self, ir: &Ir, op: Op) -> Result {
-        checks::before_regions(ir, op, false)?;
+    /// Steps 1 to 4, and for an op without regions the rest too.
+    #[inline(never)]
+    fn enter(&mut self, ir: &Ir, arena: &Arena, index: u32) -> Result {
+        let (op, node) = (arena.op(index), &arena.nodes[index]);
+        if arena.extras_of(index).regions.len == 0 {
+            return self.leaf(ir, arena, index, node);
+        }
+        if node.def.verify_symbol_uses.is_some() {
+            self.symbol_users.push(op);
+        }
+        let is_known = self.memo.knows(arena, index);
+        checks::before_regions(ir, op, is_known)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
-        self.open.push(Open { op, at: None, isolated, symbol_users });
+        self.open.push(Open { op, at: None, isolated, symbol_users, is_known });
         self.open_block(ir, op.regions(ir).find_map(|region| region.entry(ir)))
     }
 
@@ -177,7 +193,9 @@ impl Verifier {
 
     /// Verifies the isolated ops in the innermost open op, and then does its steps 5 and 6.
     fn leave(&mut self, ir: &Ir) -> Result {
-        let Some(Open { op, isolated, symbol_users, .. }) = self.open.pop() else { return Ok(()) };
+        let Some(Open { op, isolated, symbol_users, is_known, .. }) = self.open.pop() else {
+            return Ok(());
+        };
         if self.isolated.len() > isolated {
             let isolated = self.isolated.split_off(isolated);
             self.depth += 1;
@@ -191,8 +209,11 @@ impl Verifier {
         if op.has(ir, Flags::SYMBOL_TABLE) {
             symbols::check_table(ir, op, &self.symbol_users.split_off(symbol_users))?;
         }
-        checks::after_regions(ir, op, false)?;
+        checks::after_regions(ir, op, is_known)?;
         let (arena, index) = ir.locate(op);
+        if !is_known {
+            self.memo.remember(arena, index);
+        }
         self.scopes.define_results(arena, index);
         Ok(())
     }

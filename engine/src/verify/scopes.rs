@@ -6,7 +6,7 @@
 use crate::analysis::Dominance;
 use crate::attributes::Location;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Definition, Entity, Ir, Op, Use, Value};
+use crate::ir::{Arena, Block, Definition, Entity, Ir, Node, Op, Use, Value};
 
 #[derive(Default)]
 pub(super) struct Scopes {
@@ -17,6 +17,8 @@ pub(super) struct Scopes {
     /// region ends, since it dominates the others.
     is_open: Vec<bool>,
     open: Vec<u32>,
+    /// The last of `open`.
+    current: u32,
     /// The operands that were not plainly in scope.
     doubtful: Vec<Use>,
     scope: Scope,
@@ -33,7 +35,7 @@ pub(super) struct Scope {
 impl Scopes {
     /// Hides every value so far, until [`end`](Self::end) is given the result.
     pub fn begin(&mut self, arena: &Arena) -> Scope {
-        self.defined.resize(self.defined.len().max(arena.values.bound()), 0);
+        self.defined.resize(self.defined.len().max(arena.nodes.bound()), 0);
         // No block has the number that marks a value as never passed.
         self.is_open.resize(self.is_open.len().max(1), false);
         let (first_block, open, doubtful) =
@@ -42,7 +44,7 @@ impl Scopes {
     }
 
     pub fn end(&mut self, outer: Scope) {
-        self.open.drain(self.scope.open..).for_each(|block| self.is_open[block as usize] = false);
+        self.close(self.scope.open);
         self.doubtful.truncate(self.scope.doubtful);
         self.scope = outer;
     }
@@ -51,6 +53,7 @@ impl Scopes {
         let serial = self.is_open.len() as u32;
         self.is_open.push(true);
         self.open.push(serial);
+        self.current = serial;
         block
             .arguments(ir)
             .for_each(|argument| self.defined[argument.handle().index() as usize] = serial);
@@ -58,21 +61,28 @@ impl Scopes {
 
     pub fn leave_block(&mut self, ir: &Ir, block: Block) {
         let closing = usize::from(!block.is_entry(ir)) + usize::from(block.next(ir).is_none());
-        self.open
-            .drain(self.open.len() - closing..)
-            .for_each(|block| self.is_open[block as usize] = false);
+        self.close(self.open.len() - closing);
+    }
+
+    /// Closes all but the `kept` outermost blocks.
+    #[inline]
+    fn close(&mut self, kept: usize) {
+        self.open.iter().skip(kept).for_each(|&block| self.is_open[block as usize] = false);
+        self.open.truncate(kept);
+        self.current = self.open.last().copied().unwrap_or(0);
     }
 
     #[inline(always)]
     pub fn define_results(&mut self, arena: &Arena, op: u32) {
-        if let Some(&serial) = self.open.last() {
-            arena.results_of(op).iter().for_each(|&result| self.defined[result as usize] = serial);
+        self.defined[op as usize] = self.current;
+        if arena.nodes[op].extras != 0 {
+            arena.later_results(op).iter().for_each(|&it| self.defined[it as usize] = self.current);
         }
     }
 
     #[inline(always)]
-    pub fn use_operands(&mut self, arena: &Arena, op: u32) {
-        for (position, edge) in arena.operands[arena.ops[op].operands].iter().enumerate() {
+    pub fn use_operands(&mut self, arena: &Arena, op: u32, node: &Node) {
+        for (position, edge) in arena.operands[node.operands].iter().enumerate() {
             let serial = self.defined[edge.target as usize];
             if serial < self.scope.first_block || !self.is_open[serial as usize] {
                 self.doubtful.push(Use { op: arena.op(op), position });

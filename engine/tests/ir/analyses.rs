@@ -65,11 +65,7 @@ fn a_value_is_available_after_it_in_its_own_region() {
 fn equivalence_looks_into_regions_and_knows_what_commutes() {
     let module = parse(SCOPES);
     let scopes = all::<Scope>(&module);
-    let hash = |op: Scope| {
-        let mut hasher = std::hash::DefaultHasher::new();
-        op.hash_structure(&module, &mut hasher);
-        std::hash::Hasher::finish(&hasher)
-    };
+    let hash = |op: Scope| op.structural_hash(&module);
     assert!(scopes[0].is_equivalent_to(&module, *scopes[1]) && hash(scopes[0]) == hash(scopes[1]));
     assert!(!scopes[0].is_equivalent_to(&module, *scopes[2]));
 }

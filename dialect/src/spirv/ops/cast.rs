@@ -53,7 +53,7 @@ define_ops! {
         operands: { operand: INTEGER_LIKE_OR_COOPERATIVE },
         results: { result: INTEGER_LIKE_OR_COOPERATIVE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [Pure, SameOperandsAndResultShape],
+        traits: [Local, Pure, SameOperandsAndResultShape],
         verify: verify_resize,
     } for {
         /// Truncates, or extends with the sign bit.
@@ -67,7 +67,7 @@ define_ops! {
         operands: { operand: ANY_FLOAT_LIKE_OR_COOPERATIVE },
         results: { result: ANY_FLOAT_LIKE_OR_COOPERATIVE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [Pure, SameOperandsAndResultShape],
+        traits: [Local, Pure, SameOperandsAndResultShape],
         opcode: opcode::FConvert,
         verify: verify_resize,
     }

@@ -26,7 +26,7 @@ define_ops! {
     pub struct Constant = "spirv.Constant" {
         results: { constant: SPIRV_TYPE },
         attributes: { value: AnyAttr },
-        traits: [Constant, Pure],
+        traits: [Local, Constant, Pure],
         parse: parse_constant,
         print: print_constant,
         fits_syntax: has_no_dictionary,

@@ -135,7 +135,7 @@ define_ops! {
         operands: { condition: BOOL_LIKE, true_value: SCALAR_VECTOR_OR_POINTER, false_value: SCALAR_VECTOR_OR_POINTER },
         inferred_results: { result: SCALAR_VECTOR_OR_POINTER },
         format: "operands attr-dict `:` type($condition) `,` type($result)",
-        traits: [Pure, SameTypes(&["true_value", "false_value", "result"])],
+        traits: [Local, Pure, SameTypes(&["true_value", "false_value", "result"])],
         opcode: opcode::Select,
         fold: fold_select,
         verify: verify_select,

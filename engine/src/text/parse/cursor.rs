@@ -3,11 +3,20 @@
 use std::fmt::Display;
 
 use super::Parser;
+use super::chunk::Chunk;
 use crate::diagnostic::{Error, Result};
 
 /// A place in the text being parsed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
 pub struct Position(pub(super) u32);
+
+/// A [`Position`] with its line, to which the parser can go back without counting lines.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(super) struct Cursor {
+    pub offset: usize,
+    line: u32,
+    line_start: usize,
+}
 
 const LETTER: u8 = 1;
 const DIGIT: u8 = 2;
@@ -68,6 +77,16 @@ impl<'a> Parser<'a> {
         self.offset = to.0 as usize;
     }
 
+    #[inline(always)]
+    pub(super) fn cursor(&self) -> Cursor {
+        Cursor { offset: self.offset, line: self.line, line_start: self.line_start }
+    }
+
+    #[inline(always)]
+    pub(super) fn set_cursor(&mut self, to: Cursor) {
+        Cursor { offset: self.offset, line: self.line, line_start: self.line_start } = to;
+    }
+
     /// The text from the next token on.
     #[inline]
     pub fn rest(&self) -> &'a [u8] {
@@ -115,6 +134,20 @@ impl<'a> Parser<'a> {
         offset += usize::from(self.byte(offset) == b' ');
         self.offset = offset;
         if is(self.byte(offset), TRIVIA) {
+            self.skip_trivia();
+        }
+    }
+
+    /// Moves to the first token from `offset` on, which is usually the next line break.
+    #[inline(always)]
+    pub(super) fn go_past_break(&mut self, offset: usize) {
+        self.offset = offset;
+        if self.byte(offset) == b'\n' {
+            (self.line, self.line_start) = (self.line + 1, offset + 1);
+            let spaces = Chunk::at(self.text, offset + 1).map_or(0, |chunk| chunk.any_of(b" "));
+            self.offset += 1 + spaces.trailing_ones() as usize;
+        }
+        if is(self.peek(), TRIVIA) {
             self.skip_trivia();
         }
     }
@@ -226,19 +259,26 @@ impl<'a> Parser<'a> {
     }
 
     /// The name in the next token, if that is `sigil` (`%`, `^`, `#` or `!`) and a valid name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek_name(&self, sigil: u8) -> Option<&'a [u8]> {
         if self.peek() != sigil {
             return None;
         }
         let start = self.offset + 1;
-        let classes = if self.byte(start).is_ascii_digit() { DIGIT } else { KEYWORD | DASH };
-        let length = self.span_of(start, classes);
+        let length = match Chunk::at(self.text, start).map(Chunk::name_length) {
+            Some(length @ ..Chunk::LEN) => length,
+            _ => self.long_name_length(start),
+        };
         (length > 0).then(|| &self.text[start..start + length])
     }
 
+    #[inline(never)]
+    fn long_name_length(&self, start: usize) -> usize {
+        self.span_of(start, if self.byte(start).is_ascii_digit() { DIGIT } else { KEYWORD | DASH })
+    }
+
     /// Takes `sigil` and a name if they are next, and returns the name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn optional_name(&mut self, sigil: u8) -> Option<&'a [u8]> {
         self.peek_name(sigil).inspect(|name| self.advance(1 + name.len()))
     }
@@ -379,6 +419,11 @@ impl<'a> Parser<'a> {
         let on_this_line = (self.line_start..=self.offset).contains(&offset);
         let (line, start) =
             if on_this_line { (self.line, self.line_start) } else { self.line_of(offset) };
-        (line, (offset - start) as u32 + if start == 0 { self.first_column } else { 1 })
+        (line, self.column(offset, start))
+    }
+
+    #[inline(always)]
+    pub(super) fn column(&self, offset: usize, line_start: usize) -> u32 {
+        (offset - line_start) as u32 + if line_start == 0 { self.first_column } else { 1 }
     }
 }

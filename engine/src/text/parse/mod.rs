@@ -3,6 +3,7 @@
 mod affine;
 mod aliases;
 mod attributes;
+mod chunk;
 mod cursor;
 mod dense_array;
 mod dialect;
@@ -132,6 +133,13 @@ impl<'a> Parser<'a> {
     pub fn location(&self, at: Position) -> Location {
         let (line, column) = self.line_and_column(at);
         Location::new(self.cx, LocationKind::File { file: self.file, line, column })
+    }
+
+    /// The location of the next token.
+    #[inline(always)]
+    fn location_here(&self) -> Location {
+        let column = self.column(self.offset, self.line_start);
+        Location::new(self.cx, LocationKind::File { file: self.file, line: self.line, column })
     }
 
     /// Runs `body` one level of nesting deeper, unless that passes [`MAX_NESTING`].

@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 
 use memchr::memmem::Finder;
 
+use super::super::cursor::Cursor;
 use super::{Deferred, OpParser};
 use crate::diagnostic::Result;
 use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op};
@@ -39,8 +40,8 @@ struct Run<'a> {
     ops: Vec<Op>,
     deferred: Vec<Deferred<'a>>,
     release: Option<&'static Release>,
-    /// The offset after the last op, its line, and where that line starts.
-    end: (usize, u32, usize),
+    /// What comes after the last op.
+    end: Cursor,
 }
 
 /// The start of a line where an op may begin.
@@ -55,7 +56,7 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub(super) fn next_ops(&mut self, block: Block) -> Result {
         // Workers know no values, so their runs hold only where none has been named.
-        let may_skip = self.values.is_empty() && self.forward.is_empty() && !self.speculative;
+        let may_skip = self.values.len() == 0 && self.forward.is_empty() && !self.speculative;
         if may_skip && self.take_run(block) {
             Ok(())
         } else {
@@ -63,6 +64,7 @@ impl<'a> OpParser<'a> {
         }
     }
 
+    #[inline(never)]
     fn take_run(&mut self, block: Block) -> bool {
         let offset = self.offset;
         while self.ahead.runs.pop_front_if(|run| run.start < offset).is_some() {}
@@ -76,7 +78,7 @@ impl<'a> OpParser<'a> {
         self.ir.host(&run.ops, block);
         self.deferred.append(&mut run.deferred);
         run.release.into_iter().for_each(|release| self.note_release(release));
-        (self.parser.offset, self.parser.line, self.parser.line_start) = run.end;
+        self.set_cursor(run.end);
         true
     }
 
@@ -177,7 +179,7 @@ impl<'a> OpParser<'a> {
             ops: Vec::new(),
             deferred: Vec::new(),
             release: None,
-            end: (0, 0, 0),
+            end: Cursor::default(),
         };
         while worker.offset < end.offset
             && let Ok(op) = worker.operation(None)
@@ -187,11 +189,11 @@ impl<'a> OpParser<'a> {
             run.ops.push(op);
             run.deferred.append(&mut worker.deferred);
             run.release = worker.release;
-            run.end = (worker.offset, worker.line, worker.line_start);
+            run.end = worker.cursor();
         }
         let arena = std::mem::take(worker.ir.home_mut()).trimmed();
         // A worker that stopped at an error may be in any state.
-        *idle = (run.end.0 >= end.offset).then_some(worker);
+        *idle = (run.end.offset >= end.offset).then_some(worker);
         (arena, run)
     }
 }

@@ -7,6 +7,7 @@ mod generic;
 mod names;
 mod older;
 mod region;
+mod templates;
 mod values;
 
 use std::fmt::Display;
@@ -21,10 +22,12 @@ use super::types::integer_type_parts;
 use super::{Parser, Position, TrailingLocation};
 use crate::attributes::{Location, NamedAttrs};
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Ir, Op, OpState, Value};
+use crate::ir::{Arena, Block, Entity, Ir, Op, OpState, Value};
 use crate::ops::{Arity, OpDef, STUB};
 use ahead::Ahead;
 use names::NameTable;
+use region::BlockNames;
+use templates::{Miss, Templates};
 
 pub use file::{MAX_TEXT_BYTES, ParseOptions};
 pub use format::Fields;
@@ -47,9 +50,9 @@ pub struct OpParser<'a> {
     parser: Parser<'a>,
     ir: Ir,
     values: NameTable<'a>,
-    blocks: NameTable<'a>,
-    /// How many blocks of the current region have been named but not yet defined.
-    undefined_blocks: usize,
+    /// Where the innermost op that hides the values outside it starts.
+    isolated_at: Position,
+    blocks: BlockNames<'a>,
     /// The stand-ins for values that have been used but not yet defined.
     forward: hashbrown::HashMap<values::ForwardKey<'a>, (Value, Position)>,
     /// What has a location alias that is defined further on.
@@ -62,6 +65,7 @@ pub struct OpParser<'a> {
     /// Scratch space that no op is using. Each level of nesting needs its own.
     #[expect(clippy::vec_box, reason = "one is taken and put back for every op")]
     spare: Vec<Box<Fields>>,
+    templates: Box<Templates>,
     ahead: Ahead<'a>,
 }
 
@@ -81,8 +85,8 @@ impl<'a> OpParser<'a> {
         Self {
             ir: Ir::new(parser.cx, arena),
             values: NameTable::new(parser.text),
-            blocks: NameTable::new(parser.text),
-            undefined_blocks: 0,
+            isolated_at: Position::default(),
+            blocks: BlockNames { names: NameTable::new(parser.text), undefined: 0 },
             parser,
             forward: Default::default(),
             deferred: Vec::new(),
@@ -90,6 +94,7 @@ impl<'a> OpParser<'a> {
             current: (&STUB, Position::default()),
             recent_defs: [None; _],
             spare: Vec::new(),
+            templates: Box::default(),
             ahead: Ahead::default(),
         }
     }
@@ -168,38 +173,58 @@ impl<'a> OpParser<'a> {
     /// Reads one op with the names of its results, and appends it to `block` if there is one.
     fn operation(&mut self, block: Option<Block>) -> Result<Op> {
         let start = self.position();
-        let mut names = SmallVec::<[(OperandName, u32); 1]>::new();
-        let first = self.value_name();
-        let only = first.filter(|_| self.eat("="));
-        if only.is_none() && (first.is_some() || self.peek() == b'%') {
-            self.seek(start);
-            self.result_names(&mut names)?;
+        let name = self.value_name();
+        if name.map_or(self.peek() == b'%', |_| !self.eat("=")) {
+            return self.operation_with_names(block, start);
         }
-        let mut fields = self.spare.pop().unwrap_or_default();
-        let location = self.location(self.position());
+        let op = self.unnamed_operation(block)?;
+        if let Some(name) = name {
+            let node = &self.ir.home().nodes[op.handle().index()];
+            if node.ty.is_some() && node.extras == 0 {
+                self.define(name, op.handle().index())?;
+            } else {
+                self.bind_results(op, &[(name, 1)], start)?;
+            }
+        }
+        Ok(op)
+    }
+
+    /// Reads an op from its name on.
+    #[inline(always)]
+    fn unnamed_operation(&mut self, block: Option<Block>) -> Result<Op> {
+        let location = self.location_here();
+        let op = match self.op_from_template(block, location) {
+            Ok(op) => op,
+            Err(miss) => self.parsed_op(block, location, miss)?,
+        };
+        if self.peek() == b'l' {
+            let location = self.trailing_location()?;
+            self.locate(Located::Op(op), location);
+        }
+        Ok(op)
+    }
+
+    #[inline(never)]
+    fn parsed_op(&mut self, block: Option<Block>, location: Location, miss: Miss) -> Result<Op> {
+        let (start, mut fields) = (self.position(), self.spare.pop().unwrap_or_default());
         if self.peek() == b'"' {
             self.generic_op(&mut fields.state, location)?;
         } else {
             self.custom_op(&mut fields, location)?;
         }
+        if miss == Miss::Repeated {
+            self.keep_template(start, &fields.state);
+        }
         let op = self.ir.append_parsed(block, &fields.state);
-        let defined = fields.state.result_types.len();
         self.spare.push(fields);
-        if self.peek() == b'l' {
-            let location = self.trailing_location()?;
-            self.locate(Located::Op(op), location);
-        }
-        match only {
-            Some(name) if defined == 1 => self.define(name, op.result(&self.ir, 0))?,
-            Some(name) => self.bind_results(op, defined, &[(name, 1)], start)?,
-            None if names.is_empty() => {}
-            None => self.bind_results(op, defined, &names, start)?,
-        }
         Ok(op)
     }
 
-    /// Reads `%a, %b:2 =`.
-    fn result_names(&mut self, names: &mut SmallVec<[(OperandName, u32); 1]>) -> Result {
+    /// Reads `%a, %b:2 =` from `start` on, and the op after it.
+    #[inline(never)]
+    fn operation_with_names(&mut self, block: Option<Block>, start: Position) -> Result<Op> {
+        let mut names = SmallVec::<[(OperandName, u32); 2]>::new();
+        self.seek(start);
         self.each_item(|p| {
             let name =
                 p.value_name().ok_or_else(|| p.wrong_token("expected valid ssa identifier"))?;
@@ -207,7 +232,9 @@ impl<'a> OpParser<'a> {
             names.push((name, count));
             Ok(())
         })?;
-        self.expect_or("=", "expected '=' after SSA name")
+        self.expect_or("=", "expected '=' after SSA name")?;
+        let op = self.unnamed_operation(block)?;
+        self.bind_results(op, &names, start).map(|()| op)
     }
 
     fn result_count(&mut self) -> Result<u32> {
@@ -221,13 +248,9 @@ impl<'a> OpParser<'a> {
         }
     }
 
-    fn bind_results(
-        &mut self,
-        op: Op,
-        defined: usize,
-        names: &[(OperandName, u32)],
-        start: Position,
-    ) -> Result {
+    #[inline(never)]
+    fn bind_results(&mut self, op: Op, names: &[(OperandName, u32)], start: Position) -> Result {
+        let defined = op.results(&self.ir).len();
         let named: usize = names.iter().map(|&(_, count)| count as usize).sum();
         if defined == 0 {
             return Err(self.error_at(start, "cannot name an operation with no results"));
@@ -240,7 +263,7 @@ impl<'a> OpParser<'a> {
         let mut position = 0;
         for &(name, count) in names {
             for number in 0..count {
-                self.define(name.numbered(number), op.result(&self.ir, position))?;
+                self.define(name.numbered(number), op.result(&self.ir, position).handle().index())?;
                 position += 1;
             }
         }

@@ -1,10 +1,10 @@
 //! Reading regions and blocks.
 
-use super::names::{Entry, Name, Outer};
+use super::names::{Entry, Name, NameTable};
 use super::{Located, OpParser, OperandName, TrailingLocation};
 use crate::depth::recurse;
 use crate::diagnostic::Result;
-use crate::ir::{Block, Entity, InsertPoint, OpState, Region};
+use crate::ir::{Arena, Block, Entity, InsertPoint, OpState, Region};
 use crate::types::Type;
 
 /// An argument of a region that its op's syntax names, such as a loop's variable.
@@ -15,6 +15,27 @@ pub struct Argument<'a> {
     /// Its type.
     pub ty: Type,
     location: Option<TrailingLocation<'a>>,
+}
+
+/// The names of the blocks in the current region.
+pub(super) struct BlockNames<'a> {
+    pub names: NameTable<'a>,
+    /// How many have been used but not yet defined.
+    pub undefined: usize,
+}
+
+impl BlockNames<'_> {
+    /// The block with this name. It is in no region until its label is read.
+    #[inline]
+    pub fn named(&mut self, arena: &mut Arena, name: Name) -> Block {
+        if let Some(entry) = self.names.get(name) {
+            return arena.block(entry.index);
+        }
+        let block = arena.add_block();
+        self.names.add(name, block.handle().index());
+        self.undefined += 1;
+        block
+    }
 }
 
 impl<'a> OpParser<'a> {
@@ -49,7 +70,7 @@ impl<'a> OpParser<'a> {
     #[inline]
     pub fn successor(&mut self) -> Result<Block> {
         let name = self.name(b'^').ok_or_else(|| self.wrong_token("expected block name"))?;
-        Ok(self.block_named(name))
+        Ok(self.blocks.named(self.ir.home_mut(), name))
     }
 
     /// A region without blocks, for [`OpState::regions`].
@@ -74,9 +95,10 @@ impl<'a> OpParser<'a> {
 
     /// Like [`region`](Self::region), but the names outside the op are hidden and can be reused.
     pub fn shadowing_region(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
-        let outer = std::mem::replace(&mut self.values.floor, self.current.1);
+        let outer = (self.values.hidden, self.isolated_at);
+        (self.values.hidden, self.isolated_at) = (self.values.len(), self.current.1);
         let region = self.region(arguments);
-        self.values.floor = outer;
+        (self.values.hidden, self.isolated_at) = outer;
         region
     }
 
@@ -97,23 +119,23 @@ impl<'a> OpParser<'a> {
 
     /// Runs `body` in a scope of its own for values and blocks.
     pub(super) fn scoped(&mut self, body: impl FnOnce(&mut Self) -> Result) -> Result {
-        let (values, blocks) = (self.values.enter(), self.blocks.enter());
-        let outer = std::mem::replace(&mut self.blocks.floor, self.parser.position());
-        let undefined = std::mem::take(&mut self.undefined_blocks);
+        let (values, blocks) = (self.values.len(), self.blocks.names.len());
+        let hidden = std::mem::replace(&mut self.blocks.names.hidden, blocks);
+        let undefined = std::mem::take(&mut self.blocks.undefined);
         body(self)?;
-        if std::mem::replace(&mut self.undefined_blocks, undefined) > 0 {
+        if std::mem::replace(&mut self.blocks.undefined, undefined) > 0 {
             return self.report_undefined(blocks);
         }
-        self.values.leave(values);
-        self.blocks.leave(blocks);
-        self.blocks.floor = outer;
+        self.values.truncate(values);
+        self.blocks.names.truncate(blocks);
+        self.blocks.names.hidden = hidden;
         Ok(())
     }
 
     #[cold]
-    fn report_undefined(&self, outer: Outer) -> Result {
+    fn report_undefined(&self, outer: usize) -> Result {
         let is_undefined = |it: &&Entry| self.ir.home().block(it.index).parent(&self.ir).is_none();
-        let undefined = self.blocks.added_since(outer).filter(is_undefined);
+        let undefined = self.blocks.names.since(outer).filter(is_undefined);
         self.errors_at(undefined.map(|entry| entry.at).collect(), "reference to an undefined block")
     }
 
@@ -154,7 +176,7 @@ impl<'a> OpParser<'a> {
             return Err(self.error_at(at, format_args!("redefinition of block '{name}'")));
         }
         self.ir.move_block(block, region, None);
-        self.undefined_blocks -= 1;
+        self.blocks.undefined -= 1;
         if self.at("(") {
             self.each_item_in("()", |p| {
                 let name = p.operand()?;
@@ -171,17 +193,6 @@ impl<'a> OpParser<'a> {
         let location = self.location(argument.name.position());
         let value = self.ir.add_argument(block, argument.ty, location);
         self.locate(Located::Argument(value), argument.location);
-        self.define(argument.name, value)
-    }
-
-    /// The block with this name in the current region. It is in no region until its label is read.
-    #[inline]
-    fn block_named(&mut self, name: Name) -> Block {
-        self.blocks.get(name).map(|entry| self.ir.home().block(entry.index)).unwrap_or_else(|| {
-            let block = self.ir.home_mut().add_block();
-            self.blocks.add(name, block.handle().index());
-            self.undefined_blocks += 1;
-            block
-        })
+        self.define(argument.name, value.handle().index())
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::names::Name;
 use super::{OpParser, Position};
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Entity, Value, Values};
+use crate::ir::{Value, Values};
 use crate::types::Type;
 
 /// A value as the text names it: `%x` or `%x#1`. [`OpParser::resolve`] gives the value.
@@ -104,7 +104,7 @@ impl<'a> OpParser<'a> {
             return self.refer_forward(name, ty);
         };
         let arena = self.ir.home();
-        match arena.values[entry.index].ty {
+        match arena.nodes[entry.index].value_type() {
             own if own == ty => Ok(arena.value(entry.index)),
             own => Err(self.type_conflict(name, ty, own, entry.at)),
         }
@@ -113,7 +113,7 @@ impl<'a> OpParser<'a> {
     /// The type of the value with this name, if the text has defined it by now.
     pub fn known_type(&mut self, name: OperandName) -> Option<Type> {
         let entry = self.values.get(name.name.numbered(self.text, name.number))?;
-        Some(self.ir.home().values[entry.index].ty)
+        Some(self.ir.home().nodes[entry.index].value_type())
     }
 
     /// Resolves each of `names` with the matching one of `types`, and appends it to `values`.
@@ -154,19 +154,26 @@ impl<'a> OpParser<'a> {
         Ok(value)
     }
 
-    /// Binds a name to a value until the current region ends.
-    #[inline]
-    pub(super) fn define(&mut self, name: OperandName, value: Value) -> Result {
+    /// Binds a name to the value with this index until the current region ends.
+    #[inline(always)]
+    pub(super) fn define(&mut self, name: OperandName, value: u32) -> Result {
         let key = name.name.numbered(self.text, name.number);
         if let Some(earlier) = self.values.get(key) {
-            let message = format!("redefinition of SSA value '{}'", self.spelling(name));
-            return Err(self.error_with_note(name, message, earlier.at, "previously defined here"));
+            return Err(self.redefinition(name, earlier.at));
         }
-        self.values.add(key, value.handle().index());
+        self.values.add(key, value);
         if self.forward.is_empty() { Ok(()) } else { self.replace_stand_in(name, value) }
     }
 
-    fn replace_stand_in(&mut self, name: OperandName, value: Value) -> Result {
+    #[cold]
+    fn redefinition(&self, name: OperandName, earlier: Position) -> Error {
+        let message = format!("redefinition of SSA value '{}'", self.spelling(name));
+        self.error_with_note(name, message, earlier, "previously defined here")
+    }
+
+    #[inline(never)]
+    fn replace_stand_in(&mut self, name: OperandName, value: u32) -> Result {
+        let value = self.ir.home().value(value);
         let Some((stand_in, at)) = self.forward.remove(&self.forward_key(name)) else {
             return Ok(());
         };
@@ -213,7 +220,7 @@ impl<'a> OpParser<'a> {
     }
 
     fn forward_key(&self, name: OperandName) -> ForwardKey<'a> {
-        (name.name.text(self.parser.text), name.number, self.values.floor.0)
+        (name.name.text(self.parser.text), name.number, self.isolated_at.0)
     }
 
     fn spelling(&self, name: OperandName) -> String {

@@ -126,6 +126,8 @@ impl Job<'_> {
             names: self.names.clone(),
             namer: Namer::new(ir, options, is_generic),
             guest_names: None,
+            templates: Default::default(),
+            mentions: None,
             is_generic,
             is_survey,
             place,

@@ -16,16 +16,16 @@ impl<'a> OpPrinter<'a> {
     /// The elements that nearly every op has, on one look-up of its record.
     fn elements(&mut self, op: Op, elements: &Elements, elided: u64) {
         let (arena, index) = self.ir.locate(op);
-        let record = &arena.ops[index];
+        let record = &arena.nodes[index];
         let operands = &arena.operands[record.operands];
         for (before, kind) in &elements.written {
             self.write_prefix(&before.bytes, before.len);
             match *kind {
-                Kind::Operand(at) => {
-                    self.names.write(arena.value(operands[at].target), &mut self.printer)
+                Kind::Operand(at) => self.operand(arena.value(operands[at].target)),
+                Kind::Type(Field::Operand(at)) => {
+                    self.ty(arena.nodes[operands[at].target].value_type())
                 }
-                Kind::Type(Field::Operand(at)) => self.ty(arena.values[operands[at].target].ty),
-                Kind::Type(Field::Result(0)) => self.ty(arena.values[record.result].ty),
+                Kind::Type(Field::Result(0)) => self.ty(record.value_type()),
                 Kind::AttrDict { .. }
                     if record.extras == 0 && (record.attr.is_none() || elided & 1 == 1) => {}
                 Kind::Optional(ref group) => {

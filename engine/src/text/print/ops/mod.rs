@@ -8,6 +8,7 @@ mod names;
 mod older;
 mod pieces;
 mod region;
+mod templates;
 mod users;
 
 use std::ops::{Deref, DerefMut};
@@ -17,9 +18,10 @@ use smallvec::SmallVec;
 
 use super::Printer;
 use crate::attributes::Attr;
-use crate::ir::{Block, Ir, Op, Value, ValueRange};
+use crate::ir::{Block, Ir, Op, OutlineCache, Value, ValueRange};
 use names::Names;
 use pieces::Piece;
+use templates::{Mention, Named, Template};
 
 pub use namer::Namer;
 pub use region::RegionStyle;
@@ -35,6 +37,9 @@ pub struct OpPrinter<'a> {
     namer: Namer<'a>,
     /// The names of the last guests printed, and their arena.
     guest_names: Option<(u32, Arc<Names>)>,
+    templates: OutlineCache<Template>,
+    /// While an op that is to become a template is written: the names in it so far.
+    mentions: Option<SmallVec<[Mention; 4]>>,
     is_generic: bool,
     /// Whether this is the dry run that finds aliases.
     is_survey: bool,
@@ -71,12 +76,13 @@ impl<'a> OpPrinter<'a> {
         self.place.indent -= INDENT;
     }
 
-    #[inline]
+    #[inline(always)]
     fn indent(&mut self) {
         const SPACES: [u8; 32] = [b' '; _];
-        let indent = self.place.indent;
-        (0..indent / SPACES.len()).for_each(|_| self.write(SPACES));
-        self.write_prefix(&SPACES, indent % SPACES.len());
+        match self.place.indent {
+            short @ ..=32 => self.write_prefix(&SPACES, short),
+            long => self.printer.out.resize(self.out.len() + long, b' '),
+        }
     }
 
     /// Like [`Printer::comma_separated`], for items that need an op printer.
@@ -97,7 +103,7 @@ impl<'a> OpPrinter<'a> {
     /// Writes a value's name.
     #[inline]
     pub fn operand(&mut self, value: Value) {
-        self.names.write(value, &mut self.printer);
+        self.mention(Named::Value(value), |p| p.names.write(value, &mut p.printer));
     }
 
     /// Writes values' names, separated by commas.
@@ -109,13 +115,7 @@ impl<'a> OpPrinter<'a> {
     /// Writes `^name`.
     #[inline]
     pub fn successor(&mut self, block: Block) {
-        match self.names.block(block) {
-            Some(number) => {
-                self.write("^bb");
-                super::append_decimal(&mut self.out, number);
-            }
-            None => self.write("INVALIDBLOCK"),
-        }
+        self.mention(Named::Block(block), |p| p.names.write_block(block, &mut p.printer));
     }
 
     /// Writes `(types of inputs) -> types of results`.
@@ -172,11 +172,16 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// Writes an op of `block`. A guest is named first, while that also brings it into the cache.
-    #[inline]
+    #[inline(always)]
     fn line_in(&mut self, block: Block, op: Op) {
         if op.arena_number() == block.arena_number() || self.is_survey {
-            return self.line(op);
+            self.line(op)
+        } else {
+            self.guest_line(block, op)
         }
+    }
+
+    fn guest_line(&mut self, block: Block, op: Op) {
         let scope = block.parent(self.ir).and_then(|region| self.names.hosts.get(&region));
         let Some(scope) = scope else { return self.line(op) };
         // Names that a task still refers to are left to it.
@@ -194,27 +199,20 @@ impl<'a> OpPrinter<'a> {
 
     /// Writes an op, with its results and location, as a line of its own.
     fn line(&mut self, op: Op) {
-        let (ir, def, results) = (self.ir, op.def(self.ir), op.results(self.ir));
+        let (ir, (arena, index)) = (self.ir, self.ir.locate(op));
+        let node = &arena.nodes[index];
         if self.is_survey {
             self.trailing_location(op.location(ir), true);
         }
         self.indent();
-        self.names.write_results(results, &mut self.printer);
-        let is_custom = !self.is_generic && def.fits_syntax.is_none_or(|fits| fits(op, ir));
-        match (def.print, &def.plan().format) {
-            (Some(print), _) if is_custom => {
-                self.op_name(def);
-                print(op, self);
+        if node.ty.is_some() {
+            match arena.later_results(index) {
+                [] => self.names.write(arena.value(index), &mut self.printer),
+                _ => self.names.write_groups(op.results(ir), &mut self.printer),
             }
-            (None, Some(format)) if is_custom => {
-                self.op_name(def);
-                match self.release {
-                    None => self.formatted(op, format),
-                    Some(release) => self.older_syntax(op, format, release),
-                }
-            }
-            _ => self.generic_op(op),
+            self.write(" = ");
         }
+        self.unnamed_op(op, arena, node);
         if self.options.debug_info {
             self.trailing_location(op.location(ir), true);
         }

@@ -8,11 +8,12 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
-use hashbrown::HashTable;
 
 use super::names::{Name, Names};
+use crate::analysis::ScopedTable;
 use crate::attributes::LocationKind;
-use crate::ir::{Block, Ir, Op, Region, Value};
+use crate::ir::{Arena, Block, Entity, Ir, Op, Outline, OutlineCache, Region, Value};
+use crate::ops::Flags;
 use crate::text::PrintOptions;
 use crate::text::print::append_decimal;
 
@@ -38,10 +39,12 @@ pub struct Namer<'a> {
     is_generic: bool,
     names: Names,
     counters: Counters,
-    /// The suggestions that were taken as they were, in this region and those around it, as a set
-    /// and in order. Names with a suffix are far more, and need no set: each has its own number.
-    taken: HashTable<Name>,
-    taken_in_order: Vec<Name>,
+    /// The suggestions that were taken as they were, in this region and those around it.
+    /// Names with a suffix are far more, and need no set: each has its own number.
+    taken: ScopedTable<Name>,
+    /// What [local](crate::Trait::Local) ops have suggested for their one result.
+    suggested: OutlineCache<Suggestion>,
+    last_suggestion: Option<Suggestion>,
     suffixed: Vec<Name>,
     first_suffix: u32,
     /// Whether any suggestion has looked like a name with a suffix.
@@ -50,8 +53,16 @@ pub struct Namer<'a> {
     pending: Vec<(Region, Counters, usize)>,
 }
 
-fn hash(text: &[u8]) -> u64 {
-    FixedState::default().hash_one(text)
+/// A short name, with its `%`, that is valid and does not look as if it had a suffix.
+#[derive(Clone, Copy)]
+struct Suggestion {
+    text: [u8; 16],
+    len: u32,
+    hash: u32,
+}
+
+fn hash(text: &[u8]) -> u32 {
+    FixedState::default().hash_one(text) as u32
 }
 
 impl<'a> Namer<'a> {
@@ -62,8 +73,9 @@ impl<'a> Namer<'a> {
             is_generic,
             names: Names::default(),
             counters: Counters::default(),
-            taken: HashTable::new(),
-            taken_in_order: Vec::new(),
+            taken: ScopedTable::default(),
+            suggested: OutlineCache::default(),
+            last_suggestion: None,
             suffixed: Vec::new(),
             first_suffix: 0,
             has_lookalikes: false,
@@ -79,19 +91,19 @@ impl<'a> Namer<'a> {
         for name in &scope.taken {
             let start = self.names.text.len();
             self.names.text.extend_from_slice(name);
-            self.take(self.ending_from(start));
+            self.taken.push(hash(name), self.ending_from(start));
         }
-        let taken = self.taken_in_order.len();
+        let taken = self.taken.len();
         root.regions(self.ir).for_each(|region| self.pending.push((region, scope.counters, taken)));
-        self.results(root);
+        self.results(self.ir.locate(root).0, root.handle().index());
         while let Some((region, counters, taken)) = self.pending.pop() {
             if !self.is_generic && !self.options.unique_ssa_ids {
                 self.counters = counters;
             }
-            self.release(taken);
+            self.taken.truncate(taken);
             self.region(region);
         }
-        self.release(0);
+        self.taken.truncate(0);
         std::mem::swap(&mut self.names, names);
     }
 
@@ -156,12 +168,32 @@ impl<'a> Namer<'a> {
     fn make_unique(&mut self, start: usize) -> Name {
         sanitize(&mut self.names.text, start + 1);
         let suggestion = self.ending_from(start);
-        let suffix = suffix_of(self.names.spelling(suggestion));
-        self.has_lookalikes |= suffix.is_some();
-        if !self.is_taken(suggestion) && !suffix.is_some_and(|it| self.was_made(suggestion, it)) {
-            self.take(suggestion);
-            return suggestion;
+        let spelling = self.names.spelling(suggestion);
+        let (suffix, hash, mut text) = (suffix_of(spelling), hash(spelling), [0; _]);
+        if let (None, Some(short)) = (suffix, text.get_mut(..spelling.len())) {
+            short.copy_from_slice(spelling);
+            self.last_suggestion = Some(Suggestion { text, len: suggestion.len, hash });
         }
+        self.has_lookalikes |= suffix.is_some();
+        match suffix.is_some_and(|it| self.was_made(suggestion, it)) {
+            true => self.add_suffix(suggestion),
+            false => self.take(suggestion, hash),
+        }
+    }
+
+    /// Takes the suggestion that the text ends with, or else gives it a suffix.
+    #[inline(always)]
+    fn take(&mut self, suggestion: Name, hash: u32) -> Name {
+        if self.is_taken(suggestion, hash) {
+            return self.add_suffix(suggestion);
+        }
+        self.taken.push(hash, suggestion);
+        suggestion
+    }
+
+    #[inline]
+    fn add_suffix(&mut self, suggestion: Name) -> Name {
+        let start = suggestion.start as usize;
         loop {
             self.names.text.truncate(start + suggestion.len as usize);
             self.names.text.push(b'_');
@@ -169,7 +201,7 @@ impl<'a> Namer<'a> {
             let name = self.ending_from(start);
             self.suffixed.truncate((self.counters.conflict - self.first_suffix) as usize);
             self.counters.conflict += 1;
-            if !(self.has_lookalikes && self.is_taken(name)) {
+            if !(self.has_lookalikes && self.is_taken(name, hash(self.names.spelling(name)))) {
                 self.suffixed.push(name);
                 return name;
             }
@@ -186,30 +218,10 @@ impl<'a> Namer<'a> {
         made.is_some_and(|&made| self.names.spelling(made) == self.names.spelling(name))
     }
 
-    #[inline]
-    fn is_taken(&self, name: Name) -> bool {
-        let text = self.names.spelling(name);
-        self.taken.find(hash(text), |&taken| self.names.spelling(taken) == text).is_some()
-    }
-
-    fn take(&mut self, name: Name) {
-        let hash = |name: &Name| hash(self.names.spelling(*name));
-        self.taken.insert_unique(hash(&name), name, hash);
-        self.taken_in_order.push(name);
-    }
-
-    /// Frees all but the first `kept` names.
-    #[inline]
-    fn release(&mut self, kept: usize) {
-        if kept == 0 && self.taken.capacity() < 256 * self.taken_in_order.len() {
-            self.taken.clear();
-            self.taken_in_order.clear();
-        }
-        for name in self.taken_in_order.drain(kept..) {
-            let entry =
-                self.taken.find_entry(hash(self.names.spelling(name)), |it| it.start == name.start);
-            entry.into_iter().for_each(|entry| _ = entry.remove());
-        }
+    #[inline(always)]
+    fn is_taken(&self, name: Name, hash: u32) -> bool {
+        let is_it = |&taken: &Name| self.names.spelling(taken) == self.names.spelling(name);
+        self.taken.find(hash, 0, is_it).is_some()
     }
 
     fn region(&mut self, region: Region) {
@@ -219,24 +231,30 @@ impl<'a> Namer<'a> {
             suggest(op, region, self);
         }
         let leaves_guests = !(self.is_generic || options.unique_ssa_ids || options.value_users);
-        let mut is_host = false;
+        let (home, mut is_host) = (ir.locate(region).0, false);
         for (block, number) in region.blocks(ir).zip(0..) {
             self.names.blocks.insert(block, number);
             self.arguments(block, number == 0);
             for op in block.ops(ir) {
-                if leaves_guests && op.arena_number() != block.arena_number() {
-                    is_host = true;
-                } else {
-                    self.results(op);
+                let arena = match op.arena_number() == block.arena_number() {
+                    true => home,
+                    false if leaves_guests => {
+                        is_host = true;
+                        continue;
+                    }
+                    false => ir.locate(op).0,
+                };
+                self.results(arena, op.handle().index());
+                if arena.nodes[op.handle().index()].extras != 0 {
                     op.regions(ir).for_each(|nested| self.pending.push((nested, self.counters, 0)));
                 }
             }
         }
         for (_, counters, taken) in &mut self.pending[first_nested..] {
-            (*counters, *taken) = (self.counters, self.taken_in_order.len());
+            (*counters, *taken) = (self.counters, self.taken.len());
         }
         if is_host {
-            let taken = self.taken_in_order.iter().chain(self.suffixed_in_scope());
+            let taken = self.taken.since(0).chain(self.suffixed_in_scope());
             let taken = taken.map(|&name| self.names.spelling(name).into()).collect();
             self.names.hosts.insert(region, Scope { counters: self.counters, taken });
         }
@@ -259,7 +277,43 @@ impl<'a> Namer<'a> {
     }
 
     #[inline(always)]
-    fn results(&mut self, op: Op) {
+    fn results(&mut self, arena: &Arena, op: u32) {
+        let node = &arena.nodes[op];
+        if node.ty.is_none() || node.extras != 0 || self.options.name_locations_as_prefixes {
+            return self.any_results(arena.op(op));
+        }
+        match node.def.result_names {
+            Some(_) if !self.is_generic => self.suggested_result(arena, op),
+            _ => self.number(arena.value(op)),
+        }
+    }
+
+    /// Names the one result of an op that has a hook for that.
+    #[inline(never)]
+    fn suggested_result(&mut self, arena: &Arena, op: u32) {
+        let node = &arena.nodes[op];
+        let outline = node.def.has(Flags::LOCAL).then(|| Outline::of(arena, node)).flatten();
+        if let Some(&Suggestion { text, len, hash }) =
+            outline.and_then(|it| self.suggested.get(&it))
+        {
+            let start = self.names.text.len();
+            self.names.text.extend_from_slice(&text);
+            self.names.text.truncate(start + len as usize);
+            let name = self.take(self.ending_from(start), hash);
+            self.names.values.insert(arena.value(op), name);
+            return;
+        }
+        self.last_suggestion = None;
+        self.any_results(arena.op(op));
+        if let Some((outline, suggestion)) = outline.zip(self.last_suggestion)
+            && self.suggested.is_repeated(&outline)
+        {
+            self.suggested.insert(outline, suggestion);
+        }
+    }
+
+    #[inline(never)]
+    fn any_results(&mut self, op: Op) {
         let (def, results) = (op.def(self.ir), op.results(self.ir));
         let Some(first) = results.get(0) else {
             if self.options.value_users {

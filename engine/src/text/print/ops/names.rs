@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::Printer;
 use super::namer::Scope;
 use crate::ir::{Block, Components, Op, Region, Value, ValueRange};
+use crate::text::print::append_decimal;
 
 /// A range of [`Names::text`].
 #[derive(Clone, Copy)]
@@ -51,18 +52,19 @@ impl Names {
         }
     }
 
-    /// Writes `%a, %b:2 = `, unless there are no results.
-    #[inline(always)]
-    pub fn write_results(&self, results: ValueRange<'_>, p: &mut Printer<'_>) {
-        match (results.get(0), results.len()) {
-            (None, _) => return,
-            (Some(only), 1) => self.write(only, p),
-            _ => self.write_groups(results, p),
+    #[inline]
+    pub fn write_block(&self, block: Block, p: &mut Printer<'_>) {
+        match self.block(block) {
+            Some(number) => {
+                p.write("^bb");
+                append_decimal(&mut p.out, number);
+            }
+            None => p.write("INVALIDBLOCK"),
         }
-        p.write(" = ");
     }
 
-    fn write_groups(&self, results: ValueRange<'_>, p: &mut Printer<'_>) {
+    /// Writes `%a, %b:2`.
+    pub fn write_groups(&self, results: ValueRange<'_>, p: &mut Printer<'_>) {
         let group =
             |result| self.spelling(*self.values.get(result)?).split(|&it| it == b'#').next();
         let groups: Vec<&[u8]> = results.map(|result| group(result).unwrap_or_default()).collect();

@@ -45,11 +45,11 @@ impl OpPrinter<'_> {
         let weigh = |op: Op| {
             // A small arena of guests is weighed whole, without a look at any of them.
             let (number, arena) = (op.arena_number(), ir.arena(op.arena_number()));
-            if number == block.arena_number() || arena.is_host() || arena.ops.len() >= LARGE_OPS {
+            if number == block.arena_number() || arena.is_host() || arena.nodes.len() >= LARGE_OPS {
                 return weight(ir, op);
             }
             let is_new = std::mem::replace(&mut counted, number) != number;
-            if is_new { arena.ops.len() } else { 0 }
+            if is_new { arena.nodes.len() } else { 0 }
         };
         self.split(ops, weigh, Stretch::Ops, |p, op| p.line_in(block, op));
     }

@@ -1,0 +1,112 @@
+//! A hash table whose entries come and go like a stack.
+
+/// A hash table that forgets its newest entries first, as a walk does when it leaves a scope.
+///
+/// Entries are kept in order, and each bucket chains them newest first. So a newer entry shadows an
+/// older one, hiding or forgetting a scope needs no search, and what was added lately is in cache.
+/// Buckets come from the low bits of a hash.
+pub struct ScopedTable<T> {
+    /// For each bucket, the length of the table just after its newest entry was added, or 0.
+    buckets: Vec<u32>,
+    entries: Vec<Entry<T>>,
+}
+
+struct Entry<T> {
+    hash: u32,
+    /// What its bucket held before.
+    older: u32,
+    item: T,
+}
+
+impl<T> Default for ScopedTable<T> {
+    fn default() -> Self {
+        Self { buckets: Vec::new(), entries: Vec::new() }
+    }
+}
+
+impl<T> ScopedTable<T> {
+    /// The number of entries.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are no entries.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u32) -> usize {
+        hash as usize & self.buckets.len().wrapping_sub(1)
+    }
+
+    /// The newest item with this hash that `is_it` accepts, other than the `hidden` oldest.
+    #[inline(always)]
+    pub fn find(&self, hash: u32, hidden: usize, is_it: impl Fn(&T) -> bool) -> Option<&T> {
+        let mut link = *self.buckets.get(self.bucket(hash))? as usize;
+        while link > hidden {
+            let entry = &self.entries[link - 1];
+            if entry.hash == hash && is_it(&entry.item) {
+                return Some(&entry.item);
+            }
+            link = entry.older as usize;
+        }
+        None
+    }
+
+    /// Adds an item.
+    #[inline(always)]
+    pub fn push(&mut self, hash: u32, item: T) {
+        if 2 * self.len() >= self.buckets.len() {
+            self.grow();
+        }
+        let (bucket, link) = (self.bucket(hash), self.len() as u32 + 1);
+        let older = std::mem::replace(&mut self.buckets[bucket], link);
+        self.entries.push(Entry { hash, older, item });
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        // Growing by much spares a small table most of its collisions.
+        let factor = if self.buckets.len() < 1 << 16 { 8 } else { 2 };
+        self.buckets = vec![0; (factor * self.buckets.len()).max(64)];
+        let mask = self.buckets.len() - 1;
+        for (entry, link) in self.entries.iter_mut().zip(1..) {
+            entry.older = std::mem::replace(&mut self.buckets[entry.hash as usize & mask], link);
+        }
+    }
+
+    /// Forgets all but the `kept` oldest items.
+    #[inline]
+    pub fn truncate(&mut self, kept: usize) {
+        let mask = self.buckets.len().wrapping_sub(1);
+        if kept == 0 && self.len() > self.buckets.len() / 32 {
+            self.buckets.fill(0);
+        } else {
+            for entry in self.entries.iter().skip(kept).rev() {
+                self.buckets[entry.hash as usize & mask] = entry.older;
+            }
+        }
+        self.entries.truncate(kept);
+    }
+
+    /// The items other than the `skipped` oldest, oldest first.
+    pub fn since(&self, skipped: usize) -> impl Iterator<Item = &T> {
+        self.entries.iter().skip(skipped).map(|entry| &entry.item)
+    }
+}
+
+#[test]
+fn newer_items_shadow_older_ones_until_they_are_forgotten() {
+    let mut table = ScopedTable::default();
+    (0..1000).for_each(|item| table.push(item % 300, item));
+    let newest = |table: &ScopedTable<u32>, hidden| table.find(7, hidden, |_| true).copied();
+    assert_eq!([0, 907, 908].map(|hidden| newest(&table, hidden)), [Some(907), Some(907), None]);
+    table.truncate(907);
+    assert_eq!(newest(&table, 0), Some(607));
+    assert_eq!(table.find(7, 0, |&item| item < 300), Some(&7));
+    table.truncate(0);
+    assert_eq!(newest(&table, 0), None);
+}

@@ -1,0 +1,110 @@
+//! Doing something once for all ops that look alike.
+//!
+//! An op's *outline* is its kind, attributes, types and counts: all that there is to it, other than
+//! where it is and which values and blocks it refers to. A large module has few outlines, so the
+//! verifier and the printer remember what they have worked out for each.
+
+use super::{Arena, Node};
+use crate::attributes::Attr;
+use crate::ops::OpDef;
+
+/// The outline of a small op, as the bits of its attributes and types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Outline {
+    def: &'static OpDef,
+    /// The first attribute, and the type of the result.
+    first: u64,
+    /// The second attribute or else the dictionary, and the counts of successors and regions.
+    extras: u64,
+    operand_types: [u64; 2],
+}
+
+#[inline(always)]
+fn bits(attr: Option<Attr>) -> u64 {
+    attr.map_or(0, |attr| attr.0.bits().into())
+}
+
+impl Outline {
+    /// The outline of `node`, unless it has more parts than fit in one.
+    #[inline(always)]
+    pub fn of(arena: &Arena, node: &Node) -> Option<Self> {
+        let edges = Some(&arena.operands[node.operands]).filter(|edges| edges.len() <= 4)?;
+        let types = edges.iter().map(|edge| arena.nodes[edge.target].value_type().0.bits());
+        let types = types.fold(0, |types, ty| types << 32 | u128::from(ty));
+        Some(Self {
+            def: node.def,
+            first: bits(node.attr) << 32 | node.ty.map_or(0, |ty| u64::from(ty.0.bits())),
+            extras: if node.extras == 0 { 0 } else { Self::extras(arena, node.extras)? },
+            operand_types: [types as u64, (types >> 64) as u64],
+        })
+    }
+
+    #[inline]
+    fn extras(arena: &Arena, extras: u32) -> Option<u64> {
+        let extras = &arena.extras[extras];
+        let attr = match (&arena.attrs[extras.attrs], extras.dictionary) {
+            ([], dictionary) => bits(dictionary) << 1,
+            (&[second], None) => bits(second) << 1 | 1,
+            _ => return None,
+        };
+        let [successors, regions] = [extras.successors, extras.regions].map(|it| it.len as u64);
+        let fits = extras.results.len == 0 && successors < 256 && regions < 256;
+        fits.then_some(attr << 16 | successors << 8 | regions)
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let kind = std::ptr::from_ref(self.def).addr() as u64;
+        let word = self.first ^ self.extras ^ self.operand_types[0].rotate_left(13) ^ kind << 7;
+        word.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    }
+}
+
+const SLOTS: usize = 512;
+/// How many outlines are missed before a cache's tables are worth making.
+const WARM_UP: u32 = 24;
+
+/// Remembers a `T` for each of the outlines that have come more than once lately.
+pub(crate) struct OutlineCache<T> {
+    slots: Vec<Option<(Outline, T)>>,
+    /// For each slot, part of the hash of the outline that missed it last.
+    missed: Vec<u16>,
+    misses: u32,
+}
+
+impl<T> Default for OutlineCache<T> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), missed: Vec::new(), misses: 0 }
+    }
+}
+
+#[inline(always)]
+fn slot(outline: &Outline) -> usize {
+    (outline.hash() >> (64 - SLOTS.ilog2())) as usize
+}
+
+impl<T> OutlineCache<T> {
+    #[inline(always)]
+    pub fn get(&self, outline: &Outline) -> Option<&T> {
+        let (known, value) = self.slots.get(slot(outline))?.as_ref()?;
+        (known == outline).then_some(value)
+    }
+
+    /// Notes a miss, and says whether it repeats the last. Most outlines that come once, as those
+    /// of symbols do, never come again, and must not take the place of one that does.
+    #[inline]
+    pub fn is_repeated(&mut self, outline: &Outline) -> bool {
+        if self.misses < WARM_UP {
+            self.misses += 1;
+            return false;
+        }
+        self.missed.resize(SLOTS, 0);
+        let mark = (outline.hash() >> 32) as u16;
+        std::mem::replace(&mut self.missed[slot(outline)], mark) == mark
+    }
+
+    pub fn insert(&mut self, outline: Outline, value: T) {
+        self.slots.resize_with(SLOTS, || None);
+        self.slots[slot(&outline)] = Some((outline, value));
+    }
+}

@@ -1,0 +1,227 @@
+//! Reading an op without parsing it, when a line that differs only in its names was read before.
+//!
+//! Take the names of values and blocks out of an op's line, and what is left, its *skeleton*, says
+//! all the rest: the kind, the attributes and the types. A file has few skeletons, so the op that
+//! one turned out to be is kept as a *template*, and later lines only have their names looked up.
+//!
+//! This is sound because a template is made only from an op that took exactly its line, used each
+//! name once and has [local](crate::Trait::Local) syntax, and because a skeleton includes the next
+//! token, which the op's syntax may have looked at. Whatever a template does not cover, errors
+//! included, is parsed in the usual way.
+
+use hashbrown::HashTable;
+use smallvec::SmallVec;
+
+use super::super::chunk::Chunk;
+use super::names::Name;
+use super::{OpParser, Position};
+use crate::attributes::Location;
+use crate::ir::{Block, Entity, Op, OpState};
+use crate::types::Type;
+
+const MOST_CHUNKS: usize = 24;
+const MOST_NAMES: usize = 8;
+const MOST_TEMPLATES: usize = 2048;
+const SEEN_SLOTS: usize = 1024;
+
+/// A line from an op's name on, taken apart.
+pub(super) struct Line {
+    /// The text between names, with a new chunk after each, and then the next token.
+    skeleton: [u128; MOST_CHUNKS],
+    chunks: usize,
+    hash: u64,
+    names: [Name; MOST_NAMES],
+    name_count: usize,
+}
+
+struct Template {
+    skeleton: Box<[u128]>,
+    hash: u64,
+    default_dialect: &'static str,
+    state: OpState,
+    /// Which of the line's names each operand has, and its type.
+    operands: Box<[(usize, Type)]>,
+    successors: Box<[usize]>,
+}
+
+pub(super) struct Templates {
+    table: HashTable<Template>,
+    /// Part of the hash of skeletons that were seen lately. Most that come once never come again.
+    seen: [u16; SEEN_SLOTS],
+    line: Line,
+}
+
+/// Why an op was not made from a template.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Miss {
+    /// Its skeleton has come before, so it should become one.
+    Repeated,
+    Other,
+}
+
+impl Default for Templates {
+    fn default() -> Self {
+        let (skeleton, names) = ([0; _], [Name::default(); _]);
+        let line = Line { skeleton, chunks: 0, hash: 0, names, name_count: 0 };
+        Self { table: HashTable::new(), seen: [0; _], line }
+    }
+}
+
+#[inline(always)]
+fn mix(hash: u64, chunk: u128) -> u64 {
+    let (low, high) = (chunk as u64 ^ hash, (chunk >> 64) as u64 ^ 0x9E37_79B9_7F4A_7C15);
+    let product = u128::from(low) * u128::from(high);
+    product as u64 ^ (product >> 64) as u64
+}
+
+impl Line {
+    /// Takes apart the text from `offset` up to the line's end or its ` loc(`, and says where that
+    /// is. The last chunk is left for the next token.
+    #[inline(always)]
+    fn scan(&mut self, text: &[u8], mut offset: usize, seed: u64) -> Option<usize> {
+        let (mut chunks, mut names, mut hash) = (0, 0, seed);
+        loop {
+            let chunk = Chunk::at(text, offset)?;
+            let stop = (chunk.any_of(b"%^\n(") | 1 << (Chunk::LEN - 1)).trailing_zeros() as usize;
+            let piece = chunk.prefix(stop + 1);
+            *self.skeleton[..MOST_CHUNKS - 1].get_mut(chunks)? = piece;
+            (chunks, hash, offset) = (chunks + 1, mix(hash, piece), offset + stop);
+            match text[offset] {
+                b'%' | b'^' => {
+                    let length = Chunk::at(text, offset + 1)?.name_length();
+                    let at =
+                        (1..Chunk::LEN).contains(&length).then_some(Position(offset as u32))?;
+                    *self.names.get_mut(names)? = Name::new(text, at, length);
+                    (names, offset) = (names + 1, offset + 1 + length);
+                }
+                b'\n' => break,
+                b'(' if text[..offset].ends_with(b" loc") => {
+                    offset -= b"loc".len();
+                    break;
+                }
+                _ => offset += 1,
+            }
+        }
+        (self.chunks, self.name_count, self.hash) = (chunks, names, hash);
+        Some(offset)
+    }
+
+    /// Ends the skeleton with the token at `offset`, if that can come after an op.
+    #[inline(always)]
+    fn finish(&mut self, text: &[u8], offset: usize) -> Option<()> {
+        let token = match *text.get(offset)? {
+            byte @ (b'%' | b'}' | b'^' | b'"') => byte.into(),
+            b'a'..=b'z' => Chunk::at(text, offset).map(|word| word.prefix(word.name_length()))?,
+            _ => return None,
+        };
+        *self.skeleton.get_mut(self.chunks)? = token;
+        (self.chunks, self.hash) = (self.chunks + 1, mix(self.hash, token));
+        Some(())
+    }
+
+    #[inline(always)]
+    fn skeleton(&self) -> &[u128] {
+        &self.skeleton[..self.chunks]
+    }
+}
+
+impl Template {
+    #[inline(always)]
+    fn fits(&self, line: &Line, default_dialect: &str) -> bool {
+        let differences = |bits, (own, other)| bits | own ^ other;
+        self.skeleton.len() == line.chunks
+            && self.skeleton.iter().zip(&line.skeleton).fold(0, differences) == 0
+            && (std::ptr::eq(self.default_dialect, default_dialect)
+                || self.default_dialect == default_dialect)
+    }
+}
+
+impl OpParser<'_> {
+    /// Takes the rest of the line apart, and moves past it.
+    #[inline(always)]
+    fn scan_line(&mut self) -> Option<()> {
+        let (parser, line) = (&mut self.parser, &mut self.templates.line);
+        let end = line.scan(parser.text, parser.offset, self.default_dialect.len() as u64)?;
+        parser.go_past_break(end);
+        line.finish(parser.text, parser.offset)
+    }
+
+    /// Takes the op whose name is next and appends it to `block`, if there is a template for it.
+    #[inline(always)]
+    pub(super) fn op_from_template(
+        &mut self,
+        block: Option<Block>,
+        location: Location,
+    ) -> Result<Op, Miss> {
+        let start = self.cursor();
+        let op = self.scan_line().ok_or(Miss::Other).and_then(|()| self.fill(block, location));
+        op.inspect_err(|_| self.set_cursor(start))
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, block: Option<Block>, location: Location) -> Result<Op, Miss> {
+        let Templates { table, seen, line } = &mut *self.templates;
+        let Some(template) = table.find(line.hash, |it| it.fits(line, self.default_dialect)) else {
+            let (slot, mark) = (line.hash as usize % SEEN_SLOTS, (line.hash >> 48) as u16);
+            let is_repeated = std::mem::replace(&mut seen[slot], mark) == mark;
+            return Err(if is_repeated { Miss::Repeated } else { Miss::Other });
+        };
+        let (mut operands, arena) = ([0; MOST_NAMES], self.ir.home_mut());
+        for (operand, &(name, ty)) in operands.iter_mut().zip(&template.operands) {
+            *operand = self.values.get(line.names[name]).ok_or(Miss::Other)?.index;
+            (arena.nodes[*operand].ty == Some(ty)).then_some(()).ok_or(Miss::Other)?;
+        }
+        let mut successors = SmallVec::<[Block; MOST_NAMES]>::new();
+        for &name in &template.successors {
+            successors.push(self.blocks.named(arena, line.names[name]));
+        }
+        let operands = operands[..template.operands.len()].iter().copied();
+        let op = arena.add_op_like(&template.state, location, operands, &successors);
+        Ok(arena.append(block, op))
+    }
+
+    /// Makes a template from the op that has just been read from `start` into `state`, if it can.
+    #[inline(never)]
+    pub(super) fn keep_template(&mut self, start: Position, state: &OpState) -> Option<()> {
+        let is_generic = self.text[start.0 as usize] == b'"';
+        let is_local = is_generic || state.def.plan().has_local_syntax;
+        let end = (is_local && state.regions.is_empty()).then(|| self.cursor())?;
+        self.seek(start);
+        let took_its_line = self.scan_line().is_some() && self.cursor() == end;
+        self.set_cursor(end);
+        let Templates { table, line, .. } = took_its_line.then_some(&mut *self.templates)?;
+
+        // Each operand and each successor must have a name of its own, and each name be used.
+        let mut is_used = [false; MOST_NAMES];
+        let mut name_of = |sigil, names: &super::NameTable<'_>, index| {
+            let is_it = |&name: &Name| {
+                self.parser.text[name.at.0 as usize] == sigil
+                    && names.get(name).is_some_and(|entry| entry.index == index)
+            };
+            let position = line.names[..line.name_count].iter().position(is_it)?;
+            (!std::mem::replace(&mut is_used[position], true)).then_some(position)
+        };
+        let operands = state.operands.iter().map(|&value| {
+            Some((name_of(b'%', &self.values, value.handle().index())?, value.ty(&self.ir)))
+        });
+        let operands = operands.collect::<Option<Box<[_]>>>()?;
+        let blocks = state.successors.iter().map(|block| block.handle().index());
+        let successors = blocks.map(|block| name_of(b'^', &self.blocks.names, block));
+        let successors = successors.collect::<Option<Box<[_]>>>()?;
+        (operands.len() + successors.len() == line.name_count).then_some(())?;
+
+        if table.len() == MOST_TEMPLATES {
+            table.clear();
+        }
+        let template = Template {
+            skeleton: line.skeleton().into(),
+            hash: line.hash,
+            default_dialect: self.default_dialect,
+            state: state.clone(),
+            operands,
+            successors,
+        };
+        table.insert_unique(line.hash, template, |template| template.hash);
+        Some(())
+    }
+}
