@@ -1,12 +1,12 @@
 //! Arithmetic that only vectors have.
 
 use tessir_engine::constraints::*;
-use tessir_engine::{Enum, EnumStorage, Ir, Result, Type, define_enum, define_ops};
+use tessir_engine::{Builder, Enum, EnumStorage, Ir, Result, Type, Value, define_enum, define_ops};
 
 use super::VectorType;
 use super::rules::reduction;
 use super::types::{VECTOR, keeps_element};
-use crate::arith::FastMath;
+use crate::arith::*;
 
 define_enum! {
     /// How a [`Reduction`] combines two elements. Each is the `arith` op of that name.
@@ -68,6 +68,32 @@ define_ops! {
         ],
         verify: verify_reduction,
         patterns: [reduction::of_one_element],
+    }
+}
+
+impl Reduction {
+    /// Makes the `arith` op for one step, which combines the scalars `x` and `y`.
+    pub fn combine(self, b: &mut Builder<'_>, x: Value, y: Value) -> Value {
+        use CombiningKind as Kind;
+        let (is_float, flags) = (x.ty(b).is_float(b), self.fastmath(b));
+        let step = match self.kind(b) {
+            Kind::Add if is_float => *AddF::build(b, x, y).set_fastmath(b, flags),
+            Kind::Mul if is_float => *MulF::build(b, x, y).set_fastmath(b, flags),
+            Kind::MinNumF => *MinNumF::build(b, x, y).set_fastmath(b, flags),
+            Kind::MaxNumF => *MaxNumF::build(b, x, y).set_fastmath(b, flags),
+            Kind::MinimumF => *MinimumF::build(b, x, y).set_fastmath(b, flags),
+            Kind::MaximumF => *MaximumF::build(b, x, y).set_fastmath(b, flags),
+            Kind::Add => *AddI::build(b, x, y),
+            Kind::Mul => *MulI::build(b, x, y),
+            Kind::MinUI => *MinUI::build(b, x, y),
+            Kind::MinSI => *MinSI::build(b, x, y),
+            Kind::MaxUI => *MaxUI::build(b, x, y),
+            Kind::MaxSI => *MaxSI::build(b, x, y),
+            Kind::And => *AndI::build(b, x, y),
+            Kind::Or => *OrI::build(b, x, y),
+            Kind::Xor => *XOrI::build(b, x, y),
+        };
+        step.result(b, 0)
     }
 }
 

@@ -94,7 +94,7 @@ impl Emit for Builder<'_> {
     }
 }
 
-fn emit(
+pub(super) fn emit(
     b: &mut Builder<'_>,
     def: &'static tessir_engine::OpDef,
     ty: Type,

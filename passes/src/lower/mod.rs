@@ -45,10 +45,12 @@ pub mod func;
 mod globals;
 pub mod index;
 mod integers;
+pub mod math;
 mod one_to_one;
 pub mod scf;
 mod types;
 pub mod ub;
+pub mod vector;
 
 pub use addressing::{element_pointer, linear_index};
 pub use driver::{Lowerer, Lowering, Patterns, State, Target};
@@ -65,6 +67,8 @@ pub(crate) static PASSES: &[&PassDef] = &[
     &cf::CONVERT_CF_TO_SPIRV,
     &func::CONVERT_FUNC_TO_SPIRV,
     &index::CONVERT_INDEX_TO_SPIRV,
+    &math::CONVERT_MATH_TO_SPIRV,
     &scf::CONVERT_SCF_TO_SPIRV,
     &ub::CONVERT_UB_TO_SPIRV,
+    &vector::CONVERT_VECTOR_TO_SPIRV,
 ];

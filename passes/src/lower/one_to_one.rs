@@ -18,9 +18,15 @@ pub fn extended_set<Source: OpView, Gl: OpKind, Cl: OpKind>(
     op: Source,
     rw: &mut Lowerer<'_>,
 ) -> Outcome {
+    replace_elementwise(op.into(), rw, |rw, _, operands| library::<Gl, Cl>(rw, operands))
+}
+
+/// The op of the extended set that the target has, with the type of its first operand.
+pub(super) fn library<Gl: OpKind, Cl: OpKind>(rw: &mut Lowerer<'_>, operands: &[Value]) -> Value {
+    let ty = operands[0].ty(rw);
     match rw.state.env.is_opencl() {
-        true => elementwise::<Source, Cl>(op, rw),
-        false => elementwise::<Source, Gl>(op, rw),
+        true => rw.emit::<Cl>(ty, operands),
+        false => rw.emit::<Gl>(ty, operands),
     }
 }
 

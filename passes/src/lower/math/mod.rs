@@ -1,0 +1,113 @@
+//! `convert-math-to-spirv`
+//!
+//! The pass lowers the ops that MLIR's does, in the same way. With
+//! [`is_exact`](Options::is_exact) the patterns lower every op, and mind the edges of its domain.
+
+mod bits;
+mod elementary;
+mod formula;
+mod power;
+mod sign;
+
+use tessir_dialect::math::*;
+use tessir_dialect::spirv::{self, cl, gl};
+use tessir_engine::convert::Outcome;
+use tessir_engine::{Op, OpKind, OpView, PassDef, Type, Value};
+
+use self::formula::Formula;
+use super::one_to_one::{check_computable, library};
+use super::*;
+
+/// Lowers the ops of the `math` dialect that the target can compute.
+pub static CONVERT_MATH_TO_SPIRV: PassDef = PassDef {
+    title: "ConvertMathToSPIRVPass",
+    ..PassDef::new("convert-math-to-spirv", "Lower math to SPIR-V", |it| LOWERING.pass(it))
+};
+
+static LOWERING: Lowering = Lowering::partial(|_, patterns| populate(patterns));
+
+/// Adds the patterns for the `math` dialect.
+pub fn populate(patterns: &mut Patterns) {
+    patterns
+        .add(extended_set::<AbsF, gl::FAbs, cl::Fabs>)
+        .add(extended_set::<Ceil, gl::Ceil, cl::Ceil>)
+        .add(extended_set::<Floor, gl::Floor, cl::Floor>)
+        .add(extended_set::<Fma, gl::Fma, cl::Fma>)
+        .add(extended_set::<RoundEven, gl::RoundEven, cl::Rint>)
+        .add(extended_set::<Rsqrt, gl::InverseSqrt, cl::Rsqrt>)
+        .add(extended_set::<Sqrt, gl::Sqrt, cl::Sqrt>)
+        .add(transcendental::<Acos, gl::Acos, cl::Acos>)
+        .add(transcendental::<Acosh, gl::Acosh, cl::Acosh>)
+        .add(transcendental::<Asin, gl::Asin, cl::Asin>)
+        .add(transcendental::<Asinh, gl::Asinh, cl::Asinh>)
+        .add(transcendental::<Atan, gl::Atan, cl::Atan>)
+        .add(transcendental::<Atanh, gl::Atanh, cl::Atanh>)
+        .add(transcendental::<Cos, gl::Cos, cl::Cos>)
+        .add(transcendental::<Cosh, gl::Cosh, cl::Cosh>)
+        .add(transcendental::<Exp, gl::Exp, cl::Exp>)
+        .add(transcendental::<Log, gl::Log, cl::Log>)
+        .add(transcendental::<Sin, gl::Sin, cl::Sin>)
+        .add(transcendental::<Sinh, gl::Sinh, cl::Sinh>)
+        .add(transcendental::<Tan, gl::Tan, cl::Tan>)
+        .add(transcendental::<Tanh, gl::Tanh, cl::Tanh>)
+        .add(elementwise::<IsInf, spirv::IsInf>)
+        .add(elementwise::<IsNaN, spirv::IsNan>)
+        .add(|op: IsFinite, rw| expand(*op, rw, |rw, [x]| Ok(rw.is_finite(x))))
+        .add(|op: IsNormal, rw| expand(*op, rw, |rw, [x]| sign::is_normal(op, rw, x)))
+        .add(|op: CopySign, rw| expand(*op, rw, |rw, [x, y]| Ok(sign::copy(rw, x, y))))
+        .add(|op: Round, rw| expand(*op, rw, sign::round))
+        .add(|op: Trunc, rw| expand(*op, rw, sign::truncate))
+        .add(|op: ClampF, rw| expand(*op, rw, sign::clamp))
+        .add(|op: Atan2, rw| expand(*op, rw, elementary::atan2))
+        .add(|op: Erf, rw| expand(*op, rw, elementary::erf))
+        .add(|op: Erfc, rw| expand(*op, rw, elementary::erfc))
+        .add(|op: Exp2, rw| expand(*op, rw, elementary::exp2))
+        .add(|op: ExpM1, rw| expand(*op, rw, elementary::exp_minus_one))
+        .add(|op: Log1p, rw| expand(*op, rw, elementary::log_of_one_plus))
+        .add(|op: Log2, rw| expand(*op, rw, elementary::log2))
+        .add(|op: Log10, rw| expand(*op, rw, elementary::log10))
+        .add(elementary::lower_sincos)
+        .add(|op: Cbrt, rw| expand(*op, rw, power::cube_root))
+        .add(|op: PowF, rw| expand(*op, rw, power::of_floats))
+        .add(|op: FPowI, rw| expand(*op, rw, |rw, [x, _]| power::by_integer(rw, x, op.rhs(rw))))
+        .add(power::lower_integers)
+        .add(|op: AbsI, rw| bits::lower(*op, rw, Sign::Signed, bits::magnitude))
+        .add(|op: CountLeadingZeros, rw| bits::lower(*op, rw, Sign::Unsigned, bits::leading_zeros))
+        .add(|op: CountTrailingZeros, rw| {
+            bits::lower(*op, rw, Sign::Unsigned, bits::trailing_zeros)
+        })
+        .add(|op: CtPop, rw| bits::lower(*op, rw, Sign::Unsigned, bits::ones));
+}
+
+/// Replaces `op` with what `compute` makes of its `N` converted operands, rounded to its type.
+fn expand<const N: usize>(
+    op: Op,
+    rw: &mut Lowerer<'_>,
+    compute: impl FnOnce(&mut Lowerer<'_>, [Value; N]) -> Outcome<Value>,
+) -> Outcome {
+    check_computable(rw, op.operand(rw, 0))?;
+    let operands = rw.converted_operands(op)?;
+    let value = compute(rw, operands[..].try_into().expect("the op has this many operands"))?;
+    let ty = op.result(rw, 0).ty(rw);
+    let value = rw.rounded(value, ty);
+    rw.replace(op, &[value]);
+    Ok(())
+}
+
+fn transcendental<Source: OpView, Gl: OpKind, Cl: OpKind>(
+    op: Source,
+    rw: &mut Lowerer<'_>,
+) -> Outcome {
+    expand(op.into(), rw, |rw, [x]| {
+        check_transcendental(rw, x)?;
+        Ok(library::<Gl, Cl>(rw, &[x]))
+    })
+}
+
+/// Fails unless the target has exponential and trigonometric functions of `x`.
+fn check_transcendental(rw: &Lowerer<'_>, x: Value) -> Outcome {
+    match x.ty(rw).element_or_self(rw) == Type::F64 && !rw.state.env.is_opencl() {
+        true => Err("a shader has no exponential or trigonometric functions of an 'f64'".into()),
+        false => Ok(()),
+    }
+}
