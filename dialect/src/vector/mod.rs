@@ -36,6 +36,7 @@ pub static DIALECT: Dialect = Dialect {
         print::OPS,
         slices::OPS,
     ],
+    is_partial: true,
     enums: &[CombiningKind::DEF, Punctuation::DEF],
     constant: crate::arith::materialize,
     inlining: Some(Inlining::ALWAYS),

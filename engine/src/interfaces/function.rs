@@ -261,6 +261,9 @@ impl FunctionLike {
         if self.header(ir, Header::ResultAttrs).is_some() {
             self.check_attrs(ir, Header::ResultAttrs, results.len())?;
         }
+        if self.has(ir, Flags::EXTRA_BODY_ARGUMENTS) {
+            return Ok(());
+        }
         self.check_entry_block(ir, arguments)
     }
 

@@ -14,6 +14,9 @@ pub struct Dialect {
     pub name: &'static str,
     /// The ops, in the groups that [`define_ops!`](crate::define_ops) lists.
     pub ops: &'static [&'static [&'static OpDef]],
+    /// Whether MLIR's dialect of this name has more in it. An unknown op or type is then reported
+    /// as not supported.
+    pub is_partial: bool,
     /// The types.
     pub types: &'static [&'static TypeDef],
     /// The attributes, other than enums.
@@ -40,6 +43,7 @@ impl Dialect {
         Self {
             name,
             ops: &[],
+            is_partial: false,
             types: &[],
             attributes: &[],
             enums: &[],
@@ -55,6 +59,18 @@ impl Dialect {
     /// The declaration of each op.
     pub fn op_defs(&self) -> impl Iterator<Item = &'static OpDef> + use<> {
         self.ops.iter().copied().flatten().copied()
+    }
+
+    /// The message for an op that a [partial](Self::is_partial) dialect lacks.
+    #[cold]
+    pub(crate) fn unsupported_op(&self, name: &str) -> String {
+        let mut ops: Vec<_> = self.op_defs().map(|def| &def.name[self.name.len() + 1..]).collect();
+        ops.sort_unstable();
+        format!(
+            "'{name}' is not supported; the supported {} ops are: {}",
+            self.name,
+            ops.join(", ")
+        )
     }
 }
 

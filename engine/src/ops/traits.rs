@@ -68,6 +68,8 @@ pub enum Trait {
     SymbolTable,
     /// It is a symbol with a `function_type`, whose first region is its body.
     Function,
+    /// It is a function whose body has more arguments than its type, and it checks them all itself.
+    ExtraBodyArguments,
     /// It has several variadic or optional operand groups, and stores their sizes.
     SizedOperandGroups,
     /// Its hooks for syntax, names, inference and verification look only at its own attributes and
@@ -178,6 +180,8 @@ flags! {
     SYMBOL_TABLE for SymbolTable,
     /// [`Trait::Function`]
     FUNCTION for Function,
+    /// [`Trait::ExtraBodyArguments`]
+    EXTRA_BODY_ARGUMENTS for ExtraBodyArguments,
     /// [`Trait::SizedOperandGroups`]
     SIZED_OPERAND_GROUPS for SizedOperandGroups,
     /// [`Trait::Local`]

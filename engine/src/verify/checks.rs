@@ -142,6 +142,9 @@ fn check_may_be_unregistered(ir: &Ir, op: Unregistered) -> Result {
             ir,
             "created with unregistered dialect; allow those in the context if this is intended",
         )),
+        Some(dialect) if dialect.is_partial => {
+            Err(op.bare_error(ir, dialect.unsupported_op(&op.name(ir))))
+        }
         Some(dialect) => {
             let (name, dialect) = (op.name(ir), dialect.name);
             let message = format!(

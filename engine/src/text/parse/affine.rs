@@ -53,18 +53,14 @@ impl<'a> Scope<'a> {
     }
 }
 
+const NOT_A_MAP: &str = "expected AffineMap, but got IntegerSet";
+
 impl<'a> Parser<'a> {
     /// Reads `affine_map<...>`, whose keyword is next.
     pub(super) fn affine_map(&mut self) -> Result<Attr> {
         self.remembering(
             |parser| &mut parser.map_spellings,
-            |parser| {
-                parser.affine_attr(
-                    "affine_map",
-                    "affine map",
-                    "expected AffineMap, but got IntegerSet",
-                )
-            },
+            |parser| parser.affine_attr("affine_map", "affine map", NOT_A_MAP),
         )
     }
 
@@ -76,6 +72,17 @@ impl<'a> Parser<'a> {
     fn affine_attr(&mut self, keyword: &str, what: &str, mismatch: &str) -> Result<Attr> {
         self.advance(keyword.len());
         self.expect_or("<", format_args!("expected '<' in {what}"))?;
+        let attr = self.affine_body(keyword == "affine_map", mismatch)?;
+        self.expect_or(">", format_args!("expected '>' in {what}"))?;
+        Ok(attr)
+    }
+
+    /// Reads an affine map that has no keyword or brackets around it: `(d0) -> (d0 + 1)`.
+    pub fn bare_affine_map(&mut self) -> Result<Attr> {
+        self.affine_body(true, NOT_A_MAP)
+    }
+
+    fn affine_body(&mut self, wants_map: bool, mismatch: &str) -> Result<Attr> {
         let (start, builder) = (self.position(), std::mem::take(&mut self.affine));
         let scope = &mut Scope { builder, ..Scope::default() };
         self.affine_names(scope, "()", " in dimensional identifier list")?;
@@ -87,11 +94,7 @@ impl<'a> Parser<'a> {
         let attr = if is_map { self.map_results(scope) } else { self.set_constraints(scope) }?;
         scope.builder.clear();
         self.affine = std::mem::take(&mut scope.builder);
-        if is_map != (keyword == "affine_map") {
-            return Err(self.error_at(start, mismatch));
-        }
-        self.expect_or(">", format_args!("expected '>' in {what}"))?;
-        Ok(attr)
+        if is_map == wants_map { Ok(attr) } else { Err(self.error_at(start, mismatch)) }
     }
 
     fn affine_names(&mut self, scope: &mut Scope<'a>, brackets: &str, whereabouts: &str) -> Result {

@@ -123,6 +123,10 @@ impl<'a> Parser<'a> {
         self.reread(&symbol, |parser, at, name| {
             match dialect.types.iter().find(|def| is_named(dialect, def.name, name)) {
                 Some(def) => (def.parse)(parser),
+                None if dialect.is_partial => {
+                    let message = format!("'!{}.{}' is not supported", dialect.name, text(name));
+                    Err(parser.error_at(at, message))
+                }
                 // The two spaces are MLIR's.
                 None => Err(parser.unknown_name(at, dialect, " type", name)),
             }

@@ -342,8 +342,14 @@ impl<'a> OpParser<'a> {
         let (full, name) = (self.full_name(name), String::from_utf8_lossy(name));
         let dialect = full.split('.').next().unwrap_or_default();
         let tried = if full == name { String::new() } else { format!("(tried '{full}' as well)") };
-        if self.cx.dialect(dialect).is_some() {
-            return self.error(format!("custom op '{name}' is unknown {tried}").trim_end());
+        match self.cx.dialect(dialect) {
+            Some(dialect) if dialect.is_partial => {
+                return self.error(dialect.unsupported_op(&full));
+            }
+            Some(_) => {
+                return self.error(format!("custom op '{name}' is unknown {tried}").trim_end());
+            }
+            None => {}
         }
         let known: Vec<_> = self.cx.dialects().iter().map(|dialect| dialect.name).collect();
         let lacking: Vec<_> = mlir_dialects().filter(|name| !known.contains(name)).collect();
