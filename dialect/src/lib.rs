@@ -8,9 +8,11 @@ pub mod arith;
 pub mod cf;
 mod fold;
 pub mod func;
+pub mod gpu;
 pub mod index;
 pub mod math;
 pub mod memref;
+mod mixed;
 pub mod scf;
 pub mod spirv;
 mod switch;
@@ -19,11 +21,14 @@ pub mod vector;
 
 use tessir_engine::{Context, Dialect};
 
+pub use mixed::Mixed;
+
 /// Every dialect in this crate.
 pub static ALL: &[&Dialect] = &[
     &arith::DIALECT,
     &cf::DIALECT,
     &func::DIALECT,
+    &gpu::DIALECT,
     &index::DIALECT,
     &math::DIALECT,
     &memref::DIALECT,

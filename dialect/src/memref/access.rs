@@ -68,7 +68,7 @@ pub(crate) const HINTS: Directive = Directive {
 };
 
 #[inline]
-fn rank(ir: &Ir, memref: Value) -> usize {
+pub(super) fn rank(ir: &Ir, memref: Value) -> usize {
     memref.ty(ir).shape(ir).map_or(0, <[i64]>::len)
 }
 

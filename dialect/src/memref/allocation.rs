@@ -32,7 +32,8 @@ define_ops! {
 }
 
 impl Allocation {
-    fn memref_type(self, ir: &Ir) -> MemRefType<'_> {
+    /// The type of the buffer.
+    pub fn memref_type(self, ir: &Ir) -> MemRefType<'_> {
         MemRefType::of(ir, self.memref(ir).ty(ir)).expect("the result is a ranked memref")
     }
 }

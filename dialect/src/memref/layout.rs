@@ -62,6 +62,16 @@ impl<'c> MemRefType<'c> {
     }
 }
 
+/// The memory space of a memref type, ranked or not, unless it is the default one.
+pub fn memory_space(cx: &Context, ty: Type) -> Option<Attr> {
+    match *ty.kind(cx) {
+        TypeKind::MemRef { memory_space, .. } | TypeKind::UnrankedMemRef { memory_space, .. } => {
+            memory_space
+        }
+        _ => None,
+    }
+}
+
 /// `a op b`, which is dynamic if either is or if it overflows.
 fn combine(op: AffineOp, a: i64, b: i64) -> i64 {
     op.apply(a, b).filter(|_| a != DYNAMIC && b != DYNAMIC).unwrap_or(DYNAMIC)

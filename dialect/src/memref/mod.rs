@@ -2,8 +2,11 @@
 
 mod access;
 mod allocation;
+mod atomic;
 mod cast;
 mod layout;
+mod queries;
+mod reinterpret;
 
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::Inlining;
@@ -12,12 +15,17 @@ use tessir_engine::{Attr, Dialect, Type, attr_constraints};
 pub use access::{Dealloc, Load, Store};
 pub(crate) use access::{HINTS, bypass_cast};
 pub use allocation::{Alloc, Alloca, Allocation};
-pub use cast::Cast;
-pub use layout::{MemRefType, Strides};
+pub use atomic::{AtomicKind, AtomicRmw};
+pub use cast::{Cast, MemorySpaceCast};
+pub use layout::{MemRefType, Strides, memory_space};
+pub use queries::{Dim, ExtractAlignedPointerAsIndex};
+pub use reinterpret::ReinterpretCast;
 
 /// The `memref` dialect.
 pub static DIALECT: Dialect = Dialect {
-    ops: &[access::OPS, allocation::OPS, cast::OPS],
+    ops: &[access::OPS, allocation::OPS, atomic::OPS, cast::OPS, queries::OPS, reinterpret::OPS],
+    is_partial: true,
+    constant: crate::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
     ..Dialect::named("memref")
 };

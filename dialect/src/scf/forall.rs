@@ -1,18 +1,11 @@
 //! The bounds of `scf.forall`: how they are stored, written and checked.
-//!
-//! Each of the three lists of bounds is an array of numbers, in which [`DYNAMIC`] stands for the
-//! next operand of the list's group.
 
-use smallvec::SmallVec;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
-use tessir_engine::{
-    Attr, AttrKind, Builder, DYNAMIC, Flags, Ir, OpState, Result, Type, Value, Values,
-    attr_constraints,
-};
+use tessir_engine::{Attr, AttrKind, DYNAMIC, Flags, Ir, OpState, Result, Type, attr_constraints};
 
 use super::syntax::*;
 use super::{Forall, InParallel, terminator_of};
-use crate::arith;
+use crate::mixed::{self, Mixed};
 
 attr_constraints! {
     /// For each loop, an attribute of some dialect that says which of a device's threads run it.
@@ -28,34 +21,7 @@ attr_constraints! {
 }
 
 /// A bound or step of `scf.forall`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Bound {
-    /// A number in the op.
-    Static(i64),
-    /// An operand.
-    Dynamic(Value),
-}
-
-impl Bound {
-    /// The number, or the constant that the operand is.
-    pub fn constant(self, ir: &Ir) -> Option<i64> {
-        match self {
-            Self::Static(number) => Some(number),
-            Self::Dynamic(value) => value.constant(ir)?.as_i64(ir),
-        }
-    }
-
-    /// The operand, or a new constant for the number.
-    pub fn to_value(self, b: &mut Builder<'_>) -> Value {
-        match self {
-            Self::Static(number) => {
-                let number = Attr::int(b, Type::INDEX, number);
-                arith::Constant::build(b, number).result(b)
-            }
-            Self::Dynamic(value) => value,
-        }
-    }
-}
+pub type Bound = Mixed;
 
 /// The lower bound, upper bound and step of one loop of a nest.
 pub type Dimension = [Bound; 3];
@@ -82,17 +48,8 @@ impl Forall {
     /// Replaces the loops. The body's arguments stay as they are.
     pub fn set_dimensions(self, ir: &mut Ir, dimensions: &[Dimension]) {
         for (list, (group, attr, _)) in LISTS.into_iter().enumerate() {
-            let (mut numbers, mut operands) = (SmallVec::<[i64; 4]>::new(), Values::new());
-            for dimension in dimensions {
-                numbers.push(match dimension[list] {
-                    Bound::Static(number) => number,
-                    Bound::Dynamic(value) => {
-                        operands.push(value);
-                        DYNAMIC
-                    }
-                });
-            }
-            ir.set_attr(self, attr, Attr::i64_array(ir, &numbers));
+            let (numbers, operands) = mixed::split(ir, dimensions.iter().map(|it| it[list]));
+            ir.set_attr(self, attr, numbers);
             ir.set_operand_group(self, group, &operands);
         }
     }
@@ -102,17 +59,16 @@ impl Forall {
         terminator_of::<InParallel>(self.body(ir), ir).body(ir).ops(ir).next().is_none()
     }
 
+    fn static_bounds(self, ir: &Ir, list: usize) -> Attr {
+        [Self::static_lowers, Self::static_uppers, Self::static_steps][list](self, ir)
+    }
+
     fn numbers(self, ir: &Ir, list: usize) -> impl ExactSizeIterator<Item = i64> {
-        let attr = [Self::static_lowers, Self::static_uppers, Self::static_steps][list](self, ir);
-        attr.as_dense_array(ir).expect("bounds are a dense array").iter()
+        mixed::numbers(ir, self.static_bounds(ir, list))
     }
 
     fn bounds(self, ir: &Ir, list: usize) -> impl Iterator<Item = Bound> {
-        let mut operands = self.operand_group(ir, list);
-        self.numbers(ir, list).filter_map(move |number| match number {
-            DYNAMIC => operands.next().map(Bound::Dynamic),
-            _ => Some(Bound::Static(number)),
-        })
+        mixed::join(ir, self.static_bounds(ir, list), self.operand_group(ir, list))
     }
 }
 
@@ -146,18 +102,12 @@ pub(super) fn parse(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
 
 /// Reads `(4, %n)` into `state`, and says how many operands that has.
 fn parse_bounds(p: &mut OpParser<'_>, state: &mut OpState, list: usize) -> Result<i32> {
-    let (cx, before, mut numbers) = (p.context(), state.operands.len(), Vec::new());
-    p.each_item_in("()", |p| {
-        if let Some(name) = p.optional_operand()? {
-            state.operands.push(p.resolve(name, Type::INDEX)?);
-            numbers.push(DYNAMIC);
-        } else {
-            numbers.push(p.integer()?);
-        }
-        Ok(())
-    })?;
-    state.set_attr(cx, LISTS[list].1, Attr::i64_array(cx, &numbers));
-    Ok((state.operands.len() - before) as i32)
+    let (numbers, names) = mixed::parse(p, "()")?;
+    for &name in &names {
+        state.operands.push(p.resolve(name, Type::INDEX)?);
+    }
+    state.set_attr(p.context(), LISTS[list].1, numbers);
+    Ok(names.len() as i32)
 }
 
 pub(super) fn print(op: Forall, p: &mut OpPrinter<'_>) {
@@ -173,10 +123,7 @@ pub(super) fn print(op: Forall, p: &mut OpPrinter<'_>) {
     p.operands(arguments.slice(0..rank));
     for &(opening, list) in lists {
         p.write(opening);
-        p.each_item(op.bounds(ir, list), |p, bound| match bound {
-            Bound::Static(number) => p.number(number),
-            Bound::Dynamic(value) => p.operand(value),
-        });
+        mixed::print(p, op.bounds(ir, list));
     }
     p.write(")");
     print_assignments(p, " shared_outs", arguments.slice(rank..arguments.len()), op.shared(ir));

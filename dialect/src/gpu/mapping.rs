@@ -1,0 +1,117 @@
+//! Attributes that say which of a GPU's processors run the iterations of a parallel loop.
+
+use tessir_engine::text::{Parser, Printer};
+use tessir_engine::{Attr, AttrDef, AttrKind, EnumDef, EnumStorage, Param, Result};
+
+const fn ids(attr_name: &'static str) -> EnumDef {
+    EnumDef {
+        name: "::mlir::gpu::MappingId",
+        cases: &[
+            ("x", 0),
+            ("y", 1),
+            ("z", 2),
+            ("linear_dim_0", 3),
+            ("linear_dim_1", 4),
+            ("linear_dim_2", 5),
+            ("linear_dim_3", 6),
+            ("linear_dim_4", 7),
+            ("linear_dim_5", 8),
+            ("linear_dim_6", 9),
+            ("linear_dim_7", 10),
+            ("linear_dim_8", 11),
+            ("linear_dim_9", 12),
+        ],
+        storage: EnumStorage::Named(attr_name),
+        ..EnumDef::EMPTY
+    }
+}
+
+pub(super) static BLOCK: EnumDef = ids("gpu.block");
+pub(super) static WARPGROUP: EnumDef = ids("gpu.warpgroup");
+pub(super) static WARP: EnumDef = ids("gpu.warp");
+pub(super) static THREAD: EnumDef = ids("gpu.thread");
+pub(super) static LANE: EnumDef = ids("gpu.lane");
+
+pub(super) static MEMORY_SPACE: EnumDef = EnumDef {
+    name: "::mlir::gpu::AddressSpace",
+    cases: &[("global", 1), ("workgroup", 2), ("private", 3)],
+    storage: EnumStorage::Named("gpu.memory_space"),
+    ..EnumDef::EMPTY
+};
+
+/// `#gpu.mask<18>`: a bit for each processor that takes part.
+pub(super) static MASK: AttrDef =
+    AttrDef { name: "gpu.mask", parse: parse_mask, print: print_mask };
+
+fn parse_mask(p: &mut Parser<'_>) -> Result<Attr> {
+    p.expect("<")?;
+    let bits: u64 = p.integer()?;
+    p.expect(">")?;
+    Ok(MASK.get(p.context(), &[Param::Int(bits as i64)]))
+}
+
+fn print_mask(attr: Attr, p: &mut Printer<'_>) {
+    if let Some(&[Param::Int(bits)]) = MASK.params(p.context(), attr) {
+        p.write("<");
+        p.number(bits as u64);
+        p.write(">");
+    }
+}
+
+static PROCESSOR: EnumDef = EnumDef {
+    name: "::mlir::gpu::Processor",
+    cases: &[
+        ("block_x", 0),
+        ("block_y", 1),
+        ("block_z", 2),
+        ("thread_x", 3),
+        ("thread_y", 4),
+        ("thread_z", 5),
+        ("sequential", 6),
+    ],
+    ..EnumDef::EMPTY
+};
+
+/// `#gpu.loop_dim_map<processor = block_x, map = (d0) -> (d0), bound = (d0) -> (d0)>`
+pub(super) static LOOP_DIMENSION: AttrDef =
+    AttrDef { name: "gpu.loop_dim_map", parse: parse_loop_dimension, print: print_loop_dimension };
+
+const FIELDS: [&str; 3] = ["processor", "map", "bound"];
+
+fn parse_loop_dimension(p: &mut Parser<'_>) -> Result<Attr> {
+    let mut params = [Param::Absent; FIELDS.len()];
+    p.expect("<")?;
+    for count in 0..FIELDS.len() {
+        if count > 0 {
+            p.expect(",")?;
+        }
+        let field =
+            (0..FIELDS.len()).find(|&it| params[it] == Param::Absent && p.eat_keyword(FIELDS[it]));
+        let field = field.ok_or_else(|| p.error("duplicate or unknown struct parameter name"))?;
+        p.expect("=")?;
+        params[field] = match field {
+            0 => Param::Int(p.enum_value(&PROCESSOR)?.into()),
+            _ => Param::Attr(p.bare_affine_map()?),
+        };
+    }
+    p.expect(">")?;
+    Ok(LOOP_DIMENSION.get(p.context(), &params))
+}
+
+fn print_loop_dimension(attr: Attr, p: &mut Printer<'_>) {
+    let cx = p.context();
+    p.write("<");
+    let params = LOOP_DIMENSION.params(cx, attr).unwrap_or_default();
+    p.comma_separated(FIELDS.iter().zip(params), |p, (field, &param)| {
+        p.write(field);
+        p.write(" = ");
+        match param {
+            Param::Int(processor) => p.enum_value(&PROCESSOR, processor as u32),
+            Param::Attr(map) if let AttrKind::AffineMap(map) = map.kind(cx) => {
+                p.write(map.to_string())
+            }
+            _ => {}
+        }
+    });
+    p.write(">");
+}
