@@ -3,8 +3,8 @@
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Fields, Namer, OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Context, Directive, Enum, Folded, Folder, Ir, Op, OpState, Result, Rewriter, Type, TypeKind, Types,
-    attr_constraints, define_ops,
+    Attr, Context, Directive, Enum, Folded, Folder, Ir, Op, OpState, Result, Rewriter, Type,
+    TypeKind, Types, attr_constraints, define_ops,
 };
 
 use super::{ReductionKind, ShuffleMode};

@@ -29,7 +29,7 @@ impl Agenda {
         self.push(root, 0);
         let mut walk = root.walk(ir);
         while let Some(op) = walk.next() {
-            if skip_isolated && op.has(ir, Flags::ISOLATED) {
+            if skip_isolated && op.has(ir, Flags::ISOLATED) && op.is_self_contained(ir) {
                 walk.skip_regions();
                 self.skipped.push(op);
             } else {

@@ -8,7 +8,7 @@ use super::casts::Casts;
 use super::types::types_of;
 use super::{ConversionPatterns, Converter, Outcome, Reason, Target, TypeConverter};
 use crate::builtin::UnrealizedConversionCast as Cast;
-use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::ir::{Ir, Op, ValueRange};
 
 /// How many patterns can lead from an op of the input to one of the output.
@@ -26,7 +26,8 @@ pub struct Conversion<S = ()> {
     pub patterns: ConversionPatterns<S>,
     /// Data of the conversion's own, which patterns can change and the target can read.
     pub state: S,
-    /// Leave the isolated ops in the root as they are, with all in them.
+    /// Leave the isolated ops in the root as they are, with all in them, unless they have operands
+    /// or results.
     pub skip_isolated: bool,
     /// First fold the ops that the target does not call legal, each by the operands that it has in
     /// the input. A fold to a constant counts only if the constant is legal or can be converted.
@@ -176,9 +177,16 @@ impl<S> Conversion<S> {
             reasons.extend(self.types.convert_all(ir, types_of(ir, op)).err());
         }
         let location = op.location(ir);
-        reasons.iter().fold(op.bare_error(ir, message), |error, reason| match reason.is_error {
-            true => op.bare_error(ir, reason.message(ir)).and(error),
-            false => error.note(ir, location, reason.message(ir)),
+        reasons.iter().fold(op.bare_error(ir, message), |error, reason| {
+            let message = reason.message(ir);
+            let before = |error| {
+                Error::from(Diagnostic::new(ir, reason.severity, location, &message)).and(error)
+            };
+            match reason.severity {
+                Severity::Note => error.note(ir, location, &message),
+                Severity::Error => before(error),
+                _ => before(error.note(ir, location, &message)),
+            }
         })
     }
 }

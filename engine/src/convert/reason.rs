@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::context::Context;
+use crate::diagnostic::Severity;
 use crate::types::Type;
 
 /// What a pattern returns, and what the steps of one return.
@@ -17,13 +18,18 @@ pub struct Reason {
     text: Cow<'static, str>,
     /// The type that has no conversion. It is printed only if the reason is reported.
     ty: Option<Type>,
-    pub(super) is_error: bool,
+    pub(super) severity: Severity,
 }
 
 impl Reason {
     /// A reason that is reported as an error of its own, instead of as a note.
     pub fn error(text: impl Into<Cow<'static, str>>) -> Self {
-        Self { text: text.into(), ty: None, is_error: true }
+        Self { text: text.into(), ty: None, severity: Severity::Error }
+    }
+
+    /// A reason that is reported as a remark of its own, and as a note too.
+    pub fn remark(text: impl Into<Cow<'static, str>>) -> Self {
+        Self { text: text.into(), ty: None, severity: Severity::Remark }
     }
 
     /// This, as the reason why `ty` has no conversion. It goes on naming a part of `ty` if it does.
@@ -42,12 +48,12 @@ impl Reason {
 
 impl From<&'static str> for Reason {
     fn from(text: &'static str) -> Self {
-        Self { text: text.into(), ty: None, is_error: false }
+        Self { text: text.into(), ty: None, severity: Severity::Note }
     }
 }
 
 impl From<String> for Reason {
     fn from(text: String) -> Self {
-        Self { text: text.into(), ty: None, is_error: false }
+        Self { text: text.into(), ty: None, severity: Severity::Note }
     }
 }
