@@ -91,11 +91,20 @@ fn parse_loop_dimension(p: &mut Parser<'_>) -> Result<Attr> {
         p.expect("=")?;
         params[field] = match field {
             0 => Param::Int(p.enum_value(&PROCESSOR)?.into()),
-            _ => Param::Attr(p.bare_affine_map()?),
+            _ => Param::Attr(parse_map(p)?),
         };
     }
     p.expect(">")?;
     Ok(LOOP_DIMENSION.get(p.context(), &params))
+}
+
+/// A map is kept as its text, since any map in an attribute is given an alias.
+fn parse_map(p: &mut Parser<'_>) -> Result<Attr> {
+    let cx = p.context();
+    let AttrKind::AffineMap(map) = p.bare_affine_map()?.kind(cx) else {
+        unreachable!("it is a map")
+    };
+    Ok(Attr::string(cx, map.to_string()))
 }
 
 fn print_loop_dimension(attr: Attr, p: &mut Printer<'_>) {
@@ -107,9 +116,7 @@ fn print_loop_dimension(attr: Attr, p: &mut Printer<'_>) {
         p.write(" = ");
         match param {
             Param::Int(processor) => p.enum_value(&PROCESSOR, processor as u32),
-            Param::Attr(map) if let AttrKind::AffineMap(map) = map.kind(cx) => {
-                p.write(map.to_string())
-            }
+            Param::Attr(map) => p.write(map.as_bytes(cx).unwrap_or_default()),
             _ => {}
         }
     });

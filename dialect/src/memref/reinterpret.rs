@@ -164,11 +164,17 @@ fn check_lists(op: ReinterpretCast, ir: &Ir) -> Result {
         }
     }
     let [offsets, sizes, strides] = LISTS.map(|list| op.numbers(ir, list).len());
+    let differ = |[first, second]: [&str; 2], a, b| {
+        fail(format!(
+            "expected mixed {first} rank to match mixed {second} rank ({a} vs {b}) so the rank of \
+             the result type is well-formed"
+        ))
+    };
+    if offsets != 1 && offsets != sizes {
+        return differ(["offsets", "sizes"], offsets, sizes);
+    }
     if sizes != strides {
-        return fail(format!(
-            "expected mixed sizes rank to match mixed strides rank ({sizes} vs {strides}) so the \
-             rank of the result type is well-formed"
-        ));
+        return differ(["sizes", "strides"], sizes, strides);
     }
     let rank = op.result_type(ir).shape.len();
     for (list, found, expected) in [(OFFSETS, offsets, 1), (SIZES, sizes, rank)] {

@@ -12,3 +12,9 @@ func.func @keeps_attributes() -> memref<?xf32> {
   %0 = memref.alloc(%two) {user.pool = 1} : memref<?xf32>
   return %0 : memref<?xf32>
 }
+
+func.func @negative_size(%m: memref<4xf32>) -> memref<?xf32> {
+  %n = arith.constant -4 : index
+  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [%n], strides: [1] : memref<4xf32> to memref<?xf32>
+  return %0 : memref<?xf32>
+}
