@@ -26,6 +26,7 @@ pub mod number;
 mod ops;
 mod pass;
 pub mod rewrite;
+mod suggestion;
 pub mod text;
 mod types;
 mod verify;

@@ -10,6 +10,8 @@ use clap::{Arg, ArgAction, Command, Parser};
 
 use super::console::Console;
 
+const HELP_HIDDEN: &str = "help-hidden";
+
 /// A flag whose name comes from a registry, such as `--cse` or `--canonicalize=top-down=false`.
 #[derive(PartialEq, Eq, Debug)]
 pub(super) struct RegistryFlag {
@@ -25,10 +27,16 @@ pub(super) fn parse<F: Parser>(
     args: impl IntoIterator<Item = OsString>,
     registry: &[&'static str],
 ) -> Result<(F, Vec<RegistryFlag>), clap::Error> {
-    let command = || F::command().args_override_self(true);
+    let help_hidden = Arg::new(HELP_HIDDEN).long(HELP_HIDDEN).action(ArgAction::Help);
+    let help_hidden = help_hidden.help("Print help, with the rarer flags too").help_heading(None);
+    let command = || F::command().args_override_self(true).arg(&help_hidden);
     let declared = command();
     let (args, registry_flags) = respell(&declared, args.into_iter(), registry);
     let mut matches = declared.try_get_matches_from(&args).map_err(|error| {
+        if args.contains(&format!("--{HELP_HIDDEN}").into()) {
+            let unhidden = command().mut_args(|arg| arg.hide(false));
+            return unhidden.try_get_matches_from(&args).err().unwrap_or(error);
+        }
         if error.kind() != ErrorKind::UnknownArgument {
             return error;
         }
@@ -86,7 +94,9 @@ fn respell(
                 }
             }
             // The next argument is the value even if it looks like a flag.
-            Some(declared) if !declared.is_require_equals_set() => {
+            Some(declared)
+                if declared.get_action().takes_values() && !declared.is_require_equals_set() =>
+            {
                 value = value.or_else(|| args.next());
             }
             None if let Some(&name) = registry.iter().find(|&&known| known == name) => {

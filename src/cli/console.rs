@@ -1,7 +1,7 @@
 //! A tool's standard streams: those of the process, or buffers for a run inside a test.
 
 use std::fmt;
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// What a tool did when it ran inside the caller's process.
@@ -47,8 +47,7 @@ impl Console<'_> {
             stdout: Stream::Buffer(stdout.clone()),
             stderr: Stream::Buffer(stderr.clone()),
         });
-        let take = |buffer: &Buffer| std::mem::take(&mut *buffer.lock());
-        Captured { success, stdout: take(&stdout), stderr: take(&stderr) }
+        Captured { success, stdout: stdout.take(), stderr: stderr.take() }
     }
 
     /// Whether the process ends when the tool does.
@@ -56,18 +55,25 @@ impl Console<'_> {
         self.stdin.is_none()
     }
 
-    /// All of standard input.
-    pub fn read_stdin(&self) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
+    /// Standard input.
+    pub fn stdin(&self) -> Box<dyn Read + '_> {
         match self.stdin {
-            Some(given) => bytes.extend(given),
-            None => _ = io::stdin().read_to_end(&mut bytes)?,
+            Some(given) => Box::new(given),
+            None => Box::new(io::stdin()),
         }
-        Ok(bytes)
     }
 }
 
 impl Stream {
+    /// Whether a person is likely to be watching.
+    pub fn is_terminal(&self) -> bool {
+        match self {
+            Self::Stdout => io::stdout().is_terminal(),
+            Self::Stderr => io::stderr().is_terminal(),
+            Self::Buffer(_) => false,
+        }
+    }
+
     /// Writes a message for people. If that fails, there is nowhere left to say so.
     pub fn say(&self, message: impl AsRef<[u8]>) {
         _ = self.clone().write_all(message.as_ref());
@@ -97,6 +103,11 @@ impl Write for Stream {
 }
 
 impl Buffer {
+    /// What has been written, which leaves the buffer empty.
+    pub fn take(&self) -> Vec<u8> {
+        std::mem::take(&mut *self.lock())
+    }
+
     fn lock(&self) -> MutexGuard<'_, Vec<u8>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

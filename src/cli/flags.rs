@@ -13,17 +13,26 @@ use crate::text::PrintOptions;
 // What to read, where to write, and how to treat diagnostics.
 #[derive(Args)]
 pub(super) struct JobFlags {
-    /// The file to read, or - for standard input
-    #[arg(default_value = "-", hide_default_value = true)]
-    pub input: PathBuf,
+    /// A file, or - for standard input. A batch also takes folders and @LIST files
+    #[arg(value_name = "INPUT", default_value = "-", hide_default_value = true)]
+    pub inputs: Vec<PathBuf>,
     /// Write to a file instead of standard output
     #[arg(short, value_name = "FILE", default_value = "-", hide_default_value = true)]
     pub output: PathBuf,
+    /// Run a batch, and mirror the inputs' tree here
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "check"])]
+    pub output_dir: Option<PathBuf>,
+    /// Run a batch, and write no output
+    #[arg(long, conflicts_with = "output")]
+    pub check: bool,
+    /// Write what came of each file as JSON
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
     /// Use this many threads instead of one per core
     #[arg(short = 'j', value_name = "N")]
     threads: Option<NonZeroUsize>,
     /// The same as -j 1
-    #[arg(long)]
+    #[arg(long, hide = true)]
     mlir_disable_threading: bool,
     /// Accept ops of unknown dialects
     #[arg(long)]
@@ -46,11 +55,11 @@ pub(super) struct JobFlags {
     #[arg(default_missing_value = "all", hide_possible_values = true)]
     pub verify_diagnostics: Option<Strictness>,
     /// Leave out the notes on diagnostics
-    #[arg(long)]
+    #[arg(long, hide = true)]
     pub mlir_disable_diagnostic_notes: bool,
     /// Show the op that an error is about (default)
     #[arg(long, value_name = "0|1", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "1", value_parser = boolean)]
+    #[arg(default_missing_value = "1", value_parser = boolean, hide = true)]
     mlir_print_op_on_diagnostic: Option<bool>,
 }
 
@@ -72,38 +81,43 @@ pub(super) struct PrintFlags {
     #[arg(long)]
     mlir_print_debuginfo: bool,
     /// Print locations for people to read
-    #[arg(long)]
+    #[arg(long, hide = true)]
     mlir_pretty_debuginfo: bool,
     /// Use no aliases
     #[arg(long)]
     mlir_print_local_scope: bool,
     /// Print {...} for each region
-    #[arg(long)]
+    #[arg(long, hide = true)]
     mlir_print_skip_regions: bool,
     /// Give no two values the same name
-    #[arg(long)]
+    #[arg(long, hide = true)]
     mlir_print_unique_ssa_ids: bool,
     /// List each value's users in a comment
-    #[arg(long)]
+    #[arg(long, hide = true)]
     mlir_print_value_users: bool,
     /// Name values after their locations
-    #[arg(long)]
+    #[arg(long, hide = true)]
     mlir_use_nameloc_as_prefix: bool,
     /// Do not verify before printing
-    #[arg(long)]
+    #[arg(long, hide = true)]
     mlir_print_assume_verified: bool,
     /// Leave out more than N elements
     #[arg(long, value_name = "N")]
     mlir_elide_elementsattrs_if_larger: Option<u64>,
     /// Leave out resources longer than N
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide = true)]
     mlir_elide_resource_strings_if_larger: Option<u64>,
     /// Use hex above N elements (-1: never)
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide = true)]
     mlir_print_elementsattrs_with_hex_if_larger: Option<i64>,
 }
 
 impl JobFlags {
+    /// Whether there can be any number of inputs.
+    pub fn is_batch(&self) -> bool {
+        self.check || self.output_dir.is_some()
+    }
+
     /// What separates the input's pieces, if it is to be split.
     pub fn split_marker(&self) -> Option<&str> {
         let marker = self.split_input_file.as_deref()?;

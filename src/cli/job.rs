@@ -1,22 +1,63 @@
 //! What every tool does around its own work: read, split, report and write.
 
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use super::console::Console;
+use super::batch;
+use super::console::{Console, Stream};
+use super::draft::folder_of;
 use super::flags::JobFlags;
+use super::format::Format;
 use super::input::{Input, Text};
+use super::meter::Meter;
 use super::output::Output;
-use super::report::Reporter;
+use super::record::Record;
+use super::report::{Reporter, plain};
 use super::split::{Position, Split};
+use super::timing::Stopwatch;
 use crate::text::ParseOptions;
-use crate::{Context, Error, Module, Place, Result};
+use crate::{Context, Diagnostic, Error, Module, Place, Result, Severity};
+
+const BATCH_FLAGS: &str = "--output-dir DIR or --check";
 
 /// One run of a tool.
 pub(super) struct Job<'a> {
     pub flags: &'a JobFlags,
     pub console: &'a Console<'a>,
+    pub stopwatch: &'a Stopwatch<'a>,
+    /// Whether files of a format are taken from a folder.
+    pub reads: &'a (dyn Fn(Format) -> bool + Sync),
+    pub writes: Format,
+    pub work: &'a (dyn Fn(Task) -> Result<(), Failure> + Sync),
+}
+
+/// A file to work on, and where the result goes, if anywhere.
+pub(super) struct Entry {
+    pub input: PathBuf,
+    pub output: Option<PathBuf>,
+}
+
+/// What came of one file.
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub status: Status,
+    /// What was shown, as far as `--report` wants it.
+    pub diagnostics: Vec<Diagnostic>,
+    pub meter: Meter,
+    pub elapsed: Duration,
+}
+
+/// Whether a file has an output.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(super) enum Status {
+    Ok,
+    #[default]
+    Failed,
+    /// It failed through a fault of the tool's.
+    Panicked,
 }
 
 /// A tool's work on one piece of the input.
@@ -25,6 +66,7 @@ pub(super) struct Task<'a> {
     pub out: &'a mut (dyn Write + Send),
     /// Takes warnings and remarks. Errors are returned.
     pub reporter: &'a mut Reporter,
+    pub meter: &'a mut Meter,
     /// Whether the process exits after this task, so that freeing memory would waste time.
     pub ends_process: bool,
 }
@@ -39,50 +81,104 @@ pub(super) struct Piece {
 
 /// Why a task ended early.
 pub(super) enum Failure {
-    /// The piece is at fault. The job goes on with the next.
+    /// The piece is at fault. The work goes on with the next.
     Input(Error),
-    /// The output cannot be written. The job ends.
+    /// The output cannot be written. The work on the file ends.
     Output(io::Error),
 }
 
 impl Job<'_> {
-    /// Does `work` on each piece of the input, and tells whether the tool has succeeded.
-    pub fn run(&self, mut cx: Context, work: impl Fn(Task) -> Result<(), Failure> + Sync) -> bool {
+    /// Does the work on each piece of each input, and tells whether the tool has succeeded.
+    pub fn run(&self, mut cx: Context) -> bool {
         self.flags.configure(&mut cx.options);
+        let run = || if self.flags.is_batch() { batch::run(self, &cx) } else { self.run_one(&cx) };
         let outcome = match self.flags.threads() {
             Some(threads @ 2..) => {
                 match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
-                    Ok(pool) => pool.install(|| self.process(&cx, &work)),
+                    Ok(pool) => pool.install(run),
                     Err(error) => Err(format!("cannot start {threads} threads: {error}")),
                 }
             }
             // Rayon's own pool starts on first use, which a small input never makes.
-            _ => self.process(&cx, &work),
+            _ => run(),
         };
         outcome.inspect_err(|message| self.console.stderr.say_line(message)).unwrap_or(false)
     }
 
-    /// Like [`run`](Self::run), but returns the message about a file that cannot be used.
-    fn process(
+    fn run_one(&self, cx: &Context) -> Result<bool, String> {
+        let input = match &self.flags.inputs[..] {
+            [input] if batch::list_path(input).is_none() => input.clone(),
+            _ => return Err(format!("error: several inputs need {BATCH_FLAGS}")),
+        };
+        let entry = Entry { input, output: Some(self.flags.output.clone()) };
+        let mut record = Record::open(self)?;
+        let outcome = self.process(cx, &entry, &self.console.stderr);
+        record.add(&entry, &outcome);
+        record.finish()
+    }
+
+    /// Works on one file, and says what there is to say about it on `stderr`.
+    pub fn process(&self, cx: &Context, entry: &Entry, stderr: &Stream) -> Outcome {
+        let start = Instant::now();
+        let meter = Meter::new(self.flags.report.is_some());
+        let mut outcome = Outcome { meter, ..Outcome::default() };
+        if let Err(message) = self.try_process(cx, entry, stderr, &mut outcome) {
+            outcome.fail(Status::Failed, message, stderr);
+        }
+        outcome.elapsed = start.elapsed();
+        self.stopwatch.add(&outcome.meter);
+        outcome
+    }
+
+    /// Fills in `outcome`, or returns the message about a file that cannot be used.
+    fn try_process(
         &self,
         cx: &Context,
-        work: impl Fn(Task) -> Result<(), Failure>,
-    ) -> Result<bool, String> {
-        let Self { flags, console } = self;
-        let input = Input::read(&flags.input, console, cx)
-            .map_err(|error| cannot("open input file", &flags.input, error))?;
-        let mut output = Output::open(&flags.output, console)
-            .map_err(|error| cannot("open output file", &flags.output, error))?;
-        let mut reporter = Reporter::new(&input, flags, console.stderr.clone());
+        entry: &Entry,
+        stderr: &Stream,
+        outcome: &mut Outcome,
+    ) -> Result<(), String> {
+        let input = Input::read(&entry.input, self.console, cx).map_err(|error| {
+            let is_folder = error.kind() == ErrorKind::IsADirectory;
+            let hint = is_folder.then(|| format!("; a folder needs {BATCH_FLAGS}"));
+            cannot("open input file", &entry.input, error) + &hint.unwrap_or_default()
+        })?;
+        let mut output = entry
+            .output
+            .as_ref()
+            .map_or_else(|| Ok(Output::discarded()), |path| self.open(path))?;
+        let mut reporter = Reporter::new(&input, self.flags, stderr.clone());
 
-        let cannot_write = |error| cannot("write output file", &flags.output, error);
-        let written = self.process_pieces(cx, input, &mut output.writer, &mut reporter, work);
-        match written.and_then(|()| output.writer.flush()) {
-            Ok(()) if reporter.finish() => output.commit().map(|()| true).map_err(cannot_write),
+        let (out, meter) = (&mut output.writer, &mut outcome.meter);
+        let written = self.process_pieces(cx, input, out, &mut reporter, meter);
+        let succeeded = match written.and_then(|()| output.writer.flush()) {
+            Ok(()) if reporter.finish() => output.commit().map(|()| true),
             Ok(()) => Ok(false),
             // The reader has seen all that it wants, as `head` does.
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(reporter.is_clean()),
-            Err(error) => Err(cannot_write(error)),
+            Err(error) => Err(error),
+        };
+        outcome.diagnostics = reporter.into_shown();
+        let path = entry.output.as_deref().unwrap_or(Path::new(""));
+        if succeeded.map_err(|error| cannot("write output file", path, error))? {
+            outcome.status = Status::Ok;
+        }
+        Ok(())
+    }
+
+    fn open(&self, path: &Path) -> Result<Output, String> {
+        let open = || Output::open(path, self.console);
+        let output = open().or_else(|error| match error.kind() {
+            ErrorKind::NotFound if self.flags.is_batch() => {
+                fs::create_dir_all(folder_of(path)).and_then(|()| open())
+            }
+            _ => Err(error),
+        });
+        match output {
+            Ok(output) if output.is_terminal && self.writes != Format::Text => {
+                Err("error: a binary is not written to a terminal; use -o FILE or a pipe".into())
+            }
+            _ => output.map_err(|error| cannot("open output file", path, error)),
         }
     }
 
@@ -92,7 +188,7 @@ impl Job<'_> {
         input: Input,
         out: &mut (dyn Write + Send),
         reporter: &mut Reporter,
-        work: impl Fn(Task) -> Result<(), Failure>,
+        meter: &mut Meter,
     ) -> io::Result<()> {
         let Input { name, text, .. } = input;
         let Split { pieces, near_misses } = Split::new(&text, self.flags.split_marker());
@@ -102,6 +198,7 @@ impl Job<'_> {
         }
 
         let count = pieces.len();
+        let is_last_file = self.console.is_process() && !self.flags.is_batch();
         // The last piece gets the last reference to the text, and frees it once it is parsed.
         let texts = std::iter::repeat_n(text, count);
         for (index, ((bytes, start), text)) in pieces.into_iter().zip(texts).enumerate() {
@@ -118,14 +215,23 @@ impl Job<'_> {
             };
             let cx = if count > 1 { cx.fresh() } else { cx.clone() };
             let piece = Piece { cx, text, bytes, options };
-            let ends_process = index + 1 == count && self.console.is_process();
-            match work(Task { piece, out, reporter, ends_process }) {
+            let ends_process = index + 1 == count && is_last_file;
+            match (self.work)(Task { piece, out, reporter, meter, ends_process }) {
                 Ok(()) => {}
                 Err(Failure::Input(error)) => reporter.report(error.diagnostics()),
                 Err(Failure::Output(error)) => return Err(error),
             }
         }
         Ok(())
+    }
+}
+
+impl Outcome {
+    /// Ends with a message about the file as a whole.
+    pub fn fail(&mut self, status: Status, message: String, stderr: &Stream) {
+        stderr.say_line(&message);
+        self.status = status;
+        self.diagnostics.push(plain(Severity::Error, Place::Unknown, message));
     }
 }
 
@@ -140,9 +246,10 @@ impl Piece {
         reader(&self.cx, &self.text[self.bytes])
     }
 
-    /// Parses and verifies the piece, and lets go of its text.
-    pub fn parse(self) -> Result<Module> {
-        Module::parse(&self.cx, &self.text[self.bytes], &self.options)
+    /// Reads and verifies the piece in whichever format it has, and lets go of its bytes.
+    pub fn load(self) -> Result<Module> {
+        let bytes = &self.text[self.bytes];
+        Format::of(bytes).read(&self.cx, bytes, &self.options)
     }
 }
 
@@ -159,7 +266,7 @@ impl From<io::Error> for Failure {
 }
 
 /// The message for a failed `action` on a file, without the number that Rust adds to the reason.
-fn cannot(action: &str, path: &Path, error: io::Error) -> String {
+pub(super) fn cannot(action: &str, path: &Path, error: io::Error) -> String {
     let error = error.to_string();
     let reason = error.split_once(" (os error").map_or(&*error, |(reason, _)| reason);
     format!("cannot {action} '{}': {reason}", path.display())

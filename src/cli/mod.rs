@@ -2,20 +2,28 @@
 //!
 //! A tool for your own dialects and passes is [`Opt`] with your context and your registry.
 
-// A tool reads its `args` into `flags` and starts a `job`. The job reads the `input`, `split`s it
-// and hands each piece to the tool, which writes to the `output`. Diagnostics go to `report`,
-// which shows them with their `source` lines or checks them against those that are `expected`.
+// A tool reads its `args` into `flags` and starts a `job` on one file or on a `batch` of them. The
+// job reads each `input`, `split`s it and hands each piece to the tool, which reads and writes some
+// `format`. An `output` file is a `draft` until it is complete. Diagnostics go to `report`, which
+// shows them with their `source` lines or checks them against those that are `expected`. What a
+// file took is noted by a `meter`, for `timing` and for the `record` of the run.
 mod args;
+mod batch;
 mod console;
+mod draft;
 mod expected;
 mod flags;
+mod format;
 mod input;
 mod job;
+mod meter;
 mod opt;
 mod output;
+mod record;
 mod report;
 mod source;
 mod split;
+mod timing;
 mod translate;
 
 pub use console::Captured;

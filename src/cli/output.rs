@@ -1,60 +1,73 @@
 //! Writing the output, so that a file holds either all of it or what it held before.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::fs::{self, OpenOptions, Permissions};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
-
 use super::console::Console;
+use super::draft::Draft;
 
 /// Where the output goes. Dropping it without [`commit`](Self::commit) leaves a file as it was.
 pub(super) struct Output {
     pub writer: BufWriter<Box<dyn Write + Send>>,
-    /// The temporary file that `writer` fills, and the path that it is to have.
-    rename: Option<(TempPath, PathBuf)>,
+    pub is_terminal: bool,
+    /// The file that `writer` fills, unless it writes straight to its target.
+    draft: Option<Draft>,
 }
 
 impl Output {
     /// Prepares to write to `path`, or to standard output for `-`.
     pub fn open(path: &Path, console: &Console) -> io::Result<Self> {
         if path == "-" {
-            return Ok(Self::direct(console.stdout.clone()));
+            return Ok(Self::direct(console.stdout.clone(), console.stdout.is_terminal()));
         }
+        let is_link = match fs::symlink_metadata(path) {
+            Ok(metadata) => metadata.is_symlink(),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Self::drafted(path, None),
+            Err(error) => return Err(error),
+        };
         // Opening does no harm to the file, and shows whether we may write to it.
         let permissions = match OpenOptions::new().write(true).open(path) {
             Ok(file) => match file.metadata()? {
                 metadata if metadata.is_file() => Some(metadata.permissions()),
-                _device_or_pipe => return Ok(Self::direct(file)),
+                _device_or_pipe => {
+                    let is_terminal = file.is_terminal();
+                    return Ok(Self::direct(file, is_terminal));
+                }
             },
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
-        let Some(target) = follow_links(path) else {
-            return Ok(Self::direct(OpenOptions::new().append(true).open(path)?));
-        };
+        match follow_links(path, is_link) {
+            Some(target) => Self::drafted(&target, permissions),
+            None => Ok(Self::direct(OpenOptions::new().append(true).open(path)?, false)),
+        }
+    }
 
-        // A rename is atomic only within a file system, so the file starts beside its target.
-        let folder = target.parent().ok_or(ErrorKind::NotFound)?;
-        let create = |path: &Path| File::create_new(path);
-        let (file, temporary) =
-            tempfile::Builder::new().prefix(".tessir").make_in(folder, create)?.into_parts();
+    /// An output that keeps nothing.
+    pub fn discarded() -> Self {
+        Self::direct(io::sink(), false)
+    }
+
+    fn direct(writer: impl Write + Send + 'static, is_terminal: bool) -> Self {
+        Self { writer: BufWriter::new(Box::new(writer)), is_terminal, draft: None }
+    }
+
+    fn drafted(target: &Path, permissions: Option<Permissions>) -> io::Result<Self> {
+        let draft = Draft::new(target)?;
+        let file = draft.file.clone();
         if let Some(permissions) = permissions {
             file.set_permissions(permissions)?;
         }
-        Ok(Self { rename: Some((temporary, target)), ..Self::direct(file) })
-    }
-
-    fn direct(writer: impl Write + Send + 'static) -> Self {
-        Self { writer: BufWriter::new(Box::new(writer)), rename: None }
+        Ok(Self { draft: Some(draft), ..Self::direct(file, false) })
     }
 
     /// Puts what was written in its place.
     pub fn commit(self) -> io::Result<()> {
-        let Self { mut writer, rename } = self;
+        let Self { mut writer, draft, .. } = self;
         writer.flush()?;
         drop(writer);
-        rename.map_or(Ok(()), |(temporary, target)| Ok(temporary.persist(target)?))
+        draft.map_or(Ok(()), Draft::publish)
     }
 }
 
@@ -62,10 +75,10 @@ impl Output {
 ///
 /// There is none for a name of an open descriptor, such as `/dev/stdout`: whoever opened that
 /// would not see a file put in its place.
-fn follow_links(path: &Path) -> Option<PathBuf> {
+fn follow_links(path: &Path, is_link: bool) -> Option<PathBuf> {
     let mut path = path.to_owned();
     while !path.starts_with("/dev/fd") && !path.starts_with("/proc") {
-        let Ok(link) = fs::read_link(&path) else { return Some(path) };
+        let Some(Ok(link)) = is_link.then(|| fs::read_link(&path)) else { return Some(path) };
         path.pop();
         path.push(link);
     }

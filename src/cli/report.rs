@@ -15,6 +15,8 @@ pub(super) struct Reporter {
     checker: Option<Checker>,
     shows_notes: bool,
     has_shown_error: bool,
+    /// What has been shown, if `--report` wants it.
+    shown: Option<Vec<Diagnostic>>,
 }
 
 impl Reporter {
@@ -28,6 +30,7 @@ impl Reporter {
             checker,
             shows_notes: !flags.mlir_disable_diagnostic_notes,
             has_shown_error: false,
+            shown: flags.report.is_some().then(Vec::new),
         };
         reporter.show_mismatches(malformed.into_iter().flatten());
         reporter
@@ -48,7 +51,17 @@ impl Reporter {
 
     /// Shows a warning of the tool's own, which no comment has to expect.
     pub fn warn(&mut self, place: &Place, message: &str) {
-        self.show(Severity::Warning, place, message, Some(1));
+        self.show_diagnostic(&plain(Severity::Warning, place.clone(), message.into()));
+    }
+
+    /// Where text about this input goes.
+    pub fn stream(&self) -> &Stream {
+        &self.stderr
+    }
+
+    /// The diagnostics that were shown, if they were kept.
+    pub fn into_shown(self) -> Vec<Diagnostic> {
+        self.shown.unwrap_or_default()
     }
 
     /// Whether all is well so far: there was no error or, if they are checked, no surprise.
@@ -66,6 +79,7 @@ impl Reporter {
     fn show_diagnostic(&mut self, diagnostic: &Diagnostic) {
         let Diagnostic { severity, place, message, callers, notes } = diagnostic;
         self.show(*severity, place, message, Some(1));
+        self.shown.iter_mut().for_each(|shown| shown.push(diagnostic.clone()));
         if !self.shows_notes {
             return;
         }
@@ -84,6 +98,9 @@ impl Reporter {
     fn show_mismatches(&mut self, mismatches: impl IntoIterator<Item = Mismatch>) {
         for Mismatch { place, width, message } in mismatches {
             self.show(Severity::Error, &place, &message, Some(width));
+            if let Some(shown) = &mut self.shown {
+                shown.push(plain(Severity::Error, place, message));
+            }
         }
     }
 
@@ -103,4 +120,9 @@ impl Reporter {
         }
         self.stderr.say(text);
     }
+}
+
+/// A diagnostic without notes.
+pub(super) fn plain(severity: Severity, place: Place, message: String) -> Diagnostic {
+    Diagnostic { severity, place, message, callers: Vec::new(), notes: Vec::new() }
 }

@@ -1,7 +1,7 @@
 //! The driver of `tessir-translate`: SPIR-V binaries to text and back.
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -10,12 +10,11 @@ use clap::Parser;
 use super::args;
 use super::console::{Captured, Console};
 use super::flags::{JobFlags, PrintFlags};
+use super::format::{Format, Writer, spirv_words, write_words};
 use super::job::{Failure, Job, Task};
-use crate::dialect::spirv::binary::{DeserializeOptions, SerializeOptions, deserialize, serialize};
-use crate::{Context, Module};
-
-/// How many words are turned into bytes at a time, so that no copy of a binary is made.
-const WORDS_PER_WRITE: usize = 16 << 10;
+use super::timing::{Stopwatch, TimingFlags};
+use crate::dialect::spirv::binary::{DeserializeOptions, SerializeOptions, deserialize};
+use crate::{Context, Module, Result};
 
 /// A tool like `tessir-translate`, with the dialects of a context.
 pub struct Translate {
@@ -43,6 +42,8 @@ struct TranslateFlags {
     spirv_structurize_control_flow: Option<bool>,
     #[command(flatten)]
     print: PrintFlags,
+    #[command(flatten)]
+    timing: TimingFlags,
 }
 
 #[derive(clap::Args)]
@@ -86,65 +87,76 @@ impl Translate {
     }
 
     fn run(self, args: impl Iterator<Item = OsString>, console: &Console) -> bool {
-        match args::parse::<TranslateFlags>(args, &[]) {
-            Ok((flags, _)) => {
-                Job { flags: &flags.job, console }.run(self.cx, |task| translate(task, &flags))
-            }
-            Err(error) => args::explain(&error, console),
-        }
+        let flags = match args::parse::<TranslateFlags>(args, &[]) {
+            Ok((flags, _)) => flags,
+            Err(error) => return args::explain(&error, console),
+        };
+        let Translation { serialize_spirv, deserialize_spirv, .. } = flags.translation;
+        let stopwatch = Stopwatch::start(&flags.timing);
+        let job = Job {
+            flags: &flags.job,
+            console,
+            stopwatch: &stopwatch,
+            reads: &|format| (format == Format::Spirv) == deserialize_spirv,
+            writes: if serialize_spirv { Format::Spirv } else { Format::Text },
+            work: &|task| translate(task, &flags),
+        };
+        let success = job.run(self.cx);
+        stopwatch.show(Vec::new(), &console.stderr);
+        success
     }
 }
 
 fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
+    let Task { piece, out, meter, ends_process, .. } = task;
     let Translation { serialize_spirv, deserialize_spirv, test_spirv_roundtrip_debug, .. } =
         flags.translation;
     let structurize = flags.spirv_structurize_control_flow.unwrap_or(true);
-    let reading = DeserializeOptions { name: task.piece.name().into(), structurize };
-    let module = if deserialize_spirv {
-        task.piece.read(|cx, bytes| deserialize(cx, bytes, &reading))?
-    } else {
-        let module = task.piece.parse()?;
-        let writing = SerializeOptions {
-            validate: serialize_spirv && !flags.no_validate,
-            debug_info: test_spirv_roundtrip_debug,
-        };
-        let binary = serialize(&module, module.root(), &writing)
-            .map_err(|error| error.respelled(module.release))?;
-        if serialize_spirv {
-            write_words(task.out, &binary)?;
+    let reading = DeserializeOptions { name: piece.name().into(), structurize };
+    let writing = SerializeOptions {
+        validate: serialize_spirv && !flags.no_validate,
+        debug_info: test_spirv_roundtrip_debug,
+    };
+    let mut module = meter.read(|| match deserialize_spirv {
+        true => piece.read(|cx, bytes| deserialize(cx, bytes, &reading)),
+        false => piece.load(),
+    })?;
+    if serialize_spirv {
+        meter.write(&module, || {
+            let binary = spirv_words(&module, &writing)?;
+            write_words(out, &binary)?;
             if let Some(prefix) = &flags.spirv_save_validation_files_with_prefix {
                 save(&binary, prefix).map_err(|error| module.root().bare_error(&module, error))?;
             }
-            module
-        } else {
-            let mut bytes = Vec::new();
-            write_words(&mut bytes, &binary)?;
-            // Identified structs are the context's, and those of the input are not the output's.
-            let mut reread = deserialize(&module.fresh(), &bytes, &reading)?;
-            reread.release = module.release;
-            reread
+            Ok(())
+        })?;
+    } else {
+        if !deserialize_spirv {
+            module = through_binary(&module, &writing, &reading)?;
         }
-    };
-    if !serialize_spirv {
-        print(&module, task.out, flags)?;
+        let mut options = flags.print.options();
+        options.assume_verified = true;
+        let writer = if flags.job.check { Writer::Nothing } else { Writer::Text(options) };
+        meter.write(&module, || writer.write(&module, out))?;
     }
-    if task.ends_process {
+    if ends_process {
         std::mem::forget(module);
     }
     Ok(())
 }
 
-fn print(module: &Module, out: &mut (dyn Write + Send), flags: &TranslateFlags) -> io::Result<()> {
-    let mut options = flags.print.options();
-    options.assume_verified = true;
-    module.write(out, &options)
-}
-
-fn write_words(out: &mut dyn Write, words: &[u32]) -> io::Result<()> {
-    words.chunks(WORDS_PER_WRITE).try_for_each(|words| {
-        let bytes: Vec<_> = words.iter().map(|word| word.to_le_bytes()).collect();
-        out.write_all(bytes.as_flattened())
-    })
+/// What is read from the binary of `module`.
+fn through_binary(
+    module: &Module,
+    writing: &SerializeOptions,
+    reading: &DeserializeOptions,
+) -> Result<Module> {
+    let words = spirv_words(module, writing)?;
+    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    // Identified structs are the context's, and those of the input are not the output's.
+    let mut reread = deserialize(&module.fresh(), &bytes, reading)?;
+    reread.release = module.release;
+    Ok(reread)
 }
 
 /// Writes `binary` to a new file, whose path is `prefix`, some random letters and `.spv`.

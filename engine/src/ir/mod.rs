@@ -111,6 +111,15 @@ impl Module {
         Self { ir, root, resources, release: None }
     }
 
+    /// Puts the root in a new `builtin.module`, which becomes the root.
+    pub fn wrap(&mut self) {
+        let inner = self.root;
+        let state = OpState::new(ModuleOp::def(), inner.location(self));
+        self.root = self.ir.create_detached(state);
+        let body = self.ir.append_block(self.root.region(&self.ir, 0));
+        self.move_op(inner, InsertPoint::End(body));
+    }
+
     /// The outermost op, which is usually a `builtin.module`.
     pub fn root(&self) -> Op {
         self.root

@@ -1,12 +1,14 @@
 //! Watching passes run.
 
-use super::PassDef;
+use super::{PassDef, StepId};
 use crate::ir::{Ir, Op};
 
 /// One run of one pass on one op.
 pub struct PassEvent<'a> {
     /// The pass.
     pub pass: &'static PassDef,
+    /// Its place in its pipeline.
+    pub step: StepId,
     /// The op that it runs on.
     pub op: Op,
     /// The IR, as far as the pass can see it.

@@ -14,10 +14,11 @@ mod run;
 pub use context::{Analysis, PassContext, Siblings};
 pub use instrumentation::{Instrumentation, PassEvent};
 pub use options::{PassOption, PassOptions};
-pub use pipeline::{PassManager, Pipeline};
+pub use pipeline::{PassManager, Pipeline, PipelineStep, StepId};
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Error, Result};
 use crate::ir::{Ir, Op};
+use crate::suggestion::suggestion;
 
 /// A transformation. Each worker has an instance of its own, so one can keep scratch space from
 /// one function to the next. A function with the signature of `run` is a pass too.
@@ -94,6 +95,15 @@ impl PassRegistry {
     /// The pass with this name.
     pub fn get(&self, name: &str) -> Option<&'static PassDef> {
         self.iter().find(|pass| pass.name == name)
+    }
+
+    /// Like [`get`](Self::get), with an error that suggests a similar name.
+    pub fn require(&self, name: &str) -> Result<&'static PassDef> {
+        self.get(name).ok_or_else(|| {
+            let hint = suggestion(name, self.iter().map(|pass| pass.name));
+            let problem = "does not refer to a registered pass or pass pipeline";
+            Error::unlocated(format!("'{name}' {problem}{hint}"))
+        })
     }
 
     /// The passes, ordered by name.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::options::split_outside_brackets;
 use super::{Instrumentation, Pass, PassDef, PassOptions, PassRegistry};
@@ -28,9 +29,29 @@ pub(super) enum Step {
 
 #[derive(Clone)]
 pub(super) struct Scheduled {
+    pub id: StepId,
     pub def: &'static PassDef,
     options: PassOptions,
     pub create: Arc<dyn Fn() -> Result<Box<dyn Pass>> + Send + Sync>,
+}
+
+/// Tells one place of a pass in a pipeline from any other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct StepId(usize);
+
+/// A step of a [`Pipeline`].
+pub enum PipelineStep<'a> {
+    /// A pass, with the id that its [events](super::PassEvent) have.
+    Pass(&'static PassDef, StepId),
+    /// A pipeline for the ops directly in this pipeline's op.
+    Nested(&'a Pipeline),
+}
+
+impl StepId {
+    fn new() -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 impl Pipeline {
@@ -49,6 +70,14 @@ impl Pipeline {
         self.steps.is_empty()
     }
 
+    /// The steps, in order.
+    pub fn steps(&self) -> impl Iterator<Item = PipelineStep<'_>> {
+        self.steps.iter().map(|step| match step {
+            Step::Pass(pass) => PipelineStep::Pass(pass.def, pass.id),
+            Step::Nested(pipeline) => PipelineStep::Nested(pipeline),
+        })
+    }
+
     /// Adds a pass with options written `name=value name=value`. A pass for another kind of op
     /// goes into a nested pipeline.
     pub fn add(&mut self, def: &'static PassDef, options: &str) -> Result<&mut Self> {
@@ -58,7 +87,8 @@ impl Pipeline {
     fn add_with(&mut self, def: &'static PassDef, options: PassOptions) -> Result<&mut Self> {
         (def.create)(&options)?;
         let own = options.clone();
-        Ok(self.schedule(Scheduled { def, options, create: Arc::new(move || (def.create)(&own)) }))
+        let create = Arc::new(move || (def.create)(&own));
+        Ok(self.schedule(Scheduled { id: StepId::new(), def, options, create }))
     }
 
     /// Adds a pass that is set up in code. Each worker gets a clone of it.
@@ -69,6 +99,7 @@ impl Pipeline {
     ) -> &mut Self {
         let options = PassOptions::parse(def, "").expect("no options are valid options");
         self.schedule(Scheduled {
+            id: StepId::new(),
             def,
             options,
             create: Arc::new(move || Ok(Box::new(pass.clone()))),
@@ -77,12 +108,7 @@ impl Pipeline {
 
     /// Like [`add`](Self::add), by the pass's name.
     pub fn add_pass_named(&mut self, registry: &PassRegistry, name: &str, options: &str) -> Result {
-        let unknown = || {
-            Error::unlocated(format!(
-                "'{name}' does not refer to a registered pass or pass pipeline"
-            ))
-        };
-        let def = registry.get(name).ok_or_else(unknown)?;
+        let def = registry.require(name)?;
         let mut options = PassOptions::parse(def, options)?;
         options.registry = Some(registry.clone());
         self.add_with(def, options).map(|_| ())
@@ -171,6 +197,8 @@ pub struct PassManager {
     pipeline: Pipeline,
     /// Verify an op after each pass that changes it. On by default.
     pub verify_each: bool,
+    /// Run on one op at a time, so that instrumentation can read the whole module. Off by default.
+    pub keeps_module_whole: bool,
     pub(super) instrumentations: Vec<Box<dyn Instrumentation>>,
     pub(super) log: Box<Log>,
 }
@@ -201,7 +229,13 @@ impl PassManager {
 
 impl From<Pipeline> for PassManager {
     fn from(pipeline: Pipeline) -> Self {
-        Self { pipeline, verify_each: true, instrumentations: Vec::new(), log: Box::new(|_| {}) }
+        Self {
+            pipeline,
+            verify_each: true,
+            keeps_module_whole: false,
+            instrumentations: Vec::new(),
+            log: Box::new(|_| {}),
+        }
     }
 }
 

@@ -101,6 +101,7 @@ impl Worker<'_> {
         siblings: Option<&Siblings>,
     ) -> Result {
         let is_divided = is_divisible(&steps[0])
+            && !self.manager.keeps_module_whole
             && op.has(ir, Flags::SYMBOL_TABLE)
             && ir.arena(op.arena_number()).is_host();
         let nested = match steps {
@@ -142,6 +143,7 @@ impl Worker<'_> {
         for hooks in &manager.instrumentations {
             hooks.before_pass(&mut PassEvent {
                 pass: pass.def,
+                step: pass.id,
                 op,
                 ir,
                 changed: false,
@@ -168,7 +170,8 @@ impl Worker<'_> {
         }
         for hooks in manager.instrumentations.iter().rev() {
             let log = &mut self.output.log;
-            hooks.after_pass(&mut PassEvent { pass: pass.def, op, ir, changed, log }, ran.is_ok());
+            let mut event = PassEvent { pass: pass.def, step: pass.id, op, ir, changed, log };
+            hooks.after_pass(&mut event, ran.is_ok());
         }
         ran
     }
@@ -187,7 +190,7 @@ impl Worker<'_> {
         let (mut lent, mut kept) = (Vec::<(u32, Vec<(usize, Op)>)>::new(), Vec::new());
         let (mut jobs, mut positions) = (HashMap::new(), 0..);
         for run in ops.chunk_by(|a, b| a.arena_number() == b.arena_number()) {
-            let list = if ir.can_lend(run[0], parent) {
+            let list = if ir.can_lend(run[0], parent) && !self.manager.keeps_module_whole {
                 let job = *jobs.entry(run[0].arena_number()).or_insert_with_key(|&arena| {
                     lent.push((arena, Vec::new()));
                     lent.len() - 1

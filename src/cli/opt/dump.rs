@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::cli::console::Stream;
 use crate::text::PrintOptions;
-use crate::{Error, Instrumentation, PassEvent, PassManager, PassRegistry, Result};
+use crate::{Instrumentation, PassEvent, PassManager, PassRegistry, Result};
 
 // When to print.
 #[derive(Args, Clone, Default, PartialEq)]
@@ -27,6 +27,9 @@ pub(super) struct DumpFlags {
     /// Print after a pass only if it failed
     #[arg(long = "mlir-print-ir-after-failure")]
     after_failure: bool,
+    /// Print the whole module, not only the pass's op
+    #[arg(long = "mlir-print-ir-module-scope")]
+    module_scope: bool,
 }
 
 /// Writes the IR to the pass manager's log.
@@ -36,6 +39,11 @@ struct Dumper {
 }
 
 impl DumpFlags {
+    /// Whether any of the flags is given.
+    pub fn is_on(&self) -> bool {
+        *self != Self::default()
+    }
+
     /// Has `manager` print to `stream` whatever the flags ask for.
     pub fn install(
         &self,
@@ -44,11 +52,11 @@ impl DumpFlags {
         options: PrintOptions,
         stream: &Stream,
     ) -> Result {
-        let mut names = self.before.iter().chain(&self.after);
-        if let Some(name) = names.find(|name| passes.get(name).is_none()) {
-            return Err(Error::unlocated(format!("'{name}' does not refer to a registered pass")));
+        for name in self.before.iter().chain(&self.after) {
+            passes.require(name)?;
         }
-        if *self != Self::default() {
+        if self.is_on() {
+            manager.keeps_module_whole = self.module_scope;
             let stream = stream.clone();
             manager.instrument(Dumper { flags: self.clone(), options });
             manager.on_log(move |text| stream.say(text));
@@ -59,10 +67,18 @@ impl DumpFlags {
 
 impl Dumper {
     fn dump(&self, event: &mut PassEvent, when: &str, outcome: &str) {
-        let (title, name) = (event.pass.title, event.pass.name);
-        let banner = format!("// -----// IR Dump {when} {title}{outcome} ({name}) //----- //\n");
-        event.log.extend(banner.as_bytes());
-        event.log.extend(event.op.to_text(event.ir, &self.options));
+        let &mut PassEvent { pass, mut op, ir, .. } = event;
+        let mut subject = format!("{}{outcome} ({})", pass.title, pass.name);
+        if self.flags.module_scope {
+            let symbol = op.symbol_name(ir).and_then(|name| name.as_text(ir));
+            let symbol = symbol.map(|name| format!(": @{name}")).unwrap_or_default();
+            subject += &format!(" ('{}' operation{symbol})", op.name(ir));
+            while let Some(parent) = op.parent(ir) {
+                op = parent;
+            }
+        }
+        event.log.extend(format!("// -----// IR Dump {when} {subject} //----- //\n").as_bytes());
+        event.log.extend(op.to_text(ir, &self.options));
         event.log.extend(b"\n\n");
     }
 }

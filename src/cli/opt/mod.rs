@@ -1,6 +1,8 @@
 //! The driver of `tessir-opt`: parse, run passes, print.
 
 mod dump;
+mod profile;
+mod roundtrip;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -8,11 +10,15 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use super::args::{self, RegistryFlag};
-use super::console::{Captured, Console};
+use super::console::{Captured, Console, Stream};
 use super::flags::{JobFlags, PrintFlags};
+use super::format::{Format, Writer};
 use super::job::{Failure, Job, Task};
+use super::timing::{Layout, Stopwatch, TimingFlags};
+use crate::dialect::spirv::binary::SerializeOptions;
 use crate::{Context, Error, PassManager, PassRegistry, Pipeline, Result};
 use dump::DumpFlags;
+use profile::Profile;
 
 const USUAL_ROOT: &str = "builtin.module";
 
@@ -39,6 +45,15 @@ pub struct Opt {
 struct OptFlags {
     #[command(flatten)]
     job: JobFlags,
+    /// Write the spirv.module as a SPIR-V binary
+    #[arg(long)]
+    emit_spirv: bool,
+    /// Write it even if it is not valid SPIR-V
+    #[arg(long, requires = "emit_spirv")]
+    no_validate: bool,
+    /// Check that the input is the same if printed and read again
+    #[arg(long)]
+    verify_roundtrip: bool,
     /// List the dialects and exit
     #[arg(long)]
     show_dialects: bool,
@@ -46,6 +61,15 @@ struct OptFlags {
     print: PrintFlags,
     #[command(flatten)]
     pipeline: PipelineFlags,
+    #[command(flatten)]
+    timing: TimingFlags,
+    /// Show how often each pass ran, and what it changed
+    #[arg(long, help_heading = "Measuring")]
+    mlir_pass_statistics: bool,
+    /// Show the statistics as a pipeline or as a list
+    #[arg(long, value_name = "HOW", help_heading = "Measuring", hide = true)]
+    #[arg(default_value = "tree", hide_default_value = true, hide_possible_values = true)]
+    mlir_pass_statistics_display: Layout,
 }
 
 // Which passes run, and what is shown of them.
@@ -69,6 +93,16 @@ struct PipelineFlags {
     dump: DumpFlags,
     #[arg(skip)]
     passes: Vec<RegistryFlag>,
+}
+
+/// What the tool does to each piece of its input.
+struct Optimizer<'a> {
+    flags: &'a OptFlags,
+    passes: &'a PassRegistry,
+    profile: &'a Profile,
+    /// The passes for a piece that needs nothing special.
+    usual: Result<PassManager>,
+    writer: Writer,
 }
 
 impl Opt {
@@ -108,13 +142,37 @@ impl Opt {
             console.stdout.say_line(self.pass_list());
             true
         } else {
-            let usual = self.pass_manager(&flags, console, USUAL_ROOT);
-            let job = Job { flags: &flags.job, console };
-            job.run(self.cx.clone(), |task| {
-                let for_root = |root: &str| self.pass_manager(&flags, console, root);
-                optimize(task, usual.as_ref().map_err(Error::clone)?, for_root, &flags)
-            })
+            self.run_job(&flags, console)
         }
+    }
+
+    fn run_job(self, flags: &OptFlags, console: &Console) -> bool {
+        let stopwatch = Stopwatch::start(&flags.timing);
+        let profile = Profile::new(flags.timing.mlir_timing, flags.mlir_pass_statistics);
+        let usual = flags.pass_manager(&self.passes, USUAL_ROOT, &profile, &console.stderr);
+        match &usual {
+            Ok(manager) if flags.pipeline.dump_pass_pipeline => console.stderr.say_line(manager),
+            // For a single input, this is a diagnostic that a comment can expect.
+            Err(error) if flags.job.is_batch() => {
+                console.stderr.say_line(error);
+                return false;
+            }
+            _ => {}
+        }
+        let (passes, writer) = (&self.passes, flags.writer());
+        let optimizer = Optimizer { flags, passes, profile: &profile, usual, writer };
+        let job = Job {
+            flags: &flags.job,
+            console,
+            stopwatch: &stopwatch,
+            reads: &|_| true,
+            writes: optimizer.writer.format(),
+            work: &|task| optimizer.optimize(task),
+        };
+        let success = job.run(self.cx);
+        profile.show_statistics(flags.mlir_pass_statistics_display, &console.stderr);
+        stopwatch.show(profile.times(), &console.stderr);
+        success
     }
 
     fn dialect_list(&self) -> String {
@@ -130,53 +188,90 @@ impl Opt {
         lines.sort();
         format!("Passes:\n{}", lines.join("\n"))
     }
+}
+
+impl OptFlags {
+    fn has_passes(&self) -> bool {
+        self.pipeline.pass_pipeline.is_some() || !self.pipeline.passes.is_empty()
+    }
+
+    /// Whether the IR is known to be valid after the passes.
+    fn ends_verified(&self) -> bool {
+        !self.has_passes() || self.pipeline.verify_each.unwrap_or(true)
+    }
+
+    /// The output format that the flags ask for.
+    fn writer(&self) -> Writer {
+        if self.emit_spirv {
+            Writer::Spirv(SerializeOptions { validate: !self.no_validate, debug_info: false })
+        } else if self.job.check {
+            Writer::Nothing
+        } else {
+            let mut options = self.print.options();
+            options.assume_verified |= self.ends_verified();
+            Writer::Text(options)
+        }
+    }
 
     /// The pipeline that the flags describe. Passes that are flags run on the op named `root`.
-    fn pass_manager(&self, flags: &OptFlags, console: &Console, root: &str) -> Result<PassManager> {
-        let OptFlags { pipeline, print, .. } = flags;
+    fn pass_manager(
+        &self,
+        passes: &PassRegistry,
+        root: &str,
+        profile: &Profile,
+        log: &Stream,
+    ) -> Result<PassManager> {
+        let Self { pipeline, print, .. } = self;
         let mut manager = match &pipeline.pass_pipeline {
             None => Pipeline::new(root).into(),
-            Some(text) if pipeline.passes.is_empty() => PassManager::parse(&self.passes, text)?,
+            Some(text) if pipeline.passes.is_empty() => PassManager::parse(passes, text)?,
             Some(_) => {
                 let message = "'-pass-pipeline' option can't be used with individual pass options";
                 return Err(Error::unlocated(message));
             }
         };
         for RegistryFlag { name, options } in &pipeline.passes {
-            manager.add_pass_named(&self.passes, name, options)?;
+            manager.add_pass_named(passes, name, options)?;
         }
         manager.verify_each = pipeline.verify_each.unwrap_or(true);
-        pipeline.dump.install(&mut manager, &self.passes, print.options(), &console.stderr)?;
-        if pipeline.dump_pass_pipeline && root == USUAL_ROOT {
-            console.stderr.say_line(&manager);
-        }
+        pipeline.dump.install(&mut manager, passes, print.options(), log)?;
+        profile.watch(&mut manager);
         Ok(manager)
     }
 }
 
-/// Parses one piece, runs the passes on it and prints it.
-fn optimize(
-    task: Task,
-    usual: &PassManager,
-    for_root: impl FnOnce(&str) -> Result<PassManager>,
-    flags: &OptFlags,
-) -> Result<(), Failure> {
-    let mut module = task.piece.parse()?;
-    let root = module.root().name(&module);
-    let own = (root != USUAL_ROOT).then(|| for_root(&root)).transpose()?;
-    let manager = own.as_ref().unwrap_or(usual);
-    let has_passes = flags.pipeline.pass_pipeline.is_some() || !flags.pipeline.passes.is_empty();
-    if has_passes {
-        task.reporter.report(&manager.run(&mut module)?);
-    }
+impl Optimizer<'_> {
+    /// Reads one piece, runs the passes on it and writes it.
+    fn optimize(&self, task: Task) -> Result<(), Failure> {
+        let Self { flags, passes, profile, usual, writer } = self;
+        let Task { piece, out, reporter, meter, ends_process } = task;
+        let usual = usual.as_ref().map_err(Error::clone)?;
+        let mut module = meter.read(|| piece.load())?;
+        if flags.verify_roundtrip {
+            roundtrip::verify(&module)?;
+        }
 
-    let mut options = flags.print.options();
-    options.assume_verified |= !has_passes || manager.verify_each;
-    module.write(task.out, &options)?;
-    task.out.write_all(b"\n")?;
-    if task.ends_process {
-        // The module also keeps its context's types and attributes alive.
-        std::mem::forget(module);
+        if flags.has_passes() {
+            let root = module.root().name(&module);
+            // Dumps go where the diagnostics of this input do.
+            let own = (root != USUAL_ROOT || flags.pipeline.dump.is_on())
+                .then(|| flags.pass_manager(passes, &root, profile, reporter.stream()))
+                .transpose()?;
+            reporter.report(&meter.transform(|| own.as_ref().unwrap_or(usual).run(&mut module))?);
+        }
+        // Only the printer copes with invalid IR.
+        if !flags.ends_verified() && !matches!(writer, Writer::Text(_)) {
+            module.verify()?;
+        }
+
+        meter.write(&module, || writer.write(&module, out))?;
+        if writer.format() == Format::Text {
+            out.write_all(b"\n")?;
+        }
+        if ends_process {
+            // The module also keeps its context's types and attributes alive.
+            std::mem::forget(module);
+        }
+        Ok(())
     }
-    Ok(())
 }

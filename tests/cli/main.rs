@@ -1,5 +1,9 @@
 //! `tessir-opt` as a process: its flags, files, streams and exit status.
 
+mod batch;
+mod formats;
+mod measuring;
+
 use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::PathBuf;
@@ -33,6 +37,7 @@ impl Folder {
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
     }
 
@@ -48,6 +53,12 @@ impl Folder {
 
     fn run(&self, args: &str) -> Run {
         self.command(args).output().unwrap().into()
+    }
+
+    /// Runs `tessir-translate` instead.
+    fn translate(&self, args: &str) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tessir-translate"));
+        command.args(args.split(' ')).current_dir(&self.0).output().unwrap().into()
     }
 }
 
@@ -112,6 +123,9 @@ mod flags {
     fn mistakes_exit_1_with_a_suggestion() {
         assert!(run("--split-input", "").errors().contains("--split-input-file"));
         assert!(run("-canonicalise", "").errors().contains("--canonicalize"));
+        for args in ["-p builtin.module(canonicalise)", "--mlir-print-ir-after=canonicalise"] {
+            assert!(run(args, "").errors().contains("did you mean 'canonicalize'?"), "{args}");
+        }
         for args in ["-j 0", "-o", "a b", "--verify-each=maybe", "--mlir-print-ir-after=nothing"] {
             assert!(run(args, "").errors().contains("error: "), "{args}");
         }
@@ -121,6 +135,8 @@ mod flags {
     fn the_tool_describes_itself() {
         let help = run("-help", "").output();
         assert!(help.lines().count() < 70 && help.lines().all(|line| line.len() <= 100), "{help}");
+        let rare = "--mlir-print-value-users";
+        assert!(!help.contains(rare) && run("--help-hidden", "").output().contains(rare));
         assert!(run("--version", "").output().contains(env!("CARGO_PKG_VERSION")));
         assert!(run("--list-passes", "").output().contains("\n  --cse "));
         assert!(run("--show-dialects", "").output().starts_with("Available Dialects: arith,"));
@@ -169,6 +185,18 @@ mod passes {
     }
 
     #[test]
+    fn a_dump_can_show_the_whole_module() {
+        let function = |index| FOLDABLE.replace("@f", &format!("@f{index}"));
+        let flags = "-p 'builtin.module(func.func(canonicalize))' -mlir-print-ir-module-scope";
+        let flags = format!("{flags} -mlir-print-ir-after-all");
+        let dumps = run(&flags, (0..3).map(function).collect::<String>()).stderr;
+        let dumps: Vec<_> = dumps.split("// -----// IR Dump After ").skip(1).collect();
+        assert!(dumps[1].starts_with("Canonicalizer (canonicalize) ('func.func' operation: @f1)"));
+        let unfolded = dumps.iter().map(|dump| dump.matches("arith.addi").count());
+        assert_eq!(Vec::from_iter(unfolded), [2, 1, 0]);
+    }
+
+    #[test]
     fn any_number_of_threads_gives_the_same_bytes() {
         let function = |index| FOLDABLE.replace("@f", &format!("@f{index}"));
         let folder = Folder::with((0..2000).map(function).collect::<String>());
@@ -196,6 +224,14 @@ mod input {
             run("absent.mlir", "").errors().starts_with("cannot open input file 'absent.mlir': ")
         );
         assert!(run(".", "").errors().starts_with("cannot open input file '.': "));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_file_beyond_the_limit_is_refused_unread() {
+        let folder = Folder::with("");
+        File::create(folder.path("in.mlir")).unwrap().set_len(1 << 40).unwrap();
+        assert!(folder.run("in.mlir").errors().contains("larger than the limit of 4 GiB"));
     }
 
     #[test]

@@ -1,0 +1,109 @@
+//! The formats that a module is read from and written in.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::job::Failure;
+use crate::dialect::spirv::binary::words::MAGIC;
+use crate::dialect::spirv::binary::{DeserializeOptions, SerializeOptions, deserialize, serialize};
+use crate::text::{ParseOptions, PrintOptions};
+use crate::{Context, Error, Module, Result};
+
+/// How many words are turned into bytes at a time, so that no copy of a binary is made.
+const WORDS_PER_WRITE: usize = 16 << 10;
+
+/// A way to store a module in a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Format {
+    Text,
+    Spirv,
+}
+
+/// An output format, with its options.
+pub(super) enum Writer {
+    /// Stands for text that no one would read.
+    Nothing,
+    Text(PrintOptions),
+    Spirv(SerializeOptions),
+}
+
+impl Format {
+    const ALL: &[Self] = &[Self::Text, Self::Spirv];
+
+    /// The format of a file that has these bytes, whatever its name.
+    pub fn of(bytes: &[u8]) -> Self {
+        match bytes.first_chunk() {
+            Some(magic) if [MAGIC.to_le_bytes(), MAGIC.to_be_bytes()].contains(magic) => {
+                Self::Spirv
+            }
+            _ => Self::Text,
+        }
+    }
+
+    /// The format that a file's name suggests.
+    pub fn named(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::ALL.iter().copied().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    /// How the names of such files end.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Text => "mlir",
+            Self::Spirv => "spv",
+        }
+    }
+
+    /// Reads and verifies a module. Those of `options` that are not about text hold for any format.
+    pub fn read(self, cx: &Context, bytes: &[u8], options: &ParseOptions) -> Result<Module> {
+        match self {
+            Self::Text => Module::parse(cx, bytes, options),
+            Self::Spirv => read_spirv(cx, bytes, options),
+        }
+    }
+}
+
+impl Writer {
+    /// The format that is written.
+    pub fn format(&self) -> Format {
+        match self {
+            Self::Nothing | Self::Text(_) => Format::Text,
+            Self::Spirv(_) => Format::Spirv,
+        }
+    }
+
+    /// Writes `module`, which must be valid unless it is written as text.
+    pub fn write(&self, module: &Module, out: &mut (dyn Write + Send)) -> Result<(), Failure> {
+        match self {
+            Self::Nothing => {}
+            Self::Text(options) => module.write(out, options)?,
+            Self::Spirv(options) => write_words(out, &spirv_words(module, options)?)?,
+        }
+        Ok(())
+    }
+}
+
+fn read_spirv(cx: &Context, bytes: &[u8], options: &ParseOptions) -> Result<Module> {
+    let name = options.name.clone();
+    if cx.dialect("spirv").is_none() {
+        return Err(Error::unlocated(format!("'{name}' is SPIR-V, whose dialect this tool lacks")));
+    }
+    let mut module = deserialize(cx, bytes, &DeserializeOptions { name, ..Default::default() })?;
+    if options.implicit_module {
+        module.wrap();
+    }
+    Ok(module)
+}
+
+/// The binary of the one `spirv.module` in `module`.
+pub(super) fn spirv_words(module: &Module, options: &SerializeOptions) -> Result<Vec<u32>> {
+    serialize(module, module.root(), options).map_err(|error| error.respelled(module.release))
+}
+
+/// Writes a SPIR-V binary, with the low byte of each word first.
+pub(super) fn write_words(out: &mut dyn Write, words: &[u32]) -> io::Result<()> {
+    words.chunks(WORDS_PER_WRITE).try_for_each(|words| {
+        let bytes: Vec<_> = words.iter().map(|word| word.to_le_bytes()).collect();
+        out.write_all(bytes.as_flattened())
+    })
+}
