@@ -2,7 +2,7 @@
 
 use tessir_dialect::spirv::availability::{self, Requirement, TargetEnv};
 use tessir_dialect::spirv::grammar::ExtendedSet;
-use tessir_dialect::spirv::{GlobalVariable, StorageClass};
+use tessir_dialect::spirv::{Capability, GlobalVariable, StorageClass};
 use tessir_engine::convert::{Outcome, Reason};
 use tessir_engine::{Context, Enum, Ir, Op, Type};
 
@@ -14,6 +14,20 @@ impl Environment {
         let named =
             |lack: Reason| format!("type '{}': {}", ty.display(cx), lack.message(cx)).into();
         check_type(&self.target, cx, ty, None).map_err(named)
+    }
+
+    /// Succeeds if the target has this value of an enum.
+    pub fn check_enum<E: Enum>(&self, value: E) -> Outcome {
+        let mut unmet = None;
+        let need = &mut |need| unmet = (!self.target.meets(need)).then_some(need).or(unmet);
+        availability::of_enum(value, need);
+        unmet.map_or(Ok(()), |need| Err(format!("'{}' {}", value.spelling(), lack(need)).into()))
+    }
+
+    /// Succeeds if the target has `capability`.
+    pub fn check_capability(&self, capability: &'static Capability) -> Outcome {
+        let need = Requirement::Capability(std::slice::from_ref(capability));
+        if self.target.meets(need) { Ok(()) } else { Err(format!("it {}", lack(need)).into()) }
     }
 
     /// Succeeds if the target has this op of the `spirv` dialect, and the types of its values.

@@ -18,6 +18,9 @@ pub trait Emit {
     /// An op whose result has the type of `lhs`.
     fn binary<T: OpKind>(&mut self, lhs: Value, rhs: Value) -> Value;
 
+    /// Like [`binary`](Self::binary), but the result can be an operand or a constant instead.
+    fn binary_folded<T: OpKind>(&mut self, lhs: Value, rhs: Value) -> Value;
+
     /// An op whose result has a boolean for each element of `x`.
     fn test<T: OpKind>(&mut self, x: Value) -> Value;
 
@@ -60,6 +63,10 @@ impl Emit for Builder<'_> {
 
     fn binary<T: OpKind>(&mut self, lhs: Value, rhs: Value) -> Value {
         self.emit::<T>(lhs.ty(self), &[lhs, rhs])
+    }
+
+    fn binary_folded<T: OpKind>(&mut self, lhs: Value, rhs: Value) -> Value {
+        self.folded::<T>(lhs.ty(self), &[lhs, rhs])
     }
 
     fn test<T: OpKind>(&mut self, x: Value) -> Value {

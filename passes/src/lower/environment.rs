@@ -16,7 +16,8 @@ pub struct Options {
     /// Whether `index` is `i64` instead of `i32`.
     pub has_64bit_index: bool,
     /// Whether emulation goes beyond MLIR's, to give the very bits that the narrow type would:
-    /// floats are rounded after each op, and are packed into `i32` words in memory.
+    /// floats are rounded after each op, and are packed into `i32` words in memory. Barriers,
+    /// atomics and reductions then take the forms that Vulkan requires.
     pub is_exact: bool,
     /// Whether the results of branches and loops pass through variables.
     pub has_result_variables: bool,

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use tessir_dialect::{func, spirv};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Attr, Enum, Ir, Op, OpKind, PassDef};
+use tessir_engine::{Attr, Enum, Ir, Op, OpKind, OpView, PassDef};
 
 use super::{Lowerer, Lowering, Options, Patterns};
 
@@ -20,19 +20,26 @@ const TOO_MANY_RESULTS: &str = "a SPIR-V function has at most one result";
 
 /// Adds the patterns for the `func` dialect.
 pub fn populate(patterns: &mut Patterns) {
-    patterns.add(lower_function).add(lower_return).add(lower_call);
+    patterns.add(lower_function).add(lower_return::<func::Return>).add(lower_call);
 }
 
 fn lower_function(op: func::Func, rw: &mut Lowerer<'_>) -> Outcome {
-    if op.function().result_types(rw).len() > 1 {
-        return Err(TOO_MANY_RESULTS.into());
-    }
+    check_result_count(op.function().result_types(rw).len())?;
     rw.convert_entry_signature(op.function())?;
-    let attrs = declared_attrs(*op, rw);
+    become_function(*op, rw);
+    Ok(())
+}
+
+pub(super) fn check_result_count(count: usize) -> Outcome {
+    if count > 1 { Err(TOO_MANY_RESULTS.into()) } else { Ok(()) }
+}
+
+/// Makes a `spirv.func` of a function whose signature is converted. It keeps its attributes.
+pub(super) fn become_function(op: Op, rw: &mut Lowerer<'_>) {
+    let attrs = declared_attrs(op, rw);
     rw.set_kind(op, spirv::Func::def());
     let control = ("function_control", spirv::FunctionControl::default().to_attr(rw));
     attrs.into_iter().chain([control]).for_each(|(name, value)| rw.set_attr(op, name, value));
-    Ok(())
 }
 
 fn declared_attrs(op: Op, ir: &Ir) -> SmallVec<[(&'static str, Attr); 4]> {
@@ -40,7 +47,7 @@ fn declared_attrs(op: Op, ir: &Ir) -> SmallVec<[(&'static str, Attr); 4]> {
     specs.filter_map(|(slot, spec)| Some((spec.name, op.stored_attr(ir, slot)?))).collect()
 }
 
-fn lower_return(op: func::Return, rw: &mut Lowerer<'_>) -> Outcome {
+pub(super) fn lower_return<T: OpView>(op: T, rw: &mut Lowerer<'_>) -> Outcome {
     match rw.converted_operands(op)?[..] {
         [] => _ = spirv::Return::build(rw),
         [value] => _ = spirv::ReturnValue::build(rw, value),
@@ -51,9 +58,7 @@ fn lower_return(op: func::Return, rw: &mut Lowerer<'_>) -> Outcome {
 }
 
 fn lower_call(op: func::Call, rw: &mut Lowerer<'_>) -> Outcome {
-    if op.outputs(rw).len() > 1 {
-        return Err(TOO_MANY_RESULTS.into());
-    }
+    check_result_count(op.outputs(rw).len())?;
     let mut state = rw.state(spirv::FunctionCall::def());
     state.result_types = rw.types().convert_all(rw, op.outputs(rw).types())?;
     state.operands = rw.converted_operands(op)?;

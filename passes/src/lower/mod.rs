@@ -43,9 +43,12 @@ mod emulation;
 mod environment;
 pub mod func;
 mod globals;
+pub mod gpu;
 pub mod index;
 mod integers;
 pub mod math;
+mod memory_spaces;
+pub mod memref;
 mod one_to_one;
 pub mod scf;
 mod types;
@@ -58,6 +61,7 @@ pub use emit::Emit;
 pub use emulation::{Emulate, Sign};
 pub use environment::{Environment, Options};
 pub use globals::{Globals, Symbols};
+pub use memory_spaces::{MAP_MEMREF_SPIRV_STORAGE_CLASS, MemorySpaces};
 pub use one_to_one::{elementwise, extended_set};
 use tessir_engine::PassDef;
 
@@ -66,8 +70,11 @@ pub(crate) static PASSES: &[&PassDef] = &[
     &arith::CONVERT_ARITH_TO_SPIRV,
     &cf::CONVERT_CF_TO_SPIRV,
     &func::CONVERT_FUNC_TO_SPIRV,
+    &gpu::CONVERT_GPU_TO_SPIRV,
     &index::CONVERT_INDEX_TO_SPIRV,
     &math::CONVERT_MATH_TO_SPIRV,
+    &memref::CONVERT_MEMREF_TO_SPIRV,
+    &MAP_MEMREF_SPIRV_STORAGE_CLASS,
     &scf::CONVERT_SCF_TO_SPIRV,
     &ub::CONVERT_UB_TO_SPIRV,
     &vector::CONVERT_VECTOR_TO_SPIRV,

@@ -1,8 +1,8 @@
 // RUN: --canonicalize=test-convergence
 
 func.func @sizes(%m: memref<4x?xf32>, %n: index) -> (index, index, index, index) {
-  %zero = arith.constant 0 : index
   %one = arith.constant 1 : index
+  %zero = arith.constant 0 : index
   %any = memref.cast %m : memref<4x?xf32> to memref<?x?xf32>
   %new = memref.alloc(%n) : memref<2x?xf32>
   %static = memref.dim %any, %zero : memref<?x?xf32>

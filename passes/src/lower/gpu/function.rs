@@ -1,0 +1,121 @@
+//! Kernels, and where their arguments are bound.
+
+use smallvec::SmallVec;
+use tessir_dialect::spirv::StorageClass;
+use tessir_dialect::spirv::attributes::{EntryPointAbi, InterfaceVarAbi};
+use tessir_dialect::{gpu, memref};
+use tessir_engine::analysis::SymbolTable;
+use tessir_engine::convert::{Outcome, Reason};
+use tessir_engine::interfaces::FunctionLike;
+use tessir_engine::{Attr, Enum, InsertPoint, Ir, Op, Type, Types};
+
+use super::memory::allocate_attributions;
+use crate::lower::Lowerer;
+use crate::lower::func::{become_function, check_result_count};
+
+type Bindings = SmallVec<[InterfaceVarAbi; 8]>;
+
+pub(super) fn lower_function(op: gpu::Func, rw: &mut Lowerer<'_>) -> Outcome {
+    let (function, is_kernel) = (op.function(), op.is_kernel(rw));
+    let (arguments, results) = function.signature(rw);
+    check_result_count(results.len())?;
+    rw.types().convert_all(rw, arguments.iter().chain(results).copied())?;
+    let is_bound = is_kernel && !rw.state.env.is_opencl();
+    let mut bindings = if is_bound { bindings(function, rw)? } else { Bindings::new() };
+    let abi = is_kernel.then(|| entry_point_abi(op, rw)).transpose()?.map(|abi| abi.to_attr(rw));
+
+    allocate_attributions(op, rw);
+    if is_bound && rw.state.env.options.is_exact {
+        read_narrow_arguments_from_memory(function, rw, &mut bindings);
+    }
+    for (position, binding) in bindings.into_iter().enumerate() {
+        let binding = binding.to_attr(rw);
+        function.set_argument_attr(rw, position, InterfaceVarAbi::NAME, Some(binding));
+    }
+    rw.convert_entry_signature(function)?;
+
+    let name = op.symbol_name(rw);
+    let count = (!rw.state.env.options.is_exact).then(|| Attr::int(rw, Type::I64, 0));
+    op.set_workgroup_attrib_attrs(rw, None).set_private_attrib_attrs(rw, None);
+    rw.set_attr(op, gpu::Func::WORKGROUP_COUNT, count);
+    rw.set_attr(op, gpu::Func::KERNEL, None);
+    rw.set_attr(op, EntryPointAbi::NAME, abi);
+    // The name is one of `spirv.func`'s declared attributes, and not of `gpu.func`'s.
+    rw.set_attr(op, SymbolTable::NAME, None);
+    become_function(*op, rw);
+    rw.set_attr(op, SymbolTable::NAME, name);
+    Ok(())
+}
+
+/// The kernel's own ABI, with its known block size if that has no workgroup size.
+fn entry_point_abi(op: gpu::Func, rw: &Lowerer<'_>) -> Outcome<EntryPointAbi> {
+    let own = op.attr(rw, EntryPointAbi::NAME).and_then(|it| EntryPointAbi::of(rw, it));
+    let known = op.attr(rw, "known_block_size").or_else(|| op.attr(rw, "gpu.known_block_size"));
+    let mut abi = own.unwrap_or_default();
+    abi.workgroup_size = abi.workgroup_size.or(known);
+    let env = &rw.state.env;
+    match (abi.workgroup_size, env.options.is_exact) {
+        (None, true) if !env.is_opencl() => Err("the kernel has no workgroup size: give it \
+             'spirv.entry_point_abi' with a 'workgroup_size', or 'known_block_size'"
+            .into()),
+        (None, false) if own.is_none() => Err(Reason::remark(
+            "match failure: missing 'spirv.entry_point_abi' attribute, which gives the workgroup size",
+        )),
+        _ => Ok(abi),
+    }
+}
+
+/// The size along each axis of the workgroups that run `op`, if its function says.
+pub(super) fn workgroup_size(op: Op, ir: &Ir) -> Option<[i64; 3]> {
+    let sizes = enclosing_abi(op, ir)?.workgroup_size?.as_dense_array(ir)?;
+    Some([0, 1, 2].map(|axis| if axis < sizes.len() { sizes.get(axis) } else { 1 }))
+}
+
+/// The ABI of the function that `op` is in, if that is a kernel.
+pub(super) fn enclosing_abi(op: Op, ir: &Ir) -> Option<EntryPointAbi> {
+    EntryPointAbi::of(ir, op.enclosing::<FunctionLike>(ir)?.attr(ir, EntryPointAbi::NAME)?)
+}
+
+/// Where the arguments say that they are bound. If none says, they are in set 0, in order.
+fn bindings(function: FunctionLike, rw: &Lowerer<'_>) -> Outcome<Bindings> {
+    let types = function.argument_types(rw);
+    let given =
+        |at| InterfaceVarAbi::of(rw, function.argument_attr(rw, at, InterfaceVarAbi::NAME)?);
+    if (0..types.len()).any(|at| given(at).is_some()) {
+        let missing = |at| {
+            let name = InterfaceVarAbi::NAME;
+            Reason::remark(format!("match failure: missing '{name}' attribute at argument {at}"))
+        };
+        return (0..types.len()).map(|at| given(at).ok_or_else(|| missing(at))).collect();
+    }
+    let default = |(binding, &ty): (u32, &Type)| {
+        let is_scalar = ty == Type::INDEX || ty.is_integer(rw) || ty.is_float(rw);
+        let is_value = is_scalar || ty.is_vector(rw) && rw.state.env.options.is_exact;
+        let storage_class = is_value.then_some(StorageClass::StorageBuffer);
+        InterfaceVarAbi { descriptor_set: 0, binding, storage_class }
+    };
+    Ok((0..).zip(types).map(default).collect())
+}
+
+/// A scalar of under 32 bits is in its buffer as it would be in a memref, whatever type stands for
+/// it in the kernel.
+fn read_narrow_arguments_from_memory(
+    function: FunctionLike,
+    rw: &mut Lowerer<'_>,
+    bindings: &mut Bindings,
+) {
+    let entry = function.body(rw).entry(rw).expect("a kernel has a body");
+    let mut types = Types::from_slice(function.argument_types(rw));
+    for (position, (ty, binding)) in types.iter_mut().zip(bindings).enumerate() {
+        let is_narrow = *ty != Type::INDEX && ty.width(rw).is_some_and(|width| width < 32);
+        let Some(class) = binding.storage_class.take_if(|_| is_narrow) else { continue };
+        *ty = Type::memref(rw, &[], *ty, None, Some(class.to_attr(rw))).expect("it is a scalar");
+        let argument = entry.argument(rw, position);
+        rw.set_type(argument, *ty);
+        let load = memref::Load::build(&mut rw.at(InsertPoint::Start(entry)), argument, &[]);
+        let value = load.result(rw);
+        rw.replace_uses(argument, value);
+        rw.set_operands(load, &[argument]);
+    }
+    function.set_signature(rw, &types, &[]);
+}

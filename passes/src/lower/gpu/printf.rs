@@ -1,0 +1,53 @@
+//! Printing from an OpenCL kernel.
+
+use tessir_dialect::gpu;
+use tessir_dialect::spirv::types::{ArrayType, PointerType};
+use tessir_dialect::spirv::{self, AddressOf, Capability, GlobalVariable, StorageClass};
+use tessir_engine::convert::Outcome;
+use tessir_engine::{Attr, Builder, OpView, Type};
+
+use crate::lower::{Emit, Globals, Lowerer, Symbols};
+
+pub(super) fn lower_printf(op: gpu::Printf, rw: &mut Lowerer<'_>) -> Outcome {
+    rw.state.env.check_capability(&Capability::Kernel)?;
+    let text = [op.text(rw), b"\0"].concat();
+    let length = text.len().try_into().or(Err("its text is too long"))?;
+    let [whole, first] = [ArrayType::new(rw, Type::I8, length, None).ty(), Type::I8]
+        .map(|ty| PointerType::new(rw, ty, StorageClass::UniformConstant));
+    let arguments = rw.converted_operands(op)?;
+    let address = rw.emit::<AddressOf>(whole.ty(), &[]);
+    let format = rw.emit::<spirv::Bitcast>(first.ty(), &[address]);
+    spirv::cl::Printf::build(rw, Type::I32, format, &arguments);
+
+    let user = address.defining_op(rw).expect("it is a result");
+    rw.defer(user, move |b, symbols| {
+        let name = add_text(b, symbols, &text, whole);
+        AddressOf::wrap(user).set_variable(b, name);
+    });
+    rw.erase(op);
+    Ok(())
+}
+
+/// Adds a variable that holds `text`, and returns its name. Only a symbol can initialize one, so
+/// each character is a specialization constant.
+fn add_text(b: &mut Builder<'_>, symbols: &mut Symbols, text: &[u8], ty: PointerType) -> Attr {
+    let variable = GlobalVariable::build(b, ty.ty(), Attr::string(b, "printfMsg0"));
+    let name = symbols.table.insert(b, *variable);
+    let stem = name.as_text(b).unwrap_or_default().into_owned();
+    let b = &mut Builder::before(b, *variable);
+
+    let mut characters = Vec::with_capacity(text.len());
+    for (position, &byte) in text.iter().enumerate() {
+        let name = Attr::string(b, format!("{stem}_sc{position}"));
+        let constant =
+            spirv::SpecConstant::build(b, name, Attr::int(b, Type::I8, (byte as i8).into()));
+        let name = symbols.table.insert(b, *constant);
+        characters.push(Attr::symbol_ref(b, name));
+    }
+    let array = Attr::string(b, format!("{stem}_scc"));
+    let array = spirv::SpecConstantComposite::build(b, ty.pointee(), array, &characters);
+    let array = symbols.table.insert(b, *array);
+    variable.set_initializer(b, Some(array));
+    b.set_attr(variable, "Constant", Attr::UNIT);
+    name
+}

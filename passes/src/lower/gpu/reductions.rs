@@ -1,0 +1,128 @@
+//! Reductions that SPIR-V has ops for.
+
+use tessir_dialect::gpu::{self, ReductionKind};
+use tessir_dialect::spirv::{self, GroupOperation, Scope};
+use tessir_engine::convert::Outcome;
+use tessir_engine::{Enum, Op, OpDef, OpKind, Type, Value};
+
+use super::workgroup::reduce_in_memory;
+use crate::lower::one_to_one::check_computable;
+use crate::lower::{Emit, Emulate, Lowerer, Sign};
+
+pub(super) fn lower_subgroup_reduce(op: gpu::SubgroupReduce, rw: &mut Lowerer<'_>) -> Outcome {
+    if op.cluster_stride(rw) != 1 {
+        return Err("the lanes of a cluster must be adjacent".into());
+    }
+    let (is_uniform, cluster_size) = (op.uniform(rw), op.cluster_size(rw));
+    Group { scope: Scope::Subgroup, is_uniform, cluster_size }.replace(rw, *op, op.kind(rw))
+}
+
+pub(super) fn lower_all_reduce(op: gpu::AllReduce, rw: &mut Lowerer<'_>) -> Outcome {
+    // Vulkan's reductions reach no further than a subgroup.
+    let is_possible = rw.state.env.is_opencl() || !rw.state.env.options.is_exact;
+    let Some(kind) = op.kind(rw).filter(|_| is_possible) else { return reduce_in_memory(op, rw) };
+    Group { scope: Scope::Workgroup, is_uniform: op.uniform(rw), cluster_size: None }
+        .replace(rw, *op, kind)
+}
+
+/// The threads whose values are combined.
+#[derive(Clone, Copy)]
+struct Group {
+    scope: Scope,
+    is_uniform: bool,
+    cluster_size: Option<i32>,
+}
+
+impl Group {
+    fn replace(self, rw: &mut Lowerer<'_>, op: Op, kind: ReductionKind) -> Outcome {
+        use ReductionKind::*;
+        let (value, ty) = (op.operand(rw, 0), op.result(rw, 0).ty(rw));
+        let value = match kind {
+            MinSI | MaxSI => rw.extended(value, Sign::Signed)?,
+            MinUI | MaxUI => rw.extended(value, Sign::Unsigned)?,
+            _ => rw.converted(value)?,
+        };
+        let converted = value.ty(rw);
+        if !rw.state.env.options.is_exact && (converted == Type::I1 || converted.is_vector(rw)) {
+            return Err("only a scalar that is not a boolean can be reduced".into());
+        }
+        check_computable(rw, op.result(rw, 0))?;
+        let mut result = self.reduce(rw, kind, value);
+        if matches!(kind, MinimumF | MaximumF) {
+            // SPIR-V's minimum and maximum pass over a NaN.
+            let is_nan = rw.test::<spirv::IsNan>(value);
+            let (has_nan, nan) = (self.reduce(rw, Or, is_nan), rw.float(converted, f64::NAN));
+            result = rw.select(has_nan, nan, result);
+        }
+        let result = rw.rounded(result, ty);
+        rw.replace(op, &[result]);
+        Ok(())
+    }
+
+    fn reduce(self, rw: &mut Lowerer<'_>, kind: ReductionKind, value: Value) -> Value {
+        let (env, ty) = (rw.state.env, value.ty(rw));
+        let scalar = ty.element_or_self(rw);
+        let (uniform, general) = match scalar {
+            Type::I1 => (None, on_booleans(kind)),
+            _ if scalar.is_float(rw) => on_floats(kind),
+            _ => on_integers(kind),
+        };
+        let is_available =
+            |def: &&OpDef| def.opcode.is_some_and(|it| env.target.allows_instruction(it));
+        let uniform = uniform.filter(|_| self.is_uniform && self.cluster_size.is_none());
+        let mut state = rw.state(uniform.filter(is_available).unwrap_or(general));
+        let cluster_size = self.cluster_size.map(|size| rw.int(Type::I32, size.into()));
+        let operation =
+            cluster_size.map_or(GroupOperation::Reduce, |_| GroupOperation::ClusteredReduce);
+        state.operands.extend([value].into_iter().chain(cluster_size));
+        state.result_types.push(ty);
+        state.set_attr(rw, "execution_scope", self.scope.to_attr(rw));
+        state.set_attr(rw, "group_operation", operation.to_attr(rw));
+        rw.create(&state).result(rw, 0)
+    }
+}
+
+/// The op for a group that all gets there, if there is one, and the op for any group.
+type Instructions = (Option<&'static OpDef>, &'static OpDef);
+
+fn both<Uniform: OpKind, General: OpKind>() -> Instructions {
+    (Some(Uniform::def()), General::def())
+}
+
+fn on_floats(kind: ReductionKind) -> Instructions {
+    use ReductionKind::*;
+    match kind {
+        Add => both::<spirv::GroupFAdd, spirv::GroupNonUniformFAdd>(),
+        Mul => both::<spirv::GroupFMulKHR, spirv::GroupNonUniformFMul>(),
+        MinNumF | MinimumF => both::<spirv::GroupFMin, spirv::GroupNonUniformFMin>(),
+        MaxNumF | MaximumF => both::<spirv::GroupFMax, spirv::GroupNonUniformFMax>(),
+        _ => unreachable!("a reduction suits its type"),
+    }
+}
+
+fn on_integers(kind: ReductionKind) -> Instructions {
+    use ReductionKind::*;
+    match kind {
+        Add => both::<spirv::GroupIAdd, spirv::GroupNonUniformIAdd>(),
+        Mul => both::<spirv::GroupIMulKHR, spirv::GroupNonUniformIMul>(),
+        MinSI => both::<spirv::GroupSMin, spirv::GroupNonUniformSMin>(),
+        MinUI => both::<spirv::GroupUMin, spirv::GroupNonUniformUMin>(),
+        MaxSI => both::<spirv::GroupSMax, spirv::GroupNonUniformSMax>(),
+        MaxUI => both::<spirv::GroupUMax, spirv::GroupNonUniformUMax>(),
+        And => (None, spirv::GroupNonUniformBitwiseAnd::def()),
+        Or => (None, spirv::GroupNonUniformBitwiseOr::def()),
+        Xor => (None, spirv::GroupNonUniformBitwiseXor::def()),
+        _ => unreachable!("a reduction suits its type"),
+    }
+}
+
+/// As a signed number, `true` is -1.
+fn on_booleans(kind: ReductionKind) -> &'static OpDef {
+    use ReductionKind::*;
+    match kind {
+        Add | Xor => spirv::GroupNonUniformLogicalXor::def(),
+        Mul | And | MinUI | MaxSI => spirv::GroupNonUniformLogicalAnd::def(),
+        Or | MaxUI | MinSI => spirv::GroupNonUniformLogicalOr::def(),
+        _ => unreachable!("a reduction suits its type"),
+    }
+}

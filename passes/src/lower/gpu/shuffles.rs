@@ -1,0 +1,106 @@
+//! Passing values between the lanes of a subgroup.
+
+use tessir_dialect::gpu::{self, ShuffleMode};
+use tessir_dialect::spirv::attributes::TargetEnvAttr;
+use tessir_dialect::spirv::{self, Scope};
+use tessir_engine::convert::Outcome;
+use tessir_engine::{Ir, Op, Type, Value};
+
+use super::function::enclosing_abi;
+use super::ids::lane;
+use crate::lower::{Emit, Lowerer};
+
+/// The size that the kernel around `op` asks for, or else the target's.
+fn subgroup_size(op: Op, ir: &Ir) -> i64 {
+    let asked = enclosing_abi(op, ir).and_then(|abi| abi.subgroup_size);
+    asked.unwrap_or_else(|| TargetEnvAttr::lookup_or_default(op, ir).limits.subgroup_size).into()
+}
+
+pub(super) fn lower_shuffle(op: gpu::Shuffle, rw: &mut Lowerer<'_>) -> Outcome {
+    let [value, offset, width] = rw.converted_operands(op)?[..] else {
+        unreachable!("it has three")
+    };
+    let (mode, size, is_exact) =
+        (op.mode(rw), subgroup_size(*op, rw), rw.state.env.options.is_exact);
+    if !is_exact && width.constant(rw).and_then(|it| it.as_i64(rw)) != Some(size) {
+        return Err(format!("its width must be a constant, the subgroup size of {size}").into());
+    }
+    let scope = Scope::Subgroup;
+    let shuffled = match mode {
+        ShuffleMode::Xor => {
+            spirv::GroupNonUniformShuffleXor::build(rw, value, offset, scope).result(rw)
+        }
+        ShuffleMode::Up => {
+            spirv::GroupNonUniformShuffleUp::build(rw, value, offset, scope).result(rw)
+        }
+        ShuffleMode::Down => {
+            spirv::GroupNonUniformShuffleDown::build(rw, value, offset, scope).result(rw)
+        }
+        ShuffleMode::Idx => {
+            spirv::GroupNonUniformShuffle::build(rw, value, offset, scope).result(rw)
+        }
+    };
+    let is_valid = match mode {
+        ShuffleMode::Xor | ShuffleMode::Idx if !is_exact => rw.int(Type::I1, 1),
+        ShuffleMode::Idx => rw.compare::<spirv::ULessThan>(offset, width),
+        ShuffleMode::Xor => {
+            let own = lane(rw)?;
+            let other = rw.binary::<spirv::BitwiseXor>(own, offset);
+            rw.compare::<spirv::ULessThan>(other, width)
+        }
+        ShuffleMode::Down => {
+            let own = lane(rw)?;
+            let other = rw.binary::<spirv::IAdd>(own, offset);
+            rw.compare::<spirv::ULessThan>(other, width)
+        }
+        ShuffleMode::Up => {
+            let own = lane(rw)?;
+            let (other, zero) = (rw.binary::<spirv::ISub>(own, offset), rw.int(Type::I32, 0));
+            rw.compare::<spirv::SGreaterThanEqual>(other, zero)
+        }
+    };
+    rw.replace(op, &[shuffled, is_valid]);
+    Ok(())
+}
+
+pub(super) fn lower_rotate(op: gpu::Rotate, rw: &mut Lowerer<'_>) -> Outcome {
+    replace_rotate(op, rw, |rw, [value, offset, width]| {
+        let rotate =
+            spirv::GroupNonUniformRotateKHR::build(rw, value, offset, Some(width), Scope::Subgroup);
+        Ok(rotate.result(rw))
+    })
+}
+
+/// Few targets can rotate, but any lane can be named.
+pub(super) fn rotate_by_shuffle(op: gpu::Rotate, rw: &mut Lowerer<'_>) -> Outcome {
+    replace_rotate(op, rw, |rw, [value, offset, width]| {
+        let own = lane(rw)?;
+        let ahead = rw.binary::<spirv::IAdd>(own, offset);
+        let other = rw.binary::<spirv::UMod>(ahead, width);
+        Ok(spirv::GroupNonUniformShuffle::build(rw, value, other, Scope::Subgroup).result(rw))
+    })
+}
+
+/// `rotate` is given the value, the offset and the width.
+fn replace_rotate(
+    op: gpu::Rotate,
+    rw: &mut Lowerer<'_>,
+    rotate: fn(&mut Lowerer<'_>, [Value; 3]) -> Outcome<Value>,
+) -> Outcome {
+    let (lanes, size) = (i64::from(op.width(rw)), subgroup_size(*op, rw));
+    if lanes > size {
+        return Err(format!("its width is more than the subgroup size of {size}").into());
+    }
+    let (value, offset) = (op.value(rw), op.offset(rw));
+    let (value, offset) = (rw.converted(value)?, rw.int(Type::I32, offset.into()));
+    let width = rw.int(Type::I32, lanes);
+    let rotated = rotate(rw, [value, offset, width])?;
+    let is_valid = if lanes == size {
+        rw.int(Type::I1, 1)
+    } else {
+        let own = lane(rw)?;
+        rw.compare::<spirv::ULessThan>(own, width)
+    };
+    rw.replace(op, &[rotated, is_valid]);
+    Ok(())
+}

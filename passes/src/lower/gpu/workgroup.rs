@@ -1,0 +1,125 @@
+//! What the threads of a workgroup do together, through its memory.
+
+use tessir_dialect::arith::{self, IntPredicate};
+use tessir_dialect::gpu::{self, Dimension, ReductionKind};
+use tessir_dialect::spirv::{self, MemorySemantics, Scope, StorageClass};
+use tessir_dialect::{Mixed, memref};
+use tessir_engine::convert::Outcome;
+use tessir_engine::{Builder, Enum, Flags, Mapping, Op, Type, Value};
+
+use super::function::workgroup_size;
+use crate::lower::{Emit, Lowerer};
+
+pub(super) fn lower_barrier(op: gpu::Barrier, rw: &mut Lowerer<'_>) -> Outcome {
+    // What a thread wrote to a buffer must be visible too, which MLIR leaves out.
+    let buffers = match rw.state.env.options.is_exact {
+        true if rw.state.env.is_opencl() => MemorySemantics::CROSS_WORKGROUP_MEMORY,
+        true => MemorySemantics::UNIFORM_MEMORY,
+        false => MemorySemantics::NONE,
+    };
+    barrier(rw, buffers);
+    rw.erase(op);
+    Ok(())
+}
+
+/// Waits for the workgroup, and orders its memory and `also`.
+fn barrier(b: &mut Builder<'_>, also: MemorySemantics) {
+    let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY | also;
+    spirv::ControlBarrier::build(b, Scope::Workgroup, Scope::Workgroup, semantics);
+}
+
+/// In each round, a thread combines its value with that of the thread half as far ahead as in the
+/// last. The first thread then has the result.
+pub(super) fn reduce_in_memory(op: gpu::AllReduce, rw: &mut Lowerer<'_>) -> Outcome {
+    let is_first_block = op.block(rw).is_some_and(|block| block.is_entry(rw));
+    let is_unconditional =
+        is_first_block && op.parent(rw).is_some_and(|it| it.has(rw, Flags::FUNCTION));
+    if !op.uniform(rw) && !is_unconditional {
+        return Err("every thread of the workgroup must get here: mark it 'uniform' if so".into());
+    }
+    if op.kind(rw).is_none() && op.body(rw).single_block(rw).is_none() {
+        return Err("its body has several blocks".into());
+    }
+    let sizes = workgroup_size(*op, rw).ok_or("its function has no workgroup size")?;
+    let count =
+        sizes.iter().try_fold(1_u32, |count, &size| count.checked_mul(size.try_into().ok()?));
+    let count = i64::from(count.filter(|&it| it > 0).ok_or("its workgroup size is out of range")?);
+    let (mut value, space) = (op.value(rw), StorageClass::Workgroup.to_attr(rw));
+    let slots = Type::memref(rw, &[count], value.ty(rw), None, Some(space))?;
+    rw.types().convert_one(rw, slots)?;
+
+    let b: &mut Builder<'_> = rw;
+    let (slots, own) =
+        (memref::Alloca::build(b, slots, &[], &[]).memref(b), thread_number(b, sizes));
+    let exchange = |b: &mut Builder<'_>, value: Value, with: Value| {
+        memref::Store::build(b, value, slots, &[own]);
+        barrier(b, MemorySemantics::NONE);
+        let other = memref::Load::build(b, slots, &[with]).result(b);
+        barrier(b, MemorySemantics::NONE);
+        other
+    };
+    let end = index(b, count);
+    for round in (0..(count as u64).next_power_of_two().ilog2()).rev() {
+        let distance = index(b, 1 << round);
+        let ahead = b.binary::<arith::AddI>(own, distance);
+        let exists = arith::CmpI::build(b, ahead, end, IntPredicate::Ult).result(b);
+        let partner = arith::Select::build(b, exists, ahead, own).result(b);
+        let other = exchange(b, value, partner);
+        let combined = combine(b, op, value, other);
+        value = arith::Select::build(b, exists, combined, value).result(b);
+    }
+    let first = index(b, 0);
+    let result = exchange(b, value, first);
+    rw.replace(op, &[result]);
+    Ok(())
+}
+
+fn index(b: &mut Builder<'_>, number: i64) -> Value {
+    Mixed::Static(number).to_value(b)
+}
+
+/// The position of this thread among all of a workgroup with these sizes.
+fn thread_number(b: &mut Builder<'_>, sizes: [i64; 3]) -> Value {
+    let mut number = gpu::ThreadId::build(b, Dimension::X).result(b);
+    for (axis, stride) in [(Dimension::Y, sizes[0]), (Dimension::Z, sizes[0] * sizes[1])] {
+        if sizes[axis as usize] > 1 {
+            let (id, stride) = (gpu::ThreadId::build(b, axis).result(b), index(b, stride));
+            let term = b.binary::<arith::MulI>(id, stride);
+            number = b.binary::<arith::AddI>(number, term);
+        }
+    }
+    number
+}
+
+fn combine(b: &mut Builder<'_>, op: gpu::AllReduce, lhs: Value, rhs: Value) -> Value {
+    use ReductionKind::*;
+    let Some(kind) = op.kind(b) else { return copy_body(b, op, [lhs, rhs]) };
+    let is_float = lhs.ty(b).is_float(b);
+    match kind {
+        Add if is_float => b.binary::<arith::AddF>(lhs, rhs),
+        Mul if is_float => b.binary::<arith::MulF>(lhs, rhs),
+        Add => b.binary::<arith::AddI>(lhs, rhs),
+        Mul => b.binary::<arith::MulI>(lhs, rhs),
+        MinUI => b.binary::<arith::MinUI>(lhs, rhs),
+        MinSI => b.binary::<arith::MinSI>(lhs, rhs),
+        MaxUI => b.binary::<arith::MaxUI>(lhs, rhs),
+        MaxSI => b.binary::<arith::MaxSI>(lhs, rhs),
+        MinNumF => b.binary::<arith::MinNumF>(lhs, rhs),
+        MaxNumF => b.binary::<arith::MaxNumF>(lhs, rhs),
+        MinimumF => b.binary::<arith::MinimumF>(lhs, rhs),
+        MaximumF => b.binary::<arith::MaximumF>(lhs, rhs),
+        And => b.binary::<arith::AndI>(lhs, rhs),
+        Or => b.binary::<arith::OrI>(lhs, rhs),
+        Xor => b.binary::<arith::XOrI>(lhs, rhs),
+    }
+}
+
+/// What the one block of the op's body yields for these arguments.
+fn copy_body(b: &mut Builder<'_>, op: gpu::AllReduce, arguments: [Value; 2]) -> Value {
+    let (body, point, mut mapping) = (op.body(b), b.point, Mapping::default());
+    body.arguments(b).zip(arguments).for_each(|(old, new)| mapping.map_value(old, new));
+    let ops: Vec<Op> = body.ops(b).collect();
+    let (last, others) = ops.split_last().expect("the body yields");
+    others.iter().for_each(|&it| _ = b.clone_op(it, point, &mut mapping));
+    mapping.value(last.operand(b, 0))
+}
