@@ -5,6 +5,7 @@
 //! | Read and change IR | [`Module`], [`Ir`], [`Op`], [`Builder`] |
 //! | Make types and attributes | [`Context`], [`Type`], [`Attr`] |
 //! | Parse and print | [`Module::parse`], [`Module::write`], [`text`] |
+//! | Read and write bytecode | [`Module::from_bytecode`], [`Module::write_bytecode`] |
 //! | Declare a dialect | [`define_ops!`], [`Dialect`], [`Trait`], [`interfaces`] |
 //! | Write a pattern or a pass | [`rewrite`], [`Pass`], [`PassManager`], [`analysis`] |
 //! | Lower one dialect to another | [`convert`] |
@@ -16,6 +17,7 @@ pub mod affine;
 pub mod analysis;
 mod attributes;
 pub mod builtin;
+pub mod bytecode;
 mod context;
 pub mod convert;
 mod depth;

@@ -166,7 +166,7 @@ impl Attr {
                  inferred shape of values literal ([{values}])"
             ));
         }
-        let rows = if coordinates.is_splat() { count.min(1) } else { count };
+        let rows = if coordinates.is_splat() || rank == 0 { count.min(1) } else { count };
         for row in 0..rows as usize {
             let index = (row * rank..(row + 1) * rank).map(|at| coordinates.i64(at) as u64);
             if index.clone().zip(shape).any(|(at, &size)| at >= size as u64) {

@@ -126,8 +126,9 @@ impl OpState {
         self.store(slot, self.def.unless_default(cx, slot, value));
     }
 
+    /// Sets `slot` to a value that is known not to be its default.
     #[inline]
-    fn store(&mut self, slot: usize, value: Option<Attr>) {
+    pub(crate) fn store(&mut self, slot: usize, value: Option<Attr>) {
         if slot < self.attrs.len() {
             self.attrs[slot] = value;
         } else if value.is_some() {

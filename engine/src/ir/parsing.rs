@@ -2,6 +2,9 @@
 
 use super::records::{ARGUMENT, Node};
 use super::{Arena, Block, InsertPoint, Ir, Op, OpState, Value};
+use crate::attributes::Location;
+use crate::builtin::ModuleOp;
+use crate::ops::OpKind;
 use crate::types::Type;
 
 impl Arena {
@@ -24,6 +27,12 @@ impl Ir {
     #[inline(always)]
     pub(crate) fn home_mut(&mut self) -> &mut Arena {
         &mut self.arenas[0]
+    }
+
+    /// Makes the module that a file's outermost ops go into, and its block.
+    pub(crate) fn add_wrapper(&mut self, file: Location) -> (Op, Block) {
+        let wrapper = self.create_detached(OpState::new(ModuleOp::def(), file));
+        (wrapper, self.append_block(wrapper.region(self, 0)))
     }
 
     /// Makes an op from `state` as it is, at the end of `block` or else in no block.

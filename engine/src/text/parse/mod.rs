@@ -169,8 +169,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads all of `text` with `read`.
-    fn read_all<T>(cx: &'a Context, text: &'a str, read: fn(&mut Self) -> Result<T>) -> Result<T> {
-        let mut parser = Parser::new(cx, text.as_bytes(), "<string>", (1, 1));
+    pub(crate) fn read_all<T>(
+        cx: &'a Context,
+        text: &'a [u8],
+        read: fn(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut parser = Parser::new(cx, text, "<string>", (1, 1));
         let value = read(&mut parser)?;
         if !parser.at_end() {
             let rest = String::from_utf8_lossy(parser.rest());
@@ -193,13 +197,13 @@ impl Type {
     /// # Ok::<(), tessir_engine::Error>(())
     /// ```
     pub fn parse(cx: &Context, text: &str) -> Result<Type> {
-        Parser::read_all(cx, text, Parser::ty)
+        Parser::read_all(cx, text.as_bytes(), Parser::ty)
     }
 }
 
 impl Attr {
     /// The attribute that `text` spells.
     pub fn parse(cx: &Context, text: &str) -> Result<Attr> {
-        Parser::read_all(cx, text, Parser::attr)
+        Parser::read_all(cx, text.as_bytes(), Parser::attr)
     }
 }

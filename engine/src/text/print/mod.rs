@@ -62,7 +62,7 @@ impl<'a> Printer<'a> {
         Self { survey: Some(Survey::default()), ..Self::without_aliases(cx, options) }
     }
 
-    fn without_aliases(cx: &'a Context, options: &'a PrintOptions) -> Self {
+    pub(crate) fn without_aliases(cx: &'a Context, options: &'a PrintOptions) -> Self {
         Self {
             cx,
             options,
@@ -76,6 +76,13 @@ impl<'a> Printer<'a> {
             used_resources: Vec::new(),
             release: None,
         }
+    }
+
+    /// What `print` writes, in place of all that has been written.
+    pub(crate) fn text_of(&mut self, print: impl FnOnce(&mut Self)) -> &[u8] {
+        self.out.clear();
+        print(self);
+        &self.out
     }
 
     /// Runs `body` one level of recursion deeper.

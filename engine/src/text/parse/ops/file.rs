@@ -5,8 +5,7 @@ use crate::attributes::{Location, LocationKind, Resources};
 use crate::builtin::ModuleOp;
 use crate::context::Context;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Module, OpState, ROOT_ARENA};
-use crate::ops::OpKind;
+use crate::ir::{Arena, Block, Ir, Module, Op, ROOT_ARENA};
 
 /// The longest text that can be parsed.
 pub const MAX_TEXT_BYTES: usize = u32::MAX as usize - 1;
@@ -61,16 +60,28 @@ impl Module {
             return Err(Error::new(cx, file, "the text is larger than the limit of 4 GiB"));
         }
         let mut parser = OpParser::new(parser, Arena::new(ROOT_ARENA, 64), TOP_LEVEL_DIALECT);
-        let wrapper = parser.ir.create_detached(OpState::new(ModuleOp::def(), file));
-        let block = parser.ir.append_block(wrapper.region(&parser.ir, 0));
+        let (wrapper, block) = parser.ir.add_wrapper(file);
         let resources = parser.file(block);
         let release = parser.release.filter(|_| !options.upgrade);
         let resources = resources.map_err(|error| error.respelled(release))?;
 
-        let mut ir = { parser }.ir;
+        let module = Self::from_file({ parser }.ir, wrapper, resources, options);
+        let mut module = module.map_err(|error| error.respelled(release))?;
+        module.release = release;
+        Ok(module)
+    }
+
+    /// The module of a file whose ops have been read into `wrapper`.
+    pub(crate) fn from_file(
+        mut ir: Ir,
+        wrapper: Op,
+        resources: Resources,
+        options: &ParseOptions,
+    ) -> Result<Module> {
         if options.verify {
-            wrapper.verify(&ir).map_err(|error| error.respelled(release))?;
+            wrapper.verify(&ir)?;
         }
+        let block = wrapper.region(&ir, 0).entry(&ir).expect("the wrapper has a block");
         let only = block.first_op(&ir).filter(|&first| Some(first) == block.last_op(&ir));
         let root = match only {
             Some(op) if !options.implicit_module || op.is::<ModuleOp>(&ir) => {
@@ -83,12 +94,10 @@ impl Module {
                 let found = block.ops(&ir).count();
                 let message =
                     format!("source must contain a single top-level operation, found: {found}");
-                return Err(Error::new(cx, file, message));
+                return Err(Error::new(&ir, wrapper.location(&ir), message));
             }
         };
-        let mut module = Module::from_parts(ir, root, resources);
-        module.release = release;
-        Ok(module)
+        Ok(Module::from_parts(ir, root, resources))
     }
 }
 
