@@ -1,5 +1,7 @@
 //! Runs each file under `tests/files`. `BLESS=1 cargo test --test files` rewrites the `.out` files.
 
+#[path = "bytecode/samples.rs"]
+mod bytecode;
 mod cases;
 
 use std::collections::BTreeSet;
@@ -18,7 +20,11 @@ fn main() -> ExitCode {
         let check = if case.text.starts_with("// ROUNDTRIP") { round_trip } else { match_snapshot };
         Trial::test(case.name(), move || check(&case))
     });
-    let trials = trials.chain([Trial::test("every-op-is-tested", every_op_is_tested)]);
+    let trials = trials.chain([
+        Trial::test("every-op-is-tested", every_op_is_tested),
+        Trial::test("bytecode/round-trips", bytecode::round_trips),
+        Trial::test("bytecode/mutants", bytecode::mutants_never_panic),
+    ]);
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 

@@ -3,6 +3,8 @@
 //! These tests need `mlir-opt-22`, so they run only on request:
 //! `cargo test --test peers -- --ignored`.
 
+#[path = "bytecode/peers.rs"]
+mod bytecode;
 mod cases;
 
 use std::process::{Command, ExitCode};
@@ -12,9 +14,9 @@ use libtest_mimic::{Arguments, Failed, Trial};
 
 fn main() -> ExitCode {
     let differs = |case: &Case| case.text.lines().any(|line| line.starts_with("// DIFFERS: "));
-    let trials = Case::all().into_iter().filter(|case| !differs(case)).map(|case| {
-        Trial::test(case.name(), move || agrees_with_mlir(&case)).with_ignored_flag(true)
-    });
+    let cases = || Case::all().into_iter().filter(|case| !differs(case));
+    let trials = cases().map(|case| Trial::test(case.name(), move || agrees_with_mlir(&case)));
+    let trials = trials.chain(bytecode::trials(cases())).map(|it| it.with_ignored_flag(true));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 

@@ -83,6 +83,16 @@ fn phases(criterion: &mut Criterion) {
             bench.iter(|| module.write(&mut std::io::sink(), &options))
         });
 
+        let mut bytes = Vec::new();
+        module.write_bytecode(&mut bytes, &Default::default()).expect("the workload is valid");
+        group.bench_function("write-bytecode", |bench| {
+            bench.iter(|| module.write_bytecode(&mut std::io::sink(), &Default::default()))
+        });
+        let options = ParseOptions { verify: false, ..ParseOptions::default() };
+        group.bench_function("read-bytecode", |bench| {
+            bench.iter_with_large_drop(|| Module::from_bytecode(&cx, &bytes, &options))
+        });
+
         for pass in [&passes::CANONICALIZE, &passes::CSE] {
             bench_pass(&mut group, &cx, pass, &text);
         }

@@ -40,6 +40,13 @@ impl Case {
         self.path.strip_prefix(ROOT).unwrap().with_extension("").display().to_string()
     }
 
+    /// The parts of the file, if it has no errors and is there to show syntax or encodings.
+    pub fn samples(&self) -> impl Iterator<Item = &str> {
+        let is_sample =
+            self.text.starts_with("// ROUNDTRIP") || self.name().starts_with("bytecode");
+        self.text.split("// -----").filter(move |_| is_sample)
+    }
+
     /// The flags on the first line.
     pub fn flags(&self) -> Result<Vec<String>, Failed> {
         let header = self.text.lines().next().unwrap_or_default();

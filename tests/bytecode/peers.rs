@@ -1,0 +1,127 @@
+//! Bytecode against MLIR 22: each reads what the other writes, and ops have the same properties.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Seek, Write};
+use std::path::Path;
+use std::process::Command;
+
+use libtest_mimic::{Failed, Trial};
+use tessir::OpDef;
+use tessir::bytecode::VERSION;
+
+use crate::cases::{Case, compare, run};
+
+const INCLUDE: &str = "/usr/lib/llvm-22/include";
+
+/// The files that declare the ops of the dialects that Tessir has.
+const DECLARATIONS: &[&str] = &[
+    "IR/BuiltinOps.td",
+    "Dialect/Arith/IR/ArithOps.td",
+    "Dialect/ControlFlow/IR/ControlFlowOps.td",
+    "Dialect/Func/IR/FuncOps.td",
+    "Dialect/GPU/IR/GPUOps.td",
+    "Dialect/Index/IR/IndexOps.td",
+    "Dialect/Math/IR/MathOps.td",
+    "Dialect/MemRef/IR/MemRefOps.td",
+    "Dialect/SCF/IR/SCFOps.td",
+    "Dialect/SPIRV/IR/SPIRVOps.td",
+    "Dialect/UB/IR/UBOps.td",
+    "Dialect/Vector/IR/VectorOps.td",
+];
+
+pub fn trials(cases: impl Iterator<Item = Case>) -> impl Iterator<Item = Trial> {
+    let cases = cases.filter(|case| case.samples().next().is_some());
+    let trial =
+        |case: Case| Trial::test(format!("bytecode/of/{}", case.name()), move || agrees(&case));
+    cases.map(trial).chain([Trial::test("bytecode/properties", properties_are_mlirs)])
+}
+
+fn output(command: &mut Command) -> Result<Vec<u8>, Failed> {
+    let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    let complaint = || format!("{command:?} fails:\n{}", String::from_utf8_lossy(&output.stderr));
+    if output.status.success() { Ok(output.stdout) } else { Err(complaint().into()) }
+}
+
+fn mlir(flags: &[String], input: &[u8]) -> Result<Vec<u8>, Failed> {
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(input).and_then(|()| stdin.rewind())?;
+    output(Command::new("mlir-opt-22").args(flags).stdin(stdin))
+}
+
+/// The samples of bytecode are tried in every version. The others, which are many, take turns at
+/// the three ways to store properties.
+fn agrees(case: &Case) -> Result<(), Failed> {
+    let ours =
+        |flags: &[String], input: &[u8]| run(flags, Path::new("-"), input).map(|it| it.stdout);
+    let flags = |more: &str| -> Vec<String> {
+        ["--allow-unregistered-dialect"]
+            .into_iter()
+            .chain(more.split(' '))
+            .map(Into::into)
+            .collect()
+    };
+    let is_thorough = case.name().starts_with("bytecode");
+    // MLIR misreads some orders of uses, so those are compared only where it is known not to.
+    let detail = if is_thorough { "--mlir-print-value-users" } else { "--mlir-print-op-generic" };
+    let print = flags(&format!("--mlir-print-debuginfo {detail}"));
+    for (sample, turn) in case.samples().zip([VERSION, 5, 4].into_iter().cycle()) {
+        for version in (0..=VERSION).filter(|&version| is_thorough || version == turn) {
+            let write = flags(&format!("--emit-bytecode --emit-bytecode-version={version}"));
+            let theirs = mlir(&write, sample.as_bytes())?;
+            let expected = mlir(&print, &theirs)?;
+            compare(&format!("version {version}, read"), &expected, &ours(&print, &theirs)?)?;
+            // Reading first leaves out what MLIR loses in an older version.
+            let rewritten = mlir(&print, &ours(&write, &theirs)?)?;
+            compare(&format!("version {version}, written"), &expected, &rewritten)?;
+        }
+    }
+    Ok(())
+}
+
+/// The name of each property of an op, and whether it is optional.
+type Properties = BTreeSet<(String, bool)>;
+
+/// A file has no names for properties, so one that is missing or extra would shift the others.
+fn properties_are_mlirs() -> Result<(), Failed> {
+    let (cx, mut differences) = (tessir::context(), Vec::new());
+    for file in DECLARATIONS {
+        for (name, theirs) in mlir_properties(file)? {
+            if let Some(ours) = cx.op_def(&name).map(properties).filter(|ours| *ours != theirs) {
+                differences.push(format!("{name} has {ours:?}, and in MLIR {theirs:?}"));
+            }
+        }
+    }
+    if differences.is_empty() { Ok(()) } else { Err(differences.join("\n").into()) }
+}
+
+fn properties(def: &OpDef) -> Properties {
+    let is_optional =
+        |slot| def.attributes.get(slot).is_some_and(|it: &tessir::AttrSpec| !it.is_required);
+    (0..def.slot_count()).map(|slot| (def.slot_name(slot).into(), is_optional(slot))).collect()
+}
+
+/// The properties of each op in `file`, from the code that MLIR generates to read them.
+fn mlir_properties(file: &str) -> Result<BTreeMap<String, Properties>, Failed> {
+    let generate = |what| {
+        let (mut command, path) =
+            (Command::new("mlir-tblgen-22"), format!("{INCLUDE}/mlir/{file}"));
+        Ok::<_, Failed>(String::from_utf8(output(command.args([what, "-I", INCLUDE, &path]))?)?)
+    };
+    let between = |text: &str, start: &str, end: &str| {
+        Some(text.split_once(start)?.1.split_once(end)?.0.to_owned())
+    };
+    let (declarations, definitions) = (generate("--gen-op-decls")?, generate("--gen-op-defs")?);
+    let op = |(declaration, definition): (&str, &str)| {
+        let name = between(declaration.split_once("getOperationName() {")?.1, "\"", "\"")?;
+        let reader = between(definition, "::readProperties(", "\n}\n").unwrap_or_default();
+        let property = |line: &str| {
+            let name = line.split_once("prop.")?.1.trim_end_matches([')', ';']);
+            Some((name.to_owned(), line.contains("readOptionalAttribute")))
+        };
+        Some((name, reader.lines().filter_map(property).collect()))
+    };
+    // Both have a heading for each op, in the same order.
+    let ops = declarations.split(" declarations\n").zip(definitions.split(" definitions\n"));
+    let ops: BTreeMap<_, _> = ops.filter_map(op).collect();
+    if ops.is_empty() { Err(format!("found no ops in {file}").into()) } else { Ok(ops) }
+}
