@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::job::Failure;
+use crate::bytecode::{WriteOptions, is_bytecode};
 use crate::dialect::spirv::binary::words::MAGIC;
 use crate::dialect::spirv::binary::{DeserializeOptions, SerializeOptions, deserialize, serialize};
 use crate::text::{ParseOptions, PrintOptions};
@@ -16,6 +17,7 @@ const WORDS_PER_WRITE: usize = 16 << 10;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
     Text,
+    Bytecode,
     Spirv,
 }
 
@@ -24,11 +26,12 @@ pub(super) enum Writer {
     /// Stands for text that no one would read.
     Nothing,
     Text(PrintOptions),
+    Bytecode(WriteOptions),
     Spirv(SerializeOptions),
 }
 
 impl Format {
-    const ALL: &[Self] = &[Self::Text, Self::Spirv];
+    const ALL: &[Self] = &[Self::Text, Self::Bytecode, Self::Spirv];
 
     /// The format of a file that has these bytes, whatever its name.
     pub fn of(bytes: &[u8]) -> Self {
@@ -36,6 +39,7 @@ impl Format {
             Some(magic) if [MAGIC.to_le_bytes(), MAGIC.to_be_bytes()].contains(magic) => {
                 Self::Spirv
             }
+            _ if is_bytecode(bytes) => Self::Bytecode,
             _ => Self::Text,
         }
     }
@@ -50,6 +54,7 @@ impl Format {
     pub fn extension(self) -> &'static str {
         match self {
             Self::Text => "mlir",
+            Self::Bytecode => "mlirbc",
             Self::Spirv => "spv",
         }
     }
@@ -58,6 +63,7 @@ impl Format {
     pub fn read(self, cx: &Context, bytes: &[u8], options: &ParseOptions) -> Result<Module> {
         match self {
             Self::Text => Module::parse(cx, bytes, options),
+            Self::Bytecode => Module::from_bytecode(cx, bytes, options),
             Self::Spirv => read_spirv(cx, bytes, options),
         }
     }
@@ -68,6 +74,7 @@ impl Writer {
     pub fn format(&self) -> Format {
         match self {
             Self::Nothing | Self::Text(_) => Format::Text,
+            Self::Bytecode(_) => Format::Bytecode,
             Self::Spirv(_) => Format::Spirv,
         }
     }
@@ -77,6 +84,9 @@ impl Writer {
         match self {
             Self::Nothing => {}
             Self::Text(options) => module.write(out, options)?,
+            Self::Bytecode(options) => module
+                .write_bytecode(out, options)
+                .map_err(|error| error.downcast().map_or_else(Failure::Output, Failure::Input))?,
             Self::Spirv(options) => write_words(out, &spirv_words(module, options)?)?,
         }
         Ok(())

@@ -191,7 +191,8 @@ impl Job<'_> {
         meter: &mut Meter,
     ) -> io::Result<()> {
         let Input { name, text, .. } = input;
-        let Split { pieces, near_misses } = Split::new(&text, self.flags.split_marker());
+        let marker = self.flags.split_marker().filter(|_| Format::of(&text) != Format::Bytecode);
+        let Split { pieces, near_misses } = Split::new(&text, marker);
         for Position { line, column } in near_misses {
             let place = Place::File { file: name.clone(), line, column };
             reporter.warn(&place, "near miss with file split marker");

@@ -77,6 +77,31 @@ fn a_binary_is_not_written_to_a_terminal() {
 }
 
 #[test]
+fn bytecode_is_known_by_its_magic_number() {
+    let folder = Folder::with(SHADER.replace("@f", "@\"// -----\""));
+    let text = folder.run("in.mlir").output();
+    for flags in ["", "--emit-bytecode-version=0"] {
+        folder.run(&format!("in.mlir --emit-bytecode {flags} -o any")).output();
+        assert_eq!(folder.run("any --split-input-file").output(), text);
+    }
+    folder.run("in.mlir --no-implicit-module --emit-bytecode -o bare").output();
+    folder.translate("bare --no-implicit-module --serialize-spirv -o a.spv").output();
+    assert_eq!(folder.run("in.mlir --emit-bytecode --output-dir out").status, Some(0));
+    assert_eq!(folder.files("out"), ["in.mlirbc"]);
+
+    folder.write("cut", &fs::read(folder.path("any")).unwrap()[..4]);
+    assert!(folder.run("cut").errors().starts_with("cut:0:0: error: at byte 4: "));
+    assert_ne!(folder.run("in.mlir --emit-bytecode --emit-bytecode-version=7").status, Some(0));
+}
+
+#[test]
+fn what_a_version_of_bytecode_cannot_hold_is_a_located_error() {
+    let flags = "--allow-unregistered-dialect --emit-bytecode --emit-bytecode-version=4";
+    let errors = run(flags, r#""x.op"() <{a}> : () -> ()"#).errors();
+    assert!(errors.starts_with("<stdin>:1:1: error: 'x.op' op has properties"), "{errors}");
+}
+
+#[test]
 fn a_round_trip_leaves_the_output_as_it_is() {
     assert!(run("--verify-roundtrip", FOLDABLE).output().contains("arith.addi"));
 }

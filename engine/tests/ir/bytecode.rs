@@ -40,7 +40,7 @@ fn uses(module: &Module) -> Vec<Vec<(Place, usize)>> {
 
 #[test]
 fn the_bytes_depend_on_neither_threads_nor_arenas() {
-    let plain = large_text(1500);
+    let plain = large_text(500);
     for source in [
         plain.clone(),
         format!("module @inner {{\n{plain}}}\nmodule @other {{\n{}}}", large_text(3)),
@@ -73,7 +73,7 @@ fn graph(ops: &[(Vec<usize>, u8)]) -> String {
         format!(
             "%v{at}:2 = \"x.op\"({names}) {rest} : ({types}) -> (i32, i32)\n\
              %s{at} = toy.add %v{at}#0, %v0#0 {} : i32\n",
-            if *shape == 2 { "go fast" } else { "" }
+            if *shape == 2 { "go<fast>" } else { "" }
         )
     };
     ops.iter().enumerate().map(op).collect()

@@ -15,6 +15,7 @@ use super::flags::{JobFlags, PrintFlags};
 use super::format::{Format, Writer};
 use super::job::{Failure, Job, Task};
 use super::timing::{Layout, Stopwatch, TimingFlags};
+use crate::bytecode::{self, WriteOptions};
 use crate::dialect::spirv::binary::SerializeOptions;
 use crate::{Context, Error, PassManager, PassRegistry, Pipeline, Result};
 use dump::DumpFlags;
@@ -45,6 +46,13 @@ pub struct Opt {
 struct OptFlags {
     #[command(flatten)]
     job: JobFlags,
+    /// Write MLIR bytecode
+    #[arg(long, conflicts_with = "emit_spirv")]
+    emit_bytecode: bool,
+    /// Write this version of it instead of the newest
+    #[arg(long, value_name = "N", requires = "emit_bytecode", hide = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(bytecode::VERSION)))]
+    emit_bytecode_version: Option<u32>,
     /// Write the spirv.module as a SPIR-V binary
     #[arg(long)]
     emit_spirv: bool,
@@ -204,6 +212,9 @@ impl OptFlags {
     fn writer(&self) -> Writer {
         if self.emit_spirv {
             Writer::Spirv(SerializeOptions { validate: !self.no_validate, debug_info: false })
+        } else if self.emit_bytecode {
+            let version = self.emit_bytecode_version.unwrap_or(bytecode::VERSION);
+            Writer::Bytecode(WriteOptions { version })
         } else if self.job.check {
             Writer::Nothing
         } else {

@@ -13,7 +13,8 @@ pub(super) fn verify(module: &Module) -> Result<(), Failure> {
     };
     // Custom syntax leaves out some ops and arguments, and with them their locations.
     through(module, "the custom form", &text(false, false), &text(true, false))?;
-    through(module, "the generic form", &text(true, true), &text(true, true))
+    through(module, "the generic form", &text(true, true), &text(true, true))?;
+    through(module, "bytecode", &Writer::Bytecode(Default::default()), &text(true, true))
 }
 
 /// Compares what `witness` writes for `module` before and after a trip through `writer`.
