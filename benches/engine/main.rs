@@ -1,9 +1,6 @@
 //! The library's speed: its API, each phase of the main job, each pass, and SPIR-V binaries.
 //! Throughput is in ops.
 
-mod templates;
-mod workload;
-
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
@@ -16,11 +13,13 @@ use tessir::dialect::spirv::binary::{self, SerializeOptions};
 use tessir::dialect::{arith, func};
 use tessir::text::{ParseOptions, PrintOptions};
 use tessir::{Attr, Context, InsertPoint, Module, PassDef, PassManager, Type, passes};
+use tessir_workloads::{ARITH, CALLS, KERNELS, SPIRV, SPIRV_ABI};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const OPS: usize = 100_000;
+const SEED: u64 = 1;
 
 fn parse(cx: &Context, text: &str) -> Module {
     let options = ParseOptions { verify: false, ..ParseOptions::default() };
@@ -67,7 +66,7 @@ fn api(criterion: &mut Criterion) {
 }
 
 fn phases(criterion: &mut Criterion) {
-    let text = workload::module(OPS, 1);
+    let text = ARITH.generate(OPS, SEED);
     for (name, threading) in [("one-thread", false), ("all-threads", true)] {
         let mut cx = tessir::context();
         cx.options.threading = threading;
@@ -120,11 +119,17 @@ fn bench_pass(
 
 fn each_pass(criterion: &mut Criterion) {
     let cx = tessir::context();
-    let (arithmetic, calls, kernels) =
-        (workload::module(OPS, 1), templates::calls(OPS / 13), templates::kernels(OPS / 22));
+    let [arithmetic, calls, kernels, lowered] =
+        [&ARITH, &CALLS, &KERNELS, &SPIRV_ABI].map(|shape| shape.generate(OPS, SEED));
     for pass in passes::registry().iter() {
         let text = match pass.name {
-            name if name.contains("spirv") => &kernels,
+            "convert-arith-to-spirv" => &arithmetic,
+            "convert-gpu-to-spirv" | "lower-to-spirv" | "map-memref-spirv-storage-class" => {
+                &kernels
+            }
+            // The other conversions run as parts of those.
+            name if name.ends_with("-to-spirv") => continue,
+            name if name.contains("spirv") => &lowered,
             "inline"
             | "reconcile-unrealized-casts"
             | "sccp"
@@ -136,10 +141,9 @@ fn each_pass(criterion: &mut Criterion) {
     }
 }
 
-/// Leaves its binary in `target/tmp/library.spv`, to time other tools on.
 fn binaries(criterion: &mut Criterion) {
     let cx = tessir::context();
-    let module = parse(&cx, &templates::library(OPS / 20));
+    let module = parse(&cx, &SPIRV.generate(OPS, SEED));
     let write = |module: &Module, validate| {
         let options = SerializeOptions { validate, ..SerializeOptions::default() };
         binary::serialize(module, module.root(), &options).expect("the workload is valid")

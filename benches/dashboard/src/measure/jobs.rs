@@ -1,0 +1,172 @@
+//! The table of jobs.
+
+use std::path::PathBuf;
+
+use tessir_workloads::{
+    ARITH, ATTRIBUTES, CALLS, KERNELS, MANY_BLOCKS, ONE_FUNCTION, SPIRV, Shape, TINY_FUNCTIONS,
+};
+
+use super::check::Check;
+use super::tools::Tool;
+
+/// Something that Tessir and a peer both do, from file to file.
+#[derive(Clone)]
+pub struct Job {
+    pub name: String,
+    pub workload: Workload,
+    pub input: Format,
+    pub output: Format,
+    pub tessir: Invocation,
+    pub peer: Invocation,
+    pub check: Check,
+}
+
+#[derive(Clone)]
+pub enum Workload {
+    Generated(&'static Shape),
+    SmallFile,
+    SmallFiles,
+    /// A user's file, with the name that they gave it.
+    File(String, PathBuf),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Format {
+    Text,
+    Bytecode,
+    Spirv,
+}
+
+/// A command without its input and output.
+#[derive(Clone)]
+pub struct Invocation {
+    pub tool: Tool,
+    pub flags: Vec<String>,
+}
+
+impl Job {
+    /// What filters and failures call it.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.name, self.workload.name())
+    }
+}
+
+impl Workload {
+    pub fn name(&self) -> &str {
+        match self {
+            Workload::Generated(shape) => shape.name,
+            Workload::SmallFile => "small-file",
+            Workload::SmallFiles => "small-files",
+            Workload::File(name, _) => name,
+        }
+    }
+}
+
+impl Invocation {
+    pub fn new(tool: Tool, flags: &str) -> Self {
+        Self { tool, flags: flags.split_whitespace().map(String::from).collect() }
+    }
+}
+
+/// A job on each of several workloads. Unless it says otherwise, both `opt` tools take the same
+/// flags, and read and write text.
+struct Row {
+    job: Job,
+    workloads: Vec<Workload>,
+}
+
+fn row(name: &str, shapes: &[&'static Shape], flags: &str, check: Check) -> Row {
+    let job = Job {
+        name: name.into(),
+        workload: Workload::SmallFile,
+        input: Format::Text,
+        output: Format::Text,
+        tessir: Invocation::new(Tool::TessirOpt, flags),
+        peer: Invocation::new(Tool::MlirOpt, flags),
+        check,
+    };
+    Row { job, workloads: shapes.iter().copied().map(Workload::Generated).collect() }
+}
+
+/// The job of one pass, which must give MLIR's ops.
+fn pass(name: &str, shape: &'static Shape) -> Row {
+    row(name, &[shape], &format!("--{name}"), Check::SAME_OPS)
+}
+
+impl Row {
+    fn formats(mut self, input: Format, output: Format) -> Self {
+        (self.job.input, self.job.output) = (input, output);
+        self
+    }
+
+    fn translated(mut self) -> Self {
+        (self.job.tessir.tool, self.job.peer.tool) = (Tool::TessirTranslate, Tool::MlirTranslate);
+        self
+    }
+
+    fn against(mut self, tool: Tool, flags: &str) -> Self {
+        self.job.peer = Invocation::new(tool, flags);
+        self
+    }
+
+    fn on(self, workload: Workload) -> Self {
+        Self { workloads: vec![workload], ..self }
+    }
+
+    fn jobs(self) -> impl Iterator<Item = Job> {
+        self.workloads.into_iter().map(move |workload| Job { workload, ..self.job.clone() })
+    }
+}
+
+/// Nested, because MLIR runs only nested pipelines in parallel.
+const OPTIMIZE: &str = "--pass-pipeline=builtin.module(\
+    func.func(canonicalize,cse),spirv.module(spirv.func(canonicalize,cse)))";
+const MLIR_LOWER: &str = "--pass-pipeline=builtin.module(\
+    convert-gpu-to-spirv,spirv.module(spirv-lower-abi-attrs,canonicalize,cse,spirv-update-vce))";
+const SPIRV_OPT_OPTIMIZE: &str =
+    "--simplify-instructions --redundancy-elimination --eliminate-dead-code-aggressive";
+/// The ops that neither a lowering nor an optimizer may add or drop in these workloads.
+const EFFECTS: Check = Check::Counts(&["spirv.func", "spirv.EntryPoint", "spirv.Store"]);
+
+#[rustfmt::skip]
+pub fn all() -> Vec<Job> {
+    use Check::Text as SameText;
+    use Format::{Bytecode, Spirv, Text};
+    let code = [&SPIRV, &ARITH, &ONE_FUNCTION, &TINY_FUNCTIONS, &MANY_BLOCKS];
+    let every = [code.as_slice(), &[&ATTRIBUTES]].concat();
+    let rows = [
+        row("print", &every, "--allow-unregistered-dialect", SameText),
+        row("generic form", &[&ARITH], "--mlir-print-op-generic", SameText),
+        row("debug info", &[&ARITH], "--mlir-print-debuginfo", SameText),
+        row("canonicalize + cse", &code, OPTIMIZE, Check::SAME_OPS),
+        pass("convert-scf-to-cf", &ARITH),
+        pass("inline", &CALLS),
+        pass("loop-invariant-code-motion", &ARITH),
+        pass("reconcile-unrealized-casts", &CALLS),
+        pass("sccp", &CALLS),
+        pass("strip-debuginfo", &ARITH),
+        pass("symbol-dce", &CALLS),
+        pass("symbol-privatize", &CALLS),
+        row("SPIR-V out", &[&SPIRV], "--no-implicit-module --serialize-spirv", Check::SAME_OPS)
+            .formats(Text, Spirv).translated(),
+        row("SPIR-V in", &[&SPIRV], "--deserialize-spirv", Check::SAME_OPS)
+            .formats(Spirv, Text).translated(),
+        row("bytecode out", &[&ARITH], "--emit-bytecode", SameText).formats(Text, Bytecode),
+        row("bytecode in", &[&ARITH], "", SameText).formats(Bytecode, Text),
+        row("bytecode in and out", &[&SPIRV], "--emit-bytecode", SameText).formats(Bytecode, Bytecode),
+        row("lower to SPIR-V", &[&KERNELS], "--lower-to-spirv", EFFECTS).against(Tool::MlirOpt, MLIR_LOWER),
+        row("batch", &[], OPTIMIZE, Check::SAME_OPS).on(Workload::SmallFiles),
+        row("one small file", &[], OPTIMIZE, Check::SAME_OPS).on(Workload::SmallFile),
+        row("copy a binary", &[&SPIRV], "--emit-spirv", Check::SAME_OPS)
+            .formats(Spirv, Spirv).against(Tool::SpirvOpt, ""),
+        row("optimize a binary", &[&SPIRV], "--canonicalize --cse --emit-spirv", EFFECTS)
+            .formats(Spirv, Spirv).against(Tool::SpirvOpt, SPIRV_OPT_OPTIMIZE),
+    ];
+    rows.into_iter().flat_map(Row::jobs).collect()
+}
+
+/// The jobs that also run at several thread counts and sizes.
+pub fn swept() -> Vec<Job> {
+    let shapes = [&SPIRV, &ARITH, &ONE_FUNCTION];
+    row("canonicalize + cse", &shapes, OPTIMIZE, Check::SAME_OPS).jobs().collect()
+}
