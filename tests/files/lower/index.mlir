@@ -17,6 +17,8 @@ func.func @ops(%a: index, %b: index, %flag: i1, %word: i32) {
   %11 = index.constant -7
   %12 = index.bool.constant true
   %13 = ub.poison : vector<2xi16>
+  return
+^dead:
   ub.unreachable
 }
 }
