@@ -16,7 +16,7 @@ pub static CSE: PassDef = PassDef {
 };
 
 #[derive(Default)]
-struct Cse {
+pub(crate) struct Cse {
     /// The ops that dominate the current one, outermost first.
     known: ScopedTable<Known>,
     /// Where the ops of the current isolated op start in `known`.
@@ -50,7 +50,14 @@ struct Scope {
 
 impl Pass for Cse {
     fn run(&mut self, root: Op, ir: &mut Ir, cx: &mut PassContext<'_>) -> Result {
-        let skipped_parent = cx.skips_isolated().then_some(root);
+        self.eliminate(ir, root, cx.skips_isolated().then_some(root));
+        Ok(())
+    }
+}
+
+impl Cse {
+    /// Leaves alone the contents of the isolated ops that are directly in `skipped_parent`.
+    pub(crate) fn eliminate(&mut self, ir: &mut Ir, root: Op, skipped_parent: Option<Op>) {
         self.enter(ir, root);
         while let Some(task) = self.tasks.pop() {
             match task {
@@ -64,11 +71,8 @@ impl Pass for Cse {
                 }
             }
         }
-        Ok(())
     }
-}
 
-impl Cse {
     /// Schedules the regions of `op`.
     fn enter(&mut self, ir: &Ir, op: Op) {
         let (known, outer) = (self.known.len(), self.floor);

@@ -46,6 +46,7 @@ mod globals;
 pub mod gpu;
 pub mod index;
 mod integers;
+mod kernels;
 pub mod math;
 mod memory_spaces;
 pub mod memref;
@@ -61,6 +62,7 @@ pub use emit::Emit;
 pub use emulation::{Emulate, Sign};
 pub use environment::{Environment, Options};
 pub use globals::{Globals, Symbols};
+pub use kernels::{KernelOptions, LOWER_TO_SPIRV, lower_to_spirv};
 pub use memory_spaces::{MAP_MEMREF_SPIRV_STORAGE_CLASS, MemorySpaces};
 pub use one_to_one::{elementwise, extended_set};
 use tessir_engine::PassDef;
@@ -72,6 +74,7 @@ pub(crate) static PASSES: &[&PassDef] = &[
     &func::CONVERT_FUNC_TO_SPIRV,
     &gpu::CONVERT_GPU_TO_SPIRV,
     &index::CONVERT_INDEX_TO_SPIRV,
+    &LOWER_TO_SPIRV,
     &math::CONVERT_MATH_TO_SPIRV,
     &memref::CONVERT_MEMREF_TO_SPIRV,
     &MAP_MEMREF_SPIRV_STORAGE_CLASS,

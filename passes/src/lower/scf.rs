@@ -25,6 +25,7 @@ static LOWERING: Lowering = Lowering::partial(|_, patterns| {
     super::arith::populate(patterns);
     super::func::populate(patterns);
     super::index::populate(patterns);
+    super::memref::populate(patterns);
 });
 
 /// Adds the patterns for the `scf` dialect.

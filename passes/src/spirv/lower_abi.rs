@@ -38,10 +38,15 @@ struct Lowering {
 
 fn run(module: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
     let target = TargetEnv::lookup(module, ir);
+    let target = target.ok_or_else(|| module.error(ir, "missing SPIR-V target env attribute"))?;
+    lower_abi(ir, Module::wrap(module), target)
+}
+
+pub(crate) fn lower_abi(ir: &mut Ir, module: Module, target: TargetEnv) -> Result {
     let mut lowering = Lowering {
-        module: Module::wrap(module),
-        target: target.ok_or_else(|| module.error(ir, "missing SPIR-V target env attribute"))?,
-        symbols: SymbolTable::new(ir, module),
+        module,
+        target,
+        symbols: SymbolTable::new(ir, *module),
         layout: VulkanLayout::default(),
         references: HashMap::new(),
     };

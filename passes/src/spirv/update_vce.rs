@@ -3,8 +3,10 @@
 use hashbrown::HashSet;
 use tessir_dialect::spirv::attributes::VerCapExt;
 use tessir_dialect::spirv::availability::{self, Feature, FeatureSet, Requirement, TargetEnv};
-use tessir_dialect::spirv::{Capability, Extension, Version};
-use tessir_engine::{Enum, Ir, Op, Pass, PassContext, PassDef, Result};
+use tessir_dialect::spirv::{
+    Capability, EntryPoint, Extension, GlobalVariable, Module, StorageClass, Version,
+};
+use tessir_engine::{Attr, Enum, Ir, Op, OpView, Pass, PassContext, PassDef, Result};
 
 /// Sets each `spirv.module`'s `requires` to the least of its `spirv.target_env` that it needs.
 pub static SPIRV_UPDATE_VCE: PassDef = PassDef {
@@ -23,9 +25,33 @@ impl Pass for UpdateVce {
     fn run(&mut self, module: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
         let target = TargetEnv::lookup(module, ir)
             .ok_or_else(|| module.bare_error(ir, "missing 'spirv.target_env' attribute"))?;
-        let vce = deduce(module, ir, target)?.to_attr(ir);
-        ir.set_attr(module, "vce_triple", vce);
-        Ok(())
+        update_vce(ir, Module::wrap(module), target)
+    }
+}
+
+pub(crate) fn update_vce(ir: &mut Ir, module: Module, target: TargetEnv) -> Result {
+    let vce = deduce(*module, ir, target)?;
+    if vce.version < Version::V1_4 && target.version() >= Version::V1_4 {
+        list_only_inputs_and_outputs(ir, module);
+    }
+    let vce = vce.to_attr(ir);
+    ir.set_attr(module, "vce_triple", vce);
+    Ok(())
+}
+
+/// Before version 1.4, an entry point must not list any other variable.
+fn list_only_inputs_and_outputs(ir: &mut Ir, module: Module) {
+    let ops = || module.body(ir).ops(ir);
+    let is_unlisted = |it: &GlobalVariable| {
+        !matches!(it.pointer_type(ir).storage_class(), StorageClass::Input | StorageClass::Output)
+    };
+    let unlisted = ops().filter_map(|op| op.cast(ir)).filter(is_unlisted);
+    let unlisted: HashSet<Attr> =
+        unlisted.map(|it| Attr::symbol_ref(ir, it.sym_name(ir))).collect();
+    for entry_point in ops().filter_map(|op| op.cast(ir)).collect::<Vec<EntryPoint>>() {
+        let mut variables = entry_point.variables(ir).to_vec();
+        variables.retain(|variable| !unlisted.contains(variable));
+        entry_point.set_variables(ir, &variables);
     }
 }
 

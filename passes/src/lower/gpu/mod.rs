@@ -15,6 +15,7 @@ use tessir_engine::{Ir, Op, PassContext, PassDef};
 
 use super::{Lowering, Options, Patterns};
 
+pub(super) use module::{copies_of, modules_in};
 pub use module::{lower_modules, target_of};
 
 /// Adds a `spirv.module` for each `gpu.module`, and fails unless all that is in it can be lowered.
@@ -30,7 +31,7 @@ pub static CONVERT_GPU_TO_SPIRV: PassDef = PassDef {
     })
 };
 
-static LOWERING: Lowering = Lowering::full(|_, patterns| {
+pub(super) static LOWERING: Lowering = Lowering::full(|_, patterns| {
     populate(patterns);
     super::memref::populate(patterns);
     super::arith::populate(patterns);

@@ -81,11 +81,7 @@ pub(super) fn lower_module(op: gpu::Module, rw: &mut Lowerer<'_>) -> Outcome {
 /// become stubs.
 pub(super) fn lower_copies(ir: &mut Ir, root: Op, lowering: &Lowering, options: Options) -> Result {
     let originals = modules_in(root, ir);
-    let scratch = root.region(ir, 0).entry(ir).expect("a module has a block");
-    let copies = copy_modules(ir, &originals, scratch);
-    for (&copy, &original) in copies.iter().zip(&originals) {
-        ir.move_op(copy, InsertPoint::Before(original));
-    }
+    let copies = copies_of(ir, root, &originals);
     lower_modules(ir, &copies, lowering, Environment { target: TargetEnv::default(), options })?;
     for (&copy, &original) in copies.iter().zip(&originals) {
         if spirv::Module::wrap(copy).memory_model(ir) == MemoryModel::OpenCL {
@@ -98,12 +94,21 @@ pub(super) fn lower_copies(ir: &mut Ir, root: Op, lowering: &Lowering, options: 
     Ok(())
 }
 
+/// Puts a copy before each of the `originals`, which are in `root`.
+pub fn copies_of(ir: &mut Ir, root: Op, originals: &[Op]) -> Vec<Op> {
+    let copies = copy_modules(ir, originals, body_of(root, ir));
+    for (&copy, &original) in copies.iter().zip(originals) {
+        ir.move_op(copy, InsertPoint::Before(original));
+    }
+    copies
+}
+
 fn body_of(module: Op, ir: &Ir) -> Block {
     module.region(ir, 0).entry(ir).expect("a module has a block")
 }
 
 /// The `gpu.module`s in `root` and in the modules nested in it.
-fn modules_in(root: Op, ir: &Ir) -> Vec<Op> {
+pub fn modules_in(root: Op, ir: &Ir) -> Vec<Op> {
     let (mut modules, mut walk) = (Vec::new(), root.walk(ir));
     while let Some(op) = walk.next() {
         let is_wanted = op.is::<gpu::Module>(ir);
