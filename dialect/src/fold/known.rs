@@ -11,56 +11,68 @@ pub(crate) trait Known {
     fn lookup(&self, value: Value) -> Option<(Attr, &Context)>;
 
     /// The integer that `value`, or each of its elements, is.
-    #[inline]
+    #[inline(always)]
     fn int(&self, value: Value) -> Option<Int> {
         let (attr, cx) = self.lookup(value)?;
-        attr.as_integer(cx).or_else(|| attr.as_dense(cx)?.splat_value()?.as_integer(cx))
+        int_element(cx, attr)
     }
 
     /// The float that `value`, or each of its elements, is.
-    #[inline]
+    #[inline(always)]
     fn float(&self, value: Value) -> Option<Float> {
         let (attr, cx) = self.lookup(value)?;
-        attr.as_float(cx).or_else(|| attr.as_dense(cx)?.splat_value()?.as_float(cx))
+        float_element(cx, attr)
     }
 
     /// The integer that `value` is, if it is no vector or tensor.
-    #[inline]
+    #[inline(always)]
     fn scalar_int(&self, value: Value) -> Option<Int> {
         let (attr, cx) = self.lookup(value)?;
         attr.as_integer(cx)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_zero(&self, value: Value) -> bool {
         self.int(value).is_some_and(|it| it.is_zero())
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_one(&self, value: Value) -> bool {
         self.int(value).is_some_and(|it| it.is_one())
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_all_ones(&self, value: Value) -> bool {
         self.int(value).is_some_and(|it| it.is_all_ones())
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_poison(&self, value: Value) -> bool {
         self.lookup(value).is_some_and(|(attr, cx)| ub::is_poison(cx, attr))
     }
 }
 
+// Most values are not constants. Only finding that out is inlined into each fold.
+
+#[inline(never)]
+fn int_element(cx: &Context, attr: Attr) -> Option<Int> {
+    attr.as_integer(cx).or_else(|| attr.as_dense(cx)?.splat_value()?.as_integer(cx))
+}
+
+#[inline(never)]
+fn float_element(cx: &Context, attr: Attr) -> Option<Float> {
+    attr.as_float(cx).or_else(|| attr.as_dense(cx)?.splat_value()?.as_float(cx))
+}
+
 impl Known for Ir {
-    #[inline]
+    #[inline(always)]
     fn lookup(&self, value: Value) -> Option<(Attr, &Context)> {
         Some((value.constant(self)?, self))
     }
 }
 
 impl Known for Folder<'_> {
-    #[inline]
+    #[inline(always)]
     fn lookup(&self, value: Value) -> Option<(Attr, &Context)> {
         Some((self.constant(value)?, self))
     }

@@ -1,11 +1,14 @@
 //! Symbols: ops that other ops refer to by name.
 
+use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Arc, Mutex};
 
 use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use crate::attributes::{Attr, AttrKind, Element};
-use crate::context::{Contents, Context};
+use crate::context::{Contents, Context, Id};
+use crate::interfaces::Header;
 use crate::ir::{Ir, Op};
 use crate::ops::Flags;
 
@@ -45,12 +48,12 @@ impl Op {
     /// The name of the symbol that the op defines, as a string attribute.
     #[inline]
     pub fn symbol_name(self, ir: &Ir) -> Option<Attr> {
-        self.attr(ir, SymbolTable::NAME).filter(|name| name.as_bytes(ir).is_some())
+        self.header_attr(ir, Header::Name).filter(|name| name.as_bytes(ir).is_some())
     }
 
     /// The visibility of the symbol that the op defines.
     pub fn visibility(self, ir: &Ir) -> Visibility {
-        let keyword = self.attr(ir, Visibility::ATTRIBUTE).and_then(|attr| attr.as_bytes(ir));
+        let keyword = self.header_attr(ir, Header::Visibility).and_then(|attr| attr.as_bytes(ir));
         keyword.and_then(Visibility::from_keyword).unwrap_or(Visibility::Public)
     }
 
@@ -109,13 +112,36 @@ fn visit_nested_refs(cx: &Context, attr: Attr, visit: &mut dyn FnMut(Attr)) {
 /// [`insert`](Self::insert) and [`remove`](Self::remove).
 #[derive(Default)]
 pub struct SymbolTable {
-    symbols: HashMap<Attr, Op>,
+    symbols: HashMap<Attr, Op, BuildHasherDefault<ByIndex>>,
     /// The first symbol whose name was taken, and the symbol that had it.
     clash: Option<(Op, Op)>,
     /// The tables of the symbols that nested references have gone through.
     nested: Mutex<HashMap<Op, Arc<SymbolTable>>>,
     /// The last suffix that made a name unique.
     suffix: u32,
+}
+
+/// Hashes an attribute so that names that were made one after another get neighbouring buckets,
+/// which lets a large table be filled in order.
+#[derive(Default)]
+struct ByIndex(u64);
+
+impl Hasher for ByIndex {
+    #[inline]
+    fn write_u32(&mut self, bits: u32) {
+        let index = Id::from_bits(bits).map_or(0, Id::index) as u64;
+        let scattered = |part: u64| part.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.0 = scattered(index) >> 57 << 57 | (scattered(index >> 4) >> 32) + index % 16;
+    }
+
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("an attribute is hashed as its 32 bits")
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 impl SymbolTable {
@@ -128,7 +154,10 @@ impl SymbolTable {
         let named = ir.par_map(ops.chunks(4096).collect(), |ops| {
             ops.iter().filter_map(|&op| Some((op.symbol_name(ir)?, op))).collect::<Vec<_>>()
         });
-        let mut table = Self { symbols: HashMap::with_capacity(ops.len()), ..Self::default() };
+        let mut table = Self {
+            symbols: HashMap::with_capacity_and_hasher(ops.len(), Default::default()),
+            ..Self::default()
+        };
         for (name, op) in named.into_iter().flatten() {
             if let Err(taken) = table.symbols.try_insert(name, op) {
                 table.clash.get_or_insert((op, *taken.entry.get()));
@@ -149,6 +178,15 @@ impl SymbolTable {
         nested.iter().try_fold(self.get(root)?, |outer, &name| {
             outer.has(ir, Flags::SYMBOL_TABLE).then(|| self.nested_table(ir, outer).get(name))?
         })
+    }
+
+    /// Brings the headers of the symbols that `users` name first into the cache. In loops as short
+    /// as these the processor waits for many of them at once.
+    pub(crate) fn prefetch_targets(&self, ir: &Ir, users: &[Op]) {
+        let name = |user: &Op| user.stored_attr(ir, 0)?.as_flat_symbol_ref(ir);
+        let names: SmallVec<[Attr; 64]> = users.iter().filter_map(name).collect();
+        let targets: SmallVec<[Op; 64]> = names.iter().filter_map(|&it| self.get(it)).collect();
+        targets.iter().for_each(|target| _ = std::hint::black_box(target.stored_attr(ir, 1)));
     }
 
     fn nested_table(&self, ir: &Ir, op: Op) -> Arc<SymbolTable> {

@@ -9,8 +9,22 @@ use crate::context::Context;
 use crate::number::{Float, Int};
 use crate::types::Type;
 
+#[inline(always)]
 fn integer_width(cx: &Context, ty: Type) -> u32 {
+    match ty {
+        Type::I32 => 32,
+        Type::I64 | Type::INDEX => 64,
+        _ => any_integer_width(cx, ty),
+    }
+}
+
+fn any_integer_width(cx: &Context, ty: Type) -> u32 {
     ty.width(cx).expect("an integer attribute has an integer or index type")
+}
+
+#[cold]
+fn wide_integer(cx: &Context, ty: Type, words: &[u64]) -> Int {
+    Int::from_words(integer_width(cx, ty), words)
 }
 
 impl Attr {
@@ -48,13 +62,11 @@ impl Attr {
     }
 
     /// The value of an integer attribute.
-    #[inline]
+    #[inline(always)]
     pub fn as_integer(self, cx: &Context) -> Option<Int> {
         match *self.kind(cx) {
             AttrKind::Integer(ty, Bits::Word(word)) => Some(Int::new(integer_width(cx, ty), word)),
-            AttrKind::Integer(ty, Bits::Words(words)) => {
-                Some(Int::from_words(integer_width(cx, ty), words))
-            }
+            AttrKind::Integer(ty, Bits::Words(words)) => Some(wide_integer(cx, ty, words)),
             _ => None,
         }
     }

@@ -45,6 +45,14 @@ struct TypeEntry<'a> {
 struct AttrEntry<'a> {
     kind: AttrKind<'a>,
     contents: Contents,
+    /// The bits of the flat reference to the symbol with this name, or 0. That needs no lookup.
+    reference: AtomicU32,
+}
+
+impl<'a> AttrEntry<'a> {
+    fn new(kind: AttrKind<'a>, contents: Contents) -> Self {
+        Self { kind, contents, reference: AtomicU32::new(0) }
+    }
 }
 
 struct Tables<'a> {
@@ -77,7 +85,7 @@ impl Default for Storage {
                 (Id::universal(index), hasher.hash_one(kind), entry)
             });
             let attrs = AttrKind::universal().enumerate().map(|(index, kind)| {
-                let entry = AttrEntry { kind, contents: kind.own_contents() };
+                let entry = AttrEntry::new(kind, kind.own_contents());
                 (Id::universal(index), hasher.hash_one(kind), entry)
             });
             Tables {
@@ -116,14 +124,20 @@ impl Storage {
             }),
             attrs: Uniquer::new(herd, &stamp, old_attrs, |bump| {
                 let copy = |&attr: &Attr| {
-                    let AttrEntry { kind, contents } = *self.attr_entry(attr);
-                    (attr.0, self.hash(&kind), AttrEntry { kind: kind.copy_into(bump), contents })
+                    let AttrEntry { kind, contents, .. } = *self.attr_entry(attr);
+                    (attr.0, self.hash(&kind), AttrEntry::new(kind.copy_into(bump), contents))
                 };
                 survivors.attrs.iter().map(copy).collect()
             }),
         });
         let contents = AtomicU8::new(self.contents().0);
-        Self { tables, hasher: self.hasher.clone(), contents, stamp }
+        let kept = Self { tables, hasher: self.hasher.clone(), contents, stamp };
+        for &attr in &survivors.attrs {
+            if let AttrKind::SymbolRef { root, nested: [] } = *kept.attr_kind(attr) {
+                kept.attr_entry(root).reference.store(attr.0.bits(), Ordering::Release);
+            }
+        }
+        kept
     }
 
     pub(super) fn footprint(&self) -> Footprint {
@@ -172,7 +186,30 @@ impl Storage {
         }))
     }
 
+    #[inline]
     pub fn intern_attr(&self, kind: AttrKind<'_>) -> Attr {
+        match kind {
+            AttrKind::SymbolRef { root, nested: [] } => self.flat_reference(root),
+            _ => self.look_up_attr(kind),
+        }
+    }
+
+    fn flat_reference(&self, root: Attr) -> Attr {
+        let AttrEntry { reference, contents, .. } = self.attr_entry(root);
+        Attr(Id::from_bits(reference.load(Ordering::Acquire)).unwrap_or_else(|| {
+            let kind = || AttrKind::SymbolRef { root, nested: &[] };
+            let contents = self.record(kind().own_contents().with(*contents));
+            let new = self
+                .tables
+                .with_dependent(|_, it| it.attrs.store(AttrEntry::new(kind(), contents)));
+            // If another thread was quicker, nothing will ever refer to the new entry.
+            let earlier =
+                reference.compare_exchange(0, new.bits(), Ordering::AcqRel, Ordering::Acquire);
+            earlier.err().and_then(Id::from_bits).unwrap_or(new)
+        }))
+    }
+
+    fn look_up_attr(&self, kind: AttrKind<'_>) -> Attr {
         Attr(self.tables.with_dependent(|_, tables| {
             tables.attrs.intern(
                 self.hash(&kind),
@@ -184,7 +221,7 @@ impl Storage {
                     if !matches!(kind, AttrKind::Location(_)) {
                         self.record(contents);
                     }
-                    AttrEntry { kind: kind.copy_into(bump), contents }
+                    AttrEntry::new(kind.copy_into(bump), contents)
                 },
             )
         }))

@@ -41,6 +41,13 @@ impl Id {
         (self.0.get() >> STAMP_BITS) as usize
     }
 
+    /// Whether the id is valid in every context.
+    #[inline]
+    pub const fn is_universal(self) -> bool {
+        self.stamp() == Self::UNIVERSAL
+    }
+
+    #[inline]
     const fn stamp(self) -> u32 {
         self.0.get() & Self::UNIVERSAL
     }
@@ -195,7 +202,7 @@ impl<'a, T> Uniquer<'a, T> {
 
     /// The number of values.
     pub fn len(&self) -> usize {
-        self.shards.iter().map(|shard| shard.lock().len()).sum()
+        self.first.iter().filter_map(OnceLock::get).count() + self.rest.count()
     }
 
     /// About how much memory the table and its payloads take.
@@ -239,7 +246,8 @@ impl<'a, T> Uniquer<'a, T> {
         self.shards[(hash >> 32) as usize % SHARDS].lock()
     }
 
-    fn store(&self, value: T) -> Id {
+    /// Gives an id to a value that [`intern`](Self::intern) will never be asked for.
+    pub fn store(&self, value: T) -> Id {
         let Some(index) = self.take_gap() else {
             let id_at = |position| Id::new(self.first.len() + position, self.stamp);
             return id_at(self.rest.push_with(|position| (id_at(position), value)));

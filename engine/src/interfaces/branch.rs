@@ -61,11 +61,16 @@ impl Branch {
     #[inline]
     pub fn edges<'a>(&self, op: Op, ir: &'a Ir) -> impl Iterator<Item = (Block, ValueRange<'a>)> {
         let mut all = match self.forwarding {
-            Forwarding::Many { get_all, .. } => get_all(op, ir).into_iter(),
-            _ => Default::default(),
+            Forwarding::Many { get_all, .. } => Some(get_all(op, ir).into_iter()),
+            _ => None,
         };
         op.successors(ir).enumerate().map(move |(position, successor)| {
-            (successor, all.next().unwrap_or_else(|| self.operands(op, ir, position)))
+            (
+                successor,
+                all.as_mut()
+                    .and_then(Iterator::next)
+                    .unwrap_or_else(|| self.operands(op, ir, position)),
+            )
         })
     }
 

@@ -29,4 +29,8 @@ impl CallLike {
     };
 }
 
-impl Interface for CallLike {}
+impl Interface for CallLike {
+    fn has_checks(&self) -> bool {
+        false
+    }
+}

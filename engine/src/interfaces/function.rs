@@ -21,7 +21,7 @@ crate::__view!([] FunctionLike, |def| def.has(Flags::FUNCTION), |op| Self(op));
 
 /// An attribute that a function's header spells.
 #[derive(Clone, Copy)]
-pub(super) enum Header {
+pub(crate) enum Header {
     Name,
     Visibility,
     Type,
@@ -46,6 +46,17 @@ impl Header {
     }
 }
 
+impl Op {
+    /// An attribute of a function or another symbol, found without comparing names.
+    #[inline(always)]
+    pub(crate) fn header_attr(self, ir: &Ir, which: Header) -> Option<Attr> {
+        match which.slot(self.def(ir)) {
+            Some(slot) => self.stored_attr(ir, slot),
+            None => self.dictionary(ir)?.entry(ir, which.name()),
+        }
+    }
+}
+
 /// What `arg_attrs` or `res_attrs` is for these dictionaries: nothing, if all are empty.
 pub(super) fn attrs_array(cx: &Context, dictionaries: &[Attr]) -> Option<Attr> {
     let has_entries = dictionaries.iter().any(|&it| it != Attr::EMPTY_DICTIONARY);
@@ -61,18 +72,12 @@ impl FunctionLike {
         Header::NAMES.map(|name| def.attr_slot(name.as_bytes()))
     }
 
-    #[inline]
-    pub(super) fn header(self, ir: &Ir, which: Header) -> Option<Attr> {
-        match which.slot(self.def(ir)) {
-            Some(slot) => self.stored_attr(ir, slot),
-            None => self.dictionary(ir)?.entry(ir, which.name()),
-        }
-    }
-
     /// The function's type.
     #[inline]
     pub fn function_type(self, ir: &Ir) -> Type {
-        self.header(ir, Header::Type).and_then(|it| it.as_type(ir)).expect("a function has a type")
+        self.header_attr(ir, Header::Type)
+            .and_then(|it| it.as_type(ir))
+            .expect("a function has a type")
     }
 
     /// The types of the arguments and of the results.
@@ -128,7 +133,7 @@ impl FunctionLike {
     /// A dictionary for each argument or result, or none at all.
     #[inline]
     pub(super) fn dictionaries(self, ir: &Ir, which: Header) -> &[Attr] {
-        self.header(ir, which).and_then(|it| it.as_array(ir)).unwrap_or_default()
+        self.header_attr(ir, which).and_then(|it| it.as_array(ir)).unwrap_or_default()
     }
 }
 
@@ -251,14 +256,14 @@ fn erase_positions<A: smallvec::Array>(items: &mut SmallVec<A>, erased: impl Fn(
 impl FunctionLike {
     /// What [`Trait::Function`](crate::Trait::Function) requires, besides being a symbol.
     pub(crate) fn check(self, ir: &Ir) -> Result {
-        let ty = self.header(ir, Header::Type).and_then(|it| it.as_type(ir)?.as_function(ir));
+        let ty = self.header_attr(ir, Header::Type).and_then(|it| it.as_type(ir)?.as_function(ir));
         let Some((arguments, results)) = ty else {
             return Err(self.error(ir, "requires 'function_type' attribute of function type"));
         };
-        if self.header(ir, Header::ArgumentAttrs).is_some() {
+        if self.header_attr(ir, Header::ArgumentAttrs).is_some() {
             self.check_attrs(ir, Header::ArgumentAttrs, arguments.len())?;
         }
-        if self.header(ir, Header::ResultAttrs).is_some() {
+        if self.header_attr(ir, Header::ResultAttrs).is_some() {
             self.check_attrs(ir, Header::ResultAttrs, results.len())?;
         }
         if self.has(ir, Flags::EXTRA_BODY_ARGUMENTS) {

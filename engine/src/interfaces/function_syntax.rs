@@ -172,7 +172,8 @@ impl FunctionLike {
     /// Writes what [`parse`](Self::parse) reads. It is a `print` hook.
     pub fn print(self, p: &mut OpPrinter<'_>) {
         let (ir, def) = (p.ir(), self.def(p.ir()));
-        if let Some(visibility) = self.header(ir, Header::Visibility).and_then(|it| it.as_bytes(ir))
+        if let Some(visibility) =
+            self.header_attr(ir, Header::Visibility).and_then(|it| it.as_bytes(ir))
         {
             p.write(" ");
             p.write(visibility);
@@ -194,7 +195,7 @@ impl FunctionLike {
         let ir = p.ir();
         p.write(" ");
         p.symbol_name(
-            self.header(ir, Header::Name).and_then(|it| it.as_bytes(ir)).unwrap_or_default(),
+            self.header_attr(ir, Header::Name).and_then(|it| it.as_bytes(ir)).unwrap_or_default(),
         );
     }
 

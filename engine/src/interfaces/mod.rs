@@ -11,7 +11,7 @@ mod speculation;
 pub use branch::{Branch, Forwarding};
 pub use call::{CallLike, Callee};
 pub use function::FunctionLike;
-pub(crate) use function::HeaderSlots;
+pub(crate) use function::{Header, HeaderSlots};
 pub use function_syntax::Signature;
 pub use inlining::Inlining;
 pub use region_branch::{Loop, RegionBranch, RegionEdge, RegionEdges};

@@ -55,6 +55,17 @@ impl Arena {
         self.stubs > 0
     }
 
+    /// Starts loading the nodes some way after this one, which a walk will probably reach. In a
+    /// function too large for the cache, each step would otherwise wait for memory.
+    #[inline(always)]
+    pub(crate) fn prefetch_after(&self, node: u32) {
+        const AHEAD: u32 = 48;
+        self.nodes.prefetch(node + AHEAD);
+        self.nodes.prefetch(node + AHEAD + 1);
+        self.nodes.prefetch(node + AHEAD + 2);
+        self.operands.prefetch(self.nodes[node].operands.start + AHEAD);
+    }
+
     /// The index of an entity that an op of this arena is about to refer to.
     #[inline(always)]
     #[track_caller]
@@ -138,37 +149,29 @@ impl Arena {
     #[track_caller]
     pub(super) fn add_op(&mut self, state: &OpState) -> u32 {
         state.operands.iter().for_each(|&operand| _ = self.local(operand));
-        let operands = state.operands.iter().map(|operand| operand.0.index());
-        self.add_op_like(state, state.location, operands, &state.successors)
-    }
-
-    /// Like [`add_op`](Self::add_op), with another location, and other operands and successors.
-    #[inline(always)]
-    #[track_caller]
-    pub(crate) fn add_op_like(
-        &mut self,
-        state: &OpState,
-        location: Location,
-        operands: impl ExactSizeIterator<Item = u32>,
-        successors: &[Block],
-    ) -> u32 {
-        let (ty, attr) = (state.result_types.first().copied(), state.declared_attr(0));
-        let op = self.add_node(Node { def: state.def, location, ty, attr, ..Node::default() });
-        self.nodes[op].operands = self.operands.connect(&mut self.nodes, op, operands);
-        let is_plain = state.result_types.len() <= 1
-            && state.attrs.len() <= 1
-            && state.dictionary.is_none()
-            && successors.is_empty()
-            && state.regions.is_empty();
-        if !is_plain {
-            self.add_extras(op, state, successors);
+        let op = self.add_plain_op(state.node(), state.operands.iter().map(|it| it.0.index()));
+        if state.has_extras() {
+            self.add_extras(op, state, &state.successors);
         }
         op
     }
 
+    /// Makes an op that is in no block, from its node and the indices of its operands.
+    #[inline(always)]
+    pub(crate) fn add_plain_op(
+        &mut self,
+        node: Node,
+        operands: impl ExactSizeIterator<Item = u32>,
+    ) -> u32 {
+        let op = self.add_node(node);
+        self.nodes[op].operands = self.operands.connect(&mut self.nodes, op, operands);
+        op
+    }
+
+    /// Gives a new op the parts of `state` that its node has no room for, with these successors.
     #[inline(never)]
     #[track_caller]
-    fn add_extras(&mut self, op: u32, state: &OpState, successors: &[Block]) {
+    pub(crate) fn add_extras(&mut self, op: u32, state: &OpState, successors: &[Block]) {
         let attrs = self.attrs.add(state.attrs.get(1..).unwrap_or_default());
         let extras = Extras { attrs, dictionary: state.dictionary, ..Extras::default() };
         self.nodes[op].extras = self.extras.add(&[extras]).start;

@@ -28,13 +28,14 @@ impl Block {
     }
 
     /// The block's first op.
-    #[inline]
+    #[inline(always)]
     pub fn first_op(self, ir: &Ir) -> Option<Op> {
-        self.ops(ir).next()
+        let (arena, index) = ir.locate(self);
+        arena.op_at(arena.blocks[index].ops.first)
     }
 
     /// The block's last op.
-    #[inline]
+    #[inline(always)]
     pub fn last_op(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
         arena.op_at(arena.blocks[index].ops.last)
@@ -49,7 +50,9 @@ impl Block {
     /// The blocks that this one can branch to.
     #[inline]
     pub fn successors(self, ir: &Ir) -> impl DoubleEndedIterator<Item = Block> + Clone {
-        self.last_op(ir).into_iter().flat_map(|op| op.successors(ir))
+        let (arena, index) = ir.locate(self);
+        let edges = &arena.successors[arena.extras_of(arena.blocks[index].ops.last).successors];
+        edges.iter().map(|edge| arena.block(edge.target))
     }
 
     /// Each place where the block is a successor, newest first.
@@ -76,7 +79,7 @@ impl Block {
     }
 
     /// The region that the block is in.
-    #[inline]
+    #[inline(always)]
     pub fn parent(self, ir: &Ir) -> Option<Region> {
         let (arena, index) = ir.locate(self);
         let region = arena.blocks[index].links.parent;
@@ -90,20 +93,20 @@ impl Block {
     }
 
     /// Whether the block is the first of its region.
-    #[inline]
+    #[inline(always)]
     pub fn is_entry(self, ir: &Ir) -> bool {
         self.previous(ir).is_none()
     }
 
     /// The next block in the region.
-    #[inline]
+    #[inline(always)]
     pub fn next(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.blocks[index].links.next)
     }
 
     /// The previous block in the region.
-    #[inline]
+    #[inline(always)]
     pub fn previous(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.blocks[index].links.previous)
@@ -114,18 +117,25 @@ impl Region {
     /// The region's blocks, in order.
     #[inline]
     pub fn blocks(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone {
-        std::iter::successors(self.entry(ir), |block| block.next(ir))
+        let (arena, index) = ir.locate(self);
+        let mut next = arena.regions[index].blocks.first;
+        std::iter::from_fn(move || {
+            let block = arena.block_at(next)?;
+            arena.prefetch_after(arena.blocks[next].ops.last);
+            next = arena.blocks[next].links.next;
+            Some(block)
+        })
     }
 
     /// The region's first block.
-    #[inline]
+    #[inline(always)]
     pub fn entry(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.regions[index].blocks.first)
     }
 
     /// The region's last block.
-    #[inline]
+    #[inline(always)]
     pub fn last_block(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.regions[index].blocks.last)
@@ -156,7 +166,7 @@ impl Region {
     }
 
     /// The op that the region belongs to.
-    #[inline]
+    #[inline(always)]
     pub fn parent(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
         arena.op_at(arena.regions[index].parent)

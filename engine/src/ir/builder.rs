@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use super::layout::Gap;
-use super::{Arena, Block, InsertPoint, Ir, MAX_ARENAS, Op, Region, Value, Values};
+use super::{Arena, Block, InsertPoint, Ir, MAX_ARENAS, Node, Op, Region, Value, Values};
 use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
 use crate::context::Context;
 use crate::ops::{Arity, Flags, OpDef, OpKind, Unregistered};
@@ -38,7 +38,7 @@ pub struct OpState {
 
 impl OpState {
     /// An op of this kind with nothing in it.
-    #[inline]
+    #[inline(always)]
     pub fn new(def: &'static OpDef, location: Location) -> Self {
         Self {
             def,
@@ -84,6 +84,23 @@ impl OpState {
         self.successors.clear();
         self.regions.clear();
         self.attrs.clear();
+    }
+
+    /// The node of the op, without its operands.
+    #[inline(always)]
+    pub(crate) fn node(&self) -> Node {
+        let (ty, attr) = (self.result_types.first().copied(), self.declared_attr(0));
+        Node { def: self.def, location: self.location, ty, attr, ..Node::default() }
+    }
+
+    /// Whether the op has more than its node and its operands.
+    #[inline(always)]
+    pub(crate) fn has_extras(&self) -> bool {
+        self.result_types.len() > 1
+            || self.attrs.len() > 1
+            || self.dictionary.is_some()
+            || !self.successors.is_empty()
+            || !self.regions.is_empty()
     }
 
     /// The attribute with this name, if it has been set.
@@ -138,7 +155,7 @@ impl OpState {
     }
 
     /// Says how many operands each declared group has, if the op stores that.
-    #[inline]
+    #[inline(always)]
     pub fn set_operand_group_sizes(&mut self, cx: &Context, sizes: &[i32]) {
         if let Some(slot) = self.def.segments_slot() {
             self.store(slot, Some(Attr::i32_array(cx, sizes)));
@@ -167,17 +184,29 @@ impl Ir {
     /// # Panics
     ///
     /// If anything in `state` is stale, or belongs to another function, module or context.
-    #[inline]
     #[track_caller]
     pub fn create_op(&mut self, state: &OpState, at: InsertPoint) -> Op {
-        state.result_types.iter().for_each(|ty| _ = ty.kind(self));
+        let types = state.result_types.iter().filter(|ty| !ty.0.is_universal());
+        types.for_each(|ty| _ = ty.kind(self));
         state.attrs.iter().flatten().for_each(|attr| _ = attr.kind(self));
         let gap = self.gap(at);
+        if !state.def.regions.is_empty() {
+            return self.create_with_regions(state, gap);
+        }
+        let arena = self.arena_mut(gap.arena);
+        let index = arena.add_op(state);
+        arena.link_op(index, gap.block, gap.next);
+        let op = arena.op(index);
+        self.touch(op);
+        op
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn create_with_regions(&mut self, state: &OpState, gap: Gap) -> Op {
         let arena = self.arena_for(state, gap);
         let op = self.create_in(arena, state);
-        if !state.def.regions.is_empty() {
-            self.add_declared_regions(op);
-        }
+        self.add_declared_regions(op);
         self.place(op, gap);
         op
     }

@@ -135,7 +135,7 @@ impl Ir {
         let value = op.def(self).unless_default(self, slot, value.inspect(|it| _ = it.kind(self)));
         let (arena, index) = self.locate_mut(op);
         arena.set_attr(index, slot, value);
-        self.touch(op);
+        self.touch_header(op);
     }
 
     /// Replaces the attributes that the op does not declare.
@@ -145,7 +145,7 @@ impl Ir {
         if dictionary != op.dictionary(self) {
             let (arena, index) = self.locate_mut(op);
             arena.extras_mut(index).dictionary = dictionary;
-            self.touch(op);
+            self.touch_header(op);
         }
     }
 
@@ -156,7 +156,7 @@ impl Ir {
         (0..op.def(self).slot_count()).for_each(|slot| self.set_declared_attr(op, slot, None));
         let (arena, index) = self.locate_mut(op);
         arena.nodes[index].def = def;
-        self.touch(op);
+        self.touch_header(op);
     }
 
     /// Changes a value's type, and nothing about its users.

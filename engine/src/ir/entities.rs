@@ -208,6 +208,12 @@ impl<R: Record> Table<R> {
         record
     }
 
+    /// Starts loading a record, if there is one at `index`.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32) {
+        prefetch_index::prefetch_index(&self.records, index as usize);
+    }
+
     /// The number of live entities.
     pub fn len(&self) -> usize {
         self.slots.len()

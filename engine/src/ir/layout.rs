@@ -52,6 +52,7 @@ impl Arena {
     pub(super) fn ops_from(&self, mut node: u32) -> impl Iterator<Item = Op> + Clone {
         std::iter::from_fn(move || {
             let op = self.op_at(node)?;
+            self.prefetch_after(node);
             node = self.nodes[node].links.next;
             Some(op)
         })

@@ -53,7 +53,7 @@ pub use walk::Walk;
 use crate::attributes::{Location, Resources};
 use crate::builtin::ModuleOp;
 use crate::context::Context;
-use crate::ops::{OpKind, OpView};
+use crate::ops::{Flags, OpKind, OpView};
 
 /// The number of the arena that holds a module's root.
 pub(crate) const ROOT_ARENA: u32 = 1;
@@ -72,6 +72,7 @@ pub struct Ir {
     /// The arena that new guests go to, and how many it has taken.
     guest_arena: Option<(u32, u32)>,
     changes: u64,
+    symbol_changes: u64,
     /// While a driver listens: the ops that were touched.
     journal: Vec<Op>,
     is_journaling: bool,
@@ -156,6 +157,7 @@ impl Ir {
             lender: None,
             guest_arena: None,
             changes: 0,
+            symbol_changes: 0,
             journal: Vec::new(),
             is_journaling: false,
             shared_resources: None,
@@ -177,6 +179,15 @@ impl Ir {
     #[inline]
     pub fn change_count(&self) -> u64 {
         self.changes
+    }
+
+    /// A count that grows when a symbol's kind or attributes change.
+    pub(crate) fn symbol_change_count(&self) -> u64 {
+        self.symbol_changes
+    }
+
+    pub(crate) fn note_symbol_change(&mut self) {
+        self.symbol_changes += 1;
     }
 
     /// Whether the entity exists in this IR: it was made here and has not been erased.
@@ -245,6 +256,13 @@ impl Ir {
         }
     }
 
+    /// See [`Arena::prefetch_after`].
+    #[inline(always)]
+    pub(crate) fn prefetch_after(&self, op: Op) {
+        let (arena, index) = self.locate(op);
+        arena.prefetch_after(index);
+    }
+
     /// The number that the next arena must have.
     pub(crate) fn next_arena(&self) -> u32 {
         self.first + self.arenas.len() as u32
@@ -280,11 +298,12 @@ impl Ir {
             let mut ir = Ir { lender: Some(table.clone()), ..Ir::new(&self.cx, arena) };
             ir.shared_resources = self.shared_resources.clone();
             let result = work(&mut ir, scratch, job);
-            (ir.changes, ir.into_arena(), result)
+            ([ir.changes, ir.symbol_changes], ir.into_arena(), result)
         });
         self.arenas = Arc::into_inner(table).expect("every loan has ended");
-        let put_back = |(changes, arena, result): (u64, Arena, R)| {
+        let put_back = |([changes, symbol_changes], arena, result): ([u64; 2], Arena, R)| {
             self.changes += changes;
+            self.symbol_changes += symbol_changes;
             let at = slot(arena.number());
             self.arenas[at] = arena;
             result
@@ -303,6 +322,13 @@ impl Ir {
     #[inline]
     pub(crate) fn take_journal(&mut self, touched: &mut Vec<Op>) {
         std::mem::swap(&mut self.journal, touched);
+    }
+
+    /// Notes a change to the kind or the attributes of an op.
+    #[inline]
+    fn touch_header(&mut self, op: Op) {
+        self.symbol_changes += u64::from(op.has(self, Flags::SYMBOL | Flags::UNREGISTERED));
+        self.touch(op);
     }
 
     #[inline]

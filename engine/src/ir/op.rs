@@ -48,6 +48,7 @@ impl Op {
     }
 
     /// The op's implementation of an interface.
+    #[inline]
     pub fn interface<I: Interface>(self, ir: &Ir) -> Option<&'static I> {
         self.def(ir).interface()
     }
@@ -130,7 +131,7 @@ impl Op {
     }
 
     /// The region at `position`, which must exist.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn region(self, ir: &Ir, position: usize) -> Region {
         let (arena, index) = ir.locate(self);
@@ -157,7 +158,7 @@ impl Op {
     }
 
     /// The successor at `position`, which must exist.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn successor(self, ir: &Ir, position: usize) -> Block {
         let (arena, index) = ir.locate(self);
@@ -219,7 +220,7 @@ impl Op {
     }
 
     /// The region that the op is in.
-    #[inline]
+    #[inline(always)]
     pub fn parent_region(self, ir: &Ir) -> Option<Region> {
         self.block(ir)?.parent(ir)
     }
@@ -250,7 +251,8 @@ impl Op {
     /// The next op in the block.
     #[inline(always)]
     pub fn next(self, ir: &Ir) -> Option<Op> {
-        let (arena, _, links) = ir.node(self);
+        let (arena, node, links) = ir.node(self);
+        arena.prefetch_after(node);
         arena.op_at(links.next)
     }
 

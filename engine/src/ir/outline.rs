@@ -14,8 +14,8 @@ pub(crate) struct Outline {
     def: &'static OpDef,
     /// The first attribute, and the type of the result.
     first: u64,
-    /// The second attribute or else the dictionary, and the counts of successors and regions.
-    extras: u64,
+    /// The next three attributes, or two and the dictionary, and the counts of all kinds of thing.
+    extras: [u64; 2],
     operand_types: [u64; 2],
 }
 
@@ -34,28 +34,38 @@ impl Outline {
         Some(Self {
             def: node.def,
             first: bits(node.attr) << 32 | node.ty.map_or(0, |ty| u64::from(ty.0.bits())),
-            extras: if node.extras == 0 { 0 } else { Self::extras(arena, node.extras)? },
+            extras: if node.extras == 0 { [0; 2] } else { Self::extras(arena, node.extras)? },
             operand_types: [types as u64, (types >> 64) as u64],
         })
     }
 
     #[inline]
-    fn extras(arena: &Arena, extras: u32) -> Option<u64> {
+    fn extras(arena: &Arena, extras: u32) -> Option<[u64; 2]> {
         let extras = &arena.extras[extras];
-        let attr = match (&arena.attrs[extras.attrs], extras.dictionary) {
-            ([], dictionary) => bits(dictionary) << 1,
-            (&[second], None) => bits(second) << 1 | 1,
-            _ => return None,
-        };
+        let (attrs, dictionary) = (&arena.attrs[extras.attrs], extras.dictionary);
+        let attr = |slot| bits(attrs.get(slot).copied().flatten());
         let [successors, regions] = [extras.successors, extras.regions].map(|it| it.len as u64);
-        let fits = extras.results.len == 0 && successors < 256 && regions < 256;
-        fits.then_some(attr << 16 | successors << 8 | regions)
+        let fits = attrs.len() + usize::from(dictionary.is_some()) <= 3
+            && extras.results.len == 0
+            && successors.max(regions) < 256;
+        let counts = u64::from(dictionary.is_some()) << 16 | successors << 8 | regions;
+        let last = if dictionary.is_some() { bits(dictionary) } else { attr(2) };
+        fits.then(|| [attr(0) << 32 | attr(1), last << 32 | counts])
+    }
+
+    /// The outline that ops share whose first attributes, which are set, may differ.
+    #[inline]
+    pub fn nameless(self) -> Self {
+        Self { first: self.first | u64::MAX << 32, ..self }
     }
 
     #[inline(always)]
     fn hash(&self) -> u64 {
         let kind = std::ptr::from_ref(self.def).addr() as u64;
-        let word = self.first ^ self.extras ^ self.operand_types[0].rotate_left(13) ^ kind << 7;
+        let word = self.first
+            ^ (self.extras[0] ^ self.extras[1]).rotate_left(23)
+            ^ self.operand_types[0].rotate_left(13)
+            ^ kind << 7;
         word.wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 }

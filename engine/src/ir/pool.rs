@@ -80,6 +80,12 @@ impl<T: Copy + Default> Pool<T> {
         }
     }
 
+    /// Starts loading an item, if there is one at `slot`.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        prefetch_index::prefetch_index(&self.items, slot as usize);
+    }
+
     /// The list cut or padded with defaults to `len` items. It moves if its size class changes.
     pub fn resize(&mut self, old: Span, len: usize) -> Span {
         let mut new = Span { start: old.start, len: len as u32 };

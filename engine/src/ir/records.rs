@@ -16,7 +16,7 @@ pub(crate) static LATER_RESULT: OpDef = OpDef::new("<result>");
 /// An op together with its first result, or another value, or the stub of a guest.
 ///
 /// Nearly every op has one result, so going from a value to its definition is no step at all.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Node {
     pub def: &'static OpDef,
     pub location: Location,

@@ -58,6 +58,7 @@ impl Iterator for Walk<'_> {
             self.next = self.pending.pop()?;
         }
         let (arena, node) = self.next;
+        arena.prefetch_after(node);
         self.next.1 = arena.nodes[node].links.next;
         let (arena, index) = match arena.nodes[node].guest() {
             Some(guest) => self.ir.locate(guest),

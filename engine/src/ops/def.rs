@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
 use super::format::{Format, Padded};
-use super::{Directive, Flags, Folded, Folder, Inference, Interface, Pattern, Trait};
+use super::{Directive, Flags, Folded, Folder, Inference, Interface, Pattern, Source, Trait};
 use crate::analysis::SymbolTable;
 use crate::attributes::Attr;
 use crate::context::Context;
@@ -176,9 +176,15 @@ pub(crate) struct Plan {
     pub format: Option<Format>,
     /// How result types follow from operands and attributes.
     pub inference: Inference,
+    pub only_result: Option<Source>,
     pub checks: Checks,
     /// Whether an op's text, but for names, and its outline follow from each other.
     pub has_local_syntax: bool,
+    /// Whether the first attribute is a symbol's name or a reference, which no hook that is taken
+    /// to be local can see. Ops that differ only in that then count as alike.
+    pub is_named: bool,
+    /// Whether that attribute is a reference, which a format spells by itself.
+    pub spells_reference: bool,
     pub slots_by_name: Vec<usize>,
     pub header_slots: HeaderSlots,
     name: Padded,
@@ -278,15 +284,17 @@ impl OpDef {
         self.flags.intersects(flags)
     }
 
-    pub(crate) fn interfaces(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = &'static dyn Interface> + use<> {
+    pub(crate) fn interfaces(&self) -> impl Iterator<Item = &'static dyn Interface> + use<> {
         self.interfaces.into_iter().flatten().copied()
     }
 
     /// The op's implementation of an interface. A member's overrides its family's.
+    #[inline]
     pub fn interface<I: Interface>(&self) -> Option<&'static I> {
-        self.interfaces().rev().find_map(|interface| (interface as &dyn Any).downcast_ref())
+        let find = |all: &'static [&'static dyn Interface]| {
+            all.iter().rev().find_map(|&interface| (interface as &dyn Any).downcast_ref())
+        };
+        find(self.interfaces[1]).or_else(|| find(self.interfaces[0]))
     }
 
     /// The position of the operand group with this name.
@@ -350,14 +358,23 @@ impl OpDef {
                 || self.print.is_some()
                 || self.infer.is_some()
                 || !self.directives.is_empty();
+            let first = self.attributes.first().filter(|_| !self.has(Flags::LOCAL));
+            let is_reference = matches!(first.map(|it| it.syntax), Some(AttrSyntax::FlatSymbolRef));
+            let is_name = matches!(first.map(|it| it.syntax), Some(AttrSyntax::SymbolName));
+            let format = self.format.map(|format| Format::compile(self, format));
+            let is_spelled = format.as_ref().is_some_and(|format| format.elided & 1 == 1);
+            let inference = Inference::of_results(self);
             Box::new(Plan {
+                is_named: is_reference || is_name,
+                spells_reference: is_reference && is_spelled && !has_hooks,
                 has_local_syntax: !has_hooks || self.has(Flags::LOCAL),
                 slots_by_name,
                 header_slots: FunctionLike::header_slots(self),
                 name: Padded::new(self.name),
                 short_name: halves.map(|(dialect, rest)| (dialect, Padded::new(rest))),
-                format: self.format.map(|format| Format::compile(self, format)),
-                inference: Inference::of_results(self),
+                format,
+                only_result: inference.only_result(self),
+                inference,
                 checks: Checks::new(self),
             })
         })

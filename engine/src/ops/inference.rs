@@ -124,6 +124,14 @@ impl Inference {
         Self { steps, covers_results: Field::results(def).all(|result| known.contains(&result)) }
     }
 
+    /// Where the type of the op's one result comes from, if its first operand is always there.
+    pub fn only_result(&self, def: &OpDef) -> Option<Source> {
+        let is_simple = def.results.len() == 1
+            && def.infer.is_none()
+            && def.operands.first().is_none_or(|first| first.arity == Arity::One);
+        self.steps.iter().find(|step| is_simple && step.0 == Field::Result(0)).map(|step| step.1)
+    }
+
     pub fn of_results(def: &OpDef) -> Self {
         let inference = Self::new(def, Field::operands(def).collect());
         let is_possible = inference.covers_results || def.infer.is_some();
@@ -164,9 +172,26 @@ impl OpState {
     /// # Panics
     ///
     /// If they imply none.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn infer_result_types(&mut self, ir: &Ir) {
+        // Most ops have one result, which is like their first operand or their attribute.
+        let ty = match (self.def.plan().only_result, &self.operands[..]) {
+            (Some(Source::Same(Field::Operand(0))), [first, ..]) => Some(first.ty(ir)),
+            (Some(Source::Same(Field::Attr(0))), _) => {
+                self.declared_attr(0).and_then(|it| it.ty(ir))
+            }
+            _ => None,
+        };
+        match ty {
+            Some(ty) if self.result_types.is_empty() => self.result_types.push(ty),
+            _ => self.infer_any_result_types(ir),
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn infer_any_result_types(&mut self, ir: &Ir) {
         self.result_types =
             self.inferred_result_types(ir).unwrap_or_else(|error| panic!("{error}"));
     }

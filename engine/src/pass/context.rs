@@ -134,6 +134,6 @@ impl<'a> PassContext<'a> {
         ops: &[Op],
         pipeline: &Pipeline,
     ) -> Result {
-        self.worker.run_on_each(ir, parent, ops, &pipeline.anchor, &pipeline.steps)
+        self.worker.run_on_each(ir, parent, ops, &pipeline.anchor, &pipeline.steps).map(|_| ())
     }
 }

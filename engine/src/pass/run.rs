@@ -66,6 +66,8 @@ pub(super) struct Output {
     pub diagnostics: Vec<Diagnostic>,
     pub deferred: Vec<Deferred>,
     log: Vec<u8>,
+    /// The ops in what has changed that use symbols of the table around it. Some may be erased.
+    symbol_users: Vec<Op>,
 }
 
 pub(super) struct Worker<'a> {
@@ -110,10 +112,13 @@ impl Worker<'_> {
         };
         if let Some((anchor, steps)) = nested {
             let children: Vec<Op> = op.regions(ir).flat_map(|region| region.ops(ir)).collect();
-            let before = ir.change_count();
-            self.run_on_each(ir, op, &children, anchor, steps)?;
+            let (before, symbols) = (ir.change_count(), ir.symbol_change_count());
+            let mut users = self.run_on_each(ir, op, &children, anchor, steps)?;
             if self.manager.verify_each && ir.change_count() != before {
-                self.scratch.verifier.verify_around_isolated(ir, op)?;
+                users.retain(|&user| ir.contains(user));
+                let doubtful = (ir.symbol_change_count() == symbols).then_some(users);
+                let users = self.scratch.verifier.verify_around_isolated(ir, op, doubtful)?;
+                self.output.symbol_users.extend(users);
             }
         }
         passes(steps)
@@ -161,11 +166,11 @@ impl Worker<'_> {
 
         let changed = ir.change_count() != before;
         if ran.is_ok() && changed && manager.verify_each {
-            let verifier = &mut self.scratch.verifier;
+            let (verifier, users) = (&mut self.scratch.verifier, &mut self.output.symbol_users);
             ran = if skips_isolated {
-                verifier.verify_around_isolated(ir, op)
+                verifier.verify_around_isolated(ir, op, None).map(|own| users.extend(own))
             } else {
-                verifier.verify(ir, op)
+                verifier.verify(ir, op).map(|own| users.extend(own))
             };
         }
         for hooks in manager.instrumentations.iter().rev() {
@@ -177,6 +182,7 @@ impl Worker<'_> {
     }
 
     /// Runs `steps` on those of `ops` that suit `anchor`. Each arena that holds whole ones is a task.
+    /// Returns the uses of symbols in those that have changed.
     pub fn run_on_each(
         &mut self,
         ir: &mut Ir,
@@ -184,7 +190,7 @@ impl Worker<'_> {
         ops: &[Op],
         anchor: &str,
         steps: &[Step],
-    ) -> Result {
+    ) -> Result<Vec<Op>> {
         let siblings =
             passes(steps).any(|pass| pass.def.reads_siblings).then(|| Siblings::new(ir, parent));
         let (mut lent, mut kept) = (Vec::<(u32, Vec<(usize, Op)>)>::new(), Vec::new());
@@ -214,11 +220,17 @@ impl Worker<'_> {
             outcomes.extend(ir.lend(lent, run_lent).into_iter().flatten());
         }
         outcomes.sort_by_key(|outcome| outcome.0);
-        Error::collect(outcomes.into_iter().map(|(_, mut output, ran)| {
+        let mut users = Vec::new();
+        let ran = Error::collect(outcomes.into_iter().map(|(_, mut output, ran)| {
+            users.append(&mut output.symbol_users);
+            if !output.deferred.is_empty() {
+                ir.note_symbol_change();
+            }
             self.output.diagnostics.append(&mut output.diagnostics);
             self.output.log.append(&mut output.log);
             ran.and_then(|()| output.deferred.into_iter().try_for_each(|change| change(ir, parent)))
-        }))
+        }));
+        ran.map(|()| users)
     }
 }
 
@@ -239,16 +251,25 @@ impl Job<'_> {
                     passes(self.steps).all(|pass| is_schedulable(ir, op, pass))
                         && op.has(ir, Flags::ISOLATED)
                 }
-                anchor => op.name(ir) == anchor,
+                anchor => {
+                    op.def(ir).name == anchor
+                        || op.has(ir, Flags::UNREGISTERED) && op.name(ir) == anchor
+                }
             };
             let (mut output, mut analyses) = (suits.then(Output::default)?, Analyses::default());
             let mut worker =
                 Worker { manager: self.manager, scratch, output: &mut output, depth: self.depth };
+            let before = ir.change_count();
             let ran = groups(self.steps)
                 .try_for_each(|it| worker.run_group(ir, op, it, &mut analyses, self.siblings));
+            // Other ops can refer to the symbols in a table, as `@outer::@inner`.
+            if ir.change_count() != before && op.has(ir, Flags::SYMBOL_TABLE) {
+                ir.note_symbol_change();
+            }
             let is_silent = output.diagnostics.is_empty()
                 && output.deferred.is_empty()
-                && output.log.is_empty();
+                && output.log.is_empty()
+                && output.symbol_users.is_empty();
             (ran.is_err() || !is_silent).then_some((position, output, ran))
         };
         ops.into_iter().filter_map(run).collect()

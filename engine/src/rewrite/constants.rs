@@ -37,6 +37,12 @@ impl Constants {
         self.last_home = None;
     }
 
+    /// Prepares for a walk over some of the same ops.
+    pub fn forget_erased(&mut self, ir: &Ir) {
+        self.by_value.retain(|key, op| ir.contains(*op) && op.block(ir) == Some(key.0));
+        self.last_home = None;
+    }
+
     /// Replaces the constant `op` with an equal one, or else moves it up and returns `true`.
     /// A constant that stands for several, or that leaves its block, has no one location.
     #[inline]
@@ -52,6 +58,7 @@ impl Constants {
             op.stored_attr(ir, 0),
             op.result(ir, 0).ty(ir),
         )) {
+            Entry::Occupied(itself) if *itself.get() == op => return true,
             Entry::Occupied(equal) => {
                 ir.set_location(*equal.get(), Location::UNKNOWN);
                 ir.replace_op(op, &[equal.get().result(ir, 0)]);

@@ -4,6 +4,8 @@
 //! the [`Ir`] reports by itself, so a pattern cannot forget to. Ops are visited in MLIR's order,
 //! since that decides the order of the constants in the result.
 
+use hashbrown::HashSet;
+
 use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
 use super::{Patterns, merge, regions};
@@ -17,6 +19,11 @@ const EAGER_ANCESTORS: u32 = 256;
 
 /// How many rewrites for each op make a round give up, as one whose patterns go in circles.
 const REWRITES_PER_OP: u64 = 256;
+
+/// From this many ops on, a round after one that changed little looks only near those changes.
+const LARGE_OPS: usize = 4096;
+/// How many steps from a changed op, along uses, such a round goes. Patterns look no deeper.
+const REACH: usize = 3;
 
 /// What the greedy driver does to control flow between rounds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -83,6 +90,10 @@ pub struct Greedy {
     ops: Vec<Op>,
     branching: Vec<Region>,
     touched: Vec<Op>,
+    /// How many ops the last whole round had.
+    size: usize,
+    /// In a large root, what the round has changed, unless that is much.
+    changed: Option<Vec<Op>>,
     /// The root's first block, whose ops have no ancestors to revisit.
     top: Option<Block>,
 }
@@ -104,13 +115,21 @@ impl Greedy {
 
     /// One visit to every op. Says whether anything changed, other than where constants are.
     fn round(&mut self, ir: &mut Ir, root: Op, is_first: bool) -> bool {
-        self.collect(ir, root);
+        match self.changed.take().filter(|_| !is_first) {
+            Some(changed) => self.collect_near(ir, root, changed),
+            None => self.collect(ir, root),
+        }
         let simplifies =
             self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
         // Unreachable code can use its own results, which no pattern expects.
         let mut changed =
             (is_first || !simplifies) && regions::erase_all_unreachable(ir, &self.branching);
         self.seed(ir, root);
+        let can_stay_near = self.size >= LARGE_OPS
+            && root.has(ir, Flags::ISOLATED)
+            && !self.config.skip_isolated
+            && !changed;
+        self.changed = can_stay_near.then(Vec::new);
         changed |= self.drain(ir, root);
         // The round before has left the regions simple, unless this one has changed something.
         if simplifies && (changed || is_first || self.has_unsettled_regions) {
@@ -124,6 +143,7 @@ impl Greedy {
             }
             self.has_unsettled_regions = ir.change_count() != before;
             changed |= self.has_unsettled_regions;
+            self.changed.take_if(|_| self.has_unsettled_regions);
         }
         changed
     }
@@ -131,6 +151,7 @@ impl Greedy {
     fn collect(&mut self, ir: &Ir, root: Op) {
         self.ops.clear();
         self.branching.clear();
+        self.constants.clear();
         self.top = root.regions(ir).find_map(|region| region.entry(ir));
         let branching = |op: Op| op.regions(ir).filter(|it| it.entry(ir) != it.last_block(ir));
         self.branching.extend(branching(root));
@@ -147,16 +168,45 @@ impl Greedy {
                 branching(op).for_each(|region| self.branching.push(region));
             }
         }
+        self.size = self.ops.len();
         if !self.config.top_down {
-            let visited: hashbrown::HashSet<Op> = self.ops.drain(..).collect();
+            let visited: HashSet<Op> = self.ops.drain(..).collect();
             self.ops.extend(root.post_order(ir).into_iter().filter(|op| visited.contains(op)));
         }
+    }
+
+    /// Lists the ops that a pattern could see any of the `changed` ones from.
+    fn collect_near(&mut self, ir: &Ir, root: Op, mut changed: Vec<Op>) {
+        let mut seen = HashSet::new();
+        changed.retain(|&op| op != root && ir.contains(op) && seen.insert(op));
+        (self.ops, self.top) = (changed, root.regions(ir).find_map(|region| region.entry(ir)));
+        let mut frontier = 0..self.ops.len();
+        for _ in 0..REACH {
+            for position in frontier.clone() {
+                let op = self.ops[position];
+                // A constant does not change, and may have any number of users.
+                let results = op.results(ir).filter(|_| !op.has(ir, Flags::CONSTANT));
+                let users = results.flat_map(|result| result.users(ir));
+                let (block, next) = (op.block(ir), op.next(ir));
+                let branches = block.into_iter().filter(|_| next.is_none()).flat_map(|block| {
+                    let later = block.successors(ir).filter_map(|it| it.last_op(ir));
+                    later.chain(block.uses(ir).map(|edge| edge.op))
+                });
+                let near = users.chain(next).chain(op.parent(ir)).chain(branches);
+                self.ops.extend(near.filter(|&op| op != root && seen.insert(op)));
+            }
+            frontier = frontier.end..self.ops.len();
+        }
+        let is_branching = |it: &Region| it.entry(ir) != it.last_block(ir);
+        let mut known: HashSet<Region> = self.branching.iter().copied().collect();
+        let around = self.ops.iter().filter_map(|op| op.parent_region(ir));
+        self.branching.extend(around.filter(|it| is_branching(it) && known.insert(*it)));
+        self.constants.forget_erased(ir);
     }
 
     fn seed(&mut self, ir: &mut Ir, root: Op) {
         self.worklist.clear();
         self.postponed.clear();
-        self.constants.clear();
         self.eager_ancestors = EAGER_ANCESTORS;
         ir.set_journaling(true);
         for position in 0..self.ops.len() {
@@ -164,6 +214,7 @@ impl Greedy {
             if !ir.contains(op) {
                 continue;
             }
+            ir.prefetch_after(op);
             let is_gathered = self.config.gather_constants && op.has(ir, Flags::CONSTANT);
             if !is_gathered || self.constants.gather(ir, op, root) {
                 self.worklist.push(op);
@@ -186,6 +237,7 @@ impl Greedy {
             && let Some(op) = self.worklist.pop(ir).or_else(|| self.postponed.pop(ir))
         {
             let before = ir.change_count();
+            ir.prefetch_after(op);
             if op.is_dead(ir) {
                 ir.erase_op(op);
             } else if !(self.config.fold && fold(ir, op)) && self.rewrite(ir, op).is_some() {
@@ -227,6 +279,10 @@ impl Greedy {
             if block != self.top && std::mem::replace(&mut last, block) != block {
                 self.revisit_ancestors(ir, op, root);
             }
+        }
+        if let Some(changed) = &mut self.changed {
+            changed.extend_from_slice(&self.touched);
+            self.changed.take_if(|changed| changed.len() > self.size / 8);
         }
         self.touched.clear();
     }

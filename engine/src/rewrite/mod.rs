@@ -8,6 +8,7 @@ mod constants;
 mod forwarding;
 mod greedy;
 mod inline;
+mod liveness;
 mod merge;
 mod patterns;
 mod regions;

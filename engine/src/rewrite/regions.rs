@@ -1,21 +1,34 @@
 //! Erasing what control flow never reaches, and the values that it passes around for nothing.
 
+use super::liveness::Liveness;
 use crate::interfaces::Branch;
-use crate::ir::{Block, Components, Definition, Ir, Op, Region, Value, Values};
+use crate::ir::{Block, Components, Ir, Op, Region, Value, Values};
 use crate::ops::Trait;
 
 /// Erases the blocks of `region` that no path from its entry leads to, and says whether any were.
 /// If one of them [must stay](Trait::KeepsLastBlocks) they all do, since it may use their values.
 pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
     let mut reached = Components::<Block, ()>::new();
-    let mut pending: Vec<Block> = region.entry(ir).into_iter().collect();
-    while let Some(block) = pending.pop() {
-        if reached.insert(block, ()).is_none() {
-            block.successors(ir).for_each(|successor| pending.push(successor));
+    let (mut pending, mut unreached) = (Vec::new(), Vec::new());
+    // Most blocks are reached from an earlier one, so going in order touches memory in order.
+    region.entry(ir).map(|entry| reached.insert(entry, ()));
+    let mut passed = Components::<Block, ()>::new();
+    for block in region.blocks(ir) {
+        if reached.contains(block) {
+            pending.push(block);
+        } else {
+            passed.insert(block, ());
+            unreached.push(block);
+        }
+        while let Some(block) = pending.pop() {
+            for successor in block.successors(ir) {
+                if reached.insert(successor, ()).is_none() && passed.contains(successor) {
+                    pending.push(successor);
+                }
+            }
         }
     }
-    let unreached: Vec<Block> =
-        region.blocks(ir).filter(|&block| !reached.contains(block)).collect();
+    unreached.retain(|&block| !reached.contains(block));
     if unreached.is_empty() || kept_blocks(ir, region).any(|block| !reached.contains(block)) {
         return false;
     }
@@ -40,84 +53,18 @@ pub(super) fn erase_all_unreachable(ir: &mut Ir, regions: &[Region]) -> bool {
 pub(super) fn erase_dead_values(ir: &mut Ir, regions: &[Region]) {
     for &region in regions {
         // Without arguments nothing is dead but unused ops, which the worklist erases.
-        if ir.contains(region) && region.blocks(ir).skip(1).any(|it| !it.arguments(ir).is_empty()) {
-            Liveness::of(ir, region).erase_the_rest(ir);
+        if ir.contains(region)
+            && region.blocks(ir).skip(1).any(|it| !it.arguments(ir).is_empty())
+            && let Some(live) = Liveness::of(ir, region)
+        {
+            let is_live = |argument: Value| live.has_argument(argument);
+            let blocks = region.blocks(ir).skip(1);
+            let blocks: Vec<Block> = blocks.filter(|it| !it.arguments(ir).all(is_live)).collect();
+            stop_passing(ir, &blocks, is_live);
+            let dead: Vec<Op> = region.ops(ir).filter(|&op| !live.has_op(op)).collect();
+            ir.erase_ops(&dead);
+            erase_arguments(ir, &blocks, is_live);
         }
-    }
-}
-
-/// The ops and block arguments directly in one region that something with an effect depends on.
-/// Unlike a count of uses, this sees through a value that only goes round a loop.
-struct Liveness {
-    region: Region,
-    ops: Components<Op, ()>,
-    arguments: Components<Value, ()>,
-    pending: Vec<Value>,
-}
-
-impl Liveness {
-    fn of(ir: &Ir, region: Region) -> Self {
-        let mut live = Self {
-            region,
-            ops: Components::new(),
-            arguments: Components::new(),
-            pending: Vec::new(),
-        };
-        for op in region.ops(ir).filter(|op| !op.is_removable(ir)) {
-            live.keep(ir, op);
-            while let Some(value) = live.pending.pop() {
-                live.need(ir, value);
-            }
-        }
-        live
-    }
-
-    fn keep(&mut self, ir: &Ir, op: Op) {
-        if self.ops.insert(op, ()).is_some() {
-            return;
-        }
-        let branch = (op.successor_count(ir) > 0).then(|| op.interface::<Branch>(ir)).flatten();
-        let mut operands: smallvec::SmallVec<[Option<Value>; 4]> =
-            op.operands(ir).map(Some).collect();
-        match branch {
-            Some(it) => {
-                it.edges(op, ir).for_each(|(_, passed)| operands[passed.positions()].fill(None))
-            }
-            None => self.pending.extend(op.successors(ir).flat_map(|it| it.arguments(ir))),
-        }
-        self.pending.extend(operands.into_iter().flatten());
-        if op.region_count(ir) > 0 {
-            self.pending.extend(op.walk(ir).flat_map(|nested| nested.operands(ir)));
-        }
-    }
-
-    fn need(&mut self, ir: &Ir, value: Value) {
-        if value.region(ir) != Some(self.region) {
-            return;
-        }
-        match value.definition(ir) {
-            Definition::Result(op, _) => self.keep(ir, op),
-            Definition::Argument(block, position) if self.arguments.insert(value, ()).is_none() => {
-                let passed = |edge: crate::Use| {
-                    edge.op
-                        .interface::<Branch>(ir)?
-                        .operands(edge.op, ir, edge.position)
-                        .get(position)
-                };
-                self.pending.extend(block.uses(ir).filter_map(passed));
-            }
-            Definition::Argument(..) => {}
-        }
-    }
-
-    fn erase_the_rest(&self, ir: &mut Ir) {
-        let is_live = |argument: Value| self.arguments.contains(argument);
-        let blocks = self.region.blocks(ir).skip(1);
-        let blocks: Vec<Block> = blocks.filter(|block| !block.arguments(ir).all(is_live)).collect();
-        stop_passing(ir, &blocks, is_live);
-        let dead: Vec<Op> = self.region.ops(ir).filter(|&op| !self.ops.contains(op)).collect();
-        ir.erase_ops(&dead);
-        erase_arguments(ir, &blocks, is_live);
     }
 }
 

@@ -4,7 +4,7 @@ use super::{declared, structure, symbols, type_traits};
 use crate::diagnostic::Result;
 use crate::interfaces::FunctionLike;
 use crate::ir::{Ir, Op, OpState};
-use crate::ops::{Field, Flags, OpDef, OpView, Trait, Unregistered};
+use crate::ops::{Field, Flags, Interface, OpDef, OpView, Trait, Unregistered};
 use crate::types::Type;
 
 /// An op's traits, sorted into the steps that check them.
@@ -14,6 +14,7 @@ pub(crate) struct Checks {
     declared: Vec<(&'static Trait, Vec<Field>)>,
     other: Vec<&'static Trait>,
     after_regions: Vec<&'static Trait>,
+    interfaces: Vec<&'static dyn Interface>,
     /// Whether result types can differ from the inferred ones when all else holds.
     compares_inferred: bool,
     /// Whether all checks but the op's own `verify` are [local](super::memo).
@@ -40,6 +41,7 @@ impl Checks {
         let other =
             def.traits().filter(|it| is_contextual(it) || type_traits::applies(it)).collect();
         let after_regions = with(|it| matches!(it, ImplicitTerminator(_) | RegionCheck(_)));
+        let interfaces: Vec<_> = def.interfaces().filter(|it| it.has_checks()).collect();
         let is_local = |it: &Trait| match it {
             Holds(..) | Check(_) => def.has(Flags::LOCAL),
             _ => !is_contextual(it),
@@ -48,7 +50,7 @@ impl Checks {
             && def.successors.is_empty()
             && after_regions.is_empty()
             && def.traits().all(is_local)
-            && !def.interfaces().any(|interface| interface.has_checks())
+            && interfaces.is_empty()
             && def.verify_regions.is_none();
         let is_loose =
             def.infer.is_some() || def.traits().any(|it| matches!(it, SameOperandsAndResultType));
@@ -58,6 +60,7 @@ impl Checks {
             declared: declared.collect(),
             other,
             after_regions,
+            interfaces,
             are_local,
         }
     }
@@ -109,7 +112,7 @@ pub(super) fn before_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
             _ => type_traits::check(ir, op, other)?,
         }
     }
-    def.interfaces().try_for_each(|interface| interface.verify(op, ir))?;
+    checks.interfaces.iter().try_for_each(|interface| interface.verify(op, ir))?;
 
     def.verify.map_or(Ok(()), |verify| verify(op, ir))
 }
@@ -120,17 +123,18 @@ pub(super) fn after_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
     if let Some(op) = op.cast::<Unregistered>(ir) {
         return check_may_be_unregistered(ir, op);
     }
-    for region_trait in &def.plan().checks.after_regions {
+    let checks = &def.plan().checks;
+    for region_trait in &checks.after_regions {
         match region_trait {
             Trait::ImplicitTerminator(name) => structure::check_terminators(ir, op, name)?,
             Trait::RegionCheck(check) => check(op, ir)?,
             _ => {}
         }
     }
-    if def.plan().checks.compares_inferred && !is_known {
+    if checks.compares_inferred && !is_known {
         check_inferred_types(ir, op)?;
     }
-    def.interfaces().try_for_each(|interface| interface.verify_regions(op, ir))?;
+    checks.interfaces.iter().try_for_each(|interface| interface.verify_regions(op, ir))?;
 
     def.verify_regions.map_or(Ok(()), |verify| verify(op, ir))
 }

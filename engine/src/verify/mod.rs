@@ -40,7 +40,7 @@ impl Op {
     /// Checks the op and all that it contains. References to symbols are checked with the op whose
     /// table they are in.
     pub fn verify(self, ir: &Ir) -> Result {
-        Verifier::default().verify(ir, self)
+        Verifier::default().verify(ir, self).map(|_| ())
     }
 }
 
@@ -55,9 +55,22 @@ pub(crate) struct Verifier {
     isolated: Vec<Op>,
     /// The ops that wait for their symbol table to be complete.
     symbol_users: Vec<Op>,
-    /// Whether nested isolated ops are known to be valid in themselves.
-    trusts_isolated: bool,
+    /// The uses of symbols in trusted ops that must be checked all the same.
+    doubtful_users: Vec<Op>,
+    /// What is known of nested isolated ops.
+    trust: Trust,
     depth: u32,
+}
+
+/// How much of the isolated ops in an op is known to be valid.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Trust {
+    #[default]
+    Nothing,
+    /// They are valid in themselves.
+    Contents,
+    /// So are their uses of symbols, other than those that the verifier was given.
+    SymbolUses,
 }
 
 /// An op whose regions are being verified.
@@ -73,18 +86,26 @@ struct Open {
 }
 
 impl Verifier {
-    pub fn verify(&mut self, ir: &Ir, op: Op) -> Result {
+    /// Checks `op`, and returns the ops in it that use symbols of the table around it.
+    pub fn verify(&mut self, ir: &Ir, op: Op) -> Result<impl Iterator<Item = Op>> {
         let verified = self.scope(ir, op);
-        self.symbol_users.clear();
-        verified
+        self.trust = Trust::Nothing;
+        let users = self.symbol_users.drain(..);
+        verified.map(|()| users)
     }
 
-    /// Checks `op` when the isolated ops in it are already known to be valid in themselves.
-    pub fn verify_around_isolated(&mut self, ir: &Ir, op: Op) -> Result {
-        self.trusts_isolated = true;
-        let verified = self.verify(ir, op);
-        self.trusts_isolated = false;
-        verified
+    /// Like [`verify`](Self::verify), when the isolated ops in `op` are known to be valid in
+    /// themselves. If no symbol has changed, `doubtful` can list all of their uses of symbols that
+    /// may have.
+    pub fn verify_around_isolated(
+        &mut self,
+        ir: &Ir,
+        op: Op,
+        doubtful: Option<Vec<Op>>,
+    ) -> Result<impl Iterator<Item = Op>> {
+        self.trust = if doubtful.is_some() { Trust::SymbolUses } else { Trust::Contents };
+        self.doubtful_users = doubtful.unwrap_or_default();
+        self.verify(ir, op)
     }
 
     /// Checks `root`, as the outermost op whose values can be used in it.
@@ -122,6 +143,7 @@ impl Verifier {
         while next != 0 {
             let (op, node) = (next, &arena.nodes[next]);
             next = node.links.next;
+            arena.prefetch_after(op);
             // A guest has no operands, results or successors, so nothing else here concerns it.
             if let Some(guest) = node.guest() {
                 self.isolated.push(guest);
@@ -171,7 +193,7 @@ impl Verifier {
         if node.def.verify_symbol_uses.is_some() {
             self.symbol_users.push(op);
         }
-        let is_known = self.memo.knows(arena, index);
+        let is_known = self.memo.get(ir, arena, node).is_some();
         checks::before_regions(ir, op, is_known)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
@@ -206,13 +228,19 @@ impl Verifier {
         if op.has(ir, Flags::ISOLATED) {
             self.scopes.check_isolation(ir, op)?;
         }
+        if self.open.is_empty() {
+            self.symbol_users.append(&mut self.doubtful_users);
+        }
         if op.has(ir, Flags::SYMBOL_TABLE) {
-            symbols::check_table(ir, op, &self.symbol_users.split_off(symbol_users))?;
+            let users = self.symbol_users.split_off(symbol_users);
+            if self.trust != Trust::SymbolUses || !users.is_empty() {
+                symbols::check_table(ir, op, &users)?;
+            }
         }
         checks::after_regions(ir, op, is_known)?;
         let (arena, index) = ir.locate(op);
         if !is_known {
-            self.memo.remember(arena, index);
+            self.memo.remember(ir, arena, &arena.nodes[index]);
         }
         self.scopes.define_results(arena, index);
         Ok(())
@@ -220,7 +248,10 @@ impl Verifier {
 
     /// Verifies each of `ops`, with a task for those of each other arena.
     fn isolated_ops(&mut self, ir: &Ir, parent: Op, ops: &[Op]) -> Result {
-        let trusts_isolated = self.trusts_isolated;
+        if self.trust == Trust::SymbolUses {
+            return Ok(());
+        }
+        let trusts_isolated = self.trust == Trust::Contents;
         let verify = |verifier: &mut Verifier, ops: &[Op]| {
             Error::collect(ops.iter().map(|&op| {
                 match trusts_isolated && op.has(ir, Flags::ISOLATED) {

@@ -2,15 +2,16 @@
 
 use crate::analysis::{SymbolTable, Visibility};
 use crate::diagnostic::Result;
+use crate::interfaces::Header;
 use crate::ir::{Ir, Op};
 use crate::ops::Flags;
 
 pub(super) fn check_symbol(ir: &Ir, op: Op) -> Result {
     // The op's declaration says whether it must have a name.
-    if op.attr(ir, SymbolTable::NAME).is_none() {
+    if op.header_attr(ir, Header::Name).is_none() {
         return Ok(());
     }
-    if let Some(attr) = op.attr(ir, Visibility::ATTRIBUTE) {
+    if let Some(attr) = op.header_attr(ir, Header::Visibility) {
         let expected = match attr.as_bytes(ir).map(Visibility::from_keyword) {
             None => Some("requires visibility attribute 'sym_visibility' to be a string attribute"),
             Some(None) => {
@@ -48,9 +49,13 @@ pub(super) fn check_table(ir: &Ir, op: Op, users: &[Op]) -> Result {
         let verify = user.def(ir).verify_symbol_uses;
         verify.map_or(Ok(()), |verify| verify(user, ir, if is_hidden { &nothing } else { &table }))
     };
-    ir.par_map(users.chunks(2048).collect(), |users| users.iter().try_for_each(check))
-        .into_iter()
-        .collect()
+    let check_all = |users: &[Op]| {
+        users.chunks(64).try_for_each(|users| {
+            table.prefetch_targets(ir, users);
+            users.iter().try_for_each(check)
+        })
+    };
+    ir.par_map(users.chunks(2048).collect(), check_all).into_iter().collect()
 }
 
 /// Adds `op` and the ops in it that use symbols of the table around it.

@@ -21,7 +21,7 @@ use super::{Constant, Extension, XOrI};
 use crate::fold::Known;
 
 /// The two operands of the `T` that defines `value`.
-#[inline]
+#[inline(always)]
 fn operands_of<T: OpView>(ir: &Ir, value: Value) -> Option<(Value, Value)> {
     let op: Op = value.defined_by::<T>(ir)?.into();
     Some((op.operand(ir, 0), op.operand(ir, 1)))

@@ -1,6 +1,6 @@
 //! Reading an op without parsing it, when a line that differs only in its names was read before.
 //!
-//! Take the names of values and blocks out of an op's line, and what is left, its *skeleton*, says
+//! Take the names of values, blocks and symbols out of an op's line, and what is left, its *skeleton*, says
 //! all the rest: the kind, the attributes and the types. A file has few skeletons, so the op that
 //! one turned out to be is kept as a *template*, and later lines only have their names looked up.
 //!
@@ -15,8 +15,10 @@ use smallvec::SmallVec;
 use super::super::chunk::Chunk;
 use super::names::Name;
 use super::{OpParser, Position};
-use crate::attributes::Location;
-use crate::ir::{Block, Entity, Op, OpState};
+use crate::attributes::{Attr, Location};
+use crate::context::Context;
+use crate::ir::{Block, Entity, Node, Op, OpState};
+use crate::text::is_keyword;
 use crate::types::Type;
 
 const MOST_CHUNKS: usize = 24;
@@ -38,10 +40,14 @@ struct Template {
     skeleton: Box<[u128]>,
     hash: u64,
     default_dialect: &'static str,
-    state: OpState,
+    node: Node,
+    /// The whole op, if its node is not all of it.
+    extras: Option<Box<OpState>>,
     /// Which of the line's names each operand has, and its type.
     operands: Box<[(usize, Type)]>,
     successors: Box<[usize]>,
+    /// Which name is that of the symbol that the first attribute refers to.
+    reference: Option<usize>,
 }
 
 pub(super) struct Templates {
@@ -74,6 +80,11 @@ fn mix(hash: u64, chunk: u128) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+#[inline(never)]
+fn flat_reference(cx: &Context, name: &[u8]) -> Attr {
+    Attr::symbol_ref(cx, Attr::string(cx, name))
+}
+
 impl Line {
     /// Takes apart the text from `offset` up to the line's end or its ` loc(`, and says where that
     /// is. The last chunk is left for the next token.
@@ -82,12 +93,12 @@ impl Line {
         let (mut chunks, mut names, mut hash) = (0, 0, seed);
         loop {
             let chunk = Chunk::at(text, offset)?;
-            let stop = (chunk.any_of(b"%^\n(") | 1 << (Chunk::LEN - 1)).trailing_zeros() as usize;
+            let stop = (chunk.any_of(b"%^@\n(") | 1 << (Chunk::LEN - 1)).trailing_zeros() as usize;
             let piece = chunk.prefix(stop + 1);
             *self.skeleton[..MOST_CHUNKS - 1].get_mut(chunks)? = piece;
             (chunks, hash, offset) = (chunks + 1, mix(hash, piece), offset + stop);
             match text[offset] {
-                b'%' | b'^' => {
+                b'%' | b'^' | b'@' => {
                     let length = Chunk::at(text, offset + 1)?.name_length();
                     let at =
                         (1..Chunk::LEN).contains(&length).then_some(Position(offset as u32))?;
@@ -128,9 +139,9 @@ impl Line {
 impl Template {
     #[inline(always)]
     fn fits(&self, line: &Line, default_dialect: &str) -> bool {
-        let differences = |bits, (own, other)| bits | own ^ other;
-        self.skeleton.len() == line.chunks
-            && self.skeleton.iter().zip(&line.skeleton).fold(0, differences) == 0
+        self.hash == line.hash
+            && self.skeleton.len() == line.chunks
+            && self.skeleton.iter().zip(&line.skeleton).all(|(own, other)| own == other)
             && (std::ptr::eq(self.default_dialect, default_dialect)
                 || self.default_dialect == default_dialect)
     }
@@ -154,8 +165,14 @@ impl OpParser<'_> {
         location: Location,
     ) -> Result<Op, Miss> {
         let start = self.cursor();
-        let op = self.scan_line().ok_or(Miss::Other).and_then(|()| self.fill(block, location));
-        op.inspect_err(|_| self.set_cursor(start))
+        let op = match self.scan_line() {
+            Some(()) => self.fill(block, location),
+            None => Err(Miss::Other),
+        };
+        if op.is_err() {
+            self.set_cursor(start);
+        }
+        op
     }
 
     #[inline(always)]
@@ -171,12 +188,18 @@ impl OpParser<'_> {
             *operand = self.values.get(line.names[name]).ok_or(Miss::Other)?.index;
             (arena.nodes[*operand].ty == Some(ty)).then_some(()).ok_or(Miss::Other)?;
         }
-        let mut successors = SmallVec::<[Block; MOST_NAMES]>::new();
-        for &name in &template.successors {
-            successors.push(self.blocks.named(arena, line.names[name]));
+        let reference = match template.reference.map(|it| line.names[it].text(self.parser.text)) {
+            None => None,
+            Some(name) if is_keyword(name) => Some(flat_reference(self.parser.cx, name)),
+            Some(_) => return Err(Miss::Other),
+        };
+        let node = Node { location, attr: reference.or(template.node.attr), ..template.node };
+        let op = arena.add_plain_op(node, operands[..template.operands.len()].iter().copied());
+        if let Some(state) = &template.extras {
+            let named = |&name: &usize| self.blocks.named(arena, line.names[name]);
+            let successors: SmallVec<[Block; 4]> = template.successors.iter().map(named).collect();
+            arena.add_extras(op, state, &successors);
         }
-        let operands = operands[..template.operands.len()].iter().copied();
-        let op = arena.add_op_like(&template.state, location, operands, &successors);
         Ok(arena.append(block, op))
     }
 
@@ -208,7 +231,15 @@ impl OpParser<'_> {
         let blocks = state.successors.iter().map(|block| block.handle().index());
         let successors = blocks.map(|block| name_of(b'^', &self.blocks.names, block));
         let successors = successors.collect::<Option<Box<[_]>>>()?;
-        (operands.len() + successors.len() == line.name_count).then_some(())?;
+        let reference = line.names[..line.name_count].iter().position(|name| {
+            self.parser.text[name.at.0 as usize] == b'@'
+                && !is_generic
+                && state.def.plan().spells_reference
+                && state.declared_attr(0)
+                    == Some(flat_reference(self.parser.cx, name.text(self.parser.text)))
+        });
+        let used = operands.len() + successors.len() + usize::from(reference.is_some());
+        (used == line.name_count).then_some(())?;
 
         if table.len() == MOST_TEMPLATES {
             table.clear();
@@ -217,9 +248,11 @@ impl OpParser<'_> {
             skeleton: line.skeleton().into(),
             hash: line.hash,
             default_dialect: self.default_dialect,
-            state: state.clone(),
+            node: state.node(),
+            extras: state.has_extras().then(|| Box::new(state.clone())),
             operands,
             successors,
+            reference,
         };
         table.insert_unique(line.hash, template, |template| template.hash);
         Some(())

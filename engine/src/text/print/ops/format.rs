@@ -1,6 +1,6 @@
 //! Writing an op by interpreting its compiled format.
 
-use super::{OpPrinter, RegionStyle};
+use super::{Named, OpPrinter, RegionStyle};
 use crate::attributes::{Attr, EnumStorage};
 use crate::ir::{Op, Region, ValueRange};
 use crate::ops::constraints::AttrSyntax;
@@ -51,6 +51,11 @@ impl<'a> OpPrinter<'a> {
             Kind::Type(field) => self.printer.types(self.values(op, Typed::Group(field)).types()),
             Kind::Operands(group) => self.operands(op.operand_group(ir, group)),
             Kind::AllOperands => self.operands(op.operands(ir)),
+            Kind::Attr(0, _) if self.leaves_reference(def) => {
+                let print =
+                    |p: &mut Self| op.stored_attr(ir, 0).into_iter().for_each(|it| p.attr(it));
+                self.mention(Named::Reference, print)
+            }
             Kind::Attr(slot, syntax) => {
                 op.declared_attr(ir, slot).into_iter().for_each(|it| self.attr_spelled(it, syntax))
             }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::OpPrinter;
 use crate::ir::{Arena, Block, Node, Op, Outline, Value};
+use crate::ops::OpDef;
 
 /// The text of an op after its name, or in the generic form all of it, with holes for names.
 pub(super) struct Template {
@@ -20,6 +21,8 @@ pub(super) struct Template {
 enum Hole {
     Operand(u8),
     Successor(u8),
+    /// The first attribute, which refers to a symbol.
+    Reference,
 }
 
 /// A name that was written, and where in the output it starts and ends.
@@ -29,6 +32,7 @@ pub(super) type Mention = (Named, usize, usize);
 pub(super) enum Named {
     Value(Value),
     Block(Block),
+    Reference,
 }
 
 impl OpPrinter<'_> {
@@ -36,6 +40,10 @@ impl OpPrinter<'_> {
     #[inline(always)]
     pub(super) fn unnamed_op(&mut self, op: Op, arena: &Arena, node: &Node) {
         let outline = Outline::of(arena, node);
+        let outline = match node.attr {
+            Some(_) if self.leaves_reference(node.def) => outline.map(Outline::nameless),
+            _ => outline,
+        };
         let Some(template) = outline.and_then(|outline| self.templates.get(&outline)) else {
             return self.op_without_template(op, outline);
         };
@@ -55,6 +63,7 @@ impl OpPrinter<'_> {
                 Hole::Successor(at) => {
                     self.names.write_block(op.successor(self.ir, at.into()), printer)
                 }
+                Hole::Reference => node.attr.into_iter().for_each(|it| printer.attr(it)),
             }
         }
         printer.write_prefix(text, template.rest);
@@ -63,6 +72,15 @@ impl OpPrinter<'_> {
             self.op_without_template(op, None);
             assert!(self.out[start..] == copied, "'{}' is wrongly `Local`", node.def.name);
         }
+    }
+
+    /// Whether the template of an op of this kind has a hole for the symbol that it refers to.
+    #[inline]
+    pub(super) fn leaves_reference(&self, def: &OpDef) -> bool {
+        def.verify_symbol_uses.is_some()
+            && def.fits_syntax.is_none()
+            && !self.is_generic
+            && def.plan().spells_reference
     }
 
     #[inline(never)]
@@ -111,6 +129,7 @@ impl OpPrinter<'_> {
             let hole = match named {
                 Named::Value(value) => Hole::Operand(only(op.operands(self.ir), value)?),
                 Named::Block(block) => Hole::Successor(only(op.successors(self.ir), block)?),
+                Named::Reference => Hole::Reference,
             };
             text.extend_from_slice(self.out.get(start..from)?);
             holes.push((u16::try_from(from - start).ok()?, hole));

@@ -1,0 +1,97 @@
+//! Which ops and block arguments of a region matter.
+
+use crate::interfaces::Branch;
+use crate::ir::{Components, Definition, Ir, Op, Region, Value};
+
+/// The ops and block arguments directly in one region that something with an effect depends on.
+/// Unlike a count of uses, this sees through a value that only goes round a loop.
+pub(super) struct Liveness {
+    region: Region,
+    ops: Components<Op, ()>,
+    arguments: Components<Value, ()>,
+    /// How many are live. The arguments of the entry block are left out: they always stay.
+    count: usize,
+    pending: Vec<Value>,
+}
+
+impl Liveness {
+    /// The liveness of what is in `region`, unless all of it is live.
+    pub fn of(ir: &Ir, region: Region) -> Option<Self> {
+        let (ops, arguments) = Default::default();
+        let mut live = Self { region, ops, arguments, count: 0, pending: Vec::new() };
+        let mut total = 0;
+        for block in region.blocks(ir) {
+            total += if block.is_entry(ir) { 0 } else { block.arguments(ir).len() };
+            for op in block.ops(ir) {
+                total += 1;
+                if !op.is_removable(ir) {
+                    live.keep(ir, op);
+                    while let Some(value) = live.pending.pop() {
+                        live.need(ir, value);
+                    }
+                }
+            }
+        }
+        (live.count < total).then_some(live)
+    }
+
+    pub fn has_op(&self, op: Op) -> bool {
+        self.ops.contains(op)
+    }
+
+    pub fn has_argument(&self, argument: Value) -> bool {
+        self.arguments.contains(argument)
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, ir: &Ir, op: Op) {
+        if self.ops.insert(op, ()).is_none() {
+            self.count += 1;
+            if op.successor_count(ir) + op.region_count(ir) == 0 {
+                op.operands(ir).for_each(|operand| self.pending.push(operand));
+            } else {
+                self.keep_control_flow(ir, op);
+            }
+        }
+    }
+
+    /// What a branch passes on is needed only if the argument that gets it is.
+    fn keep_control_flow(&mut self, ir: &Ir, op: Op) {
+        let (operands, mut own) = (op.operands(ir), 0);
+        match op.interface::<Branch>(ir) {
+            Some(branch) => branch.edges(op, ir).for_each(|(_, passed)| {
+                // Lists that are out of order only make more operands count as the op's own.
+                let passed = passed.positions();
+                (own..passed.start).for_each(|at| self.pending.extend(operands.get(at)));
+                own = own.max(passed.end);
+            }),
+            None => self.pending.extend(op.successors(ir).flat_map(|it| it.arguments(ir))),
+        }
+        operands.skip(own).for_each(|operand| self.pending.push(operand));
+        if op.region_count(ir) > 0 {
+            self.pending.extend(op.walk(ir).flat_map(|nested| nested.operands(ir)));
+        }
+    }
+
+    #[inline(always)]
+    fn need(&mut self, ir: &Ir, value: Value) {
+        match value.definition(ir) {
+            Definition::Result(op, _) if op.parent_region(ir) == Some(self.region) => {
+                self.keep(ir, op)
+            }
+            Definition::Argument(block, position)
+                if !block.is_entry(ir)
+                    && block.parent(ir) == Some(self.region)
+                    && self.arguments.insert(value, ()).is_none() =>
+            {
+                self.count += 1;
+                for edge in block.uses(ir) {
+                    let branch = edge.op.interface::<Branch>(ir);
+                    let passed = branch.map(|it| it.operands(edge.op, ir, edge.position));
+                    self.pending.extend(passed.and_then(|passed| passed.get(position)));
+                }
+            }
+            _ => {}
+        }
+    }
+}
