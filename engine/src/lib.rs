@@ -28,6 +28,7 @@ pub mod number;
 mod ops;
 mod pass;
 pub mod rewrite;
+mod stream;
 mod suggestion;
 pub mod text;
 mod types;
@@ -42,6 +43,7 @@ pub use ops::*;
 pub use pass::*;
 #[doc(hidden)]
 pub use pastey::paste as __paste;
+pub use stream::{Bodies, Loader, Stream};
 pub use types::*;
 
 /// Declarations live in statics, so each is equal only to itself.

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -17,10 +17,12 @@ use super::output::Output;
 use super::record::Record;
 use super::report::{Reporter, plain};
 use super::split::{Position, Split};
+use super::streaming::Streaming;
 use super::timing::Stopwatch;
 use crate::text::ParseOptions;
 use crate::{Context, Diagnostic, Error, Module, Place, Result, Severity};
 
+const FEWEST_STREAMED_BYTES: usize = 256 << 10;
 const BATCH_FLAGS: &str = "--output-dir DIR or --check";
 
 /// One run of a tool.
@@ -69,6 +71,8 @@ pub(super) struct Task<'a> {
     pub meter: &'a mut Meter,
     /// Whether the process exits after this task, so that freeing memory would waste time.
     pub ends_process: bool,
+    /// Set if the piece is large and all of the input, and nobody measures its phases.
+    pub streaming: Option<Streaming<'a>>,
 }
 
 /// A part of the input that stands alone. Without `--split-input-file`, it is all of it.
@@ -149,8 +153,15 @@ impl Job<'_> {
             .map_or_else(|| Ok(Output::discarded()), |path| self.open(path))?;
         let mut reporter = Reporter::new(&input, self.flags, stderr.clone());
 
+        let draft = output.draft();
+        let may_stream = input.text.len() >= FEWEST_STREAMED_BYTES
+            && self.flags.split_marker().is_none()
+            && self.flags.report.is_none()
+            && !self.stopwatch.is_on();
+        let streaming = may_stream.then_some(Streaming { draft: draft.as_deref() });
         let (out, meter) = (&mut output.writer, &mut outcome.meter);
-        let written = self.process_pieces(cx, input, out, &mut reporter, meter);
+        let written = self.process_pieces(cx, input, out, streaming, &mut reporter, meter);
+        drop(draft);
         let succeeded = match written.and_then(|()| output.writer.flush()) {
             Ok(()) if reporter.finish() => output.commit().map(|()| true),
             Ok(()) => Ok(false),
@@ -187,6 +198,7 @@ impl Job<'_> {
         cx: &Context,
         input: Input,
         out: &mut (dyn Write + Send),
+        streaming: Option<Streaming<'_>>,
         reporter: &mut Reporter,
         meter: &mut Meter,
     ) -> io::Result<()> {
@@ -217,7 +229,7 @@ impl Job<'_> {
             let cx = if count > 1 { cx.fresh() } else { cx.clone() };
             let piece = Piece { cx, text, bytes, options };
             let ends_process = index + 1 == count && is_last_file;
-            match (self.work)(Task { piece, out, reporter, meter, ends_process }) {
+            match (self.work)(Task { piece, out, reporter, meter, ends_process, streaming }) {
                 Ok(()) => {}
                 Err(Failure::Input(error)) => reporter.report(error.diagnostics()),
                 Err(Failure::Output(error)) => return Err(error),
@@ -251,6 +263,24 @@ impl Piece {
     pub fn load(self) -> Result<Module> {
         let bytes = &self.text[self.bytes];
         Format::of(bytes).read(&self.cx, bytes, &self.options)
+    }
+
+    /// Like [`load`](Self::load), but first lets `consume` try to do the job on a stream of text.
+    pub fn load_or_stream<R>(
+        self,
+        consume: impl for<'a> FnOnce(crate::Stream<'a>) -> Option<R>,
+    ) -> Result<ControlFlow<R, Module>> {
+        match Format::of(self.bytes().1) {
+            Format::Text => {
+                Module::parse_or_stream(&self.cx, self.bytes().1, &self.options, consume)
+            }
+            _ => self.load().map(ControlFlow::Continue),
+        }
+    }
+
+    /// The piece's context and bytes.
+    pub fn bytes(&self) -> (&Context, &[u8]) {
+        (&self.cx, &self.text[self.bytes.clone()])
     }
 }
 

@@ -23,6 +23,7 @@ mod record;
 mod report;
 mod source;
 mod split;
+mod streaming;
 mod timing;
 mod translate;
 

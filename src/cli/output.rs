@@ -1,8 +1,9 @@
 //! Writing the output, so that a file holds either all of it or what it held before.
 
-use std::fs::{self, OpenOptions, Permissions};
+use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::console::Console;
 use super::draft::Draft;
@@ -60,6 +61,11 @@ impl Output {
             file.set_permissions(permissions)?;
         }
         Ok(Self { draft: Some(draft), ..Self::direct(file, false) })
+    }
+
+    /// The file that is being written, if nobody can have seen what is in it.
+    pub fn draft(&self) -> Option<Arc<File>> {
+        self.draft.as_ref().map(|draft| draft.file.clone())
     }
 
     /// Puts what was written in its place.

@@ -90,6 +90,11 @@ impl Timer {
 }
 
 impl<'a> Stopwatch<'a> {
+    /// Whether the times are to be shown.
+    pub fn is_on(&self) -> bool {
+        self.flags.mlir_timing
+    }
+
     /// Starts timing now.
     pub fn start(flags: &'a TimingFlags) -> Self {
         Self { flags, start: Instant::now(), phases: Mutex::default() }

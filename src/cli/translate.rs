@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -13,8 +14,11 @@ use super::flags::{JobFlags, PrintFlags};
 use super::format::{Format, Writer, spirv_words, write_words};
 use super::job::{Failure, Job, Task};
 use super::timing::{Stopwatch, TimingFlags};
-use crate::dialect::spirv::binary::{DeserializeOptions, SerializeOptions, deserialize};
-use crate::{Context, Module, Result};
+use crate::dialect::spirv::binary::{
+    DeserializeOptions, SerializeOptions, deserialize, deserialize_as_stream,
+};
+use crate::text::PrintOptions;
+use crate::{Context, Module, Result, Stream};
 
 /// A tool like `tessir-translate`, with the dialects of a context.
 pub struct Translate {
@@ -108,7 +112,7 @@ impl Translate {
 }
 
 fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
-    let Task { piece, out, meter, ends_process, .. } = task;
+    let Task { piece, out, meter, ends_process, streaming, .. } = task;
     let Translation { serialize_spirv, deserialize_spirv, test_spirv_roundtrip_debug, .. } =
         flags.translation;
     let structurize = flags.spirv_structurize_control_flow.unwrap_or(true);
@@ -117,10 +121,33 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
         validate: serialize_spirv && !flags.no_validate,
         debug_info: test_spirv_roundtrip_debug,
     };
-    let mut module = meter.read(|| match deserialize_spirv {
-        true => piece.read(|cx, bytes| deserialize(cx, bytes, &reading)),
-        false => piece.load(),
-    })?;
+    let writer = match () {
+        () if serialize_spirv => Writer::Spirv(writing.clone()),
+        () if flags.job.check => Writer::Nothing,
+        () => Writer::Text(PrintOptions { assume_verified: true, ..flags.print.options() }),
+    };
+    let is_plain = flags.spirv_save_validation_files_with_prefix.is_none();
+    let mut module = match streaming.filter(|it| is_plain && it.suits(&writer)) {
+        Some(streaming) if deserialize_spirv => {
+            let (cx, bytes) = piece.bytes();
+            let write = |stream: Stream<'_>| streaming.write(&stream, &writer, out);
+            if let Some(written) = deserialize_as_stream(cx, bytes, &reading, write) {
+                return Ok(written?);
+            }
+            streaming.take_back(out)?;
+            piece.read(|cx, bytes| deserialize(cx, bytes, &reading))?
+        }
+        Some(streaming) if serialize_spirv => {
+            match piece.load_or_stream(|stream| streaming.write(&stream, &writer, out))? {
+                ControlFlow::Break(written) => return Ok(written?),
+                ControlFlow::Continue(module) => module,
+            }
+        }
+        _ if deserialize_spirv => {
+            meter.read(|| piece.read(|cx, it| deserialize(cx, it, &reading)))?
+        }
+        _ => meter.read(|| piece.load())?,
+    };
     if serialize_spirv {
         meter.write(&module, || {
             let binary = spirv_words(&module, &writing)?;
@@ -134,9 +161,6 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
         if !deserialize_spirv {
             module = through_binary(&module, &writing, &reading)?;
         }
-        let mut options = flags.print.options();
-        options.assume_verified = true;
-        let writer = if flags.job.check { Writer::Nothing } else { Writer::Text(options) };
         meter.write(&module, || writer.write(&module, out))?;
     }
     if ends_process {

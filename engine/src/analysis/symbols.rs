@@ -225,6 +225,11 @@ impl SymbolTable {
         self.symbols.remove(&name)
     }
 
+    /// Whether both tables have the same symbols.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.symbols == other.symbols
+    }
+
     pub(crate) fn clash(&self) -> Option<(Op, Op)> {
         self.clash
     }

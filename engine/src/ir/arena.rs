@@ -3,6 +3,7 @@
 use super::entities::{Table, Tag};
 use super::pool::{Edge, Pool, Span};
 use super::records::{ARGUMENT, BlockRecord, Extras, LATER_RESULT, Node, RegionRecord};
+use super::sketch::Sketch;
 use super::{Block, Entity, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
 use crate::types::Type;
@@ -20,6 +21,7 @@ pub struct Arena {
     /// Lists of results, of arguments and of regions.
     pub(crate) indices: Pool<u32>,
     pub(crate) stubs: u32,
+    pub(crate) sketch: Option<Sketch>,
 }
 
 impl Arena {
@@ -36,6 +38,7 @@ impl Arena {
             attrs: Pool::new(0),
             indices: Pool::new(2 * few),
             stubs: 0,
+            sketch: None,
         }
     }
 

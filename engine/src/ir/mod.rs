@@ -30,6 +30,7 @@ mod parsing;
 mod pool;
 mod range;
 mod records;
+mod sketch;
 mod value;
 mod walk;
 
@@ -47,6 +48,7 @@ pub use layout::InsertPoint;
 pub(crate) use outline::{Outline, OutlineCache};
 pub use range::{ValueRange, Values};
 pub(crate) use records::Node;
+pub(crate) use sketch::Sketch;
 pub use value::{Definition, Use};
 pub use walk::Walk;
 
@@ -72,7 +74,7 @@ pub struct Ir {
     /// The arena that new guests go to, and how many it has taken.
     guest_arena: Option<(u32, u32)>,
     changes: u64,
-    symbol_changes: u64,
+    header_changes: u64,
     /// While a driver listens: the ops that were touched.
     journal: Vec<Op>,
     is_journaling: bool,
@@ -157,7 +159,7 @@ impl Ir {
             lender: None,
             guest_arena: None,
             changes: 0,
-            symbol_changes: 0,
+            header_changes: 0,
             journal: Vec::new(),
             is_journaling: false,
             shared_resources: None,
@@ -182,12 +184,8 @@ impl Ir {
     }
 
     /// A count that grows when a symbol's kind or attributes change.
-    pub(crate) fn symbol_change_count(&self) -> u64 {
-        self.symbol_changes
-    }
-
-    pub(crate) fn note_symbol_change(&mut self) {
-        self.symbol_changes += 1;
+    pub(crate) fn header_change_count(&self) -> u64 {
+        self.header_changes
     }
 
     /// Whether the entity exists in this IR: it was made here and has not been erased.
@@ -298,12 +296,12 @@ impl Ir {
             let mut ir = Ir { lender: Some(table.clone()), ..Ir::new(&self.cx, arena) };
             ir.shared_resources = self.shared_resources.clone();
             let result = work(&mut ir, scratch, job);
-            ([ir.changes, ir.symbol_changes], ir.into_arena(), result)
+            ([ir.changes, ir.header_changes], ir.into_arena(), result)
         });
         self.arenas = Arc::into_inner(table).expect("every loan has ended");
-        let put_back = |([changes, symbol_changes], arena, result): ([u64; 2], Arena, R)| {
+        let put_back = |([changes, header_changes], arena, result): ([u64; 2], Arena, R)| {
             self.changes += changes;
-            self.symbol_changes += symbol_changes;
+            self.header_changes += header_changes;
             let at = slot(arena.number());
             self.arenas[at] = arena;
             result
@@ -327,7 +325,7 @@ impl Ir {
     /// Notes a change to the kind or the attributes of an op.
     #[inline]
     fn touch_header(&mut self, op: Op) {
-        self.symbol_changes += u64::from(op.has(self, Flags::SYMBOL | Flags::UNREGISTERED));
+        self.header_changes += u64::from(op.has(self, Flags::SYMBOL | Flags::UNREGISTERED));
         self.touch(op);
     }
 

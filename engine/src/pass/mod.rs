@@ -10,11 +10,15 @@ mod instrumentation;
 mod options;
 mod pipeline;
 mod run;
+mod stream;
 
 pub use context::{Analysis, PassContext, Siblings};
 pub use instrumentation::{Instrumentation, PassEvent};
 pub use options::{PassOption, PassOptions};
 pub use pipeline::{PassManager, Pipeline, PipelineStep, StepId};
+
+pub(crate) use run::Scratch;
+pub(crate) use stream::FunctionSteps;
 
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Ir, Op};

@@ -54,10 +54,17 @@ impl PassManager {
 
 /// What one worker keeps from one op to the next.
 #[derive(Default)]
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     /// Its instances of passes, each with the step that it is for.
     passes: Vec<(Scheduled, Option<Box<dyn Pass>>)>,
-    verifier: Verifier,
+    pub verifier: Verifier,
+}
+
+impl Scratch {
+    /// What a pass has attached to one arena's entities is of no use in the next.
+    pub(super) fn start_arena(&mut self) {
+        self.passes.clear();
+    }
 }
 
 /// What passes have produced besides IR.
@@ -67,7 +74,16 @@ pub(super) struct Output {
     pub deferred: Vec<Deferred>,
     log: Vec<u8>,
     /// The ops in what has changed that use symbols of the table around it. Some may be erased.
-    symbol_users: Vec<Op>,
+    pub symbol_users: Vec<Op>,
+}
+
+impl Output {
+    pub fn is_empty(&self) -> bool {
+        self.diagnostics.is_empty()
+            && self.deferred.is_empty()
+            && self.log.is_empty()
+            && self.symbol_users.is_empty()
+    }
 }
 
 pub(super) struct Worker<'a> {
@@ -80,16 +96,16 @@ pub(super) struct Worker<'a> {
 /// What came of running on the op at some position, if there is anything to tell.
 type Outcome = (usize, Output, Result);
 
-fn is_divisible(step: &Step) -> bool {
+pub(super) fn is_divisible(step: &Step) -> bool {
     matches!(step, Step::Pass(pass) if pass.def.is_divisible)
 }
 
 /// Each step alone, but consecutive divisible passes together.
-fn groups(steps: &[Step]) -> impl Iterator<Item = &[Step]> {
+pub(super) fn groups(steps: &[Step]) -> impl Iterator<Item = &[Step]> {
     steps.chunk_by(|a, b| is_divisible(a) && is_divisible(b))
 }
 
-fn passes(steps: &[Step]) -> impl Iterator<Item = &Scheduled> {
+pub(super) fn passes(steps: &[Step]) -> impl Iterator<Item = &Scheduled> {
     steps.iter().filter_map(|step| if let Step::Pass(pass) = step { Some(pass) } else { None })
 }
 
@@ -112,11 +128,18 @@ impl Worker<'_> {
         };
         if let Some((anchor, steps)) = nested {
             let children: Vec<Op> = op.regions(ir).flat_map(|region| region.ops(ir)).collect();
-            let (before, symbols) = (ir.change_count(), ir.symbol_change_count());
-            let mut users = self.run_on_each(ir, op, &children, anchor, steps)?;
+            let (before, headers) = (ir.change_count(), ir.header_change_count());
+            let users = self.run_on_each(ir, op, &children, anchor, steps)?;
             if self.manager.verify_each && ir.change_count() != before {
-                users.retain(|&user| ir.contains(user));
-                let doubtful = (ir.symbol_change_count() == symbols).then_some(users);
+                // Other ops can refer to the symbols in a nested table, as `@outer::@inner`.
+                let has_no_tables =
+                    ir.op_def(anchor).is_some_and(|it| !it.has(Flags::SYMBOL_TABLE))
+                        || children.iter().all(|child| {
+                            !ir.contains(*child) || !child.has(ir, Flags::SYMBOL_TABLE)
+                        });
+                let users = users.filter(|_| has_no_tables && ir.header_change_count() == headers);
+                let doubtful =
+                    users.map(|it| it.into_iter().filter(|&it| ir.contains(it)).collect());
                 let users = self.scratch.verifier.verify_around_isolated(ir, op, doubtful)?;
                 self.output.symbol_users.extend(users);
             }
@@ -182,7 +205,7 @@ impl Worker<'_> {
     }
 
     /// Runs `steps` on those of `ops` that suit `anchor`. Each arena that holds whole ones is a task.
-    /// Returns the uses of symbols in those that have changed.
+    /// Returns the uses of symbols in those that have changed, unless `parent` has too.
     pub fn run_on_each(
         &mut self,
         ir: &mut Ir,
@@ -190,12 +213,15 @@ impl Worker<'_> {
         ops: &[Op],
         anchor: &str,
         steps: &[Step],
-    ) -> Result<Vec<Op>> {
+    ) -> Result<Option<Vec<Op>>> {
         let siblings =
             passes(steps).any(|pass| pass.def.reads_siblings).then(|| Siblings::new(ir, parent));
         let (mut lent, mut kept) = (Vec::<(u32, Vec<(usize, Op)>)>::new(), Vec::new());
         let (mut jobs, mut positions) = (HashMap::new(), 0..);
         for run in ops.chunk_by(|a, b| a.arena_number() == b.arena_number()) {
+            if ir.is_sketch(run[0]) {
+                continue;
+            }
             let list = if ir.can_lend(run[0], parent) && !self.manager.keeps_module_whole {
                 let job = *jobs.entry(run[0].arena_number()).or_insert_with_key(|&arena| {
                     lent.push((arena, Vec::new()));
@@ -211,68 +237,61 @@ impl Worker<'_> {
         let (manager, depth) = (self.manager, self.depth + 1);
         let job = Job { manager, anchor, steps, siblings: siblings.as_ref(), depth };
         let mut outcomes = recurse(depth, || job.run(ir, self.scratch, kept));
-        let run_lent = |ir: &mut Ir, scratch: &mut Scratch, ops| {
-            // What a pass has attached to one arena's entities is of no use in the next.
-            scratch.passes.clear();
+        let run_lent = |ir: &mut Ir, scratch: &mut Scratch, ops: Vec<_>| {
+            scratch.start_arena();
             job.run(ir, scratch, ops)
         };
         if !lent.is_empty() {
             outcomes.extend(ir.lend(lent, run_lent).into_iter().flatten());
         }
         outcomes.sort_by_key(|outcome| outcome.0);
-        let mut users = Vec::new();
+        let (mut users, mut has_changed_parent) = (Vec::new(), false);
         let ran = Error::collect(outcomes.into_iter().map(|(_, mut output, ran)| {
             users.append(&mut output.symbol_users);
-            if !output.deferred.is_empty() {
-                ir.note_symbol_change();
-            }
+            has_changed_parent |= !output.deferred.is_empty();
             self.output.diagnostics.append(&mut output.diagnostics);
             self.output.log.append(&mut output.log);
             ran.and_then(|()| output.deferred.into_iter().try_for_each(|change| change(ir, parent)))
         }));
-        ran.map(|()| users)
+        ran.map(|()| (!has_changed_parent).then_some(users))
     }
 }
 
 /// A nested pipeline that is being run.
-struct Job<'a> {
-    manager: &'a PassManager,
-    anchor: &'a str,
-    steps: &'a [Step],
-    siblings: Option<&'a Siblings>,
-    depth: u32,
+pub(super) struct Job<'a> {
+    pub manager: &'a PassManager,
+    pub anchor: &'a str,
+    pub steps: &'a [Step],
+    pub siblings: Option<&'a Siblings>,
+    pub depth: u32,
 }
 
 impl Job<'_> {
-    fn run(&self, ir: &mut Ir, scratch: &mut Scratch, ops: Vec<(usize, Op)>) -> Vec<Outcome> {
+    pub fn run(
+        &self,
+        ir: &mut Ir,
+        scratch: &mut Scratch,
+        ops: impl IntoIterator<Item = (usize, Op)>,
+    ) -> Vec<Outcome> {
         let run = |(position, op): (usize, Op)| {
-            let suits = match self.anchor {
-                ANY => {
-                    passes(self.steps).all(|pass| is_schedulable(ir, op, pass))
-                        && op.has(ir, Flags::ISOLATED)
-                }
-                anchor => {
-                    op.def(ir).name == anchor
-                        || op.has(ir, Flags::UNREGISTERED) && op.name(ir) == anchor
-                }
-            };
+            let suits = suits(ir, op, self.anchor, self.steps);
             let (mut output, mut analyses) = (suits.then(Output::default)?, Analyses::default());
             let mut worker =
                 Worker { manager: self.manager, scratch, output: &mut output, depth: self.depth };
-            let before = ir.change_count();
             let ran = groups(self.steps)
                 .try_for_each(|it| worker.run_group(ir, op, it, &mut analyses, self.siblings));
-            // Other ops can refer to the symbols in a table, as `@outer::@inner`.
-            if ir.change_count() != before && op.has(ir, Flags::SYMBOL_TABLE) {
-                ir.note_symbol_change();
-            }
-            let is_silent = output.diagnostics.is_empty()
-                && output.deferred.is_empty()
-                && output.log.is_empty()
-                && output.symbol_users.is_empty();
-            (ran.is_err() || !is_silent).then_some((position, output, ran))
+            (ran.is_err() || !output.is_empty()).then_some((position, output, ran))
         };
         ops.into_iter().filter_map(run).collect()
+    }
+}
+
+/// Whether a nested pipeline runs on `op`.
+pub(super) fn suits(ir: &Ir, op: Op, anchor: &str, steps: &[Step]) -> bool {
+    match anchor {
+        ANY => op.has(ir, Flags::ISOLATED) && passes(steps).all(|it| is_schedulable(ir, op, it)),
+        _ if op.has(ir, Flags::UNREGISTERED) => op.name(ir) == anchor,
+        _ => op.def(ir).name == anchor,
     }
 }
 

@@ -253,7 +253,7 @@ impl Verifier {
         }
         let trusts_isolated = self.trust == Trust::Contents;
         let verify = |verifier: &mut Verifier, ops: &[Op]| {
-            Error::collect(ops.iter().map(|&op| {
+            Error::collect(ops.iter().filter(|&&op| !ir.is_sketch(op)).map(|&op| {
                 match trusts_isolated && op.has(ir, Flags::ISOLATED) {
                     true => {
                         symbols::find_users(ir, op, &mut verifier.symbol_users);

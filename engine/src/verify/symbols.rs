@@ -37,25 +37,32 @@ pub(super) fn check_table(ir: &Ir, op: Op, users: &[Op]) -> Result {
     if op.region_count(ir) != 1 || op.region(ir, 0).single_block(ir).is_none() {
         return Err(op.error(ir, "Operations with a 'SymbolTable' must have exactly one block"));
     }
-    let (table, nothing) = (SymbolTable::new(ir, op), SymbolTable::default());
+    let table = SymbolTable::new(ir, op);
     if let Some((later, earlier)) = table.clash() {
         let name = later.symbol_name(ir).and_then(|name| name.as_text(ir)).unwrap_or_default();
         let error = later.bare_error(ir, format_args!("redefinition of symbol named '{name}'"));
         return Err(error.note(ir, earlier.location(ir), "see existing symbol definition here"));
     }
-    let check = |&user: &Op| {
-        let is_hidden =
-            ir.options.allow_unregistered_dialects && user.enclosing_symbol_table(ir).is_none();
-        let verify = user.def(ir).verify_symbol_uses;
-        verify.map_or(Ok(()), |verify| verify(user, ir, if is_hidden { &nothing } else { &table }))
-    };
-    let check_all = |users: &[Op]| {
+    let check = |users| table.check_uses(ir, users);
+    ir.par_map(users.chunks(2048).collect(), check).into_iter().collect()
+}
+
+impl SymbolTable {
+    /// Checks the references of `users` to the symbols in this table.
+    pub(crate) fn check_uses(&self, ir: &Ir, users: &[Op]) -> Result {
+        let nothing = SymbolTable::default();
+        let check = |&user: &Op| {
+            let is_hidden =
+                ir.options.allow_unregistered_dialects && user.enclosing_symbol_table(ir).is_none();
+            let verify = user.def(ir).verify_symbol_uses;
+            verify
+                .map_or(Ok(()), |verify| verify(user, ir, if is_hidden { &nothing } else { self }))
+        };
         users.chunks(64).try_for_each(|users| {
-            table.prefetch_targets(ir, users);
+            self.prefetch_targets(ir, users);
             users.iter().try_for_each(check)
         })
-    };
-    ir.par_map(users.chunks(2048).collect(), check_all).into_iter().collect()
+    }
 }
 
 /// Adds `op` and the ops in it that use symbols of the table around it.

@@ -5,6 +5,8 @@ mod profile;
 mod roundtrip;
 
 use std::ffi::OsString;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -255,9 +257,24 @@ impl Optimizer<'_> {
     /// Reads one piece, runs the passes on it and writes it.
     fn optimize(&self, task: Task) -> Result<(), Failure> {
         let Self { flags, passes, profile, usual, writer } = self;
-        let Task { piece, out, reporter, meter, ends_process } = task;
+        let Task { piece, out, reporter, meter, ends_process, streaming } = task;
         let usual = usual.as_ref().map_err(Error::clone)?;
-        let mut module = meter.read(|| piece.load())?;
+        let is_plain = flags.ends_verified() && !flags.verify_roundtrip;
+        let mut module = match streaming.filter(|it| is_plain && it.suits(writer)) {
+            None => meter.read(|| piece.load())?,
+            Some(streaming) => {
+                let loaded = piece.load_or_stream(|stream| {
+                    let stream = if flags.has_passes() { stream.run(usual)? } else { stream };
+                    streaming.write(&stream, writer, out)
+                })?;
+                match loaded {
+                    ControlFlow::Break(written) => {
+                        return Ok(written.and_then(|()| end(writer, out))?);
+                    }
+                    ControlFlow::Continue(module) => streaming.take_back(out).map(|()| module)?,
+                }
+            }
+        };
         if flags.verify_roundtrip {
             roundtrip::verify(&module)?;
         }
@@ -276,13 +293,16 @@ impl Optimizer<'_> {
         }
 
         meter.write(&module, || writer.write(&module, out))?;
-        if writer.format() == Format::Text {
-            out.write_all(b"\n")?;
-        }
+        end(writer, out)?;
         if ends_process {
             // The module also keeps its context's types and attributes alive.
             std::mem::forget(module);
         }
         Ok(())
     }
+}
+
+/// As in mlir-opt, text ends with an empty line.
+fn end(writer: &Writer, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(if writer.format() == Format::Text { b"\n" } else { b"" })
 }

@@ -108,6 +108,11 @@ fn types_in<'b>(instruction: &Instruction<'b>) -> &'b [u32] {
 }
 
 impl<'b> Declarations<'b> {
+    /// How many declarations something has asked for the symbol of.
+    pub fn wanted_count(&self) -> usize {
+        self.all.iter().filter(|declaration| declaration.is_wanted()).count()
+    }
+
     pub fn read(cx: &'b Context, index: &'b Index<'b>) -> Read<Self> {
         let blank = |&instruction: &Instruction<'b>| Declaration {
             instruction,

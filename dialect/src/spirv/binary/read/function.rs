@@ -84,7 +84,8 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             let parameters = std::iter::from_fn(|| body.next_if(is_header));
             let parameters: Vec<_> =
                 parameters.filter(|it| u32::from(it.opcode) == opcode::FunctionParameter).collect();
-            if let Some(entry) = it.function(header, &parameters, body.peek().is_some())? {
+            let entry = it.function(header, &parameters, body.peek().is_some())?;
+            if let Some(entry) = entry.filter(|_| !attempt.is_sketch) {
                 blocks.scan(&mut it, body)?;
                 it.body(entry, &blocks)?;
             }

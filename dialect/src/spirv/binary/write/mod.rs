@@ -13,7 +13,7 @@ mod module;
 mod ops;
 mod types;
 
-use tessir_engine::{Error, Ir, Op, Result};
+use tessir_engine::{Error, Ir, Op, Result, Stream};
 
 use super::words::{Fault, HEADER_WORDS, MAGIC, instructions};
 use crate::spirv::attributes::VerCapExt;
@@ -45,7 +45,36 @@ impl Default for SerializeOptions {
 
 /// The binary of `module`, which is a verified `spirv.module`, or an op that holds exactly one.
 pub fn serialize(ir: &Ir, module: Op, options: &SerializeOptions) -> Result<Vec<u32>> {
-    let module = find_module(ir, module)?;
+    let (module, vce, settings) = prepare(ir, module, options)?;
+    let (binary, _) = write(ir, module, &vce, settings)?;
+    if options.validate
+        && let Err(faults) = super::validate(ir, &binary)
+    {
+        let (traced, origins) = write(ir, module, &vce, Settings { is_tracing: true, ..settings })?;
+        return Err(locate(ir, module.into(), &faults, &traced, &origins));
+    }
+    Ok(binary)
+}
+
+/// Like [`serialize`], with the same words. It gives up where that would fail.
+pub fn serialize_stream(stream: &Stream<'_>, options: &SerializeOptions) -> Option<Vec<u32>> {
+    let ir = stream.frame();
+    let (module, vce, settings) = prepare(ir, ir.root(), options).ok()?;
+    let mut globals = Globals::new(ir, module.into(), settings);
+    let functions = globals.module(module, &vce).ok()?;
+    let batches = stream.par_map(&functions, |ir, functions| {
+        let mut batch = FunctionWriter::write(ir, settings, functions).ok()?;
+        batch.sections.iter_mut().for_each(Vec::shrink_to_fit);
+        // The ops are about to be freed, and would only locate an error.
+        batch.needs.iter_mut().for_each(|(_, user)| *user = module.into());
+        Some(batch)
+    })?;
+    let binary = link(ir, &vce, &mut globals, batches.into_iter().map(Ok)).ok()?;
+    (!options.validate || super::validate(ir, &binary).is_ok()).then_some(binary)
+}
+
+fn prepare(ir: &Ir, root: Op, options: &SerializeOptions) -> Result<(Module, VerCapExt, Settings)> {
+    let module = find_module(ir, root)?;
     let Some(vce) = module.vce_triple(ir) else {
         return Err(
             module.bare_error(ir, "module must have 'vce_triple' attribute to be serializeable")
@@ -60,14 +89,7 @@ pub fn serialize(ir: &Ir, module: Op, options: &SerializeOptions) -> Result<Vec<
         || has(Extension::SPV_GOOGLE_hlsl_functionality1);
     let settings =
         Settings { is_tracing: false, has_lines: options.debug_info, has_string_decorations };
-    let (binary, _) = write(ir, module, &vce, settings)?;
-    if options.validate
-        && let Err(faults) = super::validate(ir, &binary)
-    {
-        let (traced, origins) = write(ir, module, &vce, Settings { is_tracing: true, ..settings })?;
-        return Err(locate(ir, module.into(), &faults, &traced, &origins));
-    }
-    Ok(binary)
+    Ok((module, vce, settings))
 }
 
 fn find_module(ir: &Ir, root: Op) -> Result<Module> {
@@ -95,20 +117,33 @@ fn write(
     let functions = globals.module(module, vce)?;
     let batches = functions.chunks(functions.len().div_ceil(BATCHES).clamp(1, BATCHES)).collect();
     let batches = ir.par_map(batches, |functions| FunctionWriter::write(ir, settings, functions));
-    let link = |batch: Result<Batch>| {
+    Ok((link(ir, vce, &mut globals, batches)?, globals.origins))
+}
+
+/// Declares what the batches need, and then numbers what they define, so that no id depends on
+/// where one batch ends and the next starts.
+fn link(
+    ir: &Ir,
+    vce: &VerCapExt,
+    globals: &mut Globals<'_>,
+    batches: impl IntoIterator<Item = Result<Batch>>,
+) -> Result<Vec<u32>> {
+    let mut linked = Vec::new();
+    for batch in batches {
         let batch = batch?;
         let needs = batch.needs.iter().map(|&(need, user)| {
             globals.op = user;
             globals.id(need)
         });
-        let relocation =
-            Relocation { needs: needs.collect::<Result<_>>()?, first_local: globals.bound };
+        let needs = needs.collect::<Result<_>>()?;
+        linked.push((batch, Relocation { needs, first_local: 0 }));
+    }
+    for (batch, relocation) in &mut linked {
+        relocation.first_local = globals.bound;
         globals.bound += batch.locals;
-        Ok((batch, relocation))
-    };
-    let batches = batches.into_iter().map(link).collect::<Result<Vec<_>>>()?;
+    }
     let header = [MAGIC, 1 << 16 | (vce.version as u32) << 8, GENERATOR, globals.bound, 0];
-    Ok((assemble(ir, header, &globals, &batches), globals.origins))
+    Ok(assemble(ir, header, globals, &linked))
 }
 
 fn assemble(

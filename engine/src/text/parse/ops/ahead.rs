@@ -14,14 +14,21 @@ use std::collections::VecDeque;
 use memchr::memmem::Finder;
 
 use super::super::cursor::Cursor;
+use super::sketch::{Sketched, Skipping};
 use super::{Deferred, OpParser};
+use crate::context::Contents;
 use crate::diagnostic::Result;
-use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op};
+use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op, Sketch};
 use crate::ops::{Flags, OpDef};
 use crate::text::Release;
 
 /// About how much text goes into one arena, so that an arena fits the cache.
 const WINDOW_BYTES: usize = 32 << 10;
+/// Streaming pays for this many windows, if none is too large for the cache and the functions in
+/// them are far longer than their headers.
+const FEWEST_SKETCHED_WINDOWS: usize = 8;
+const LONGEST_SKETCHED_WINDOW: usize = 1 << 20;
+const SHORTEST_SKETCHED_FUNCTION: usize = 512;
 /// How often one file can be searched for lines to start from.
 const MAX_SEARCHES: u32 = 6;
 
@@ -32,11 +39,14 @@ pub(super) struct Ahead<'a> {
     assumed: (&'static str, u32),
     /// The ops that were searched for, and how many aliases there were at the time.
     searched: Vec<(&'static OpDef, usize)>,
+    /// Whether functions may be left as [sketches](super::sketch), and those that were.
+    pub may_sketch: bool,
+    pub sketched: Option<Sketched<'a>>,
 }
 
 /// Consecutive ops that a worker has read, which are in no block yet.
 struct Run<'a> {
-    start: usize,
+    start: Cursor,
     ops: Vec<Op>,
     deferred: Vec<Deferred<'a>>,
     release: Option<&'static Release>,
@@ -49,6 +59,13 @@ struct Run<'a> {
 struct Start {
     offset: usize,
     line: u32,
+}
+
+impl Start {
+    /// There is about an op to a line, and no op is shorter than a few bytes.
+    fn ops_until(self, end: Self) -> usize {
+        ((end.line - self.line) as usize).min((end.offset - self.offset) / 8)
+    }
 }
 
 impl<'a> OpParser<'a> {
@@ -67,12 +84,13 @@ impl<'a> OpParser<'a> {
     #[inline(never)]
     fn take_run(&mut self, block: Block) -> bool {
         let offset = self.offset;
-        while self.ahead.runs.pop_front_if(|run| run.start < offset).is_some() {}
+        while self.ahead.runs.pop_front_if(|run| run.start.offset < offset).is_some() {}
         if self.ahead.runs.is_empty() {
             self.read_ahead();
         }
         let holds = self.ahead.assumed == (self.default_dialect, self.depth);
-        let Some(mut run) = self.ahead.runs.pop_front_if(|run| holds && run.start == offset) else {
+        let Some(mut run) = self.ahead.runs.pop_front_if(|run| holds && run.start.offset == offset)
+        else {
             return false;
         };
         self.ir.host(&run.ops, block);
@@ -107,18 +125,41 @@ impl<'a> OpParser<'a> {
         if is_module && starts.len() * window < self.rest().len() / 2 {
             return;
         }
-        let first_arena = self.ir.next_arena();
-        let jobs = starts.array_windows().copied().zip(first_arena..).collect();
-        let read = self.cx.par_map_with(
-            jobs,
-            || None,
-            |worker, ([start, end], arena)| self.read_run(worker, start, end, arena),
-        );
+        let mut windows = starts.array_windows().copied().zip(self.ir.next_arena()..);
+        let may_sketch = self.ahead.may_sketch
+            && self.ahead.sketched.is_none()
+            && def.has(Flags::FUNCTION)
+            && !marker.ends_with(b"\"")
+            && starts.len() > FEWEST_SKETCHED_WINDOWS
+            && starts.array_windows().all(|[a, b]| b.offset - a.offset < LONGEST_SKETCHED_WINDOW);
+        let first = windows.by_ref().take(may_sketch.into());
+        let mut read: Vec<_> = first.map(|job| self.read_run(&mut None, job, None)).collect();
+        let is_sketched = read.first().is_some_and(|(_, run)| self.is_worth_streaming(run));
+        let indentation =
+            is_sketched.then(|| &marker[..marker.len() - marker.trim_ascii_start().len()]);
+        let read_run = |worker: &mut _, job| self.read_run(worker, job, indentation);
+        read.extend(self.cx.par_map_with(windows.collect(), || None, read_run));
+        if is_sketched {
+            let batches = read.iter().map(|(_, run)| (run.start, run.end)).collect();
+            let (parser, default_dialect) = (self.fork(), self.default_dialect);
+            self.ahead.sketched = Some(Sketched { parser, default_dialect, batches });
+            for (batch, (arena, _)) in read.iter_mut().enumerate().skip(1) {
+                arena.sketch =
+                    Some(Sketch { batch, ops: starts[batch].ops_until(starts[batch + 1]) });
+            }
+        }
         for (arena, run) in read {
             self.ir.push_arena(arena);
             self.ahead.runs.extend((!run.ops.is_empty()).then_some(run));
         }
         self.ahead.assumed = (self.default_dialect, self.depth);
+    }
+
+    /// Judges by the first run. Aliases are printed before any function, so they rule a stream out.
+    fn is_worth_streaming(&self, run: &Run<'a>) -> bool {
+        let bytes = run.end.offset.saturating_sub(run.start.offset);
+        bytes > SHORTEST_SKETCHED_FUNCTION * run.ops.len()
+            && !self.cx.storage.contents().has(Contents::ALIAS)
     }
 
     /// The next op, if it is isolated and is first on its line, and that line up to its name's end.
@@ -160,22 +201,24 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads the ops that begin between `start` and `end`, as far as each can be a guest.
-    /// `idle` keeps a worker and its caches between runs.
+    /// `idle` keeps a worker and its caches between runs. Given the indentation of functions, it
+    /// only sketches them.
     fn read_run(
         &self,
         idle: &mut Option<Self>,
-        start: Start,
-        end: Start,
-        arena: u32,
+        ([start, end], arena): ([Start; 2], u32),
+        indentation: Option<&[u8]>,
     ) -> (Arena, Run<'a>) {
-        // There is about an op to a line, and no op is shorter than a few bytes.
-        let ops = ((end.line - start.line) as usize).min((end.offset - start.offset) / 8);
-        let new = || Self::new(self.fork(), Arena::new(arena, 0), self.default_dialect);
+        let ops = if indentation.is_some() { 0 } else { start.ops_until(end) };
+        let new = || Self {
+            skipping: indentation.map(|indentation| Skipping::new(self.depth, indentation)),
+            ..Self::new(self.fork(), Arena::new(arena, 0), self.default_dialect)
+        };
         let mut worker = idle.take().unwrap_or_else(new);
         worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
         worker.go_to_line(start.offset, start.line);
         let mut run = Run {
-            start: worker.offset,
+            start: worker.cursor(),
             ops: Vec::new(),
             deferred: Vec::new(),
             release: None,

@@ -1,6 +1,6 @@
 //! Reading a whole file.
 
-use super::{OpParser, Parser, TOP_LEVEL_DIALECT, TrailingLocation};
+use super::{NameTable, OpParser, Parser, TOP_LEVEL_DIALECT, TrailingLocation};
 use crate::attributes::{Location, LocationKind, Resources};
 use crate::builtin::ModuleOp;
 use crate::context::Context;
@@ -52,23 +52,7 @@ impl Module {
     /// # Ok::<(), tessir_engine::Error>(())
     /// ```
     pub fn parse(cx: &Context, text: &[u8], options: &ParseOptions) -> Result<Module> {
-        let start = (options.first_line, options.first_column);
-        let parser = Parser::new(cx, text, &options.name, start);
-        let (line, column) = if start == (1, 1) { (0, 0) } else { start };
-        let file = Location::new(cx, LocationKind::File { file: parser.file, line, column });
-        if text.len() > MAX_TEXT_BYTES {
-            return Err(Error::new(cx, file, "the text is larger than the limit of 4 GiB"));
-        }
-        let mut parser = OpParser::new(parser, Arena::new(ROOT_ARENA, 64), TOP_LEVEL_DIALECT);
-        let (wrapper, block) = parser.ir.add_wrapper(file);
-        let resources = parser.file(block);
-        let release = parser.release.filter(|_| !options.upgrade);
-        let resources = resources.map_err(|error| error.respelled(release))?;
-
-        let module = Self::from_file({ parser }.ir, wrapper, resources, options);
-        let mut module = module.map_err(|error| error.respelled(release))?;
-        module.release = release;
-        Ok(module)
+        OpParser::of_file(cx, text, options)?.module(options)
     }
 
     /// The module of a file whose ops have been read into `wrapper`.
@@ -101,7 +85,39 @@ impl Module {
     }
 }
 
-impl OpParser<'_> {
+fn file_location(parser: &Parser<'_>, options: &ParseOptions) -> Location {
+    let start = (options.first_line, options.first_column);
+    let (line, column) = if start == (1, 1) { (0, 0) } else { start };
+    Location::new(parser.cx, LocationKind::File { file: parser.file, line, column })
+}
+
+impl<'a> OpParser<'a> {
+    pub(super) fn of_file(cx: &'a Context, text: &'a [u8], options: &ParseOptions) -> Result<Self> {
+        let start = (options.first_line, options.first_column);
+        let parser = Parser::new(cx, text, &options.name, start);
+        if text.len() > MAX_TEXT_BYTES {
+            let message = "the text is larger than the limit of 4 GiB";
+            return Err(Error::new(cx, file_location(&parser, options), message));
+        }
+        Ok(Self::new(parser, Arena::new(ROOT_ARENA, 64), TOP_LEVEL_DIALECT))
+    }
+
+    /// Reads all of the text.
+    pub(super) fn module(&mut self, options: &ParseOptions) -> Result<Module> {
+        let (wrapper, block) = self.ir.add_wrapper(file_location(&self.parser, options));
+        let resources = self.file(block);
+        let release = self.release.filter(|_| !options.upgrade);
+        let resources = resources.map_err(|error| error.respelled(release))?;
+
+        // The table of names is as large as the largest function.
+        self.values = NameTable::new(self.text);
+        let ir = std::mem::replace(&mut self.ir, Ir::new(self.parser.cx, Arena::default()));
+        let module = Module::from_file(ir, wrapper, resources, options);
+        let mut module = module.map_err(|error| error.respelled(release))?;
+        module.release = release;
+        Ok(module)
+    }
+
     fn file(&mut self, block: Block) -> Result<Resources> {
         let mut resources = Resources::default();
         self.scoped(|p| {
@@ -114,10 +130,15 @@ impl OpParser<'_> {
             }
             p.check_all_defined()
         })?;
+        self.resolve_deferred(&self.fork()).map(|()| resources)
+    }
+
+    /// Gives their locations to the ops that had an alias which was not yet defined.
+    pub(super) fn resolve_deferred(&mut self, file: &Parser<'_>) -> Result {
         for deferred in std::mem::take(&mut self.deferred) {
-            let location = self.resolve_location(deferred.alias, deferred.at)?;
+            let location = file.resolve_location(deferred.alias, deferred.at)?;
             self.locate(deferred.target, Some(TrailingLocation::Known(location)));
         }
-        Ok(resources)
+        Ok(())
     }
 }

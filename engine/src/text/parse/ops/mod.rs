@@ -7,6 +7,7 @@ mod generic;
 mod names;
 mod older;
 mod region;
+mod sketch;
 mod templates;
 mod values;
 
@@ -27,6 +28,7 @@ use crate::ops::{Arity, OpDef, STUB};
 use ahead::Ahead;
 use names::NameTable;
 use region::BlockNames;
+use sketch::Skipping;
 use templates::{Miss, Templates};
 
 pub use file::{MAX_TEXT_BYTES, ParseOptions};
@@ -67,6 +69,8 @@ pub struct OpParser<'a> {
     spare: Vec<Box<Fields>>,
     templates: Box<Templates>,
     ahead: Ahead<'a>,
+    /// Set in a worker that only sketches functions.
+    skipping: Option<Skipping>,
 }
 
 struct Deferred<'a> {
@@ -96,6 +100,7 @@ impl<'a> OpParser<'a> {
             spare: Vec::new(),
             templates: Box::default(),
             ahead: Ahead::default(),
+            skipping: None,
         }
     }
 

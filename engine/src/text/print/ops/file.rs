@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
 use super::namer::Scope;
-use super::pieces::{LARGE_OPS, Piece, Printed, weight};
-use super::{Namer, Names, OpPrinter, Place, Printer};
+use super::pieces::{LARGE_OPS, Piece, Printed, needs_whole_module, weight};
+use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
 use crate::context::Contents;
 use crate::ir::{Ir, Module, Op};
 use crate::ops::Flags;
+use crate::stream::Stream;
 use crate::text::print::Aliases;
 use crate::text::{PrintOptions, Release};
 
@@ -23,9 +24,41 @@ impl Module {
         out: &mut (dyn io::Write + Send),
         options: &PrintOptions,
     ) -> io::Result<()> {
-        write(self, self.root(), &self.resources, self.release, options, out)
+        write(self, self.root(), Some(self), None, options, out)
     }
 }
+
+impl Stream<'_> {
+    /// Like [`Module::write`]. If this gives up, what it has written must be thrown away. It does
+    /// so for text with aliases, and for options that number values across functions.
+    pub fn write(
+        &self,
+        out: &mut (dyn io::Write + Send),
+        options: &PrintOptions,
+    ) -> Option<io::Result<()>> {
+        let PrintOptions { generic, debug_info, skip_regions, unique_ssa_ids, value_users, .. } =
+            *options;
+        let (frame, options) =
+            (self.frame(), PrintOptions { assume_verified: true, ..options.clone() });
+        let is_global = generic || debug_info || skip_regions || unique_ssa_ids || value_users;
+        (!is_global && !needs_whole_module(frame)).then_some(())?;
+        let written = write(frame, frame.root(), Some(frame), Some(self), &options, out);
+        let is_given_up = |error: &io::Error| error.get_ref().is_some_and(|it| it.is::<GivenUp>());
+        Some(written).filter(|written| !written.as_ref().is_err_and(is_given_up))
+    }
+}
+
+/// Stops the printing of a stream, as an error in writing does.
+#[derive(Debug)]
+struct GivenUp;
+
+impl fmt::Display for GivenUp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the stream has given up")
+    }
+}
+
+impl std::error::Error for GivenUp {}
 
 /// The module's text, with the default options.
 impl fmt::Display for Module {
@@ -41,8 +74,7 @@ impl Op {
     /// nearest isolated op, and there are no aliases and no final newline.
     pub fn to_text(self, ir: &Ir, options: &PrintOptions) -> Vec<u8> {
         let mut text = Vec::new();
-        write(ir, self, &Resources::default(), None, options, &mut text)
-            .expect("a vector takes any text");
+        write(ir, self, None, None, options, &mut text).expect("a vector takes any text");
         text
     }
 }
@@ -50,8 +82,8 @@ impl Op {
 fn write(
     ir: &Ir,
     op: Op,
-    resources: &Resources,
-    release: Option<&'static Release>,
+    module: Option<&Module>,
+    stream: Option<&Stream<'_>>,
     options: &PrintOptions,
     out: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
@@ -69,7 +101,8 @@ fn write(
         names: Arc::new(names),
         is_file,
         is_generic,
-        release: release.filter(|_| !is_generic),
+        stream,
+        release: module.and_then(|module| module.release).filter(|_| !is_generic),
         aliases: Aliases::default(),
         is_survey: true,
     };
@@ -91,13 +124,14 @@ fn write(
     })?;
     if is_file {
         printer.alias_definitions(true);
-        printer.file_metadata(resources, &used);
+        printer.file_metadata(module.map_or(&Resources::default(), |it| &it.resources), &used);
     }
     out.write_all(&printer.out)
 }
 
 /// One pass over the op being printed.
 struct Job<'a> {
+    stream: Option<&'a Stream<'a>>,
     ir: &'a Ir,
     op: Op,
     options: &'a PrintOptions,
@@ -119,20 +153,7 @@ impl Job<'_> {
             Printer::new(ir, options, &self.aliases)
         };
         printer.release = self.release;
-        let place = Place { indent: 0, depth: 0, default_dialect: "builtin" };
-        OpPrinter {
-            printer,
-            ir,
-            names: self.names.clone(),
-            namer: Namer::new(ir, options, is_generic),
-            guest_names: None,
-            templates: Default::default(),
-            mentions: None,
-            is_generic,
-            is_survey,
-            place,
-            pieces: None,
-        }
+        OpPrinter::new(ir, printer, self.names.clone(), is_generic)
     }
 
     /// Prints the op with `first` and its helpers, and gives each piece to `sink` in order.
@@ -152,17 +173,19 @@ impl Job<'_> {
         pieces.push(Piece::Printed(Box::new(first.take_printed())));
 
         let (order, pieces) = (InOrder::new(sink), pieces.into_iter().enumerate().collect());
-        let print = |printer: &mut OpPrinter<'_>, (index, piece)| match piece {
+        let print = |(printer, reader): &mut (OpPrinter<'_>, Option<_>), (index, piece)| match piece
+        {
             _ if order.has_failed() => Ok(()),
             Piece::Printed(printed) => order.push(index, *printed),
-            Piece::Task(place, names, stretch) => {
-                printer.run(place, names, stretch);
+            Piece::Task(task) => {
+                printer.run(task, reader.as_mut()).ok_or_else(|| order.fail(GivenUp))?;
                 let printed = printer.take_printed();
                 printer.out.reserve((printed.text.len() * 5 / 4).min(1 << 18));
                 order.push(index, printed)
             }
         };
-        let results = self.ir.par_map_with(pieces, || self.printer(), print);
+        let worker = || (self.printer(), self.stream.map(Stream::reader));
+        let results = self.ir.par_map_with(pieces, worker, print);
         results.into_iter().collect::<io::Result<()>>().map(|()| first)
     }
 }
@@ -187,6 +210,11 @@ impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
 
     fn has_failed(&self) -> bool {
         self.has_failed.load(Ordering::Relaxed)
+    }
+
+    fn fail(&self, why: GivenUp) -> io::Error {
+        self.has_failed.store(true, Ordering::Relaxed);
+        io::Error::other(why)
     }
 
     fn push(&self, number: usize, item: T) -> io::Result<()> {

@@ -57,6 +57,22 @@ struct Place {
 }
 
 impl<'a> OpPrinter<'a> {
+    fn new(ir: &'a Ir, printer: Printer<'a>, names: Arc<Names>, is_generic: bool) -> Self {
+        Self {
+            namer: Namer::new(ir, printer.options, is_generic),
+            is_survey: printer.survey.is_some(),
+            printer,
+            ir,
+            names,
+            guest_names: None,
+            templates: OutlineCache::default(),
+            mentions: None,
+            is_generic,
+            place: Place { indent: 0, depth: 0, default_dialect: "builtin" },
+            pieces: None,
+        }
+    }
+
     /// The IR being printed.
     #[inline(always)]
     pub fn ir(&self) -> &'a Ir {

@@ -83,6 +83,11 @@ impl<'a> Namer<'a> {
         }
     }
 
+    pub(super) fn swap_caches(&mut self, other: &mut Namer<'_>) {
+        std::mem::swap(&mut self.suggested, &mut other.suggested);
+        std::mem::swap(&mut self.taken, &mut other.taken);
+    }
+
     /// Adds to `names` everything in `root`, which is in a region that ended with `scope`.
     pub(super) fn name_all(&mut self, root: Op, scope: &Scope, names: &mut Names) {
         std::mem::swap(&mut self.names, names);

@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use super::{Names, OpPrinter, Place};
 use crate::attributes::Attr;
-use crate::ir::{Block, Op};
+use crate::context::Contents;
+use crate::ir::{Block, Ir, Op};
+use crate::stream::Reader;
 use crate::text::print::Survey;
 
 /// About how many ops one task prints.
@@ -18,14 +20,18 @@ pub(super) const LARGE_OPS: usize = 8 * TASK_OPS;
 
 pub(super) enum Piece {
     Printed(Box<Printed>),
-    Task(Place, Arc<Names>, Stretch),
+    Task(Task),
 }
+
+pub(super) type Task = (Place, Arc<Names>, Stretch);
 
 /// Consecutive ops or blocks: the first, and how many.
 #[derive(Clone, Copy)]
 pub(super) enum Stretch {
     Ops(Op, usize),
     Blocks(Block, usize),
+    /// The batch of a stream that starts with this sketch.
+    Batch(Op),
 }
 
 pub(super) struct Printed {
@@ -45,13 +51,20 @@ impl OpPrinter<'_> {
         let weigh = |op: Op| {
             // A small arena of guests is weighed whole, without a look at any of them.
             let (number, arena) = (op.arena_number(), ir.arena(op.arena_number()));
-            if number == block.arena_number() || arena.is_host() || arena.nodes.len() >= LARGE_OPS {
+            if number == block.arena_number()
+                || arena.sketch.is_some()
+                || arena.is_host()
+                || arena.nodes.len() >= LARGE_OPS
+            {
                 return weight(ir, op);
             }
             let is_new = std::mem::replace(&mut counted, number) != number;
             if is_new { arena.nodes.len() } else { 0 }
         };
-        self.split(ops, weigh, Stretch::Ops, |p, op| p.line_in(block, op));
+        self.split(ops, weigh, Stretch::Ops, |p, op| match ir.is_sketch(op) {
+            true => p.leave(ir.starts_batch(op).then_some(Stretch::Batch(op))),
+            false => p.line_in(block, op),
+        });
     }
 
     /// Writes blocks with their labels.
@@ -99,22 +112,49 @@ impl OpPrinter<'_> {
                 (!self.out.is_empty()).then(|| Piece::Printed(Box::new(self.take_printed())));
             let pieces = self.pieces.as_mut().expect("only the splitting printer leaves tasks");
             pieces.extend(printed);
-            pieces.push(Piece::Task(self.place, self.names.clone(), stretch));
+            pieces.push(Piece::Task((self.place, self.names.clone(), stretch)));
         }
     }
 
-    pub(super) fn run(&mut self, place: Place, names: Arc<Names>, stretch: Stretch) {
+    /// Prints a stretch, unless the stream that it is from gives up.
+    pub(super) fn run(
+        &mut self,
+        (place, names, stretch): Task,
+        reader: Option<&mut Reader<'_>>,
+    ) -> Option<()> {
         let ir = self.ir;
         (self.place, self.names) = (place, names);
         match stretch {
             Stretch::Ops(first, count) => {
-                let block = first.block(ir).expect("a stretch is in a block");
-                self.lines(block, first.onwards(ir).take(count))
+                self.lines(first.block(ir)?, first.onwards(ir).take(count))
             }
             Stretch::Blocks(first, count) => {
                 self.blocks(std::iter::successors(Some(first), |block| block.next(ir)).take(count))
             }
+            Stretch::Batch(first) => {
+                let (batch, ops) = reader?.read(first)?;
+                (!needs_whole_module(ir)).then_some(())?;
+                let block = first.block(ir)?;
+                self.with_ir(&batch, |p| ops.iter().for_each(|&(_, op)| p.line_in(block, op)));
+            }
         }
+        Some(())
+    }
+
+    /// Runs `print` on a printer of `ir`, which goes on with the output and the caches of this one.
+    fn with_ir(&mut self, ir: &Ir, print: impl FnOnce(&mut OpPrinter<'_>)) {
+        let printer = self.printer.sibling();
+        let mut other = OpPrinter::new(ir, printer, self.names.clone(), self.is_generic);
+        other.place = self.place;
+        self.swap_state(&mut other);
+        print(&mut other);
+        self.swap_state(&mut other);
+    }
+
+    fn swap_state(&mut self, other: &mut OpPrinter<'_>) {
+        self.printer.swap_state(&mut other.printer);
+        self.namer.swap_caches(&mut other.namer);
+        std::mem::swap(&mut self.templates, &mut other.templates);
     }
 
     pub(super) fn take_printed(&mut self) -> Printed {
@@ -123,8 +163,21 @@ impl OpPrinter<'_> {
     }
 }
 
-/// How many ops `op` is, counting no further than [`LARGE_OPS`].
+/// How many ops `op` is, counting no further than [`LARGE_OPS`]. A sketch counts as that many.
 #[inline]
-pub(super) fn weight(ir: &crate::Ir, op: Op) -> usize {
-    if op.region_count(ir) == 0 { 1 } else { 1 + op.walk(ir).take(LARGE_OPS).count() }
+pub(super) fn weight(ir: &Ir, op: Op) -> usize {
+    let own = |op| if ir.is_sketch(op) { LARGE_OPS } else { 1 };
+    let mut total = own(op);
+    if op.region_count(ir) > 0 {
+        let mut nested = op.walk(ir);
+        while let Some(op) = nested.next().filter(|_| total <= LARGE_OPS) {
+            total += own(op);
+        }
+    }
+    total
+}
+
+/// Aliases are defined before their first use, and distinct attributes are numbered in order.
+pub(super) fn needs_whole_module(ir: &Ir) -> bool {
+    ir.storage.contents().has(Contents::ALIAS.with(Contents::DISTINCT))
 }

@@ -1,0 +1,48 @@
+//! Trying a job as a [`Stream`] before doing it the usual way.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+
+use super::format::{Writer, write_words};
+use crate::Stream;
+use crate::dialect::spirv::binary::serialize_stream;
+
+/// How a job's output lets it be streamed.
+#[derive(Clone, Copy)]
+pub(super) struct Streaming<'a> {
+    /// The file behind the output, if what is written can be taken back.
+    pub draft: Option<&'a File>,
+}
+
+impl Streaming<'_> {
+    /// Whether `writer` can take a stream. Text is written before it is known to be right.
+    pub fn suits(self, writer: &Writer) -> bool {
+        match writer {
+            Writer::Text(_) => self.draft.is_some(),
+            Writer::Spirv(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Writes `stream` to the empty `out`, or gives up.
+    pub fn write(
+        self,
+        stream: &Stream<'_>,
+        writer: &Writer,
+        out: &mut (dyn Write + Send),
+    ) -> Option<io::Result<()>> {
+        match (writer, self.draft) {
+            (Writer::Spirv(options), _) => {
+                Some(write_words(out, &serialize_stream(stream, options)?))
+            }
+            (Writer::Text(options), Some(_)) => stream.write(out, options),
+            _ => None,
+        }
+    }
+
+    /// Empties the output again, after a stream has given up.
+    pub fn take_back(self, out: &mut (dyn Write + Send)) -> io::Result<()> {
+        out.flush()?;
+        self.draft.map_or(Ok(()), |mut file| file.set_len(0).and_then(|()| file.rewind()))
+    }
+}
