@@ -57,7 +57,10 @@ define_ops! {
         traits: [Pure, Terminator, SizedOperandGroups],
         interfaces: [Branch {
             forwarding: Forwarding::Custom {
-                get: |op, ir, position| op.operand_group(ir, 1 + position),
+                get: |op, ir, position| match CondBr::wrap(op) {
+                    op if position == 0 => op.true_arguments(ir),
+                    op => op.false_arguments(ir),
+                },
                 set: |op, ir, position, values| ir.set_operand_group(op, COND_BRANCH_GROUPS[position], values),
             },
             taken: taken_by_condition,

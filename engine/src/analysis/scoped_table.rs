@@ -60,18 +60,26 @@ impl<T> ScopedTable<T> {
     #[inline(always)]
     pub fn push(&mut self, hash: u32, item: T) {
         if 2 * self.len() >= self.buckets.len() {
-            self.grow();
+            self.grow(self.len());
         }
         let (bucket, link) = (self.bucket(hash), self.len() as u32 + 1);
         let older = std::mem::replace(&mut self.buckets[bucket], link);
         self.entries.push(Entry { hash, older, item });
     }
 
+    /// Makes room for `count` more items.
+    pub fn reserve(&mut self, count: usize) {
+        self.entries.reserve(count);
+        if 2 * (self.len() + count) > self.buckets.len() {
+            self.grow(self.len() + count);
+        }
+    }
+
     #[cold]
-    fn grow(&mut self) {
-        // Growing by much spares a small table most of its collisions.
-        let factor = if self.buckets.len() < 1 << 16 { 8 } else { 2 };
-        self.buckets = vec![0; (factor * self.buckets.len()).max(64)];
+    fn grow(&mut self, count: usize) {
+        // Many buckets spare a small table most of its collisions.
+        let buckets = if count < 1 << 13 { 8 * count } else { 2 * count + 1 };
+        self.buckets = vec![0; buckets.next_power_of_two().max(64)];
         let mask = self.buckets.len() - 1;
         for (entry, link) in self.entries.iter_mut().zip(1..) {
             entry.older = std::mem::replace(&mut self.buckets[entry.hash as usize & mask], link);

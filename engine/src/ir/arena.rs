@@ -8,6 +8,9 @@ use super::{Block, Entity, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
 use crate::types::Type;
 
+/// About how many nodes the cache of one core holds, with their operands.
+const CACHED_NODES: usize = 1 << 14;
+
 /// The default is an arena in which no handle is valid. It stands in for one that is lent.
 #[derive(Clone, Default)]
 pub struct Arena {
@@ -27,15 +30,17 @@ pub struct Arena {
 impl Arena {
     /// An empty arena with room for about `ops` ops.
     pub(crate) fn new(number: u32, ops: usize) -> Self {
-        let (tag, few) = (Tag::salted(number), ops / 16);
+        // Room that is never used costs a large arena nothing, and growing costs it a copy.
+        let (tag, few) = (Tag::salted(number), if ops > CACHED_NODES { ops / 2 } else { ops / 16 });
+        let rare = if ops > CACHED_NODES { ops } else { 0 };
         Self {
             nodes: Table::new(tag, ops + 2 * few),
             blocks: Table::new(tag, few),
             regions: Table::new(tag, few),
-            operands: Pool::new(ops + ops / 2),
-            successors: Pool::new(0),
+            operands: Pool::new(ops + ops / 2 + rare),
+            successors: Pool::new(rare),
             extras: Pool::new(few),
-            attrs: Pool::new(0),
+            attrs: Pool::new(rare),
             indices: Pool::new(2 * few),
             stubs: 0,
             sketch: None,
@@ -45,7 +50,7 @@ impl Arena {
     /// The arena without spare room, if it is small. The copy is cheap while the original is in
     /// cache, and the allocator then hands the original's memory to the next arena.
     pub(crate) fn trimmed(self) -> Self {
-        if self.nodes.len() < 1 << 14 { self.clone() } else { self }
+        if self.nodes.len() < CACHED_NODES { self.clone() } else { self }
     }
 
     #[inline(always)]
@@ -63,10 +68,10 @@ impl Arena {
     #[inline(always)]
     pub(crate) fn prefetch_after(&self, node: u32) {
         const AHEAD: u32 = 48;
-        self.nodes.prefetch(node + AHEAD);
-        self.nodes.prefetch(node + AHEAD + 1);
-        self.nodes.prefetch(node + AHEAD + 2);
-        self.operands.prefetch(self.nodes[node].operands.start + AHEAD);
+        if self.nodes.bound() > CACHED_NODES {
+            (0..3).for_each(|line| self.nodes.prefetch(node + AHEAD + line));
+            self.operands.prefetch(self.nodes[node].operands.start + AHEAD);
+        }
     }
 
     /// The index of an entity that an op of this arena is about to refer to.

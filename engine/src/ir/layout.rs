@@ -47,6 +47,17 @@ impl Arena {
         (node != 0).then(|| self.nodes[node].guest().unwrap_or_else(|| self.op(node)))
     }
 
+    /// The nodes of a block of this arena, with their indices.
+    #[inline(always)]
+    pub(crate) fn nodes_in(&self, block: Block) -> impl Iterator<Item = (u32, &Node)> {
+        let mut next = self.blocks[block.0.index()].ops.first;
+        std::iter::from_fn(move || {
+            let node = (next != 0).then(|| &self.nodes[next])?;
+            self.prefetch_after(next);
+            Some((std::mem::replace(&mut next, node.links.next), node))
+        })
+    }
+
     /// The ops at `node` and after it.
     #[inline(always)]
     pub(super) fn ops_from(&self, mut node: u32) -> impl Iterator<Item = Op> + Clone {

@@ -226,7 +226,7 @@ impl Op {
     }
 
     /// The op that the op is directly in.
-    #[inline]
+    #[inline(always)]
     pub fn parent(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.node(self);
         arena.op_at(arena.regions[arena.blocks[links.parent].links.parent].parent)

@@ -48,18 +48,18 @@ impl<T: Copy + Default> Pool<T> {
         }
         let len = u32::try_from(len).expect("a list has fewer than 2^32 items");
         let (class, room) = Span::class(len);
-        let start = self.free.get_mut(class).and_then(Vec::pop).unwrap_or_else(|| {
-            let end = self.items.len();
-            if room <= 4 {
-                // A fixed size takes a few wide stores and no loop.
-                self.items.extend_from_slice(&[T::default(); 4]);
-                self.items.truncate(end + room as usize);
-            } else {
-                self.items.resize(end + room as usize, T::default());
-            }
-            u32::try_from(end).expect("a pool has fewer than 2^32 items")
-        });
-        Span { start, len }
+        if let Some(start) = self.free.get_mut(class).and_then(Vec::pop) {
+            return Span { start, len };
+        }
+        let end = self.items.len();
+        if room <= 4 {
+            // A fixed size takes a few wide stores and no loop.
+            self.items.extend_from_slice(&[T::default(); 4]);
+            self.items.truncate(end + room as usize);
+        } else {
+            self.items.resize(end + room as usize, T::default());
+        }
+        Span { start: u32::try_from(end).expect("a pool has fewer than 2^32 items"), len }
     }
 
     #[inline]
@@ -166,8 +166,30 @@ impl Pool<Edge> {
         owner: u32,
         targets: impl ExactSizeIterator<Item = u32>,
     ) -> Span {
+        if self.free.is_empty() && targets.len() <= 4 {
+            return self.connect_at_end(table, owner, targets);
+        }
         let span = self.reserve(targets.len());
         span.slots().zip(targets).for_each(|(slot, target)| self.link(table, slot, owner, target));
+        span
+    }
+
+    /// Does the same for a short list in a pool that has only ever grown, as most have.
+    #[inline(always)]
+    fn connect_at_end(
+        &mut self,
+        table: &mut Table<impl Used>,
+        owner: u32,
+        targets: impl ExactSizeIterator<Item = u32>,
+    ) -> Span {
+        let start =
+            u32::try_from(self.items.len() + 4).expect("a pool has fewer than 2^32 items") - 4;
+        let span = Span { start, len: targets.len() as u32 };
+        for (target, slot) in targets.zip(start..) {
+            let next = std::mem::replace(table[target].first_use(), slot);
+            self[next].previous = slot;
+            self.items.push(Edge { target, owner, previous: 0, next });
+        }
         span
     }
 

@@ -4,6 +4,7 @@
 //! folds compute with them, so each has an inline path for the sizes a machine has and an exact,
 //! slower one for the rest.
 
+pub(crate) mod digits;
 mod float;
 mod int;
 

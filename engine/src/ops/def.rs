@@ -266,6 +266,11 @@ impl OpDef {
         }
     }
 
+    /// The dialect that the op's name can do without, where that is the default.
+    pub(crate) fn implied_dialect(&self) -> Option<&'static str> {
+        self.plan().short_name.as_ref().map(|(dialect, _)| *dialect)
+    }
+
     /// The name of the terminator that the op's text can leave out.
     pub fn implicit_terminator(&self) -> Option<&'static str> {
         self.traits().find_map(|it| {

@@ -42,7 +42,7 @@ impl Op {
     }
 
     /// Whether the op could be erased if its results were unused.
-    #[inline]
+    #[inline(always)]
     pub fn is_removable(self, ir: &Ir) -> bool {
         !self.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
             && self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {

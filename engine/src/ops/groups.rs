@@ -25,10 +25,10 @@ pub(crate) fn positions(
     if specs.len() == 1 {
         return 0..total;
     }
-    let varying =
-        |specs: &[ValueSpec]| specs.iter().filter(|spec| spec.arity != Arity::One).count();
-    let (all, before) = (varying(specs), varying(&specs[..group]));
-    (all > 1).then(sizes).flatten().unwrap_or_else(|| {
+    sizes().unwrap_or_else(|| {
+        let varying =
+            |specs: &[ValueSpec]| specs.iter().filter(|spec| spec.arity != Arity::One).count();
+        let (all, before) = (varying(specs), varying(&specs[..group]));
         let each = total.saturating_sub(specs.len() - all) / all;
         let start = group - before + before * each;
         start..start + if is_fixed { 1 } else { each }
@@ -36,7 +36,7 @@ pub(crate) fn positions(
 }
 
 /// The positions of a group, from a stored list of sizes.
-#[inline]
+#[inline(always)]
 pub(super) fn from_sizes(ir: &Ir, sizes: Option<Attr>, group: usize) -> Option<Range<usize>> {
     let AttrKind::DenseArray { element: Type::I32, data } = *sizes?.kind(ir) else { return None };
     let (sizes, size) = (data.as_chunks().0, |&bytes| u32::from_le_bytes(bytes) as usize);

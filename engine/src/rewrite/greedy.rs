@@ -138,12 +138,16 @@ impl Greedy {
                 regions::erase_all_unreachable(ir, &self.branching);
             }
             regions::erase_dead_values(ir, &self.branching);
-            if self.config.regions == RegionSimplification::Aggressive {
+            let is_aggressive = self.config.regions == RegionSimplification::Aggressive;
+            if is_aggressive {
                 merge::simplify(ir, &self.branching);
             }
-            self.has_unsettled_regions = ir.change_count() != before;
-            changed |= self.has_unsettled_regions;
-            self.changed.take_if(|_| self.has_unsettled_regions);
+            // What is dead in one region is found at once, but can make more dead in another.
+            let can_go_on = self.branching.len() > 1 || is_aggressive;
+            self.has_unsettled_regions = can_go_on && ir.change_count() != before;
+            changed |= ir.change_count() != before;
+            ir.take_journal(&mut self.touched);
+            self.note_touched();
         }
         changed
     }
@@ -187,12 +191,7 @@ impl Greedy {
                 // A constant does not change, and may have any number of users.
                 let results = op.results(ir).filter(|_| !op.has(ir, Flags::CONSTANT));
                 let users = results.flat_map(|result| result.users(ir));
-                let (block, next) = (op.block(ir), op.next(ir));
-                let branches = block.into_iter().filter(|_| next.is_none()).flat_map(|block| {
-                    let later = block.successors(ir).filter_map(|it| it.last_op(ir));
-                    later.chain(block.uses(ir).map(|edge| edge.op))
-                });
-                let near = users.chain(next).chain(op.parent(ir)).chain(branches);
+                let near = users.chain(op.next(ir)).chain(op.parent(ir));
                 self.ops.extend(near.filter(|&op| op != root && seen.insert(op)));
             }
             frontier = frontier.end..self.ops.len();
@@ -201,6 +200,10 @@ impl Greedy {
         let mut known: HashSet<Region> = self.branching.iter().copied().collect();
         let around = self.ops.iter().filter_map(|op| op.parent_region(ir));
         self.branching.extend(around.filter(|it| is_branching(it) && known.insert(*it)));
+        // Any branch can be affected by the loss of an edge, which touches no op.
+        let blocks =
+            self.branching.iter().filter(|&&it| ir.contains(it)).flat_map(|it| it.blocks(ir));
+        self.ops.extend(blocks.filter_map(|block| block.last_op(ir)));
         self.constants.forget_erased(ir);
     }
 
@@ -280,6 +283,11 @@ impl Greedy {
                 self.revisit_ancestors(ir, op, root);
             }
         }
+        self.note_touched();
+    }
+
+    #[inline(always)]
+    fn note_touched(&mut self) {
         if let Some(changed) = &mut self.changed {
             changed.extend_from_slice(&self.touched);
             self.changed.take_if(|changed| changed.len() > self.size / 8);

@@ -21,7 +21,7 @@ impl From<f64> for Float {
 
 impl Float {
     /// The value of `kind` nearest to `value`, with ties to even.
-    #[inline]
+    #[inline(always)]
     pub fn from_f64(kind: FloatKind, value: f64) -> Self {
         match kind {
             FloatKind::F64 => value.into(),

@@ -171,7 +171,7 @@ impl Float {
     }
 
     /// The magnitude, with the sign bit cleared.
-    #[inline]
+    #[inline(always)]
     pub fn abs(self) -> Self {
         self.with_sign(false)
     }
@@ -182,7 +182,7 @@ impl Float {
         self.with_sign(other.is_negative())
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_sign(self, negative: bool) -> Self {
         // In these formats the sign bit is all that tells zero from NaN.
         if self.kind.specials() == Specials::NanNegativeZero && self.magnitude() == 0 {
@@ -196,7 +196,7 @@ impl Float {
 impl std::ops::Neg for Float {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn neg(self) -> Self {
         self.with_sign(!self.is_negative())
     }

@@ -45,7 +45,7 @@ impl Float {
     ///
     /// As in MLIR, a value for a format narrower than `f64` is rounded to `f64` first. Unlike in
     /// MLIR, a value for a wider format is not, and so keeps its range and precision.
-    #[inline]
+    #[inline(always)]
     pub fn parse(kind: FloatKind, text: &[u8]) -> Option<Self> {
         let rest = &mut &*text;
         let negative = take(rest, b'-');

@@ -5,6 +5,7 @@ use std::fmt;
 use super::decimal::{Decimal, digits_in};
 use super::parse::exact_product;
 use super::{Class, Float, FloatKind};
+use crate::number::digits::{ZEROS, eight_digits};
 
 /// How a float was written.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -54,13 +55,16 @@ impl Float {
             }
             Class::Infinite | Class::Nan { .. } => return false,
         };
-        let short = Decimal::new(significand, exponent, SHORT_PRECISION);
-        if self.abs().is_read_from(short) {
-            write_short(negative, short, out);
-            return true;
-        }
         let precision = 2 + digits_in(self.kind.precision());
-        write_long(negative, Decimal::new(significand, exponent, precision), precision, out)
+        let long = Decimal::new(significand, exponent, precision);
+        if self.kind != FloatKind::F32 || may_be_short(significand, long) {
+            let short = Decimal::new(significand, exponent, SHORT_PRECISION);
+            if self.abs().is_read_from(short) {
+                write_short(negative, short, out);
+                return true;
+            }
+        }
+        write_long(negative, long, precision, out)
     }
 
     /// Whether parsing the short form `decimal` gives this value.
@@ -82,6 +86,17 @@ impl Float {
         out.extend_from_slice(b"0x");
         out.extend(nibbles.map(|nibble| b"0123456789ABCDEF"[nibble as usize]));
     }
+}
+
+/// Whether the `f32` with this significand and long form can be near a number of six digits.
+///
+/// A normal one is within 2^-24 of any number that reads as it. That is at most 60 in the last of
+/// nine digits, and the long form is off by less than 2.
+#[inline(always)]
+fn may_be_short(significand: u128, long: Decimal) -> bool {
+    let (digits, is_normal) = (long.digits as u32, significand >> 23 != 0);
+    let has_nine_digits = (100_000_000..1_000_000_000).contains(&digits);
+    !(is_normal && has_nine_digits && (64..1000 - 64).contains(&(digits % 1000)))
 }
 
 /// Appends `byte` if `condition` holds, without a branch: the signs of data are unpredictable.
@@ -114,8 +129,28 @@ fn write_short(negative: bool, decimal: Decimal, out: &mut Vec<u8>) {
 }
 
 /// Appends the form `123.456`, `0.00123` or `1.23E+9`, or returns false for a plain integer.
-#[inline]
+#[inline(always)]
 fn write_long(negative: bool, decimal: Decimal, precision: u32, out: &mut Vec<u8>) -> bool {
+    if let (digits @ 100_000_000..1_000_000_000, -11..=-9) = (decimal.digits, decimal.exponent) {
+        write_nine_digit_fraction(negative, digits as u32, (-9 - decimal.exponent) as usize, out);
+        return true;
+    }
+    write_any_long(negative, decimal, precision, out)
+}
+
+/// Appends `0.00123456789`, as most weights are written, with no branch on the digits.
+#[inline(always)]
+fn write_nine_digit_fraction(negative: bool, digits: u32, zeros: usize, out: &mut Vec<u8>) {
+    let (first, rest) = (digits / 100_000_000, eight_digits(digits % 100_000_000));
+    let nine = u128::from(b'0' + first as u8) | u128::from(rest | ZEROS) << 8;
+    let prefix = u128::from(u32::from_le_bytes(*b"0.00")) & ((1 << (8 * (2 + zeros))) - 1);
+    push_if(negative, b'-', out);
+    let end = out.len() + 2 + zeros + 9 - rest.leading_zeros() as usize / 8;
+    out.extend_from_slice(&(prefix | nine << (8 * (2 + zeros))).to_le_bytes());
+    out.truncate(end);
+}
+
+fn write_any_long(negative: bool, decimal: Decimal, precision: u32, out: &mut Vec<u8>) -> bool {
     let mut buffer = itoa::Buffer::new();
     let padded = match u64::try_from(decimal.digits) {
         Ok(digits) => buffer.format(digits),

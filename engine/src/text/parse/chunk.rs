@@ -27,6 +27,12 @@ impl Chunk {
         )
     }
 
+    /// The first eight bytes, with the first highest.
+    #[inline(always)]
+    pub fn big_endian_word(self) -> u64 {
+        (u128::from_le_bytes(self.0.to_array()) as u64).swap_bytes()
+    }
+
     /// The bytes that are one of `wanted`.
     #[inline(always)]
     pub fn any_of<const N: usize>(self, wanted: &[u8; N]) -> u32 {
@@ -34,20 +40,28 @@ impl Chunk {
         each.fold(u8x16::splat(0), |all, one| all | one).to_bitmask()
     }
 
+    /// How many bytes at the start are digits.
+    #[inline(always)]
+    pub fn digit_count(self) -> usize {
+        within(self.0, b'0', b'9').to_bitmask().trailing_ones() as usize
+    }
+
     /// How many bytes at the start can be the name after a `%` or a `^`: digits, or else anything
     /// that a keyword can have, and dashes.
     #[inline(always)]
     pub fn name_length(self) -> usize {
-        let within = |bytes: u8x16, first: u8, last: u8| {
-            let offsets = bytes - u8x16::splat(first);
-            offsets.min(u8x16::splat(last - first)).simd_eq(offsets)
-        };
         let others = within(self.0 | u8x16::splat(0x20), b'a', b'z')
             | within(self.0, b'-', b'.')
             | self.0.simd_eq(u8x16::splat(b'_'))
             | self.0.simd_eq(u8x16::splat(b'$'));
         let digits = within(self.0, b'0', b'9').to_bitmask();
-        let allowed = if digits & 1 == 1 { digits } else { digits | others.to_bitmask() };
-        allowed.trailing_ones() as usize
+        let unless_number = (digits & 1).wrapping_sub(1);
+        (digits | others.to_bitmask() & unless_number).trailing_ones() as usize
     }
+}
+
+#[inline(always)]
+fn within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
+    let offsets = bytes - u8x16::splat(first);
+    offsets.min(u8x16::splat(last - first)).simd_eq(offsets)
 }

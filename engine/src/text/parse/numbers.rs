@@ -1,5 +1,6 @@
 //! Number literals, and their values at a type.
 
+use super::chunk::Chunk;
 use super::{Parser, Position};
 use crate::attributes::Attr;
 use crate::attributes::packed::Scalar;
@@ -86,7 +87,10 @@ fn scan(text: &[u8]) -> (LiteralKind, u64, usize) {
 /// The length of the digits and the exponent that follow a float's point.
 #[inline]
 fn fraction_length(text: &[u8]) -> usize {
-    let end_of_digits = |from| from + leading_decimal(&text[from..]).1;
+    let end_of_digits = |from| match Chunk::at(text, from).map(Chunk::digit_count) {
+        Some(count @ ..Chunk::LEN) => from + count,
+        _ => from + leading_decimal(&text[from..]).1,
+    };
     let decimals = end_of_digits(0);
     match text[decimals..] {
         [b'e' | b'E', b'-' | b'+', b'0'..=b'9', ..] => end_of_digits(decimals + 3),
@@ -228,8 +232,16 @@ impl<'a> Parser<'a> {
         if literal.kind != LiteralKind::Float {
             return self.float_from_bits(literal, kind);
         }
-        let magnitude = Float::parse(kind, self.spelling(literal)).expect("the literal is a float");
-        Ok(if literal.negative { -magnitude } else { magnitude })
+        #[inline(always)]
+        fn read(kind: FloatKind, text: &[u8], negative: bool) -> Float {
+            let magnitude = Float::parse(kind, text).expect("the literal is a float");
+            if negative { -magnitude } else { magnitude }
+        }
+        // The same code twice, once specialized to the most common format.
+        Ok(match kind {
+            FloatKind::F32 => read(FloatKind::F32, self.spelling(literal), literal.negative),
+            _ => read(kind, self.spelling(literal), literal.negative),
+        })
     }
 
     fn float_from_bits(&self, literal: Literal, kind: FloatKind) -> Result<Float> {

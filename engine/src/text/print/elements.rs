@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Printer;
 use crate::attributes::packed::{Scalar, unpack_float, unpack_word};
 use crate::attributes::{Attr, AttrKind, Dense};
-use crate::number::{Float, Int};
+use crate::number::{Float, FloatKind, Int};
 use crate::types::{Signedness, Type};
 
 const ELIDED: &[u8] = b"__elided__";
@@ -122,6 +122,11 @@ impl Printer<'_> {
     fn number_elements(&mut self, dense: Dense<'_>) {
         let (scalar, elements) =
             (dense.layout.scalar, dense.data.chunks_exact(dense.layout.size()));
+        if let (Some(FloatKind::F32), false) = (scalar.float, dense.layout.complex) {
+            let bits = dense.data.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
+            let floats = bits.map(|bits| Float::from_bits(FloatKind::F32, bits.into()));
+            return self.shaped_list(dense.ty(), floats, Self::float);
+        }
         self.shaped_list(dense.ty(), elements, |printer, bytes| {
             if !dense.layout.complex {
                 return printer.packed_number(scalar, bytes);

@@ -3,7 +3,6 @@
 mod aliases;
 mod attributes;
 mod dialect;
-mod digits;
 mod display;
 mod elements;
 mod locations;
@@ -22,12 +21,12 @@ use hashbrown::HashMap;
 use crate::attributes::Attr;
 use crate::context::Context;
 use crate::depth::recurse;
+use crate::number::digits::{append_decimal, decimal_word};
 use crate::text::Release;
 use crate::types::Types;
 use spellings::Spellings;
 
 pub(crate) use aliases::{Aliases, Survey};
-use digits::append_decimal;
 pub use ops::{Namer, OpPrinter, RegionStyle};
 pub use options::PrintOptions;
 
@@ -121,16 +120,20 @@ impl<'a> Printer<'a> {
         self.out.extend_from_slice(text.as_ref());
     }
 
-    /// Writes the first `length` bytes of `text`. A copy of fixed size is much cheaper than one of
-    /// any size, so this copies more where it can, and takes the rest back.
+    /// Writes the first `length` bytes of `chunk`. A copy of fixed size is much cheaper than one of
+    /// any size, so this copies all and takes the rest back.
+    #[inline(always)]
+    fn write_part<const N: usize>(&mut self, chunk: &[u8; N], length: usize) {
+        let end = self.out.len() + length;
+        self.out.extend_from_slice(chunk);
+        self.out.truncate(end);
+    }
+
+    /// Writes the first `length` bytes of `text`, which is best followed by some more.
     #[inline(always)]
     fn write_prefix(&mut self, text: &[u8], length: usize) {
         match text.first_chunk::<32>() {
-            Some(chunk) if length <= chunk.len() => {
-                let end = self.out.len() + length;
-                self.out.extend_from_slice(chunk);
-                self.out.truncate(end);
-            }
+            Some(chunk) if length <= chunk.len() => self.write_part(chunk, length),
             _ => self.write_long(&text[..length]),
         }
     }

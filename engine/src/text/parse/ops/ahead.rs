@@ -216,6 +216,7 @@ impl<'a> OpParser<'a> {
         };
         let mut worker = idle.take().unwrap_or_else(new);
         worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
+        worker.values.reserve(ops);
         worker.go_to_line(start.offset, start.line);
         let mut run = Run {
             start: worker.cursor(),

@@ -178,8 +178,8 @@ impl<'a> OpParser<'a> {
     /// Reads one op with the names of its results, and appends it to `block` if there is one.
     fn operation(&mut self, block: Option<Block>) -> Result<Op> {
         let start = self.position();
-        let name = self.value_name();
-        if name.map_or(self.peek() == b'%', |_| !self.eat("=")) {
+        let name = self.only_result_name();
+        if name.is_none() && self.peek() == b'%' {
             return self.operation_with_names(block, start);
         }
         let op = self.unnamed_operation(block)?;

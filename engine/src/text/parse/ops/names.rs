@@ -4,6 +4,7 @@
 
 use std::hash::BuildHasher;
 
+use super::super::chunk::Chunk;
 use super::Position;
 use crate::analysis::ScopedTable;
 
@@ -29,6 +30,20 @@ impl Name {
             _ => key(&from_name[..length], 0),
         };
         Self { key, at, length: length as u32 }
+    }
+
+    /// The name after the sigil at `offset`, and where it ends, unless it is long or missing.
+    #[inline(always)]
+    pub fn scan(text: &[u8], offset: usize) -> Option<(Self, usize)> {
+        let chunk = Chunk::at(text, offset + 1)?;
+        let length = chunk.name_length();
+        let key = match length {
+            1..=SHORT => chunk.big_endian_word() >> (8 * (SHORT - length)),
+            0 | Chunk::LEN.. => return None,
+            _ => key(&text[offset + 1..][..length], 0),
+        };
+        let name = Self { key, at: Position(offset as u32), length: length as u32 };
+        Some((name, offset + 1 + length))
     }
 
     /// The name of result `number` of the group with this name.
@@ -94,6 +109,11 @@ impl<'a> NameTable<'a> {
     #[inline(always)]
     pub fn add(&mut self, name: Name, index: u32) {
         self.table.push(name.hash(), Entry { key: name.key, at: name.at, index });
+    }
+
+    /// Makes room for `count` more names.
+    pub fn reserve(&mut self, count: usize) {
+        self.table.reserve(count);
     }
 
     /// How many names there are, hidden or not.

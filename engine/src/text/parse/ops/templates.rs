@@ -99,11 +99,8 @@ impl Line {
             (chunks, hash, offset) = (chunks + 1, mix(hash, piece), offset + stop);
             match text[offset] {
                 b'%' | b'^' | b'@' => {
-                    let length = Chunk::at(text, offset + 1)?.name_length();
-                    let at =
-                        (1..Chunk::LEN).contains(&length).then_some(Position(offset as u32))?;
-                    *self.names.get_mut(names)? = Name::new(text, at, length);
-                    (names, offset) = (names + 1, offset + 1 + length);
+                    (*self.names.get_mut(names)?, offset) = Name::scan(text, offset)?;
+                    names += 1;
                 }
                 b'\n' => break,
                 b'(' if text[..offset].ends_with(b" loc") => {
@@ -149,7 +146,7 @@ impl Template {
 
 impl OpParser<'_> {
     /// Takes the rest of the line apart, and moves past it.
-    #[inline(always)]
+    #[inline(never)]
     fn scan_line(&mut self) -> Option<()> {
         let (parser, line) = (&mut self.parser, &mut self.templates.line);
         let end = line.scan(parser.text, parser.offset, self.default_dialect.len() as u64)?;
@@ -175,7 +172,7 @@ impl OpParser<'_> {
         op
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn fill(&mut self, block: Option<Block>, location: Location) -> Result<Op, Miss> {
         let Templates { table, seen, line } = &mut *self.templates;
         let Some(template) = table.find(line.hash, |it| it.fits(line, self.default_dialect)) else {

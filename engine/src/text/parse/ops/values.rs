@@ -47,6 +47,15 @@ impl<'a> OpParser<'a> {
         self.name(b'%').map(|name| OperandName { name, number: 0 })
     }
 
+    /// Takes `%x = ` if that is next, spelled as it nearly always is.
+    #[inline(always)]
+    pub(super) fn only_result_name(&mut self) -> Option<OperandName> {
+        let (name, end) = (self.peek() == b'%').then(|| Name::scan(self.text, self.offset))??;
+        let [b' ', b'=', b' ', b'a'..=b'z' | b'"', ..] = self.text.get(end..)? else { return None };
+        self.offset = end + b" = ".len();
+        Some(OperandName { name, number: 0 })
+    }
+
     /// Reads `%x` or `%x#1`.
     #[inline]
     pub fn operand(&mut self) -> Result<OperandName> {

@@ -94,9 +94,8 @@ impl<'a> OpPrinter<'a> {
 
     #[inline(always)]
     fn indent(&mut self) {
-        const SPACES: [u8; 32] = [b' '; _];
         match self.place.indent {
-            short @ ..=32 => self.write_prefix(&SPACES, short),
+            short @ ..=16 => self.write_part(&[b' '; 16], short),
             long => self.printer.out.resize(self.out.len() + long, b' '),
         }
     }
@@ -222,8 +221,8 @@ impl<'a> OpPrinter<'a> {
         }
         self.indent();
         if node.ty.is_some() {
-            match arena.later_results(index) {
-                [] => self.names.write(arena.value(index), &mut self.printer),
+            match if node.extras == 0 { &[] } else { arena.later_results(index) } {
+                [] => self.names.write_node(op.arena_number(), index, &mut self.printer),
                 _ => self.names.write_groups(op.results(ir), &mut self.printer),
             }
             self.write(" = ");

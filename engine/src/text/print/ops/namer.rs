@@ -12,7 +12,7 @@ use foldhash::fast::FixedState;
 use super::names::{Name, Names};
 use crate::analysis::ScopedTable;
 use crate::attributes::LocationKind;
-use crate::ir::{Arena, Block, Entity, Ir, Op, Outline, OutlineCache, Region, Value};
+use crate::ir::{Arena, Block, Ir, Node, Op, Outline, OutlineCache, Region, Value};
 use crate::ops::Flags;
 use crate::text::PrintOptions;
 use crate::text::print::append_decimal;
@@ -96,11 +96,11 @@ impl<'a> Namer<'a> {
         for name in &scope.taken {
             let start = self.names.text.len();
             self.names.text.extend_from_slice(name);
-            self.taken.push(hash(name), self.ending_from(start));
+            self.taken.push(hash(name), self.names.ending_from(start));
         }
         let taken = self.taken.len();
         root.regions(self.ir).for_each(|region| self.pending.push((region, scope.counters, taken)));
-        self.results(self.ir.locate(root).0, root.handle().index());
+        self.any_results(root);
         while let Some((region, counters, taken)) = self.pending.pop() {
             if !self.is_generic && !self.options.unique_ssa_ids {
                 self.counters = counters;
@@ -137,7 +137,7 @@ impl<'a> Namer<'a> {
             return self.number(value);
         }
         let name = self.make_unique(start);
-        self.names.values.insert(value, name);
+        self.names.set(self.ir, value, name);
     }
 
     #[inline]
@@ -149,30 +149,21 @@ impl<'a> Namer<'a> {
         }
     }
 
-    /// The name that the text ends with.
-    #[inline(always)]
-    fn ending_from(&self, start: usize) -> Name {
-        Name { start: start as u32, len: (self.names.text.len() - start) as u32 }
-    }
-
-    #[inline(always)]
-    fn numbered(&mut self, value: Value, prefix: &str, number: u32) {
-        let start = self.names.text.len();
-        self.names.text.extend_from_slice(prefix.as_bytes());
-        append_decimal(&mut self.names.text, number);
-        self.names.values.insert(value, self.ending_from(start));
-    }
-
     #[inline(always)]
     fn number(&mut self, value: Value) {
-        self.numbered(value, "%", self.counters.value);
+        self.names.set_number(self.ir, value, self.counters.value);
         self.counters.value += 1;
+    }
+
+    #[inline]
+    fn is_named(&self, value: Value) -> bool {
+        !self.names.of(value).is_empty()
     }
 
     /// Makes the suggestion that the text ends with a name that no other value in scope has.
     fn make_unique(&mut self, start: usize) -> Name {
         sanitize(&mut self.names.text, start + 1);
-        let suggestion = self.ending_from(start);
+        let suggestion = self.names.ending_from(start);
         let spelling = self.names.spelling(suggestion);
         let (suffix, hash, mut text) = (suffix_of(spelling), hash(spelling), [0; _]);
         if let (None, Some(short)) = (suffix, text.get_mut(..spelling.len())) {
@@ -203,7 +194,7 @@ impl<'a> Namer<'a> {
             self.names.text.truncate(start + suggestion.len as usize);
             self.names.text.push(b'_');
             append_decimal(&mut self.names.text, self.counters.conflict);
-            let name = self.ending_from(start);
+            let name = self.names.ending_from(start);
             self.suffixed.truncate((self.counters.conflict - self.first_suffix) as usize);
             self.counters.conflict += 1;
             if !(self.has_lookalikes && self.is_taken(name, hash(self.names.spelling(name)))) {
@@ -240,18 +231,11 @@ impl<'a> Namer<'a> {
         for (block, number) in region.blocks(ir).zip(0..) {
             self.names.blocks.insert(block, number);
             self.arguments(block, number == 0);
-            for op in block.ops(ir) {
-                let arena = match op.arena_number() == block.arena_number() {
-                    true => home,
-                    false if leaves_guests => {
-                        is_host = true;
-                        continue;
-                    }
-                    false => ir.locate(op).0,
-                };
-                self.results(arena, op.handle().index());
-                if arena.nodes[op.handle().index()].extras != 0 {
-                    op.regions(ir).for_each(|nested| self.pending.push((nested, self.counters, 0)));
+            for (index, node) in home.nodes_in(block) {
+                match node.guest() {
+                    None => self.op(home, index, node),
+                    Some(_) if leaves_guests => is_host = true,
+                    Some(guest) => self.any_op(guest),
                 }
             }
         }
@@ -267,7 +251,7 @@ impl<'a> Namer<'a> {
 
     fn arguments(&mut self, block: Block, is_entry: bool) {
         for argument in block.arguments(self.ir) {
-            if self.names.values.contains(argument) {
+            if self.is_named(argument) {
                 continue;
             }
             let number = self.counters.argument;
@@ -275,22 +259,29 @@ impl<'a> Namer<'a> {
             match (self.options.name_locations_as_prefixes, is_entry) {
                 (true, true) => self.name(argument, format!("arg{number}")),
                 (true, false) => self.name(argument, ""),
-                (false, true) => self.numbered(argument, "%arg", number),
+                (false, true) => self.names.set_numbered(self.ir, argument, "%arg", number),
                 (false, false) => self.number(argument),
             }
         }
     }
 
+    /// Names an op's results, and leaves its regions for later.
     #[inline(always)]
-    fn results(&mut self, arena: &Arena, op: u32) {
-        let node = &arena.nodes[op];
-        if node.ty.is_none() || node.extras != 0 || self.options.name_locations_as_prefixes {
-            return self.any_results(arena.op(op));
+    fn op(&mut self, arena: &Arena, op: u32, node: &Node) {
+        if node.extras != 0 || self.options.name_locations_as_prefixes || self.options.value_users {
+            return self.any_op(arena.op(op));
         }
         match node.def.result_names {
+            _ if node.ty.is_none() => {}
             Some(_) if !self.is_generic => self.suggested_result(arena, op),
             _ => self.number(arena.value(op)),
         }
+    }
+
+    #[inline(never)]
+    fn any_op(&mut self, op: Op) {
+        self.any_results(op);
+        op.regions(self.ir).for_each(|nested| self.pending.push((nested, self.counters, 0)));
     }
 
     /// Names the one result of an op that has a hook for that.
@@ -304,8 +295,8 @@ impl<'a> Namer<'a> {
             let start = self.names.text.len();
             self.names.text.extend_from_slice(&text);
             self.names.text.truncate(start + len as usize);
-            let name = self.take(self.ending_from(start), hash);
-            self.names.values.insert(arena.value(op), name);
+            let name = self.take(self.names.ending_from(start), hash);
+            self.names.set(self.ir, arena.value(op), name);
             return;
         }
         self.last_suggestion = None;
@@ -317,7 +308,7 @@ impl<'a> Namer<'a> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn any_results(&mut self, op: Op) {
         let (def, results) = (op.def(self.ir), op.results(self.ir));
         let Some(first) = results.get(0) else {
@@ -329,7 +320,7 @@ impl<'a> Namer<'a> {
         };
         let suggest = def.result_names.filter(|_| !self.is_generic);
         suggest.inspect(|suggest| suggest(op, self));
-        if suggest.is_none() || !self.names.values.contains(first) {
+        if suggest.is_none() || !self.is_named(first) {
             match self.options.name_locations_as_prefixes {
                 true => self.name(first, ""),
                 false => self.number(first),
@@ -342,11 +333,14 @@ impl<'a> Namer<'a> {
 
     /// Numbers each result without a name after the last one before it that has one: `%0#1`.
     fn group(&mut self, results: &[Value]) {
-        let groups: Vec<_> = results.chunk_by(|_, &it| !self.names.values.contains(it)).collect();
+        let groups: Vec<_> = results.chunk_by(|_, &it| !self.is_named(it)).collect();
         for group in groups.into_iter().filter(|group| group.len() > 1) {
-            let shared = self.names.spelling(self.names.values[group[0]]);
+            let shared = self.names.of(group[0]);
             let prefix = format!("{}#", shared.escape_ascii());
-            group.iter().zip(0..).for_each(|(&result, at)| self.numbered(result, &prefix, at));
+            group
+                .iter()
+                .zip(0..)
+                .for_each(|(&result, at)| self.names.set_numbered(self.ir, result, &prefix, at));
         }
     }
 }

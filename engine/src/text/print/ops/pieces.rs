@@ -45,7 +45,10 @@ impl OpPrinter<'_> {
     #[inline]
     pub(super) fn lines(&mut self, block: Block, ops: impl Iterator<Item = Op>) {
         if self.pieces.is_none() {
-            return ops.for_each(|op| self.line_in(block, op));
+            for op in ops {
+                self.line_in(block, op);
+            }
+            return;
         }
         let (ir, mut counted) = (self.ir, block.arena_number());
         let weigh = |op: Op| {

@@ -6,15 +6,15 @@ use super::OpPrinter;
 use crate::ir::{Arena, Block, Node, Op, Outline, Value};
 use crate::ops::OpDef;
 
-/// The text of an op after its name, or in the generic form all of it, with holes for names.
+/// The text of an op from its name on, with holes for names.
 pub(super) struct Template {
-    is_custom: bool,
+    /// The op's dialect, if the text starts with that and a dot, and can do without them.
+    dialect: Option<&'static str>,
     /// Followed by enough bytes to be copied in fixed sizes.
     text: Box<[u8]>,
-    /// How much text comes before each hole, and what goes in it.
+    /// Where in the text each hole is, and what goes in it.
     holes: SmallVec<[(u16, Hole); 6]>,
-    /// How much text comes after the last hole.
-    rest: usize,
+    len: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -48,17 +48,15 @@ impl OpPrinter<'_> {
             return self.op_without_template(op, outline);
         };
         let (start, printer) = (self.printer.out.len(), &mut self.printer);
-        if template.is_custom {
-            printer.op_name(node.def, self.place.default_dialect);
-        }
-        let mut text = &template.text[..];
-        for &(before, hole) in &template.holes {
-            printer.write_prefix(text, before.into());
-            text = &text[before.into()..];
+        let implied = template.dialect.filter(|&dialect| dialect == self.place.default_dialect);
+        let mut from = implied.map_or(0, |dialect| dialect.len() + 1);
+        for &(to, hole) in &template.holes {
+            printer.write_prefix(&template.text[from..], usize::from(to) - from);
+            from = to.into();
             match hole {
                 Hole::Operand(at) => {
                     let edge = &arena.operands[node.operands.start + u32::from(at)];
-                    self.names.write(arena.value(edge.target), printer)
+                    self.names.write_node(op.arena_number(), edge.target, printer)
                 }
                 Hole::Successor(at) => {
                     self.names.write_block(op.successor(self.ir, at.into()), printer)
@@ -66,7 +64,7 @@ impl OpPrinter<'_> {
                 Hole::Reference => node.attr.into_iter().for_each(|it| printer.attr(it)),
             }
         }
-        printer.write_prefix(text, template.rest);
+        printer.write_prefix(&template.text[from..], template.len - from);
         if cfg!(debug_assertions) {
             let copied = self.out.split_off(start);
             self.op_without_template(op, None);
@@ -110,7 +108,7 @@ impl OpPrinter<'_> {
         }
     }
 
-    /// The template of the op whose text is the output from `start` on, if it can have one.
+    /// The template of the op whose text after its name is the output from `start` on, if it can have one.
     fn template(
         &self,
         op: Op,
@@ -125,6 +123,8 @@ impl OpPrinter<'_> {
         // What follows a line break depends on the indentation.
         let is_one_line = memchr::memchr(b'\n', &self.out[start..]).is_none();
         let (mut text, mut holes) = (is_one_line.then(Vec::new)?, SmallVec::new());
+        let def = op.def(self.ir);
+        text.extend_from_slice(if is_custom { def.name.as_bytes() } else { b"" });
         for &(named, from, to) in mentions {
             let hole = match named {
                 Named::Value(value) => Hole::Operand(only(op.operands(self.ir), value)?),
@@ -132,12 +132,13 @@ impl OpPrinter<'_> {
                 Named::Reference => Hole::Reference,
             };
             text.extend_from_slice(self.out.get(start..from)?);
-            holes.push((u16::try_from(from - start).ok()?, hole));
+            holes.push((u16::try_from(text.len()).ok()?, hole));
             start = to;
         }
-        let rest = self.out.get(start..).filter(|rest| rest.len() <= u16::MAX.into())?;
-        let text = [&text[..], rest, &[0; 32]].concat().into();
-        Some(Template { is_custom, text, holes, rest: rest.len() })
+        text.extend_from_slice(self.out.get(start..).filter(|rest| rest.len() <= u16::MAX.into())?);
+        let (len, dialect) = (text.len(), def.implied_dialect().filter(|_| is_custom));
+        text.extend_from_slice(&[0; 32]);
+        Some(Template { dialect, text: text.into(), holes, len })
     }
 
     /// Writes a name with `write`, and notes where if the op is to become a template.
