@@ -210,7 +210,7 @@ mod tests {
 
     #[test]
     fn a_comment_ends_its_line() {
-        assert_eq!(lines("// expected-error {{a}} and more"), []);
+        assert_eq!(lines("// expected-error {{a}} and more"), [0_i64; 0]);
     }
 
     #[test]

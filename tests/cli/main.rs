@@ -3,6 +3,8 @@
 mod batch;
 mod formats;
 mod measuring;
+mod repetition;
+mod streaming;
 
 use std::fs::{self, File};
 use std::io::{Seek, Write};

@@ -1,0 +1,75 @@
+//! Work that is reused for ops that look alike, or skipped in a large function, changes no result.
+
+use tessir::text::PrintOptions;
+use tessir::{Module, PassManager};
+use tessir_workloads::{MANY_BLOCKS, ONE_FUNCTION, SHAPES};
+
+fn parse(text: &str) -> tessir::Result<Module> {
+    let mut cx = tessir::context();
+    cx.options.allow_unregistered_dialects = true;
+    Module::parse(&cx, text.as_bytes(), &Default::default())
+}
+
+/// The generic form with locations, or the error.
+fn meaning(text: &str) -> String {
+    let options = PrintOptions { generic: true, debug_info: true, ..Default::default() };
+    let print = |module: Module| module.root().to_text(&module, &options);
+    parse(text).map_or_else(|it| it.to_string(), |it| String::from_utf8(print(it)).unwrap())
+}
+
+/// Checks that `text` means what it does when no two of its lines are alike.
+fn assert_reads_as_if_unique(text: &str) {
+    let unique: String =
+        text.lines().zip(0..).map(|(line, at)| format!("{line} // {at}\n")).collect();
+    assert!(meaning(text) == meaning(&unique), "{}", &text[text.len().saturating_sub(300)..]);
+}
+
+#[test]
+fn workloads_read_the_same_in_each_form() {
+    for shape in SHAPES {
+        let text = shape.generate(1500, 5);
+        assert_reads_as_if_unique(&text);
+        assert_reads_as_if_unique(&meaning(&text));
+    }
+}
+
+#[test]
+fn a_line_that_only_looks_like_earlier_ones_is_read_for_itself() {
+    let often = |line: &str| (0..4).map(|at| format!("  %r{at} = {line}\n")).collect::<String>();
+    for (earlier, last) in [
+        ("arith.subi %a, %a : i32", "arith.subi %b, %a : i32"),
+        ("arith.subi %a, %b : i32", "arith.subi %a, %wide : i32"),
+        ("arith.subi %a, %b : i32", "arith.subi %a, %r9 : i32"),
+        ("arith.subi %a, %b : i32", "arith.subi %a, %b : i32\n  loc(\"far\":1:1)"),
+        ("arith.subi %a, %b {note = \"%a\"} : i32", "arith.subi %a, %b {note = \"%b\"} : i32"),
+        ("arith.subi %pair#1, %b : i32", "arith.subi %a#1, %b : i32"),
+        ("arith.subi %pair#0, %b : i32", "arith.subi %a#0, %b : i32"),
+        ("\"x.y\"(%a) : (i32) -> i32", "\"x.y\"(%b) : (i32) -> i32"),
+        ("\"x.y\"() {to = @g} : () -> i32", "\"x.y\"() {to = @h} : () -> i32"),
+        ("call @g(%a) : (i32) -> i32", "call @h(%b) : (i32) -> i32"),
+        ("call @g(%a) : (i32) -> i32", "call @g-h(%b) : (i32) -> i32"),
+        ("call @g(%a) : (i32) -> i32", "call @12(%b) : (i32) -> i32"),
+        ("call @g(%a) : (i32) -> i32", "call @f(%b) : (i32) -> i32"),
+    ] {
+        assert_reads_as_if_unique(&format!(
+            "func.func private @g(i32) -> i32\nfunc.func private @h(i32) -> i32\n\
+             func.func @f(%a: i32, %b: i32, %wide: i64) {{\n\
+             %pair:2 = arith.mului_extended %a, %b : i32\n{}  %last = {last}\n\
+             %end = arith.constant 1234567 : i64\n  return\n}}\n",
+            often(earlier)
+        ));
+    }
+}
+
+#[test]
+fn a_large_function_is_left_with_nothing_to_canonicalize() {
+    let passes = PassManager::parse(&tessir::passes::registry(), "builtin.module(canonicalize)");
+    for (shape, seed) in [(&ONE_FUNCTION, 1), (&ONE_FUNCTION, 2), (&MANY_BLOCKS, 1)] {
+        let mut module = parse(&shape.generate(12_000, seed)).unwrap();
+        let mut size_after_a_run = || {
+            passes.as_ref().unwrap().run(&mut module).unwrap();
+            module.root().walk(&module).count()
+        };
+        assert_eq!(size_after_a_run(), size_after_a_run(), "{}", shape.name);
+    }
+}
