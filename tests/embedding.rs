@@ -47,11 +47,11 @@ impl Pass for Threads {
     }
 }
 
-/// Builds, optimizes, prints and parses enough functions to share out, and does the same with a
-/// binary. Gives the threads that a pass ran on.
+/// Builds, optimizes, prints and parses enough functions to share out, and does the same with
+/// deep nesting and with a binary. Gives the threads that a pass ran on.
 fn compile(cx: &Context) -> Result<HashSet<ThreadId>> {
     let mut module = Module::new(cx);
-    for n in 0..2000 {
+    for n in 0..600 {
         func::Func::define(
             &mut module.builder(),
             &format!("f{n}"),
@@ -70,8 +70,14 @@ fn compile(cx: &Context) -> Result<HashSet<ThreadId>> {
     let mut module = Module::parse(cx, module.to_string().as_bytes(), &Default::default())?;
     passes::run(&mut module, "inline, sccp, canonicalize, symbol-dce")?;
 
+    let deep = format!("{}{module}{module}{}", "module {\n".repeat(70), "}\n".repeat(70));
+    let mut deep = Module::parse(cx, deep.as_bytes(), &Default::default())?;
+    passes::run(&mut deep, "canonicalize")?;
+    assert!(deep.to_string().contains("@f599"));
+    assert!(!recurse(63, || cx.is_parallel()), "a new stack is outside the pool");
+
     let function = |n| format!("spirv.func @f{n}() \"None\" {{ spirv.Return }}\n");
-    let functions: String = (0..2000).map(function).collect();
+    let functions: String = (0..600).map(function).collect();
     let vce = "#spirv.vce<v1.0, [Shader, Linkage], []>";
     let text = format!("spirv.module Logical GLSL450 requires {vce} {{\n{functions}}}");
     let shader = Module::parse(cx, text.as_bytes(), &Default::default())?;

@@ -3,11 +3,23 @@
 //! Most of the engine is iterative, but parsing and printing call hooks that call back. They count
 //! their depth, and go on with a new stack at regular intervals.
 
+use std::cell::Cell;
+
 /// How deeply regions, types and attributes can nest in text.
 pub const MAX_NESTING: u32 = 4096;
 
 const LEVELS_PER_STACK: u32 = 64;
 const STACK_BYTES: usize = 4 << 20;
+
+thread_local! {
+    static IS_NEW_STACK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread only lends its stack to a recursion. It is then in no rayon pool, whichever
+/// the recursion began in.
+pub(crate) fn is_on_new_stack() -> bool {
+    IS_NEW_STACK.get()
+}
 
 /// Runs `body`, which is the `depth`th level of a recursion.
 #[inline]
@@ -23,7 +35,11 @@ fn on_new_stack<R: Send>(body: impl FnOnce() -> R + Send) -> R {
     let mut run = || body.take().expect("the body runs once")();
     let joined = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        thread.spawn_scoped(scope, &mut run).map(|thread| thread.join())
+        let run_there = || {
+            IS_NEW_STACK.set(true);
+            run()
+        };
+        thread.spawn_scoped(scope, run_there).map(|thread| thread.join())
     });
     match joined {
         Ok(Ok(result)) => result,

@@ -5,11 +5,12 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::Context;
+use crate::depth::is_on_new_stack;
 
 impl Context {
     /// Whether work handed to [`par_map`](Self::par_map) can run on more than one thread.
     pub fn is_parallel(&self) -> bool {
-        self.options.threading && rayon::current_num_threads() > 1
+        self.options.threading && !is_on_new_stack() && rayon::current_num_threads() > 1
     }
 
     /// Maps `items` in order, in parallel if threading is on and there are several. Each item
