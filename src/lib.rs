@@ -22,7 +22,7 @@
 //! | Declare a dialect | [`define_ops!`], [`Dialect`], [`Trait`], [`interfaces`] |
 //! | Write a pattern or a pass | [`rewrite`], [`Pass`], [`PassManager`], [`analysis`] |
 //! | Lower one dialect to another | [`convert`] |
-//! | Make an `-opt` tool | [`cli`] |
+//! | Make an `-opt` tool | `cli::Opt` |
 //!
 //! # Features
 //!
@@ -30,8 +30,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `dialects` | [`dialect`], [`context`], and the passes for those dialects |
-//! | `cli` | [`cli`], `tessir-opt` and `tessir-translate`. It needs `dialects`, and a C compiler. |
+//! | `dialects` | [`dialect`], [`context()`], and the passes for those dialects |
+//! | `cli` | The module `cli`, `tessir-opt` and `tessir-translate`. It needs `dialects`, and a C compiler. |
 
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
@@ -56,3 +56,8 @@ pub fn context() -> Context {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+/// So are those about embedding.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct Embedding;

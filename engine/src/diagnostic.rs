@@ -167,6 +167,7 @@ impl Error {
 
     /// The error in the words of an older release, if one is given.
     #[cold]
+    #[doc(hidden)]
     pub fn respelled(mut self, release: Option<&Release>) -> Self {
         if let Some(release) = release {
             self.0.iter_mut().for_each(|diagnostic| release.respell(diagnostic));

@@ -24,7 +24,7 @@ define_ops! {
 
 /// Makes a [`Constant`] or a [`ub::Poison`] for `value`, if one of them can have the type `ty`.
 #[inline]
-pub fn materialize(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Value> {
+pub(crate) fn materialize(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Value> {
     if value.ty(builder) == Some(ty) && fault(builder, value).is_none() {
         Some(Constant::build(builder, value).result(builder))
     } else {

@@ -239,12 +239,14 @@ define_ops! {
 
 /// The block of a region that has exactly one.
 #[inline]
+#[doc(hidden)]
 pub fn block_of(region: Region, ir: &Ir) -> Block {
     region.entry(ir).expect("the region has a block")
 }
 
 /// The terminator of a region that has exactly one block, which is known to be a `T`.
 #[inline]
+#[doc(hidden)]
 pub fn terminator_of<T: OpView>(region: Region, ir: &Ir) -> T {
     T::wrap(block_of(region, ir).last_op(ir).expect("the block has a terminator"))
 }

@@ -30,7 +30,7 @@ pub fn is_poison(cx: &Context, attr: Attr) -> bool {
 }
 
 /// Makes a [`Poison`] op if `value` is poison. Other dialects' `constant` hooks fall back on this.
-pub fn materialize(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Value> {
+pub(crate) fn materialize(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Value> {
     is_poison(builder, value).then(|| Poison::build(builder, ty).result(builder))
 }
 

@@ -40,7 +40,7 @@ fn pieces<'a>(op: AffineOp, lhs: AffineExpr<'a>, rhs: AffineExpr<'a>) -> SmallVe
 
 impl AffineExpr<'_> {
     /// Appends the expression: `d0 * 2 - d1`.
-    pub fn write(self, out: &mut Vec<u8>) {
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
         let mut pending: SmallVec<[Piece<'_>; 16]> = smallvec![Bare(self)];
         while let Some(piece) = pending.pop() {
             match piece {
@@ -64,7 +64,7 @@ impl AffineExpr<'_> {
 
 impl AffineMap<'_> {
     /// Appends the map: `(d0, d1)[s0] -> (d0 * 2 - d1)`.
-    pub fn write(self, out: &mut Vec<u8>) {
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
         write_inputs(self.dims, self.symbols, out);
         out.extend_from_slice(b" -> ");
         write_list(*b"()", self.results(), out, AffineExpr::write);
@@ -73,7 +73,7 @@ impl AffineMap<'_> {
 
 impl IntegerSet<'_> {
     /// Appends the set: `(d0) : (d0 - 1 >= 0)`.
-    pub fn write(self, out: &mut Vec<u8>) {
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
         write_inputs(self.dims, self.symbols, out);
         out.extend_from_slice(b" : ");
         write_list(*b"()", self.constraints(), out, |(expr, is_equality), out| {

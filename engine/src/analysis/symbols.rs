@@ -110,6 +110,18 @@ fn visit_nested_refs(cx: &Context, attr: Attr, visit: &mut dyn FnMut(Attr)) {
 
 /// The symbols directly in one op, by name. It is a snapshot: keep it up to date with
 /// [`insert`](Self::insert) and [`remove`](Self::remove).
+///
+/// ```
+/// use tessir_engine::analysis::SymbolTable;
+/// use tessir_engine::{Attr, Context, Module};
+///
+/// let cx = Context::new();
+/// let module = Module::parse(&cx, b"module @a { module @b {} }  module @c {}", &Default::default())?;
+/// let table = SymbolTable::new(&module, module.root());
+/// let found = table.resolve(&module, Attr::parse(&cx, "@a::@b")?).unwrap();
+/// assert_eq!(found.symbol_name(&module), Some(Attr::string(&cx, "b")));
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
 #[derive(Default)]
 pub struct SymbolTable {
     symbols: HashMap<Attr, Op, BuildHasherDefault<ByIndex>>,

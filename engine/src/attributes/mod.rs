@@ -29,6 +29,16 @@ use crate::context::{Contents, Context, Id};
 use crate::types::Type;
 
 /// A uniqued attribute.
+///
+/// ```
+/// use tessir_engine::{Attr, Context, Type};
+///
+/// let cx = Context::new();
+/// let list = Attr::array(&cx, &[Attr::int(&cx, Type::I32, 7), Attr::string(&cx, "x")]);
+/// assert_eq!(list, Attr::parse(&cx, r#"[7 : i32, "x"]"#)?);
+/// assert_eq!(list.as_array(&cx).unwrap()[0].as_i64(&cx), Some(7));
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Attr(pub(crate) Id);
 

@@ -26,6 +26,16 @@ use storage::Storage;
 /// A clone is cheap and shares the original's types and attributes. Dialects and options are
 /// copied, so set them up before making modules. Types and attributes stay until the last clone
 /// and module is dropped, or until a [`sweep`](Self::sweep).
+///
+/// ```
+/// use tessir_engine::{Context, Module};
+///
+/// let mut cx = Context::new();
+/// cx.options.allow_unregistered_dialects = true;
+/// let module = Module::parse(&cx, br#""my.op"() : () -> ()"#, &Default::default())?;
+/// assert!(module.shares_storage_with(&cx));
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Context {
     pub(crate) storage: Arc<Storage>,

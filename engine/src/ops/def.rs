@@ -235,6 +235,7 @@ impl OpDef {
     }
 
     /// Adds traits. A family and its member can each do so once.
+    #[doc(hidden)]
     pub const fn add_traits(&mut self, traits: &'static [Trait]) {
         assert!(self.traits[0].is_empty(), "traits are added at most twice");
         self.traits = [self.traits[1], traits];
@@ -242,6 +243,7 @@ impl OpDef {
     }
 
     /// Adds interfaces. A family and its member can each do so once.
+    #[doc(hidden)]
     pub const fn add_interfaces(&mut self, interfaces: &'static [&'static dyn Interface]) {
         assert!(self.interfaces[0].is_empty(), "interfaces are added at most twice");
         self.interfaces = [self.interfaces[1], interfaces];
@@ -272,7 +274,7 @@ impl OpDef {
     }
 
     /// The name of the terminator that the op's text can leave out.
-    pub fn implicit_terminator(&self) -> Option<&'static str> {
+    pub(crate) fn implicit_terminator(&self) -> Option<&'static str> {
         self.traits().find_map(|it| {
             if let Trait::ImplicitTerminator(name) = it { Some(*name) } else { None }
         })
@@ -320,13 +322,13 @@ impl OpDef {
 
     /// The slot after the declared ones, if the op keeps the sizes of its operand groups there.
     #[inline]
-    pub fn segments_slot(&self) -> Option<usize> {
+    pub(crate) fn segments_slot(&self) -> Option<usize> {
         self.has(Flags::SIZED_OPERAND_GROUPS).then_some(self.attributes.len())
     }
 
     /// The number of attribute slots.
     #[inline]
-    pub fn slot_count(&self) -> usize {
+    pub(crate) fn slot_count(&self) -> usize {
         self.attributes.len() + usize::from(self.has(Flags::SIZED_OPERAND_GROUPS))
     }
 

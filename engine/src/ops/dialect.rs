@@ -9,6 +9,31 @@ use crate::text::Release;
 use crate::types::{Type, TypeDef};
 
 /// A namespace of ops, types and attributes, kept in a `static`.
+///
+/// ```
+/// use tessir_engine::constraints::I64Attr;
+/// use tessir_engine::{Context, Dialect, Module, define_ops};
+///
+/// define_ops! {
+///     const OPS;
+///
+///     /// Waits for some cycles.
+///     pub struct Wait = "toy.wait" {
+///         attributes: { cycles: I64Attr },
+///         format: "$cycles attr-dict",
+///         traits: [],
+///     }
+/// }
+///
+/// static TOY: Dialect = Dialect { ops: &[OPS], ..Dialect::named("toy") };
+///
+/// let mut cx = Context::new();
+/// cx.register(&TOY);
+/// let mut module = Module::parse(&cx, b"toy.wait 3", &Default::default())?;
+/// Wait::build(&mut module.builder(), 4);
+/// assert_eq!(module.all::<Wait>().iter().map(|op| op.cycles(&module)).sum::<i64>(), 7);
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
 pub struct Dialect {
     /// The prefix of every name in the dialect.
     pub name: &'static str,
@@ -76,7 +101,7 @@ impl Dialect {
 
 impl crate::Context {
     /// The registered dialect that a name such as `spirv.target_env` has as its prefix.
-    pub fn dialect_of(&self, name: &[u8]) -> Option<&'static Dialect> {
+    pub(crate) fn dialect_of(&self, name: &[u8]) -> Option<&'static Dialect> {
         self.dialect(&name[..name.iter().position(|&byte| byte == b'.')?])
     }
 }

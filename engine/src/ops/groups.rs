@@ -58,7 +58,7 @@ impl Op {
     }
 
     /// The operands or results that the op's declaration calls `name`.
-    pub fn named_values<'a>(self, ir: &'a Ir, name: &str) -> Option<ValueRange<'a>> {
+    pub(crate) fn named_values<'a>(self, ir: &'a Ir, name: &str) -> Option<ValueRange<'a>> {
         let def = self.def(ir);
         let result = || def.results.iter().position(|spec| spec.name == name);
         let operands = def.operand_group(name).map(|group| self.operand_group(ir, group));

@@ -39,6 +39,24 @@ impl<F: FnMut(Op, &mut Ir, &mut PassContext<'_>) -> Result + Send> Pass for F {
 }
 
 /// The declaration of a pass, kept in a `static`.
+///
+/// ```
+/// use tessir_engine::*;
+///
+/// static MARK: PassDef = PassDef::new("mark", "Mark each module", |_| Ok(Box::new(mark)));
+///
+/// fn mark(op: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
+///     ir.set_attr(op, "my.mark", Attr::UNIT);
+///     Ok(())
+/// }
+///
+/// let mut module = Module::parse(&Context::new(), b"module {}  module {}", &Default::default())?;
+/// let mut manager = PassManager::new();
+/// manager.nest("builtin.module").add(&MARK, "")?;
+/// manager.run(&mut module)?;
+/// assert_eq!(module.to_string().matches("my.mark").count(), 2);
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
 pub struct PassDef {
     /// Its name in pipelines and as a flag, such as `cse`.
     pub name: &'static str,

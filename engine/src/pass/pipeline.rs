@@ -192,7 +192,8 @@ impl fmt::Display for Pipeline {
     }
 }
 
-/// Runs a [`Pipeline`], to which it dereferences, on modules.
+/// Runs a [`Pipeline`], to which it dereferences, on modules that are valid. [`PassDef`] has an
+/// example.
 pub struct PassManager {
     pipeline: Pipeline,
     /// Verify an op after each pass that changes it. On by default.

@@ -73,6 +73,26 @@ impl Default for GreedyConfig {
 }
 
 /// The greedy driver. Keep one for many functions: it reuses its memory.
+///
+/// ```
+/// use tessir_engine::builtin::ModuleOp;
+/// use tessir_engine::rewrite::Greedy;
+/// use tessir_engine::{Context, Module};
+///
+/// let mut driver = Greedy::default();
+/// // An empty module is nothing.
+/// driver.patterns.add(|op: ModuleOp, rw| {
+///     let is_empty = op.walk(rw).next().is_none();
+///     is_empty.then(|| rw.erase(op))
+/// });
+///
+/// let text = b"module { module { module {} } }";
+/// let mut module = Module::parse(&Context::new(), text, &Default::default())?;
+/// let root = module.root();
+/// driver.run(&mut module, root);
+/// assert_eq!(root.walk(&module).count(), 0);
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
 #[derive(Default)]
 pub struct Greedy {
     /// What it does.

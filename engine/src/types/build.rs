@@ -148,7 +148,7 @@ impl Type {
     }
 
     /// Whether a vector can hold this type.
-    pub fn is_vector_element(self, cx: &Context) -> bool {
+    pub(crate) fn is_vector_element(self, cx: &Context) -> bool {
         match self.kind(cx) {
             TypeKind::Dialect(def, _) => def.is_element,
             _ => self.width(cx).is_some(),

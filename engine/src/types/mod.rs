@@ -23,6 +23,16 @@ use crate::number::FloatKind;
 pub const DYNAMIC: i64 = i64::MIN;
 
 /// A uniqued type.
+///
+/// ```
+/// use tessir_engine::{Context, Type, TypeKind};
+///
+/// let cx = Context::new();
+/// let ty = Type::vector(&cx, &[4], Type::F32)?;
+/// assert_eq!(ty.display(&cx).to_string(), "vector<4xf32>");
+/// assert!(matches!(ty.kind(&cx), TypeKind::Vector { shape: [4], element: Type::F32, .. }));
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Type(pub(crate) Id);
 

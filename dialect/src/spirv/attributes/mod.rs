@@ -11,7 +11,7 @@ mod target;
 use tessir_engine::AttrDef;
 
 pub use abi::{EntryPointAbi, InterfaceVarAbi};
-pub use checks::DECORATION;
+pub(super) use checks::DECORATION;
 pub(super) use checks::{verify_argument_attr, verify_op_attr, verify_result_attr};
 pub use decorations::{CacheControlLoad, CacheControlStore, Linkage};
 pub use target::{

@@ -23,8 +23,11 @@ mod target;
 mod tests;
 mod types;
 
+#[doc(hidden)]
 pub use adjustments::{extensions_in, first_version_with, implied_by, usual_version_with};
-pub use ops::{of_details, of_instruction, of_op, types_in};
+#[doc(hidden)]
+pub use ops::{of_details, types_in};
+pub use ops::{of_instruction, of_op};
 pub use sets::{Feature, FeatureSet};
 pub use target::TargetEnv;
 use tessir_engine::{Enum, EnumDef};

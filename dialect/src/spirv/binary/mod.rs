@@ -23,6 +23,7 @@ mod graph;
 mod plan;
 mod read;
 mod validate;
+#[doc(hidden)]
 pub mod words;
 mod write;
 

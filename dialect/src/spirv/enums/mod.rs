@@ -16,7 +16,7 @@ mod operands;
 #[rustfmt::skip]
 mod target;
 
-pub use all::ALL;
+pub(super) use all::ALL;
 pub use annotations::*;
 pub use flags::*;
 pub use operands::*;

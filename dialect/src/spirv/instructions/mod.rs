@@ -27,7 +27,8 @@ mod ty;
 pub use global::Global;
 pub use markers::{ContinueBlock, LoopHeader, MergeBlock, SelectionHeader};
 pub use ops::{GrammarOp, is_terminator};
-pub use slots::{Slot, Slots, is_extended};
+pub(super) use slots::is_extended;
+pub use slots::{Slot, Slots};
 pub use ty::GrammarType;
 pub(super) use {
     global::OPS as GLOBAL_OPS, markers::OPS as MARKER_OPS, ops::OPS, ty::GRAMMAR_TYPE,

@@ -53,10 +53,9 @@ impl AccessChain {
         Ok(Self::build(b, PointerType::new(b, part, base.storage_class()).ty(), base_ptr, indices))
     }
 
-    /// Makes the pointer to the part of `*base_ptr` that `indices` select, if there is one.
+    /// Like [`of`](Self::of), for a pattern, which needs no reason.
     pub fn try_build(b: &mut Builder<'_>, base_ptr: Value, indices: &[Value]) -> Option<Self> {
-        let ty = Self::result_type(b, base_ptr, indices.iter().copied())?;
-        Some(Self::build(b, ty.ty(), base_ptr, indices))
+        Self::of(b, base_ptr, indices).ok()
     }
 
     /// The type of that pointer.

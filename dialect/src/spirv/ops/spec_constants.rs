@@ -113,7 +113,7 @@ impl SpecConstantOperation {
 }
 
 /// The type of the specialization constant that `op` defines, if it defines one.
-pub fn spec_constant_type(op: Op, ir: &Ir) -> Option<Type> {
+pub(crate) fn spec_constant_type(op: Op, ir: &Ir) -> Option<Type> {
     if let Some(scalar) = op.cast::<SpecConstant>(ir) {
         scalar.default_value(ir).ty(ir)
     } else if let Some(composite) = op.cast::<SpecConstantComposite>(ir) {

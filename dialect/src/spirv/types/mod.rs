@@ -77,7 +77,7 @@ pub fn is_float(ty: Type, _: &Context) -> bool {
 
 /// Whether `ty` is `f16`, `f32`, `f64` or `bf16`.
 #[inline]
-pub fn is_any_float(ty: Type, cx: &Context) -> bool {
+pub(crate) fn is_any_float(ty: Type, cx: &Context) -> bool {
     is_float(ty, cx) || ty == Type::BF16
 }
 
