@@ -4,6 +4,7 @@
 //! lavapipe: `cargo test --test spirv -- --ignored`.
 
 mod examples;
+mod kernel_memory;
 mod lavapipe;
 mod tools;
 mod translate;

@@ -161,7 +161,7 @@ fn update_whole(
     value: Value,
 ) -> Outcome<Value> {
     if let Some(shared) = Shared::of(rw, element, true) {
-        check_width(rw, element.stored)?;
+        check_atomic_type(rw, kind, element.stored)?;
         match instruction(kind) {
             Some(def) => return Ok(shared.apply(rw, def, value)),
             None if element.stored.is_float(rw) => {
@@ -173,13 +173,18 @@ fn update_whole(
     update(rw, element, |rw, old| Ok(combine(rw, kind, element.scalar, old, value)))
 }
 
-fn check_width(rw: &Lowerer<'_>, ty: Type) -> Outcome {
+/// Succeeds if the target has atomics of this kind on `ty`. MLIR does not ask about integers.
+fn check_atomic_type(rw: &Lowerer<'_>, kind: AtomicKind, ty: Type) -> Outcome {
     let env = &rw.state.env;
-    match ty.as_integer(rw).filter(|_| env.options.is_exact) {
-        Some((..32, _)) => Err("an atomic integer has at least 32 bits".into()),
-        Some((64, _)) => env.check_capability(&Capability::Int64Atomics),
-        _ => Ok(()),
-    }
+    env.check_capability(match (kind, ty, ty.width(rw)) {
+        (AtomicKind::AddF, Type::F16, _) => &Capability::AtomicFloat16AddEXT,
+        (AtomicKind::AddF, Type::F32, _) => &Capability::AtomicFloat32AddEXT,
+        (AtomicKind::AddF, ..) => &Capability::AtomicFloat64AddEXT,
+        _ if !env.options.is_exact || ty.is_float(rw) => return Ok(()),
+        (_, _, Some(..32)) => return Err("an atomic integer has at least 32 bits".into()),
+        (_, _, Some(64)) => &Capability::Int64Atomics,
+        _ => return Ok(()),
+    })
 }
 
 fn update_packed(

@@ -33,10 +33,14 @@ pub fn memref_operand(op: Op, ir: &Ir) -> Option<usize> {
 }
 
 pub(super) fn lower_cast(op: memref::Cast, rw: &mut Lowerer<'_>) -> Outcome {
-    if bypass(op, rw) {
+    let (source, dest, is_bypassed) = (op.source(rw), op.dest(rw), bypass(op, rw));
+    if !dest.is_used(rw) {
+        rw.erase(op);
         return Ok(());
     }
-    let (source, dest) = (op.source(rw), op.dest(rw));
+    if is_bypassed {
+        return Ok(());
+    }
     let [from, to] = [layout_of(rw, source)?.offset, layout_of(rw, dest)?.offset];
     if from != to && (from, to) != (0, DYNAMIC) {
         return Err("the offset is dynamic in only one of the types".into());
@@ -51,15 +55,14 @@ fn bypass(op: memref::Cast, rw: &mut Lowerer<'_>) -> bool {
         return false;
     }
     let takes_any = |user: Op| {
-        let is_view = user.is::<memref::Dim>(rw) || user.is::<memref::ReinterpretCast>(rw);
+        let is_view = user.is::<memref::Dim>(rw)
+            || user.is::<memref::Cast>(rw)
+            || user.is::<memref::ReinterpretCast>(rw);
         let position = memref_operand(user, rw).or(is_view.then_some(0))?;
         (user.operand(rw, position) == dest).then_some((user, position))
     };
     let uses: SmallVec<[_; 8]> = dest.users(rw).filter_map(takes_any).collect();
     uses.iter().for_each(|&(user, position)| rw.set_operand(user, position, source));
-    if !uses.is_empty() && !dest.is_used(rw) {
-        rw.erase(op);
-    }
     !uses.is_empty()
 }
 
@@ -151,12 +154,13 @@ pub(super) fn lower_dim(op: memref::Dim, rw: &mut Lowerer<'_>) -> Outcome {
     let source = op.source(rw);
     let shape = source.ty(rw).shape(rw).ok_or("the memref has no rank")?.to_vec();
     let (index, position) = (rw.state.env.index_type(), op.index(rw));
-    let position = rw.converted(position)?;
+    let (constant, position) = (position.constant(rw), rw.converted(position)?);
     let size_at = |rw: &mut Lowerer<'_>, at: usize| match shape[at] {
         DYNAMIC => outermost_size(rw, source),
         size => Ok(rw.int(index, size)),
     };
-    let known = position.constant(rw).and_then(|it| usize::try_from(it.as_i64(rw)?).ok());
+    let known =
+        constant.or(position.constant(rw)).and_then(|it| usize::try_from(it.as_i64(rw)?).ok());
     let mut size = size_at(rw, known.filter(|&at| at < shape.len()).unwrap_or(0))?;
     for at in (1..shape.len()).filter(|_| known.is_none()) {
         let (number, other) = (rw.int(index, at as i64), size_at(rw, at)?);
