@@ -1,15 +1,20 @@
 // RUN: --canonicalize=test-convergence
 
-func.func @sizes(%m: memref<4x?xf32>, %n: index) -> (index, index, index, index) {
-  %one = arith.constant 1 : index
+func.func @known_sizes(%m: memref<4x?xf32>, %n: index) -> (index, index) {
   %zero = arith.constant 0 : index
-  %any = memref.cast %m : memref<4x?xf32> to memref<?x?xf32>
+  %one = arith.constant 1 : index
   %new = memref.alloc(%n) : memref<2x?xf32>
-  %static = memref.dim %any, %zero : memref<?x?xf32>
+  %static = memref.dim %m, %zero : memref<4x?xf32>
+  %given = memref.dim %new, %one : memref<2x?xf32>
+  return %static, %given : index, index
+}
+
+func.func @unknown_sizes(%m: memref<4x?xf32>, %n: index) -> (index, index) {
+  %one = arith.constant 1 : index
+  %any = memref.cast %m : memref<4x?xf32> to memref<?x?xf32>
   %dynamic = memref.dim %any, %one : memref<?x?xf32>
   %unknown = memref.dim %m, %n : memref<4x?xf32>
-  %given = memref.dim %new, %one : memref<2x?xf32>
-  return %static, %dynamic, %unknown, %given : index, index, index, index
+  return %dynamic, %unknown : index, index
 }
 
 func.func @spaces(%m: memref<4xf32>) -> (memref<4xf32>, memref<4xf32, 2>) {
