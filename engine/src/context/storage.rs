@@ -194,6 +194,33 @@ impl Storage {
         }
     }
 
+    /// Whether there are too many attributes for the cache.
+    pub fn is_large(&self) -> bool {
+        self.tables.with_dependent(|_, tables| tables.attrs.is_large())
+    }
+
+    /// Brings the string attributes that are about to be interned into the cache, if they exist.
+    pub fn prefetch_strings<'t>(&self, strings: impl Iterator<Item = &'t [u8]>) {
+        let hashes = strings.map(|text| self.hash(&AttrKind::String(text, None))).collect();
+        let ids = self.tables.with_dependent(|_, tables| tables.attrs.prefetch(hashes));
+        self.prefetch_attrs(ids.into_iter().map(Attr).collect());
+    }
+
+    /// Brings attributes into the cache, with the text of those that are names or references. In
+    /// loops as short as these the processor waits for many of them at once.
+    pub fn prefetch_attrs(&self, mut attrs: Vec<Attr>) {
+        for attr in &mut attrs {
+            if let AttrKind::SymbolRef { root, .. } = *self.attr_kind(*attr) {
+                *attr = root;
+            }
+        }
+        for attr in attrs {
+            if let AttrKind::String(text, _) = *self.attr_kind(attr) {
+                prefetch_index::prefetch_index(text, 0);
+            }
+        }
+    }
+
     fn flat_reference(&self, root: Attr) -> Attr {
         let AttrEntry { reference, contents, .. } = self.attr_entry(root);
         Attr(Id::from_bits(reference.load(Ordering::Acquire)).unwrap_or_else(|| {

@@ -118,6 +118,10 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+fn shard_of(hash: u64) -> usize {
+    (hash >> 32) as usize % SHARDS
+}
+
 /// A lock on a cache line of its own.
 #[derive(Default)]
 #[repr(align(64))]
@@ -242,8 +246,30 @@ impl<'a, T> Uniquer<'a, T> {
         key.id
     }
 
+    /// Whether the table is too large for the cache.
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.first.len() + self.rest.count() > 1 << 14
+    }
+
+    /// Brings into the cache what interning values with these hashes would look at, and gives the
+    /// ids that may be theirs. A lock makes the processor wait for all earlier loads, so looking for
+    /// many values under each is several times quicker than interning one after another.
+    pub fn prefetch(&self, mut hashes: Vec<u64>) -> Vec<Id> {
+        let mut found = Vec::with_capacity(hashes.len());
+        hashes.sort_unstable_by_key(|&hash| shard_of(hash));
+        for hashes in hashes.chunk_by(|&a, &b| shard_of(a) == shard_of(b)) {
+            let shard = self.shard(hashes[0]);
+            for &hash in hashes {
+                let key = shard.find(spread(hash as u32), |key| key.hash == hash as u32);
+                found.extend(key.map(|key| key.id));
+            }
+        }
+        found
+    }
+
     fn shard(&self, hash: u64) -> MutexGuard<'_, HashTable<Key>> {
-        self.shards[(hash >> 32) as usize % SHARDS].lock()
+        self.shards[shard_of(hash)].lock()
     }
 
     /// Gives an id to a value that [`intern`](Self::intern) will never be asked for.

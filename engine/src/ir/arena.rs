@@ -69,7 +69,7 @@ impl Arena {
     pub(crate) fn prefetch_after(&self, node: u32) {
         const AHEAD: u32 = 48;
         if self.nodes.bound() > CACHED_NODES {
-            (0..3).for_each(|line| self.nodes.prefetch(node + AHEAD + line));
+            (0..3).for_each(|pair| self.nodes.prefetch(node + AHEAD + 2 * pair));
             self.operands.prefetch(self.nodes[node].operands.start + AHEAD);
         }
     }

@@ -211,7 +211,9 @@ impl<R: Record> Table<R> {
     /// Starts loading a record, if there is one at `index`.
     #[inline(always)]
     pub fn prefetch(&self, index: u32) {
+        // A record can lie across two lines of the cache.
         prefetch_index::prefetch_index(&self.records, index as usize);
+        prefetch_index::prefetch_index(&self.records, index as usize + 1);
     }
 
     /// The number of live entities.

@@ -254,11 +254,17 @@ impl Ir {
         }
     }
 
-    /// See [`Arena::prefetch_after`].
+    /// Starts loading the node of an op, which may be erased.
     #[inline(always)]
-    pub(crate) fn prefetch_after(&self, op: Op) {
-        let (arena, index) = self.locate(op);
-        arena.prefetch_after(index);
+    pub(crate) fn prefetch(&self, op: Op) {
+        self.arena(op.arena_number()).nodes.prefetch(op.0.index());
+    }
+
+    /// Starts loading the operands of an op whose node is loaded.
+    #[inline(always)]
+    pub(crate) fn prefetch_operands(&self, op: Op) {
+        let arena = self.arena(op.arena_number());
+        arena.operands.prefetch(arena.nodes[op.0.index()].operands.start);
     }
 
     /// The number that the next arena must have.

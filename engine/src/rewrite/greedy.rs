@@ -25,6 +25,9 @@ const LARGE_OPS: usize = 4096;
 /// How many steps from a changed op, along uses, such a round goes. Patterns look no deeper.
 const REACH: usize = 3;
 
+/// How many ops ahead of the current one are being loaded.
+const LOOKAHEAD: usize = 12;
+
 /// What the greedy driver does to control flow between rounds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum RegionSimplification {
@@ -237,7 +240,7 @@ impl Greedy {
             if !ir.contains(op) {
                 continue;
             }
-            ir.prefetch_after(op);
+            self.ops.get(position + LOOKAHEAD).into_iter().for_each(|&op| ir.prefetch(op));
             let is_gathered = self.config.gather_constants && op.has(ir, Flags::CONSTANT);
             if !is_gathered || self.constants.gather(ir, op, root) {
                 self.worklist.push(op);
@@ -260,7 +263,10 @@ impl Greedy {
             && let Some(op) = self.worklist.pop(ir).or_else(|| self.postponed.pop(ir))
         {
             let before = ir.change_count();
-            ir.prefetch_after(op);
+            if self.size >= LARGE_OPS {
+                self.worklist.peek(2 * LOOKAHEAD).into_iter().for_each(|op| ir.prefetch(op));
+                self.worklist.peek(LOOKAHEAD).into_iter().for_each(|op| ir.prefetch_operands(op));
+            }
             if op.is_dead(ir) {
                 ir.erase_op(op);
             } else if !(self.config.fold && fold(ir, op)) && self.rewrite(ir, op).is_some() {

@@ -1,7 +1,9 @@
 //! Which ops and block arguments of a region matter.
 
+use smallvec::SmallVec;
+
 use crate::interfaces::Branch;
-use crate::ir::{Components, Definition, Ir, Op, Region, Value};
+use crate::ir::{Components, Definition, Ir, Op, Region, Use, Value};
 
 /// The ops and block arguments directly in one region that something with an effect depends on.
 /// Unlike a count of uses, this sees through a value that only goes round a loop.
@@ -14,9 +16,52 @@ pub(super) struct Liveness {
     pending: Vec<Value>,
 }
 
+/// How many uses are followed from an argument before the whole region is analysed.
+const SEARCH_STEPS: usize = 48;
+
+/// Whether a short search along uses leads from `value` to something with an effect.
+fn is_plainly_live(ir: &Ir, region: Region, value: Value) -> bool {
+    let (mut found, mut steps) = (SmallVec::<[Value; 16]>::from_elem(value, 1), 0..SEARCH_STEPS);
+    for at in 0.. {
+        let Some(&value) = found.get(at) else { break };
+        for Use { op, position } in value.uses(ir) {
+            // Finding what an op with many successors passes on costs their number.
+            if steps.nth(op.successor_count(ir) / 4).is_none() {
+                return false;
+            }
+            if op.parent_region(ir) != Some(region) {
+                continue;
+            }
+            if op.is_removable(ir) {
+                op.results(ir).for_each(|result| found.push(result));
+            } else if let Some(argument) = receiver(ir, op, position) {
+                found.push(argument);
+            } else {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// The argument that a branch passes its operand at `position` to.
+#[inline]
+fn receiver(ir: &Ir, op: Op, position: usize) -> Option<Value> {
+    op.interface::<Branch>(ir)?.edges(op, ir).find_map(|(successor, passed)| {
+        let offset =
+            position.checked_sub(passed.positions().start).filter(|&it| it < passed.len())?;
+        successor.arguments(ir).get(offset)
+    })
+}
+
 impl Liveness {
     /// The liveness of what is in `region`, unless all of it is live.
     pub fn of(ir: &Ir, region: Region) -> Option<Self> {
+        let mut arguments = region.blocks(ir).skip(1).flat_map(|block| block.arguments(ir));
+        // Only an argument can keep a dead op from being unused.
+        if arguments.all(|argument| is_plainly_live(ir, region, argument)) {
+            return None;
+        }
         let (ops, arguments) = Default::default();
         let mut live = Self { region, ops, arguments, count: 0, pending: Vec::new() };
         let mut total = 0;

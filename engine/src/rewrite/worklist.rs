@@ -42,6 +42,12 @@ impl Worklist {
         }
     }
 
+    /// The op with `depth` others above it, which may be erased.
+    #[inline(always)]
+    pub fn peek(&self, depth: usize) -> Option<Op> {
+        self.stack.iter().nth_back(depth).copied()
+    }
+
     pub fn reverse(&mut self) {
         self.stack.reverse();
     }

@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 
 use memchr::memmem::Finder;
 
-use super::super::cursor::Cursor;
+use super::super::cursor::{Cursor, continues_keyword};
 use super::sketch::{Sketched, Skipping};
 use super::{Deferred, OpParser};
 use crate::context::Contents;
@@ -59,6 +59,14 @@ struct Run<'a> {
 struct Start {
     offset: usize,
     line: u32,
+}
+
+/// What follows each `@` in `text`.
+fn symbol_names(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    memchr::memchr_iter(b'@', text).map(|at| {
+        let name = &text[at + 1..];
+        &name[..name.iter().take_while(|&&byte| continues_keyword(byte)).count()]
+    })
 }
 
 impl Start {
@@ -217,6 +225,9 @@ impl<'a> OpParser<'a> {
         let mut worker = idle.take().unwrap_or_else(new);
         worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
         worker.values.reserve(ops);
+        if self.cx.storage.is_large() && end.offset - start.offset < 4 * WINDOW_BYTES {
+            self.cx.storage.prefetch_strings(symbol_names(&self.text[start.offset..end.offset]));
+        }
         worker.go_to_line(start.offset, start.line);
         let mut run = Run {
             start: worker.cursor(),

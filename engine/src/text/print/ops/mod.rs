@@ -205,11 +205,22 @@ impl<'a> OpPrinter<'a> {
         let names = Arc::get_mut(&mut shared).expect("no task has these names");
         if arena != op.arena_number() {
             names.clear();
+            self.prefetch_references(op.arena_number());
         }
         self.namer.name_all(op, scope, names);
         let outer = std::mem::replace(&mut self.names, shared);
         self.line(op);
         self.guest_names = Some((op.arena_number(), std::mem::replace(&mut self.names, outer)));
+    }
+
+    /// Brings the names of the symbols that a small arena's ops refer to into the cache.
+    fn prefetch_references(&self, arena: u32) {
+        let nodes = &self.ir.arena(arena).nodes;
+        if self.ir.storage.is_large() && nodes.bound() < pieces::LARGE_OPS {
+            let nodes = (0..nodes.bound() as u32).map(|index| &nodes[index]);
+            let users = nodes.filter(|node| node.def.verify_symbol_uses.is_some());
+            self.ir.storage.prefetch_attrs(users.filter_map(|node| node.attr).collect());
+        }
     }
 
     /// Writes an op, with its results and location, as a line of its own.
