@@ -143,7 +143,7 @@ impl Hasher for ByIndex {
     fn write_u32(&mut self, bits: u32) {
         let index = Id::from_bits(bits).map_or(0, Id::index) as u64;
         let scattered = |part: u64| part.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        self.0 = scattered(index) >> 57 << 57 | (scattered(index >> 4) >> 32) + index % 16;
+        self.0 = (scattered(index) >> 57 << 57) | ((scattered(index >> 4) >> 32) + index % 16);
     }
 
     fn write(&mut self, _: &[u8]) {
