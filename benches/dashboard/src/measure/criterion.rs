@@ -30,12 +30,16 @@ pub fn run(program: &Path, options: &Options) -> Result<Vec<Benchmark>> {
 
     let pattern = names.iter().map(|name| escape(name)).collect::<Vec<_>>().join("|");
     let (warm_up, time) = if options.quick { ("0.01", "0.05") } else { ("0.3", "1") };
-    let status = criterion()
+    let output = criterion()
         .args(["--noplot", "--nresamples=1001", "--output-format=bencher"])
         .args(["--warm-up-time", warm_up, "--measurement-time", time, &format!("^({pattern})$")])
         .stdout(io::stderr())
-        .status()?;
-    ensure!(status.success(), "they failed ({status})");
+        .output()?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    // Criterion warns of each benchmark that takes longer than it was given.
+    let errors = errors.lines().filter(|line| !line.is_empty() && !line.starts_with("Warning:"));
+    let error = errors.take(2).collect::<Vec<_>>().join(" ");
+    ensure!(output.status.success(), "they failed ({}): {error}", output.status);
 
     let mut benchmarks = Vec::new();
     collect(home.path(), &mut benchmarks)?;

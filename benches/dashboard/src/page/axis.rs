@@ -29,16 +29,15 @@ impl Axis {
     }
 
     /// A logarithmic axis that covers `values`, which are positive, and is at least an octave long.
-    pub fn logarithmic(values: impl Iterator<Item = f64> + Clone) -> Self {
+    pub fn logarithmic(values: impl Iterator<Item = f64> + Clone, most_ticks: u32) -> Self {
         let least = values.clone().reduce(f64::min).unwrap_or(1.0);
         let most = values.fold(least * 2.0, f64::max);
-        let mantissas: &[f64] = match most / least {
-            ..60.0 => &[1.0, 2.0, 5.0],
-            ..1000.0 => &[1.0, 3.0],
-            _ => &[1.0],
+        let ticks = |mantissas: &[f64]| -> Vec<f64> {
+            let ticks = round_numbers(least, mantissas).take_while(|&tick| tick <= most);
+            ticks.filter(|&tick| tick >= least).collect()
         };
-        let ticks = round_numbers(least, mantissas).take_while(|&tick| tick <= most);
-        let ticks = ticks.filter(|&tick| tick >= least).collect();
+        let mut dense = [ticks(&[1.0, 2.0, 5.0]), ticks(&[1.0, 3.0])].into_iter();
+        let ticks = dense.find(|ticks| ticks.len() <= most_ticks as usize).unwrap_or(ticks(&[1.0]));
         Self { range: least..most, ticks, is_logarithmic: true }
     }
 }

@@ -49,7 +49,8 @@ fn chart(run: &Run, title: &str, ratio: Ratio, width: u32) -> Markup {
         })
     };
     let bars: Vec<Bar> = by_job(run).filter_map(bar).collect();
-    let axis = Axis::logarithmic(bars.iter().flat_map(|bar| [1.0, bar.range.0, bar.range.1]));
+    let axis =
+        Axis::logarithmic(bars.iter().flat_map(|bar| [1.0, bar.range.0, bar.range.1]), width / 72);
     bars::draw(title, width, (axis, &|&tick| format!("{}×", units::short(tick))), 1.0, &bars)
 }
 
@@ -57,9 +58,9 @@ fn chart(run: &Run, title: &str, ratio: Ratio, width: u32) -> Markup {
 pub fn headline(run: &Run) -> String {
     const WIDTH: u32 = 720;
     const MARGIN: u32 = 20;
-    let mut title = "How many times as fast Tessir is".to_owned();
+    let mut title = "Tessir's speed-up".to_owned();
     if let Some(version) = run.peers.get("mlir-opt") {
-        title += &format!(" as MLIR {version}");
+        title += &format!(" over MLIR {version}");
     }
     let is_compared = |races: &&[Race]| races.iter().any(|race| race.peer.is_some());
     let height = bars::height(by_job(run).filter(is_compared).count()) + 110;
@@ -84,7 +85,7 @@ pub fn headline(run: &Run) -> String {
 }
 
 fn table(run: &Run) -> Markup {
-    let headings = ["Ops", "Tessir", "Peer", "Speed-up", "Tessir's peak", "Peer's peak"];
+    let headings = ["Speed-up", "Ops", "Tessir", "Peer", "Tessir's peak", "Peer's peak"];
     html! {
         .card.scroll tabindex="0" {
             table {
@@ -109,6 +110,7 @@ fn row(race: &Race, is_first: bool) -> Markup {
         tr {
             th { @if is_first { (race.job) } }
             td.name { (race.workload) }
+            td.number { @if let Some(speedup) = race.speedup() { b { (units::times(speedup)) } } }
             td.number { (units::count(race.ops as f64)) }
             @for side in sides {
                 td.number title=[side.map(command)] {
@@ -118,7 +120,6 @@ fn row(race: &Race, is_first: bool) -> Markup {
                     }
                 }
             }
-            td.number { @if let Some(speedup) = race.speedup() { b { (units::times(speedup)) } } }
             @for side in sides {
                 td.number { @if let Some(side) = side { (Unit::Bytes.show(side.peak_bytes.median)) } }
             }

@@ -79,9 +79,10 @@ fn times_per_op(Sweep { workload, points, .. }: &Sweep) -> Markup {
         Line { color, dots: dots.collect() }
     };
     let lines = [line(PEER, |point| point.peer), line(TESSIR, |point| Some(point.tessir))];
-    let x = Axis::logarithmic(lines::dots(&lines).map(|dot| dot.x));
+    let x = Axis::logarithmic(lines::dots(&lines).map(|dot| dot.x), 4);
     let y = Axis::logarithmic(
         lines::dots(&lines).flat_map(|dot| [dot.y.median / 2.0, dot.y.median * 1.5]),
+        6,
     );
     let y_labels = |&tick: &f64| Unit::Nanoseconds.tick(tick);
     lines::draw(workload, SIZE, (x, &|&tick| units::count(tick) + " ops"), (y, &y_labels), &lines)
