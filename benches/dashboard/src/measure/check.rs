@@ -10,8 +10,8 @@ pub enum Check {
     Text,
     /// They have as many ops of each name, but for this share of all ops.
     Ops(f64),
-    /// They have as many ops of these names.
-    Counts(&'static [&'static str]),
+    /// They have as many ops of these names, which `what` describes.
+    Counts { what: &'static str, names: &'static [&'static str] },
 }
 
 impl Check {
@@ -49,12 +49,12 @@ impl Check {
                     format!("ops within {percent}%")
                 })
             }
-            Check::Counts(names) => {
+            Check::Counts { what, names } => {
                 for name in names {
                     ensure!(gap(name) == 0, mismatch(name));
                 }
-                ensure!(names.iter().any(|name| counts(name)[0] > 0), "the outputs have no code");
-                Ok("same functions and stores".into())
+                ensure!(names.iter().any(|name| counts(name)[0] > 0), "the outputs have no {what}");
+                Ok(format!("same {what}"))
             }
         }
     }

@@ -125,8 +125,19 @@ const MLIR_LOWER: &str = "--pass-pipeline=builtin.module(\
     convert-gpu-to-spirv,spirv.module(spirv-lower-abi-attrs,canonicalize,cse,spirv-update-vce))";
 const SPIRV_OPT_OPTIMIZE: &str =
     "--simplify-instructions --redundancy-elimination --eliminate-dead-code-aggressive";
-/// The ops that neither a lowering nor an optimizer may add or drop in these workloads.
-const EFFECTS: Check = Check::Counts(&["spirv.func", "spirv.EntryPoint", "spirv.Store"]);
+/// Not loads and stores, because MLIR passes the results of loops through variables.
+const SAME_KERNELS: Check = Check::Counts {
+    what: "kernels, loops and arithmetic",
+    names: &[
+        "spirv.EntryPoint",
+        "spirv.mlir.loop",
+        "spirv.AccessChain",
+        "spirv.FAdd",
+        "spirv.FMul",
+    ],
+};
+const SAME_EFFECTS: Check =
+    Check::Counts { what: "functions and stores", names: &["spirv.func", "spirv.Store"] };
 
 #[rustfmt::skip]
 pub fn all() -> Vec<Job> {
@@ -154,13 +165,14 @@ pub fn all() -> Vec<Job> {
         row("bytecode out", &[&ARITH], "--emit-bytecode", SameText).formats(Text, Bytecode),
         row("bytecode in", &[&ARITH], "", SameText).formats(Bytecode, Text),
         row("bytecode in and out", &[&SPIRV], "--emit-bytecode", SameText).formats(Bytecode, Bytecode),
-        row("lower to SPIR-V", &[&KERNELS], "--lower-to-spirv", EFFECTS).against(Tool::MlirOpt, MLIR_LOWER),
+        row("lower to SPIR-V", &[&KERNELS], "--lower-to-spirv", SAME_KERNELS)
+            .against(Tool::MlirOpt, MLIR_LOWER),
         row("batch", &[], OPTIMIZE, Check::SAME_OPS).on(Workload::SmallFiles),
         row("one small file", &[], OPTIMIZE, Check::SAME_OPS).on(Workload::SmallFile),
         // Each selection comes back from the dialect with one more branch.
         row("copy a binary", &[&SPIRV], "--emit-spirv", Check::Ops(0.05))
             .formats(Spirv, Spirv).against(Tool::SpirvOpt, ""),
-        row("optimize a binary", &[&SPIRV], "--canonicalize --cse --emit-spirv", EFFECTS)
+        row("optimize a binary", &[&SPIRV], "--canonicalize --cse --emit-spirv", SAME_EFFECTS)
             .formats(Spirv, Spirv).against(Tool::SpirvOpt, SPIRV_OPT_OPTIMIZE),
     ];
     rows.into_iter().flat_map(Row::jobs).collect()
