@@ -328,7 +328,7 @@ impl OpDef {
 
     /// The number of attribute slots.
     #[inline]
-    pub(crate) fn slot_count(&self) -> usize {
+    pub fn slot_count(&self) -> usize {
         self.attributes.len() + usize::from(self.has(Flags::SIZED_OPERAND_GROUPS))
     }
 

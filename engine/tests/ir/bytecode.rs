@@ -66,7 +66,7 @@ fn graph(ops: &[(Vec<usize>, u8)]) -> String {
         let names = operands.iter().map(name).collect::<Vec<_>>().join(", ");
         let types = vec!["i32"; operands.len()].join(", ");
         let rest = match shape {
-            0 => format!("({{\n^b(%a: i32):\n\"x.in\"(%a, %v0#1, %a) : (i32, i32, i32) -> ()\n}})"),
+            0 => "({\n^b(%a: i32):\n\"x.in\"(%a, %v0#1, %a) : (i32, i32, i32) -> ()\n})".into(),
             1 => format!("{{n = {} : i64}}", 1_u64 << (at % 63)),
             _ => String::new(),
         };
