@@ -20,17 +20,26 @@ pub(super) fn lower_printf(op: gpu::Printf, rw: &mut Lowerer<'_>) -> Outcome {
     spirv::cl::Printf::build(rw, Type::I32, format, &arguments);
 
     let user = address.defining_op(rw).expect("it is a result");
+    // MLIR's spelling of the decoration cannot be serialized.
+    let constant = if rw.state.env.options.is_exact { "constant" } else { "Constant" };
     rw.defer(user, move |b, symbols| {
-        let name = add_text(b, symbols, &text, whole);
+        let variable = add_text(b, symbols, &text, whole);
+        b.set_attr(variable, constant, Attr::UNIT);
+        let name = variable.sym_name(b);
         AddressOf::wrap(user).set_variable(b, name);
     });
     rw.erase(op);
     Ok(())
 }
 
-/// Adds a variable that holds `text`, and returns its name. Only a symbol can initialize one, so
+/// Adds a variable that holds `text`. Only a symbol can initialize one, so
 /// each character is a specialization constant.
-fn add_text(b: &mut Builder<'_>, symbols: &mut Symbols, text: &[u8], ty: PointerType) -> Attr {
+fn add_text(
+    b: &mut Builder<'_>,
+    symbols: &mut Symbols,
+    text: &[u8],
+    ty: PointerType,
+) -> GlobalVariable {
     let variable = GlobalVariable::build(b, ty.ty(), Attr::string(b, "printfMsg0"));
     let name = symbols.table.insert(b, *variable);
     let stem = name.as_text(b).unwrap_or_default().into_owned();
@@ -47,7 +56,5 @@ fn add_text(b: &mut Builder<'_>, symbols: &mut Symbols, text: &[u8], ty: Pointer
     let array = Attr::string(b, format!("{stem}_scc"));
     let array = spirv::SpecConstantComposite::build(b, ty.pointee(), array, &characters);
     let array = symbols.table.insert(b, *array);
-    variable.set_initializer(b, Some(array));
-    b.set_attr(variable, "Constant", Attr::UNIT);
-    name
+    variable.set_initializer(b, Some(array))
 }

@@ -54,6 +54,10 @@ impl Shared {
         ty: Type,
         change: impl FnOnce(&mut Lowerer<'_>, Value) -> Outcome<Value>,
     ) -> Outcome<Value> {
+        // One barrier on each side orders memory for all turns. Lavapipe also loses updates if the
+        // exchange itself does.
+        let (Self { pointer, scope, semantics }, relaxed) = (self, MemorySemantics::NONE);
+        spirv::MemoryBarrier::build(rw, scope, semantics);
         // A wrong guess costs one turn, as a load would.
         let (guess, outside) = (rw.int(ty, 0), rw.point);
         let repeat = spirv::Loop::build(rw, &[ty], spirv::LoopControl::NONE);
@@ -65,16 +69,15 @@ impl Shared {
         rw.point = InsertPoint::End(header);
         let old = header.argument(rw, 0);
         let new = change(rw, old)?;
-        let Self { pointer, scope, semantics } = self;
-        let relaxed = MemorySemantics::NONE;
         let found =
-            spirv::AtomicCompareExchange::build(rw, pointer, new, old, scope, semantics, relaxed);
+            spirv::AtomicCompareExchange::build(rw, pointer, new, old, scope, relaxed, relaxed);
         let found = found.result(rw);
         let was_right = rw.compare::<spirv::IEqual>(found, old);
         spirv::BranchConditional::build(rw, was_right, &[], &[], done, again);
         spirv::Branch::build(&mut rw.at(InsertPoint::End(again)), &[found], header);
         spirv::Merge::build(&mut rw.at(InsertPoint::End(done)), &[old]);
         rw.point = outside;
+        spirv::MemoryBarrier::build(rw, scope, semantics);
         Ok(repeat.result(rw, 0))
     }
 }
