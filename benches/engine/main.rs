@@ -167,5 +167,31 @@ fn binaries(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, api, phases, each_pass, binaries);
+/// One module of many kernels, from text to a checked binary.
+fn lowering(criterion: &mut Criterion) {
+    const COUNT: usize = 5000;
+    let example = include_str!("../../examples/prefix_sum.mlir");
+    let (head, rest) = example.split_at(example.find("  gpu.func").expect("it has a kernel"));
+    let kernel = rest.trim_end().strip_suffix('}').expect("its module ends");
+    let renamed = |number| kernel.replace("@prefix_sum", &format!("@kernel{number}"));
+    let text = format!("{head}{}}}", (0..COUNT).map(renamed).collect::<String>());
+
+    let cx = tessir::context();
+    let lower = |module: &mut Module| {
+        passes::lower::lower_to_spirv(module, &Default::default()).expect("the example is valid")
+    };
+    let mut group = group(criterion, "lowering", count_ops(&parse(&cx, &text)));
+    group.bench_function("kernels", |bench| {
+        bench.iter_batched_ref(|| parse(&cx, &text), lower, BatchSize::LargeInput)
+    });
+    group.bench_function("text-to-binary", |bench| {
+        bench.iter(|| {
+            let mut module = parse(&cx, &text);
+            lower(&mut module);
+            binary::to_bytes(&module).expect("the binary is valid")
+        })
+    });
+}
+
+criterion_group!(benches, api, phases, each_pass, lowering, binaries);
 criterion_main!(benches);

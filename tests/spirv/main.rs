@@ -6,6 +6,7 @@
 mod examples;
 mod kernel_memory;
 mod lavapipe;
+mod lowering;
 mod tools;
 mod translate;
 mod validation;

@@ -40,7 +40,7 @@ pub fn element_pointer(
     let memref = MemRefType::of(rw, ty).ok_or("the memref has no rank")?;
     let layout = memref.strides(rw).ok_or("the memref's layout is not strided")?;
     if layout.offset == DYNAMIC || layout.strides.contains(&DYNAMIC) {
-        return Err("the memref has a dynamic stride or offset: only its first size can be".into());
+        return Err("the memref has a dynamic shape or layout: only its first size can vary".into());
     }
     let pointer = PointerType::of(rw, base.ty(rw)).ok_or("the memref is not a pointer")?;
     let (index, is_opencl) = (rw.state.env.index_type(), rw.state.env.is_opencl());

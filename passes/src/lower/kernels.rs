@@ -1,5 +1,6 @@
 //! `lower-to-spirv`: from GPU modules to SPIR-V modules that are ready to be serialized.
 
+use tessir_dialect::spirv::attributes::EntryPointAbi;
 use tessir_dialect::spirv::availability::TargetEnv;
 use tessir_dialect::spirv::{self, Capability, Version};
 use tessir_dialect::{func, gpu};
@@ -112,9 +113,10 @@ fn launches_kernels(root: Op, ir: &Ir) -> bool {
 fn inline_calls(ir: &mut Ir, modules: &[Op], cx: &mut PassContext<'_>) -> Result {
     let mut callers = Vec::new();
     for &module in modules {
-        let callees: Vec<Op> =
+        let mut callees: Vec<Op> =
             module.region(ir, 0).ops(ir).filter(|op| op.is::<func::Func>(ir)).collect();
         callers.extend((!callees.is_empty()).then_some(module));
+        callees.retain(|callee| callee.attr(ir, EntryPointAbi::NAME).is_none());
         for callee in callees {
             let private = Attr::string(ir, Visibility::Private.keyword());
             ir.set_attr(callee, "sym_visibility", private);

@@ -1,0 +1,47 @@
+// RUN: --lower-to-spirv --split-input-file --verify-diagnostics
+// DIFFERS: MLIR has no such pass.
+
+gpu.module @m {
+  // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
+  // expected-note @+1 {{the kernel has no workgroup size}}
+  gpu.func @no_size() kernel {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @m {
+  // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
+  // expected-note @+1 {{it needs the capability Float64, which the target does not have}}
+  gpu.func @doubles(%data: memref<4xf64>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @m {
+  gpu.func @rows(%data: memref<?x?xf32>, %x: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %i = gpu.global_id x
+    // expected-error @+2 {{failed to legalize operation 'memref.store'}}
+    // expected-note @+1 {{the memref has a dynamic shape or layout}}
+    memref.store %x, %data[%i, %i] : memref<?x?xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @m {
+  gpu.func @unstructured(%flag: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %c = arith.trunci %flag : i32 to i1
+    // expected-error @+2 {{failed to legalize operation 'cf.cond_br'}}
+    // expected-note @+1 {{a shader's control flow must be structured}}
+    cf.cond_br %c, ^early, ^late
+  ^early:
+    gpu.return
+  ^late:
+    gpu.return
+  }
+}
