@@ -1,7 +1,7 @@
 //! Pointers to the elements of memrefs.
 
 use smallvec::SmallVec;
-use tessir_dialect::memref::MemRefType;
+use tessir_dialect::memref::{MemRefType, Strides};
 use tessir_dialect::spirv::types::{ArrayType, PointerType};
 use tessir_dialect::spirv::{self, AccessChain};
 use tessir_engine::convert::Outcome;
@@ -24,6 +24,17 @@ pub fn linear_index(
         sum = b.folded::<spirv::IAdd>(ty, &[term, sum]);
     }
     sum
+}
+
+/// Like [`linear_index`], without the constants that MLIR's output has and nothing uses.
+fn lean_index(b: &mut Builder<'_>, indices: &[Value], layout: &Strides, ty: Type) -> Value {
+    let mut sum = (layout.offset != 0).then(|| b.int(ty, layout.offset));
+    for (&index, &stride) in indices.iter().zip(&layout.strides) {
+        let stride = (stride != 1).then(|| b.int(ty, stride));
+        let term = stride.map_or(index, |stride| b.binary::<spirv::IMul>(index, stride));
+        sum = Some(sum.map_or(term, |sum| b.binary::<spirv::IAdd>(term, sum)));
+    }
+    sum.unwrap_or_else(|| b.int(ty, 0))
 }
 
 /// The pointer to the element at `indices` of a memref of type `ty`, which has been converted to
@@ -51,6 +62,7 @@ pub fn element_pointer(
     }
     path.push(match path.first() {
         Some(&zero) if indices.is_empty() && layout.offset == 0 => zero,
+        _ if rw.state.env.options.is_exact => lean_index(rw, indices, &layout, index),
         _ => linear_index(rw, indices, &layout.strides, layout.offset, index),
     });
     if is_opencl && ArrayType::of(rw, pointer.pointee()).is_none() {

@@ -6,7 +6,7 @@ use tessir_dialect::spirv::{Capability, GlobalVariable, StorageClass};
 use tessir_engine::convert::{Outcome, Reason};
 use tessir_engine::{Context, Enum, Ir, Op, Type};
 
-use super::Environment;
+use super::{Environment, State};
 
 impl Environment {
     /// Succeeds if the target has `ty` as the type of a value.
@@ -29,27 +29,32 @@ impl Environment {
         let need = Requirement::Capability(std::slice::from_ref(capability));
         if self.target.meets(need) { Ok(()) } else { Err(format!("it {}", lack(need)).into()) }
     }
-
-    /// Succeeds if the target has this op of the `spirv` dialect, and the types of its values.
-    pub fn check_op(&self, op: Op, ir: &Ir) -> Outcome {
-        check_op(&self.target, op, ir)
-    }
 }
 
-fn check_op(target: &TargetEnv, op: Op, ir: &Ir) -> Outcome {
-    let mut unmet = None;
-    let need = &mut |need| unmet = unmet.or((!target.meets(need)).then_some(need));
-    // As in MLIR, any target has GLSL's instructions.
-    if !matches!(op.def(ir).opcode.and_then(ExtendedSet::split), Some((ExtendedSet::Gl, _))) {
-        availability::of_op(op, ir, need);
-    }
-    let declared = op.cast::<GlobalVariable>(ir).map(|variable| variable.ty(ir));
-    for ty in op.operands(ir).types().chain(op.results(ir).types()).chain(declared) {
-        if !matches!(ty, Type::I32 | Type::F32 | Type::I1) {
-            availability::of_type(ir, ty, None, need);
+impl State {
+    /// Succeeds if the target has this op of the `spirv` dialect, and the types of its values.
+    pub fn check_op(&self, op: Op, ir: &Ir) -> Outcome {
+        let (target, mut unmet) = (&self.env.target, None);
+        let mut note = |need| unmet = unmet.or((!target.meets(need)).then_some(need));
+        // As in MLIR, any target has GLSL's instructions.
+        if !matches!(op.def(ir).opcode.and_then(ExtendedSet::split), Some((ExtendedSet::Gl, _))) {
+            availability::of_op(op, ir, &mut note);
         }
+        let mut check = |ty| {
+            if !matches!(ty, Type::I32 | Type::F32 | Type::I1) && !self.has_type(ir, ty) {
+                availability::of_type(ir, ty, None, &mut note);
+            }
+        };
+        op.operands(ir).types().for_each(&mut check);
+        op.results(ir).types().for_each(&mut check);
+        op.cast::<GlobalVariable>(ir).into_iter().for_each(|variable| check(variable.ty(ir)));
+        unmet.map_or(Ok(()), |need| Err(format!("'{}' {}", op.name(ir), lack(need)).into()))
     }
-    unmet.map_or(Ok(()), |need| Err(format!("'{}' {}", op.name(ir), lack(need)).into()))
+
+    fn has_type(&self, cx: &Context, ty: Type) -> bool {
+        let mut known = self.available_types.borrow_mut();
+        *known.entry(ty).or_insert_with(|| self.env.target.allows_type(cx, ty, None))
+    }
 }
 
 /// Succeeds if the target has `ty` as the type of a value, or of memory in `storage`.

@@ -28,7 +28,7 @@ fn finish(op: Op, new: Op, rw: &mut Lowerer<'_>) -> Outcome {
         return Err("a shader's control flow must be structured: use 'scf' ops".into());
     }
     // Converting a block cannot be taken back.
-    rw.state.env.check_op(new, rw)?;
+    rw.state.check_op(new, rw)?;
     let successors: SmallVec<[Block; 2]> = op.successors(rw).collect();
     rw.convert_blocks(&successors)?;
     rw.erase(op);

@@ -1,11 +1,13 @@
 //! Running patterns on the functions of a module, in parallel.
 
+use std::cell::RefCell;
 use std::sync::OnceLock;
 
+use hashbrown::HashMap;
 use tessir_dialect::spirv;
 use tessir_engine::builtin::UnrealizedConversionCast;
 use tessir_engine::convert::{self, Conversion, ConversionPatterns, Converter, Legality};
-use tessir_engine::{Flags, Ir, Op, Pass, PassContext, PassOptions, Result, recurse};
+use tessir_engine::{Flags, Ir, Op, Pass, PassContext, PassOptions, Result, Type, recurse};
 
 use super::globals::{Request, fulfil};
 use super::{Environment, Options};
@@ -25,6 +27,8 @@ pub struct State {
     pub env: Environment,
     /// What patterns want added to the symbol table around their function.
     pub(super) requests: Vec<Request>,
+    /// Whether the target has each type that has been asked about.
+    pub(super) available_types: RefCell<HashMap<Type, bool>>,
 }
 
 /// A conversion to SPIR-V, to keep in a `static`. Its tables are built once, when it first runs.
@@ -101,7 +105,8 @@ impl Lowering {
     }
 
     fn conversion(&self, env: Environment) -> Conversion<State> {
-        let mut conversion = Conversion::with_state(State { env, requests: Vec::new() });
+        let state = State { env, requests: Vec::new(), available_types: RefCell::default() };
+        let mut conversion = Conversion::with_state(state);
         (conversion.target, conversion.patterns) =
             self.tables.get_or_init(|| self.tables()).clone();
         conversion.types = env.type_converter();
@@ -111,7 +116,7 @@ impl Lowering {
 
     fn tables(&self) -> (Target, Patterns) {
         let (mut target, mut patterns) = (Target::default(), Patterns::default());
-        let available = Legality::checked(|op, ir, it: &State| it.env.check_op(op, ir));
+        let available = Legality::checked(|op, ir, it: &State| it.check_op(op, ir));
         target.dialect(&spirv::DIALECT, available);
         if !self.is_full {
             target.op::<UnrealizedConversionCast>(Legality::Legal);

@@ -5,7 +5,7 @@ use tessir_dialect::spirv::availability::TargetEnv;
 use tessir_dialect::spirv::{self, Capability, Version};
 use tessir_dialect::{func, gpu};
 use tessir_engine::analysis::Visibility;
-use tessir_engine::rewrite::Greedy;
+use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification};
 use tessir_engine::{
     Attr, Diagnostic, Flags, Ir, Module, Op, OpView, Pass, PassContext, PassDef, PassManager,
     Pipeline, Result,
@@ -132,10 +132,17 @@ fn inline_calls(ir: &mut Ir, modules: &[Op], cx: &mut PassContext<'_>) -> Result
 }
 
 /// What a worker keeps from one function to the next.
-#[derive(Default)]
 struct Cleaner {
     greedy: Greedy,
     cse: Cse,
+}
+
+impl Default for Cleaner {
+    fn default() -> Self {
+        // The lowering adds no block argument that its input does not have.
+        let config = GreedyConfig { regions: RegionSimplification::Disabled, ..Default::default() };
+        Self { greedy: Greedy::new(config), cse: Cse::default() }
+    }
 }
 
 fn finish(ir: &mut Ir, module: spirv::Module, target: TargetEnv, cleaner: &mut Cleaner) -> Result {

@@ -6,7 +6,7 @@ use tessir_dialect::spirv::availability::{self, Feature, FeatureSet, Requirement
 use tessir_dialect::spirv::{
     Capability, EntryPoint, Extension, GlobalVariable, Module, StorageClass, Version,
 };
-use tessir_engine::{Attr, Enum, Ir, Op, OpView, Pass, PassContext, PassDef, Result};
+use tessir_engine::{Attr, Enum, Ir, Op, OpView, Pass, PassContext, PassDef, Result, Type};
 
 /// Sets each `spirv.module`'s `requires` to the least of its `spirv.target_env` that it needs.
 pub static SPIRV_UPDATE_VCE: PassDef = PassDef {
@@ -62,9 +62,10 @@ fn deduce(module: Op, ir: &Ir, target: TargetEnv) -> Result<VerCapExt> {
     let blame = |op: Op, why| op.bare_error(ir, format_args!("'{}' requires {why}", op.name(ir)));
     for op in module.post_order(ir).into_iter().chain([module]) {
         availability::of_op(op, ir, &mut |need| needs.push(need));
-        for ty in availability::types_in(op, ir).filter(|&ty| seen.insert(ty)) {
-            availability::of_type(ir, ty, None, &mut |need| needs.push(need));
-        }
+        let is_new =
+            |&ty: &Type| !matches!(ty, Type::I32 | Type::F32 | Type::I1) && seen.insert(ty);
+        let new_types = availability::types_in(op, ir).filter(is_new);
+        new_types.for_each(|ty| availability::of_type(ir, ty, None, &mut |need| needs.push(need)));
         needs.drain(..).try_for_each(|need| deduced.meet(need)).map_err(|why| blame(op, why))?;
         availability::of_details(op, ir, &mut |need| details.push((op, need)));
     }
