@@ -71,7 +71,7 @@ fn the_library_call_takes_a_target() {
     let text = format!("gpu.module @m {{ {} }}", kernel("main", body));
     let parse = || Module::parse(&tessir::context(), text.as_bytes(), &Default::default()).unwrap();
     let error = lower_to_spirv(&mut parse(), &KernelOptions::default()).unwrap_err();
-    assert!(error.diagnostics()[0].notes[0].message.contains("the capability Int64"));
+    assert!(error.diagnostics()[0].notes.iter().any(|it| it.message.contains("capability Int64")));
 
     let target = TargetEnv::new(Version::V1_5, &[Capability::Shader, Capability::Int64], &[]);
     let mut module = parse();

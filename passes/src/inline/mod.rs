@@ -7,7 +7,7 @@
 //! and then goes on to the calls in the copy.
 
 mod calls;
-mod cycles;
+pub(crate) mod cycles;
 
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{

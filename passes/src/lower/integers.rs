@@ -34,9 +34,9 @@ pub(super) fn resize(b: &mut Builder<'_>, value: Value, ty: Type, sign: Sign) ->
         let (zero, one) = (b.int(ty, 0), b.int(ty, if sign == Sign::Signed { -1 } else { 1 }));
         b.select(value, one, zero)
     } else if ty.element_or_self(b) == Type::I1 {
-        let (zero, one) = (b.int(from, 0), b.int(from, 1));
+        let one = b.int(from, 1);
         let low = b.binary::<BitwiseAnd>(value, one);
-        b.compare::<INotEqual>(zero, low)
+        b.compare::<IEqual>(low, one)
     } else if from.element_or_self(b).width(b) == ty.element_or_self(b).width(b) {
         b.emit::<Bitcast>(ty, &[value])
     } else if sign == Sign::Signed {

@@ -15,7 +15,9 @@ use super::gpu::{LOWERING, copies_of, lower_modules, modules_in};
 use super::{Environment, Options};
 use crate::INLINE;
 use crate::cse::Cse;
+use crate::inline::cycles;
 use crate::spirv::{lower_abi, update_vce};
+use crate::symbol_graph::SymbolGraph;
 
 /// Does what [`lower_to_spirv`] does.
 pub static LOWER_TO_SPIRV: PassDef = PassDef {
@@ -128,7 +130,18 @@ fn inline_calls(ir: &mut Ir, modules: &[Op], cx: &mut PassContext<'_>) -> Result
     siblings.into_iter().try_for_each(|modules| {
         let parent = modules[0].parent(ir).expect("a GPU module is in the root");
         cx.run_on_each(ir, parent, modules, &pipeline)
-    })
+    })?;
+    callers.iter().try_for_each(|&module| refuse_recursion(ir, module))
+}
+
+fn refuse_recursion(ir: &Ir, module: Op) -> Result {
+    let graph = SymbolGraph::new(ir, module);
+    let (ranks, _) = cycles::rank(&graph);
+    let mut members = graph.members.iter().zip(ranks);
+    match members.find(|(_, rank)| rank.is_recursive) {
+        Some((member, _)) => Err(member.op.error(ir, "is recursive, which SPIR-V does not allow")),
+        None => Ok(()),
+    }
 }
 
 /// What a worker keeps from one function to the next.

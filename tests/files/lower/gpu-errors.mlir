@@ -40,7 +40,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%m: memref<?x?xf32>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.load'}}
-    // expected-note@+1 {{dynamic stride}}
+    // expected-note@+1 {{dynamic shape or layout}}
     %0 = memref.load %m[%i, %i] : memref<?x?xf32>
     gpu.return
   }

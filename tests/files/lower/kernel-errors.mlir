@@ -45,3 +45,17 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @m {
+  // expected-error @+1 {{'func.func' op is recursive, which SPIR-V does not allow}}
+  func.func @again() {
+    func.call @again() : () -> ()
+    return
+  }
+  gpu.func @main() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    func.call @again() : () -> ()
+    gpu.return
+  }
+}

@@ -56,24 +56,26 @@ fn check_float(rw: &Lowerer<'_>, side: Side) -> Outcome {
     }
 }
 
-/// `true` extends to -1.
+/// `true` extends to -1, and an index truncates to its lowest bit.
 fn lower_index_cast(op: IndexCast, rw: &mut Lowerer<'_>) -> Outcome {
     let (input, from, to) = sides(*op, rw)?;
-    if from.own != Type::I1 {
+    let result = if from.own == Type::I1 {
+        let magnitude = resize(rw, input, to.new, Unsigned);
+        rw.unary::<spirv::SNegate>(magnitude)
+    } else if to.own == Type::I1 {
+        let (zero, low) = (rw.int_like(input, 0), rw.extend_from(input, 1, Unsigned));
+        rw.compare::<spirv::INotEqual>(zero, low)
+    } else {
         return lower_cast(*op, rw, Signed);
-    }
-    let magnitude = resize(rw, input, to.new, Unsigned);
-    let negated = rw.unary::<spirv::SNegate>(magnitude);
-    rw.replace(op, &[negated]);
+    };
+    rw.replace(op, &[result]);
     Ok(())
 }
 
 fn lower_truncation(op: TruncI, rw: &mut Lowerer<'_>) -> Outcome {
     let (input, from, to) = sides(*op, rw)?;
     let result = if to.own == Type::I1 {
-        let one = rw.int_like(input, 1);
-        let low = rw.binary::<spirv::BitwiseAnd>(input, one);
-        let is_odd = rw.compare::<spirv::IEqual>(low, one);
+        let is_odd = resize(rw, input, to.new, Unsigned);
         let (no, yes) = (rw.int(to.new, 0), rw.int(to.new, 1));
         rw.select(is_odd, yes, no)
     } else if from.new == to.new {
