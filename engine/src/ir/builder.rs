@@ -144,7 +144,7 @@ impl OpState {
     }
 
     /// Sets `slot` to a value that is known not to be its default.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&mut self, slot: usize, value: Option<Attr>) {
         if slot < self.attrs.len() {
             self.attrs[slot] = value;

@@ -197,11 +197,11 @@ fn faults_are_named() {
         (with_dictionary(&[&[9, 0, 0]]), "expected a float type"),
         (file(&[&[11, 0, 1, 1]], &op(0, &[])), "contains itself"),
         (file(&[&[7]], &op(0, &[])), "expected a location"),
-        (file(&[UNKNOWN], &op(2, &huge)), "more bytes, but found 0"),
+        (file(&[UNKNOWN], &op(2, &huge)), "the data ends early"),
         (file(&[UNKNOWN], &op(4, &small(&[1, 0]))), "there is no value 0"),
         (file(&[UNKNOWN], &op(8, &small(&[1, 0]))), "there is no block 0"),
-        (with_region(&huge), "more bytes, but found 0"),
-        (with_region(&[&small(&[1]), &huge[..]].concat()), "more bytes, but found 0"),
+        (with_region(&huge), "the data ends early"),
+        (with_region(&[&small(&[1]), &huge[..]].concat()), "the data ends early"),
         (with_region(&small(&[1, 1, 0])), "fewer values than it announced"),
     ] {
         assert!(refusal(&bytes).contains(message), "{}", refusal(&bytes));

@@ -80,7 +80,10 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     fn too_short(self, wanted: u64) -> Error {
-        self.error(format_args!("expected {wanted} more bytes, but found {}", self.rest.len()))
+        self.error(format_args!(
+            "the data ends early: {} of {wanted} bytes are there",
+            self.rest.len()
+        ))
     }
 
     /// Takes a number. The zeros at the low end of its first byte count its other bytes.

@@ -94,7 +94,10 @@ impl<'a> OpReader<'a> {
 
     /// Reads `count` ops into `block`.
     pub fn ops(&mut self, block: Block, count: usize) -> Result {
-        (0..count).try_for_each(|_| self.op(block))
+        for _ in 0..count {
+            self.op(block)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -125,7 +128,9 @@ impl<'a> OpReader<'a> {
         }
         let op = self.ir.append_parsed(Some(block), &self.state);
         let results = self.state.result_types.len();
-        (0..results).try_for_each(|position| self.define(op.result(self.ir, position)))?;
+        for position in 0..results {
+            self.define(op.result(self.ir, position))?;
+        }
         if parts & has::USE_ORDERS != 0 {
             self.note_use_orders(self.scope.next_value - results..self.scope.next_value)?;
         }

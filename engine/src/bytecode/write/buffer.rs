@@ -36,7 +36,7 @@ impl<'a> Buffer<'a> {
         self.tail.push(byte);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.tail.extend_from_slice(bytes);
     }

@@ -14,8 +14,10 @@ use crate::bytecode::format::since;
 use crate::bytecode::properties::{self, Field, Form};
 use crate::context::Context;
 use crate::diagnostic::Result;
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Node, Op};
 use crate::ops::{OpDef, Unregistered};
+
+const RECENT_HEADERS: usize = 256;
 
 /// A header as the file has it.
 pub struct Header {
@@ -39,6 +41,8 @@ pub struct HeaderFinder<'a> {
     version: u32,
     /// The name and the properties of each kind of op that has been met.
     kinds: HashMap<&'static OpDef, (Attr, Vec<Field>)>,
+    /// The headers found lately on ops that have at most one attribute.
+    recent: [Option<(&'static OpDef, Option<Attr>, u32)>; RECENT_HEADERS],
     hasher: RandomState,
     known: HashTable<Known>,
     /// The stored attributes of the op that each header was found on.
@@ -57,19 +61,32 @@ struct Known {
 impl<'a> HeaderFinder<'a> {
     pub fn new(ir: &'a Ir, version: u32) -> Self {
         let (kinds, hasher, known, stored, headers) = Default::default();
-        Self { ir, version, kinds, hasher, known, stored, headers }
+        Self { ir, version, kinds, recent: [None; _], hasher, known, stored, headers }
     }
 
     /// The headers found since the last call.
     pub fn take(&mut self) -> Headers {
+        self.recent.fill(None);
         self.known.clear();
         self.stored.clear();
         std::mem::take(&mut self.headers)
     }
 
-    /// The index of the header of `op`.
+    /// The index of the header of `op`, which has this node.
     #[inline(always)]
-    pub fn index(&mut self, op: Op) -> Result<u32> {
+    pub fn index(&mut self, op: Op, node: &Node) -> Result<u32> {
+        if node.extras != 0 {
+            return self.find(op);
+        }
+        let slot = self.hasher.hash_one((node.def, node.attr)) as usize % RECENT_HEADERS;
+        match self.recent[slot] {
+            Some((def, attr, index)) if def == node.def && attr == node.attr => Ok(index),
+            _ => self.find(op).inspect(|&it| self.recent[slot] = Some((node.def, node.attr, it))),
+        }
+    }
+
+    #[inline(never)]
+    fn find(&mut self, op: Op) -> Result<u32> {
         let (ir, start, mut hasher) = (self.ir, self.stored.len(), self.hasher.build_hasher());
         let def = op.def(ir);
         def.hash(&mut hasher);

@@ -7,6 +7,7 @@
 mod buffer;
 mod entries;
 mod headers;
+mod nodes;
 mod numbering;
 mod ops;
 mod pieces;
@@ -79,8 +80,9 @@ fn encode(module: &Module, version: u32) -> Result<Buffer<'_>> {
         next.add(&survey);
         jobs.push((survey, first));
     }
-    let encoded = cx
-        .par_map(jobs, |(survey, first)| ops::encode(module, version, &numbering, &survey, first));
+    let encoded = cx.par_map_with(jobs, Default::default, |values, (survey, first)| {
+        ops::encode(module, version, &numbering, &survey, first, values)
+    });
     let encoded = encoded.into_iter().collect::<Result<Vec<_>>>()?;
     let tables = sections::Tables { cx: &cx, version, numbering: &numbering };
     Ok(tables.file(&pieces, encoded, next, &module.resources))

@@ -3,14 +3,14 @@
 use super::buffer::{Buffer, Rows};
 use super::entries::{self, Sink};
 use super::headers::encode_properties;
+use super::nodes::NodeTables;
 use super::numbering::{Numbering, Table};
 use super::survey::Survey;
-use super::use_orders;
 use crate::attributes::{Location, LocationKind};
 use crate::bytecode::format::{Section, has, since};
 use crate::depth::recurse;
 use crate::diagnostic::Result;
-use crate::ir::{Block, Components, Ir, Op, Region, Value, ValueRange};
+use crate::ir::{Arena, Block, Components, Entity, Ir, Op, Region, ValueRange};
 use crate::ops::Flags;
 
 /// Room for most ops and positions, so that buffers seldom grow.
@@ -62,9 +62,11 @@ struct Encoder<'a> {
     headers: Vec<Header>,
     /// The place of the next op in the piece.
     next_op: usize,
+    /// The places of the ops to come that have an order of uses.
+    reordered: &'a [u32],
     next_position: usize,
-    /// The place of each value among all those of the open regions.
-    values: Components<Value, u32>,
+    /// The place of each value among all those of the open regions, counted from 1.
+    values: &'a mut NodeTables<u32>,
     /// The places of the nearest isolated op's first value, and of the next region's.
     scope: std::ops::Range<u32>,
     /// The place of each block in its region.
@@ -81,6 +83,7 @@ pub fn encode(
     numbering: &Numbering,
     survey: &Survey,
     first: Own,
+    values: &mut NodeTables<u32>,
 ) -> Result<Encoding> {
     let (mut properties, mut indices) = (Buffer::default(), first.properties..);
     let headers = survey.headers.list.iter().map(|header| Header {
@@ -102,8 +105,9 @@ pub fn encode(
         headers: headers.collect(),
         next_op: 0,
         next_position: first.attr,
-        values: Components::new(),
-        scope: 0..0,
+        reordered: &survey.use_orders.ops,
+        values,
+        scope: 1..1,
         blocks: Components::new(),
         depth: 0,
         out: Buffer::with_capacity(survey.header_indices.len() * OP_BYTES),
@@ -113,7 +117,8 @@ pub fn encode(
         },
     };
     for op in survey.piece.ops(ir) {
-        encoder.op(op)?;
+        let (arena, index) = ir.locate(op);
+        encoder.op(arena, index)?;
         if op.region_count(ir) > 0 && survey.piece.inner_ops.is_none() {
             encoder.regions(op, true)?;
         }
@@ -122,16 +127,15 @@ pub fn encode(
 }
 
 impl Encoder<'_> {
-    /// Encodes an op up to its regions.
+    /// Encodes the op at `index` of `arena`, up to its regions.
     #[inline(always)]
-    fn op(&mut self, op: Op) -> Result {
-        let (ir, header) =
-            (self.ir, self.headers[self.survey.header_indices[self.next_op] as usize]);
-        let (results, operands) = (op.results(ir), op.operands(ir));
+    fn op(&mut self, arena: &Arena, index: u32) -> Result {
+        let (node, extras, place) = (&arena.nodes[index], arena.extras_of(index), self.next_op);
+        let header = self.headers[self.survey.header_indices[place] as usize];
         self.next_op += 1;
         self.out.count(header.name);
         let (mark, mut parts) = (self.out.reserve(), 0);
-        self.location(op.location(ir));
+        self.location(node.location);
         if let Some(index) = header.dictionary {
             parts |= has::DICTIONARY;
             self.out.count(index);
@@ -140,29 +144,41 @@ impl Encoder<'_> {
             parts |= has::PROPERTIES;
             self.out.count(index);
         }
-        if !results.is_empty() {
+        if let Some(ty) = node.ty {
             parts |= has::RESULTS;
-            self.out.count(results.len());
-            results.types().for_each(|ty| self.numbering.writer(&mut self.out).ty(ty));
+            let (later, mut out) =
+                (arena.later_results(index), self.numbering.writer(&mut self.out));
+            out.count(1 + later.len());
+            out.ty(ty);
+            for &result in later {
+                out.ty(arena.nodes[result].value_type());
+            }
         }
-        if !operands.is_empty() {
+        if node.operands.len > 0 {
             parts |= has::OPERANDS;
-            self.out.count(operands.len());
-            for operand in operands {
-                let place = self.values.get(operand).filter(|place| self.scope.contains(place));
-                let place =
-                    place.ok_or_else(|| op.error(ir, "uses a value that is out of reach"))?;
+            self.out.number(node.operands.len.into());
+            let places = self.values.of(arena);
+            for edge in &arena.operands[node.operands] {
+                let place = places[edge.target as usize];
+                if !self.scope.contains(&place) {
+                    return Err(arena
+                        .op(index)
+                        .error(self.ir, "uses a value that is out of reach"));
+                }
                 self.out.number((place - self.scope.start).into());
             }
         }
-        if op.successor_count(ir) > 0 {
+        if extras.successors.len > 0 {
             parts |= has::SUCCESSORS;
-            self.successors(op)?;
+            self.successors(arena.op(index))?;
         }
-        if self.use_orders(results) {
-            parts |= has::USE_ORDERS;
+        if self.reordered.first() == Some(&(place as u32)) {
+            self.reordered = &self.reordered[1..];
+            if self.use_orders(arena.op(index).results(self.ir)) {
+                parts |= has::USE_ORDERS;
+            }
         }
-        if op.region_count(ir) > 0 {
+        if extras.regions.len > 0 {
             parts |= has::REGIONS;
         }
         self.out.fill(mark, parts);
@@ -192,10 +208,8 @@ impl Encoder<'_> {
     }
 
     /// Encodes the orders of the uses of `values`, and says whether any needs one.
-    #[inline(always)]
     fn use_orders(&mut self, values: ValueRange<'_>) -> bool {
-        self.version >= since::USE_ORDERS
-            && use_orders::encode(&mut self.out, self.ir, &self.survey.places, values)
+        self.version >= since::USE_ORDERS && self.survey.use_orders.encode(&mut self.out, values)
     }
 
     #[inline(never)]
@@ -218,12 +232,11 @@ impl Encoder<'_> {
     }
 
     fn region(&mut self, region: Region) -> Result {
-        let (ir, first_value) = (self.ir, self.scope.end);
+        let (ir, arena, first_value) = (self.ir, self.ir.locate(region).0, self.scope.end);
         let mut sizes = smallvec::SmallVec::<[usize; 8]>::new();
         for block in region.blocks(ir) {
             self.blocks.insert(block, sizes.len() as u32);
-            self.number(block.arguments(ir));
-            sizes.push(block.ops(ir).map(|op| self.number(op.results(ir))).count());
+            sizes.push(self.number(arena, block));
         }
         self.out.count(sizes.len());
         if !sizes.is_empty() {
@@ -232,22 +245,36 @@ impl Encoder<'_> {
         for (block, size) in region.blocks(ir).zip(sizes) {
             self.out.flagged(size, !block.arguments(ir).is_empty());
             self.arguments(block.arguments(ir));
-            for op in block.ops(ir) {
-                self.op(op)?;
-                if op.region_count(ir) > 0 {
-                    self.regions(op, op.has(ir, Flags::ISOLATED))?;
+            for (index, node) in arena.nodes_in(block) {
+                let (arena, index) = node.guest().map_or((arena, index), |guest| ir.locate(guest));
+                self.op(arena, index)?;
+                if arena.extras_of(index).regions.len > 0 {
+                    self.regions(arena.op(index), arena.nodes[index].def.has(Flags::ISOLATED))?;
                 }
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn number(&mut self, values: ValueRange<'_>) {
-        for value in values {
-            self.values.insert(value, self.scope.end);
-            self.scope.end += 1;
+    /// Gives a place to each value that `block` defines, and counts its ops.
+    fn number(&mut self, arena: &Arena, block: Block) -> usize {
+        let (places, mut next, mut ops) = (self.values.of(arena), self.scope.end, 0);
+        let mut define = |value: u32| {
+            places[value as usize] = next;
+            next += 1;
+        };
+        block.arguments(self.ir).for_each(|argument| define(argument.handle().index()));
+        for (index, node) in arena.nodes_in(block) {
+            ops += 1;
+            if node.ty.is_some() {
+                define(index);
+            }
+            if node.extras != 0 {
+                arena.later_results(index).iter().for_each(|&result| define(result));
+            }
         }
+        self.scope.end = next;
+        ops
     }
 
     fn arguments(&mut self, arguments: ValueRange<'_>) {

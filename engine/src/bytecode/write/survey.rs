@@ -5,11 +5,12 @@ use super::headers::{HeaderFinder, Headers, encode_properties};
 use super::numbering::Table;
 use super::pieces::Piece;
 use super::sections::split_op_name;
+use super::use_orders::{OrderFinder, UseOrders};
 use crate::attributes::{Attr, Element, Location, LocationKind};
 use crate::bytecode::format::since;
 use crate::context::{Context, Id};
 use crate::diagnostic::Result;
-use crate::ir::{Components, Module, Op};
+use crate::ir::{Module, Op};
 use crate::types::Type;
 
 /// What there is in a piece.
@@ -20,8 +21,7 @@ pub struct Survey {
     pub headers: Headers,
     /// The header of each op, in the order of the text.
     pub header_indices: Vec<u32>,
-    /// The place of each op in that order.
-    pub places: Components<Op, u32>,
+    pub use_orders: UseOrders,
     /// How many of its locations are positions in a file. Each gets an entry of its own, so that
     /// none is ever looked up.
     pub positions: usize,
@@ -32,6 +32,7 @@ pub struct Surveyor<'a> {
     module: &'a Module,
     version: u32,
     headers: HeaderFinder<'a>,
+    use_orders: OrderFinder,
     notes: Notes,
 }
 
@@ -80,21 +81,15 @@ impl<'a> Surveyor<'a> {
         let mut notes = Notes::default();
         notes.text(module, crate::builtin::DIALECT.name);
         super::resources::external_strings(&module.resources).for_each(|it| notes.text(module, it));
-        Self { module, version, headers: HeaderFinder::new(module, version), notes }
+        let (headers, use_orders) = (HeaderFinder::new(module, version), OrderFinder::default());
+        Self { module, version, headers, use_orders, notes }
     }
 
     pub fn survey(&mut self, piece: Piece) -> Result<Survey> {
-        let (ir, (found, headers, header_indices, places)) = (self.module, Default::default());
-        let mut survey = Survey { piece, found, headers, header_indices, places, positions: 0 };
-        let visited = piece.ops(ir).try_for_each(|op| {
-            self.op(op, &mut survey)?;
-            let mut nested = op.walk(ir);
-            match piece.inner_ops {
-                Some(_) => Ok(()),
-                None => nested.try_for_each(|op| self.op(op, &mut survey)),
-            }
-        });
-        survey.headers = self.headers.take();
+        let (ir, (found, headers, header_indices, use_orders)) = (self.module, Default::default());
+        let mut survey = Survey { piece, found, headers, header_indices, use_orders, positions: 0 };
+        let visited = piece.ops(ir).try_for_each(|op| self.tree(op, &mut survey));
+        (survey.headers, survey.use_orders) = (self.headers.take(), self.use_orders.take(ir));
         visited?;
         for header in &survey.headers.list {
             self.notes.reference(header.table, header.name.0);
@@ -109,15 +104,34 @@ impl<'a> Surveyor<'a> {
         Ok(Survey { found: std::mem::take(&mut self.notes.found), ..survey })
     }
 
+    /// Visits `root`, and the ops in it if they belong to the piece.
+    fn tree(&mut self, root: Op, survey: &mut Survey) -> Result {
+        self.op(root, survey)?;
+        if survey.piece.inner_ops.is_none() {
+            for op in root.walk(self.module) {
+                self.op(op, survey)?;
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn op(&mut self, op: Op, survey: &mut Survey) -> Result {
-        let ir = self.module;
-        survey.places.insert(op, survey.header_indices.len() as u32);
-        survey.header_indices.push(self.headers.index(op)?);
-        self.location(op.location(ir), survey);
-        op.results(ir).types().for_each(|ty| self.notes.ty(ty));
-        if op.region_count(ir) > 0 {
-            self.arguments(op, survey);
+        let (arena, index) = self.module.locate(op);
+        let node = &arena.nodes[index];
+        self.use_orders.visit(arena, index, survey.header_indices.len() as u32);
+        survey.header_indices.push(self.headers.index(op, node)?);
+        self.location(node.location, survey);
+        if let Some(ty) = node.ty {
+            self.notes.ty(ty);
+        }
+        if node.extras != 0 {
+            for &result in arena.later_results(index) {
+                self.notes.ty(arena.nodes[result].value_type());
+            }
+            if !arena.regions_of(index).is_empty() {
+                self.arguments(op, survey);
+            }
         }
         Ok(())
     }

@@ -1,58 +1,85 @@
-//! Encoding the order of a value's uses, where it is not the one that reading gives: the last in the
-//! text first.
+//! The order of a value's uses, where it is not the one that reading gives: the last in the text
+//! first.
 
 use std::cmp::Reverse;
 
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::buffer::Buffer;
-use crate::ir::{Components, Ir, Op, Value, ValueRange};
+use super::nodes::NodeTables;
+use crate::ir::{Arena, Entity, Ir, Op, Use, Value, ValueRange};
 
-/// Encodes the orders of the uses of `values`, and says whether any needs one. `places` has the
-/// order of the ops.
-#[inline(always)]
-pub fn encode(
-    out: &mut Buffer<'_>,
-    ir: &Ir,
-    places: &Components<Op, u32>,
-    values: ValueRange<'_>,
-) -> bool {
-    let has_several = |value: Value| value.uses(ir).nth(1).is_some();
-    let is_needed = values.clone().any(|it| has_several(it) && !keys(ir, places, it).is_sorted());
-    if is_needed {
-        encode_all(out, ir, places, values);
-    }
-    is_needed
+/// For each use in the order that reading gives, its place in the value's list.
+type Order = SmallVec<[u32; 8]>;
+
+/// The values of a piece whose uses have an order of their own.
+#[derive(Default)]
+pub struct UseOrders {
+    orders: HashMap<Value, Order>,
+    /// The places of the ops that have such a result, in ascending order.
+    pub ops: Vec<u32>,
 }
 
-/// For each use of `value`, a key that sorts it as reading would.
-#[inline(always)]
-fn keys(
-    ir: &Ir,
-    places: &Components<Op, u32>,
-    value: Value,
-) -> impl Iterator<Item = Reverse<(Option<u32>, usize)>> {
-    value.uses(ir).map(|it| Reverse((places.get(it.op).copied(), it.position)))
+/// Finds those values, from the ops of a piece in the order of the text.
+#[derive(Default)]
+pub struct OrderFinder {
+    /// For an op, one more than its place in the piece; for a value, the use that was met last.
+    marks: NodeTables<(u32, u32)>,
+    /// The values with a use that does not lead to the one before it in the text.
+    suspects: HashMap<Value, Order>,
 }
 
-#[inline(never)]
-fn encode_all(out: &mut Buffer<'_>, ir: &Ir, places: &Components<Op, u32>, values: ValueRange<'_>) {
-    let is_only = values.len() == 1;
-    let disordered = values.enumerate().filter(|&(_, value)| !keys(ir, places, value).is_sorted());
-    let disordered: SmallVec<[_; 4]> = disordered.collect();
-    if !is_only {
-        out.count(disordered.len());
-    }
-    for (position, value) in disordered {
-        if !is_only {
-            out.count(position);
+impl OrderFinder {
+    /// Notes the op at `index` of `arena`, which has this place in the piece.
+    #[inline(always)]
+    pub fn visit(&mut self, arena: &Arena, index: u32, place: u32) {
+        let (marks, operands) = (self.marks.of(arena), arena.nodes[index].operands);
+        marks[index as usize].0 = place + 1;
+        for (edge, slot) in arena.operands[operands].iter().zip(operands.slots()) {
+            if std::mem::replace(&mut marks[edge.target as usize].1, slot) != edge.next {
+                self.suspects.insert(arena.value(edge.target), Order::new());
+            }
         }
-        // An op that is in no block has no place, and is not written.
-        let written = keys(ir, places, value).filter(|Reverse((place, _))| place.is_some());
-        let mut uses: SmallVec<[_; 8]> = written.zip(0..).collect();
-        uses.sort();
-        // The flag for a list of only the uses that move stays clear. MLIR 22 misreads those.
-        out.flagged(uses.len(), false);
-        uses.into_iter().for_each(|(_, place)| out.count(place));
+    }
+
+    /// The orders in the ops visited since the last call.
+    pub fn take(&mut self, ir: &Ir) -> UseOrders {
+        let mut place =
+            |op: Op| self.marks.of(ir.locate(op).0)[op.handle().index() as usize].0.checked_sub(1);
+        let (mut orders, mut ops) = (std::mem::take(&mut self.suspects), Vec::new());
+        orders.retain(|value, order| {
+            // An op that is in no block has no place, and is not written.
+            let key = |it: Use| Some(Reverse((place(it.op)?, it.position)));
+            let mut uses: SmallVec<[_; 8]> = value.uses(ir).filter_map(key).zip(0..).collect();
+            uses.sort();
+            order.extend(uses.into_iter().map(|(_, place)| place));
+            !order.is_sorted()
+        });
+        ops.extend(orders.keys().filter_map(|value| place(value.defining_op(ir)?)));
+        ops.sort_unstable();
+        ops.dedup();
+        UseOrders { orders, ops }
+    }
+}
+
+impl UseOrders {
+    /// Encodes the orders of the uses of `values`, and says whether any has one.
+    pub fn encode(&self, out: &mut Buffer<'_>, values: ValueRange<'_>) -> bool {
+        let is_only = values.len() == 1;
+        let orders = values.enumerate().filter_map(|(at, it)| Some((at, self.orders.get(&it)?)));
+        let count = if self.orders.is_empty() { 0 } else { orders.clone().count() };
+        if count > 0 && !is_only {
+            out.count(count);
+        }
+        for (position, order) in orders.take(count) {
+            if !is_only {
+                out.count(position);
+            }
+            // The flag for a list of only the uses that move stays clear. MLIR 22 misreads those.
+            out.flagged(order.len(), false);
+            order.iter().for_each(|&place| out.number(place.into()));
+        }
+        count > 0
     }
 }
