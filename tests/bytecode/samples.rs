@@ -80,6 +80,6 @@ fn survives(bytes: &[u8]) {
         module.to_string();
         let bytes = bytecode(&module, VERSION).expect("the newest version holds anything");
         let reread = Module::from_bytecode(&module.fresh(), &bytes, &Default::default()).unwrap();
-        assert!(text(&module, VERSION) == text(&reread, VERSION));
+        assert!(bytecode(&reread, VERSION) == Some(bytes));
     }
 }

@@ -102,6 +102,13 @@ fn what_a_version_of_bytecode_cannot_hold_is_a_located_error() {
 }
 
 #[test]
+fn bytecode_has_the_sizes_of_groups_that_text_leaves_out() {
+    let folder = Folder::with(r#"%0 = "memref.alloc"() : () -> memref<4xf32>"#);
+    folder.run("in.mlir --emit-bytecode -o out").output();
+    assert_eq!(folder.run("out").output(), folder.run("in.mlir").output());
+}
+
+#[test]
 fn a_round_trip_leaves_the_output_as_it_is() {
     assert!(run("--verify-roundtrip", FOLDABLE).output().contains("arith.addi"));
 }

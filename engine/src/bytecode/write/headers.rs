@@ -119,7 +119,13 @@ impl<'a> HeaderFinder<'a> {
         let (ir, def, all) = (self.ir, op.def(self.ir), &mut self.headers.properties);
         let kind = || (Attr::string(ir, def.name), properties::fields(ir, def, self.version));
         let (name, fields) = self.kinds.entry(def).or_insert_with(kind);
-        let value = |field: &Field| op.stored_attr(ir, field.slot).or(field.default);
+        // An op that has no operands need not store the sizes of its groups.
+        let no_sizes = |slot| {
+            let is_implied = def.segments_slot() == Some(slot) && op.operands(ir).is_empty();
+            is_implied.then(|| Attr::i32_array(ir, &vec![0; def.operands.len()]))
+        };
+        let value =
+            |it: &Field| op.stored_attr(ir, it.slot).or(it.default).or_else(|| no_sizes(it.slot));
         let (start, mut dictionary) = (all.len(), op.dictionary(ir));
         if self.version >= since::PROPERTIES {
             for field in fields.iter() {
