@@ -11,9 +11,14 @@ pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str
     let last_part = name.rsplit('.').next().unwrap_or(name);
     let allowed = last_part.len().div_ceil(4).clamp(1, MAX_EDITS);
     let candidates = known.into_iter().filter(|known| known.len().abs_diff(name.len()) <= allowed);
-    let closest = candidates.map(|known| (strsim::osa_distance(name, known), known)).min();
+    let closest = candidates.map(|known| (edits(name, known), known)).min();
     match closest {
         Some((edits, known)) if edits <= allowed => format!("; did you mean '{known}'?"),
         _ => String::new(),
     }
+}
+
+/// How many letters must be added, removed, replaced or swapped. Their case does not count.
+fn edits(from: &str, to: &str) -> usize {
+    strsim::osa_distance(&from.to_ascii_lowercase(), &to.to_ascii_lowercase())
 }

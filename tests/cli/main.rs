@@ -394,6 +394,26 @@ func.func private @f()
     }
 
     #[test]
+    fn say_what_an_unknown_name_may_be() {
+        let lacking = "; 'linalg' is a dialect of MLIR's that this tool lacks";
+        for (text, ending) in [
+            ("arith.adid", "is unknown; did you mean 'arith.addi'?"),
+            ("func.func @f() { retrun }", "as well); did you mean 'func.return'?"),
+            (r#""spirv.iadd"() : () -> ()"#, "operations; did you mean 'spirv.IAdd'?"),
+            ("memref.laod", "; did you mean 'memref.load'?"),
+            ("arth.addi", "'arth.addi'; did you mean 'arith'?"),
+            ("arith.nothing", "'arith.nothing' is unknown"),
+            ("linalg.matmul", lacking),
+            (r#""linalg.matmul"() : () -> ()"#, lacking),
+            ("#a = #linalg.thing", lacking),
+            ("module\u{A0}{}", "unexpected character U+00A0, a no-break space"),
+        ] {
+            let errors = run("", text).errors();
+            assert!(errors.lines().next().unwrap().ends_with(ending), "{errors}");
+        }
+    }
+
+    #[test]
     fn surprises_fail_verification() {
         let input = format!("// expected-error@+1 {{{{other}}}}\n{BAD}");
         let unexpected = "\

@@ -5,6 +5,7 @@ use crate::attributes::{Attr, AttrDef, EnumDef, NamedAttr};
 use crate::diagnostic::Result;
 use crate::interfaces::Inlining;
 use crate::ir::{Builder, Ir, Op, Value};
+use crate::suggestion::suggestion;
 use crate::text::Release;
 use crate::types::{Type, TypeDef};
 
@@ -86,15 +87,22 @@ impl Dialect {
         self.ops.iter().copied().flatten().copied()
     }
 
+    /// What to add to a message about an op that the dialect lacks.
+    #[cold]
+    pub(crate) fn suggest_op(&self, name: &str) -> String {
+        suggestion(name, self.op_defs().map(|def| def.name))
+    }
+
     /// The message for an op that a [partial](Self::is_partial) dialect lacks.
     #[cold]
     pub(crate) fn unsupported_op(&self, name: &str) -> String {
         let mut ops: Vec<_> = self.op_defs().map(|def| &def.name[self.name.len() + 1..]).collect();
         ops.sort_unstable();
         format!(
-            "'{name}' is not supported; the supported {} ops are: {}",
+            "'{name}' is not supported; the supported {} ops are: {}{}",
             self.name,
-            ops.join(", ")
+            ops.join(", "),
+            self.suggest_op(name)
         )
     }
 }

@@ -150,9 +150,10 @@ fn check_may_be_unregistered(ir: &Ir, op: Unregistered) -> Result {
             Err(op.bare_error(ir, dialect.unsupported_op(&op.name(ir))))
         }
         Some(dialect) => {
-            let (name, dialect) = (op.name(ir), dialect.name);
+            let name = op.name(ir);
+            let (hint, dialect) = (dialect.suggest_op(&name), dialect.name);
             let message = format!(
-                "unregistered operation '{name}' found in dialect ('{dialect}') that does not allow unknown operations"
+                "unregistered operation '{name}' found in dialect ('{dialect}') that does not allow unknown operations{hint}"
             );
             Err(op.bare_error(ir, message))
         }

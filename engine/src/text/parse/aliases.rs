@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+use super::expansion::Expansions;
 use super::{Parser, Position};
 use crate::attributes::{Attr, AttrKind, Element};
 use crate::diagnostic::{Error, Result};
@@ -13,6 +14,7 @@ use crate::types::Type;
 pub(super) struct Definitions<'a> {
     /// The key includes the `#` or `!`. A location is kept as one, so that it need not be interned.
     aliases: HashMap<&'a [u8], Element>,
+    expansions: Expansions,
     distinct: HashMap<u64, Attr>,
 }
 
@@ -47,7 +49,7 @@ impl<'a> Parser<'a> {
 
     /// Reads `#name = attribute` or `!name = type`.
     pub(crate) fn alias_definition(&mut self) -> Result {
-        let alias = self.peek_alias()?;
+        let (start, at, alias) = (self.offset, self.position(), self.peek_alias()?);
         let what = if self.at("!") { "type" } else { "attribute" };
         if self.alias_value(alias).is_some() {
             let name = String::from_utf8_lossy(&alias[1..]);
@@ -64,8 +66,11 @@ impl<'a> Parser<'a> {
             _ if self.at_keyword("loc") => Element::Location(self.inline_location()?),
             _ => Element::of_attr(self.cx, self.attr()?),
         };
-        self.definitions_mut()?.aliases.insert(alias, value);
-        Ok(())
+        let (cx, written, whole) = (self.cx, self.offset - start, self.text.len());
+        let definitions = self.definitions_mut()?;
+        definitions.aliases.insert(alias, value);
+        let measured = definitions.expansions.add(cx, value, written, whole);
+        measured.map_err(|problem| self.error_at(at, format_args!("{what} alias {problem}")))
     }
 
     fn definitions_mut(&mut self) -> Result<&mut Definitions<'a>> {

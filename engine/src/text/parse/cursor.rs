@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use super::Parser;
 use super::chunk::Chunk;
+use super::hints::unexpected_character;
 use crate::diagnostic::{Error, Result};
 
 /// A place in the text being parsed.
@@ -395,7 +396,7 @@ impl<'a> Parser<'a> {
             }
             &[byte, ..] if is(byte, LETTER | DIGIT) => return None,
             [byte, ..] if b"@%^#!()[]{}<>:,=+-*/?|".contains(byte) => return None,
-            _ => (0, "unexpected character"),
+            rest => return Some(self.error_at(self.position(), unexpected_character(rest))),
         };
         Some(self.error_at(Position((self.offset + skip) as u32), message))
     }

@@ -5,21 +5,13 @@
 
 use smallvec::SmallVec;
 
+use super::hints::dialect_hint;
 use super::{Parser, Position, is_keyword};
 use crate::attributes::{Attr, AttrKind, Element};
 use crate::depth::MAX_NESTING;
 use crate::diagnostic::{Error, Result};
 use crate::ops::Dialect;
 use crate::types::{Type, TypeKind};
-
-/// The dialects that `mlir-opt` has, so that messages can tell one that is lacking from a typo.
-pub(super) fn mlir_dialects() -> impl Iterator<Item = &'static str> {
-    "acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex \
-     dlti emitc func gpu index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl \
-     pdl_interp ptr quant rocdl scf shape shard smt sparse_tensor spirv tensor test tosa transform \
-     ub vector wasmssa x86vector xegpu xevm"
-        .split(' ')
-}
 
 const UNREGISTERED: &str = "created with unregistered dialect. If this is intended, please call \
     allowUnregisteredDialects() on the MLIRContext, or use -allow-unregistered-dialect with the \
@@ -232,7 +224,7 @@ impl<'a> Parser<'a> {
         let message = if !is_keyword(symbol.dialect) {
             format!("invalid dialect namespace '\"{}\"'", text(symbol.dialect))
         } else if !self.cx.options.allow_unregistered_dialects {
-            format!("{} {UNREGISTERED}", describe())
+            format!("{} {UNREGISTERED}{}", describe(), dialect_hint(self.cx, &text(symbol.dialect)))
         } else {
             return Ok(());
         };

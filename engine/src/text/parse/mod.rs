@@ -9,6 +9,8 @@ mod dense_array;
 mod dialect;
 mod elements;
 mod enums;
+mod expansion;
+mod hints;
 mod locations;
 mod numbers;
 mod older;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::dialect::mlir_dialects;
+use super::hints::mlir_dialects;
 use super::{Parser, Position};
 use crate::attributes::{Attr, AttrKind, Blob, ResourceValue, Resources};
 use crate::builtin;

@@ -6,6 +6,7 @@ use crate::attributes::{Attr, Location};
 use crate::diagnostic::{Error, Result};
 use crate::ir::OpState;
 use crate::ops::{Flags, OpDef, OpKind, Unregistered};
+use crate::text::parse::hints::op_hint;
 use crate::types::Types;
 
 impl OpParser<'_> {
@@ -62,10 +63,11 @@ impl OpParser<'_> {
             return Err(self.error_at(at, "null character not allowed in operation name"));
         }
         if !self.cx.options.allow_unregistered_dialects && self.cx.dialect_of(&name).is_none() {
-            return Err(self.error(
+            let hint = op_hint(self.cx, &String::from_utf8_lossy(&name));
+            return Err(self.error(format_args!(
                 "operation being parsed with an unregistered dialect. If this is intended, please \
-                 use -allow-unregistered-dialect with the MLIR tool used",
-            ));
+                 use -allow-unregistered-dialect with the MLIR tool used{hint}"
+            )));
         }
         state.reset(Unregistered::def(), location);
         state.set_declared_attr(self.cx, Unregistered::NAME, Some(Attr::string(self.cx, name)));

@@ -18,7 +18,7 @@ use std::ops::{Deref, DerefMut};
 use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
-use super::dialect::mlir_dialects;
+use super::hints::{mlir_dialects, op_hint};
 use super::types::integer_type_parts;
 use super::{Parser, Position, TrailingLocation};
 use crate::attributes::{Location, NamedAttrs};
@@ -347,12 +347,14 @@ impl<'a> OpParser<'a> {
         let (full, name) = (self.full_name(name), String::from_utf8_lossy(name));
         let dialect = full.split('.').next().unwrap_or_default();
         let tried = if full == name { String::new() } else { format!("(tried '{full}' as well)") };
+        let hint = op_hint(self.cx, &full);
         match self.cx.dialect(dialect) {
             Some(dialect) if dialect.is_partial => {
                 return self.error(dialect.unsupported_op(&full));
             }
             Some(_) => {
-                return self.error(format!("custom op '{name}' is unknown {tried}").trim_end());
+                let message = format!("custom op '{name}' is unknown {tried}");
+                return self.error(format_args!("{}{hint}", message.trim_end()));
             }
             None => {}
         }
@@ -364,9 +366,11 @@ impl<'a> OpParser<'a> {
             known.join(", "),
             lacking.join(", ")
         );
-        let error =
-            self.error(format!("Dialect `{dialect}' not found for custom op '{name}' {tried}"));
-        error.note(self.cx, self.location(self.position()), note)
+        let mut message = format!("Dialect `{dialect}' not found for custom op '{name}' {tried}");
+        if !hint.is_empty() {
+            message = format!("{}{hint}", message.trim_end());
+        }
+        self.error(message).note(self.cx, self.location(self.position()), note)
     }
 
     fn locate(&mut self, target: Located, location: Option<TrailingLocation<'a>>) {

@@ -1,0 +1,6 @@
+//! Any text gets a result or a located error: never a panic, a hang or a stack overflow.
+
+mod depth;
+mod enormous;
+mod exercise;
+mod mutation;
