@@ -39,10 +39,7 @@ impl Printer<'_> {
     /// Writes `@name`, with quotes if the name needs them.
     pub fn symbol_name(&mut self, name: &[u8]) {
         self.write("@");
-        match name {
-            [] => self.write("<<INVALID EMPTY SYMBOL>>"),
-            _ => self.keyword_or_string(name),
-        }
+        self.keyword_or_string(name);
     }
 
     /// Writes the bytes of all `parts` as one string of hexadecimal digits.
