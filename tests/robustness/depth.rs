@@ -76,6 +76,17 @@ fn affine_expressions() {
 }
 
 #[test]
+fn a_function_too_deep_to_be_read_ahead_is_read_in_its_turn() {
+    let function = |n: usize| {
+        let nesting = ["(%c: i1) {\n", "scf.if %c {\n", "", "}\n", "return\n}\n"];
+        format!("func.func @f{n}{}", nest(nesting, if n % 50 == 7 { 70 } else { 20 }))
+    };
+    let text = String::from_iter((0..600).map(function));
+    let in_parallel = Module::parse(&tessir::context(), text.as_bytes(), &Default::default());
+    assert!(in_parallel.unwrap().to_string() == parse(text.as_bytes()).unwrap().to_string());
+}
+
+#[test]
 fn aliases_are_no_way_around_the_limit() {
     let chain = |first: &str, next: fn(usize) -> String| {
         let text = first.to_owned() + &(1..5000).map(next).collect::<String>();

@@ -39,6 +39,9 @@ pub(crate) use cursor::is_keyword;
 pub(crate) use locations::TrailingLocation;
 pub use ops::*;
 
+/// How deep a speculative parser goes. Each would otherwise follow one deep nest to the limit.
+const MAX_NESTING_AHEAD: u32 = 60;
+
 /// Reads types, attributes and the tokens they are made of.
 ///
 /// There is no token stream: the parser always rests on the first byte of the next token, and
@@ -158,7 +161,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn deeper(&mut self) -> Result<u32> {
-        if self.depth == MAX_NESTING {
+        if self.depth >= MAX_NESTING_AHEAD && (self.speculative || self.depth == MAX_NESTING) {
             return Err(self.too_deep());
         }
         self.depth += 1;
