@@ -95,8 +95,13 @@ fn new_ops_are_legalized_in_turn() {
 #[test]
 fn a_failure_gives_each_reason() {
     let (mut it, text) = (without_max_and_sub(), function("%r = toy.max %x, %x : i32"));
-    let message = "failed to legalize operation 'toy.sub' that was explicitly marked illegal";
-    assert_eq!(failure(&mut it, Conversion::partial, &text), [message, "no pattern converts it"]);
+    let [of_max, message] = ["max", "sub"].map(|name| {
+        format!("failed to legalize operation 'toy.{name}' that was explicitly marked illegal")
+    });
+    let (of_max, message) = (of_max.as_str(), message.as_str());
+    assert_eq!(failure(&mut it, Conversion::partial, &text), [of_max, "it would become 'toy.sub'"]);
+    let sub = function("%r = toy.sub %x, %x : i32");
+    assert_eq!(failure(&mut it, Conversion::partial, &sub), [message, "no pattern converts it"]);
     it.patterns.add_general(|_: toy::Binary, _| Err("second".into()));
     it.patterns.add(|_: Sub, _| Err("first".into()));
     assert_eq!(failure(&mut it, Conversion::partial, &text), [message, "first", "second"]);
