@@ -68,7 +68,11 @@ fn agrees(case: &Case) -> Result<(), Failed> {
         for version in (0..=VERSION).filter(|&version| is_thorough || version == turn) {
             let write = flags(&format!("--emit-bytecode --emit-bytecode-version={version}"));
             let theirs = mlir(&write, sample.as_bytes())?;
-            let expected = mlir(&print, &theirs)?;
+            let expected = match mlir(&print, &theirs) {
+                // MLIR reads the type of a graph back as that of a function, and then refuses it.
+                Err(_) if sample.contains("spirv.ARM.Graph") => continue,
+                expected => expected?,
+            };
             compare(&format!("version {version}, read"), &expected, &ours(&print, &theirs)?)?;
             // Reading first leaves out what MLIR loses in an older version.
             let rewritten = mlir(&print, &ours(&write, &theirs)?)?;
