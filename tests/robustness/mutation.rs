@@ -1,8 +1,10 @@
 //! Small changes to the files under `tests/files`, in the custom and the generic form.
 
 use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{Seek, Write};
 use std::path::PathBuf;
-use std::{env, fs, panic};
+use std::{env, panic};
 
 use fastrand::Rng;
 use tessir::Module;
@@ -48,11 +50,13 @@ fn mutants_are_refused_or_work() {
     let mut rng = Rng::with_seed(number("SEED").unwrap_or(0));
     let (files, mutants) = (files(), number("MUTANTS").unwrap_or(MUTANTS));
     let (mut valid, mut faults) = (0, BTreeMap::new());
+    // This has the culprit after a fault that cannot be caught.
+    let mut latest = File::create(concat!(env!("CARGO_TARGET_TMPDIR"), "/mutant.mlir")).unwrap();
     for _ in 0..mutants {
         let file = &files[rng.usize(..files.len())];
         let mutant = mutant(file, &mut rng);
-        // This is left behind by a fault that cannot be caught.
-        fs::write(concat!(env!("CARGO_TARGET_TMPDIR"), "/mutant.mlir"), &mutant).unwrap();
+        latest.rewind().and_then(|()| latest.write_all(mutant.as_bytes())).unwrap();
+        latest.set_len(mutant.len() as u64).unwrap();
         match panic::catch_unwind(|| exercise(mutant.as_bytes())) {
             Ok(is_valid) => valid += u64::from(is_valid),
             Err(panic) => {

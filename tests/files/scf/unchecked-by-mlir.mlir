@@ -49,3 +49,16 @@ func.func @f() {
   scf.forall (%i) in (2) {} {mapping = [#t.x, #t.y]}
   return
 }
+
+// -----
+
+func.func @operand_from_its_own_region(%c: i1) {
+  // expected-error@+1 {{operand #0 is defined inside the op that uses it}}
+  scf.while (%i = %inner) : (index) -> () {
+    %inner = arith.addi %i, %i : index
+    scf.condition(%c)
+  } do {
+    scf.yield %inner : index
+  }
+  return
+}

@@ -217,6 +217,9 @@ impl<'a> OpParser<'a> {
         } else {
             self.custom_op(&mut fields, location)?;
         }
+        if !fields.state.regions.is_empty() {
+            self.check_defined_outside(&fields.state.operands, start)?;
+        }
         if miss == Miss::Repeated {
             self.keep_template(start, &fields.state);
         }

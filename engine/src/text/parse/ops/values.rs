@@ -198,6 +198,16 @@ impl<'a> OpParser<'a> {
         Ok(())
     }
 
+    /// Fails if the regions of the op at `at` have defined one of its `operands`, which is then a
+    /// stand-in that is gone.
+    pub(super) fn check_defined_outside(&self, operands: &[Value], at: Position) -> Result {
+        let gone = operands.iter().position(|&operand| !self.ir.contains(operand));
+        gone.map_or(Ok(()), |n| {
+            Err(self
+                .error_at(at, format_args!("operand #{n} is defined inside the op that uses it")))
+        })
+    }
+
     /// Fails if a region's argument would take a name that is in use.
     pub(super) fn check_unused(&self, name: OperandName) -> Result {
         let forward =
