@@ -14,7 +14,7 @@ impl Chunk {
     pub fn at(text: &[u8], offset: usize) -> Option<Self> {
         text.get(offset..offset + Self::LEN)?
             .first_chunk()
-            .map(|&bytes| Self(u8x16::from_array(bytes)))
+            .map(|&bytes| Self(u8x16::new(bytes)))
     }
 
     /// The first `length` bytes, and zeros after them.
@@ -23,7 +23,7 @@ impl Chunk {
         static MASKS: [[u8; Chunk::LEN]; 2] = [[u8::MAX; _], [0; _]];
         let mask = MASKS.as_flattened()[Self::LEN - length.min(Self::LEN)..].first_chunk();
         u128::from_le_bytes(
-            mask.map_or(self.0, |&mask| self.0 & u8x16::from_array(mask)).to_array(),
+            mask.map_or(self.0, |&mask| self.0 & u8x16::new(mask)).to_array(),
         )
     }
 
@@ -36,14 +36,14 @@ impl Chunk {
     /// The bytes that are one of `wanted`.
     #[inline(always)]
     pub fn any_of<const N: usize>(self, wanted: &[u8; N]) -> u32 {
-        let each = wanted.iter().map(|&byte| self.0.simd_eq(u8x16::splat(byte)));
-        each.fold(u8x16::splat(0), |all, one| all | one).to_bitmask()
+        let each = wanted.iter().map(|&byte| self.0.cmp_eq(u8x16::splat(byte)));
+        bits(each.fold(u8x16::splat(0), |all, one| all | one))
     }
 
     /// How many bytes at the start are digits.
     #[inline(always)]
     pub fn digit_count(self) -> usize {
-        within(self.0, b'0', b'9').to_bitmask().trailing_ones() as usize
+        bits(within(self.0, b'0', b'9')).trailing_ones() as usize
     }
 
     /// How many bytes at the start can be the name after a `%` or a `^`: digits, or else anything
@@ -52,16 +52,21 @@ impl Chunk {
     pub fn name_length(self) -> usize {
         let others = within(self.0 | u8x16::splat(0x20), b'a', b'z')
             | within(self.0, b'-', b'.')
-            | self.0.simd_eq(u8x16::splat(b'_'))
-            | self.0.simd_eq(u8x16::splat(b'$'));
-        let digits = within(self.0, b'0', b'9').to_bitmask();
+            | self.0.cmp_eq(u8x16::splat(b'_'))
+            | self.0.cmp_eq(u8x16::splat(b'$'));
+        let digits = bits(within(self.0, b'0', b'9'));
         let unless_number = (digits & 1).wrapping_sub(1);
-        (digits | others.to_bitmask() & unless_number).trailing_ones() as usize
+        (digits | bits(others) & unless_number).trailing_ones() as usize
     }
 }
 
 #[inline(always)]
 fn within(bytes: u8x16, first: u8, last: u8) -> u8x16 {
     let offsets = bytes - u8x16::splat(first);
-    offsets.min(u8x16::splat(last - first)).simd_eq(offsets)
+    offsets.min(u8x16::splat(last - first)).cmp_eq(offsets)
+}
+
+#[inline(always)]
+fn bits(chosen: u8x16) -> u32 {
+    chosen.move_mask() as u32
 }
