@@ -123,11 +123,23 @@ fn plans() -> &'static Plans {
     })
 }
 
+impl Plans {
+    #[inline]
+    fn of_opcode(&self, opcode: u32) -> Option<&Plan> {
+        let at = (*self.by_opcode.get((opcode >> 16) as usize)?.get(opcode as u16 as usize)?)?;
+        Some(&self.all[usize::from(at)])
+    }
+}
+
 impl Plan {
     /// The plan of an op, unless it cannot be in a function of a binary.
     #[inline]
     pub fn of(def: &'static OpDef) -> Option<&'static Self> {
         let plans = plans();
+        let usual = def.opcode.and_then(|opcode| plans.of_opcode(opcode));
+        if matches!(usual, Some(Self::Regular(regular)) if regular.def == def) {
+            return usual;
+        }
         plans
             .by_def
             .get(def)
@@ -140,9 +152,7 @@ impl Regular {
     /// MLIR's op for the instruction with this opcode, if it has a regular one.
     #[inline]
     pub fn of_opcode(opcode: u32) -> Option<&'static Self> {
-        let plans = plans();
-        let at = (*plans.by_opcode.get((opcode >> 16) as usize)?.get(opcode as u16 as usize)?)?;
-        if let Plan::Regular(regular) = &plans.all[usize::from(at)] { Some(regular) } else { None }
+        if let Plan::Regular(regular) = plans().of_opcode(opcode)? { Some(regular) } else { None }
     }
 
     /// Pairs the instruction's operands with the op's operands and attributes, which an op

@@ -191,7 +191,8 @@ fn verify_body(op: Func, ir: &Ir) -> Result {
     if !op.parent(ir).is_some_and(|parent| parent.is::<Module>(ir)) {
         return Ok(());
     }
-    op.body(ir).ops(ir).find(|&op| !is_spirv(op, ir)).map_or(Ok(()), |op| {
+    let is_foreign = |&op: &Op| !is_spirv(op, ir);
+    op.body(ir).blocks(ir).find_map(|block| block.ops(ir).find(is_foreign)).map_or(Ok(()), |op| {
         Err(op.bare_error(ir, "functions in 'spirv.module' can only contain spirv.* ops"))
     })
 }

@@ -12,9 +12,7 @@ impl Chunk {
     /// The bytes from `offset` on, unless the text ends sooner.
     #[inline(always)]
     pub fn at(text: &[u8], offset: usize) -> Option<Self> {
-        text.get(offset..offset + Self::LEN)?
-            .first_chunk()
-            .map(|&bytes| Self(u8x16::new(bytes)))
+        text.get(offset..offset + Self::LEN)?.first_chunk().map(|&bytes| Self(u8x16::new(bytes)))
     }
 
     /// The first `length` bytes, and zeros after them.
@@ -22,9 +20,7 @@ impl Chunk {
     pub fn prefix(self, length: usize) -> u128 {
         static MASKS: [[u8; Chunk::LEN]; 2] = [[u8::MAX; _], [0; _]];
         let mask = MASKS.as_flattened()[Self::LEN - length.min(Self::LEN)..].first_chunk();
-        u128::from_le_bytes(
-            mask.map_or(self.0, |&mask| self.0 & u8x16::new(mask)).to_array(),
-        )
+        u128::from_le_bytes(mask.map_or(self.0, |&mask| self.0 & u8x16::new(mask)).to_array())
     }
 
     /// The first eight bytes, with the first highest.

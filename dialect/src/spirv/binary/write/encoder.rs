@@ -129,8 +129,10 @@ pub(super) trait Encoder<'a>: Sized {
         }
         let first = self.literal((operands.len() as u32 + 1) << 16 | opcode)?;
         let words = self.section(section);
+        words.reserve(1 + operands.len());
         words.push(first);
-        words.extend_from_slice(operands);
+        // Most instructions are too short for a call to copy them to pay.
+        operands.iter().for_each(|&word| words.push(word));
         Ok(())
     }
 

@@ -358,7 +358,8 @@ impl FunctionWriter<'_> {
         else {
             return Ok(to);
         };
-        let arguments = self.value_ids(branch.operands(op, ir, position))?;
+        let mut arguments = Words::new();
+        self.push_value_ids(&mut arguments, branch.operands(op, ir, position))?;
         let twin =
             latest.map(|at| &self.flow.edges[at]).filter(|edge| edge.from == self.flow.label);
         match twin.map(|edge| self.flow.arguments[edge.arguments.clone()] == *arguments) {

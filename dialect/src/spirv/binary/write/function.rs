@@ -6,7 +6,7 @@
 
 use hashbrown::HashMap;
 use tessir_engine::interfaces::FunctionLike;
-use tessir_engine::{Components, Enum, Ir, Op, Result, Type, Value};
+use tessir_engine::{Components, Enum, Ir, Op, Result, Type, Value, ValueRange};
 
 use super::annotations::{annotate, annotate_parameter, decorate};
 use super::encoder::{DEFERRED, Encoder, Need, Section, Sections, Settings, Words};
@@ -146,13 +146,12 @@ impl<'a> FunctionWriter<'a> {
         self.values.get(value).copied().map_or_else(|| self.id(Need::Undef(value.ty(self.ir))), Ok)
     }
 
-    #[inline]
-    pub fn value_ids(&mut self, values: impl Iterator<Item = Value>) -> Result<Words> {
-        let mut ids = Words::new();
+    #[inline(always)]
+    pub fn push_value_ids(&mut self, ids: &mut Words, values: ValueRange<'_>) -> Result {
         for value in values {
             ids.push(self.value_id(value)?);
         }
-        Ok(ids)
+        Ok(())
     }
 
     /// The id of the function at hand, whose name and decorations this writes.
@@ -280,7 +279,8 @@ impl<'a> FunctionWriter<'a> {
     ) -> Result {
         let (ir, extended, mut words) =
             (self.ir, ExtendedSet::split(instruction.opcode), Words::new());
-        let operands = self.value_ids(op.operands(ir))?;
+        let mut operands = Words::new();
+        self.push_value_ids(&mut operands, op.operands(ir))?;
         if instruction.has_type || extended.is_some() {
             words.push(self.type_id(result_type(ir, op))?);
         }

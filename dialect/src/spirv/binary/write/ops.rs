@@ -48,7 +48,7 @@ pub(super) fn push_steps<'a>(
     for &step in &regular.steps {
         match step {
             Step::Operand | Step::OptionalOperand => {
-                words.extend(operands.split_off_first().copied())
+                operands.split_off_first().into_iter().for_each(|&id| words.push(id))
             }
             Step::Operands => words.extend_from_slice(std::mem::take(&mut operands)),
             Step::Enum(slot, def) => match attr(slot).and_then(|attr| def.value(ir, attr)) {

@@ -6,8 +6,6 @@
 
 use std::ops::ControlFlow;
 
-use memchr::memmem::Finder;
-
 use super::super::cursor::Cursor;
 use super::{Argument, OpParser, ParseOptions, Parser};
 use crate::context::Context;
@@ -19,7 +17,8 @@ use crate::stream::{Bodies, Loader, Stream};
 /// How a worker tells which regions to skip, and how far.
 pub(super) struct Skipping {
     depth: u32,
-    closing: Finder<'static>,
+    /// A line break and the indentation, which come before the `}` that ends one.
+    before_end: Vec<u8>,
 }
 
 /// What it takes to read the functions that were sketched.
@@ -81,7 +80,7 @@ impl Bodies for Text<'_> {
 impl Skipping {
     /// For functions at this depth, whose lines start with `indentation`.
     pub fn new(depth: u32, indentation: &[u8]) -> Self {
-        Self { depth, closing: Finder::new(&[b"\n", indentation, b"}"].concat()).into_owned() }
+        Self { depth, before_end: [b"\n", indentation].concat() }
     }
 }
 
@@ -92,7 +91,8 @@ impl<'a> OpParser<'a> {
         let skipping = self.skipping.as_ref().filter(|skipping| skipping.depth == self.depth)?;
         let opens_line = matches!(self.rest(), [b'{', b'\n', ..] | [b'{', b'\r', b'\n', ..]);
         (opens_line && self.current.0.has(Flags::FUNCTION)).then_some(())?;
-        let length = skipping.closing.find(self.rest())? + skipping.closing.needle().len();
+        let is_end = |&at: &usize| self.rest()[..at].ends_with(&skipping.before_end);
+        let length = memchr::memchr_iter(b'}', self.rest()).find(is_end)? + 1;
         let end = super::Position((self.offset + length) as u32);
         self.seek(end);
         self.advance(0);
