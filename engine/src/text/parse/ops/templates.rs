@@ -149,6 +149,8 @@ impl OpParser<'_> {
     #[inline(never)]
     fn scan_line(&mut self) -> Option<()> {
         let (parser, line) = (&mut self.parser, &mut self.templates.line);
+        // The processor does not look beyond the end of a page by itself.
+        prefetch_index::prefetch_index(parser.text, parser.offset + 2048);
         let end = line.scan(parser.text, parser.offset, self.default_dialect.len() as u64)?;
         parser.go_past_break(end);
         line.finish(parser.text, parser.offset)
