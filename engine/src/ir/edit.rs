@@ -57,6 +57,8 @@ impl Ir {
     #[track_caller]
     pub fn set_successor(&mut self, op: impl Into<Op>, position: usize, block: Block) {
         let op = op.into();
+        let loser = self.bereft.as_ref().and_then(|_| op.successor(self, position).last_op(self));
+        self.bereft.iter_mut().for_each(|bereft| bereft.extend(loser));
         let (arena, index) = self.locate_mut(op);
         let mut slots = arena.extras_of(index).successors.slots();
         let (slot, block) =
@@ -69,6 +71,7 @@ impl Ir {
     #[track_caller]
     pub fn set_successors(&mut self, op: impl Into<Op>, blocks: &[Block]) {
         let op = op.into();
+        self.note_bereft(op);
         let (arena, index) = self.locate_mut(op);
         arena.set_successors(index, blocks);
         self.touch(op);

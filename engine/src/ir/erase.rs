@@ -74,6 +74,7 @@ impl Ir {
 
     #[inline(always)]
     fn drop_references(&mut self, op: Op) {
+        self.note_bereft(op);
         let (arena, index, journal) = self.locate_with_journal(op);
         if let Some(journal) = journal {
             arena.note_definitions(index, journal);

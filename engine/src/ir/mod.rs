@@ -78,6 +78,9 @@ pub struct Ir {
     /// While a driver listens: the ops that were touched.
     journal: Vec<Op>,
     is_journaling: bool,
+    /// While a driver wants them: the ops that have lost the op before them, and the last ops of
+    /// the blocks that have lost a predecessor.
+    pub(crate) bereft: Option<Vec<Op>>,
     /// While a pipeline runs: the resources of the module.
     pub(crate) shared_resources: Option<Arc<Resources>>,
 }
@@ -162,6 +165,7 @@ impl Ir {
             header_changes: 0,
             journal: Vec::new(),
             is_journaling: false,
+            bereft: None,
             shared_resources: None,
         }
     }
@@ -326,6 +330,22 @@ impl Ir {
     #[inline]
     pub(crate) fn take_journal(&mut self, touched: &mut Vec<Op>) {
         std::mem::swap(&mut self.journal, touched);
+    }
+
+    /// Notes what is about to lose `op`, or its edges.
+    #[inline(always)]
+    fn note_bereft(&mut self, op: Op) {
+        if self.bereft.is_some() {
+            self.list_bereft(op);
+        }
+    }
+
+    #[inline(never)]
+    fn list_bereft(&mut self, op: Op) {
+        let mut bereft = self.bereft.take().unwrap_or_default();
+        bereft.extend(op.successors(self).filter_map(|block| block.last_op(self)));
+        bereft.extend(op.next(self));
+        self.bereft = Some(bereft);
     }
 
     /// Notes a change to the kind or the attributes of an op.

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 
 use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
-use super::{Patterns, merge, regions};
+use super::{Patterns, merge, nearby, regions};
 use crate::interfaces::RegionBranch;
 use crate::ir::{Block, Builder, Ir, Op, Region, Values};
 use crate::ops::{Flags, Folded, Folder};
@@ -22,9 +22,6 @@ const REWRITES_PER_OP: u64 = 256;
 
 /// From this many ops on, a round after one that changed little looks only near those changes.
 const LARGE_OPS: usize = 4096;
-/// How many steps from a changed op, along uses, such a round goes. Patterns look no deeper.
-const REACH: usize = 3;
-
 /// How many ops ahead of the current one are being loaded.
 const LOOKAHEAD: usize = 12;
 
@@ -152,7 +149,7 @@ impl Greedy {
             && root.has(ir, Flags::ISOLATED)
             && !self.config.skip_isolated
             && !changed;
-        self.changed = can_stay_near.then(Vec::new);
+        (self.changed, ir.bereft) = (can_stay_near.then(Vec::new), can_stay_near.then(Vec::new));
         changed |= self.drain(ir, root);
         // The round before has left the regions simple, unless this one has changed something.
         if simplifies && (changed || is_first || self.has_unsettled_regions) {
@@ -172,6 +169,8 @@ impl Greedy {
             ir.take_journal(&mut self.touched);
             self.note_touched();
         }
+        let bereft = ir.bereft.take().unwrap_or_default();
+        self.changed.iter_mut().for_each(|changed| changed.extend_from_slice(&bereft));
         changed
     }
 
@@ -202,31 +201,14 @@ impl Greedy {
         }
     }
 
-    /// Lists the ops that a pattern could see any of the `changed` ones from.
-    fn collect_near(&mut self, ir: &Ir, root: Op, mut changed: Vec<Op>) {
-        let mut seen = HashSet::new();
-        changed.retain(|&op| op != root && ir.contains(op) && seen.insert(op));
-        (self.ops, self.top) = (changed, root.regions(ir).find_map(|region| region.entry(ir)));
-        let mut frontier = 0..self.ops.len();
-        for _ in 0..REACH {
-            for position in frontier.clone() {
-                let op = self.ops[position];
-                // A constant does not change, and may have any number of users.
-                let results = op.results(ir).filter(|_| !op.has(ir, Flags::CONSTANT));
-                let users = results.flat_map(|result| result.users(ir));
-                let near = users.chain(op.next(ir)).chain(op.parent(ir));
-                self.ops.extend(near.filter(|&op| op != root && seen.insert(op)));
-            }
-            frontier = frontier.end..self.ops.len();
-        }
-        let is_branching = |it: &Region| it.entry(ir) != it.last_block(ir);
+    /// Lists only the ops near the `changed` ones.
+    fn collect_near(&mut self, ir: &Ir, root: Op, changed: Vec<Op>) {
+        self.ops = nearby::ops(ir, root, changed);
+        self.top = root.regions(ir).find_map(|region| region.entry(ir));
         let mut known: HashSet<Region> = self.branching.iter().copied().collect();
         let around = self.ops.iter().filter_map(|op| op.parent_region(ir));
-        self.branching.extend(around.filter(|it| is_branching(it) && known.insert(*it)));
-        // Any branch can be affected by the loss of an edge, which touches no op.
-        let blocks =
-            self.branching.iter().filter(|&&it| ir.contains(it)).flat_map(|it| it.blocks(ir));
-        self.ops.extend(blocks.filter_map(|block| block.last_op(ir)));
+        let is_new = |it: &Region| it.entry(ir) != it.last_block(ir) && known.insert(*it);
+        self.branching.extend(around.filter(is_new));
         self.constants.forget_erased(ir);
     }
 
@@ -316,7 +298,7 @@ impl Greedy {
     fn note_touched(&mut self) {
         if let Some(changed) = &mut self.changed {
             changed.extend_from_slice(&self.touched);
-            self.changed.take_if(|changed| changed.len() > self.size / 8);
+            self.changed.take_if(|changed| changed.len() > self.size / 4);
         }
         self.touched.clear();
     }

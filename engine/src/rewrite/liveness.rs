@@ -1,9 +1,7 @@
 //! Which ops and block arguments of a region matter.
 
-use smallvec::SmallVec;
-
 use crate::interfaces::Branch;
-use crate::ir::{Components, Definition, Ir, Op, Region, Use, Value};
+use crate::ir::{Block, Components, Definition, Ir, Op, Region, Use, Value};
 
 /// The ops and block arguments directly in one region that something with an effect depends on.
 /// Unlike a count of uses, this sees through a value that only goes round a loop.
@@ -17,31 +15,57 @@ pub(super) struct Liveness {
 }
 
 /// How many uses are followed from an argument before the whole region is analysed.
-const SEARCH_STEPS: usize = 48;
+const SEARCH_STEPS: usize = 256;
 
-/// Whether a short search along uses leads from `value` to something with an effect.
-fn is_plainly_live(ir: &Ir, region: Region, value: Value) -> bool {
-    let (mut found, mut steps) = (SmallVec::<[Value; 16]>::from_elem(value, 1), 0..SEARCH_STEPS);
-    for at in 0.. {
-        let Some(&value) = found.get(at) else { break };
-        for Use { op, position } in value.uses(ir) {
-            // Finding what an op with many successors passes on costs their number.
-            if steps.nth(op.successor_count(ir) / 4).is_none() {
-                return false;
-            }
-            if op.parent_region(ir) != Some(region) {
+/// A short search along uses, for something with an effect.
+#[derive(Default)]
+struct Search {
+    /// The values that have been reached, of which the first `visited` have had their uses listed.
+    found: Vec<Value>,
+    visited: usize,
+    /// Uses by ops that must stay. They cost more to follow, so they come last.
+    deferred: Vec<Use>,
+}
+
+impl Search {
+    /// Whether `argument` plainly leads to an effect in `region`.
+    fn proves_live(&mut self, ir: &Ir, region: Region, argument: Value) -> bool {
+        self.found.clear();
+        self.deferred.clear();
+        self.found.push(argument);
+        self.visited = 0;
+        let mut steps = 0..SEARCH_STEPS;
+        loop {
+            // A value that is plainly live is mostly so within a few steps.
+            let is_pressing = self.visited % 4 == 3 || self.visited == self.found.len();
+            if let Some(Use { op, position }) = self.deferred.pop_if(|_| is_pressing) {
+                // Finding what an op with many successors passes on costs their number.
+                if steps.nth(op.successor_count(ir) / 4).is_none() {
+                    return false;
+                }
+                let Some(argument) = receiver(ir, op, position) else { return true };
+                self.reach(argument);
                 continue;
             }
-            if op.is_removable(ir) {
-                op.results(ir).for_each(|result| found.push(result));
-            } else if let Some(argument) = receiver(ir, op, position) {
-                found.push(argument);
-            } else {
-                return true;
+            let Some(&value) = self.found.get(self.visited) else { return false };
+            self.visited += 1;
+            for at in value.uses(ir) {
+                match at.op.is_removable(ir) {
+                    _ if steps.next().is_none() => return false,
+                    _ if at.op.parent_region(ir) != Some(region) => {}
+                    true => at.op.results(ir).for_each(|result| self.reach(result)),
+                    false => self.deferred.push(at),
+                }
             }
         }
     }
-    false
+
+    #[inline]
+    fn reach(&mut self, value: Value) {
+        if self.found.len() < SEARCH_STEPS && !self.found.contains(&value) {
+            self.found.push(value);
+        }
+    }
 }
 
 /// The argument that a branch passes its operand at `position` to.
@@ -57,9 +81,11 @@ fn receiver(ir: &Ir, op: Op, position: usize) -> Option<Value> {
 impl Liveness {
     /// The liveness of what is in `region`, unless all of it is live.
     pub fn of(ir: &Ir, region: Region) -> Option<Self> {
-        let mut arguments = region.blocks(ir).skip(1).flat_map(|block| block.arguments(ir));
+        let mut search = Search::default();
+        let is_plainly_live =
+            |block: Block| block.arguments(ir).all(|it| search.proves_live(ir, region, it));
         // Only an argument can keep a dead op from being unused.
-        if arguments.all(|argument| is_plainly_live(ir, region, argument)) {
+        if region.blocks(ir).skip(1).all(is_plainly_live) {
             return None;
         }
         let (ops, arguments) = Default::default();

@@ -10,6 +10,7 @@ mod greedy;
 mod inline;
 mod liveness;
 mod merge;
+mod nearby;
 mod patterns;
 mod regions;
 mod worklist;
