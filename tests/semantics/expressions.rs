@@ -74,7 +74,7 @@ fn product<T: Clone>(pools: &[Vec<T>]) -> Vec<Vec<T>> {
 }
 
 /// Every value of a narrow type, and those at the edges of any other.
-fn samples(ty: Scalar) -> Vec<u128> {
+pub fn samples(ty: Scalar) -> Vec<u128> {
     const FLOATS: [f64; 13] = [
         0.0,
         -0.0,
@@ -104,7 +104,7 @@ fn samples(ty: Scalar) -> Vec<u128> {
         (1 << 60) + (1 << 36) + 1,
     ];
     match ty {
-        Scalar { is_float: true, .. } => FLOATS.map(|it| ty.round(it)).to_vec(),
+        Scalar { fraction: 1.., .. } => FLOATS.map(|it| ty.round(it)).to_vec(),
         Scalar { width: ..=4, .. } => (0..1 << ty.width).collect(),
         _ => INTEGERS.map(|it| ty.wrap(it)).to_vec(),
     }
@@ -125,13 +125,10 @@ impl Function {
         if let Some((_, leaves)) = self.leaves.iter().find(|it| it.0 == ty) {
             return leaves.clone();
         }
-        let scalar = Scalar { width: ty[1..].parse().unwrap_or(64), is_float: ty.starts_with('f') };
+        let scalar = Scalar::named(ty, 64);
         let mut leaves = vec![format!("%x_{ty}"), format!("%y_{ty}")];
         for (n, bits) in samples(scalar).into_iter().enumerate() {
-            let literal = match scalar.is_float {
-                true => format!("{bits:#x}"),
-                false => scalar.signed(bits).to_string(),
-            };
+            let literal = scalar.literal(bits);
             writeln!(self.body, "%c{n}_{ty} = arith.constant {literal} : {ty}").unwrap();
             leaves.push(format!("%c{n}_{ty}"));
         }

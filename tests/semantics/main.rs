@@ -6,11 +6,22 @@
 mod evaluator;
 mod expressions;
 mod generator;
+#[cfg(feature = "cli")]
+mod kernels;
 mod programs;
 mod rewrites;
+#[cfg(feature = "cli")]
+#[path = "../spirv/tools.rs"]
+#[allow(dead_code)]
+mod tools;
 
 use tessir::text::ParseOptions;
 use tessir::{Context, Module, PassManager};
+
+/// The seeds of as many programs as `PROGRAMS` asks for.
+fn seeds(default: u64) -> std::ops::Range<u64> {
+    0..std::env::var("PROGRAMS").map_or(default, |count| count.parse().unwrap())
+}
 
 fn parse(cx: &Context, text: &str) -> Module {
     Module::parse(cx, text.as_bytes(), &ParseOptions::default())

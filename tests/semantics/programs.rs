@@ -1,16 +1,15 @@
 //! Each general pass, on generated programs. `PROGRAMS=1000` tries more of them.
 
 use std::io::Write;
-use std::ops::Range;
 use std::process::{Command, Stdio};
 
 use tessir::Module;
 
 use crate::evaluator::{Datum, Machine, Scalar, Undefined};
 use crate::generator::program;
-use crate::{parse, print, run_passes};
+use crate::{parse, print, run_passes, seeds};
 
-const CHECKSUM: Scalar = Scalar { width: 32, is_float: false };
+const CHECKSUM: Scalar = Scalar { width: 32, fraction: 0 };
 
 const INPUTS: [[u128; 3]; 4] =
     [[0, 0, 0], [1, 255, 2], [0x8000_0000, 128, u64::MAX as u128], [0x1234_5677, 6, 70_001]];
@@ -18,10 +17,6 @@ const INPUTS: [[u128; 3]; 4] =
 /// Every stage of the optimizer in turn, so that each works on what the others leave.
 const PIPELINE: &str = "inline,sccp,canonicalize,loop-invariant-code-motion,cse,convert-scf-to-cf,\
                         sccp,canonicalize{region-simplify=aggressive},symbol-dce";
-
-fn seeds(default: u64) -> Range<u64> {
-    0..std::env::var("PROGRAMS").map_or(default, |count| count.parse().unwrap())
-}
 
 /// What `@main` gives, and then what `@entry` gives for each input.
 fn outcomes(module: &Module) -> Vec<Result<Datum, Undefined>> {

@@ -47,10 +47,15 @@ impl Lavapipe {
 
             // Lavapipe has one family of queues, which does everything.
             let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-            let features = instance.get_physical_device_features(physical);
+            let mut since_1_1 = vk::PhysicalDeviceVulkan11Features::default();
+            let mut since_1_2 = vk::PhysicalDeviceVulkan12Features::default();
+            let mut features = vk::PhysicalDeviceFeatures2::default()
+                .push_next(&mut since_1_1)
+                .push_next(&mut since_1_2);
+            instance.get_physical_device_features2(physical, &mut features);
             let info = vk::DeviceCreateInfo::default()
                 .queue_create_infos(&queues)
-                .enabled_features(&features);
+                .push_next(&mut features);
             let device = instance.create_device(physical, &info, None)?;
             Ok(Self { device, memory_type, instance, _entry: entry })
         }

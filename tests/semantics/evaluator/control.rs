@@ -5,31 +5,38 @@ use std::collections::HashMap;
 use tessir::interfaces::Branch;
 use tessir::{Module, Op, Region, Value};
 
-use super::{Datum, Instruction, Scalar, Undefined};
-
-const INDEX_WIDTH: u32 = 64;
+use super::{Datum, Scalar, Undefined};
 
 /// More ops than any generated program runs.
 const FUEL: u32 = 1_000_000;
 
-type Outcome = Result<Vec<Datum>, Undefined>;
+pub(super) type Outcome = Result<Vec<Datum>, Undefined>;
 
 /// Runs the functions of a module in which none is recursive.
 pub struct Machine<'a> {
-    ir: &'a Module,
+    pub(super) ir: &'a Module,
     values: HashMap<Value, Datum>,
     fuel: u32,
+    /// The elements of buffers and vectors. The datum of such a value is its position here.
+    pub(super) heap: Vec<Vec<Datum>>,
+    /// Which invocation of a kernel this is, if it runs as a device would.
+    pub(super) invocation: Option<u32>,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(ir: &'a Module) -> Self {
-        Self { ir, values: HashMap::new(), fuel: FUEL }
+        Self { ir, values: HashMap::new(), fuel: FUEL, heap: Vec::new(), invocation: None }
     }
 
     pub fn call(&mut self, name: &[u8], arguments: Vec<Datum>) -> Outcome {
         let ir = self.ir;
-        let is_named = |op: &Op| op.attr(ir, "sym_name").unwrap().as_bytes(ir) == Some(name);
-        self.region(ir.body().ops(ir).find(is_named).unwrap().region(ir, 0), arguments)
+        let is_named =
+            |op: &Op| op.attr(ir, "sym_name").and_then(|it| it.as_bytes(ir)) == Some(name);
+        self.region(ir.root().walk(ir).find(is_named).unwrap().region(ir, 0), arguments)
+    }
+
+    pub(super) fn index_width(&self) -> u32 {
+        if self.invocation.is_some() { super::INDEX_WIDTH } else { 64 }
     }
 
     /// The operands of the terminator that leaves `region`.
@@ -91,15 +98,17 @@ impl<'a> Machine<'a> {
             }
             "scf.for" => self.for_loop(op, &operands),
             "scf.while" => self.while_loop(op, operands),
-            _ => (op.results(ir))
-                .map(|result| Instruction::of(result, ir, INDEX_WIDTH).run(&operands))
-                .collect(),
+            name if name.starts_with("vector.") => self.vector_op(op, &operands),
+            name if name.starts_with("memref.") || name.starts_with("gpu.") => {
+                self.device_op(op, &operands)
+            }
+            _ => op.results(ir).map(|result| self.elementwise(result, &operands)).collect(),
         }
     }
 
     fn for_loop(&mut self, op: Op, operands: &[Datum]) -> Outcome {
         let ir = self.ir;
-        let ty = Scalar::of(op.operand(ir, 0).ty(ir), ir, INDEX_WIDTH);
+        let ty = Scalar::of(op.operand(ir, 0).ty(ir), ir, self.index_width());
         let is_unsigned = op.attr(ir, "unsignedCmp").is_some();
         let read = |it| decided(it).map(|it| if is_unsigned { it as i128 } else { ty.signed(it) });
         let (start, end, step) = (read(operands[0])?, read(operands[1])?, read(operands[2])?);
@@ -122,6 +131,6 @@ impl<'a> Machine<'a> {
 }
 
 /// Control flow cannot depend on poison.
-fn decided(datum: Datum) -> Result<u128, Undefined> {
+pub(super) fn decided(datum: Datum) -> Result<u128, Undefined> {
     datum.ok_or(Undefined)
 }

@@ -49,15 +49,21 @@ impl Instruction {
         }
     }
 
+    /// The op with this name and no attributes, whose operands and result are each a `ty`.
+    pub(super) fn named(name: &'static str, ty: Scalar) -> Self {
+        let (input, output, [nsw, nuw, exact]) = (ty, ty, [false; 3]);
+        Self { name, predicate: "", position: 0, input, output, nsw, nuw, exact, constant: None }
+    }
+
     pub fn run(&self, operands: &[Datum]) -> Result<Datum, Undefined> {
         Ok(match *operands {
             [] => self.constant,
             [condition, yes, no] => condition.and_then(|it| if it == 1 { yes } else { no }),
-            [a] if self.input.is_float || self.output.is_float => {
+            [a] if self.input.is_float() || self.output.is_float() => {
                 a.and_then(|a| floats::unary(self, a))
             }
             [a] => a.and_then(|a| integers::unary(self, a)),
-            [a, b] if self.input.is_float => a.zip(b).map(|(a, b)| floats::binary(self, a, b)),
+            [a, b] if self.input.is_float() => a.zip(b).map(|(a, b)| floats::binary(self, a, b)),
             [a, b] if self.name.contains("div") || self.name.starts_with("rem") => {
                 integers::divide(self, a, b)?
             }

@@ -43,9 +43,11 @@ pub fn binary(op: &Instruction, a: u128, b: u128) -> Datum {
             ("s", relation) => relates(relation, x, y).into(),
             (_, relation) => relates(relation, a, b).into(),
         },
+        "ipowi" if y < 0 => ty.wrap(1_i128.checked_div(x)?.pow(2 - (y & 1) as u32)),
         "ipowi" => {
-            let power = x.checked_pow(y.unsigned_abs() as u32).expect("the type is narrow");
-            ty.wrap(if y < 0 { 1_i128.checked_div(power)? } else { power })
+            let upper =
+                x.wrapping_pow((y >> 32) as u32).wrapping_pow(1 << 16).wrapping_pow(1 << 16);
+            ty.wrap(upper.wrapping_mul(x.wrapping_pow(y as u32)))
         }
         _ => op.unknown(),
     })

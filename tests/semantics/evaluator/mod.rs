@@ -2,13 +2,16 @@
 //! every exact result.
 
 mod control;
+mod device;
 mod floats;
 mod instruction;
 mod integers;
+mod vectors;
 
 use tessir::{Ir, Type};
 
 pub use control::Machine;
+pub use device::INDEX_WIDTH;
 pub use instruction::Instruction;
 
 /// The bits of a number, or `None` for poison.
@@ -22,13 +25,37 @@ pub struct Undefined;
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Scalar {
     pub width: u32,
-    pub is_float: bool,
+    /// How many of them follow the point of a float. An integer has none.
+    pub fraction: u32,
 }
 
 impl Scalar {
+    /// The type itself, or that of its elements.
     pub fn of(ty: Type, ir: &Ir, index_width: u32) -> Self {
+        let ty = ty.element_or_self(ir);
         let width = if ty == Type::INDEX { index_width } else { ty.width(ir).unwrap() };
-        Self { width, is_float: ty.is_float(ir) }
+        Self { width, fraction: ty.as_float(ir).map_or(0, |kind| kind.precision() - 1) }
+    }
+
+    pub fn named(ty: &str, index_width: u32) -> Self {
+        let (width, fraction) = match ty {
+            "index" => (index_width, 0),
+            "bf16" => (16, 7),
+            "f16" => (16, 10),
+            "f32" => (32, 23),
+            "f64" => (64, 52),
+            _ => (ty[1..].parse().unwrap(), 0),
+        };
+        Self { width, fraction }
+    }
+
+    pub fn is_float(self) -> bool {
+        self.fraction > 0
+    }
+
+    /// How a constant with these bits is written.
+    pub fn literal(self, bits: u128) -> String {
+        if self.is_float() { format!("{bits:#x}") } else { self.signed(bits).to_string() }
     }
 
     pub fn wrap(self, value: i128) -> u128 {
@@ -47,25 +74,13 @@ impl Scalar {
         self.wrap(value) as i128 == value
     }
 
-    fn float(self, bits: u128) -> f64 {
-        if self.width == 32 {
-            f32::from_bits(bits as u32).into()
-        } else {
-            f64::from_bits(bits as u64)
-        }
-    }
-
-    pub fn round(self, value: f64) -> u128 {
-        if self.width == 32 { (value as f32).to_bits().into() } else { value.to_bits().into() }
-    }
-
     /// Whether a program that gave `before` may give `after`. All NaNs count as one.
     pub fn refines(
         self,
         before: Result<Datum, Undefined>,
         after: Result<Datum, Undefined>,
     ) -> bool {
-        let is_nan = |bits| self.is_float && self.float(bits).is_nan();
+        let is_nan = |bits| self.is_float() && self.float(bits).is_nan();
         match (before, after) {
             (Err(Undefined), _) | (Ok(None), Ok(_)) => true,
             (Ok(Some(a)), Ok(Some(b))) => a == b || is_nan(a) && is_nan(b),

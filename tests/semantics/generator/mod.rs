@@ -3,7 +3,11 @@
 //! Each has `@entry(i32, i8, index) -> i32`, which gives a checksum of its values, and a `@main`
 //! that calls it. Most runs meet no poison and no undefined behaviour.
 
-type Ty = &'static str;
+mod kernel;
+
+pub use kernel::{COLUMNS, INVOCATIONS, kernel};
+
+pub type Ty = &'static str;
 
 const TYPES: [Ty; 7] = ["i32", "i32", "i32", "i8", "i64", "index", "i1"];
 const OPS: &str = "addi addi subi subi muli andi ori xori xori maxsi maxui minsi minui";
@@ -12,12 +16,8 @@ const MAX_DEPTH: u32 = 3;
 
 /// The text of the program with this seed.
 pub fn program(seed: u64) -> String {
-    let mut g = Generator { state: seed, ..Generator::default() };
-    for callee in 0..g.below(3) {
-        let (name, parameters, results) = (format!("f{callee}"), g.types(), g.types());
-        g.function(&format!("private @{name}"), &parameters, &results, |g| g.picks(&results));
-        g.callees.push((name, parameters, results));
-    }
+    let mut g = Generator { state: seed, types: TYPES.into(), ..Generator::default() };
+    g.callees();
     g.function("@entry", &["i32", "i8", "index"], &["i32"], Generator::checksum);
     g.line("func.func @main() -> i32 {");
     let arguments = ["i32", "i8", "index"].map(|ty| g.random_constant(ty)).join(", ");
@@ -28,6 +28,12 @@ pub fn program(seed: u64) -> String {
 #[derive(Default)]
 struct Generator {
     state: u64,
+    /// The types that values can have.
+    types: Vec<Ty>,
+    /// Whether this is for a device, and so has floats and vectors too.
+    is_kernel: bool,
+    /// Whether the function has a buffer of each type.
+    has_buffers: bool,
     text: String,
     names: u32,
     depth: u32,
@@ -52,7 +58,11 @@ impl Generator {
     }
 
     fn types(&mut self) -> Vec<Ty> {
-        (0..=self.below(3)).map(|_| self.choose(&TYPES)).collect()
+        (0..=self.below(3)).map(|_| self.ty(|_| true)).collect()
+    }
+
+    fn ty(&mut self, fits: impl Fn(Ty) -> bool) -> Ty {
+        self.choose(&self.types.iter().copied().filter(|ty| fits(ty)).collect::<Vec<_>>())
     }
 
     fn line(&mut self, line: impl AsRef<str>) {
@@ -77,8 +87,8 @@ impl Generator {
     }
 
     fn constant(&mut self, ty: Ty, value: i64) -> String {
-        let name = self.fresh("%c");
-        self.line(format!("{name} = arith.constant {value} : {ty}"));
+        let (name, point) = (self.fresh("%c"), if is_integer(ty) { "" } else { ".0" });
+        self.line(format!("{name} = arith.constant {value}{point} : {ty}"));
         name
     }
 
@@ -109,7 +119,7 @@ impl Generator {
         if self.below(3) == 0 {
             return self.pick("i1");
         }
-        let (ty, predicate) = (self.choose(&TYPES), self.word(PREDICATES));
+        let (ty, predicate) = (self.ty(is_integer), self.word(PREDICATES));
         let operands = self.picks(&[ty, ty]);
         self.define("i1", format!("arith.cmpi {predicate}, {operands} : {ty}"))
     }
@@ -125,11 +135,11 @@ impl Generator {
     }
 
     fn arithmetic(&mut self) {
-        let ty = self.choose(&TYPES);
+        let ty = self.ty(is_integer);
         let a = self.pick(ty);
         let op = match self.below(12) {
             0 | 1 => {
-                let to = self.choose(&TYPES);
+                let to = self.ty(is_integer);
                 self.convert(a, ty, to);
                 return;
             }
@@ -175,6 +185,16 @@ impl Generator {
 
 /// Control flow.
 impl Generator {
+    fn callees(&mut self) {
+        for callee in 0..self.below(3) {
+            let (name, parameters, results) = (format!("f{callee}"), self.types(), self.types());
+            self.function(&format!("private @{name}"), &parameters, &results, |g| {
+                g.picks(&results)
+            });
+            self.callees.push((name, parameters, results));
+        }
+    }
+
     fn function(
         &mut self,
         name: &str,
@@ -191,6 +211,8 @@ impl Generator {
     }
 
     fn statements(&mut self, can_branch: bool) {
+        // A shader's control flow is structured.
+        let can_branch = can_branch && !self.is_kernel;
         self.depth += 1;
         for _ in 0..self.below(4) {
             let kinds = if self.depth < MAX_DEPTH { 16 } else { 7 };
@@ -203,6 +225,7 @@ impl Generator {
                 12 => self.structured(Self::execute_region_op),
                 13 | 14 if can_branch => self.branches(),
                 15 if can_branch => self.branching_loop(),
+                2.. if self.is_kernel => self.device_statement(),
                 _ => self.arithmetic(),
             }
         }
@@ -358,6 +381,10 @@ impl Generator {
             format!("cf.br {head}({n}_next, {values} : i32, {types})\n{exit}:")
         });
     }
+}
+
+fn is_integer(ty: Ty) -> bool {
+    ty.starts_with('i')
 }
 
 fn list(values: &[(String, Ty)], item: impl Fn(&str, Ty) -> String) -> String {

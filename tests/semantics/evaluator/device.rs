@@ -1,0 +1,81 @@
+//! Running a kernel: its buffers, and the results that Vulkan leaves open.
+
+use tessir::{Module, Op, Value};
+
+use super::control::{Outcome, decided};
+use super::{Datum, Instruction, Machine, Undefined};
+
+/// How many bits an index has on the device.
+pub const INDEX_WIDTH: u32 = 32;
+
+impl<'a> Machine<'a> {
+    /// The buffers after one invocation of the kernel `name`, which takes just these.
+    pub fn invoke(
+        ir: &'a Module,
+        name: &[u8],
+        invocation: u32,
+        buffers: Vec<Vec<Datum>>,
+    ) -> Result<Vec<Vec<Datum>>, Undefined> {
+        let (mut machine, count) = (Self::new(ir), buffers.len());
+        (machine.heap, machine.invocation) = (buffers, Some(invocation));
+        machine.call(name, (0..count as u128).map(Some).collect())?;
+        machine.heap.truncate(count);
+        Ok(machine.heap)
+    }
+
+    pub(super) fn allocate(&mut self, elements: Vec<Datum>) -> Datum {
+        self.heap.push(elements);
+        Some(self.heap.len() as u128 - 1)
+    }
+
+    /// The elements of the buffer `memref` from some indices on. `operands` has the buffer first.
+    pub(super) fn elements_from(
+        &mut self,
+        memref: Value,
+        operands: &[Datum],
+    ) -> Result<&mut [Datum], Undefined> {
+        let shape = memref.ty(self.ir).shape(self.ir).unwrap();
+        let start = shape.iter().zip(&operands[1..]).try_fold(0, |start, (&size, &index)| {
+            Ok(start * size as usize + decided(index)? as usize)
+        })?;
+        Ok(&mut self.heap[operands[0].unwrap() as usize][start..])
+    }
+
+    pub(super) fn device_op(&mut self, op: Op, operands: &[Datum]) -> Outcome {
+        let ir = self.ir;
+        Ok(vec![match op.def(ir).name {
+            "gpu.global_id" => self.invocation.map(u128::from),
+            "memref.alloca" => {
+                let count = op.result(ir, 0).ty(ir).element_count(ir).unwrap();
+                self.allocate(vec![None; count as usize])
+            }
+            "memref.load" => self.elements_from(op.operand(ir, 0), operands)?[0],
+            "memref.store" => {
+                self.elements_from(op.operand(ir, 1), &operands[1..])?[0] = operands[0];
+                return Ok(Vec::new());
+            }
+            name => panic!("the evaluator does not know {name}"),
+        }])
+    }
+
+    /// Runs `instruction`. On a device, a result that can differ from IEEE's counts as poison.
+    pub(super) fn run(
+        &self,
+        instruction: &Instruction,
+        operands: &[Datum],
+    ) -> Result<Datum, Undefined> {
+        let result = instruction.run(operands)?;
+        Ok(result.filter(|&it| self.invocation.is_none() || is_portable(instruction, operands, it)))
+    }
+}
+
+/// Subnormals can be flushed to zero, and a NaN can have any bits.
+fn is_portable(op: &Instruction, operands: &[Datum], result: u128) -> bool {
+    let inputs = || operands.iter().flatten().filter(|_| op.input.is_float());
+    let is_open = match op.name {
+        "bitcast" | "copysign" => inputs().any(|&it| op.input.float(it).is_nan()),
+        "maxnumf" | "minnumf" => inputs().all(|&it| op.input.float(it) == 0.0),
+        _ => false,
+    };
+    !is_open && !op.output.is_subnormal(result) && !inputs().any(|&it| op.input.is_subnormal(it))
+}
