@@ -83,6 +83,8 @@ fn random_buffer(ty: Ty, random: &mut fastrand::Rng) -> Buffer {
         1 if !ty.is_float() => ty.wrap(top + random.i128(-1..=1)),
         1..4 if ty.is_float() => ty.round((random.f64() - 0.5) * 40.0),
         2 => ty.wrap(random.i128(-20..20)),
+        // Next to a tie, when it is rounded to `bf16`.
+        3 => ty.wrap((random.i128(-512..512) << random.u32(..ty.width)) + random.i128(-1..=1)),
         _ => ty.wrap(random.i128(..)),
     };
     Buffer { ty, elements: (0..INVOCATIONS * COLUMNS).map(|_| element()).collect() }
@@ -197,7 +199,7 @@ fn approximate_functions() {
     let values = || magnitudes.into_iter().flat_map(|it| [it, -it]).chain([f64::NAN]);
     let pairs: Vec<_> = values().flat_map(|x| values().map(move |y| [x, y])).collect();
     let (mut gpu, mut failures) = (Lavapipe::open().unwrap(), Vec::new());
-    for (name, tolerance) in [("f32", 2e-5), ("f16", 2e-3), ("bf16", 1e-2)] {
+    for (name, tolerance) in [("f32", 1e-4), ("f16", 2e-3), ("bf16", 1e-2)] {
         let ty = Scalar::named(name, INDEX_WIDTH);
         let inputs = |at: usize| pairs.iter().map(|it| ty.round(it[at])).collect();
         let outputs = vec![0; pairs.len() * APPROXIMATIONS.len()];

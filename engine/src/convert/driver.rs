@@ -30,8 +30,9 @@ pub struct Conversion<S = ()> {
     /// or results.
     pub skip_isolated: bool,
     /// First fold the ops that the target does not call legal, each by the operands that it has in
-    /// the input. A fold to a constant counts only if the constant is legal or can be converted.
-    pub folds: bool,
+    /// the input, if this says that its fold holds. A fold to a constant counts only if the constant
+    /// is legal or can be converted.
+    pub folds: Option<fn(Op, &Ir, &S) -> bool>,
     agenda: Agenda,
     casts: Casts,
     /// Why each pattern did not apply to the last op.
@@ -55,7 +56,7 @@ impl<S> Conversion<S> {
             patterns: ConversionPatterns::default(),
             state,
             skip_isolated: false,
-            folds: false,
+            folds: None,
             agenda: Agenda::default(),
             casts: Casts::default(),
             reasons: Vec::new(),
@@ -88,7 +89,7 @@ impl<S> Conversion<S> {
         self.types.enter(ir);
         self.casts.clear();
         self.agenda.start(ir, root, self.skip_isolated);
-        if self.folds && self.fold_all(ir, root, self.agenda.waiting()) {
+        if self.folds.is_some() && self.fold_all(ir, root, self.agenda.waiting()) {
             self.agenda.start(ir, root, self.skip_isolated);
         }
         let was_journaling = ir.set_journaling(true);

@@ -17,7 +17,9 @@ impl<S> Conversion<S> {
                 move_constants_right(ir, op);
             }
             if !def.has(Flags::CONSTANT) {
-                folds.extend(Folder::new(ir).fold(op).filter(|_| must_go(ir)).map(|it| (op, it)));
+                let holds = || self.folds.is_some_and(|holds| holds(op, ir, &self.state));
+                let folded = Folder::new(ir).fold(op).filter(|_| must_go(ir) && holds());
+                folds.extend(folded.map(|it| (op, it)));
             }
         }
         // Users go first: the value that replaces one may be replaced in its turn.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
-use tessir_dialect::spirv;
+use tessir_dialect::{arith, spirv};
 use tessir_engine::builtin::UnrealizedConversionCast;
 use tessir_engine::convert::{self, Conversion, ConversionPatterns, Converter, Legality};
 use tessir_engine::{Flags, Ir, Op, Pass, PassContext, PassOptions, Result, Type, recurse};
@@ -110,7 +110,8 @@ impl Lowering {
         (conversion.target, conversion.patterns) =
             self.tables.get_or_init(|| self.tables()).clone();
         conversion.types = env.type_converter();
-        (conversion.skip_isolated, conversion.folds) = (true, true);
+        conversion.skip_isolated = true;
+        conversion.folds = Some(fold_holds);
         conversion
     }
 
@@ -124,4 +125,17 @@ impl Lowering {
         (self.make_tables)(&mut target, &mut patterns);
         (target, patterns)
     }
+}
+
+/// Elementwise folds compute with an `index` of 64 bits. An exact lowering to a narrower one can
+/// use them only to cast it to as few bits.
+fn fold_holds(op: Op, ir: &Ir, state: &State) -> bool {
+    let options = &state.env.options;
+    let takes_index = || op.operands(ir).types().any(|it| it.element_or_self(ir) == Type::INDEX);
+    let narrows = || {
+        (op.is::<arith::IndexCast>(ir) || op.is::<arith::IndexCastUI>(ir))
+            && op.result(ir, 0).ty(ir).element_or_self(ir).width(ir) <= Some(32)
+    };
+    let is_narrow = options.is_exact && !options.has_64bit_index;
+    !(is_narrow && op.has(ir, Flags::ELEMENTWISE) && takes_index()) || narrows()
 }

@@ -93,6 +93,14 @@ impl Emulate for Lowerer<'_> {
     }
 }
 
+/// Whether the sign bit of `x` is set. It asks an `f32`, since every target has integers for that.
+pub(super) fn is_negative(b: &mut Builder<'_>, x: Value) -> Value {
+    let [floats, integers] = [Type::F32, Type::I32].map(|it| x.ty(b).with_element(b, it));
+    let single = if x.ty(b) == floats { x } else { b.emit::<spirv::FConvert>(floats, &[x]) };
+    let (bits, zero) = (b.emit::<spirv::Bitcast>(integers, &[single]), b.int(integers, 0));
+    b.compare::<spirv::SLessThan>(bits, zero)
+}
+
 /// Rounds an `f32` to the nearest `f16`, with ties to even. `PackHalf2x16` may round either way.
 fn half_bits(b: &mut Builder<'_>, value: Value) -> Value {
     let (floats, ints) = (value.ty(b), value.ty(b).with_element(b, Type::I32));

@@ -10,7 +10,7 @@ use super::{Emit, Emulate, Lowerer};
 /// The upper bits of emulated integers are left as they are, and emulated floats are
 /// [rounded](Emulate::rounded).
 pub fn elementwise<Source: OpView, Spirv: OpKind>(op: Source, rw: &mut Lowerer<'_>) -> Outcome {
-    replace_elementwise(op.into(), rw, |rw, ty, operands| rw.emit::<Spirv>(ty, operands))
+    replace_elementwise(op.into(), rw, |rw, ty, operands| Ok(rw.emit::<Spirv>(ty, operands)))
 }
 
 /// Like [`elementwise`], with the op of the extended instruction set that the target has.
@@ -18,7 +18,7 @@ pub fn extended_set<Source: OpView, Gl: OpKind, Cl: OpKind>(
     op: Source,
     rw: &mut Lowerer<'_>,
 ) -> Outcome {
-    replace_elementwise(op.into(), rw, |rw, _, operands| library::<Gl, Cl>(rw, operands))
+    replace_elementwise(op.into(), rw, |rw, _, operands| Ok(library::<Gl, Cl>(rw, operands)))
 }
 
 /// The op of the extended set that the target has, with the type of its first operand.
@@ -30,10 +30,11 @@ pub(super) fn library<Gl: OpKind, Cl: OpKind>(rw: &mut Lowerer<'_>, operands: &[
     }
 }
 
-fn replace_elementwise(
+/// Replaces `op` with what `emit` makes of its converted type and operands, rounded to its own type.
+pub(super) fn replace_elementwise(
     op: Op,
     rw: &mut Lowerer<'_>,
-    emit: fn(&mut Lowerer<'_>, tessir_engine::Type, &[Value]) -> Value,
+    emit: impl FnOnce(&mut Lowerer<'_>, tessir_engine::Type, &[Value]) -> Outcome<Value>,
 ) -> Outcome {
     let result = op.result(rw, 0);
     let (old, new) = (result.ty(rw), rw.converted_type(result)?);
@@ -41,7 +42,7 @@ fn replace_elementwise(
         check_computable(rw, value)?;
     }
     let operands = rw.converted_operands(op)?;
-    let value = emit(rw, new, &operands);
+    let value = emit(rw, new, &operands)?;
     let value = rw.rounded(value, old);
     rw.replace(op, &[value]);
     Ok(())

@@ -69,12 +69,18 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Subnormals can be flushed to zero, and a NaN can have any bits.
+/// Subnormals can be flushed to zero, and a NaN can have any bits. Lavapipe takes `x * 0` and `0 / x`
+/// for 0, `x + 0` for `x`, and `x / 0` for anything, if it knows of the zero.
 fn is_portable(op: &Instruction, operands: &[Datum], result: u128) -> bool {
     let inputs = || operands.iter().flatten().filter(|_| op.input.is_float());
     let is_open = match op.name {
         "bitcast" | "copysign" => inputs().any(|&it| op.input.float(it).is_nan()),
         "maxnumf" | "minnumf" => inputs().all(|&it| op.input.float(it) == 0.0),
+        "addf" | "subf" | "mulf" | "divf" if inputs().any(|&it| op.input.float(it) == 0.0) => {
+            let has_minus = inputs().any(|&it| op.input.float(it).is_sign_negative());
+            let result = op.output.float(result);
+            !result.is_finite() || result == 0.0 && (has_minus || op.name == "subf")
+        }
         _ => false,
     };
     !is_open && !op.output.is_subnormal(result) && !inputs().any(|&it| op.input.is_subnormal(it))

@@ -6,7 +6,7 @@ use tessir_engine::convert::Outcome;
 use tessir_engine::{Builder, Enum, Op, OpKind, Type, Value};
 
 use crate::lower::Sign::{Signed, Unsigned};
-use crate::lower::integers::{lower_cast, resize};
+use crate::lower::integers::{lower_cast, resize, widened};
 use crate::lower::{Emit, Emulate, Lowerer, Patterns, Sign};
 
 pub(super) fn populate(patterns: &mut Patterns) {
@@ -91,17 +91,43 @@ fn lower_truncation(op: TruncI, rw: &mut Lowerer<'_>) -> Outcome {
 fn to_float<Spirv: OpKind>(op: Op, rw: &mut Lowerer<'_>, sign: Sign) -> Outcome {
     let (input, from, to) = sides(op, rw)?;
     check_float(rw, to)?;
-    let result = if from.own == Type::I1 {
+    let is_exact = rw.state.env.options.is_exact;
+    // A driver can negate a choice of 1 or 0 to get one of -1 or 0, and so gives -0.
+    let result = if from.own == Type::I1 && !(is_exact && sign == Signed) {
         let (zero, one) = (rw.float(to.new, 0.0), if sign == Signed { -1.0 } else { 1.0 });
         let one = rw.float(to.new, one);
         rw.select(input, one, zero)
     } else {
-        let input = rw.extended(op.operand(rw, 0), sign)?;
+        let mut input = widened(rw, op.operand(rw, 0), sign)?;
+        if is_exact && to.is_emulated && to.own == Type::BF16 && from.own.width(rw) > Some(24) {
+            input = with_sticky_bit(rw, input, sign);
+        }
         let result = rw.emit::<Spirv>(to.new, &[input]);
         rw.rounded(result, to.own)
     };
     rw.replace(op, &[result]);
     Ok(())
+}
+
+/// An integer that an `f32` holds exactly, and that rounds to the same `bf16` as `value`, so that
+/// going through an `f32` does not round twice. Low bits count only as being set or not.
+fn with_sticky_bit(b: &mut Builder<'_>, value: Value, sign: Sign) -> Value {
+    let width = value.ty(b).element_or_self(b).width(b).unwrap_or_default();
+    // Each step takes what has more than `bits`, and leaves 24 of up to `bits + 14`.
+    (24..width).step_by(14).fold(value, |value, bits| {
+        let offset = if sign == Signed { 1 << bits } else { 0 };
+        let [offset, limit] = [offset, offset + (1 << bits)].map(|it| b.int_like(value, it));
+        let shifted = b.binary::<spirv::IAdd>(value, offset);
+        let is_long = b.compare::<spirv::UGreaterThanEqual>(shifted, limit);
+
+        let low = (1 << (bits - 10)) - 1;
+        let [low, high] = [low, !low].map(|it| b.int_like(value, it));
+        let dropped = b.binary::<spirv::BitwiseAnd>(value, low);
+        let carried = b.binary::<spirv::IAdd>(dropped, low);
+        let marked = b.binary::<spirv::BitwiseOr>(value, carried);
+        let short = b.binary::<spirv::BitwiseAnd>(marked, high);
+        b.select(is_long, short, value)
+    })
 }
 
 fn to_integer<Spirv: OpKind>(op: Op, rw: &mut Lowerer<'_>) -> Outcome {

@@ -3,17 +3,18 @@
 use tessir_dialect::arith::*;
 use tessir_dialect::spirv::{self, cl, gl};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Builder, OpKind, OpView, Type, Value};
+use tessir_engine::{Attr, Builder, OpKind, OpView, Type, Value};
 
-use crate::lower::one_to_one::check_computable;
+use crate::lower::emulation::is_negative;
+use crate::lower::one_to_one::{check_computable, replace_elementwise};
 use crate::lower::{Emit, Lowerer, Patterns, elementwise};
 
 pub(super) fn populate(patterns: &mut Patterns) {
     patterns
-        .add(elementwise::<AddF, spirv::FAdd>)
-        .add(elementwise::<SubF, spirv::FSub>)
-        .add(elementwise::<MulF, spirv::FMul>)
-        .add(elementwise::<DivF, spirv::FDiv>)
+        .add(arithmetic::<AddF, spirv::FAdd>)
+        .add(arithmetic::<SubF, spirv::FSub>)
+        .add(arithmetic::<MulF, spirv::FMul>)
+        .add(arithmetic::<DivF, spirv::FDiv>)
         .add(elementwise::<RemF, spirv::FRem>)
         .add(elementwise::<NegF, spirv::FNegate>)
         .add(|op: MaximumF, rw| extreme(FloatBinary::wrap(*op), rw, Side::Greater, Nan::Wins))
@@ -21,6 +22,24 @@ pub(super) fn populate(patterns: &mut Patterns) {
         .add(|op: MaxNumF, rw| extreme(FloatBinary::wrap(*op), rw, Side::Greater, Nan::Loses))
         .add(|op: MinNumF, rw| extreme(FloatBinary::wrap(*op), rw, Side::Lesser, Nan::Loses))
         .add(lower_comparison);
+}
+
+/// A driver may fuse, regroup or simplify a shader's arithmetic unless it is told not to. An exact
+/// lowering lets it only where the op's flags do.
+fn arithmetic<Source: OpView, Spirv: OpKind>(op: Source, rw: &mut Lowerer<'_>) -> Outcome {
+    let (op, env) = (<FloatBinary>::wrap(op.into()), &rw.state.env);
+    let allows = |flag| op.fastmath(rw).contains(flag);
+    let is_strict = env.options.is_exact
+        && !env.is_opencl()
+        && !allows(FastMath::CONTRACT)
+        && !allows(FastMath::REASSOC);
+    replace_elementwise(*op, rw, |rw, ty, operands| {
+        let result = rw.emit::<Spirv>(ty, operands);
+        if let Some(new) = result.defining_op(rw).filter(|_| is_strict) {
+            rw.set_attr(new, "no_contraction", Attr::UNIT);
+        }
+        Ok(result)
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,10 +81,7 @@ fn extreme(op: FloatBinary, rw: &mut Lowerer<'_>, side: Side, nan: Nan) -> Outco
 
 /// Makes -0 less than +0 in `extreme`, which is one of `lhs` and `rhs`.
 fn order_zeros(b: &mut Builder<'_>, extreme: Value, [lhs, rhs]: [Value; 2], side: Side) -> Value {
-    // The reciprocal of a zero is the infinity of its sign.
-    let (zero, one) = (b.float_like(lhs, 0.0), b.float_like(lhs, 1.0));
-    let reciprocal = b.binary::<spirv::FDiv>(one, lhs);
-    let is_negative = b.compare::<spirv::FOrdLessThan>(reciprocal, zero);
+    let is_negative = is_negative(b, lhs);
     let (yes, no) = if side == Side::Lesser { (lhs, rhs) } else { (rhs, lhs) };
     let chosen = b.select(is_negative, yes, no);
     let are_equal = b.compare::<spirv::FOrdEqual>(lhs, rhs);

@@ -8,6 +8,7 @@ use tessir_engine::Value;
 use tessir_engine::convert::Outcome;
 
 use super::{Formula, check_transcendental, sign};
+use crate::lower::emulation::is_negative;
 use crate::lower::one_to_one::library;
 use crate::lower::{Emit, Lowerer};
 
@@ -159,7 +160,7 @@ pub(super) fn atan2(rw: &mut Lowerer<'_>, [y, x]: [Value; 2]) -> Outcome<Value> 
     rw.beyond_mlir().and(check_transcendental(rw, x))?;
     let height = rw.abs(y);
     let angle = rw.instruction(opcode::gl::Atan2, &[height, x]);
-    let (zero, is_left) = (rw.float_like(x, 0.0), sign::is_negative(rw, x));
+    let (zero, is_left) = (rw.float_like(x, 0.0), is_negative(rw, x));
     let flat_angle = rw.except(zero, is_left, PI);
     let is_flat = rw.compare::<FOrdEqual>(y, zero);
     let angle = rw.select(is_flat, flat_angle, angle);

@@ -15,7 +15,7 @@ use tessir_engine::convert::Outcome;
 use tessir_engine::{Op, OpKind, OpView, PassDef, Type, Value};
 
 use self::formula::Formula;
-use super::one_to_one::{check_computable, library};
+use super::one_to_one::{library, replace_elementwise};
 use super::*;
 
 /// Lowers the ops of the `math` dialect that the target can compute.
@@ -85,13 +85,9 @@ fn expand<const N: usize>(
     rw: &mut Lowerer<'_>,
     compute: impl FnOnce(&mut Lowerer<'_>, [Value; N]) -> Outcome<Value>,
 ) -> Outcome {
-    check_computable(rw, op.operand(rw, 0))?;
-    let operands = rw.converted_operands(op)?;
-    let value = compute(rw, operands[..].try_into().expect("the op has this many operands"))?;
-    let ty = op.result(rw, 0).ty(rw);
-    let value = rw.rounded(value, ty);
-    rw.replace(op, &[value]);
-    Ok(())
+    replace_elementwise(op, rw, |rw, _, operands| {
+        compute(rw, operands.try_into().expect("the op has this many operands"))
+    })
 }
 
 fn transcendental<Source: OpView, Gl: OpKind, Cl: OpKind>(

@@ -6,6 +6,7 @@ use tessir_engine::convert::Outcome;
 use tessir_engine::{Type, Value};
 
 use super::Formula;
+use crate::lower::emulation::is_negative;
 use crate::lower::{Emit, Lowerer};
 
 /// The magnitude of `x`, with the sign of `sign`.
@@ -29,14 +30,6 @@ pub(super) fn copy(rw: &mut Lowerer<'_>, x: Value, sign: Value) -> Value {
     let sign = rw.binary::<BitwiseAnd>(sign, sign_mask);
     let bits = rw.binary::<BitwiseOr>(magnitude, sign);
     rw.emit::<Bitcast>(floats, &[bits])
-}
-
-/// Whether the sign bit of `x` is set. It asks an `f32`, since every target has integers for that.
-pub(super) fn is_negative(rw: &mut Lowerer<'_>, x: Value) -> Value {
-    let [floats, integers] = [Type::F32, Type::I32].map(|it| x.ty(rw).with_element(rw, it));
-    let single = if x.ty(rw) == floats { x } else { rw.emit::<FConvert>(floats, &[x]) };
-    let (bits, zero) = (rw.emit::<Bitcast>(integers, &[single]), rw.int(integers, 0));
-    rw.compare::<SLessThan>(bits, zero)
 }
 
 /// Rounds ties away from zero. GLSL's `Round` may send them either way.
