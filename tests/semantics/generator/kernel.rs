@@ -96,6 +96,10 @@ impl Generator {
 
     fn uniform(&mut self, ty: Shaped, value: i64) -> String {
         let scalar = self.constant(ty.1, value);
+        self.spread(scalar, ty)
+    }
+
+    fn spread(&mut self, scalar: String, ty: Shaped) -> String {
         if ty.0 == 0 {
             scalar
         } else {
@@ -205,7 +209,19 @@ impl Generator {
                 op
             }
         };
-        self.results(&[to], format!("arith.{op} {value} : {from} to {to}"));
+        let mut cast = format!("arith.{op} {value} : {from} to {to}");
+        // Lavapipe 22.3 compares wrongly with a constant what it knows to be extended by its sign.
+        if to.1 == "i64" && matches!(op, "extsi" | "index_cast") {
+            cast = format!("arith.ori {}, {} : {to}", self.temporary(cast), self.hidden_zero(to));
+        }
+        self.results(&[to], cast);
+    }
+
+    /// A zero that only the dispatch decides.
+    fn hidden_zero(&mut self, ty: Shaped) -> String {
+        let id = self.temporary("gpu.global_id y".into());
+        let zero = self.temporary(format!("arith.index_castui {id} : index to {}", ty.1));
+        self.spread(zero, ty)
     }
 
     fn vector_op(&mut self, ty: Shaped) {

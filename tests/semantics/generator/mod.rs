@@ -138,7 +138,7 @@ impl Generator {
         let ty = self.ty(is_integer);
         let a = self.pick(ty);
         let op = match self.below(12) {
-            0 | 1 => {
+            0 | 1 if !self.is_kernel => {
                 let to = self.ty(is_integer);
                 self.convert(a, ty, to);
                 return;
