@@ -15,18 +15,24 @@ use crate::{parse, seeds};
 /// The last two are the only ones that cannot be emulated.
 const TYPES: [Ty; 10] = ["i1", "i8", "i16", "i32", "index", "f16", "bf16", "f32", "i64", "f64"];
 
+const SHADER: &str = "Shader";
 const WIDE: &str = ", Int64, Float64";
 const NARROW: &str = ", Int8, Int16, Float16";
 const NARROW_STORAGE: &str = ", StorageBuffer8BitAccess, StorageBuffer16BitAccess";
 
-/// The capabilities of each target, besides `Shader`.
-const TARGETS: [&[&str]; 5] =
-    [&[], &[WIDE], &[WIDE, NARROW, NARROW_STORAGE], &[WIDE, NARROW], &[NARROW_STORAGE]];
+/// The capabilities of each target that runs.
+const TARGETS: [&[&str]; 5] = [
+    &[SHADER],
+    &[SHADER, WIDE],
+    &[SHADER, WIDE, NARROW, NARROW_STORAGE],
+    &[SHADER, WIDE, NARROW],
+    &[SHADER, NARROW_STORAGE],
+];
 
 fn module(target: &[&str], functions: &str) -> String {
     format!(
         "module attributes {{gpu.container_module, spirv.target_env = #spirv.target_env<\
-         #spirv.vce<v1.3, [Shader{}], [SPV_KHR_8bit_storage]>, #spirv.resource_limits<>>}} {{\n\
+         #spirv.vce<v1.3, [{}], [SPV_KHR_8bit_storage]>, #spirv.resource_limits<>>}} {{\n\
          gpu.module @kernels {{\n{functions}}}\n}}",
         target.concat(),
     )
@@ -218,4 +224,20 @@ fn approximate_functions() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools"]
+fn opencl_kernels_are_valid() {
+    // OpenCL has no `bf16`.
+    let types: Vec<_> = TYPES.into_iter().filter(|&ty| ty != "bf16").collect();
+    let random = seeds(10).map(|seed| kernel(seed, &types));
+    for functions in
+        ["f16", "f32", "f64"].map(|ty| approximating_kernel(ty, 1)).into_iter().chain(random)
+    {
+        let text = module(&["Kernel, Addresses", WIDE, NARROW], &functions);
+        let binary = opt(&["--lower-to-spirv", "--emit-spirv"], text.as_bytes());
+        let outcome = binary.and_then(|binary| khronos("spirv-val", &["in"], &binary));
+        outcome.unwrap_or_else(|why| panic!("{why}\n{text}"));
+    }
 }
