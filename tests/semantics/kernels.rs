@@ -139,7 +139,7 @@ fn random_kernels() {
         elements += expected.iter().flatten().count();
         defined += expected.iter().flatten().flatten().count();
 
-        let outcome = run(&mut gpu, &text, 2, &mut buffers);
+        let outcome = run(&mut gpu, &text, INVOCATIONS as u32, &mut buffers);
         if let Err(why) = outcome.and_then(|()| compare(types, &expected, &buffers)) {
             let path = format!("{}/kernel-{seed}.mlir", env!("CARGO_TARGET_TMPDIR"));
             std::fs::write(&path, text).unwrap();
@@ -218,7 +218,7 @@ fn approximate_functions() {
             let Some(expected) = exact(x, y).map(|it| ty.round(it)) else { continue };
             let (wanted, got) = (ty.float(expected), ty.float(found));
             let is_close = (got / wanted - 1.0).abs() <= tolerance || got == wanted;
-            if !is_close && !ty.is_subnormal(expected) && !(got.is_nan() && wanted.is_nan()) {
+            if !(is_close || ty.is_subnormal(expected) || got.is_nan() && wanted.is_nan()) {
                 failures.push(format!("{op} of {x}, {y} : {name} is {got}, not {wanted}"));
             }
         }
@@ -231,7 +231,7 @@ fn approximate_functions() {
 fn opencl_kernels_are_valid() {
     // OpenCL has no `bf16`.
     let types: Vec<_> = TYPES.into_iter().filter(|&ty| ty != "bf16").collect();
-    let random = seeds(10).map(|seed| kernel(seed, &types));
+    let random = (0..10).map(|seed| kernel(seed, &types));
     for functions in
         ["f16", "f32", "f64"].map(|ty| approximating_kernel(ty, 1)).into_iter().chain(random)
     {

@@ -1,7 +1,8 @@
 //! Random kernels, which also have floats, vectors and buffers.
 //!
 //! `@main` takes a buffer of each type, with a row for each invocation. It computes with what is in
-//! its rows, and leaves its last values there.
+//! its rows, and leaves its last values there. Each invocation is a workgroup, because lavapipe 22.3
+//! loses what one has loaded in a loop if its neighbours go round again.
 
 use super::{Generator, PREDICATES, Ty, is_integer};
 use crate::evaluator::{INDEX_WIDTH, Scalar};
@@ -29,9 +30,8 @@ pub fn kernel(seed: u64, types: &[Ty]) -> String {
     let buffers: Vec<_> = types.iter().map(|ty| format!("%{ty}s: {}", buffer(ty))).collect();
     g.line(format!(
         "gpu.func @main({}) kernel attributes {{spirv.entry_point_abi = \
-         #spirv.entry_point_abi<workgroup_size = [{}, 1, 1]>}} {{\n%row = gpu.global_id x",
+         #spirv.entry_point_abi<workgroup_size = [1, 1, 1]>}} {{\n%row = gpu.global_id x",
         buffers.join(", "),
-        INVOCATIONS / 2,
     ));
     for (ty, column) in types.iter().flat_map(|&ty| [(ty, 0), (ty, 1), (ty, 2)]) {
         let column = g.constant("index", column);
