@@ -12,7 +12,7 @@ use criterion::{
 use tessir::dialect::spirv::binary::{self, SerializeOptions};
 use tessir::dialect::{arith, func};
 use tessir::text::{ParseOptions, PrintOptions};
-use tessir::{Attr, Context, InsertPoint, Module, PassDef, PassManager, Type, passes};
+use tessir::{Attr, Builder, Context, InsertPoint, Module, PassDef, PassManager, Type, passes};
 use tessir_workloads::{ARITH, CALLS, KERNELS, SPIRV, SPIRV_ABI};
 
 #[global_allocator]
@@ -55,6 +55,19 @@ fn api(criterion: &mut Criterion) {
     let module = chain(&cx);
     group.bench_function("walk", |bench| {
         bench.iter(|| module.root().walk(&module).map(black_box).count())
+    });
+    let replace = |module: &mut Module| {
+        let sums: Vec<arith::AddI> =
+            module.root().walk(module).filter_map(|op| op.cast(module)).collect();
+        for sum in sums {
+            let builder = &mut Builder::before(module, *sum);
+            let (lhs, rhs) = (sum.lhs(builder), sum.rhs(builder));
+            let product = arith::MulI::build(builder, lhs, rhs);
+            builder.replace_with(sum, product);
+        }
+    };
+    group.bench_function("replace", |bench| {
+        bench.iter_batched_ref(|| chain(&cx), replace, BatchSize::LargeInput)
     });
     let intern = |cx: &Context, distinct: i64| {
         (0..OPS as i64).for_each(|value| _ = black_box(Attr::int(cx, Type::I64, value % distinct)));

@@ -19,7 +19,7 @@ pub use casts::{BitCast, ShapeCast};
 pub use construct::{Broadcast, FromElements, Step, ToElements};
 pub use memory::{Load, Store};
 pub use permute::{Deinterleave, Interleave, Shuffle};
-pub use position::{Extract, Index, Insert, POISON_INDEX, Position};
+pub use position::{Extract, Insert, POISON_INDEX, Position};
 pub use print::{Print, Punctuation};
 pub use slices::{ExtractStridedSlice, InsertStridedSlice};
 pub use types::VectorType;

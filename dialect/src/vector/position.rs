@@ -11,21 +11,13 @@ use tessir_engine::{
 use super::VectorType;
 use super::rules::{extracts, inserts, splats};
 use super::types::{DenseIndices, VECTOR, keeps_element};
+use crate::mixed::{self, Mixed};
 
 /// The index that makes the result poison.
 pub const POISON_INDEX: i64 = -1;
 
-/// An index into one dimension of a vector.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Index {
-    /// One that is in bounds, or [`POISON_INDEX`].
-    Static(i64),
-    /// One that is computed.
-    Dynamic(Value),
-}
-
-/// Indices into the first dimensions of a vector.
-pub type Position = SmallVec<[Index; 4]>;
+/// Indices into the first dimensions of a vector. A number is in bounds, or is [`POISON_INDEX`].
+pub type Position = SmallVec<[Mixed; 4]>;
 
 define_ops! {
     pub(super) const OPS;
@@ -67,49 +59,40 @@ define_ops! {
 
 impl Extract {
     /// Makes the op, with the result type `ty`.
-    pub fn at(b: &mut Builder<'_>, ty: Type, source: Value, position: &[Index]) -> Self {
-        let (fixed, computed) = split(position);
+    pub fn at(b: &mut Builder<'_>, ty: Type, source: Value, position: &[Mixed]) -> Self {
+        let (fixed, computed) = split(b, position);
         Self::build(b, ty, source, &computed, fixed)
     }
 
     /// Where it reads.
     pub fn position(self, ir: &Ir) -> Position {
-        join(&self.static_position(ir), self.dynamic_position(ir))
+        position(*self, ir, 1)
     }
 }
 
 impl Insert {
     /// Makes the op.
-    pub fn at(b: &mut Builder<'_>, value: Value, dest: Value, position: &[Index]) -> Self {
-        let (fixed, computed) = split(position);
+    pub fn at(b: &mut Builder<'_>, value: Value, dest: Value, position: &[Mixed]) -> Self {
+        let (fixed, computed) = split(b, position);
         Self::build(b, value, dest, &computed, fixed)
     }
 
     /// Where it writes.
     pub fn position(self, ir: &Ir) -> Position {
-        join(&self.static_position(ir), self.dynamic_position(ir))
+        position(*self, ir, 2)
     }
 }
 
-/// A position as the ops store it: numbers, with [`DYNAMIC`] in the place of each value.
-fn split(position: &[Index]) -> (Shape, Values) {
-    let mut computed = Values::new();
-    let fixed = position.iter().map(|index| match *index {
-        Index::Static(index) => index,
-        Index::Dynamic(value) => {
-            computed.push(value);
-            DYNAMIC
-        }
-    });
-    (fixed.collect(), computed)
+/// The position of `op`, whose computed indices start at the operand `first`.
+fn position(op: Op, ir: &Ir, first: usize) -> Position {
+    let (fixed, operands) =
+        (op.stored_attr(ir, 0).expect("the op has a position"), op.operands(ir));
+    mixed::join(ir, fixed, operands.slice(first..operands.len())).collect()
 }
 
-fn join(fixed: &[i64], mut computed: ValueRange<'_>) -> Position {
-    let index = |&index: &i64| match index {
-        DYNAMIC => Index::Dynamic(computed.next().expect("each dynamic index has a value")),
-        _ => Index::Static(index),
-    };
-    fixed.iter().map(index).collect()
+fn split(ir: &Ir, position: &[Mixed]) -> (Shape, Values) {
+    let (fixed, computed) = mixed::split(ir, position.iter().copied());
+    (mixed::numbers(ir, fixed).collect(), computed)
 }
 
 fn parse(p: &mut OpParser<'_>, fields: &mut Fields) -> Result {
@@ -128,17 +111,9 @@ fn parse(p: &mut OpParser<'_>, fields: &mut Fields) -> Result {
     Ok(())
 }
 
-/// Writes the position of `op`, whose computed indices start at the operand `first`.
 fn print(op: Op, first: usize, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
-    let fixed = op.declared_attr(ir, 0).and_then(|it| DenseIndices::read(ir, it));
-    let operands = op.operands(ir);
     p.write("[");
-    let position = join(&fixed.unwrap_or_default(), operands.slice(first..operands.len()));
-    p.each_item(position, |p, index| match index {
-        Index::Static(index) => p.number(index),
-        Index::Dynamic(value) => p.operand(value),
-    });
+    mixed::print(p, position(op, p.ir(), first).into_iter());
     p.write("]");
 }
 

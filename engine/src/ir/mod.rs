@@ -22,7 +22,9 @@ mod edit;
 mod elements;
 mod entities;
 mod erase;
+mod journal;
 mod layout;
+mod module;
 mod op;
 mod outline;
 mod parallel;
@@ -34,7 +36,7 @@ mod sketch;
 mod value;
 mod walk;
 
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 use std::sync::Arc;
 
 pub(crate) use arena::Arena;
@@ -45,6 +47,7 @@ pub use components::Components;
 pub use entities::{Block, Entity, Op, Region, Value};
 pub(crate) use entities::{Handle, MAX_ARENAS};
 pub use layout::InsertPoint;
+pub use module::Module;
 pub(crate) use outline::{Outline, OutlineCache};
 pub use range::{ValueRange, Values};
 pub(crate) use records::Node;
@@ -52,10 +55,8 @@ pub(crate) use sketch::Sketch;
 pub use value::{Definition, Use};
 pub use walk::Walk;
 
-use crate::attributes::{Location, Resources};
-use crate::builtin::ModuleOp;
+use crate::attributes::Resources;
 use crate::context::Context;
-use crate::ops::{Flags, OpKind, OpView};
 
 /// The number of the arena that holds a module's root.
 pub(crate) const ROOT_ARENA: u32 = 1;
@@ -83,74 +84,6 @@ pub struct Ir {
     pub(crate) bereft: Option<Vec<Op>>,
     /// While a pipeline runs: the resources of the module.
     pub(crate) shared_resources: Option<Arc<Resources>>,
-}
-
-/// A tree of ops and the storage that holds it. It dereferences to its [`Ir`].
-pub struct Module {
-    ir: Ir,
-    root: Op,
-    /// The data that `dense_resource` attributes refer to.
-    pub resources: Resources,
-    /// The oldest release whose spelling the module's text had. It is printed in that spelling.
-    pub release: Option<&'static crate::text::Release>,
-}
-
-impl Module {
-    /// An empty `builtin.module`.
-    pub fn new(cx: &Context) -> Self {
-        Self::with_root(cx, OpState::new(ModuleOp::def(), Location::UNKNOWN))
-    }
-
-    /// A module whose root is made from `root`, with one empty block.
-    ///
-    /// # Panics
-    ///
-    /// If `root` has operands or successors, or declares no region.
-    pub fn with_root(cx: &Context, root: OpState) -> Self {
-        let mut ir = Ir::new(cx, Arena::new(ROOT_ARENA, 0));
-        let root = ir.create_detached(root);
-        ir.append_block(root.region(&ir, 0));
-        Self::from_parts(ir, root, Resources::default())
-    }
-
-    pub(crate) fn from_parts(ir: Ir, root: Op, resources: Resources) -> Self {
-        Self { ir, root, resources, release: None }
-    }
-
-    /// Puts the root in a new `builtin.module`, which becomes the root.
-    pub fn wrap(&mut self) {
-        let inner = self.root;
-        let state = OpState::new(ModuleOp::def(), inner.location(self));
-        self.root = self.ir.create_detached(state);
-        let body = self.ir.append_block(self.root.region(&self.ir, 0));
-        self.move_op(inner, InsertPoint::End(body));
-    }
-
-    /// The outermost op, which is usually a `builtin.module`.
-    pub fn root(&self) -> Op {
-        self.root
-    }
-
-    /// The first block of the root.
-    ///
-    /// # Panics
-    ///
-    /// If the root has none.
-    pub fn body(&self) -> Block {
-        self.root.region(self, 0).entry(self).expect("the root has a block")
-    }
-
-    /// Every `T` in the root, in the order of the text. The list does not borrow the module, so the
-    /// ops can be changed as they are visited.
-    pub fn all<T: OpView>(&self) -> Vec<T> {
-        self.root.walk(self).filter_map(|op| op.cast(self)).collect()
-    }
-
-    /// A builder at the end of [`body`](Self::body).
-    pub fn builder(&mut self) -> Builder<'_> {
-        let body = self.body();
-        Builder::new(self, InsertPoint::End(body))
-    }
 }
 
 impl Ir {
@@ -318,49 +251,6 @@ impl Ir {
         };
         returns.into_iter().map(put_back).collect()
     }
-
-    /// Starts or stops recording the ops that are touched, afresh, and says whether it was on.
-    #[inline]
-    pub(crate) fn set_journaling(&mut self, on: bool) -> bool {
-        self.journal.clear();
-        std::mem::replace(&mut self.is_journaling, on)
-    }
-
-    /// Moves the ops touched since the last call into the empty `touched`. Some may be erased.
-    #[inline]
-    pub(crate) fn take_journal(&mut self, touched: &mut Vec<Op>) {
-        std::mem::swap(&mut self.journal, touched);
-    }
-
-    /// Notes what is about to lose `op`, or its edges.
-    #[inline(always)]
-    fn note_bereft(&mut self, op: Op) {
-        if self.bereft.is_some() {
-            self.list_bereft(op);
-        }
-    }
-
-    #[inline(never)]
-    fn list_bereft(&mut self, op: Op) {
-        let mut bereft = self.bereft.take().unwrap_or_default();
-        bereft.extend(op.successors(self).filter_map(|block| block.last_op(self)));
-        bereft.extend(op.next(self));
-        self.bereft = Some(bereft);
-    }
-
-    /// Notes a change to the kind or the attributes of an op.
-    #[inline]
-    fn touch_header(&mut self, op: Op) {
-        self.header_changes += u64::from(op.has(self, Flags::SYMBOL | Flags::UNREGISTERED));
-        self.touch(op);
-    }
-
-    #[inline]
-    fn touch(&mut self, op: Op) {
-        if self.is_journaling {
-            self.journal.push(op);
-        }
-    }
 }
 
 #[cold]
@@ -375,21 +265,5 @@ impl Deref for Ir {
     #[inline]
     fn deref(&self) -> &Context {
         &self.cx
-    }
-}
-
-impl Deref for Module {
-    type Target = Ir;
-
-    #[inline]
-    fn deref(&self) -> &Ir {
-        &self.ir
-    }
-}
-
-impl DerefMut for Module {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Ir {
-        &mut self.ir
     }
 }

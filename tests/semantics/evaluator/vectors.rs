@@ -1,6 +1,7 @@
 //! Vectors of one dimension.
 
-use tessir::dialect::vector::{CombiningKind, Extract, Index, Insert, Reduction};
+use tessir::dialect::Mixed;
+use tessir::dialect::vector::{CombiningKind, Extract, Insert, Reduction};
 use tessir::{Enum, Op, Value};
 
 use super::control::{Outcome, decided};
@@ -47,9 +48,9 @@ impl Machine<'_> {
         let count = first.and_then(|it| it.ty(ir).element_count(ir)).unwrap_or(1) as usize;
         let offset =
             || op.attr(ir, "offsets").unwrap().as_array(ir).unwrap()[0].as_i64(ir).unwrap();
-        let position = |index: Index| match index {
-            Index::Static(index) => Ok(index as usize),
-            Index::Dynamic(_) => decided(*operands.last().unwrap()).map(|it| it as usize),
+        let position = |index: Mixed| match index {
+            Mixed::Static(index) => Ok(index as usize),
+            Mixed::Dynamic(_) => decided(*operands.last().unwrap()).map(|it| it as usize),
         };
         let overwritten = |at: usize| {
             let mut lanes = inputs[1].clone();

@@ -1,12 +1,13 @@
 //! Rules for `extract`.
 
+use crate::Mixed;
 use tessir_engine::{Folded, Folder, Ir, Rewriter, Shape, Value};
 
 use super::indexing::{fixed, flatten, shifted, unflatten, with_constants, within};
 use super::splats::replace_with_broadcast;
 use super::{dense, of_uniform, poison, tabulate};
 use crate::vector::{
-    Broadcast, Extract, ExtractStridedSlice, FromElements, Index, Insert, InsertStridedSlice,
+    Broadcast, Extract, ExtractStridedSlice, FromElements, Insert, InsertStridedSlice,
     POISON_INDEX, Position, ShapeCast, Shuffle, VectorType,
 };
 
@@ -17,11 +18,11 @@ const MAX_STEPS: usize = 1024;
 type Part = (Value, Position);
 
 fn part(value: Value, indices: &[i64]) -> Option<Part> {
-    Some((value, indices.iter().map(|&index| Index::Static(index)).collect()))
+    Some((value, indices.iter().map(|&index| Mixed::Static(index)).collect()))
 }
 
 /// The same part, in an operand of the op that made `vector`.
-fn look_through(ir: &Ir, vector: Value, position: &[Index]) -> Option<Part> {
+fn look_through(ir: &Ir, vector: Value, position: &[Mixed]) -> Option<Part> {
     let (op, whole) = (vector.defining_op(ir)?, VectorType::of(ir, vector.ty(ir))?);
     let rank = |value| VectorType::of_value(ir, value).rank();
     if let Some(op) = op.cast::<Extract>(ir) {
@@ -34,7 +35,7 @@ fn look_through(ir: &Ir, vector: Value, position: &[Index]) -> Option<Part> {
         let from = VectorType::of_value(ir, op.source(ir));
         let own = position.get(whole.rank() - from.rank()..)?;
         let is_unit = |dim| from.shape[dim] == 1 && !from.is_scalable(dim);
-        let index = |dim| if is_unit(dim) { Index::Static(0) } else { own[dim] };
+        let index = |dim| if is_unit(dim) { Mixed::Static(0) } else { own[dim] };
         let (rest, expected) = (from.inner(own.len()), whole.inner(position.len()));
         (rest.vector_or_scalar(ir) == expected.vector_or_scalar(ir)).then_some(())?;
         return Some((op.source(ir), (0..own.len()).map(index).collect()));
@@ -44,7 +45,7 @@ fn look_through(ir: &Ir, vector: Value, position: &[Index]) -> Option<Part> {
         if let Some(inner) = position.strip_prefix(&written[..]) {
             return Some((op.value(ir), inner.into()));
         }
-        let differ = |(a, b)| matches!((a, b), (&Index::Static(a), &Index::Static(b)) if a != b);
+        let differ = |(a, b)| matches!((a, b), (&Mixed::Static(a), &Mixed::Static(b)) if a != b);
         return position.iter().zip(&written).any(differ).then(|| (op.dest(ir), position.into()));
     }
     look_through_at_fixed(ir, vector, fixed(position).filter(|_| whole.is_fixed())?)
@@ -99,7 +100,7 @@ fn origin(op: Extract, ir: &Ir) -> Part {
 /// A part is the value that was put there, or poison, or part of a constant.
 pub fn fold(op: Extract, ir: &Folder<'_>) -> Option<Folded> {
     let ((source, position), result) = (origin(op, ir), op.result(ir));
-    let is_poison = |position: &[Index]| position.contains(&Index::Static(POISON_INDEX));
+    let is_poison = |position: &[Mixed]| position.contains(&Mixed::Static(POISON_INDEX));
     if is_poison(&op.position(ir)) || is_poison(&position) {
         return Some(poison(ir));
     }

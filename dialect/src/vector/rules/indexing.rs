@@ -1,14 +1,15 @@
 //! Arithmetic on positions.
 
+use crate::Mixed;
 use tessir_engine::{Ir, Shape, Value};
 
 use crate::fold::Known;
-use crate::vector::{Index, POISON_INDEX, Position, VectorType};
+use crate::vector::{POISON_INDEX, Position, VectorType};
 
 /// The indices of `position`, if each is static and none is poison.
-pub(super) fn fixed(position: &[Index]) -> Option<Shape> {
-    let number = |index: &Index| match *index {
-        Index::Static(index) if index != POISON_INDEX => Some(index),
+pub(super) fn fixed(position: &[Mixed]) -> Option<Shape> {
+    let number = |index: &Mixed| match *index {
+        Mixed::Static(index) if index != POISON_INDEX => Some(index),
         _ => None,
     };
     position.iter().map(number).collect()
@@ -18,11 +19,11 @@ pub(super) fn fixed(position: &[Index]) -> Option<Shape> {
 pub(super) fn with_constants(ir: &Ir, mut position: Position, vector: Value) -> Option<Position> {
     let mut is_changed = false;
     for (index, &size) in position.iter_mut().zip(VectorType::of_value(ir, vector).shape) {
-        if let Index::Dynamic(value) = *index
+        if let Mixed::Dynamic(value) = *index
             && let Some(constant) = ir.scalar_int(value).and_then(|it| it.to_i64())
             && (POISON_INDEX..size).contains(&constant)
         {
-            (*index, is_changed) = (Index::Static(constant), true);
+            (*index, is_changed) = (Mixed::Static(constant), true);
         }
     }
     is_changed.then_some(position)

@@ -1,12 +1,13 @@
 //! Rules for `insert`.
 
+use crate::Mixed;
 use tessir_engine::{Folded, Folder, Rewriter, Value};
 
 use super::indexing::{fixed, flatten, with_constants};
 use super::splats::replace_with_broadcast;
 use super::{MAX_INSERTED_INTO, dense, poison, tabulate};
 use crate::fold::Known;
-use crate::vector::{FromElements, Index, Insert, POISON_INDEX, VectorType};
+use crate::vector::{FromElements, Insert, POISON_INDEX, VectorType};
 
 /// Replacing all of a vector gives the new value, and a constant in a constant is a constant.
 pub fn fold(op: Insert, ir: &Folder<'_>) -> Option<Folded> {
@@ -14,7 +15,7 @@ pub fn fold(op: Insert, ir: &Folder<'_>) -> Option<Folded> {
     if value.ty(ir) == dest.ty(ir) {
         return Some(value.into());
     }
-    if position.contains(&Index::Static(POISON_INDEX)) {
+    if position.contains(&Mixed::Static(POISON_INDEX)) {
         return Some(poison(ir));
     }
     let (old, new, whole) = (dense(ir, dest)?, ir.constant(value)?, VectorType::of_value(ir, dest));

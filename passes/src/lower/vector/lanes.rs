@@ -1,7 +1,8 @@
 //! The elements of converted vectors.
 
+use tessir_dialect::Mixed;
 use tessir_dialect::spirv::*;
-use tessir_dialect::vector::{Index, POISON_INDEX};
+use tessir_dialect::vector::POISON_INDEX;
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Builder, Type, Value, Values};
 
@@ -83,12 +84,12 @@ pub(super) enum Lane {
 
 impl Lane {
     /// The part of the converted `vector` at `position`, whose values are not converted.
-    pub(super) fn at(rw: &mut Lowerer<'_>, vector: Value, position: &[Index]) -> Outcome<Self> {
+    pub(super) fn at(rw: &mut Lowerer<'_>, vector: Value, position: &[Mixed]) -> Outcome<Self> {
         let count = rw.lane_count(vector.ty(rw));
         let known = |at| if at == POISON_INDEX { Self::Poison } else { Self::Static(at) };
         let index = match *position {
-            [Index::Static(at)] if count > 1 => return Ok(known(at)),
-            [Index::Dynamic(index)] if count > 1 => index,
+            [Mixed::Static(at)] if count > 1 => return Ok(known(at)),
+            [Mixed::Dynamic(index)] if count > 1 => index,
             _ => return Ok(Self::All),
         };
         let at = rw.converted(index)?;

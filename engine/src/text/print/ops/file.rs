@@ -1,11 +1,10 @@
 //! Writing a whole module or op: naming, the dry run for aliases, and then the pieces in order.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::{fmt, io};
 
 use super::namer::Scope;
+use super::order::InOrder;
 use super::pieces::{LARGE_OPS, Piece, Printed, needs_whole_module, weight};
 use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
@@ -187,48 +186,5 @@ impl Job<'_> {
         let worker = || (self.printer(), self.stream.map(Stream::reader));
         let results = self.ir.par_map_with(pieces, worker, print);
         results.into_iter().collect::<io::Result<()>>().map(|()| first)
-    }
-}
-
-/// Passes numbered items to a sink in order. Whoever brings the item that is due feeds the sink
-/// for as long as it can, and the others go back to work.
-struct InOrder<T, F> {
-    /// The number that is due, and the items that are waiting.
-    waiting: Mutex<(usize, BTreeMap<usize, T>)>,
-    sink: Mutex<F>,
-    has_failed: AtomicBool,
-}
-
-impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
-    fn new(sink: F) -> Self {
-        Self {
-            waiting: Mutex::default(),
-            sink: Mutex::new(sink),
-            has_failed: AtomicBool::new(false),
-        }
-    }
-
-    fn has_failed(&self) -> bool {
-        self.has_failed.load(Ordering::Relaxed)
-    }
-
-    fn fail(&self, why: GivenUp) -> io::Error {
-        self.has_failed.store(true, Ordering::Relaxed);
-        io::Error::other(why)
-    }
-
-    fn push(&self, number: usize, item: T) -> io::Result<()> {
-        let lock = || self.waiting.lock().expect("no worker panics");
-        let mut waiting = lock();
-        waiting.1.insert(number, item);
-        loop {
-            let due = waiting.0;
-            let Some(item) = waiting.1.remove(&due) else { return Ok(()) };
-            drop(waiting);
-            let fed = self.sink.lock().expect("no worker panics")(item);
-            fed.inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
-            waiting = lock();
-            waiting.0 += 1;
-        }
     }
 }

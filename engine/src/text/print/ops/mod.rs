@@ -6,6 +6,7 @@ mod generic;
 mod namer;
 mod names;
 mod older;
+mod order;
 mod pieces;
 mod region;
 mod templates;

@@ -1,0 +1,49 @@
+//! Writing in order what is printed in parallel.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Passes numbered items to a sink in order. Whoever brings the item that is due feeds the sink
+/// for as long as it can, and the others go back to work.
+pub(super) struct InOrder<T, F> {
+    /// The number that is due, and the items that are waiting.
+    waiting: Mutex<(usize, BTreeMap<usize, T>)>,
+    sink: Mutex<F>,
+    has_failed: AtomicBool,
+}
+
+impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
+    pub fn new(sink: F) -> Self {
+        Self {
+            waiting: Mutex::default(),
+            sink: Mutex::new(sink),
+            has_failed: AtomicBool::new(false),
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.load(Ordering::Relaxed)
+    }
+
+    pub fn fail(&self, why: impl std::error::Error + Send + Sync + 'static) -> io::Error {
+        self.has_failed.store(true, Ordering::Relaxed);
+        io::Error::other(why)
+    }
+
+    pub fn push(&self, number: usize, item: T) -> io::Result<()> {
+        let lock = || self.waiting.lock().expect("no worker panics");
+        let mut waiting = lock();
+        waiting.1.insert(number, item);
+        loop {
+            let due = waiting.0;
+            let Some(item) = waiting.1.remove(&due) else { return Ok(()) };
+            drop(waiting);
+            let fed = self.sink.lock().expect("no worker panics")(item);
+            fed.inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
+            waiting = lock();
+            waiting.0 += 1;
+        }
+    }
+}
