@@ -7,6 +7,8 @@ use std::cell::Cell;
 
 /// How deeply regions, types and attributes can nest in text.
 pub const MAX_NESTING: u32 = 4096;
+/// By how many bytes one type or attribute, with what it refers to spelled out, can exceed its file.
+pub(crate) const MAX_GROWTH: usize = 256 << 20;
 
 const LEVELS_PER_STACK: u32 = 64;
 const STACK_BYTES: usize = 4 << 20;

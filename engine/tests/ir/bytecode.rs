@@ -209,6 +209,18 @@ fn faults_are_named() {
 }
 
 #[test]
+fn an_entry_cannot_double_for_long() {
+    // A call site whose callee and caller are both the next entry.
+    let doubling = |levels: u8| {
+        let sites: Vec<_> = (1..=levels).map(|next| [10, next, next]).collect();
+        let attrs: Vec<&[u8]> = sites.iter().map(|it| &it[..]).chain([UNKNOWN]).collect();
+        file(&attrs, &op(0, &[]))
+    };
+    assert!(read(&doubling(16)).is_ok());
+    assert!(refusal(&doubling(40)).ends_with("expands to over 256 MiB more than the file"));
+}
+
+#[test]
 fn an_order_can_list_only_the_uses_that_move() {
     let with_order = |order: &[u8]| {
         let argument = [&small(&[2, 1, 1, 3, 1, 0]), &[0x20][..], &small(order)].concat();

@@ -12,7 +12,7 @@ use crate::types::Type;
 
 type List<T> = SmallVec<[T; 8]>;
 
-impl<'a> Decoder<'a> {
+impl Decoder<'_> {
     pub fn builtin_attr(&mut self) -> Result<Attr> {
         let (cx, code) = (self.file.cx, AttrCode::of(self.input.number()?));
         let location = |kind| Attr::new(cx, AttrKind::Location(kind));
@@ -53,10 +53,6 @@ impl<'a> Decoder<'a> {
             AttrCode::Fused => self.fused(false)?,
             AttrCode::FusedWithMetadata => self.fused(true)?,
         })
-    }
-
-    fn string(&mut self) -> Result<&'a [u8]> {
-        self.input.one_of(&self.file.strings, "string").copied()
     }
 
     fn named(&mut self) -> Result<NamedAttr> {

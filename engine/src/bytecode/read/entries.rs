@@ -1,7 +1,7 @@
 //! The tables of attributes and of types, and following a reference into them.
 
 use std::fmt::Display;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use super::cursor::Cursor;
 use super::file::File;
@@ -9,7 +9,7 @@ use crate::attributes::{Attr, AttrKind, Location, LocationKind};
 use crate::builtin;
 use crate::bytecode::format::AttrCode;
 use crate::context::Id;
-use crate::depth::{MAX_NESTING, recurse};
+use crate::depth::{MAX_GROWTH, MAX_NESTING, recurse};
 use crate::diagnostic::Result;
 use crate::text::Parser;
 use crate::types::Type;
@@ -25,6 +25,9 @@ pub struct Entries {
     /// For each entry that has been decoded, how deeply it nests above its id. Threads may decode
     /// one at the same time, and all use the first result.
     decoded: Vec<AtomicU64>,
+    /// For each of those, its bytes with all that it refers to spelled out. They can double with
+    /// each entry, and printing the last would never end.
+    extents: Vec<AtomicUsize>,
 }
 
 impl Entries {
@@ -57,7 +60,9 @@ impl Entries {
                 }
             }
             // Zeroed memory costs nothing where it stays untouched, as it does for most locations.
-            Ok(Self { ends, decoded: vec![0; count].into_iter().map(AtomicU64::new).collect() })
+            let decoded = vec![0; count].into_iter().map(AtomicU64::new).collect();
+            let extents = vec![0; count].into_iter().map(AtomicUsize::new).collect();
+            Ok(Self { ends, decoded, extents })
         };
         let tables = [table(attrs)?, table(types)?];
         sizes.finish("the sizes of the entries").map(|()| tables)
@@ -93,13 +98,15 @@ pub struct Decoder<'a> {
     landmark: Option<(Table, usize)>,
     /// How deeply the entries that have been referred to nest.
     height: u32,
+    /// The extent of the entry that is being decoded, so far.
+    extent: usize,
     /// The index of the file name in the last position, and that name.
     source: Option<(usize, Attr)>,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(file: &'a File<'a>, input: Cursor<'a>) -> Self {
-        Self { file, input, depth: 0, landmark: None, height: 0, source: None }
+        Self { file, input, depth: 0, landmark: None, height: 0, extent: 0, source: None }
     }
 
     #[inline(always)]
@@ -127,6 +134,12 @@ impl<'a> Decoder<'a> {
     #[inline(always)]
     pub fn type_at(&mut self, index: u64) -> Result<Type> {
         self.entry(Table::Types, self.input.below(index, self.file.types.len(), "type")?).map(Type)
+    }
+
+    pub fn string(&mut self) -> Result<&'a [u8]> {
+        let string = *self.input.one_of(&self.file.strings, "string")?;
+        self.extent = self.extent.saturating_add(string.len());
+        Ok(string)
     }
 
     /// Reads a reference to a string attribute that has no type.
@@ -195,6 +208,10 @@ impl<'a> Decoder<'a> {
             decoded => decoded,
         };
         self.height = self.height.max((decoded >> 32) as u32);
+        if self.depth > 0 {
+            let extent = self.table(table).extents[index].load(Ordering::Relaxed);
+            self.extent = self.extent.saturating_add(extent);
+        }
         Ok(Id::from_bits(decoded as u32).expect("a decoded entry has an id"))
     }
 
@@ -210,7 +227,8 @@ impl<'a> Decoder<'a> {
         }
         let depth = self.depth + 1;
         let landmark = if depth.is_power_of_two() { Some((table, index)) } else { self.landmark };
-        let mut inner = Self { input, depth, landmark, height: 0, ..*self };
+        let extent = input.rest().len();
+        let mut inner = Self { input, depth, landmark, height: 0, extent, ..*self };
         let id = recurse(depth, || match (table, is_encoded) {
             (Table::Attrs, true) => inner.builtin_attr().map(|attr| attr.0),
             (Table::Attrs, false) => inner.text(Parser::attr).map(|attr| attr.0),
@@ -221,6 +239,13 @@ impl<'a> Decoder<'a> {
         if inner.height == MAX_DEPTH {
             return Err(too_deep());
         }
+        if inner.extent.saturating_sub(self.file.bytes.len()) > MAX_GROWTH {
+            return Err(input.error(format_args!(
+                "an attribute or type expands to over {} MiB more than the file",
+                MAX_GROWTH >> 20
+            )));
+        }
+        self.table(table).extents[index].store(inner.extent, Ordering::Relaxed);
         let decoded = u64::from(inner.height + 1) << 32 | u64::from(id.bits());
         let slot = &self.table(table).decoded[index];
         let first = slot.compare_exchange(0, decoded, Ordering::AcqRel, Ordering::Acquire);

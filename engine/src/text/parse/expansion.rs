@@ -7,10 +7,8 @@ use hashbrown::HashMap;
 
 use crate::attributes::{AttrKind, Element, LocationKind};
 use crate::context::Context;
-use crate::depth::{MAX_NESTING, recurse};
+use crate::depth::{MAX_GROWTH, MAX_NESTING, recurse};
 
-/// By how much the text of one alias, spelled out, can exceed the file.
-const MAX_GROWTH: usize = 256 << 20;
 /// A value no longer than this is quicker to measure again than to remember.
 const SHORT: usize = 96;
 
