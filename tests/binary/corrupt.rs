@@ -1,6 +1,9 @@
 //! A corrupt binary gets an error with its word offset, or else a module that works.
 
-use tessir::dialect::spirv::opcode;
+use std::ops::Range;
+
+use tessir::Enum;
+use tessir::dialect::spirv::{Decoration, StorageClass, opcode};
 
 use super::reading::assemble;
 use super::*;
@@ -86,4 +89,47 @@ fn a_type_that_doubles_at_each_level_is_refused() {
     let all: Vec<&[u32]> =
         [&[opcode::TypeBool, 1][..]].into_iter().chain(levels.iter().map(|it| &it[..])).collect();
     assert!(message(&assemble(&all)).ends_with("type is too large or too deeply nested"));
+}
+
+/// A binary with `count` structs. The members of each are forward pointers to its `targets`.
+fn linked_structs(count: u32, targets: impl Fn(u32) -> Range<u32>) -> Vec<u32> {
+    let class = StorageClass::PhysicalStorageBuffer.bits();
+    let (pointer, structure) = (|n| 2 * n + 1, |n| 2 * n + 2);
+    let forward = (0..count).map(|n| vec![opcode::TypeForwardPointer, pointer(n), class]);
+    let structs = (0..count).map(|n| {
+        [opcode::TypeStruct, structure(n)].into_iter().chain(targets(n).map(pointer)).collect()
+    });
+    let pointers = (0..count).map(|n| vec![opcode::TypePointer, pointer(n), class, structure(n)]);
+    let all: Vec<_> = forward.chain(structs).chain(pointers).collect();
+    assemble(&all.iter().map(Vec::as_slice).collect::<Vec<_>>())
+}
+
+#[test]
+fn forward_pointers_count_towards_the_size_of_a_type() {
+    let clique = |count| linked_structs(count, |_| 0..count);
+    let chain = |count| linked_structs(count, |n| n + 1..count.min(n + 2));
+    assert!(read(&clique(5)).is_ok() && read(&chain(100)).is_ok());
+    for binary in [clique(16), chain(5000)] {
+        assert!(message(&binary).ends_with("type is too large or too deeply nested"));
+    }
+}
+
+#[test]
+fn a_type_that_text_cannot_hold_is_refused() {
+    let after_constants = |rest: &[&[u32]]| {
+        let constants: [&[u32]; 4] = [
+            &[opcode::TypeInt, 1, 32, 0],
+            &[opcode::Constant, 1, 2, 8],
+            &[opcode::TypeVector, 3, 1, 2],
+            &[opcode::ConstantComposite, 3, 4, 2, 2],
+        ];
+        message(&assemble(&[&constants, rest].concat()))
+    };
+    let type_as_scope = after_constants(&[&[opcode::TypeCooperativeMatrixKHR, 5, 1, 3, 2, 2, 2]]);
+    assert!(type_as_scope.contains("type expects a 32-bit integer value as operand #1"));
+    let vector_as_alignment = after_constants(&[
+        &[opcode::DecorateId, 5, Decoration::AlignmentId.bits(), 4],
+        &[opcode::TypeStruct, 5, 1],
+    ]);
+    assert!(vector_as_alignment.ends_with("struct has a decoration with a composite constant"));
 }

@@ -1,7 +1,7 @@
 //! `!spirv.type`
 
 use tessir_engine::text::{Parser, Printer};
-use tessir_engine::{Attr, Context, NamedAttrs, Param, Result, Type, TypeDef};
+use tessir_engine::{Attr, Context, NamedAttr, NamedAttrs, Param, Result, Type, TypeDef};
 
 use super::arguments;
 use crate::spirv::grammar::{self, Instruction};
@@ -39,6 +39,19 @@ impl<'c> GrammarType<'c> {
         let ty = GRAMMAR_TYPE
             .get(cx, &[opcode, arguments, decorations.map_or(Param::Absent, Param::Attr)]);
         Self::of(cx, ty).expect("a type made from the grammar")
+    }
+
+    /// The same, unless the arguments do not fit the grammar.
+    pub(in crate::spirv) fn checked(
+        cx: &'c Context,
+        instruction: &'static Instruction,
+        arguments: &[Attr],
+        decorations: &[NamedAttr],
+    ) -> Result<Self, String> {
+        arguments::check(cx, instruction, arguments.iter().copied(), std::iter::empty())
+            .map_err(|message| format!("type {message}"))?;
+        let decorations = (!decorations.is_empty()).then(|| Attr::dictionary(cx, decorations));
+        Ok(Self::new(cx, instruction, arguments, decorations))
     }
 
     /// The type of a result that is no value, and that other instructions can still refer to.
@@ -104,15 +117,14 @@ fn parse(mut parser: &mut Parser<'_>) -> Result<Type> {
     } else {
         Default::default()
     };
-    arguments::check(cx, instruction, arguments.iter().copied(), std::iter::empty())
-        .map_err(|message| parser.error_at(at, format!("type {message}")))?;
     let mut decorations = NamedAttrs::new();
     if parser.at("{") {
         parser.attr_dict(&mut decorations)?;
     }
     parser.expect(">")?;
-    let decorations = (!decorations.is_empty()).then(|| Attr::dictionary(cx, &decorations));
-    Ok(GrammarType::new(cx, instruction, &arguments, decorations).ty)
+    GrammarType::checked(cx, instruction, &arguments, &decorations)
+        .map(GrammarType::ty)
+        .map_err(|message| parser.error_at(at, message))
 }
 
 fn print(ty: Type, mut printer: &mut Printer<'_>) {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use tessir_engine::{Attr, Context, Enum, Location, LocationKind, NamedAttr, NamedAttrs, Type};
 
 use super::index::{Index, Note, Place, Read};
+use super::sizes::Size;
 use crate::spirv::binary::annotations::{self, NAME, Parameters};
 use crate::spirv::binary::words::{Fault, Instruction};
 use crate::spirv::grammar::ExtendedSet;
@@ -43,13 +44,6 @@ pub(super) enum Form {
     SpecReplicate,
     /// A `spirv.mlir.global`. Any value becomes one if something needs it as a symbol.
     Grammar,
-}
-
-/// How large a type or a constant is as a tree, which is how text has it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Size {
-    pub nodes: u32,
-    pub depth: u32,
 }
 
 pub(super) struct Declaration<'b> {
@@ -153,6 +147,7 @@ impl<'b> Declarations<'b> {
                 }
             }
         }
+        it.check_forward_pointers()?;
         Ok(it)
     }
 
@@ -171,26 +166,6 @@ impl<'b> Declarations<'b> {
             _ if grammar.has_result => self.declare_value(instruction, size),
             _ => Ok(Declared::Nothing),
         }
-    }
-
-    /// The size of what `instruction` declares, from the sizes of its parts.
-    fn size_of(&self, instruction: Instruction<'_>) -> Size {
-        let words = instruction.operands;
-        let parts = match u32::from(instruction.opcode) {
-            opcode::TypeInt | opcode::TypeFloat => None,
-            opcode::TypeVector | opcode::TypeMatrix | opcode::TypeImage => words.get(1..2),
-            opcode::TypePointer
-            | opcode::ConstantComposite
-            | opcode::ConstantCompositeReplicateEXT => words.get(2..),
-            opcode::SpecConstantOp => words.get(3..),
-            _ if instruction.grammar().is_ok_and(GrammarType::is_declared_by) => words.get(1..),
-            _ => None,
-        };
-        let parts = parts.unwrap_or_default().iter().filter_map(|&id| self.find(id));
-        parts.fold(Size { nodes: 1, depth: 1 }, |whole, part| Size {
-            nodes: whole.nodes.saturating_add(part.size.nodes),
-            depth: whole.depth.max(part.size.depth + 1),
-        })
     }
 
     #[inline]

@@ -10,6 +10,7 @@ mod flow;
 mod function;
 mod index;
 mod ops;
+mod sizes;
 mod structure;
 mod symbols;
 mod types;

@@ -2,16 +2,15 @@
 
 use tessir_engine::{Attr, DYNAMIC, Enum, Signedness, Type};
 
-use super::declarations::{Declarations, Declared, Form, Size, unknown};
+use super::declarations::{Declarations, Declared, Form, unknown};
 use super::index::Read;
+use super::sizes::Size;
 use crate::spirv::binary::annotations::{self, StructNames};
 use crate::spirv::binary::words::Instruction;
 use crate::spirv::instructions::{GrammarType, Slots};
 use crate::spirv::types::*;
 use crate::spirv::{BuiltIn, Decoration, FPEncoding, opcode};
 
-/// The largest type that is read. Text spells out a type in full at each use.
-const MAX_TYPE: Size = Size { nodes: 1 << 20, depth: 1000 };
 /// The highest rank of a tensor of unknown shape that is read as MLIR's type.
 const MAX_RANK: u32 = 64;
 
@@ -27,9 +26,7 @@ fn identifier(name: &[u8]) -> Vec<u8> {
 impl Declarations<'_> {
     pub(super) fn declare_type(&mut self, position: usize, size: Size) -> Read<Type> {
         let (instruction, early) = (self.all[position].instruction, self.all[position].declared);
-        if size.nodes > MAX_TYPE.nodes || size.depth > MAX_TYPE.depth {
-            return Err(instruction.fault("type is too large or too deeply nested"));
-        }
+        size.check(instruction)?;
         let early = if let Declared::Type(ty) = early { Some(ty) } else { None };
         match u32::from(instruction.opcode) {
             opcode::TypeStruct => self.declare_struct(instruction, early),
@@ -87,9 +84,9 @@ impl Declarations<'_> {
         }
         let (arguments, decorations) =
             (self.arguments(rest, Slots::of(grammar))?, self.decoration_attrs(id)?);
-        let decorations =
-            (!decorations.is_empty()).then(|| Attr::dictionary(self.cx, &decorations));
-        Ok(GrammarType::new(self.cx, grammar, &arguments, decorations).ty())
+        GrammarType::checked(self.cx, grammar, &arguments, &decorations)
+            .map(GrammarType::ty)
+            .map_err(|message| instruction.fault(message))
     }
 
     /// MLIR's type for an instruction with these operands, if it has one.
@@ -238,6 +235,9 @@ impl Declarations<'_> {
             };
             let number = value.as_i64(cx).map(|it| it as u32).or_else(built_in);
             let number = number.map(|it| Attr::int(cx, Type::I64, it.into()));
+            if value.as_dense(cx).is_some() {
+                return Err(members.fault("struct has a decoration with a composite constant"));
+            }
             let value = Some(number.unwrap_or(value)).filter(|&it| it != Attr::UNIT);
             match offset(&entry).filter(|_| has_offsets) {
                 Some(offset) => body.offsets.push(offset),

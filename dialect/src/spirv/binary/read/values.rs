@@ -3,8 +3,9 @@
 use tessir_engine::number::{Float, Int};
 use tessir_engine::{Attr, Enum, Type};
 
-use super::declarations::{Declarations, Declared, Form, Size};
+use super::declarations::{Declarations, Declared, Form};
 use super::index::Read;
+use super::sizes::Size;
 use crate::spirv::binary::plan::Regular;
 use crate::spirv::binary::words::Instruction;
 use crate::spirv::types::*;
