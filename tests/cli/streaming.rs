@@ -72,6 +72,9 @@ fn no_fault_in_a_body_is_missed() {
         "  %0 = arith.constant #later",
         "  %0 = arith.addi %x, %x : i32 loc(#nowhere)",
         "  return\n}\nfunc.func @middle() {",
+        "  return\n}\n\"scf.if\"() : () -> ()\nfunc.func @next() {",
+        "  return\n}\n\"func.func\"() <{sym_name = \"odd\"}> ({}) : () -> ()\n\
+         func.func @next() {\n  call @odd() : () -> ()",
     ] {
         let text = with_middle(body) + "#later = 1 : i32";
         let parse = || Module::parse(&tessir::context(), text.as_bytes(), &Default::default());

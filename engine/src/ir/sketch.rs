@@ -16,7 +16,7 @@ pub(crate) struct Sketch {
 impl Ir {
     /// Says, in a job of [`append_in_parallel`](Self::append_in_parallel), that the functions that
     /// it makes have empty bodies, and are really `batch` of a [`Stream`](crate::Stream), which has
-    /// about `ops` ops. They are then neither verified nor given to passes.
+    /// about `ops` ops. Only their headers are then verified, and no pass runs on them.
     pub fn mark_as_sketch(&mut self, batch: usize, ops: usize) {
         assert_ne!(self.first, ROOT_ARENA, "a sketch has an arena of its own");
         self.home_mut().sketch = Some(Sketch { batch, ops });

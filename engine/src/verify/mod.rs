@@ -253,7 +253,11 @@ impl Verifier {
         }
         let trusts_isolated = self.trust == Trust::Contents;
         let verify = |verifier: &mut Verifier, ops: &[Op]| {
-            Error::collect(ops.iter().filter(|&&op| !ir.is_sketch(op)).map(|&op| {
+            Error::collect(ops.iter().map(|&op| {
+                // What refers to a function relies on its header.
+                if ir.is_sketch(op) && op.has(ir, Flags::FUNCTION) {
+                    return checks::before_regions(ir, op, false);
+                }
                 match trusts_isolated && op.has(ir, Flags::ISOLATED) {
                     true => {
                         symbols::find_users(ir, op, &mut verifier.symbol_users);
