@@ -3,8 +3,10 @@
 use hashbrown::HashSet;
 use tessir_dialect::spirv::attributes::VerCapExt;
 use tessir_dialect::spirv::availability::{self, Feature, FeatureSet, Requirement, TargetEnv};
+use tessir_dialect::spirv::types::PointerType;
 use tessir_dialect::spirv::{
-    Capability, EntryPoint, Extension, GlobalVariable, Module, StorageClass, Version,
+    AddressOf, AddressingModel, Capability, EntryPoint, Extension, GlobalVariable, Module, Select,
+    StorageClass, Version,
 };
 use tessir_engine::{Attr, Enum, Ir, Op, OpView, Pass, PassContext, PassDef, Result, Type};
 
@@ -60,6 +62,10 @@ fn deduce(module: Op, ir: &Ir, target: TargetEnv) -> Result<VerCapExt> {
     let mut deduced = Deduced { target, ..Deduced::default() };
     let (mut seen, mut details, mut needs) = (HashSet::new(), Vec::new(), Vec::new());
     let blame = |op: Op, why| op.bare_error(ir, format_args!("'{}' requires {why}", op.name(ir)));
+    let has_logical_pointers = !matches!(
+        Module::wrap(module).addressing_model(ir),
+        AddressingModel::Physical32 | AddressingModel::Physical64
+    );
     for op in module.post_order(ir).into_iter().chain([module]) {
         availability::of_op(op, ir, &mut |need| needs.push(need));
         let is_new =
@@ -68,6 +74,9 @@ fn deduce(module: Op, ir: &Ir, target: TargetEnv) -> Result<VerCapExt> {
         new_types.for_each(|ty| availability::of_type(ir, ty, None, &mut |need| needs.push(need)));
         needs.drain(..).try_for_each(|need| deduced.meet(need)).map_err(|why| blame(op, why))?;
         availability::of_details(op, ir, &mut |need| details.push((op, need)));
+        if has_logical_pointers {
+            of_chosen_pointers(op, ir, |need| details.push((op, need)));
+        }
     }
     deduced.add_implied_capabilities();
     for (op, need) in details {
@@ -86,6 +95,26 @@ fn deduce(module: Op, ir: &Ir, target: TargetEnv) -> Result<VerCapExt> {
         })?;
     }
     Ok(VerCapExt { version: deduced.version, capabilities, extensions: deduced.extensions.list })
+}
+
+/// What `op` needs to choose among pointers that have no address, by selecting or by branching.
+fn of_chosen_pointers(op: Op, ir: &Ir, mut need: impl FnMut(Requirement)) {
+    use Capability::{VariablePointers, VariablePointersStorageBuffer};
+    if !op.is::<Select>(ir) && op.successor_count(ir) == 0 {
+        return;
+    }
+    for operand in op.operands(ir) {
+        let Some(pointer) = PointerType::of(ir, operand.ty(ir)) else { continue };
+        // The lesser capability allows only a choice within one buffer.
+        let is_part = operand.defined_by::<AddressOf>(ir).is_none();
+        need(Requirement::Capability(match pointer.storage_class() {
+            StorageClass::StorageBuffer if is_part => {
+                &[VariablePointers, VariablePointersStorageBuffer]
+            }
+            StorageClass::StorageBuffer | StorageClass::Workgroup => &[VariablePointers],
+            _ => continue,
+        }));
+    }
 }
 
 /// What has been taken from the target so far. An error is what follows "requires".
