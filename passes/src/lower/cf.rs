@@ -23,8 +23,7 @@ pub fn populate(patterns: &mut Patterns) {
 
 /// Erases `op`, which a new branch stands before, and converts the arguments of its successors.
 fn finish(op: Op, new: Op, rw: &mut Lowerer<'_>) -> Outcome {
-    let env = &rw.state.env;
-    if env.options.is_exact && !env.is_opencl() && op.successor_count(rw) > 1 {
+    if rw.state.env.is_exact_shader() && op.successor_count(rw) > 1 {
         return Err("a shader's control flow must be structured: use 'scf' ops".into());
     }
     // Converting a block cannot be taken back.

@@ -100,6 +100,12 @@ impl Environment {
         self.target.has(Capability::Kernel)
     }
 
+    /// Whether the result is to run on Vulkan as it is, and so is fitted to Vulkan's rules and
+    /// drivers where MLIR's result is not.
+    pub fn is_exact_shader(&self) -> bool {
+        self.options.is_exact && !self.is_opencl()
+    }
+
     /// What `index` becomes.
     pub fn index_type(&self) -> Type {
         if self.options.has_64bit_index { Type::I64 } else { Type::I32 }

@@ -63,7 +63,7 @@ fn expand(
 }
 
 fn lower_remainder(op: RemS, rw: &mut Lowerer<'_>) -> Outcome {
-    match rw.state.env.options.is_exact && !rw.state.env.is_opencl() {
+    match rw.state.env.is_exact_shader() {
         true => expand(*op, rw, integers::signed_remainder::<gl::SAbs>),
         false => elementwise::<RemS, spirv::SRem>(op, rw),
     }

@@ -115,7 +115,15 @@ pub(super) fn lower_cast(op: Op, rw: &mut Lowerer<'_>, sign: Sign) -> Outcome {
     }
     let ty = rw.converted_type(output)?;
     let input = rw.extended(input, sign)?;
-    let result = resize(rw, input, ty, sign);
+    let elements = [input.ty(rw), ty].map(|it| it.element_or_self(rw));
+    let result = match (sign, elements) {
+        // Lavapipe 22.3 compares this `SConvert` wrongly with a constant.
+        (Sign::Signed, [Type::I32, Type::I64]) if rw.state.env.is_exact_shader() => {
+            let wide = resize(rw, input, ty, Sign::Unsigned);
+            rw.extend_from(wide, 32, sign)
+        }
+        _ => resize(rw, input, ty, sign),
+    };
     rw.replace(op, &[result]);
     Ok(())
 }

@@ -9,7 +9,9 @@ use tessir_dialect::spirv::types::PointerType;
 use tessir_dialect::spirv::{self, Branch, BranchConditional, StorageClass, cl, gl};
 use tessir_engine::convert::Outcome;
 use tessir_engine::number::Int;
-use tessir_engine::{Block, Builder, InsertPoint, Op, PassDef, Region, Type, Types, Value, Values};
+use tessir_engine::{
+    Block, Builder, Flags, InsertPoint, Ir, Op, PassDef, Region, Type, Types, Value, Values,
+};
 
 use super::{Emit, Lowerer, Lowering, Patterns, Sign, integers};
 
@@ -89,6 +91,14 @@ impl Construct {
         Ok((block, values))
     }
 
+    /// Adds an empty block that a branch can pass `values` to, and returns it with its arguments.
+    fn add_block_for(&self, rw: &mut Lowerer<'_>, values: &[Value]) -> (Block, Values) {
+        let (body, location) = (self.op.region(rw, 0), rw.location);
+        let block = rw.insert_block(body, Some(self.merge));
+        let types: Types = values.iter().map(|it| it.ty(rw)).collect();
+        (block, types.iter().map(|&ty| rw.add_argument(block, ty, location)).collect())
+    }
+
     /// Makes `values` the results, and returns what a branch to the merge block must pass.
     fn hand_over(&self, b: &mut Builder<'_>, values: &[Value]) -> Values {
         let Some(variables) = &self.variables else { return values.into() };
@@ -165,11 +175,7 @@ fn lower_for(op: scf::For, rw: &mut Lowerer<'_>) -> Outcome {
     let it = Construct::looping(*op, rw)?;
     // A loop without trips gives its initial values.
     it.hand_over(&mut Builder::before(rw, it.op), &start[1..]);
-    let region = it.op.region(rw, 0);
-    let header = rw.insert_block(region, Some(it.merge));
-    let (location, types) = (rw.location, start.iter().map(|it| it.ty(rw)).collect::<Types>());
-    let mut current: Values =
-        types.iter().map(|&ty| rw.add_argument(header, ty, location)).collect();
+    let (header, mut current) = it.add_block_for(rw, &start);
     Branch::build(&mut rw.at(InsertPoint::End(it.entry)), &start, header);
 
     let (body, mut next) = it.adopt(rw, op.body(rw))?;
@@ -216,6 +222,9 @@ fn clamped_step(rw: &mut Lowerer<'_>, counter: Value, upper: Value, step: Value)
 }
 
 fn lower_while(op: scf::While, rw: &mut Lowerer<'_>) -> Outcome {
+    if rw.state.env.is_exact_shader() && may_give_what_it_reads(op, rw) {
+        return lower_while_by_flag(op, rw);
+    }
     let start = rw.converted_operands(op)?;
     let it = Construct::looping(*op, rw)?;
     let (header, values) = it.adopt(rw, op.before(rw))?;
@@ -226,6 +235,45 @@ fn lower_while(op: scf::While, rw: &mut Lowerer<'_>) -> Outcome {
     rw.point = InsertPoint::End(header);
     BranchConditional::build(rw, condition, values, &results, body, it.merge);
     Branch::build(&mut rw.at(InsertPoint::End(it.entry)), &start, header);
+    it.finish(rw)
+}
+
+/// Whether a result might depend on more than the arguments of the loop's last trip.
+fn may_give_what_it_reads(op: scf::While, ir: &Ir) -> bool {
+    let mut ops = block_of(op.before(ir), ir).ops(ir);
+    op.is_used(ir) && ops.any(|op| !op.has(ir, Flags::SPECULATABLE | Flags::TERMINATOR))
+}
+
+/// Carries the condition and the results round to the header, and leaves the loop from there.
+///
+/// Otherwise lavapipe 22.3 and SwiftShader lose what an invocation has read on its last trip, if its
+/// neighbours go round again.
+fn lower_while_by_flag(op: scf::While, rw: &mut Lowerer<'_>) -> Outcome {
+    let inits = rw.converted_operands(op)?;
+    let result_types = rw.types().convert_all(rw, op.results(rw).types())?;
+    let mut start = Values::from_slice(&[rw.int(Type::I1, 1)]);
+    start.extend_from_slice(&inits);
+    start.extend(result_types.iter().map(|&ty| rw.emit::<spirv::Undef>(ty, &[])));
+
+    let it = Construct::looping(*op, rw)?;
+    let (header, current) = it.add_block_for(rw, &start);
+    Branch::build(&mut rw.at(InsertPoint::End(it.entry)), &start, header);
+    let (arguments, results) = current[1..].split_at(inits.len());
+
+    let (before, values) = it.adopt(rw, op.before(rw))?;
+    let (condition, values) = (values[0], &values[1..]);
+    let (after, next) = it.adopt(rw, op.after(rw))?;
+    let (latch, mut carried) = it.add_block_for(rw, &next);
+    Branch::build(rw, &next, latch);
+    rw.point = InsertPoint::End(before);
+    BranchConditional::build(rw, condition, values, arguments, after, latch);
+
+    carried.insert(0, condition);
+    carried.extend_from_slice(values);
+    Branch::build(&mut rw.at(InsertPoint::End(latch)), &carried, header);
+    rw.point = InsertPoint::End(header);
+    let results = it.hand_over(rw, results);
+    BranchConditional::build(rw, current[0], arguments, &results, before, it.merge);
     it.finish(rw)
 }
 

@@ -137,11 +137,9 @@ impl Environment {
         };
         let bits = count as i64 * i64::from(part.width(cx).unwrap_or_default());
         if self.options.is_exact && stored.element_or_self(cx).width(cx) != part.width(cx) {
-            // Elements are packed into words, which cannot be done with whole vectors.
-            if count > 1 {
-                self.check_scalar(cx, part, Some(class))?;
-            }
-            return Ok((bits, if part.is_float(cx) { Type::I32 } else { stored }));
+            // Scalars are packed into words, and a vector of three takes the room of four.
+            let word = if part.is_float(cx) { Type::I32 } else { stored.element_or_self(cx) };
+            return Ok((bits / count as i64 * count.next_power_of_two() as i64, word));
         }
         Ok((bits, stored))
     }

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 use tessir_dialect::spirv::StorageClass;
 use tessir_dialect::spirv::attributes::{EntryPointAbi, InterfaceVarAbi};
-use tessir_dialect::{gpu, memref};
+use tessir_dialect::{Mixed, gpu, memref, vector};
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::convert::{Outcome, Reason};
 use tessir_engine::interfaces::FunctionLike;
-use tessir_engine::{Attr, Enum, InsertPoint, Ir, Op, Type, Types};
+use tessir_engine::{Attr, Enum, InsertPoint, Ir, Op, Type, Types, Values};
 
 use super::memory::allocate_attributions;
 use crate::lower::Lowerer;
@@ -97,8 +97,8 @@ fn bindings(function: FunctionLike, rw: &Lowerer<'_>) -> Outcome<Bindings> {
     Ok((0..).zip(types).map(default).collect())
 }
 
-/// A scalar of under 32 bits is in its buffer as it would be in a memref, whatever type stands for
-/// it in the kernel.
+/// A scalar of under 32 bits, or a vector of them, is in its buffer as it would be in a memref,
+/// whatever type stands for it in the kernel.
 fn read_narrow_arguments_from_memory(
     function: FunctionLike,
     rw: &mut Lowerer<'_>,
@@ -107,15 +107,27 @@ fn read_narrow_arguments_from_memory(
     let entry = function.body(rw).entry(rw).expect("a kernel has a body");
     let mut types = Types::from_slice(function.argument_types(rw));
     for (position, (ty, binding)) in types.iter_mut().zip(bindings).enumerate() {
-        let is_narrow = *ty != Type::INDEX && ty.width(rw).is_some_and(|width| width < 32);
+        let (own, scalar) = (*ty, ty.element_or_self(rw));
+        let is_narrow = scalar != Type::INDEX
+            && scalar.width(rw).is_some_and(|width| width < 32)
+            && (own == scalar || own.is_vector(rw));
         let Some(class) = binding.storage_class.take_if(|_| is_narrow) else { continue };
-        *ty = Type::memref(rw, &[], *ty, None, Some(class.to_attr(rw))).expect("it is a scalar");
+        let (shape, space) = (own.shape(rw).unwrap_or_default(), Some(class.to_attr(rw)));
+        *ty = Type::memref(rw, shape, scalar, None, space).expect("it is of scalars");
         let argument = entry.argument(rw, position);
         rw.set_type(argument, *ty);
-        let load = memref::Load::build(&mut rw.at(InsertPoint::Start(entry)), argument, &[]);
-        let value = load.result(rw);
-        rw.replace_uses(argument, value);
-        rw.set_operands(load, &[argument]);
+        let first = entry.first_op(rw).expect("a block has a terminator");
+        let b = &mut rw.at(InsertPoint::Before(first));
+        let load = if own == scalar {
+            *memref::Load::build(b, argument, &[])
+        } else {
+            let rank = own.shape(b).unwrap_or_default().len();
+            let origin: Values = (0..rank).map(|_| Mixed::Static(0).to_value(b)).collect();
+            *vector::Load::build(b, own, argument, &origin)
+        };
+        let value = load.result(b, 0);
+        b.replace_uses(argument, value);
+        b.set_operand(load, 0, argument);
     }
     function.set_signature(rw, &types, &[]);
 }

@@ -41,7 +41,7 @@ pub(super) fn lower_block_dim(op: gpu::BlockDim, rw: &mut Lowerer<'_>) -> Outcom
             replace_with_index(rw, *op, size)
         }
         // To Vulkan it is a constant, and never a variable.
-        None if env.options.is_exact && !env.is_opencl() => {
+        None if env.is_exact_shader() => {
             Err("its function has no workgroup size: only a kernel has one".into())
         }
         None => along_axis(BuiltIn::WorkgroupSize)(op, rw),

@@ -4,11 +4,12 @@ use tessir_dialect::memref;
 use tessir_dialect::spirv::types::size_in_bytes;
 use tessir_dialect::spirv::{self, MemoryAccess, StorageClass};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Attr, Enum, Op, Type};
+use tessir_engine::{Attr, Enum, Op, Type, Value, Values};
 
 use super::element::Element;
 use super::{atomic, image, storage_class};
 use crate::lower::Lowerer;
+use crate::lower::vector::Lanes;
 
 pub(super) fn lower_load(op: memref::Load, rw: &mut Lowerer<'_>) -> Outcome {
     let (memref, indices) = (op.memref(rw), op.indices(rw).to_vec());
@@ -16,18 +17,24 @@ pub(super) fn lower_load(op: memref::Load, rw: &mut Lowerer<'_>) -> Outcome {
         return image::lower_fetch(op, rw);
     }
     let element = Element::locate(rw, memref, &indices)?;
-    let packed = element.packed(rw).inspect(|packed| packed.aim(rw));
-    let load = spirv::Load::through(rw, element.pointer);
     let hints =
         Hints { is_nontemporal: op.nontemporal(rw) == Some(true), alignment: op.alignment(rw) };
-    hints.apply(rw, *load, element)?;
-    let stored = load.value(rw);
-    let value = match packed {
-        Some(packed) => {
-            let shift = packed.shift(rw);
-            packed.decode(rw, stored, shift)?
+    let load = |rw: &mut Lowerer<'_>, element: Element| -> Outcome<Value> {
+        let load = spirv::Load::through(rw, element.pointer);
+        hints.apply(rw, *load, element)?;
+        Ok(load.value(rw))
+    };
+    let value = if let Some(packed) = element.packed(rw) {
+        let (ty, mut lanes) = (rw.converted_type(op.result(rw))?, Values::new());
+        for lane in packed.lanes(rw, rw.lane_count(ty)) {
+            lane.aim(rw);
+            let (word, shift) = (load(rw, lane.element)?, lane.shift(rw));
+            lanes.push(lane.decode(rw, word, shift)?);
         }
-        None => element.decode(rw, stored),
+        rw.assemble(ty, &lanes)
+    } else {
+        let stored = load(rw, element)?;
+        element.decode(rw, stored)
     };
     rw.replace(op, &[value]);
     Ok(())
@@ -41,7 +48,10 @@ pub(super) fn lower_store(op: memref::Store, rw: &mut Lowerer<'_>) -> Outcome {
     let value = rw.converted(value)?;
     let element = Element::locate(rw, memref, &indices)?;
     if let Some(packed) = element.packed(rw) {
-        atomic::store_packed(rw, element, packed, value);
+        let values = rw.lanes(value);
+        for (lane, value) in packed.lanes(rw, values.len() as i64).into_iter().zip(values) {
+            atomic::store_packed(rw, lane, value);
+        }
     } else {
         let stored = element.encode(rw, value);
         let store = spirv::Store::build(rw, element.pointer, stored);
@@ -54,6 +64,7 @@ pub(super) fn lower_store(op: memref::Store, rw: &mut Lowerer<'_>) -> Outcome {
 }
 
 /// What an access says about itself.
+#[derive(Clone, Copy)]
 struct Hints {
     is_nontemporal: bool,
     alignment: Option<i64>,

@@ -22,14 +22,13 @@ impl Shared {
         let (scope, memory) = match element.class {
             StorageClass::Function | StorageClass::Private => return None,
             StorageClass::Workgroup => (Scope::Workgroup, MemorySemantics::WORKGROUP_MEMORY),
-            _ if rw.state.env.is_opencl() => {
-                (Scope::Device, MemorySemantics::CROSS_WORKGROUP_MEMORY)
-            }
-            _ => (Scope::Device, MemorySemantics::UNIFORM_MEMORY),
+            _ => (Scope::Device, MemorySemantics::CROSS_WORKGROUP_MEMORY),
         };
-        // MLIR names no memory, which orders nothing, and which Vulkan refuses.
-        let semantics = match rw.state.env.options.is_exact {
-            true if is_ordered => MemorySemantics::ACQUIRE_RELEASE | memory,
+        // MLIR names no memory, which orders nothing, and which Vulkan refuses. A shader's atomics
+        // are relaxed, as GLSL's are: lavapipe 22.3 takes an ordered one for a control barrier.
+        let env = &rw.state.env;
+        let semantics = match env.options.is_exact {
+            true if is_ordered && env.is_opencl() => MemorySemantics::ACQUIRE_RELEASE | memory,
             true => MemorySemantics::NONE,
             false => MemorySemantics::ACQUIRE_RELEASE,
         };
@@ -54,10 +53,7 @@ impl Shared {
         ty: Type,
         change: impl FnOnce(&mut Lowerer<'_>, Value) -> Outcome<Value>,
     ) -> Outcome<Value> {
-        // One barrier on each side orders memory for all turns. Lavapipe also loses updates if the
-        // exchange itself does.
         let (Self { pointer, scope, semantics }, relaxed) = (self, MemorySemantics::NONE);
-        spirv::MemoryBarrier::build(rw, scope, semantics);
         // A wrong guess costs one turn, as a load would.
         let (guess, outside) = (rw.int(ty, 0), rw.point);
         let repeat = spirv::Loop::build(rw, &[ty], spirv::LoopControl::NONE);
@@ -70,14 +66,13 @@ impl Shared {
         let old = header.argument(rw, 0);
         let new = change(rw, old)?;
         let found =
-            spirv::AtomicCompareExchange::build(rw, pointer, new, old, scope, relaxed, relaxed);
+            spirv::AtomicCompareExchange::build(rw, pointer, new, old, scope, semantics, relaxed);
         let found = found.result(rw);
         let was_right = rw.compare::<spirv::IEqual>(found, old);
         spirv::BranchConditional::build(rw, was_right, &[], &[], done, again);
         spirv::Branch::build(&mut rw.at(InsertPoint::End(again)), &[found], header);
         spirv::Merge::build(&mut rw.at(InsertPoint::End(done)), &[old]);
         rw.point = outside;
-        spirv::MemoryBarrier::build(rw, scope, semantics);
         Ok(repeat.result(rw, 0))
     }
 }
@@ -122,8 +117,8 @@ impl Field {
 }
 
 /// Stores the converted `value`, and leaves the rest of the word to other threads.
-pub(super) fn store_packed(rw: &mut Lowerer<'_>, element: Element, packed: Packed, value: Value) {
-    let field = Field::of(rw, packed);
+pub(super) fn store_packed(rw: &mut Lowerer<'_>, packed: Packed, value: Value) {
+    let (element, field) = (packed.element, Field::of(rw, packed));
     let bits = packed.encode(rw, value, field.low_mask, field.shift);
     packed.aim(rw);
     if let Some(shared) = Shared::of(rw, element, false) {

@@ -1,9 +1,10 @@
 //! Finding an element of a memref, which may be a few bits of a word.
 
+use smallvec::{SmallVec, smallvec};
 use tessir_dialect::spirv::types::{CompositeType, PointerType};
 use tessir_dialect::spirv::{self, StorageClass};
 use tessir_engine::convert::{Outcome, Reason};
-use tessir_engine::{Ir, Signedness, Type, Value};
+use tessir_engine::{Ir, Mapping, Signedness, Type, Value};
 
 use crate::lower::availability::check_type;
 use crate::lower::integers::resize;
@@ -68,13 +69,15 @@ fn packed_bits(rw: &Lowerer<'_>, scalar: Type, stored: Type) -> Option<u32> {
     bits.filter(|&bits| stored.element_or_self(rw).width(rw) != Some(bits))
 }
 
-/// Whether the elements of a shader's `memref` share words.
-pub(super) fn is_packed(rw: &Lowerer<'_>, memref: Value) -> Outcome<bool> {
+/// How many bits an element of a shader's `memref` takes, if its scalars are packed into words.
+pub(super) fn packed_element_bits(rw: &Lowerer<'_>, memref: Value) -> Outcome<Option<i64>> {
     let pointer =
         PointerType::of(rw, rw.converted_type(memref)?).expect("a memref becomes a pointer");
     let first = |ty| CompositeType::of(rw, ty)?.element(0);
     let stored = first(pointer.pointee()).and_then(first).ok_or("the memref is not an array")?;
-    Ok(packed_bits(rw, memref.ty(rw).element_or_self(rw).element_or_self(rw), stored).is_some())
+    let element = memref.ty(rw).element_or_self(rw);
+    let room = element.element_count(rw).unwrap_or(1).next_power_of_two() as i64;
+    Ok(packed_bits(rw, element.element_or_self(rw), stored).map(|bits| i64::from(bits) * room))
 }
 
 /// Only whole floats and vectors can be stored, so wider ones would be at the wrong addresses.
@@ -98,9 +101,9 @@ fn is_nonzero(rw: &mut Lowerer<'_>, value: Value) -> Value {
 /// An element that shares a word with others. The first of them is in the word's low bits.
 #[derive(Clone, Copy)]
 pub(super) struct Packed {
-    element: Element,
+    pub element: Element,
     pub bits: u32,
-    /// How many elements of the memref come before it.
+    /// How many elements of the memref come before it, or for a lane how many lanes.
     position: Value,
 }
 
@@ -108,6 +111,23 @@ impl Packed {
     fn per_word(self, rw: &mut Lowerer<'_>) -> Value {
         let word_bits = self.element.stored.width(rw).expect("a word is an integer");
         rw.int_like(self.position, (word_bits / self.bits).into())
+    }
+
+    /// Each lane of the element, which has `count` of them, with a pointer of its own.
+    pub fn lanes(self, rw: &mut Lowerer<'_>, count: i64) -> SmallVec<[Self; 4]> {
+        if count == 1 {
+            return smallvec![self];
+        }
+        let chain = self.element.pointer.defining_op(rw).expect("an op makes the pointer");
+        let room = rw.int_like(self.position, (count as u64).next_power_of_two() as i64);
+        let first = rw.binary_folded::<spirv::IMul>(self.position, room);
+        let lane = |at| {
+            let (at, point) = (rw.int_like(first, at), rw.point);
+            let pointer = rw.clone_op(chain, point, &mut Mapping::default()).result(rw, 0);
+            let position = rw.binary_folded::<spirv::IAdd>(first, at);
+            Self { element: Element { pointer, ..self.element }, position, ..self }
+        };
+        (0..count).map(lane).collect()
     }
 
     /// Makes the element's pointer point to its word.

@@ -12,7 +12,7 @@ use tessir_dialect::{Mixed, vector};
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Attr, DYNAMIC, Flags, Ir, Op, Type, Value};
 
-use super::element::is_packed;
+use super::element::packed_element_bits;
 use super::storage_class;
 use crate::lower::integers::resize;
 use crate::lower::{Emit, Lowerer, Sign};
@@ -174,14 +174,17 @@ pub(super) fn lower_dim(op: memref::Dim, rw: &mut Lowerer<'_>) -> Outcome {
 /// The one dynamic size of a shader's buffer, which follows from the length that is bound.
 fn outermost_size(rw: &mut Lowerer<'_>, memref: Value) -> Outcome<Value> {
     let ty = MemRefType::of(rw, memref.ty(rw)).ok_or("the memref has no rank")?;
-    let row = layout_of(rw, memref)?.strides[0];
+    let mut row = layout_of(rw, memref)?.strides[0];
     let is_buffer = storage_class(rw, memref) == Some(StorageClass::StorageBuffer);
     if ty.layout.is_some() || row <= 0 || !is_buffer || rw.state.env.is_opencl() {
         return Err("of a dynamic shape, only the first size of a storage buffer is known".into());
     }
     let pointer = rw.converted(memref)?;
-    if is_packed(rw, memref)? {
-        return Err("the memref has a dynamic shape, and its length is known only in words".into());
+    if let Some(bits) = packed_element_bits(rw, memref)? {
+        let bits = row.checked_mul(bits).filter(|it| it % 32 == 0 && rw.state.env.options.is_exact);
+        row = bits
+            .ok_or("the memref has a dynamic shape, and its length is known only in words")?
+            / 32;
     }
     let mut state = rw.state(GrammarOp::def_of(opcode::ArrayLength).expect("it is an op"));
     state.operands.push(pointer);

@@ -9,7 +9,7 @@ use tessir_engine::{Builder, Type, Value, Values};
 use crate::lower::{Emit, Lowerer};
 
 /// Each takes converted values and types. A scalar is a vector of one lane.
-pub(super) trait Lanes {
+pub(in crate::lower) trait Lanes {
     /// How many lanes `ty` has.
     fn lane_count(&self, ty: Type) -> i64;
 

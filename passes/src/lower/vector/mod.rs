@@ -12,7 +12,8 @@ use tessir_dialect::vector::*;
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Op, PassDef, Value, Values};
 
-use self::lanes::{Lane, Lanes};
+use self::lanes::Lane;
+pub(super) use self::lanes::Lanes;
 use super::*;
 
 /// Lowers the ops of the `vector` dialect whose types the target has.
