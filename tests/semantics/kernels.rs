@@ -15,13 +15,13 @@ use crate::{parse, seeds};
 /// The last two are the only ones that cannot be emulated.
 const TYPES: [Ty; 10] = ["i1", "i8", "i16", "i32", "index", "f16", "bf16", "f32", "i64", "f64"];
 
-const SHADER: &str = "Shader";
-const WIDE: &str = ", Int64, Float64";
+pub const SHADER: &str = "Shader";
+pub const WIDE: &str = ", Int64, Float64";
 const NARROW: &str = ", Int8, Int16, Float16";
 const NARROW_STORAGE: &str = ", StorageBuffer8BitAccess, StorageBuffer16BitAccess";
 
 /// The capabilities of each target that runs.
-const TARGETS: [&[&str]; 5] = [
+pub const TARGETS: [&[&str]; 5] = [
     &[SHADER],
     &[SHADER, WIDE],
     &[SHADER, WIDE, NARROW, NARROW_STORAGE],
@@ -29,7 +29,7 @@ const TARGETS: [&[&str]; 5] = [
     &[SHADER, NARROW_STORAGE],
 ];
 
-fn module(target: &[&str], functions: &str) -> String {
+pub fn module(target: &[&str], functions: &str) -> String {
     format!(
         "module attributes {{gpu.container_module, spirv.target_env = #spirv.target_env<\
          #spirv.vce<v1.3, [{}], [SPV_KHR_8bit_storage]>, #spirv.resource_limits<>>}} {{\n\
@@ -40,9 +40,9 @@ fn module(target: &[&str], functions: &str) -> String {
 
 /// The elements of a memref.
 #[derive(Clone)]
-struct Buffer {
-    ty: Scalar,
-    elements: Vec<u128>,
+pub struct Buffer {
+    pub ty: Scalar,
+    pub elements: Vec<u128>,
 }
 
 impl Buffer {
@@ -66,7 +66,7 @@ impl Buffer {
 }
 
 /// Lowers the module `text`, has `spirv-val` check it, and runs its `@main`.
-fn run(
+pub fn run(
     gpu: &mut Lavapipe,
     text: &str,
     workgroups: u32,
@@ -139,7 +139,7 @@ fn random_kernels() {
         elements += expected.iter().flatten().count();
         defined += expected.iter().flatten().flatten().count();
 
-        let outcome = run(&mut gpu, &text, INVOCATIONS as u32, &mut buffers);
+        let outcome = run(&mut gpu, &text, 2, &mut buffers);
         if let Err(why) = outcome.and_then(|()| compare(types, &expected, &buffers)) {
             let path = format!("{}/kernel-{seed}.mlir", env!("CARGO_TARGET_TMPDIR"));
             std::fs::write(&path, text).unwrap();

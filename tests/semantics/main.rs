@@ -3,6 +3,8 @@
 //! An evaluator that shares no code with the folds runs each program before and after a pass. The
 //! result must be the same, except that poison and undefined behaviour can become anything.
 
+#[cfg(feature = "cli")]
+mod chosen_kernels;
 mod evaluator;
 mod expressions;
 mod generator;
@@ -18,9 +20,11 @@ mod tools;
 use tessir::text::ParseOptions;
 use tessir::{Context, Module, PassManager};
 
-/// The seeds of as many programs as `PROGRAMS` asks for.
+/// The seeds that `PROGRAMS` asks for, with a count or a range.
 fn seeds(default: u64) -> std::ops::Range<u64> {
-    0..std::env::var("PROGRAMS").map_or(default, |count| count.parse().unwrap())
+    let Ok(asked) = std::env::var("PROGRAMS") else { return 0..default };
+    let (start, end) = asked.split_once("..").unwrap_or(("0", &asked));
+    start.parse().unwrap()..end.parse().unwrap()
 }
 
 fn parse(cx: &Context, text: &str) -> Module {

@@ -1,6 +1,5 @@
 //! Running a kernel: its buffers, and the results that Vulkan leaves open.
 
-use tessir::dialect::gpu::{Dimension, GlobalId};
 use tessir::{Module, Op, Value};
 
 use super::control::{Outcome, decided};
@@ -45,10 +44,7 @@ impl<'a> Machine<'a> {
     pub(super) fn device_op(&mut self, op: Op, operands: &[Datum]) -> Outcome {
         let ir = self.ir;
         Ok(vec![match op.def(ir).name {
-            "gpu.global_id" => match op.cast::<GlobalId>(ir).unwrap().dimension(ir) {
-                Dimension::X => self.invocation.map(u128::from),
-                _ => Some(0),
-            },
+            "gpu.global_id" => self.invocation.map(u128::from),
             "memref.alloca" => {
                 let count = op.result(ir, 0).ty(ir).element_count(ir).unwrap();
                 self.allocate(vec![None; count as usize])

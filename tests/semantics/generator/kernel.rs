@@ -1,8 +1,7 @@
 //! Random kernels, which also have floats, vectors and buffers.
 //!
 //! `@main` takes a buffer of each type, with a row for each invocation. It computes with what is in
-//! its rows, and leaves its last values there. Each invocation is a workgroup, because lavapipe 22.3
-//! loses what one has loaded in a loop if its neighbours go round again.
+//! its rows, and leaves its last values there.
 
 use super::{Generator, PREDICATES, Ty, is_integer};
 use crate::evaluator::{INDEX_WIDTH, Scalar};
@@ -30,8 +29,9 @@ pub fn kernel(seed: u64, types: &[Ty]) -> String {
     let buffers: Vec<_> = types.iter().map(|ty| format!("%{ty}s: {}", buffer(ty))).collect();
     g.line(format!(
         "gpu.func @main({}) kernel attributes {{spirv.entry_point_abi = \
-         #spirv.entry_point_abi<workgroup_size = [1, 1, 1]>}} {{\n%row = gpu.global_id x",
+         #spirv.entry_point_abi<workgroup_size = [{}, 1, 1]>}} {{\n%row = gpu.global_id x",
         buffers.join(", "),
+        INVOCATIONS / 2,
     ));
     for (ty, column) in types.iter().flat_map(|&ty| [(ty, 0), (ty, 1), (ty, 2)]) {
         let column = g.constant("index", column);
@@ -96,10 +96,6 @@ impl Generator {
 
     fn uniform(&mut self, ty: Shaped, value: i64) -> String {
         let scalar = self.constant(ty.1, value);
-        self.spread(scalar, ty)
-    }
-
-    fn spread(&mut self, scalar: String, ty: Shaped) -> String {
         if ty.0 == 0 {
             scalar
         } else {
@@ -209,19 +205,7 @@ impl Generator {
                 op
             }
         };
-        let mut cast = format!("arith.{op} {value} : {from} to {to}");
-        // Lavapipe 22.3 compares wrongly with a constant what it knows to be extended by its sign.
-        if to.1 == "i64" && matches!(op, "extsi" | "index_cast") {
-            cast = format!("arith.ori {}, {} : {to}", self.temporary(cast), self.hidden_zero(to));
-        }
-        self.results(&[to], cast);
-    }
-
-    /// A zero that only the dispatch decides.
-    fn hidden_zero(&mut self, ty: Shaped) -> String {
-        let id = self.temporary("gpu.global_id y".into());
-        let zero = self.temporary(format!("arith.index_castui {id} : index to {}", ty.1));
-        self.spread(zero, ty)
+        self.results(&[to], format!("arith.{op} {value} : {from} to {to}"));
     }
 
     fn vector_op(&mut self, ty: Shaped) {

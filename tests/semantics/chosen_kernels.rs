@@ -1,0 +1,137 @@
+//! Kernels that the generator does not make, or makes too seldom, lowered and run on lavapipe.
+
+use tessir_vulkan::Lavapipe;
+
+use crate::evaluator::{INDEX_WIDTH, Scalar};
+use crate::kernels::{Buffer, SHADER, TARGETS, WIDE, module, run};
+
+/// Enough for several subgroups.
+const THREADS: i128 = 32;
+
+fn buffer(ty: &str, elements: impl IntoIterator<Item = i128>) -> Buffer {
+    let ty = Scalar::named(ty, INDEX_WIDTH);
+    let encode = |it: i128| if ty.is_float() { ty.round(it as f64) } else { ty.wrap(it) };
+    Buffer { ty, elements: elements.into_iter().map(encode).collect() }
+}
+
+/// A buffer with an `i32` for each thread.
+fn each(element: impl Fn(i128) -> i128) -> Buffer {
+    buffer("i32", (0..THREADS).map(element))
+}
+
+/// Runs one workgroup, and requires `expected` in its last buffer. `body` can use `%id`, `%c0`, `%c1`
+/// and `%one`, and `!each` is a memref with an `i32` for each thread.
+#[track_caller]
+fn check(target: &[&str], signature: &str, body: &str, buffers: &mut [Buffer], expected: Buffer) {
+    let function = format!(
+        "gpu.func @main{signature} kernel attributes {{known_block_size = array<i32: {THREADS}, 1, 1>}} {{
+           %id = gpu.thread_id x
+           %c0 = arith.constant 0 : index
+           %c1 = arith.constant 1 : index
+           %one = arith.constant 1 : i32
+           {body}
+           gpu.return
+         }}"
+    );
+    let text = format!("!each = memref<{THREADS}xi32>\n{}", module(target, &function));
+    run(&mut Lavapipe::open().unwrap(), &text, 1, buffers).unwrap_or_else(|why| panic!("{why}"));
+    assert_eq!(buffers[buffers.len() - 1].elements, expected.elements, "{text}");
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn a_loop_gives_what_each_thread_read_last() {
+    let body = "
+        %last:2 = scf.while (%trip = %c0) : (index) -> (index, i32) {
+          %read = memref.load %in[%id] : !each
+          %goes_on = arith.cmpi ult, %trip, %id : index
+          scf.condition(%goes_on) %trip, %read : index, i32
+        } do {
+        ^bb0(%trip: index, %read: i32):
+          %next = arith.addi %trip, %c1 : index
+          scf.yield %next : index
+        }
+        memref.store %last#1, %out[%last#0] : !each";
+    let buffers = &mut [each(|id| id + 10), each(|_| 0)];
+    check(&[SHADER], "(%in: !each, %out: !each)", body, buffers, each(|id| id + 10));
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn atomics_in_loops_of_many_lengths_lose_nothing() {
+    for ty in ["i32", "i16"] {
+        let body = format!(
+            "%step = arith.constant 1 : {ty}
+             scf.for %trip = %c0 to %id step %c1 {{
+               memref.atomic_rmw addi %step, %sum[] : ({ty}, memref<{ty}>) -> {ty}
+             }}"
+        );
+        let (signature, expected) = (format!("(%sum: memref<{ty}>)"), (0..THREADS).sum());
+        check(&[SHADER], &signature, &body, &mut [buffer(ty, [0])], buffer(ty, [expected]));
+    }
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn an_extended_number_compares_with_a_constant() {
+    let body = "
+        %narrow = memref.load %numbers[%id] : !each
+        %wide = arith.extsi %narrow : i32 to i64
+        %five = arith.constant 5 : i64
+        %is_less = arith.cmpi slt, %wide, %five : i64
+        %bit = arith.extui %is_less : i1 to i32
+        memref.store %bit, %numbers[%id] : !each";
+    let expected = each(|id| (id - 16 < 5).into());
+    check(&[SHADER, WIDE], "(%numbers: !each)", body, &mut [each(|id| id - 16)], expected);
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn narrow_vectors_have_one_layout_on_every_target() {
+    for (ty, add, lanes, room) in
+        [("i8", "addi", 2, 2), ("i16", "addi", 3, 4), ("f16", "addf", 4, 4)]
+    {
+        let vector = format!("vector<{lanes}x{ty}>");
+        let memref = format!("memref<{THREADS}x{vector}>");
+        let signature = format!("(%term: {vector}, %in: {memref}, %out: {memref})");
+        let body = format!(
+            "%read = memref.load %in[%id] : {memref}
+             %sum = arith.{add} %read, %term : {vector}
+             memref.store %sum, %out[%id] : {memref}"
+        );
+        let all = || 0..THREADS * room;
+        let sums = all().map(|at| if at % room < lanes { at + at % room - 5 } else { 7 });
+        for target in TARGETS {
+            let buffers =
+                &mut [buffer(ty, -5..-1), buffer(ty, all()), buffer(ty, all().map(|_| 7))];
+            check(target, &signature, &body, buffers, buffer(ty, sums.clone()));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn rows_of_whole_words_can_be_counted() {
+    let signature = "(%rows: memref<?x6xf16>, %count: memref<index>)";
+    let body = "%size = memref.dim %rows, %c0 : memref<?x6xf16>
+                memref.store %size, %count[] : memref<index>";
+    for target in TARGETS {
+        let buffers = &mut [buffer("f16", 0..30), buffer("index", [0])];
+        check(target, signature, body, buffers, buffer("index", [5]));
+    }
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn a_loop_swaps_buffers() {
+    let body = "
+        %c3 = arith.constant 3 : index
+        scf.for %trip = %c0 to %c3 step %c1 iter_args(%from = %a, %to = %b) -> (!each, !each) {
+          %old = memref.load %from[%id] : !each
+          %new = arith.addi %old, %one : i32
+          memref.store %new, %to[%id] : !each
+          scf.yield %to, %from : !each, !each
+        }";
+    let (target, buffers) = ([SHADER, ", VariablePointers"], &mut [each(|id| id), each(|_| 0)]);
+    check(&target, "(%a: !each, %b: !each)", body, buffers, each(|id| id + 3));
+}
