@@ -22,6 +22,7 @@ mod context;
 pub mod convert;
 mod depth;
 mod diagnostic;
+mod in_order;
 pub mod interfaces;
 mod ir;
 pub mod number;

@@ -5,7 +5,7 @@
 //! write between them. Each such stretch has an *epoch*, which is part of the op's key, so no
 //! search for a write is needed.
 
-use tessir_engine::analysis::{DomTree, ScopedTable};
+use tessir_engine::analysis::{DomTree, KnownOps, KnownScope};
 use tessir_engine::{Block, Effects, Flags, Ir, Location, Op, Pass, PassContext, PassDef, Result};
 
 /// Eliminates common subexpressions, and erases ops that are unused and have no effects.
@@ -17,18 +17,12 @@ pub static CSE: PassDef = PassDef {
 
 #[derive(Default)]
 pub(crate) struct Cse {
-    /// The ops that dominate the current one, outermost first.
-    known: ScopedTable<Known>,
-    /// Where the ops of the current isolated op start in `known`.
-    floor: usize,
+    /// The ops that dominate the current one, each under its epoch, or 0 if it reads no memory.
+    known: KnownOps,
+    /// Those that are outside the current isolated op.
+    floor: KnownScope,
     last_epoch: u32,
     tasks: Vec<Task>,
-}
-
-struct Known {
-    op: Op,
-    /// 0 for an op that does not read memory.
-    epoch: u32,
 }
 
 /// What is left to do, innermost last.
@@ -38,14 +32,14 @@ enum Task {
     /// Visit a block, which is dominated by the first `dominators` of the blocks in `scopes`.
     Blocks { remaining: std::vec::IntoIter<(Block, usize)>, scopes: Vec<Scope> },
     /// Forget the ops of a region that has ended.
-    Leave { known: usize, floor: usize },
+    Leave { known: KnownScope, floor: KnownScope },
 }
 
 /// A block that dominates the current one.
 struct Scope {
     /// How many blocks remain when all that it dominates are done.
     until: usize,
-    known: usize,
+    known: KnownScope,
 }
 
 impl Pass for Cse {
@@ -75,7 +69,7 @@ impl Cse {
 
     /// Schedules the regions of `op`.
     fn enter(&mut self, ir: &Ir, op: Op) {
-        let (known, outer) = (self.known.len(), self.floor);
+        let (known, outer) = (self.known.scope(), self.floor);
         if op.has(ir, Flags::ISOLATED | Flags::UNREGISTERED) {
             self.floor = known;
         }
@@ -103,7 +97,7 @@ impl Cse {
             self.known.truncate(ended.known);
         }
         if let Some((block, dominated)) = remaining.next() {
-            scopes.push(Scope { until: remaining.len() - dominated, known: self.known.len() });
+            scopes.push(Scope { until: remaining.len() - dominated, known: self.known.scope() });
             self.tasks.push(Task::Blocks { remaining, scopes });
             self.schedule(ir, block);
         }
@@ -159,11 +153,7 @@ impl Cse {
         {
             return;
         }
-        let hash = op.structural_hash(ir).wrapping_add(epoch);
-        let is_equal = |known: &Known| known.epoch == epoch && known.op.is_equivalent_to(ir, op);
-        let Some(&Known { op: existing, .. }) = self.known.find(hash, self.floor, is_equal) else {
-            return self.known.push(hash, Known { op, epoch });
-        };
+        let Some(existing) = self.known.find_or_add(ir, op, epoch, self.floor) else { return };
         if existing.location(ir) == Location::UNKNOWN {
             ir.set_location(existing, op.location(ir));
         }

@@ -43,6 +43,10 @@ impl Streaming<'_> {
     /// Empties the output again, after a stream has given up.
     pub fn take_back(self, out: &mut (dyn Write + Send)) -> io::Result<()> {
         out.flush()?;
-        self.draft.map_or(Ok(()), |mut file| file.set_len(0).and_then(|()| file.rewind()))
+        match self.draft {
+            // Some file systems write a file that was ever truncated to disk when it is closed.
+            Some(mut file) if file.metadata()?.len() > 0 => file.set_len(0).and(file.rewind()),
+            _ => Ok(()),
+        }
     }
 }

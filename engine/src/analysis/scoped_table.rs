@@ -45,11 +45,21 @@ impl<T> ScopedTable<T> {
     /// The newest item with this hash that `is_it` accepts, other than the `hidden` oldest.
     #[inline(always)]
     pub fn find(&self, hash: u32, hidden: usize, is_it: impl Fn(&T) -> bool) -> Option<&T> {
+        self.position(hash, hidden, is_it).map(|position| &self.entries[position].item)
+    }
+
+    /// The newest item with this hash that `is_it` accepts, for a change that keeps its hash.
+    pub fn find_mut(&mut self, hash: u32, is_it: impl Fn(&T) -> bool) -> Option<&mut T> {
+        self.position(hash, 0, is_it).map(|position| &mut self.entries[position].item)
+    }
+
+    #[inline(always)]
+    fn position(&self, hash: u32, hidden: usize, is_it: impl Fn(&T) -> bool) -> Option<usize> {
         let mut link = *self.buckets.get(self.bucket(hash))? as usize;
         while link > hidden {
             let entry = &self.entries[link - 1];
             if entry.hash == hash && is_it(&entry.item) {
-                return Some(&entry.item);
+                return Some(link - 1);
             }
             link = entry.older as usize;
         }

@@ -27,16 +27,27 @@ impl Context {
         scratch: impl Fn() -> S + Sync,
         map: impl Fn(&mut S, T) -> R + Sync,
     ) -> Vec<R> {
+        self.par_map_lazily(items.into_iter(), scratch, map)
+    }
+
+    /// Like [`par_map_with`](Self::par_map_with). Each item is made by the worker that takes it,
+    /// while the others cannot take one.
+    pub(crate) fn par_map_lazily<T, S, R: Send>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        scratch: impl Fn() -> S + Sync,
+        map: impl Fn(&mut S, T) -> R + Sync,
+    ) -> Vec<R> {
         let work = |items: &mut dyn Iterator<Item = (usize, T)>| {
             let mut own = None;
             let results = items.map(|(at, it)| (at, map(own.get_or_insert_with(&scratch), it)));
             results.collect::<Vec<_>>()
         };
-        let (count, mut items) = (items.len(), items.into_iter().enumerate());
-        let results = if count > 1 && self.is_parallel() {
-            let queue = Mutex::new(items);
+        let (most, mut items) = (items.size_hint().1.unwrap_or(usize::MAX), items.enumerate());
+        let results = if most > 1 && self.is_parallel() {
+            let queue = Mutex::new(items.fuse());
             let next = || queue.lock().expect("taking an item cannot panic").next();
-            let workers = (0..count.min(rayon::current_num_threads())).into_par_iter();
+            let workers = (0..most.min(rayon::current_num_threads())).into_par_iter();
             let mut all: Vec<_> =
                 workers.flat_map_iter(|_| work(&mut std::iter::from_fn(next))).collect();
             all.sort_by_key(|result| result.0);

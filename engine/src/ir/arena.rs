@@ -10,6 +10,8 @@ use crate::types::Type;
 
 /// About how many nodes the cache of one core holds, with their operands.
 const CACHED_NODES: usize = 1 << 14;
+/// How far ahead of a walk nodes are being loaded.
+pub(super) const PREFETCHED_NODES: u32 = 48;
 
 /// The default is an arena in which no handle is valid. It stands in for one that is lent.
 #[derive(Clone, Default)]
@@ -67,10 +69,9 @@ impl Arena {
     /// function too large for the cache, each step would otherwise wait for memory.
     #[inline(always)]
     pub(crate) fn prefetch_after(&self, node: u32) {
-        const AHEAD: u32 = 48;
         if self.nodes.bound() > CACHED_NODES {
-            (0..3).for_each(|pair| self.nodes.prefetch(node + AHEAD + 2 * pair));
-            self.operands.prefetch(self.nodes[node].operands.start + AHEAD);
+            (0..3).for_each(|pair| self.nodes.prefetch(node + PREFETCHED_NODES + 2 * pair));
+            self.operands.prefetch(self.nodes[node].operands.start + PREFETCHED_NODES);
         }
     }
 

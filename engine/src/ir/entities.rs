@@ -208,6 +208,32 @@ impl<R: Record> Table<R> {
         record
     }
 
+    /// Whether no slot is free, so that new records go at the end.
+    pub fn is_dense(&self) -> bool {
+        self.len() + 1 == self.bound()
+    }
+
+    /// Adds to a [dense](Self::is_dense) table what `copy` makes of each record of `other`, given
+    /// its new tag. The slots that are vacant there are never used here.
+    #[inline(always)]
+    pub fn append(&mut self, other: &Self, copy: impl Fn(&R, Tag) -> R) {
+        let (tag, others) = (self.first_tag, &other.records[1..]);
+        let copy = |it: &R| if it.tag() == Tag::VACANT { R::default() } else { copy(it, tag) };
+        self.records.extend(others.iter().map(copy));
+        others.iter().for_each(|_| _ = self.slots.insert(()));
+    }
+
+    /// Like [`remove`](Self::remove), but the table stays dense.
+    pub fn retire(&mut self, index: u32) -> R {
+        std::mem::take(&mut self[index])
+    }
+
+    /// The records from `index` on.
+    #[inline(always)]
+    pub fn onwards(&self, index: u32) -> &[R] {
+        &self.records[index as usize..]
+    }
+
     /// Starts loading a record, if there is one at `index`.
     #[inline(always)]
     pub fn prefetch(&self, index: u32) {

@@ -87,6 +87,11 @@ impl Arena {
         }
     }
 
+    #[inline]
+    pub(super) fn link_block(&mut self, block: u32, region: u32, next: u32) {
+        link(&mut self.blocks, &mut self.regions[region].blocks, region, block, next);
+    }
+
     pub(super) fn unlink_block(&mut self, block: u32) {
         let region = self.blocks[block].links.parent;
         if region != 0 {
@@ -229,7 +234,7 @@ impl Ir {
             let (arena, region) = self.locate_mut(region);
             let (block, next) = (arena.local(block), before.map_or(0, |next| next.0.index()));
             arena.unlink_block(block);
-            link(&mut arena.blocks, &mut arena.regions[region].blocks, region, block, next);
+            arena.link_block(block, region, next);
         }
     }
 

@@ -13,6 +13,7 @@
 //! block. Handles hide this, with one exception. A value can be used only in its own arena, so
 //! code that goes from one function to another is copied, and gets new handles.
 
+mod absorb;
 mod arena;
 mod block;
 mod builder;
@@ -39,6 +40,7 @@ mod walk;
 use std::ops::Deref;
 use std::sync::Arc;
 
+pub(crate) use absorb::Shift;
 pub(crate) use arena::Arena;
 
 pub use builder::{Builder, OpState};

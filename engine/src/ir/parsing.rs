@@ -16,6 +16,21 @@ impl Arena {
         }
         self.op(op)
     }
+
+    /// A value that can be used until its definition is found.
+    pub(crate) fn add_stand_in(&mut self, ty: Type) -> u32 {
+        self.add_node(Node::value(&ARGUMENT, ty, 0, 0))
+    }
+
+    #[inline]
+    pub(crate) fn is_stand_in(&self, value: u32) -> bool {
+        self.nodes[value].def == &ARGUMENT && self.nodes[value].links.parent == 0
+    }
+
+    #[inline]
+    pub(crate) fn is_placed(&self, block: u32) -> bool {
+        self.blocks[block].links.parent != 0
+    }
 }
 
 impl Ir {
@@ -49,11 +64,9 @@ impl Ir {
         guests.iter().for_each(|&guest| self.place_guest(guest, gap));
     }
 
-    /// A value that can be used until its definition is read.
     pub(crate) fn add_stand_in(&mut self, ty: Type) -> Value {
-        let arena = self.home_mut();
-        let index = arena.add_node(Node::value(&ARGUMENT, ty, 0, 0));
-        arena.value(index)
+        let index = self.home_mut().add_stand_in(ty);
+        self.home().value(index)
     }
 
     pub(crate) fn replace_stand_in(&mut self, stand_in: Value, value: Value) {

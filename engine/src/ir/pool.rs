@@ -80,6 +80,18 @@ impl<T: Copy + Default> Pool<T> {
         }
     }
 
+    /// The highest slot.
+    pub fn last_slot(&self) -> u32 {
+        self.items.len() as u32 - 1
+    }
+
+    /// Adds what `copy` makes of each item of `other`. Its free lists are lost.
+    #[inline(always)]
+    pub fn append(&mut self, other: &Self, copy: impl Fn(T) -> T) {
+        self.items.extend(other.items[1..].iter().map(|&item| copy(item)));
+        assert!(u32::try_from(self.items.len()).is_ok(), "a pool has fewer than 2^32 items");
+    }
+
     /// Starts loading an item, if there is one at `slot`.
     #[inline(always)]
     pub fn prefetch(&self, slot: u32) {
@@ -148,7 +160,7 @@ impl<T> IndexMut<u32> for Pool<T> {
 pub(crate) struct Edge {
     pub target: u32,
     pub owner: u32,
-    previous: u32,
+    pub previous: u32,
     pub next: u32,
 }
 
@@ -203,6 +215,20 @@ impl Pool<Edge> {
     pub fn retarget(&mut self, table: &mut Table<impl Used>, slot: u32, target: u32) {
         self.unlink(table, slot);
         self.link(table, slot, self[slot].owner, target);
+    }
+
+    /// Makes the uses of `from` the newest of `to`, in the order that they have.
+    pub fn transfer(&mut self, table: &mut Table<impl Used>, from: u32, to: u32) {
+        let first = std::mem::take(table[from].first_use());
+        let (mut last, mut slot) = (0, first);
+        while slot != 0 {
+            self[slot].target = to;
+            (last, slot) = (slot, self[slot].next);
+        }
+        if first != 0 {
+            let older = std::mem::replace(table[to].first_use(), first);
+            (self[last].next, self[older].previous) = (older, last);
+        }
     }
 
     /// The slots of the use list that starts at `first`.

@@ -2,14 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::arena::Arena;
-use super::{Block, Ir, Op, Region};
+use super::arena::{Arena, PREFETCHED_NODES};
+use super::{Block, Handle, Ir, Node, Op, Region};
+use crate::ops::STUB;
 
 /// An iterator over ops and all that they contain, in the order of the text.
 pub struct Walk<'a> {
     ir: &'a Ir,
     /// The node to visit next, in the list being walked.
     next: (&'a Arena, u32),
+    /// The arena's nodes from that one on, or none if the next step is not a plain one.
+    ahead: &'a [Node],
     /// The op last visited, if its regions are to be entered.
     entering: Option<(&'a Arena, u32)>,
     /// Where to go on when a list ends.
@@ -17,8 +20,9 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    #[inline]
     fn new(ir: &'a Ir, arena: &'a Arena) -> Self {
-        Self { ir, next: (arena, 0), entering: None, pending: SmallVec::new() }
+        Self { ir, next: (arena, 0), ahead: &[], entering: None, pending: SmallVec::new() }
     }
 
     /// Leaves out what is nested in the op that was returned last.
@@ -44,13 +48,8 @@ impl<'a> Walk<'a> {
             }
         }
     }
-}
 
-impl Iterator for Walk<'_> {
-    type Item = Op;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Op> {
+    fn any_step(&mut self) -> Option<Op> {
         if let Some((arena, op)) = self.entering.take() {
             self.enter(arena, arena.regions_of(op));
         }
@@ -58,16 +57,50 @@ impl Iterator for Walk<'_> {
             self.next = self.pending.pop()?;
         }
         let (arena, node) = self.next;
-        arena.prefetch_after(node);
         self.next.1 = arena.nodes[node].links.next;
+        self.ahead = arena.nodes.onwards(self.next.1);
         let (arena, index) = match arena.nodes[node].guest() {
             Some(guest) => self.ir.locate(guest),
             None => (arena, node),
         };
-        if arena.nodes[index].extras != 0 && arena.extras_of(index).regions.len > 0 {
-            self.entering = Some((arena, index));
+        if arena.extras_of(index).regions.len > 0 {
+            (self.entering, self.ahead) = (Some((arena, index)), &[]);
         }
         Some(arena.op(index))
+    }
+}
+
+/// Takes the first of `ahead`, which is at `next` in `arena`, if it is an op without extras.
+#[inline(always)]
+fn plain_step<'a>(arena: &'a Arena, next: &mut u32, ahead: &mut &'a [Node]) -> Option<Op> {
+    // The node at 0, where a list ends, looks like a stub.
+    let (node, rest) = ahead.split_first().filter(|it| it.0.extras == 0 && it.0.def != &STUB)?;
+    prefetch_index::prefetch_index(rest, PREFETCHED_NODES as usize);
+    let index = std::mem::replace(next, node.links.next);
+    // Most ops follow each other in memory. As a branch, this spares the processor the wait.
+    *ahead = if *next == index + 1 { rest } else { arena.nodes.onwards(*next) };
+    Some(Op(Handle::new(node.tag, index)))
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Op;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Op> {
+        plain_step(self.next.0, &mut self.next.1, &mut self.ahead).or_else(|| self.any_step())
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Op) -> B>(mut self, mut state: B, mut visit: F) -> B {
+        while let Some(op) = self.any_step() {
+            state = visit(state, op);
+            let ((arena, mut next), mut ahead) = (self.next, self.ahead);
+            while let Some(op) = plain_step(arena, &mut next, &mut ahead) {
+                state = visit(state, op);
+            }
+            self.next.1 = next;
+        }
+        state
     }
 }
 

@@ -16,6 +16,7 @@ mod checks;
 mod declared;
 mod memo;
 mod scopes;
+mod stretches;
 mod structure;
 mod symbols;
 mod type_traits;
@@ -73,11 +74,15 @@ enum Trust {
     SymbolUses,
 }
 
+/// The block being verified and the next node of its list, unless all blocks are done.
+type Place = Option<(Block, u32)>;
+
 /// An op whose regions are being verified.
 struct Open {
     op: Op,
-    /// The block being verified, and the next node of its list.
-    at: Option<(Block, u32)>,
+    at: Place,
+    /// A node at which to pause, or 0.
+    stop: u32,
     /// How long the verifier's lists were when the op was entered.
     isolated: usize,
     symbol_users: usize,
@@ -122,25 +127,36 @@ impl Verifier {
     fn walk(&mut self, ir: &Ir, root: Op) -> Result {
         let (outside, (arena, index)) = (self.open.len(), ir.locate(root));
         self.enter(ir, arena, index)?;
-        while let Some(&Open { op: owner, at, .. }) = self.open[outside..].last() {
-            match at {
-                None => self.leave(ir)?,
-                Some((block, 0)) => {
-                    structure::check_block_end(ir, block)?;
-                    self.scopes.leave_block(ir, block);
-                    self.open_block(ir, structure::block_after(ir, owner, block))?;
-                }
-                Some((block, node)) => self.ops_from(ir, arena, block, node)?,
-            }
+        if arena.nodes.len() >= stretches::FEWEST_OPS && self.open.len() > outside {
+            self.in_stretches(ir, arena, root);
+        }
+        while self.open.len() > outside {
+            self.step(ir, arena)?;
         }
         Ok(())
+    }
+
+    /// Gets on with the innermost open op.
+    #[inline(always)]
+    fn step(&mut self, ir: &Ir, arena: &Arena) -> Result {
+        let Open { op: owner, at, .. } = self.open[self.open.len() - 1];
+        match at {
+            None => self.leave(ir),
+            Some((block, 0)) => {
+                structure::check_block_end(ir, block)?;
+                self.scopes.leave_block(ir, block);
+                self.open_block(ir, structure::block_after(ir, owner, block))
+            }
+            Some((block, node)) => self.ops_from(ir, arena, block, node),
+        }
     }
 
     /// Goes on in `block` to its end, or to an op whose regions must be verified first.
     #[inline(never)]
     fn ops_from(&mut self, ir: &Ir, arena: &Arena, block: Block, mut next: u32) -> Result {
         let depth = self.open.len();
-        while next != 0 {
+        let stop = self.open[depth - 1].stop;
+        while next != 0 && next != stop {
             let (op, node) = (next, &arena.nodes[next]);
             next = node.links.next;
             arena.prefetch_after(op);
@@ -197,7 +213,7 @@ impl Verifier {
         checks::before_regions(ir, op, is_known)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
-        self.open.push(Open { op, at: None, isolated, symbol_users, is_known });
+        self.open.push(Open { op, at: None, stop: 0, isolated, symbol_users, is_known });
         self.open_block(ir, op.regions(ir).find_map(|region| region.entry(ir)))
     }
 

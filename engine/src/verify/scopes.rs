@@ -90,6 +90,17 @@ impl Scopes {
         }
     }
 
+    /// Takes the operands of this scope that were not plainly in it.
+    pub fn take_doubtful(&mut self) -> impl Iterator<Item = Use> {
+        self.doubtful.drain(self.scope.doubtful..)
+    }
+
+    /// Ends the innermost block, the entry of a region that others have gone through.
+    pub fn leave_region(&mut self, doubtful: impl Iterator<Item = Use>) {
+        self.close(self.open.len() - 1);
+        self.doubtful.extend(doubtful);
+    }
+
     fn doubtful(&self) -> impl Iterator<Item = Use> {
         self.doubtful[self.scope.doubtful..].iter().copied()
     }

@@ -56,6 +56,11 @@ pub(super) fn continues_keyword(byte: u8) -> bool {
     is(byte, KEYWORD)
 }
 
+/// How many line breaks `text` has.
+pub(super) fn breaks(text: &[u8]) -> u32 {
+    memchr::memchr_iter(b'\n', text).count() as u32
+}
+
 const fn each_byte(byte: u8) -> u64 {
     u64::from_ne_bytes([byte; 8])
 }
@@ -274,7 +279,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(never)]
-    fn long_name_length(&self, start: usize) -> usize {
+    pub(super) fn long_name_length(&self, start: usize) -> usize {
         self.span_of(start, if self.byte(start).is_ascii_digit() { DIGIT } else { KEYWORD | DASH })
     }
 
@@ -403,7 +408,6 @@ impl<'a> Parser<'a> {
 
     /// The line that `offset` is on, and where that line starts.
     fn line_of(&self, offset: usize) -> (u32, usize) {
-        let breaks = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() as u32;
         let line = match offset.checked_sub(self.offset) {
             Some(ahead) => self.line + breaks(&self.rest()[..ahead]),
             None => self.line - breaks(&self.text[offset..self.offset]),

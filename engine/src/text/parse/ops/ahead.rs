@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 
 use memchr::memmem::Finder;
 
-use super::super::cursor::{Cursor, continues_keyword};
+use super::super::cursor::{Cursor, breaks, continues_keyword};
 use super::sketch::{Sketched, Skipping};
 use super::{Deferred, OpParser};
 use crate::context::Contents;
@@ -23,7 +23,7 @@ use crate::ops::{Flags, OpDef};
 use crate::text::Release;
 
 /// About how much text goes into one arena, so that an arena fits the cache.
-const WINDOW_BYTES: usize = 32 << 10;
+pub(super) const WINDOW_BYTES: usize = 32 << 10;
 /// Streaming pays for this many windows, if none is too large for the cache and the functions in
 /// them are far longer than their headers.
 const FEWEST_SKETCHED_WINDOWS: usize = 8;
@@ -56,9 +56,9 @@ struct Run<'a> {
 
 /// The start of a line where an op may begin.
 #[derive(Clone, Copy)]
-struct Start {
-    offset: usize,
-    line: u32,
+pub(super) struct Start {
+    pub offset: usize,
+    pub line: u32,
 }
 
 /// What follows each `@` in `text`.
@@ -71,7 +71,7 @@ fn symbol_names(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 impl Start {
     /// There is about an op to a line, and no op is shorter than a few bytes.
-    fn ops_until(self, end: Self) -> usize {
+    pub fn ops_until(self, end: Self) -> usize {
         ((end.line - self.line) as usize).min((end.offset - self.offset) / 8)
     }
 }
@@ -190,7 +190,6 @@ impl<'a> OpParser<'a> {
     /// and the end.
     fn lines_starting_with(&self, needle: &[u8], window: usize) -> Vec<Start> {
         let (finder, text) = (Finder::new(needle), self.text);
-        let breaks = |text: &[u8]| memchr::memchr_iter(b'\n', text).count() as u32;
         let windows = (self.line_start..text.len()).step_by(window).collect();
         let searched = self.cx.par_map(windows, |from| {
             let own = &text[from..text.len().min(from + window)];
@@ -225,6 +224,9 @@ impl<'a> OpParser<'a> {
         let mut worker = idle.take().unwrap_or_else(new);
         worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
         worker.values.reserve(ops);
+        // Reading in parts is more work, and pays only if other threads would be idle.
+        let is_large_share = end.offset - start.offset > self.rest().len() / 4;
+        worker.parts_end = if is_large_share && indentation.is_none() { end.offset } else { 0 };
         if self.cx.storage.is_large() && end.offset - start.offset < 4 * WINDOW_BYTES {
             self.cx.storage.prefetch_strings(symbol_names(&self.text[start.offset..end.offset]));
         }

@@ -99,7 +99,8 @@ impl<'a> OpParser<'a> {
             let message = "the text is larger than the limit of 4 GiB";
             return Err(Error::new(cx, file_location(&parser, options), message));
         }
-        Ok(Self::new(parser, Arena::new(ROOT_ARENA, 64), TOP_LEVEL_DIALECT))
+        let arena = Arena::new(ROOT_ARENA, 64);
+        Ok(Self { parts_end: text.len(), ..Self::new(parser, arena, TOP_LEVEL_DIALECT) })
     }
 
     /// Reads all of the text.

@@ -6,6 +6,7 @@ mod format;
 mod generic;
 mod names;
 mod older;
+mod parts;
 mod region;
 mod sketch;
 mod templates;
@@ -27,6 +28,7 @@ use crate::ir::{Arena, Block, Entity, Ir, Op, OpState, Value};
 use crate::ops::{Arity, OpDef, STUB};
 use ahead::Ahead;
 use names::NameTable;
+use parts::Apart;
 use region::BlockNames;
 use sketch::Skipping;
 use templates::{Miss, Templates};
@@ -71,6 +73,10 @@ pub struct OpParser<'a> {
     ahead: Ahead<'a>,
     /// Set in a worker that only sketches functions.
     skipping: Option<Skipping>,
+    /// Set in a worker that reads [part](parts) of a long region.
+    apart: Option<Apart>,
+    /// The offset before which a long region may be read in parts.
+    parts_end: usize,
 }
 
 struct Deferred<'a> {
@@ -101,6 +107,8 @@ impl<'a> OpParser<'a> {
             templates: Box::default(),
             ahead: Ahead::default(),
             skipping: None,
+            apart: None,
+            parts_end: 0,
         }
     }
 

@@ -5,8 +5,10 @@
 use std::hash::BuildHasher;
 
 use super::super::chunk::Chunk;
-use super::Position;
+use super::{Parser, Position};
 use crate::analysis::ScopedTable;
+use crate::ir::Arena;
+use crate::types::Type;
 
 const SHORT: usize = size_of::<u64>();
 
@@ -82,6 +84,18 @@ pub(super) struct Entry {
     pub index: u32,
 }
 
+impl Entry {
+    /// The name that `parser` has read for it.
+    #[inline]
+    pub fn name(&self, parser: &Parser<'_>) -> Name {
+        let length = match self.key >> 63 {
+            0 => SHORT - self.key.leading_zeros() as usize / 8,
+            _ => parser.long_name_length(self.at.0 as usize + 1),
+        };
+        Name { key: self.key, at: self.at, length: length as u32 }
+    }
+}
+
 pub(super) struct NameTable<'a> {
     text: &'a [u8],
     table: ScopedTable<Entry>,
@@ -109,6 +123,20 @@ impl<'a> NameTable<'a> {
     #[inline(always)]
     pub fn add(&mut self, name: Name, index: u32) {
         self.table.push(name.hash(), Entry { key: name.key, at: name.at, index });
+    }
+
+    /// Binds a name to a stand-in for a value that is defined before the text being read.
+    #[inline(never)]
+    pub fn import(&mut self, arena: &mut Arena, name: Name, ty: Type) -> u32 {
+        let stand_in = arena.add_stand_in(ty);
+        self.add(name, stand_in);
+        stand_in
+    }
+
+    /// Binds a name that is in scope to something else.
+    pub fn rebind(&mut self, name: Name, old: u32, new: u32) {
+        let entry = self.table.find_mut(name.hash(), |entry| entry.index == old);
+        entry.expect("the name is in scope").index = new;
     }
 
     /// Makes room for `count` more names.

@@ -1,6 +1,7 @@
 //! Reading regions and blocks.
 
 use super::names::{Entry, Name, NameTable};
+use super::parts::LONG_REGION_BYTES;
 use super::{Located, OpParser, OperandName, TrailingLocation};
 use crate::depth::recurse;
 use crate::diagnostic::Result;
@@ -35,6 +36,17 @@ impl BlockNames<'_> {
         self.names.add(name, block.handle().index());
         self.undefined += 1;
         block
+    }
+
+    /// Takes note of a block that was given this name elsewhere, and may be a second of it.
+    pub fn merge(&mut self, arena: &mut Arena, name: Name, block: u32) {
+        let is_defined = arena.is_placed(block);
+        let Some(&Entry { index: earlier, .. }) = self.names.get(name) else {
+            self.undefined += usize::from(!is_defined);
+            return self.names.add(name, block);
+        };
+        self.undefined -= usize::from(is_defined);
+        self.names.rebind(name, earlier, arena.merge_blocks(earlier, block));
     }
 }
 
@@ -100,6 +112,7 @@ impl<'a> OpParser<'a> {
 
     /// Like [`region`](Self::region), but the names outside the op are hidden and can be reused.
     pub fn shadowing_region(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
+        self.needs_whole_region();
         let outer = (self.values.hidden, self.isolated_at);
         (self.values.hidden, self.isolated_at) = (self.values.len(), self.current.1);
         let region = self.region(arguments);
@@ -131,6 +144,9 @@ impl<'a> OpParser<'a> {
         if std::mem::replace(&mut self.blocks.undefined, undefined) > 0 {
             return self.report_undefined(blocks);
         }
+        if self.apart.is_some() {
+            self.list_names(values);
+        }
         self.values.truncate(values);
         self.blocks.names.truncate(blocks);
         self.blocks.names.hidden = hidden;
@@ -145,28 +161,35 @@ impl<'a> OpParser<'a> {
     }
 
     fn region_body(&mut self, region: Region, arguments: &[Argument<'a>]) -> Result {
-        if self.peek() != b'^' {
-            let entry = self.ir.append_block(region);
-            for argument in arguments {
-                self.check_unused(argument.name)?;
-                self.add_argument(entry, argument)?;
-            }
-            self.block_body(entry)?;
-        } else if !arguments.is_empty() {
-            return Err(self.error("invalid block name in region with named arguments"));
+        let entry = match self.peek() {
+            b'^' if arguments.is_empty() => self.label(region)?,
+            b'^' => return Err(self.error("invalid block name in region with named arguments")),
+            _ => self.ir.append_block(region),
+        };
+        for argument in arguments {
+            self.check_unused(argument.name)?;
+            self.add_argument(entry, argument)?;
         }
-        while self.peek() == b'^' {
-            let block = self.label(region)?;
-            self.block_body(block)?;
-        }
-        Ok(())
+        let block = self.items_until(self.offset + LONG_REGION_BYTES, region, entry)?;
+        if self.peek() == b'}' { Ok(()) } else { self.long_region(region, block) }
     }
 
-    fn block_body(&mut self, block: Block) -> Result {
-        while !matches!(self.peek(), b'^' | b'}') {
-            self.next_ops(block)?;
+    /// Reads the ops and labels that start before `limit`, up to the end of `region`. They follow
+    /// `block`, and the result is the block that more would follow.
+    pub(super) fn items_until(
+        &mut self,
+        limit: usize,
+        region: Region,
+        mut block: Block,
+    ) -> Result<Block> {
+        while self.offset < limit {
+            match self.peek() {
+                b'}' => break,
+                b'^' => block = self.label(region)?,
+                _ => self.next_ops(block)?,
+            }
         }
-        Ok(())
+        Ok(block)
     }
 
     /// Reads `^name(%a: i32):`, and adds that block to `region`.

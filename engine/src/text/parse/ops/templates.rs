@@ -184,7 +184,11 @@ impl OpParser<'_> {
         };
         let (mut operands, arena) = ([0; MOST_NAMES], self.ir.home_mut());
         for (operand, &(name, ty)) in operands.iter_mut().zip(&template.operands) {
-            *operand = self.values.get(line.names[name]).ok_or(Miss::Other)?.index;
+            *operand = match self.values.get(line.names[name]) {
+                Some(entry) => entry.index,
+                None if self.apart.is_some() => self.values.import(arena, line.names[name], ty),
+                None => return Err(Miss::Other),
+            };
             (arena.nodes[*operand].ty == Some(ty)).then_some(()).ok_or(Miss::Other)?;
         }
         let reference = match template.reference.map(|it| line.names[it].text(self.parser.text)) {

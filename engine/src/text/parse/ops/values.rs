@@ -121,7 +121,10 @@ impl<'a> OpParser<'a> {
 
     /// The type of the value with this name, if the text has defined it by now.
     pub fn known_type(&mut self, name: OperandName) -> Option<Type> {
-        let entry = self.values.get(name.name.numbered(self.text, name.number))?;
+        let Some(entry) = self.values.get(name.name.numbered(self.text, name.number)) else {
+            self.needs_whole_region();
+            return None;
+        };
         Some(self.ir.home().nodes[entry.index].value_type())
     }
 
@@ -150,6 +153,11 @@ impl<'a> OpParser<'a> {
 
     #[cold]
     fn refer_forward(&mut self, name: OperandName, ty: Type) -> Result<Value> {
+        if self.apart.is_some() {
+            let (name, arena) = (name.name.numbered(self.text, name.number), self.ir.home_mut());
+            let stand_in = self.values.import(arena, name, ty);
+            return Ok(arena.value(stand_in));
+        }
         if self.values.get(name.name).is_some() {
             return Err(self.error_at(name.position(), "reference to invalid result number"));
         }

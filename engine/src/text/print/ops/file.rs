@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::namer::Scope;
-use super::order::InOrder;
 use super::pieces::{LARGE_OPS, Piece, Printed, needs_whole_module, weight};
 use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
 use crate::context::Contents;
+use crate::in_order::InOrder;
 use crate::ir::{Ir, Module, Op};
 use crate::ops::Flags;
 use crate::stream::Stream;
@@ -177,7 +177,8 @@ impl Job<'_> {
             _ if order.has_failed() => Ok(()),
             Piece::Printed(printed) => order.push(index, *printed),
             Piece::Task(task) => {
-                printer.run(task, reader.as_mut()).ok_or_else(|| order.fail(GivenUp))?;
+                let give_up = || order.fail(io::Error::other(GivenUp));
+                printer.run(task, reader.as_mut()).ok_or_else(give_up)?;
                 let printed = printer.take_printed();
                 printer.out.reserve((printed.text.len() * 5 / 4).min(1 << 18));
                 order.push(index, printed)

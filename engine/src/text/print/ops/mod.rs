@@ -6,7 +6,6 @@ mod generic;
 mod namer;
 mod names;
 mod older;
-mod order;
 mod pieces;
 mod region;
 mod templates;

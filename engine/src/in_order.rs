@@ -1,20 +1,19 @@
-//! Writing in order what is printed in parallel.
+//! Consuming in order what is made in parallel.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Passes numbered items to a sink in order. Whoever brings the item that is due feeds the sink
 /// for as long as it can, and the others go back to work.
-pub(super) struct InOrder<T, F> {
+pub(crate) struct InOrder<T, F> {
     /// The number that is due, and the items that are waiting.
     waiting: Mutex<(usize, BTreeMap<usize, T>)>,
     sink: Mutex<F>,
     has_failed: AtomicBool,
 }
 
-impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
+impl<T, E, F: FnMut(T) -> Result<(), E>> InOrder<T, F> {
     pub fn new(sink: F) -> Self {
         Self {
             waiting: Mutex::default(),
@@ -27,12 +26,12 @@ impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
         self.has_failed.load(Ordering::Relaxed)
     }
 
-    pub fn fail(&self, why: impl std::error::Error + Send + Sync + 'static) -> io::Error {
+    pub fn fail(&self, why: E) -> E {
         self.has_failed.store(true, Ordering::Relaxed);
-        io::Error::other(why)
+        why
     }
 
-    pub fn push(&self, number: usize, item: T) -> io::Result<()> {
+    pub fn push(&self, number: usize, item: T) -> Result<(), E> {
         let lock = || self.waiting.lock().expect("no worker panics");
         let mut waiting = lock();
         waiting.1.insert(number, item);
@@ -41,7 +40,7 @@ impl<T, F: FnMut(T) -> io::Result<()>> InOrder<T, F> {
             let Some(item) = waiting.1.remove(&due) else { return Ok(()) };
             drop(waiting);
             let fed = self.sink.lock().expect("no worker panics")(item);
-            fed.inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
+            fed.map_err(|why| self.fail(why))?;
             waiting = lock();
             waiting.0 += 1;
         }
