@@ -30,19 +30,18 @@ pub type Loader<'a> = Box<dyn FnMut(usize, &mut Ir, Block) -> Option<()> + 'a>;
 
 /// A module whose large functions are read only when they are needed, and never all at once.
 ///
-/// [`Module::parse_or_stream`] makes one. Each method that returns an `Option` can give up.
+/// [`Stream::parse`] makes one. Each method that returns an `Option` can give up.
 ///
 /// ```
-/// # use std::ops::ControlFlow;
-/// # use tessir_engine::{Context, Module};
-/// # let (cx, text, options) = (Context::new(), b"module {}", Default::default());
-/// let printed = Module::parse_or_stream(&cx, text, &options, |stream| {
+/// # use tessir_engine::{Context, Module, Stream};
+/// # let (cx, text, options) = (Context::new(), &b"module {}"[..], Default::default());
+/// let streamed = Stream::parse(&cx, &text, &options, |stream| {
 ///     let mut out = Vec::new();
 ///     stream.write(&mut out, &Default::default())?.ok().map(|()| out)
-/// })?;
-/// let printed = match printed {
-///     ControlFlow::Break(printed) => printed,
-///     ControlFlow::Continue(module) => module.to_string().into_bytes(),
+/// });
+/// let printed = match streamed {
+///     Some(printed) => printed,
+///     None => Module::parse(&cx, text, &options)?.to_string().into_bytes(),
 /// };
 /// # assert_eq!(printed, b"module {\n}\n");
 /// # Ok::<(), tessir_engine::Error>(())

@@ -1,48 +1,116 @@
 //! Reading the input. It stays bytes: MLIR's strings need not be UTF-8.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use positioned_io::ReadAt;
 
 use super::console::Console;
 use crate::Context;
-use crate::text::MAX_TEXT_BYTES;
+use crate::text::{MAX_TEXT_BYTES, Source};
 
-const PART_BYTES: usize = 1 << 20;
+/// From this size on, a file may be worth streaming.
+pub(super) const LARGE_BYTES: usize = 256 << 10;
+const PART_BYTES: usize = 2 << 20;
 
 /// The contents of a file, shared by its pieces and freed with the last of them.
 pub(super) type Text = Arc<Vec<u8>>;
 
-/// A file that has been read.
+/// A file that has been opened.
 pub(super) struct Input {
     /// What locations call it.
     pub name: String,
-    pub text: Text,
+    pub contents: Contents,
     /// Whether [`read_again`] finds the text, so that diagnostics need not keep it in memory.
     pub can_be_read_again: bool,
 }
 
+/// Some bytes of an input.
+pub(super) enum Contents {
+    Read(Text, Range<usize>),
+    /// All of a file, which a stream needs only a piece of at a time.
+    Unread(LargeFile),
+}
+
+/// A regular file that threads read pieces of.
+pub(super) struct LargeFile {
+    file: File,
+    size: usize,
+}
+
 impl Input {
-    /// Reads the file at `path`, or standard input for `-`.
-    pub fn read(path: &Path, console: &Console, cx: &Context) -> io::Result<Self> {
+    /// Opens the file at `path`, or standard input for `-`, and reads it unless it is large.
+    pub fn open(path: &Path, console: &Console) -> io::Result<Self> {
         if path == "-" {
-            let text = decode(read_stream(console.stdin())?)?;
-            return Ok(Self { name: "<stdin>".into(), text, can_be_read_again: false });
+            let contents = Contents::whole(decode(read_stream(console.stdin())?)?);
+            return Ok(Self { name: "<stdin>".into(), contents, can_be_read_again: false });
         }
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         // The files of `/proc` claim to be empty.
-        let has_size = metadata.is_file() && metadata.len() > 0;
-        let bytes =
-            if has_size { read_file(file, metadata.len(), path, cx) } else { read_stream(file) };
-        Ok(Self {
-            name: path.to_string_lossy().into_owned(),
-            text: decode(bytes?)?,
-            can_be_read_again: has_size && path.to_str().is_some(),
-        })
+        let size = if metadata.is_file() { within_limit(metadata.len())? } else { 0 };
+        let can_be_read_again = size > 0 && path.to_str().is_some();
+        let contents = match size {
+            0 => Contents::whole(decode(read_stream(file)?)?),
+            LARGE_BYTES.. if can_be_read_again => Contents::Unread(LargeFile { file, size }),
+            _ => {
+                let mut bytes = Vec::with_capacity(size);
+                file.take(size as u64).read_to_end(&mut bytes)?;
+                Contents::whole(decode(bytes)?)
+            }
+        };
+        Ok(Self { name: path.to_string_lossy().into_owned(), contents, can_be_read_again })
+    }
+
+    /// The text, if it has been read.
+    pub fn text(&self) -> Option<&Text> {
+        if let Contents::Read(text, _) = &self.contents { Some(text) } else { None }
+    }
+}
+
+impl Contents {
+    fn whole(text: Text) -> Self {
+        let all = 0..text.len();
+        Self::Read(text, all)
+    }
+
+    /// The bytes, which are read now if they have not been.
+    pub fn bytes(&mut self, cx: &Context) -> io::Result<&[u8]> {
+        if let Self::Unread(file) = self {
+            *self = Self::whole(decode(file.read_all(cx)?)?);
+        }
+        let Self::Read(text, range) = self else { unreachable!("the file has been read") };
+        Ok(&text[range.clone()])
+    }
+}
+
+impl Source for Contents {
+    fn size(&self) -> usize {
+        match self {
+            Self::Read(_, range) => range.len(),
+            Self::Unread(file) => file.size,
+        }
+    }
+
+    fn read_at(&self, offset: usize, buffer: &mut [u8]) -> io::Result<()> {
+        match self {
+            Self::Read(text, range) => (&text[range.clone()]).read_exact_at(offset as u64, buffer),
+            Self::Unread(LargeFile { file, .. }) => file.read_exact_at(offset as u64, buffer),
+        }
+    }
+}
+
+impl LargeFile {
+    /// Filling fresh memory takes longer than some phases of a job, so threads share it.
+    fn read_all(&self, cx: &Context) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; self.size];
+        let parts = (0..).step_by(PART_BYTES).zip(bytes.chunks_mut(PART_BYTES)).collect();
+        let read = cx.par_map(parts, |(offset, part)| self.file.read_exact_at(offset, part));
+        read.into_iter().collect::<io::Result<()>>().map(|()| bytes)
     }
 }
 
@@ -57,24 +125,6 @@ fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let size = stream.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     within_limit(size as u64).map(|_| bytes)
-}
-
-/// Reads a small file in one call, and a large one in parts. Filling fresh memory takes longer than
-/// some phases of a job.
-fn read_file(file: File, size: u64, path: &Path, cx: &Context) -> io::Result<Vec<u8>> {
-    let size = within_limit(size)?;
-    if size < 2 * PART_BYTES {
-        let mut bytes = Vec::with_capacity(size);
-        return file.take(size as u64).read_to_end(&mut bytes).map(|_| bytes);
-    }
-    let mut bytes = vec![0; size];
-    let parts = (0..).step_by(PART_BYTES).zip(bytes.chunks_mut(PART_BYTES)).collect();
-    let read = cx.par_map(parts, |(offset, part)| {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(offset))?;
-        file.read_exact(part)
-    });
-    read.into_iter().collect::<io::Result<()>>().map(|()| bytes)
 }
 
 /// The text of the file that a location names. Only a regular file is read: a pipe could block.

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -11,18 +10,18 @@ use super::console::{Console, Stream};
 use super::draft::folder_of;
 use super::flags::JobFlags;
 use super::format::Format;
-use super::input::{Input, Text};
+use super::input::{Contents, Input, LARGE_BYTES};
 use super::meter::Meter;
 use super::output::Output;
+use super::piece::Piece;
 use super::record::Record;
 use super::report::{Reporter, plain};
 use super::split::{Position, Split};
 use super::streaming::Streaming;
 use super::timing::Stopwatch;
-use crate::text::ParseOptions;
-use crate::{Context, Diagnostic, Error, Module, Place, Result, Severity};
+use crate::text::{ParseOptions, Source};
+use crate::{Context, Diagnostic, Error, Place, Result, Severity};
 
-const FEWEST_STREAMED_BYTES: usize = 256 << 10;
 const BATCH_FLAGS: &str = "--output-dir DIR or --check";
 
 /// One run of a tool.
@@ -73,14 +72,6 @@ pub(super) struct Task<'a> {
     pub ends_process: bool,
     /// Set if the piece is large and all of the input, and nobody measures its phases.
     pub streaming: Option<Streaming<'a>>,
-}
-
-/// A part of the input that stands alone. Without `--split-input-file`, it is all of it.
-pub(super) struct Piece {
-    cx: Context,
-    text: Text,
-    bytes: Range<usize>,
-    options: ParseOptions,
 }
 
 /// Why a task ended early.
@@ -142,7 +133,14 @@ impl Job<'_> {
         stderr: &Stream,
         outcome: &mut Outcome,
     ) -> Result<(), String> {
-        let input = Input::read(&entry.input, self.console, cx).map_err(|error| {
+        let is_scanned =
+            self.flags.split_marker().is_some() || self.flags.verify_diagnostics.is_some();
+        let may_stream = !is_scanned && self.flags.report.is_none() && !self.stopwatch.is_on();
+        let read = |mut input: Input| match may_stream {
+            true => Ok(input),
+            false => input.contents.bytes(cx).map(|_| ()).map(|()| input),
+        };
+        let input = Input::open(&entry.input, self.console).and_then(read).map_err(|error| {
             let is_folder = error.kind() == ErrorKind::IsADirectory;
             let hint = is_folder.then(|| format!("; a folder needs {BATCH_FLAGS}"));
             cannot("open input file", &entry.input, error) + &hint.unwrap_or_default()
@@ -154,10 +152,7 @@ impl Job<'_> {
         let mut reporter = Reporter::new(&input, self.flags, stderr.clone());
 
         let draft = output.draft();
-        let may_stream = input.text.len() >= FEWEST_STREAMED_BYTES
-            && self.flags.split_marker().is_none()
-            && self.flags.report.is_none()
-            && !self.stopwatch.is_on();
+        let may_stream = may_stream && input.contents.size() >= LARGE_BYTES;
         let streaming = may_stream.then_some(Streaming { draft: draft.as_deref() });
         let (out, meter) = (&mut output.writer, &mut outcome.meter);
         let written = self.process_pieces(cx, input, out, streaming, &mut reporter, meter);
@@ -202,19 +197,24 @@ impl Job<'_> {
         reporter: &mut Reporter,
         meter: &mut Meter,
     ) -> io::Result<()> {
-        let Input { name, text, .. } = input;
-        let marker = self.flags.split_marker().filter(|_| Format::of(&text) != Format::Bytecode);
-        let Split { pieces, near_misses } = Split::new(&text, marker);
-        for Position { line, column } in near_misses {
-            let place = Place::File { file: name.clone(), line, column };
-            reporter.warn(&place, "near miss with file split marker");
-        }
+        let Input { name, contents, .. } = input;
+        // The text is freed with the last piece, once that is parsed.
+        let pieces = match (contents, self.flags.split_marker()) {
+            (Contents::Read(text, _), Some(marker)) if Format::of(&text) != Format::Bytecode => {
+                let Split { pieces, near_misses } = Split::new(&text, marker);
+                for Position { line, column } in near_misses {
+                    let place = Place::File { file: name.clone(), line, column };
+                    reporter.warn(&place, "near miss with file split marker");
+                }
+                let piece = |(bytes, start)| (Contents::Read(text.clone(), bytes), start);
+                pieces.into_iter().map(piece).collect()
+            }
+            (whole, _) => vec![(whole, Position::START)],
+        };
 
         let count = pieces.len();
         let is_last_file = self.console.is_process() && !self.flags.is_batch();
-        // The last piece gets the last reference to the text, and frees it once it is parsed.
-        let texts = std::iter::repeat_n(text, count);
-        for (index, ((bytes, start), text)) in pieces.into_iter().zip(texts).enumerate() {
+        for (index, (contents, start)) in pieces.into_iter().enumerate() {
             if index > 0 {
                 writeln!(out, "{}", self.flags.output_split_marker)?;
             }
@@ -227,7 +227,7 @@ impl Job<'_> {
                 ..ParseOptions::default()
             };
             let cx = if count > 1 { cx.fresh() } else { cx.clone() };
-            let piece = Piece { cx, text, bytes, options };
+            let piece = Piece { cx, contents, options };
             let ends_process = index + 1 == count && is_last_file;
             match (self.work)(Task { piece, out, reporter, meter, ends_process, streaming }) {
                 Ok(()) => {}
@@ -245,42 +245,6 @@ impl Outcome {
         stderr.say_line(&message);
         self.status = status;
         self.diagnostics.push(plain(Severity::Error, Place::Unknown, message));
-    }
-}
-
-impl Piece {
-    /// What locations call the input.
-    pub fn name(&self) -> &str {
-        &self.options.name
-    }
-
-    /// Gives the piece's bytes to `reader`, and then lets go of them.
-    pub fn read(self, reader: impl FnOnce(&Context, &[u8]) -> Result<Module>) -> Result<Module> {
-        reader(&self.cx, &self.text[self.bytes])
-    }
-
-    /// Reads and verifies the piece in whichever format it has, and lets go of its bytes.
-    pub fn load(self) -> Result<Module> {
-        let bytes = &self.text[self.bytes];
-        Format::of(bytes).read(&self.cx, bytes, &self.options)
-    }
-
-    /// Like [`load`](Self::load), but first lets `consume` try to do the job on a stream of text.
-    pub fn load_or_stream<R>(
-        self,
-        consume: impl for<'a> FnOnce(crate::Stream<'a>) -> Option<R>,
-    ) -> Result<ControlFlow<R, Module>> {
-        match Format::of(self.bytes().1) {
-            Format::Text => {
-                Module::parse_or_stream(&self.cx, self.bytes().1, &self.options, consume)
-            }
-            _ => self.load().map(ControlFlow::Continue),
-        }
-    }
-
-    /// The piece's context and bytes.
-    pub fn bytes(&self) -> (&Context, &[u8]) {
-        (&self.cx, &self.text[self.bytes.clone()])
     }
 }
 

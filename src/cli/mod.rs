@@ -19,6 +19,7 @@ mod job;
 mod meter;
 mod opt;
 mod output;
+mod piece;
 mod record;
 mod report;
 mod source;

@@ -23,7 +23,8 @@ impl Reporter {
     /// A reporter for diagnostics about `input`.
     pub fn new(input: &Input, flags: &JobFlags, stderr: Stream) -> Self {
         let mut checker = flags.verify_diagnostics.map(Checker::new);
-        let malformed = checker.as_mut().map(|checker| checker.scan(&input.name, &input.text));
+        let scanned = checker.as_mut().zip(input.text());
+        let malformed = scanned.map(|(checker, text)| checker.scan(&input.name, text));
         let mut reporter = Self {
             stderr,
             sources: Sources::new(input),

@@ -22,8 +22,8 @@ pub(super) struct Source {
 impl Sources {
     /// Holds on to the text of `input` only if there is no other way to get it.
     pub fn new(input: &Input) -> Self {
-        let kept = || (input.name.clone(), Some(Source::new(input.text.clone())));
-        Self((!input.can_be_read_again).then(kept).into_iter().collect())
+        let kept = input.text().filter(|_| !input.can_be_read_again).cloned().map(Source::new);
+        Self(kept.into_iter().map(|source| (input.name.clone(), Some(source))).collect())
     }
 
     /// The file with this name, if it can be read.

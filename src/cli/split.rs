@@ -28,10 +28,8 @@ pub(super) struct Split {
 
 impl Split {
     /// Cuts `text` wherever `marker` is, even in the middle of a line. Empty pieces are left out.
-    pub fn new(text: &[u8], marker: Option<&str>) -> Self {
-        let Some(marker) = marker.map(str::as_bytes) else {
-            return Self { pieces: vec![(0..text.len(), Position::START)], ..Self::default() };
-        };
+    pub fn new(text: &[u8], marker: &str) -> Self {
+        let marker = marker.as_bytes();
         let stem_len = marker.len().checked_sub(NEAR_MISS_LEN).filter(|&len| len > 0);
         let (stem, tail) = marker.split_at(stem_len.unwrap_or(marker.len()));
 
@@ -61,7 +59,7 @@ impl Split {
 }
 
 impl Position {
-    const START: Self = Self { line: 1, column: 1 };
+    pub const START: Self = Self { line: 1, column: 1 };
 
     /// Where `text` ends if it starts here.
     fn after(self, text: &[u8]) -> Self {
@@ -79,7 +77,7 @@ mod tests {
     use super::*;
 
     fn pieces<'a>(text: &'a str, marker: &str) -> Vec<(&'a str, u32, u32)> {
-        let pieces = Split::new(text.as_bytes(), Some(marker)).pieces.into_iter();
+        let pieces = Split::new(text.as_bytes(), marker).pieces.into_iter();
         pieces.map(|(bytes, start)| (&text[bytes], start.line, start.column)).collect()
     }
 
@@ -105,7 +103,7 @@ mod tests {
 
     #[test]
     fn near_misses_do_not_split() {
-        let split = Split::new(b"a\n// ----\n// -----0\n// -----", Some(DEFAULT_MARKER));
+        let split = Split::new(b"a\n// ----\n// -----0\n// -----", DEFAULT_MARKER);
         assert_eq!(split.pieces.len(), 1);
         assert_eq!(split.near_misses, [2, 3, 4].map(|line| Position { line, column: 7 }));
     }

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -112,7 +111,7 @@ impl Translate {
 }
 
 fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
-    let Task { piece, out, meter, ends_process, streaming, .. } = task;
+    let Task { mut piece, out, meter, ends_process, streaming, .. } = task;
     let Translation { serialize_spirv, deserialize_spirv, test_spirv_roundtrip_debug, .. } =
         flags.translation;
     let structurize = flags.spirv_structurize_control_flow.unwrap_or(true);
@@ -127,27 +126,21 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
         () => Writer::Text(PrintOptions { assume_verified: true, ..flags.print.options() }),
     };
     let is_plain = flags.spirv_save_validation_files_with_prefix.is_none();
-    let mut module = match streaming.filter(|it| is_plain && it.suits(&writer)) {
-        Some(streaming) if deserialize_spirv => {
-            let (cx, bytes) = piece.bytes();
-            let write = |stream: Stream<'_>| streaming.write(&stream, &writer, out);
-            if let Some(written) = deserialize_as_stream(cx, bytes, &reading, write) {
-                return Ok(written?);
-            }
-            streaming.take_back(out)?;
-            piece.read(|cx, bytes| deserialize(cx, bytes, &reading))?
+    if let Some(streaming) = streaming.filter(|it| is_plain && it.suits(&writer)) {
+        let write = |stream: Stream<'_>| streaming.write(&stream, &writer, out);
+        let written = match deserialize_spirv {
+            true => piece.read(|cx, bytes, _| deserialize_as_stream(cx, bytes, &reading, write))?,
+            false => serialize_spirv.then(|| piece.stream(write)).flatten(),
+        };
+        match written {
+            Some(written) => return Ok(written?),
+            None => streaming.take_back(out)?,
         }
-        Some(streaming) if serialize_spirv => {
-            match piece.load_or_stream(|stream| streaming.write(&stream, &writer, out))? {
-                ControlFlow::Break(written) => return Ok(written?),
-                ControlFlow::Continue(module) => module,
-            }
-        }
-        _ if deserialize_spirv => {
-            meter.read(|| piece.read(|cx, it| deserialize(cx, it, &reading)))?
-        }
-        _ => meter.read(|| piece.load())?,
-    };
+    }
+    let mut module = meter.read(|| match deserialize_spirv {
+        true => { piece }.read(|cx, bytes, _| deserialize(cx, bytes, &reading))?,
+        false => piece.load(),
+    })?;
     if serialize_spirv {
         meter.write(&module, || {
             let binary = spirv_words(&module, &writing)?;

@@ -26,7 +26,7 @@ fn printed(stream: &Stream<'_>) -> Option<String> {
 fn streamed(text: &str, pipeline: &str) -> Option<String> {
     let (cx, passes) = (tessir::context(), manager(pipeline));
     let consume = |stream: Stream<'_>| printed(&stream.run(&passes)?);
-    Module::parse_or_stream(&cx, text.as_bytes(), &Default::default(), consume).ok()?.break_value()
+    Stream::parse(&cx, &text.as_bytes(), &Default::default(), consume)
 }
 
 fn usual(text: &str, pipeline: &str) -> String {
@@ -56,6 +56,8 @@ fn text_and_passes_give_the_same() {
             &(with_middle("  call @middle(%x) : (i32) -> () loc(#late)") + "#late = loc(unknown)"),
             "cse",
         ),
+        (&format!("{spirv}{}", &spirv[spirv.find("spirv.module").unwrap()..]), "cse"),
+        (&with_middle("  return\n}\nfunc.func private @declared()\nfunc.func @next() {"), ""),
         (&(with_middle("") + "%top = arith.constant 7 : i32"), ""),
     ] {
         assert!(streamed(text, pipeline) == Some(usual(text, pipeline)), "{pipeline}");
@@ -77,12 +79,8 @@ fn no_fault_in_a_body_is_missed() {
          func.func @next() {\n  call @odd() : () -> ()",
     ] {
         let text = with_middle(body) + "#later = 1 : i32";
-        let parse = || Module::parse(&tessir::context(), text.as_bytes(), &Default::default());
-        let expected = parse().err().expect(body).to_string();
-        let (cx, passes) = (tessir::context(), manager("canonicalize"));
-        let consume = |stream: Stream<'_>| printed(&stream.run(&passes)?);
-        let found = Module::parse_or_stream(&cx, text.as_bytes(), &Default::default(), consume);
-        assert_eq!(found.err().expect(body).to_string(), expected);
+        assert!(Module::parse(&tessir::context(), text.as_bytes(), &Default::default()).is_err());
+        assert_eq!(streamed(&text, "canonicalize"), None, "{body}");
     }
 }
 
@@ -105,8 +103,8 @@ fn binaries_are_the_same_in_both_directions() {
     let module = Module::parse(&cx, text.as_bytes(), &Default::default()).unwrap();
     let words = serialize(&module, module.root(), &Default::default()).unwrap();
     let write = |stream: Stream<'_>| serialize_stream(&stream, &Default::default());
-    let written = Module::parse_or_stream(&cx, text.as_bytes(), &Default::default(), write);
-    assert!(written.unwrap().break_value() == Some(words.clone()));
+    let written = Stream::parse(&cx, &text.as_bytes(), &Default::default(), write);
+    assert!(written == Some(words.clone()));
 
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let expected = deserialize(&cx.fresh(), &bytes, &Default::default()).unwrap().to_string();

@@ -3,4 +3,5 @@
 mod depth;
 mod enormous;
 mod exercise;
+mod huge;
 mod mutation;

@@ -89,7 +89,9 @@ impl<T> ScopedTable<T> {
     fn grow(&mut self, count: usize) {
         // Many buckets spare a small table most of its collisions.
         let buckets = if count < 1 << 13 { 8 * count } else { 2 * count + 1 };
-        self.buckets = vec![0; buckets.next_power_of_two().max(64)];
+        // Memory that is read before it is written is faulted in twice, so this is no `vec![0; n]`.
+        self.buckets.clear();
+        self.buckets.resize(buckets.next_power_of_two().max(64), 0);
         let mask = self.buckets.len() - 1;
         for (entry, link) in self.entries.iter_mut().zip(1..) {
             entry.older = std::mem::replace(&mut self.buckets[entry.hash as usize & mask], link);

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::ir::{Block, Ir, Op, Value, ValueRange, Values};
-use crate::ops::{Folder, Interface};
+use crate::ops::{Folder, Interface, OpDef};
 
 /// The interface of a terminator that passes operands to its successors' arguments.
 pub struct Branch {
@@ -33,13 +33,21 @@ pub enum Forwarding {
 }
 
 impl Branch {
+    pub(crate) fn forwarded_groups(def: &OpDef) -> Vec<usize> {
+        let Some(Self { forwarding: Forwarding::Groups(names), .. }) = def.interface() else {
+            return Vec::new();
+        };
+        let group = |name| def.operand_group(name).expect("the op declares the forwarded operands");
+        names.iter().copied().map(group).collect()
+    }
+
     /// The operands that `op` passes to its successor at `position`.
     #[inline]
     pub fn operands<'a>(&self, op: Op, ir: &'a Ir, position: usize) -> ValueRange<'a> {
         match self.forwarding {
-            Forwarding::Groups(names) => op
-                .named_values(ir, names[position])
-                .expect("the op declares the forwarded operands"),
+            Forwarding::Groups(_) => {
+                op.operand_group(ir, op.def(ir).plan().forwarded_groups[position])
+            }
             Forwarding::Custom { get, .. } | Forwarding::Many { get, .. } => get(op, ir, position),
         }
     }

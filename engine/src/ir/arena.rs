@@ -157,12 +157,19 @@ impl Arena {
     #[inline(always)]
     #[track_caller]
     pub(super) fn add_op(&mut self, state: &OpState) -> u32 {
-        state.operands.iter().for_each(|&operand| _ = self.local(operand));
-        let op = self.add_plain_op(state.node(), state.operands.iter().map(|it| it.0.index()));
+        let op = self.add_checked_op(state.node(), &state.operands);
         if state.has_extras() {
             self.add_extras(op, state, &state.successors);
         }
         op
+    }
+
+    /// Makes an op that is in no block, from its node and its operands.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn add_checked_op(&mut self, node: Node, operands: &[Value]) -> u32 {
+        operands.iter().for_each(|&operand| _ = self.local(operand));
+        self.add_plain_op(node, operands.iter().map(|it| it.0.index()))
     }
 
     /// Makes an op that is in no block, from its node and the indices of its operands.

@@ -184,27 +184,51 @@ impl Ir {
     /// # Panics
     ///
     /// If anything in `state` is stale, or belongs to another function, module or context.
+    #[inline(always)]
     #[track_caller]
     pub fn create_op(&mut self, state: &OpState, at: InsertPoint) -> Op {
-        let types = state.result_types.iter().filter(|ty| !ty.0.is_universal());
-        types.for_each(|ty| _ = ty.kind(self));
-        state.attrs.iter().flatten().for_each(|attr| _ = attr.kind(self));
-        let gap = self.gap(at);
-        if !state.def.regions.is_empty() {
-            return self.create_with_regions(state, gap);
+        // In a `build` function, the compiler knows which it is.
+        if state.has_extras() || !state.def.regions.is_empty() {
+            return self.create_any_op(state, at);
         }
+        let Node { def, location, ty, attr, .. } = state.node();
+        self.create_plain_op(def, location, (ty, attr), &state.operands, at)
+    }
+
+    /// Panics if a type or an attribute is not of this context.
+    #[inline(always)]
+    #[track_caller]
+    fn check_elements(&self, types: &[Type], attrs: &[Option<Attr>]) {
+        types.iter().filter(|ty| !ty.0.is_universal()).for_each(|ty| _ = ty.kind(self));
+        attrs.iter().flatten().for_each(|attr| _ = attr.kind(self));
+    }
+
+    #[track_caller]
+    fn create_plain_op(
+        &mut self,
+        def: &'static OpDef,
+        location: Location,
+        (ty, attr): (Option<Type>, Option<Attr>),
+        operands: &[Value],
+        at: InsertPoint,
+    ) -> Op {
+        self.check_elements(ty.as_slice(), &[attr]);
+        let gap = self.gap(at);
         let arena = self.arena_mut(gap.arena);
-        let index = arena.add_op(state);
+        let index =
+            arena.add_checked_op(Node { def, location, ty, attr, ..Node::default() }, operands);
         arena.link_op(index, gap.block, gap.next);
         let op = arena.op(index);
         self.touch(op);
         op
     }
 
-    #[inline(never)]
     #[track_caller]
-    fn create_with_regions(&mut self, state: &OpState, gap: Gap) -> Op {
-        let arena = self.arena_for(state, gap);
+    fn create_any_op(&mut self, state: &OpState, at: InsertPoint) -> Op {
+        self.check_elements(&state.result_types, &state.attrs);
+        let gap = self.gap(at);
+        let arena =
+            if state.def.regions.is_empty() { gap.arena } else { self.arena_for(state, gap) };
         let op = self.create_in(arena, state);
         self.add_declared_regions(op);
         self.place(op, gap);
@@ -283,7 +307,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes an op. See [`Ir::create_op`].
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn create(&mut self, state: &OpState) -> Op {
         let op = self.ir.create_op(state, self.point);

@@ -28,18 +28,26 @@ impl Ir {
 
     #[track_caller]
     fn erase(&mut self, op: Op) {
-        if op.region_count(self) > 0 {
-            self.erase_contents(op);
+        self.note_bereft(op);
+        let (arena, index, journal) = self.locate_with_journal(op);
+        if arena.nodes[index].extras != 0 || arena.nodes[index].links.parent == HOSTED {
+            return self.erase_any(op);
         }
-        self.drop_references(op);
-        self.free(op);
+        journal.into_iter().for_each(|journal| arena.note_definitions(index, journal));
+        arena.drop_references(index);
+        arena.unlink_op(index);
+        arena.free_node(index);
     }
 
     #[inline(never)]
     #[track_caller]
-    fn erase_contents(&mut self, op: Op) {
-        let blocks = op.regions(self).flat_map(|region| region.blocks(self));
-        self.erase_blocks(&blocks.collect::<SmallVec<[Block; 4]>>());
+    fn erase_any(&mut self, op: Op) {
+        if op.region_count(self) > 0 {
+            let blocks = op.regions(self).flat_map(|region| region.blocks(self));
+            self.erase_blocks(&blocks.collect::<SmallVec<[Block; 4]>>());
+        }
+        self.drop_references(op);
+        self.free(op);
     }
 
     /// Erases ops, which may refer to each other, and all that they contain.

@@ -70,7 +70,7 @@ impl Arena {
     }
 
     #[inline(always)]
-    pub(super) fn block_at(&self, block: u32) -> Option<Block> {
+    pub(crate) fn block_at(&self, block: u32) -> Option<Block> {
         (block != 0).then(|| self.block(block))
     }
 

@@ -4,6 +4,7 @@
 //! where it is and which values and blocks it refers to. A large module has few outlines, so the
 //! verifier and the printer remember what they have worked out for each.
 
+use super::pool::Span;
 use super::{Arena, Node};
 use crate::attributes::Attr;
 use crate::ops::OpDef;
@@ -24,18 +25,26 @@ fn bits(attr: Option<Attr>) -> u64 {
     attr.map_or(0, |attr| attr.0.bits().into())
 }
 
+#[inline(always)]
+fn type_bits(node: &Node) -> u64 {
+    node.ty.map_or(0, |ty| ty.0.bits().into())
+}
+
 impl Outline {
     /// The outline of `node`, unless it has more parts than fit in one.
     #[inline(always)]
     pub fn of(arena: &Arena, node: &Node) -> Option<Self> {
-        let edges = Some(&arena.operands[node.operands]).filter(|edges| edges.len() <= 4)?;
-        let types = edges.iter().map(|edge| arena.nodes[edge.target].value_type().0.bits());
-        let types = types.fold(0, |types, ty| types << 32 | u128::from(ty));
+        let Span { start, len: count @ ..=4 } = node.operands else { return None };
+        // Slot 0 refers to no value, which spares a branch on the number of operands.
+        let ty = |at| {
+            let edge = &arena.operands[if at < count { start + at } else { 0 }];
+            type_bits(&arena.nodes[edge.target])
+        };
         Some(Self {
             def: node.def,
-            first: bits(node.attr) << 32 | node.ty.map_or(0, |ty| u64::from(ty.0.bits())),
+            first: bits(node.attr) << 32 | type_bits(node),
             extras: if node.extras == 0 { [0; 2] } else { Self::extras(arena, node.extras)? },
-            operand_types: [types as u64, (types >> 64) as u64],
+            operand_types: [ty(0) << 32 | ty(1), if count > 2 { ty(2) << 32 | ty(3) } else { 0 }],
         })
     }
 
@@ -64,7 +73,7 @@ impl Outline {
         let kind = std::ptr::from_ref(self.def).addr() as u64;
         let word = self.first
             ^ (self.extras[0] ^ self.extras[1]).rotate_left(23)
-            ^ self.operand_types[0].rotate_left(13)
+            ^ (self.operand_types[0] ^ self.operand_types[1]).rotate_left(13)
             ^ kind << 7;
         word.wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }

@@ -8,13 +8,17 @@ use crate::ops::OpKind;
 use crate::types::Type;
 
 impl Arena {
-    /// Puts a new op at the end of `block`, if there is one.
+    /// Makes an op at the end of `block`, from its node and the indices of its operands.
     #[inline(always)]
-    pub(crate) fn append(&mut self, block: Option<Block>, op: u32) -> Op {
-        if let Some(block) = block {
-            self.link_op(op, block.0.index(), 0);
-        }
-        self.op(op)
+    pub(crate) fn append_plain_op(
+        &mut self,
+        block: Block,
+        node: Node,
+        operands: impl ExactSizeIterator<Item = u32>,
+    ) -> u32 {
+        let op = self.add_plain_op(node, operands);
+        self.link_op(op, block.0.index(), 0);
+        op
     }
 
     /// A value that can be used until its definition is found.
@@ -55,7 +59,8 @@ impl Ir {
     pub(crate) fn append_parsed(&mut self, block: Option<Block>, state: &OpState) -> Op {
         let arena = self.home_mut();
         let index = arena.add_op(state);
-        arena.append(block, index)
+        block.into_iter().for_each(|block| arena.link_op(index, block.0.index(), 0));
+        arena.op(index)
     }
 
     /// Appends self-contained ops of other arenas, which are in no block, to `block`.

@@ -10,7 +10,7 @@ use crate::analysis::SymbolTable;
 use crate::attributes::Attr;
 use crate::context::Context;
 use crate::diagnostic::Result;
-use crate::interfaces::{FunctionLike, HeaderSlots};
+use crate::interfaces::{Branch, FunctionLike, HeaderSlots};
 use crate::ir::{Ir, Op, OpState, Region};
 use crate::text::{Namer, OpParser, OpPrinter};
 use crate::types::Types;
@@ -178,6 +178,8 @@ pub(crate) struct Plan {
     pub inference: Inference,
     pub only_result: Option<Source>,
     pub checks: Checks,
+    /// For a branch, the position of the operand group that goes to each successor.
+    pub forwarded_groups: Vec<usize>,
     /// Whether an op's text, but for names, and its outline follow from each other.
     pub has_local_syntax: bool,
     /// Whether the first attribute is a symbol's name or a reference, which no hook that is taken
@@ -383,6 +385,7 @@ impl OpDef {
                 only_result: inference.only_result(self),
                 inference,
                 checks: Checks::new(self),
+                forwarded_groups: Branch::forwarded_groups(self),
             })
         })
     }

@@ -7,136 +7,168 @@ use crate::ir::{Ir, Op, OpState};
 use crate::ops::{Field, Flags, Interface, OpDef, OpView, Trait, Unregistered};
 use crate::types::Type;
 
-/// An op's traits, sorted into the steps that check them.
+/// What is checked of an op of one kind, in order.
 pub(crate) struct Checks {
-    structural: Vec<&'static Trait>,
-    /// Each with the fields that it names.
-    declared: Vec<(&'static Trait, Vec<Field>)>,
-    other: Vec<&'static Trait>,
-    after_regions: Vec<&'static Trait>,
-    interfaces: Vec<&'static dyn Interface>,
-    /// Whether result types can differ from the inferred ones when all else holds.
-    compares_inferred: bool,
-    /// Whether all checks but the op's own `verify` are [local](super::memo).
-    pub(super) are_local: bool,
+    /// Steps 1 to 4.
+    before: Sequence,
+    /// Steps 5 and 6.
+    after: Sequence,
+}
+
+/// All checks, and then those of them that are not [local](super::memo).
+type Sequence = [Box<[Check]>; 2];
+
+#[derive(Clone)]
+enum Check {
+    Counts,
+    SuccessorsAreNear,
+    Structural(&'static Trait),
+    Attributes,
+    Types,
+    /// With the fields that the trait names.
+    Relation(&'static Trait, Box<[Field]>),
+    Regions,
+    IsLast,
+    Symbol,
+    Function,
+    TypeTrait(&'static Trait),
+    Interface(&'static dyn Interface),
+    /// A hook that is local if the op [says so](Trait::Local).
+    Hook(fn(Op, &Ir) -> Result),
+    Terminators(&'static str),
+    InferredTypes,
+    InterfaceRegions(&'static dyn Interface),
+    RegionHook(fn(Op, &Ir) -> Result),
 }
 
 impl Checks {
     pub fn new(def: &OpDef) -> Self {
-        use Trait::*;
-        let with =
-            |wanted: fn(&Trait) -> bool| def.traits().filter(|it| wanted(it)).collect::<Vec<_>>();
+        use Trait::{
+            Function, HasParent, Holds, ImplicitTerminator, NoRegionArguments, RegionCheck,
+            ReturnLike, SameOperandsAndResultType, SameTypes, SingleBlock, Symbol, Terminator,
+            TypeFrom,
+        };
         let fields = |names: &[&str]| names.iter().map(|name| Field::named(def, name)).collect();
-        let structural = with(|it| {
+        let interfaces = || def.interfaces().filter(|it| it.has_checks());
+
+        let mut before = vec![Check::Counts];
+        before.extend((!def.successors.is_empty()).then_some(Check::SuccessorsAreNear));
+        let is_structural = |it: &&Trait| {
             matches!(it, HasParent(_) | SingleBlock | ImplicitTerminator(_) | NoRegionArguments)
-        });
-        let declared = def.traits().filter_map(|it| match *it {
-            SameTypes(names) => Some((it, fields(names))),
-            TypeFrom { from, to, .. } => Some((it, fields(&[from, to]))),
-            Holds(..) => Some((it, Vec::new())),
+        };
+        before.extend(def.traits().filter(is_structural).map(Check::Structural));
+        before.extend([Check::Attributes, Check::Types]);
+        before.extend(def.traits().filter_map(|it| match *it {
+            SameTypes(names) => Some(Check::Relation(it, fields(names))),
+            TypeFrom { from, to, .. } => Some(Check::Relation(it, fields(&[from, to]))),
+            Holds(..) => Some(Check::Relation(it, fields(&[]))),
+            _ => None,
+        }));
+        before.extend((!def.regions.is_empty()).then_some(Check::Regions));
+        before.extend(def.traits().filter_map(|it| match *it {
+            Terminator | ReturnLike => Some(Check::IsLast),
+            Symbol => Some(Check::Symbol),
+            Function => Some(Check::Function),
+            Trait::Check(hook) => Some(Check::Hook(hook)),
+            _ => type_traits::applies(it).then_some(Check::TypeTrait(it)),
+        }));
+        before.extend(interfaces().map(Check::Interface).chain(def.verify.map(Check::Hook)));
+
+        let after = def.traits().filter_map(|it| match *it {
+            ImplicitTerminator(name) => Some(Check::Terminators(name)),
+            RegionCheck(hook) => Some(Check::RegionHook(hook)),
             _ => None,
         });
-        let is_contextual =
-            |it: &Trait| matches!(it, Terminator | ReturnLike | Symbol | Function | Check(_));
-        let other =
-            def.traits().filter(|it| is_contextual(it) || type_traits::applies(it)).collect();
-        let after_regions = with(|it| matches!(it, ImplicitTerminator(_) | RegionCheck(_)));
-        let interfaces: Vec<_> = def.interfaces().filter(|it| it.has_checks()).collect();
-        let is_local = |it: &Trait| match it {
-            Holds(..) | Check(_) => def.has(Flags::LOCAL),
-            _ => !is_contextual(it),
-        };
-        let are_local = structural.is_empty()
-            && def.successors.is_empty()
-            && after_regions.is_empty()
-            && def.traits().all(is_local)
-            && interfaces.is_empty()
-            && def.verify_regions.is_none();
+        // Only then can result types differ from the inferred ones when all else holds.
         let is_loose =
             def.infer.is_some() || def.traits().any(|it| matches!(it, SameOperandsAndResultType));
-        Self {
-            compares_inferred: def.infers_results && is_loose,
-            structural,
-            declared: declared.collect(),
-            other,
-            after_regions,
-            interfaces,
-            are_local,
+        let after = after
+            .chain((def.infers_results && is_loose).then_some(Check::InferredTypes))
+            .chain(interfaces().map(Check::InterfaceRegions))
+            .chain(def.verify_regions.map(Check::RegionHook));
+
+        let sequence = |all: Vec<Check>| {
+            let contextual = all.iter().filter(|it| !it.is_local(def)).cloned().collect();
+            [all.into(), contextual]
+        };
+        Self { before: sequence(before), after: sequence(after.collect()) }
+    }
+
+    /// Whether the outline of an op decides all checks.
+    pub(super) fn are_local(&self) -> bool {
+        self.before[1].is_empty() && self.after[1].is_empty()
+    }
+}
+
+impl Check {
+    fn is_local(&self, def: &OpDef) -> bool {
+        use Check::*;
+        match self {
+            Relation(Trait::Holds(..), _) | Hook(_) => def.has(Flags::LOCAL),
+            Counts | Attributes | Types | Relation(..) | TypeTrait(_) | InferredTypes => true,
+            _ => false,
+        }
+    }
+
+    #[inline(always)]
+    fn run(&self, ir: &Ir, op: Op, def: &OpDef) -> Result {
+        match self {
+            Self::Counts => structure::check_counts(ir, op, def),
+            Self::SuccessorsAreNear => structure::check_successors_are_near(ir, op),
+            Self::Structural(it) => structure::check_trait(ir, op, it),
+            Self::Attributes => declared::check_attributes(ir, op, def),
+            Self::Types => declared::check_types(ir, op, def),
+            Self::Relation(it, fields) => declared::check_relation(ir, op, it, fields),
+            Self::Regions => declared::check_regions(ir, op, def),
+            Self::IsLast => structure::check_is_last(ir, op),
+            Self::Symbol => symbols::check_symbol(ir, op),
+            Self::Function => {
+                symbols::check_symbol(ir, op).and_then(|()| FunctionLike::wrap(op).check(ir))
+            }
+            Self::TypeTrait(it) => type_traits::check(ir, op, it),
+            Self::Interface(it) => it.verify(op, ir),
+            Self::Hook(hook) | Self::RegionHook(hook) => hook(op, ir),
+            Self::Terminators(name) => structure::check_terminators(ir, op, name),
+            Self::InferredTypes => check_inferred_types(ir, op),
+            Self::InterfaceRegions(it) => it.verify_regions(op, ir),
         }
     }
 }
 
+#[inline(never)]
+fn run(checks: &[Check], ir: &Ir, op: Op, def: &OpDef) -> Result {
+    checks.iter().try_for_each(|check| check.run(ir, op, def))
+}
+
 /// Steps 1 to 4. `is_known` says that the local checks hold.
-pub(super) fn before_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
-    for &entry in if is_known { &[] } else { op.discardable_attrs(ir) } {
+#[inline]
+pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
+    if !is_known {
+        check_discardable_attrs(ir, op)?;
+    }
+    match def.has(Flags::UNREGISTERED) {
+        true => Ok(()),
+        false => run(&def.plan().checks.before[usize::from(is_known)], ir, op, def),
+    }
+}
+
+/// Steps 5 and 6.
+#[inline]
+pub(super) fn after_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
+    match &*def.plan().checks.after[usize::from(is_known)] {
+        _ if def.has(Flags::UNREGISTERED) => check_may_be_unregistered(ir, Unregistered::wrap(op)),
+        [] => Ok(()),
+        checks => run(checks, ir, op, def),
+    }
+}
+
+fn check_discardable_attrs(ir: &Ir, op: Op) -> Result {
+    for &entry in op.discardable_attrs(ir) {
         if let Some(dialect) = ir.dialect_of(entry.name_bytes(ir)) {
             (dialect.verify_op_attr)(op, ir, entry)?;
         }
     }
-    let def = op.def(ir);
-    if def.has(Flags::UNREGISTERED) {
-        return Ok(());
-    }
-    let checks = &def.plan().checks;
-    if !is_known {
-        structure::check_counts(ir, op, def)?;
-    }
-    if !def.successors.is_empty() {
-        structure::check_successors_are_near(ir, op)?;
-    }
-    checks.structural.iter().try_for_each(|it| structure::check_trait(ir, op, it))?;
-
-    if !is_known {
-        declared::check_attributes(ir, op, def)?;
-        declared::check_types(ir, op, def)?;
-    }
-    for (relation, fields) in &checks.declared {
-        if !is_known || matches!(relation, Trait::Holds(..)) {
-            declared::check_relation(ir, op, relation, fields)?;
-        }
-    }
-    if !def.regions.is_empty() {
-        declared::check_regions(ir, op, def)?;
-    }
-
-    for other in &checks.other {
-        match other {
-            Trait::Terminator | Trait::ReturnLike => structure::check_is_last(ir, op)?,
-            Trait::Symbol => symbols::check_symbol(ir, op)?,
-            Trait::Function => {
-                symbols::check_symbol(ir, op)?;
-                FunctionLike::wrap(op).check(ir)?;
-            }
-            Trait::Check(check) => check(op, ir)?,
-            _ if is_known => {}
-            _ => type_traits::check(ir, op, other)?,
-        }
-    }
-    checks.interfaces.iter().try_for_each(|interface| interface.verify(op, ir))?;
-
-    def.verify.map_or(Ok(()), |verify| verify(op, ir))
-}
-
-/// Steps 5 and 6.
-pub(super) fn after_regions(ir: &Ir, op: Op, is_known: bool) -> Result {
-    let def = op.def(ir);
-    if let Some(op) = op.cast::<Unregistered>(ir) {
-        return check_may_be_unregistered(ir, op);
-    }
-    let checks = &def.plan().checks;
-    for region_trait in &checks.after_regions {
-        match region_trait {
-            Trait::ImplicitTerminator(name) => structure::check_terminators(ir, op, name)?,
-            Trait::RegionCheck(check) => check(op, ir)?,
-            _ => {}
-        }
-    }
-    if checks.compares_inferred && !is_known {
-        check_inferred_types(ir, op)?;
-    }
-    checks.interfaces.iter().try_for_each(|interface| interface.verify_regions(op, ir))?;
-
-    def.verify_regions.map_or(Ok(()), |verify| verify(op, ir))
+    Ok(())
 }
 
 fn check_may_be_unregistered(ir: &Ir, op: Unregistered) -> Result {

@@ -27,7 +27,7 @@ use scopes::Scopes;
 
 use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Ir, Module, Node, Op};
+use crate::ir::{Arena, Block, Entity, Ir, Module, Node, Op};
 use crate::ops::Flags;
 
 impl Module {
@@ -90,6 +90,13 @@ struct Open {
     is_known: bool,
 }
 
+/// The first block in the regions of `op` other than the `skipped` first.
+#[inline]
+fn first_block(arena: &Arena, op: Op, skipped: usize) -> Option<Block> {
+    let regions = &arena.regions_of(op.handle().index())[skipped..];
+    regions.iter().find_map(|&region| arena.block_at(arena.regions[region].blocks.first))
+}
+
 impl Verifier {
     /// Checks `op`, and returns the ops in it that use symbols of the table around it.
     pub fn verify(&mut self, ir: &Ir, op: Op) -> Result<impl Iterator<Item = Op>> {
@@ -143,9 +150,15 @@ impl Verifier {
         match at {
             None => self.leave(ir),
             Some((block, 0)) => {
-                structure::check_block_end(ir, block)?;
-                self.scopes.leave_block(ir, block);
-                self.open_block(ir, structure::block_after(ir, owner, block))
+                let record = &arena.blocks[block.handle().index()];
+                // A terminator has had its successors checked.
+                if !arena.nodes[record.ops.last].def.has(Flags::TERMINATOR) {
+                    structure::check_block_end(ir, block)?;
+                }
+                self.scopes.leave_block(record.links.previous == 0, record.links.next == 0);
+                let later = || arena.regions[record.links.parent].number as usize + 1;
+                let next = arena.block_at(record.links.next);
+                self.open_block(ir, arena, next.or_else(|| first_block(arena, owner, later())))
             }
             Some((block, node)) => self.ops_from(ir, arena, block, node),
         }
@@ -209,24 +222,22 @@ impl Verifier {
         if node.def.verify_symbol_uses.is_some() {
             self.symbol_users.push(op);
         }
-        let is_known = self.memo.get(ir, arena, node).is_some();
-        checks::before_regions(ir, op, is_known)?;
+        let is_known = self.memo.knows(ir, arena, node);
+        checks::before_regions(ir, op, node.def, is_known)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
         self.open.push(Open { op, at: None, stop: 0, isolated, symbol_users, is_known });
-        self.open_block(ir, op.regions(ir).find_map(|region| region.entry(ir)))
+        self.open_block(ir, arena, first_block(arena, op, 0))
     }
 
     /// Moves the innermost open op on to `block`, or to its end.
-    fn open_block(&mut self, ir: &Ir, block: Option<Block>) -> Result {
-        if let Some(open) = self.open.last_mut() {
-            let first = |(arena, index): (&Arena, u32)| arena.blocks[index].ops.first;
-            open.at = block.map(|block| (block, first(ir.locate(block))));
-        }
-        block.map_or(Ok(()), |block| {
-            self.scopes.enter_block(ir, block);
-            structure::check_block_start(ir, block)
-        })
+    #[inline(always)]
+    fn open_block(&mut self, ir: &Ir, arena: &Arena, block: Option<Block>) -> Result {
+        let at = block.map(|block| (block, arena.blocks[block.handle().index()].ops.first));
+        self.open.last_mut().into_iter().for_each(|open| open.at = at);
+        let Some((block, first)) = at else { return Ok(()) };
+        self.scopes.enter_block(arena, block);
+        if first == 0 { structure::check_empty_block(ir, block) } else { Ok(()) }
     }
 
     /// Verifies the isolated ops in the innermost open op, and then does its steps 5 and 6.
@@ -253,7 +264,7 @@ impl Verifier {
                 symbols::check_table(ir, op, &users)?;
             }
         }
-        checks::after_regions(ir, op, is_known)?;
+        checks::after_regions(ir, op, op.def(ir), is_known)?;
         let (arena, index) = ir.locate(op);
         if !is_known {
             self.memo.remember(ir, arena, &arena.nodes[index]);
@@ -272,7 +283,7 @@ impl Verifier {
             Error::collect(ops.iter().map(|&op| {
                 // What refers to a function relies on its header.
                 if ir.is_sketch(op) && op.has(ir, Flags::FUNCTION) {
-                    return checks::before_regions(ir, op, false);
+                    return checks::before_regions(ir, op, op.def(ir), false);
                 }
                 match trusts_isolated && op.has(ir, Flags::ISOLATED) {
                     true => {

@@ -49,19 +49,19 @@ impl Scopes {
         self.scope = outer;
     }
 
-    pub fn enter_block(&mut self, ir: &Ir, block: Block) {
+    #[inline]
+    pub fn enter_block(&mut self, arena: &Arena, block: Block) {
         let serial = self.is_open.len() as u32;
         self.is_open.push(true);
         self.open.push(serial);
         self.current = serial;
-        block
-            .arguments(ir)
-            .for_each(|argument| self.defined[argument.handle().index() as usize] = serial);
+        let arguments = &arena.indices[arena.blocks[block.handle().index()].arguments];
+        arguments.iter().for_each(|&argument| self.defined[argument as usize] = serial);
     }
 
-    pub fn leave_block(&mut self, ir: &Ir, block: Block) {
-        let closing = usize::from(!block.is_entry(ir)) + usize::from(block.next(ir).is_none());
-        self.close(self.open.len() - closing);
+    #[inline]
+    pub fn leave_block(&mut self, is_entry: bool, is_last: bool) {
+        self.close(self.open.len() - usize::from(!is_entry) - usize::from(is_last));
     }
 
     /// Closes all but the `kept` outermost blocks.

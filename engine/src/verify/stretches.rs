@@ -111,9 +111,9 @@ impl Verifier {
     ) -> Option<Loose> {
         let Body { ir, arena, root, entry, .. } = *body;
         let outer = self.scopes.begin(arena);
-        self.scopes.enter_block(ir, entry);
+        self.scopes.enter_block(arena, entry);
         if start.0 != entry {
-            self.scopes.enter_block(ir, start.0);
+            self.scopes.enter_block(arena, start.0);
         }
         let (at, stop) = (Some(start), end.map_or(0, |(_, node)| node));
         self.open.push(Open { op: root, at, stop, isolated: 0, symbol_users: 0, is_known: false });

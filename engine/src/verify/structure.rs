@@ -164,8 +164,8 @@ fn needs_terminator(ir: &Ir, block: Block) -> bool {
     !(block.parent_op(ir).is_some_and(is_exempt) && block.is_entry(ir) && block.next(ir).is_none())
 }
 
-pub(super) fn check_block_start(ir: &Ir, block: Block) -> Result {
-    if block.first_op(ir).is_none() && needs_terminator(ir, block) {
+pub(super) fn check_empty_block(ir: &Ir, block: Block) -> Result {
+    if needs_terminator(ir, block) {
         let location = block.parent_op(ir).map(|op| op.location(ir)).unwrap_or_default();
         return Err(Error::new(ir, location, "empty block: expect at least a terminator"));
     }
@@ -182,13 +182,4 @@ pub(super) fn check_block_end(ir: &Ir, block: Block) -> Result {
         return Err(last.bare_error(ir, message));
     }
     Ok(())
-}
-
-/// The block after `block` in the regions of `op`.
-#[inline]
-pub(super) fn block_after(ir: &Ir, op: Op, block: Block) -> Option<Block> {
-    block.next(ir).or_else(|| {
-        let later = block.parent(ir)?.position(ir) + 1..op.region_count(ir);
-        later.into_iter().find_map(|position| op.region(ir, position).entry(ir))
-    })
 }

@@ -33,9 +33,10 @@ pub(super) fn gather(job: &Job, cx: &Context) -> Result<Inputs, String> {
             inputs.add(argument.clone(), job)?;
             continue;
         };
-        let list = Input::read(&list, job.console, cx)
-            .map_err(|error| cannot("open list file", &list, error))?;
-        for line in list.text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii) {
+        let failed = |error| cannot("open list file", &list, error);
+        let mut contents = Input::open(&list, job.console).map_err(failed)?.contents;
+        let text = contents.bytes(cx).map_err(failed)?;
+        for line in text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii) {
             if !line.is_empty() {
                 inputs.add(path_of(line), job)?;
             }

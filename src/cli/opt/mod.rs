@@ -6,7 +6,6 @@ mod roundtrip;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -260,21 +259,17 @@ impl Optimizer<'_> {
         let Task { piece, out, reporter, meter, ends_process, streaming } = task;
         let usual = usual.as_ref().map_err(Error::clone)?;
         let is_plain = flags.ends_verified() && !flags.verify_roundtrip;
-        let mut module = match streaming.filter(|it| is_plain && it.suits(writer)) {
-            None => meter.read(|| piece.load())?,
-            Some(streaming) => {
-                let loaded = piece.load_or_stream(|stream| {
-                    let stream = if flags.has_passes() { stream.run(usual)? } else { stream };
-                    streaming.write(&stream, writer, out)
-                })?;
-                match loaded {
-                    ControlFlow::Break(written) => {
-                        return Ok(written.and_then(|()| end(writer, out))?);
-                    }
-                    ControlFlow::Continue(module) => streaming.take_back(out).map(|()| module)?,
-                }
+        if let Some(streaming) = streaming.filter(|it| is_plain && it.suits(writer)) {
+            let written = piece.stream(|stream| {
+                let stream = if flags.has_passes() { stream.run(usual)? } else { stream };
+                streaming.write(&stream, writer, out)
+            });
+            match written {
+                Some(written) => return Ok(written.and_then(|()| end(writer, out))?),
+                None => streaming.take_back(out)?,
             }
-        };
+        }
+        let mut module = meter.read(|| piece.load())?;
         if flags.verify_roundtrip {
             roundtrip::verify(&module)?;
         }

@@ -14,21 +14,16 @@ use std::collections::VecDeque;
 use memchr::memmem::Finder;
 
 use super::super::cursor::{Cursor, breaks, continues_keyword};
+use super::frame::Frame;
 use super::sketch::{Sketched, Skipping};
-use super::{Deferred, OpParser};
-use crate::context::Contents;
+use super::{Deferred, Miss, OpParser};
 use crate::diagnostic::Result;
-use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op, Sketch};
+use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op};
 use crate::ops::{Flags, OpDef};
 use crate::text::Release;
 
 /// About how much text goes into one arena, so that an arena fits the cache.
 pub(super) const WINDOW_BYTES: usize = 32 << 10;
-/// Streaming pays for this many windows, if none is too large for the cache and the functions in
-/// them are far longer than their headers.
-const FEWEST_SKETCHED_WINDOWS: usize = 8;
-const LONGEST_SKETCHED_WINDOW: usize = 1 << 20;
-const SHORTEST_SKETCHED_FUNCTION: usize = 512;
 /// How often one file can be searched for lines to start from.
 const MAX_SEARCHES: u32 = 6;
 
@@ -39,19 +34,21 @@ pub(super) struct Ahead<'a> {
     assumed: (&'static str, u32),
     /// The ops that were searched for, and how many aliases there were at the time.
     searched: Vec<(&'static OpDef, usize)>,
-    /// Whether functions may be left as [sketches](super::sketch), and those that were.
-    pub may_sketch: bool,
+    /// How many runs have been taken.
+    pub taken: usize,
+    /// Set if the text is a frame, whose functions are to be [sketched](super::sketch).
+    pub frame: Option<&'a Frame>,
     pub sketched: Option<Sketched<'a>>,
 }
 
 /// Consecutive ops that a worker has read, which are in no block yet.
-struct Run<'a> {
+pub(super) struct Run<'a> {
     start: Cursor,
-    ops: Vec<Op>,
+    pub ops: Vec<Op>,
     deferred: Vec<Deferred<'a>>,
     release: Option<&'static Release>,
     /// What comes after the last op.
-    end: Cursor,
+    pub end: Cursor,
 }
 
 /// The start of a line where an op may begin.
@@ -59,6 +56,11 @@ struct Run<'a> {
 pub(super) struct Start {
     pub offset: usize,
     pub line: u32,
+}
+
+/// How much goes into one arena, of a text of this many bytes.
+pub(super) fn window_bytes(text: usize) -> usize {
+    WINDOW_BYTES.max(text.div_ceil((MAX_ARENAS / (MAX_SEARCHES + 2)) as usize))
 }
 
 /// What follows each `@` in `text`.
@@ -77,15 +79,18 @@ impl Start {
 }
 
 impl<'a> OpParser<'a> {
-    /// Appends the next op to `block`, or the next run of ops.
+    /// Appends the next op to `block`, and maybe more that start before `limit`, or a run of ops.
     #[inline]
-    pub(super) fn next_ops(&mut self, block: Block) -> Result {
+    pub(super) fn next_ops(&mut self, block: Block, limit: usize) -> Result {
         // Workers know no values, so their runs hold only where none has been named.
         let may_skip = self.values.len() == 0 && self.forward.is_empty() && !self.speculative;
         if may_skip && self.take_run(block) {
-            Ok(())
-        } else {
-            self.operation(Some(block)).map(|_| ())
+            return Ok(());
+        }
+        let (start, limit) = (self.offset, if may_skip { self.offset + 1 } else { limit });
+        match self.ops_from_templates(block, limit)? {
+            None if self.offset > start => Ok(()),
+            miss => self.operation(Some(block), miss.unwrap_or(Miss::Other)).map(|_| ()),
         }
     }
 
@@ -93,14 +98,17 @@ impl<'a> OpParser<'a> {
     fn take_run(&mut self, block: Block) -> bool {
         let offset = self.offset;
         while self.ahead.runs.pop_front_if(|run| run.start.offset < offset).is_some() {}
-        if self.ahead.runs.is_empty() {
-            self.read_ahead();
+        match self.ahead.frame {
+            _ if !self.ahead.runs.is_empty() => {}
+            Some(frame) => self.sketch_ahead(frame),
+            None => self.read_ahead(),
         }
         let holds = self.ahead.assumed == (self.default_dialect, self.depth);
         let Some(mut run) = self.ahead.runs.pop_front_if(|run| holds && run.start.offset == offset)
         else {
             return false;
         };
+        self.ahead.taken += 1;
         self.ir.host(&run.ops, block);
         self.deferred.append(&mut run.deferred);
         run.release.into_iter().for_each(|release| self.note_release(release));
@@ -121,8 +129,7 @@ impl<'a> OpParser<'a> {
         }
         self.ahead.searched.push((def, self.alias_count()));
 
-        let most_arenas = (MAX_ARENAS / (MAX_SEARCHES + 2)) as usize;
-        let window = WINDOW_BYTES.max(self.rest().len().div_ceil(most_arenas));
+        let window = window_bytes(self.rest().len());
         // A few large modules are better split at the functions in them.
         let (needle, near) = ([b"\n", marker].concat(), &self.rest()[..2 * WINDOW_BYTES]);
         let is_module = def.has(Flags::SYMBOL_TABLE);
@@ -133,41 +140,25 @@ impl<'a> OpParser<'a> {
         if is_module && starts.len() * window < self.rest().len() / 2 {
             return;
         }
-        let mut windows = starts.array_windows().copied().zip(self.ir.next_arena()..);
-        let may_sketch = self.ahead.may_sketch
-            && self.ahead.sketched.is_none()
-            && def.has(Flags::FUNCTION)
-            && !marker.ends_with(b"\"")
-            && starts.len() > FEWEST_SKETCHED_WINDOWS
-            && starts.array_windows().all(|[a, b]| b.offset - a.offset < LONGEST_SKETCHED_WINDOW);
-        let first = windows.by_ref().take(may_sketch.into());
-        let mut read: Vec<_> = first.map(|job| self.read_run(&mut None, job, None)).collect();
-        let is_sketched = read.first().is_some_and(|(_, run)| self.is_worth_streaming(run));
-        let indentation =
-            is_sketched.then(|| &marker[..marker.len() - marker.trim_ascii_start().len()]);
-        let read_run = |worker: &mut _, job| self.read_run(worker, job, indentation);
-        read.extend(self.cx.par_map_with(windows.collect(), || None, read_run));
-        if is_sketched {
-            let batches = read.iter().map(|(_, run)| (run.start, run.end)).collect();
-            let (parser, default_dialect) = (self.fork(), self.default_dialect);
-            self.ahead.sketched = Some(Sketched { parser, default_dialect, batches });
-            for (batch, (arena, _)) in read.iter_mut().enumerate().skip(1) {
-                arena.sketch =
-                    Some(Sketch { batch, ops: starts[batch].ops_until(starts[batch + 1]) });
-            }
-        }
+        self.await_runs(self.read_runs(starts.array_windows().copied(), None));
+    }
+
+    pub(super) fn read_runs(
+        &self,
+        windows: impl Iterator<Item = [Start; 2]> + Send,
+        skipping: Option<Skipping<'a>>,
+    ) -> Vec<(Arena, Run<'a>)> {
+        let jobs = windows.zip(self.ir.next_arena()..MAX_ARENAS);
+        self.cx.par_map_lazily(jobs, || None, |idle, job| self.read_run(idle, job, skipping))
+    }
+
+    /// Keeps runs that were read from here on, until the parser arrives at them.
+    pub(super) fn await_runs(&mut self, read: Vec<(Arena, Run<'a>)>) {
         for (arena, run) in read {
             self.ir.push_arena(arena);
             self.ahead.runs.extend((!run.ops.is_empty()).then_some(run));
         }
         self.ahead.assumed = (self.default_dialect, self.depth);
-    }
-
-    /// Judges by the first run. Aliases are printed before any function, so they rule a stream out.
-    fn is_worth_streaming(&self, run: &Run<'a>) -> bool {
-        let bytes = run.end.offset.saturating_sub(run.start.offset);
-        bytes > SHORTEST_SKETCHED_FUNCTION * run.ops.len()
-            && !self.cx.storage.contents().has(Contents::ALIAS)
     }
 
     /// The next op, if it is isolated and is first on its line, and that line up to its name's end.
@@ -208,17 +199,16 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads the ops that begin between `start` and `end`, as far as each can be a guest.
-    /// `idle` keeps a worker and its caches between runs. Given the indentation of functions, it
-    /// only sketches them.
+    /// `idle` keeps a worker and its caches between runs.
     fn read_run(
         &self,
         idle: &mut Option<Self>,
         ([start, end], arena): ([Start; 2], u32),
-        indentation: Option<&[u8]>,
+        skipping: Option<Skipping<'a>>,
     ) -> (Arena, Run<'a>) {
-        let ops = if indentation.is_some() { 0 } else { start.ops_until(end) };
+        let ops = if skipping.is_some() { 0 } else { start.ops_until(end) };
         let new = || Self {
-            skipping: indentation.map(|indentation| Skipping::new(self.depth, indentation)),
+            skipping,
             ..Self::new(self.fork(), Arena::new(arena, 0), self.default_dialect)
         };
         let mut worker = idle.take().unwrap_or_else(new);
@@ -226,8 +216,11 @@ impl<'a> OpParser<'a> {
         worker.values.reserve(ops);
         // Reading in parts is more work, and pays only if other threads would be idle.
         let is_large_share = end.offset - start.offset > self.rest().len() / 4;
-        worker.parts_end = if is_large_share && indentation.is_none() { end.offset } else { 0 };
-        if self.cx.storage.is_large() && end.offset - start.offset < 4 * WINDOW_BYTES {
+        worker.parts_end = if is_large_share && skipping.is_none() { end.offset } else { 0 };
+        if skipping.is_none()
+            && self.cx.storage.is_large()
+            && end.offset - start.offset < 4 * WINDOW_BYTES
+        {
             self.cx.storage.prefetch_strings(symbol_names(&self.text[start.offset..end.offset]));
         }
         worker.go_to_line(start.offset, start.line);
@@ -239,7 +232,7 @@ impl<'a> OpParser<'a> {
             end: Cursor::default(),
         };
         while worker.offset < end.offset
-            && let Ok(op) = worker.operation(None)
+            && let Ok(op) = worker.operation(None, Miss::Other)
             && op.is_self_contained(&worker.ir)
             && worker.forward.is_empty()
         {

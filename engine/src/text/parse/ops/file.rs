@@ -126,7 +126,7 @@ impl<'a> OpParser<'a> {
                 match p.peek() {
                     b'#' | b'!' => p.alias_definition()?,
                     b'{' if p.at("{-#") => p.file_metadata(&mut resources)?,
-                    _ => p.next_ops(block)?,
+                    _ => p.next_ops(block, p.offset + 1)?,
                 }
             }
             p.check_all_defined()

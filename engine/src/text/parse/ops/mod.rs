@@ -3,6 +3,7 @@
 mod ahead;
 mod file;
 mod format;
+mod frame;
 mod generic;
 mod names;
 mod older;
@@ -22,12 +23,13 @@ use smallvec::SmallVec;
 use super::hints::{mlir_dialects, op_hint};
 use super::types::integer_type_parts;
 use super::{Parser, Position, TrailingLocation};
+use crate::analysis::ScopedTable;
 use crate::attributes::{Location, NamedAttrs};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Arena, Block, Entity, Ir, Op, OpState, Value};
 use crate::ops::{Arity, OpDef, STUB};
 use ahead::Ahead;
-use names::NameTable;
+use names::{Entry, NameTable};
 use parts::Apart;
 use region::BlockNames;
 use sketch::Skipping;
@@ -35,6 +37,7 @@ use templates::{Miss, Templates};
 
 pub use file::{MAX_TEXT_BYTES, ParseOptions};
 pub use format::Fields;
+pub use frame::Source;
 pub use region::Argument;
 pub use values::{OperandName, OperandNames};
 
@@ -64,19 +67,24 @@ pub struct OpParser<'a> {
     default_dialect: &'static str,
     /// The op whose own syntax is being read, and where its name is.
     current: (&'static OpDef, Position),
-    /// Recently read kinds of op, by a hash of their spelling.
-    recent_defs: [Option<&'static OpDef>; RECENT_DEFS],
     /// Scratch space that no op is using. Each level of nesting needs its own.
     #[expect(clippy::vec_box, reason = "one is taken and put back for every op")]
     spare: Vec<Box<Fields>>,
     templates: Box<Templates>,
     ahead: Ahead<'a>,
     /// Set in a worker that only sketches functions.
-    skipping: Option<Skipping>,
+    skipping: Option<Skipping<'a>>,
     /// Set in a worker that reads [part](parts) of a long region.
     apart: Option<Apart>,
     /// The offset before which a long region may be read in parts.
     parts_end: usize,
+}
+
+/// What an op parser has learnt and allocated that is of use in another text.
+#[derive(Default)]
+struct Caches {
+    templates: Box<Templates>,
+    names: [ScopedTable<Entry>; 2],
 }
 
 struct Deferred<'a> {
@@ -92,24 +100,38 @@ enum Located {
 
 impl<'a> OpParser<'a> {
     fn new(parser: Parser<'a>, arena: Arena, default_dialect: &'static str) -> Self {
+        Self::with(parser, arena, default_dialect, Caches::default())
+    }
+
+    fn with(
+        parser: Parser<'a>,
+        arena: Arena,
+        default_dialect: &'static str,
+        caches: Caches,
+    ) -> Self {
+        let [values, blocks] = caches.names.map(|table| NameTable::reusing(parser.text, table));
         Self {
             ir: Ir::new(parser.cx, arena),
-            values: NameTable::new(parser.text),
+            values,
             isolated_at: Position::default(),
-            blocks: BlockNames { names: NameTable::new(parser.text), undefined: 0 },
+            blocks: BlockNames { names: blocks, undefined: 0 },
             parser,
             forward: Default::default(),
             deferred: Vec::new(),
             default_dialect,
             current: (&STUB, Position::default()),
-            recent_defs: [None; _],
             spare: Vec::new(),
-            templates: Box::default(),
+            templates: caches.templates,
             ahead: Ahead::default(),
             skipping: None,
             apart: None,
             parts_end: 0,
         }
+    }
+
+    fn into_caches(self) -> Caches {
+        let names = [self.values, self.blocks.names].map(NameTable::into_table);
+        Caches { templates: self.templates, names }
     }
 
     /// The IR that has been read so far.
@@ -180,17 +202,18 @@ impl<'a> OpParser<'a> {
         if self.peek() != b'"' {
             return Err(self.error("expected operation name in quotes"));
         }
-        self.operation(Some(block))
+        self.operation(Some(block), Miss::Other)
     }
 
     /// Reads one op with the names of its results, and appends it to `block` if there is one.
-    fn operation(&mut self, block: Option<Block>) -> Result<Op> {
+    /// `miss` says why it is not made from a template.
+    fn operation(&mut self, block: Option<Block>, miss: Miss) -> Result<Op> {
         let start = self.position();
         let name = self.only_result_name();
         if name.is_none() && self.peek() == b'%' {
             return self.operation_with_names(block, start);
         }
-        let op = self.unnamed_operation(block)?;
+        let op = self.unnamed_operation(block, miss)?;
         if let Some(name) = name {
             let node = &self.ir.home().nodes[op.handle().index()];
             if node.ty.is_some() && node.extras == 0 {
@@ -202,23 +225,19 @@ impl<'a> OpParser<'a> {
         Ok(op)
     }
 
-    /// Reads an op from its name on.
+    /// Reads the `loc(..)` of `op`, if that is next.
     #[inline(always)]
-    fn unnamed_operation(&mut self, block: Option<Block>) -> Result<Op> {
-        let location = self.location_here();
-        let op = match self.op_from_template(block, location) {
-            Ok(op) => op,
-            Err(miss) => self.parsed_op(block, location, miss)?,
-        };
+    fn optional_location_of(&mut self, op: Op) -> Result {
         if self.peek() == b'l' {
             let location = self.trailing_location()?;
             self.locate(Located::Op(op), location);
         }
-        Ok(op)
+        Ok(())
     }
 
-    #[inline(never)]
-    fn parsed_op(&mut self, block: Option<Block>, location: Location, miss: Miss) -> Result<Op> {
+    /// Reads an op from its name on.
+    fn unnamed_operation(&mut self, block: Option<Block>, miss: Miss) -> Result<Op> {
+        let location = self.location_here();
         let (start, mut fields) = (self.position(), self.spare.pop().unwrap_or_default());
         if self.peek() == b'"' {
             self.generic_op(&mut fields.state, location)?;
@@ -233,7 +252,7 @@ impl<'a> OpParser<'a> {
         }
         let op = self.ir.append_parsed(block, &fields.state);
         self.spare.push(fields);
-        Ok(op)
+        self.optional_location_of(op).map(|()| op)
     }
 
     /// Reads `%a, %b:2 =` from `start` on, and the op after it.
@@ -249,7 +268,7 @@ impl<'a> OpParser<'a> {
             Ok(())
         })?;
         self.expect_or("=", "expected '=' after SSA name")?;
-        let op = self.unnamed_operation(block)?;
+        let op = self.unnamed_operation(block, Miss::Other)?;
         self.bind_results(op, &names, start).map(|()| op)
     }
 
@@ -329,7 +348,7 @@ impl<'a> OpParser<'a> {
 
     #[inline(always)]
     fn recent_def(&self, name: &[u8]) -> Option<&'static OpDef> {
-        let def = self.recent_defs[recent_slot(name)]?;
+        let def = self.templates.recent_defs[recent_slot(name)]?;
         let is_short = || def.name_within(self.default_dialect).text() == name;
         (def.name.as_bytes() == name || is_short()).then_some(def)
     }
@@ -340,7 +359,7 @@ impl<'a> OpParser<'a> {
             let Some(def) = self.cx.op_def(&self.full_name(name)) else {
                 return self.older_def(name);
             };
-            Some(*self.recent_defs[recent_slot(name)].insert(def))
+            Some(*self.templates.recent_defs[recent_slot(name)].insert(def))
         })
     }
 

@@ -1,5 +1,7 @@
 //! Reading regions and blocks.
 
+use smallvec::SmallVec;
+
 use super::names::{Entry, Name, NameTable};
 use super::parts::LONG_REGION_BYTES;
 use super::{Located, OpParser, OperandName, TrailingLocation};
@@ -36,6 +38,20 @@ impl BlockNames<'_> {
         self.names.add(name, block.handle().index());
         self.undefined += 1;
         block
+    }
+
+    /// Gives a new op the rest of `state`, with the successors that have these names.
+    #[inline(never)]
+    pub fn add_extras(
+        &mut self,
+        arena: &mut Arena,
+        op: u32,
+        state: &OpState,
+        names: impl Iterator<Item = Name>,
+    ) {
+        let mut successors = SmallVec::<[Block; 4]>::new();
+        names.for_each(|name| successors.push(self.named(arena, name)));
+        arena.add_extras(op, state, &successors);
     }
 
     /// Takes note of a block that was given this name elsewhere, and may be a second of it.
@@ -186,7 +202,7 @@ impl<'a> OpParser<'a> {
             match self.peek() {
                 b'}' => break,
                 b'^' => block = self.label(region)?,
-                _ => self.next_ops(block)?,
+                _ => self.next_ops(block, limit)?,
             }
         }
         Ok(block)

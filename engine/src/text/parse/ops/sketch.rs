@@ -1,99 +1,132 @@
-//! Reading a file as a [`Stream`]: first with the bodies of functions skipped, and then those.
+//! Reading a text as a [`Stream`]: first its [frame](super::frame), and then each batch.
 //!
-//! A body is guessed to end at the first later line that has a `}` where the function's own line
-//! starts. If the guess is wrong, the real functions differ from their sketches, or do not end
-//! where those did, and the stream gives up.
+//! If the frame was cut wrongly, the real functions differ from their sketches, or something else
+//! follows them, and the stream gives up.
 
-use std::ops::ControlFlow;
-
-use super::super::cursor::Cursor;
-use super::{Argument, OpParser, ParseOptions, Parser};
+use super::frame::{Frame, Source, Window};
+use super::{Argument, Caches, MAX_TEXT_BYTES, Miss, OpParser, ParseOptions, Parser};
 use crate::context::Context;
-use crate::diagnostic::Result;
-use crate::ir::{Arena, Module, Region};
+use crate::ir::{Arena, Region, Sketch};
 use crate::ops::Flags;
 use crate::stream::{Bodies, Loader, Stream};
 
 /// How a worker tells which regions to skip, and how far.
-pub(super) struct Skipping {
+#[derive(Clone, Copy)]
+pub(super) struct Skipping<'a> {
     depth: u32,
-    /// A line break and the indentation, which come before the `}` that ends one.
-    before_end: Vec<u8>,
+    indentation: &'a [u8],
 }
 
 /// What it takes to read the functions that were sketched.
 pub(super) struct Sketched<'a> {
     /// As it was at the first of them, so that it knows no alias that is defined later.
-    pub parser: Parser<'a>,
-    pub default_dialect: &'static str,
-    /// Where each batch starts and ends.
-    pub batches: Vec<(Cursor, Cursor)>,
+    parser: Parser<'a>,
+    default_dialect: &'static str,
+    /// For each batch, how many ops it starts with, and the text after them.
+    runs: Vec<(usize, &'a [u8])>,
 }
 
-impl Module {
-    /// Like [`parse`](Self::parse), but if the text has many large functions, first lets `consume`
-    /// try to do its job on a [`Stream`]. The result is what that returns, or else the module.
-    pub fn parse_or_stream<R>(
+impl Stream<'_> {
+    /// If `source` is the text of many large functions, lets `consume` try to do its job on them as
+    /// a stream. Only some pieces of the text are in memory at a time.
+    pub fn parse<R>(
         cx: &Context,
-        text: &[u8],
+        source: &dyn Source,
         options: &ParseOptions,
         consume: impl for<'a> FnOnce(Stream<'a>) -> Option<R>,
-    ) -> Result<ControlFlow<R, Module>> {
-        let mut parser = OpParser::of_file(cx, text, options)?;
-        parser.ahead.may_sketch = options.verify;
-        let frame = parser.module(options);
-        let Some(sketched) = parser.ahead.sketched.take() else {
-            return frame.map(ControlFlow::Continue);
-        };
-        let bodies = Text { sketched, file: parser.fork() };
-        match frame.ok().and_then(|frame| consume(Stream::new(frame, &bodies)?)) {
-            Some(result) => Ok(ControlFlow::Break(result)),
-            None => Self::parse(cx, text, options).map(ControlFlow::Continue),
-        }
+    ) -> Option<R> {
+        let is_possible =
+            options.verify && options.first_column == 1 && source.size() <= MAX_TEXT_BYTES;
+        let frame = is_possible.then(|| Frame::cut(cx, source, options.first_line))??;
+        let mut parser = OpParser::of_file(cx, &frame.text, options).ok()?;
+        (parser.ahead.frame, parser.parts_end) = (Some(&frame), 0);
+        let module = parser.module(options).ok()?;
+        let sketched =
+            parser.ahead.sketched.take().filter(|_| parser.ahead.taken == frame.batches.len())?;
+        consume(Stream::new(
+            module,
+            &Text { source, frame: &frame, sketched, file: parser.fork() },
+        )?)
     }
 }
 
 struct Text<'a> {
+    source: &'a dyn Source,
+    frame: &'a Frame,
     sketched: Sketched<'a>,
-    /// This has read all of the text, and so knows the aliases of locations.
+    /// This has read all of the frame, and so knows the aliases of locations.
     file: Parser<'a>,
 }
 
 impl Bodies for Text<'_> {
     fn loader(&self) -> Loader<'_> {
-        let Self { sketched: Sketched { parser, default_dialect, batches }, file } = self;
-        let mut worker = OpParser::new(parser.fork(), Arena::default(), default_dialect);
-        Box::new(move |batch, ir, block| {
-            let (start, end) = batches[batch];
+        let Self { source, frame, sketched: Sketched { parser, default_dialect, runs }, file } =
+            self;
+        let (mut window, mut idle) = (Window::default(), None);
+        Box::new(move |number, ir, block| {
+            let (batch, (count, after)) = (&frame.batches[number], runs[number]);
+            let (text, line) = (window.read(*source, batch.bytes.clone())?, batch.window[0].line);
+            let caches: Caches = idle.take().unwrap_or_default();
+            let mut worker = OpParser::with(
+                parser.fork_onto(text, line),
+                Arena::default(),
+                default_dialect,
+                caches,
+            );
             std::mem::swap(&mut worker.ir, ir);
-            worker.set_cursor(start);
-            while worker.offset < end.offset {
-                worker.operation(Some(block)).ok().filter(|_| worker.forward.is_empty())?;
+            for _ in 0..count {
+                worker
+                    .operation(Some(block), Miss::Other)
+                    .ok()
+                    .filter(|_| worker.forward.is_empty())?;
             }
-            worker.resolve_deferred(file).ok()?;
+            worker.resolve_deferred(&file.fork_onto(text, line)).ok()?;
             std::mem::swap(&mut worker.ir, ir);
-            (worker.cursor() == end && worker.release.is_none()).then_some(())
+            let is_as_sketched = worker.rest() == after && worker.release.is_none();
+            idle = Some(worker.into_caches());
+            is_as_sketched.then_some(())
         })
     }
 }
 
-impl Skipping {
-    /// For functions at this depth, whose lines start with `indentation`.
-    pub fn new(depth: u32, indentation: &[u8]) -> Self {
-        Self { depth, before_end: [b"\n", indentation].concat() }
-    }
-}
-
 impl<'a> OpParser<'a> {
-    /// If the `{` that is next starts a body that is to be skipped, does that and gives its sketch.
+    /// Reads all batches of `frame` ahead as sketches, if the first is next.
+    pub(super) fn sketch_ahead(&mut self, frame: &'a Frame) {
+        let is_next = |start| self.offset == start + frame.indentation.len();
+        if !frame.batches.first().is_some_and(|first| is_next(first.window[0].offset)) {
+            return;
+        }
+        let skipping = Skipping { depth: self.depth, indentation: &frame.indentation };
+        let mut read = self.read_runs(frame.batches.iter().map(|it| it.window), Some(skipping));
+        let mut runs = Vec::with_capacity(read.len());
+        for (batch, (arena, run)) in read.iter_mut().enumerate() {
+            let [start, end] = frame.batches[batch].window;
+            let bytes = frame.batches[batch].bytes.len();
+            arena.sketch =
+                Some(Sketch { batch, ops: ((end.line - start.line) as usize).min(bytes / 8) });
+            runs.push((
+                run.ops.len(),
+                frame.text.get(run.end.offset..end.offset).unwrap_or_default(),
+            ));
+        }
+        self.await_runs(read);
+        let (parser, default_dialect) = (self.fork(), self.default_dialect);
+        self.ahead.sketched = Some(Sketched { parser, default_dialect, runs });
+    }
+
+    /// If the `{` that is next starts a body that was cut out, skips that and gives its sketch.
     #[inline(never)]
     pub(super) fn sketched_region(&mut self, arguments: &[Argument<'a>]) -> Option<Region> {
-        let skipping = self.skipping.as_ref().filter(|skipping| skipping.depth == self.depth)?;
-        let opens_line = matches!(self.rest(), [b'{', b'\n', ..] | [b'{', b'\r', b'\n', ..]);
+        let Skipping { indentation, .. } = self.skipping.filter(|it| it.depth == self.depth)?;
+        let rest = self.rest();
+        let opens_line = matches!(rest, [b'{', b'\n', ..] | [b'{', b'\r', b'\n', ..]);
         (opens_line && self.current.0.has(Flags::FUNCTION)).then_some(())?;
-        let is_end = |&at: &usize| self.rest()[..at].ends_with(&skipping.before_end);
-        let length = memchr::memchr_iter(b'}', self.rest()).find(is_end)? + 1;
-        let end = super::Position((self.offset + length) as u32);
+        let is_end = |&at: &usize| {
+            rest[..at].strip_suffix(indentation).is_some_and(|it| it.ends_with(b"\n"))
+        };
+        let end = super::Position(
+            (self.offset + memchr::memchr_iter(b'}', rest).find(is_end)? + 1) as u32,
+        );
         self.seek(end);
         self.advance(0);
         let region = self.empty_region();

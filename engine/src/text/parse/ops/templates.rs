@@ -10,14 +10,15 @@
 //! included, is parsed in the usual way.
 
 use hashbrown::HashTable;
-use smallvec::SmallVec;
 
 use super::super::chunk::Chunk;
 use super::names::Name;
-use super::{OpParser, Position};
-use crate::attributes::{Attr, Location};
+use super::{OpParser, Parser, Position, RECENT_DEFS};
+use crate::attributes::Attr;
 use crate::context::Context;
-use crate::ir::{Block, Entity, Node, Op, OpState};
+use crate::diagnostic::Result;
+use crate::ir::{Block, Entity, Node, OpState};
+use crate::ops::OpDef;
 use crate::text::is_keyword;
 use crate::types::Type;
 
@@ -40,7 +41,11 @@ struct Template {
     skeleton: Box<[u128]>,
     hash: u64,
     default_dialect: &'static str,
-    node: Node,
+    def: &'static OpDef,
+    /// The type of the first result, and the first attribute.
+    ty: Option<Type>,
+    attr: Option<Attr>,
+    has_one_result: bool,
     /// The whole op, if its node is not all of it.
     extras: Option<Box<OpState>>,
     /// Which of the line's names each operand has, and its type.
@@ -55,6 +60,8 @@ pub(super) struct Templates {
     /// Part of the hash of skeletons that were seen lately. Most that come once never come again.
     seen: [u16; SEEN_SLOTS],
     line: Line,
+    /// Recently read kinds of op, by a hash of their spelling.
+    pub recent_defs: [Option<&'static OpDef>; RECENT_DEFS],
 }
 
 /// Why an op was not made from a template.
@@ -69,7 +76,7 @@ impl Default for Templates {
     fn default() -> Self {
         let (skeleton, names) = ([0; _], [Name::default(); _]);
         let line = Line { skeleton, chunks: 0, hash: 0, names, name_count: 0 };
-        Self { table: HashTable::new(), seen: [0; _], line }
+        Self { table: HashTable::new(), seen: [0; _], line, recent_defs: [None; _] }
     }
 }
 
@@ -144,66 +151,90 @@ impl Template {
     }
 }
 
-impl OpParser<'_> {
-    /// Takes the rest of the line apart, and moves past it.
-    #[inline(never)]
-    fn scan_line(&mut self) -> Option<()> {
-        let (parser, line) = (&mut self.parser, &mut self.templates.line);
+impl Line {
+    /// Takes the rest of the line apart, and moves `parser` past it.
+    #[inline(always)]
+    fn read(&mut self, parser: &mut Parser<'_>, default_dialect: &str) -> Option<()> {
         // The processor does not look beyond the end of a page by itself.
         prefetch_index::prefetch_index(parser.text, parser.offset + 2048);
-        let end = line.scan(parser.text, parser.offset, self.default_dialect.len() as u64)?;
+        let end = self.scan(parser.text, parser.offset, default_dialect.len() as u64)?;
         parser.go_past_break(end);
-        line.finish(parser.text, parser.offset)
+        self.finish(parser.text, parser.offset)
+    }
+}
+
+impl OpParser<'_> {
+    /// Appends to `block` the ops that start before `limit`, for as long as they have templates.
+    /// Says why the next has none, unless there is no next.
+    #[inline(never)]
+    pub(super) fn ops_from_templates(
+        &mut self,
+        block: Block,
+        limit: usize,
+    ) -> Result<Option<Miss>> {
+        while self.offset < limit && !matches!(self.peek(), b'^' | b'}') {
+            let start = self.cursor();
+            let name = self.only_result_name();
+            let is_plain = name.is_some() || self.peek() != b'%';
+            match if is_plain {
+                self.op_from_template(block, name.is_some())
+            } else {
+                Err(Miss::Other)
+            } {
+                Ok(op) => {
+                    self.optional_location_of(self.ir.home().op(op))?;
+                    name.map_or(Ok(()), |name| self.define(name, op))?;
+                }
+                Err(miss) => {
+                    self.set_cursor(start);
+                    return Ok(Some(miss));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Takes the op whose name is next and appends it to `block`, if there is a template for it.
     #[inline(always)]
-    pub(super) fn op_from_template(
-        &mut self,
-        block: Option<Block>,
-        location: Location,
-    ) -> Result<Op, Miss> {
-        let start = self.cursor();
-        let op = match self.scan_line() {
-            Some(()) => self.fill(block, location),
-            None => Err(Miss::Other),
-        };
-        if op.is_err() {
-            self.set_cursor(start);
-        }
-        op
-    }
-
-    #[inline(never)]
-    fn fill(&mut self, block: Option<Block>, location: Location) -> Result<Op, Miss> {
-        let Templates { table, seen, line } = &mut *self.templates;
+    fn op_from_template(&mut self, block: Block, is_named: bool) -> Result<u32, Miss> {
+        let location = self.location_here();
+        let Templates { table, seen, line, .. } = &mut *self.templates;
+        line.read(&mut self.parser, self.default_dialect).ok_or(Miss::Other)?;
         let Some(template) = table.find(line.hash, |it| it.fits(line, self.default_dialect)) else {
             let (slot, mark) = (line.hash as usize % SEEN_SLOTS, (line.hash >> 48) as u16);
             let is_repeated = std::mem::replace(&mut seen[slot], mark) == mark;
             return Err(if is_repeated { Miss::Repeated } else { Miss::Other });
         };
+        if is_named && !template.has_one_result {
+            return Err(Miss::Other);
+        }
         let (mut operands, arena) = ([0; MOST_NAMES], self.ir.home_mut());
         for (operand, &(name, ty)) in operands.iter_mut().zip(&template.operands) {
-            *operand = match self.values.get(line.names[name]) {
+            let name = line.names[name % MOST_NAMES];
+            *operand = match self.values.get(name) {
                 Some(entry) => entry.index,
-                None if self.apart.is_some() => self.values.import(arena, line.names[name], ty),
+                None if self.apart.is_some() => self.values.import(arena, name, ty),
                 None => return Err(Miss::Other),
             };
             (arena.nodes[*operand].ty == Some(ty)).then_some(()).ok_or(Miss::Other)?;
         }
-        let reference = match template.reference.map(|it| line.names[it].text(self.parser.text)) {
-            None => None,
+        let attr = match template.reference.map(|it| line.names[it].text(self.parser.text)) {
+            None => template.attr,
             Some(name) if is_keyword(name) => Some(flat_reference(self.parser.cx, name)),
             Some(_) => return Err(Miss::Other),
         };
-        let node = Node { location, attr: reference.or(template.node.attr), ..template.node };
-        let op = arena.add_plain_op(node, operands[..template.operands.len()].iter().copied());
+        let node = Node { def: template.def, location, ty: template.ty, attr, ..Node::default() };
+        let operands = operands[..template.operands.len()].iter().copied();
+        let op = arena.append_plain_op(block, node, operands);
         if let Some(state) = &template.extras {
-            let named = |&name: &usize| self.blocks.named(arena, line.names[name]);
-            let successors: SmallVec<[Block; 4]> = template.successors.iter().map(named).collect();
-            arena.add_extras(op, state, &successors);
+            self.blocks.add_extras(
+                arena,
+                op,
+                state,
+                template.successors.iter().map(|&it| line.names[it]),
+            );
         }
-        Ok(arena.append(block, op))
+        Ok(op)
     }
 
     /// Makes a template from the op that has just been read from `start` into `state`, if it can.
@@ -213,7 +244,8 @@ impl OpParser<'_> {
         let is_local = is_generic || state.def.plan().has_local_syntax;
         let end = (is_local && state.regions.is_empty()).then(|| self.cursor())?;
         self.seek(start);
-        let took_its_line = self.scan_line().is_some() && self.cursor() == end;
+        let scanned = self.templates.line.read(&mut self.parser, self.default_dialect);
+        let took_its_line = scanned.is_some() && self.cursor() == end;
         self.set_cursor(end);
         let Templates { table, line, .. } = took_its_line.then_some(&mut *self.templates)?;
 
@@ -251,7 +283,10 @@ impl OpParser<'_> {
             skeleton: line.skeleton().into(),
             hash: line.hash,
             default_dialect: self.default_dialect,
-            node: state.node(),
+            def: state.def,
+            ty: state.result_types.first().copied(),
+            attr: state.declared_attr(0),
+            has_one_result: state.result_types.len() == 1,
             extras: state.has_extras().then(|| Box::new(state.clone())),
             operands,
             successors,

@@ -51,7 +51,7 @@ impl<'a> OpPrinter<'a> {
             Kind::Type(field) => self.printer.types(self.values(op, Typed::Group(field)).types()),
             Kind::Operands(group) => self.operands(op.operand_group(ir, group)),
             Kind::AllOperands => self.operands(op.operands(ir)),
-            Kind::Attr(0, _) if self.leaves_reference(def) => {
+            Kind::Attr(0, _) if super::templates::leaves_reference(def, self.is_generic) => {
                 let print =
                     |p: &mut Self| op.stored_attr(ir, 0).into_iter().for_each(|it| p.attr(it));
                 self.mention(Named::Reference, print)

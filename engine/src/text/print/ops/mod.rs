@@ -6,6 +6,7 @@ mod generic;
 mod namer;
 mod names;
 mod older;
+mod pad;
 mod pieces;
 mod region;
 mod templates;
@@ -38,6 +39,7 @@ pub struct OpPrinter<'a> {
     /// The names of the last guests printed, and their arena.
     guest_names: Option<(u32, Arc<Names>)>,
     templates: OutlineCache<Template>,
+    pad: Box<pad::Buffer>,
     /// While an op that is to become a template is written: the names in it so far.
     mentions: Option<SmallVec<[Mention; 4]>>,
     is_generic: bool,
@@ -66,6 +68,7 @@ impl<'a> OpPrinter<'a> {
             names,
             guest_names: None,
             templates: OutlineCache::default(),
+            pad: Box::new([0; _]),
             mentions: None,
             is_generic,
             place: Place { indent: 0, depth: 0, default_dialect: "builtin" },
@@ -233,7 +236,7 @@ impl<'a> OpPrinter<'a> {
         self.indent();
         if node.ty.is_some() {
             match if node.extras == 0 { &[] } else { arena.later_results(index) } {
-                [] => self.names.write_node(op.arena_number(), index, &mut self.printer),
+                [] => self.names.write(arena.value(index), &mut self.printer),
                 _ => self.names.write_groups(op.results(ir), &mut self.printer),
             }
             self.write(" = ");

@@ -5,17 +5,12 @@
 //! function in another arena can be named by whoever prints it. Where names must be unique, as in
 //! the generic form, the counters run on through the whole module instead, last region first.
 
-use std::hash::BuildHasher;
-
-use foldhash::fast::FixedState;
-
 use super::names::{Name, Names};
 use crate::analysis::ScopedTable;
 use crate::attributes::LocationKind;
-use crate::ir::{Arena, Block, Ir, Node, Op, Outline, OutlineCache, Region, Value};
+use crate::ir::{Arena, Block, Extras, Ir, Node, Op, Outline, OutlineCache, Region, Value};
 use crate::ops::Flags;
 use crate::text::PrintOptions;
-use crate::text::print::append_decimal;
 
 #[derive(Clone, Copy, Default)]
 struct Counters {
@@ -42,27 +37,16 @@ pub struct Namer<'a> {
     /// The suggestions that were taken as they were, in this region and those around it.
     /// Names with a suffix are far more, and need no set: each has its own number.
     taken: ScopedTable<Name>,
-    /// What [local](crate::Trait::Local) ops have suggested for their one result.
-    suggested: OutlineCache<Suggestion>,
-    last_suggestion: Option<Suggestion>,
+    /// What [local](crate::Trait::Local) ops have suggested for their one result: short names that
+    /// are valid and do not look as if they had a suffix.
+    suggested: OutlineCache<Name>,
+    last_suggestion: Option<Name>,
     suffixed: Vec<Name>,
     first_suffix: u32,
     /// Whether any suggestion has looked like a name with a suffix.
     has_lookalikes: bool,
     /// The regions yet to be named, each with its counters and how many names it sees as taken.
     pending: Vec<(Region, Counters, usize)>,
-}
-
-/// A short name, with its `%`, that is valid and does not look as if it had a suffix.
-#[derive(Clone, Copy)]
-struct Suggestion {
-    text: [u8; 16],
-    len: u32,
-    hash: u32,
-}
-
-fn hash(text: &[u8]) -> u32 {
-    FixedState::default().hash_one(text) as u32
 }
 
 impl<'a> Namer<'a> {
@@ -96,7 +80,8 @@ impl<'a> Namer<'a> {
         for name in &scope.taken {
             let start = self.names.text.len();
             self.names.text.extend_from_slice(name);
-            self.taken.push(hash(name), self.names.ending_from(start));
+            let name = self.names.ending_from(start);
+            self.taken.push(self.names.hash(&name), name);
         }
         let taken = self.taken.len();
         root.regions(self.ir).for_each(|region| self.pending.push((region, scope.counters, taken)));
@@ -151,57 +136,51 @@ impl<'a> Namer<'a> {
 
     #[inline(always)]
     fn number(&mut self, value: Value) {
-        self.names.set_number(self.ir, value, self.counters.value);
+        let name = self.names.numbered(Name::VALUE, "", self.counters.value);
+        self.names.set(self.ir, value, name);
         self.counters.value += 1;
     }
 
     #[inline]
     fn is_named(&self, value: Value) -> bool {
-        !self.names.of(value).is_empty()
+        *self.names.get(value) != Name::NONE
     }
 
     /// Makes the suggestion that the text ends with a name that no other value in scope has.
     fn make_unique(&mut self, start: usize) -> Name {
         sanitize(&mut self.names.text, start + 1);
         let suggestion = self.names.ending_from(start);
-        let spelling = self.names.spelling(suggestion);
-        let (suffix, hash, mut text) = (suffix_of(spelling), hash(spelling), [0; _]);
-        if let (None, Some(short)) = (suffix, text.get_mut(..spelling.len())) {
-            short.copy_from_slice(spelling);
-            self.last_suggestion = Some(Suggestion { text, len: suggestion.len, hash });
-        }
+        let suffix = suffix_of(self.names.spelling(&suggestion));
+        self.last_suggestion =
+            (suffix.is_none() && suggestion.short().is_some()).then_some(suggestion);
         self.has_lookalikes |= suffix.is_some();
-        match suffix.is_some_and(|it| self.was_made(suggestion, it)) {
+        match suffix.is_some_and(|it| self.was_made(&suggestion, it)) {
             true => self.add_suffix(suggestion),
-            false => self.take(suggestion, hash),
+            false => self.take(suggestion),
         }
     }
 
-    /// Takes the suggestion that the text ends with, or else gives it a suffix.
+    /// Takes a suggestion, or else gives it a suffix.
     #[inline(always)]
-    fn take(&mut self, suggestion: Name, hash: u32) -> Name {
-        if self.is_taken(suggestion, hash) {
+    fn take(&mut self, suggestion: Name) -> Name {
+        if self.is_taken(&suggestion) {
             return self.add_suffix(suggestion);
         }
-        self.taken.push(hash, suggestion);
+        self.taken.push(self.names.hash(&suggestion), suggestion);
         suggestion
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_suffix(&mut self, suggestion: Name) -> Name {
-        let start = suggestion.start as usize;
+        self.suffixed.truncate((self.counters.conflict - self.first_suffix) as usize);
         loop {
-            self.names.text.truncate(start + suggestion.len as usize);
-            self.names.text.push(b'_');
-            append_decimal(&mut self.names.text, self.counters.conflict);
-            let name = self.names.ending_from(start);
-            self.suffixed.truncate((self.counters.conflict - self.first_suffix) as usize);
+            let name = self.names.numbered(suggestion, "_", self.counters.conflict);
             self.counters.conflict += 1;
-            if !(self.has_lookalikes && self.is_taken(name, hash(self.names.spelling(name)))) {
+            if !(self.has_lookalikes && self.is_taken(&name)) {
                 self.suffixed.push(name);
                 return name;
             }
-            self.suffixed.push(Name { start: 0, len: 0 });
+            self.suffixed.push(Name::NONE);
         }
     }
 
@@ -209,15 +188,16 @@ impl<'a> Namer<'a> {
         &self.suffixed[..(self.counters.conflict - self.first_suffix) as usize]
     }
 
-    fn was_made(&self, name: Name, suffix: u32) -> bool {
+    fn was_made(&self, name: &Name, suffix: u32) -> bool {
         let made = self.suffixed_in_scope().get(suffix.wrapping_sub(self.first_suffix) as usize);
-        made.is_some_and(|&made| self.names.spelling(made) == self.names.spelling(name))
+        made.is_some_and(|made| self.names.are_equal(made, name))
     }
 
     #[inline(always)]
-    fn is_taken(&self, name: Name, hash: u32) -> bool {
-        let is_it = |&taken: &Name| self.names.spelling(taken) == self.names.spelling(name);
-        self.taken.find(hash, 0, is_it).is_some()
+    fn is_taken(&self, name: &Name) -> bool {
+        self.taken
+            .find(self.names.hash(name), 0, |taken| self.names.are_equal(taken, name))
+            .is_some()
     }
 
     fn region(&mut self, region: Region) {
@@ -244,7 +224,7 @@ impl<'a> Namer<'a> {
         }
         if is_host {
             let taken = self.taken.since(0).chain(self.suffixed_in_scope());
-            let taken = taken.map(|&name| self.names.spelling(name).into()).collect();
+            let taken = taken.map(|name| self.names.spelling(name).into()).collect();
             self.names.hosts.insert(region, Scope { counters: self.counters, taken });
         }
     }
@@ -259,7 +239,10 @@ impl<'a> Namer<'a> {
             match (self.options.name_locations_as_prefixes, is_entry) {
                 (true, true) => self.name(argument, format!("arg{number}")),
                 (true, false) => self.name(argument, ""),
-                (false, true) => self.names.set_numbered(self.ir, argument, "%arg", number),
+                (false, true) => {
+                    let name = self.names.numbered(Name::ARGUMENT, "", number);
+                    self.names.set(self.ir, argument, name)
+                }
                 (false, false) => self.number(argument),
             }
         }
@@ -268,7 +251,11 @@ impl<'a> Namer<'a> {
     /// Names an op's results, and leaves its regions for later.
     #[inline(always)]
     fn op(&mut self, arena: &Arena, op: u32, node: &Node) {
-        if node.extras != 0 || self.options.name_locations_as_prefixes || self.options.value_users {
+        let is_plain = |it: &Extras| it.results.len == 0 && it.regions.len == 0;
+        if node.extras != 0 && !is_plain(&arena.extras[node.extras])
+            || self.options.name_locations_as_prefixes
+            || self.options.value_users
+        {
             return self.any_op(arena.op(op));
         }
         match node.def.result_names {
@@ -289,15 +276,9 @@ impl<'a> Namer<'a> {
     fn suggested_result(&mut self, arena: &Arena, op: u32) {
         let node = &arena.nodes[op];
         let outline = node.def.has(Flags::LOCAL).then(|| Outline::of(arena, node)).flatten();
-        if let Some(&Suggestion { text, len, hash }) =
-            outline.and_then(|it| self.suggested.get(&it))
-        {
-            let start = self.names.text.len();
-            self.names.text.extend_from_slice(&text);
-            self.names.text.truncate(start + len as usize);
-            let name = self.take(self.names.ending_from(start), hash);
-            self.names.set(self.ir, arena.value(op), name);
-            return;
+        if let Some(&suggestion) = outline.and_then(|it| self.suggested.get(&it)) {
+            let name = self.take(suggestion);
+            return self.names.set(self.ir, arena.value(op), name);
         }
         self.last_suggestion = None;
         self.any_results(arena.op(op));
@@ -335,12 +316,11 @@ impl<'a> Namer<'a> {
     fn group(&mut self, results: &[Value]) {
         let groups: Vec<_> = results.chunk_by(|_, &it| !self.is_named(it)).collect();
         for group in groups.into_iter().filter(|group| group.len() > 1) {
-            let shared = self.names.of(group[0]);
-            let prefix = format!("{}#", shared.escape_ascii());
-            group
-                .iter()
-                .zip(0..)
-                .for_each(|(&result, at)| self.names.set_numbered(self.ir, result, &prefix, at));
+            let shared = *self.names.get(group[0]);
+            for (&result, position) in group.iter().zip(0..) {
+                let name = self.names.numbered(shared, "#", position);
+                self.names.set(self.ir, result, name);
+            }
         }
     }
 }

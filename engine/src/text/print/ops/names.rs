@@ -1,33 +1,62 @@
 //! The names of values and blocks, spelled out once and copied at each use.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::Printer;
 use super::namer::Scope;
 use crate::ir::{Block, Components, Entity, Ir, Op, Region, Value, ValueRange};
 use crate::text::print::{append_decimal, decimal_word};
 
-/// A range of [`Names::text`].
-#[derive(Clone, Copy)]
-pub(super) struct Name {
-    pub start: u32,
-    pub len: u32,
-}
+/// A name as a use spells it: `%7`, `%arg0`, `%sum_2` or `%7#1`, and then zeros. The last byte is its
+/// length, or 0 if there is no name, or [`LONG`] if the first bytes are a range of [`Names::text`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Name([u8; 16]);
 
-/// A name as a use spells it: `%7`, `%arg0`, `%sum_2` or `%7#1`. The last byte is its length, or 0
-/// if there is no name, or [`LONG`] if the first bytes are a [`Name`].
-type Slot = [u8; 16];
-
-const LONGEST_IN_SLOT: usize = size_of::<Slot>() - 1;
+const LONGEST_SHORT: usize = size_of::<Name>() - 1;
 const LONG: u8 = u8::MAX;
+
+impl Name {
+    pub const NONE: Self = Self([0; _]);
+    pub const VALUE: Self = Self(*b"%\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01");
+    pub const ARGUMENT: Self = Self(*b"%arg\0\0\0\0\0\0\0\0\0\0\0\x04");
+    const BLOCK: Self = Self(*b"^bb\0\0\0\0\0\0\0\0\0\0\0\0\x03");
+
+    /// The name's bytes and how many of them count, unless it is long or missing.
+    #[inline(always)]
+    pub fn short(&self) -> Option<(&[u8; 16], usize)> {
+        let length = self.0[LONGEST_SHORT].into();
+        (1..=LONGEST_SHORT).contains(&length).then_some((&self.0, length))
+    }
+
+    /// The name followed by the `count` low bytes of `word`, if that is short.
+    #[inline(always)]
+    fn joined(self, word: u128, count: usize) -> Option<Self> {
+        let length = usize::from(self.0[LONGEST_SHORT]);
+        let added = || word << (8 * length) | (count as u128) << (8 * LONGEST_SHORT);
+        (length + count <= LONGEST_SHORT)
+            .then(|| Self((u128::from_le_bytes(self.0) + added()).to_le_bytes()))
+    }
+
+    /// The name followed by `separator`, which is at most a byte, and `number`, if that is short.
+    #[inline(always)]
+    fn numbered(self, separator: &str, number: u32) -> Option<Self> {
+        let (digits, count) = decimal_word(number)?;
+        let first = separator.bytes().next().map_or(0, u128::from);
+        self.joined(first | u128::from(digits) << (8 * separator.len()), separator.len() + count)
+    }
+}
 
 /// The names in one op, but not in its guests, which get their own when they are printed.
 #[derive(Default)]
 pub(super) struct Names {
-    /// The names that are not just numbers.
+    /// The long names.
     pub text: Vec<u8>,
     /// For each arena from `first_arena` on, a slot for each node.
-    slots: Vec<Vec<Slot>>,
+    slots: Vec<Vec<Name>>,
     first_arena: u32,
     pub blocks: Components<Block, u32>,
     /// Ops without results have numbers when users are printed.
@@ -43,84 +72,90 @@ impl Names {
         self.blocks.clear();
     }
 
+    /// The name of each node of an arena, as far as any has one.
     #[inline(always)]
-    fn slot(&self, arena: u32, index: u32) -> &Slot {
-        let slots = self.slots.get(arena.wrapping_sub(self.first_arena) as usize);
-        slots.and_then(|slots| slots.get(index as usize)).unwrap_or(&[0; _])
+    pub fn in_arena(&self, arena: u32) -> &[Name] {
+        self.slots.get(arena.wrapping_sub(self.first_arena) as usize).map_or(&[], Vec::as_slice)
+    }
+
+    /// A value's name.
+    #[inline(always)]
+    pub fn get(&self, value: Value) -> &Name {
+        self.in_arena(value.arena_number())
+            .get(value.handle().index() as usize)
+            .unwrap_or(&Name::NONE)
     }
 
     #[inline(always)]
-    fn set_slot(&mut self, ir: &Ir, value: Value, slot: Slot) {
+    pub fn set(&mut self, ir: &Ir, value: Value, name: Name) {
         let (arena, index) = (value.arena_number(), value.handle().index() as usize);
         let slots = self.slots.get_mut(arena.wrapping_sub(self.first_arena) as usize);
         match slots.and_then(|slots| slots.get_mut(index)) {
-            Some(own) => *own = slot,
-            None => self.add_arena(ir, arena)[index] = slot,
+            Some(own) => *own = name,
+            None => self.add_arena(ir, arena)[index] = name,
         }
     }
 
     #[cold]
-    fn add_arena(&mut self, ir: &Ir, arena: u32) -> &mut [Slot] {
+    fn add_arena(&mut self, ir: &Ir, arena: u32) -> &mut [Name] {
         let first = if self.slots.is_empty() { arena } else { self.first_arena };
         self.first_arena = first.min(arena);
         self.slots.splice(..0, (self.first_arena..first).map(|_| Vec::new()));
         let at = (arena - self.first_arena) as usize;
         self.slots.resize_with(self.slots.len().max(at + 1), Vec::new);
-        self.slots[at] = vec![[0; _]; ir.arena(arena).nodes.bound()];
+        self.slots[at].resize(ir.arena(arena).nodes.bound(), Name::NONE);
         &mut self.slots[at]
     }
 
-    /// Calls a value `%7`.
+    /// `stem` followed by `separator`, which is at most a byte, and `number`.
     #[inline(always)]
-    pub fn set_number(&mut self, ir: &Ir, value: Value, number: u32) {
-        let Some((digits, count)) = decimal_word(number) else {
-            return self.set_numbered(ir, value, "%", number);
-        };
-        let slot = u128::from(b'%') | u128::from(digits) << 8 | (count as u128 + 1) << 120;
-        self.set_slot(ir, value, slot.to_le_bytes());
+    pub fn numbered(&mut self, stem: Name, separator: &str, number: u32) -> Name {
+        stem.numbered(separator, number)
+            .unwrap_or_else(|| self.long_numbered(stem, separator, number))
     }
 
-    /// Calls a value `prefix` and a number.
-    pub fn set_numbered(&mut self, ir: &Ir, value: Value, prefix: &str, number: u32) {
-        let start = self.text.len();
-        self.text.extend_from_slice(prefix.as_bytes());
+    #[inline(never)]
+    fn long_numbered(&mut self, stem: Name, separator: &str, number: u32) -> Name {
+        let (start, stem) =
+            (self.text.len(), SmallVec::<[u8; 64]>::from_slice(self.spelling(&stem)));
+        self.text.extend_from_slice(&stem);
+        self.text.extend_from_slice(separator.as_bytes());
         append_decimal(&mut self.text, number);
-        self.set(ir, value, self.ending_from(start));
+        self.ending_from(start)
     }
 
-    /// Gives a value the name that [`text`](Self::text) ends with.
-    #[inline(always)]
-    pub fn set(&mut self, ir: &Ir, value: Value, name: Name) {
-        let end = self.text.len();
-        self.text.extend_from_slice(&[0; size_of::<Slot>()]);
-        let mut slot: Slot =
-            self.text[name.start as usize..].first_chunk().copied().unwrap_or_default();
-        self.text.truncate(end);
-        slot[LONGEST_IN_SLOT] = name.len as u8;
-        if name.len as usize > LONGEST_IN_SLOT {
-            let place = u128::from(name.len) << 32 | u128::from(name.start);
-            slot = (u128::from(LONG) << 120 | place).to_le_bytes();
+    /// The name that [`text`](Self::text) ends with. A short one is taken out of it.
+    pub fn ending_from(&mut self, start: usize) -> Name {
+        let (mut bytes, length) = ([0; _], self.text.len() - start);
+        if length > LONGEST_SHORT {
+            let range = (length as u128) << 64 | start as u128;
+            return Name((u128::from(LONG) << (8 * LONGEST_SHORT) | range).to_le_bytes());
         }
-        self.set_slot(ir, value, slot);
+        bytes[..length].copy_from_slice(&self.text[start..]);
+        bytes[LONGEST_SHORT] = length as u8;
+        self.text.truncate(start);
+        Name(bytes)
     }
 
-    /// The name that the text ends with.
+    #[inline]
+    pub fn spelling<'s>(&'s self, name: &'s Name) -> &'s [u8] {
+        match (name.0[LONGEST_SHORT], u128::from_le_bytes(name.0)) {
+            (LONG, range) => &self.text[range as u64 as usize..][..(range >> 64) as u32 as usize],
+            (length, _) => &name.0[..length.into()],
+        }
+    }
+
     #[inline(always)]
-    pub fn ending_from(&self, start: usize) -> Name {
-        Name { start: start as u32, len: (self.text.len() - start) as u32 }
+    pub fn are_equal(&self, a: &Name, b: &Name) -> bool {
+        a == b || a.0[LONGEST_SHORT] == LONG && self.spelling(a) == self.spelling(b)
     }
 
-    /// A value's name, which is empty if it has none.
-    #[inline]
-    pub fn of(&self, value: Value) -> &[u8] {
-        self.in_slot(self.slot(value.arena_number(), value.handle().index()))
-    }
-
-    #[inline]
-    fn in_slot<'s>(&'s self, slot: &'s Slot) -> &'s [u8] {
-        match (slot[LONGEST_IN_SLOT], u128::from_le_bytes(*slot)) {
-            (LONG, place) => self.spelling(Name { start: place as u32, len: (place >> 32) as u32 }),
-            (length, _) => &slot[..length.into()],
+    #[inline(always)]
+    pub fn hash(&self, name: &Name) -> u32 {
+        let hasher = FixedState::default();
+        match name.0[LONGEST_SHORT] {
+            LONG => hasher.hash_one(self.spelling(name)) as u32,
+            _ => hasher.hash_one(u128::from_le_bytes(name.0)) as u32,
         }
     }
 
@@ -129,29 +164,23 @@ impl Names {
         self.blocks.get(block).copied()
     }
 
+    /// A block's name, if it has a short one.
     #[inline]
-    pub fn spelling(&self, name: Name) -> &[u8] {
-        &self.text[name.start as usize..][..name.len as usize]
+    pub fn of_block(&self, block: Block) -> Option<Name> {
+        Name::BLOCK.numbered("", self.block(block)?)
     }
 
     #[inline(always)]
     pub fn write(&self, value: Value, p: &mut Printer<'_>) {
-        self.write_node(value.arena_number(), value.handle().index(), p);
-    }
-
-    /// Writes the name of the value at `index` of an arena.
-    #[inline(always)]
-    pub fn write_node(&self, arena: u32, index: u32, p: &mut Printer<'_>) {
-        let slot = self.slot(arena, index);
-        match usize::from(slot[LONGEST_IN_SLOT]) {
-            length @ 1..=LONGEST_IN_SLOT => p.write_part(slot, length),
-            _ => self.write_unusual(slot, p),
+        match self.get(value).short() {
+            Some((bytes, length)) => p.write_part(bytes, length),
+            None => self.write_unusual(self.get(value), p),
         }
     }
 
     #[inline(never)]
-    fn write_unusual(&self, slot: &Slot, p: &mut Printer<'_>) {
-        match self.in_slot(slot) {
+    fn write_unusual(&self, name: &Name, p: &mut Printer<'_>) {
+        match self.spelling(name) {
             [] => p.write("<<UNKNOWN SSA VALUE>>"),
             name => p.write(name),
         }
@@ -170,7 +199,9 @@ impl Names {
 
     /// Writes `%a, %b:2`.
     pub fn write_groups(&self, results: ValueRange<'_>, p: &mut Printer<'_>) {
-        let group = |result| self.of(result).split(|&it| it == b'#').next().unwrap_or_default();
+        let group = |result| {
+            self.spelling(self.get(result)).split(|&it| it == b'#').next().unwrap_or_default()
+        };
         let groups: Vec<&[u8]> = results.map(group).collect();
         p.comma_separated(groups.chunk_by(|a, b| a == b), |p, members| {
             p.write(members[0]);

@@ -25,11 +25,11 @@ pub(super) enum Piece {
 
 pub(super) type Task = (Place, Arc<Names>, Stretch);
 
-/// Consecutive ops or blocks: the first, and how many.
+/// Consecutive ops or blocks: the first and the last.
 #[derive(Clone, Copy)]
 pub(super) enum Stretch {
-    Ops(Op, usize),
-    Blocks(Block, usize),
+    Ops(Op, Op),
+    Blocks(Block, Block),
     /// The batch of a stream that starts with this sketch.
     Batch(Op),
 }
@@ -41,15 +41,25 @@ pub(super) struct Printed {
 }
 
 impl OpPrinter<'_> {
-    /// Writes ops of `block`, a line each.
+    /// Writes the ops from `first` to `last` of `block`, a line each.
     #[inline]
-    pub(super) fn lines(&mut self, block: Block, ops: impl Iterator<Item = Op>) {
-        if self.pieces.is_none() {
-            for op in ops {
-                self.line_in(block, op);
-            }
-            return;
+    pub(super) fn lines(&mut self, block: Block, first: Op, last: Op) {
+        if self.pieces.is_some() {
+            let end = last.next(self.ir);
+            return self.split_ops(block, first.onwards(self.ir).take_while(|&op| Some(op) != end));
         }
+        let mut next = Some(first);
+        while let Some(mut op) = next {
+            if op.arena_number() == block.arena_number() {
+                let Some(left) = self.lines_from_templates(op, last) else { return };
+                op = left;
+            }
+            self.line_in(block, op);
+            next = op.next(self.ir).filter(|_| op != last);
+        }
+    }
+
+    fn split_ops(&mut self, block: Block, ops: impl Iterator<Item = Op>) {
         let (ir, mut counted) = (self.ir, block.arena_number());
         let weigh = |op: Op| {
             // A small arena of guests is weighed whole, without a look at any of them.
@@ -89,24 +99,24 @@ impl OpPrinter<'_> {
         &mut self,
         items: impl Iterator<Item = T>,
         mut weigh: impl FnMut(T) -> usize,
-        stretch: fn(T, usize) -> Stretch,
+        stretch: fn(T, T) -> Stretch,
         print: impl Fn(&mut Self, T),
     ) {
         let (mut open, mut total) = (None, 0);
         for item in items {
             let weight = weigh(item);
             if total + weight >= TASK_OPS && weight > 0 {
-                self.leave(open.take().map(|(first, count)| stretch(first, count)));
+                self.leave(open.take().map(|(first, last)| stretch(first, last)));
                 total = 0;
             }
             if weight >= LARGE_OPS {
                 print(self, item);
             } else {
-                open.get_or_insert((item, 0)).1 += 1;
+                open.get_or_insert((item, item)).1 = item;
                 total += weight;
             }
         }
-        self.leave(open.map(|(first, count)| stretch(first, count)));
+        self.leave(open.map(|(first, last)| stretch(first, last)));
     }
 
     fn leave(&mut self, stretch: Option<Stretch>) {
@@ -128,11 +138,10 @@ impl OpPrinter<'_> {
         let ir = self.ir;
         (self.place, self.names) = (place, names);
         match stretch {
-            Stretch::Ops(first, count) => {
-                self.lines(first.block(ir)?, first.onwards(ir).take(count))
-            }
-            Stretch::Blocks(first, count) => {
-                self.blocks(std::iter::successors(Some(first), |block| block.next(ir)).take(count))
+            Stretch::Ops(first, last) => self.lines(first.block(ir)?, first, last),
+            Stretch::Blocks(first, last) => {
+                let next = |block: &Block| block.next(ir).filter(|_| *block != last);
+                self.blocks(std::iter::successors(Some(first), next))
             }
             Stretch::Batch(first) => {
                 let (batch, ops) = reader?.read(first)?;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{OpPrinter, Place};
 use crate::depth::recurse;
-use crate::ir::{Block, Region, Value};
+use crate::ir::{Block, Op, Region, Value};
 use crate::ops::Flags;
 
 /// What to write of a region's first block, where its op's syntax implies the rest.
@@ -68,13 +68,16 @@ impl OpPrinter<'_> {
         if has_label {
             self.label(block);
         }
-        let hidden =
-            block.last_op(ir).filter(|op| !has_terminator && op.has(ir, Flags::TERMINATOR));
+        let is_hidden = |op: Op| !has_terminator && op.has(ir, Flags::TERMINATOR);
+        let last =
+            block.last_op(ir).and_then(|op| if is_hidden(op) { op.previous(ir) } else { Some(op) });
         self.indented(|p| {
             if p.options.value_users {
                 block.arguments(ir).for_each(|argument| p.users_of_argument(argument));
             }
-            p.lines(block, block.ops(ir).take_while(|&op| Some(op) != hidden));
+            if let Some((first, last)) = block.first_op(ir).zip(last) {
+                p.lines(block, first, last);
+            }
         });
     }
 
@@ -92,8 +95,9 @@ impl OpPrinter<'_> {
         }
         self.write(":");
 
-        let mut predecessors: SmallVec<[Block; 4]> = block.predecessors(ir).collect();
-        predecessors.sort_unstable_by_key(|&block| self.names.block(block));
+        let mut predecessors = SmallVec::<[_; 4]>::new();
+        block.predecessors(ir).for_each(|it| predecessors.push((self.names.block(it), it)));
+        predecessors.sort_unstable_by_key(|it| it.0);
         match predecessors.len() {
             0 if block.is_entry(ir) => {}
             0 => self.write("  // no predecessors"),
@@ -104,7 +108,7 @@ impl OpPrinter<'_> {
                 self.write(" preds: ");
             }
         }
-        self.each_item(predecessors, Self::successor);
+        self.each_item(&predecessors, |p, it| p.successor(it.1));
         self.write("\n");
     }
 }

@@ -3,18 +3,30 @@
 use smallvec::SmallVec;
 
 use super::OpPrinter;
-use crate::ir::{Arena, Block, Node, Op, Outline, Value};
+use super::names::{Name, Names};
+use super::pad::{Pad, ROOM};
+use crate::ir::{Arena, Block, Ir, Node, Op, Outline, OutlineCache, Value};
 use crate::ops::OpDef;
+use crate::text::is_keyword;
+
+const PIECE_BYTES: usize = 32;
+/// With these, a line fits a [`Pad`]: no hole is longer than a piece, but for one reference.
+const MOST_PIECES: usize = ROOM / PIECE_BYTES / 2 - 8;
+const LONGEST_REFERENCE: usize = 256;
 
 /// The text of an op from its name on, with holes for names.
 pub(super) struct Template {
-    /// The op's dialect, if the text starts with that and a dot, and can do without them.
-    dialect: Option<&'static str>,
-    /// Followed by enough bytes to be copied in fixed sizes.
-    text: Box<[u8]>,
-    /// Where in the text each hole is, and what goes in it.
-    holes: SmallVec<[(u16, Hole); 6]>,
-    len: usize,
+    pieces: Box<[Piece]>,
+    /// The op's dialect if its name can do without that, and the text that it then has.
+    short: Option<(&'static str, Box<[Piece]>)>,
+}
+
+/// Some text, and what follows it.
+#[derive(Clone, Copy)]
+struct Piece {
+    text: [u8; PIECE_BYTES],
+    length: u8,
+    hole: Option<Hole>,
 }
 
 #[derive(Clone, Copy)]
@@ -23,6 +35,23 @@ enum Hole {
     Successor(u8),
     /// The first attribute, which refers to a symbol.
     Reference,
+}
+
+impl Piece {
+    /// Adds `text`, and `hole` after it.
+    fn add(pieces: &mut Vec<Self>, text: &[u8], hole: Option<Hole>) {
+        let (whole, rest) = text.as_chunks();
+        pieces.extend(whole.iter().map(|&text| Self {
+            text,
+            length: PIECE_BYTES as u8,
+            hole: None,
+        }));
+        if !rest.is_empty() || hole.is_some() {
+            let mut text = [0; _];
+            text[..rest.len()].copy_from_slice(rest);
+            pieces.push(Self { text, length: rest.len() as u8, hole });
+        }
+    }
 }
 
 /// A name that was written, and where in the output it starts and ends.
@@ -35,50 +64,162 @@ pub(super) enum Named {
     Reference,
 }
 
-impl OpPrinter<'_> {
-    /// Writes an op from its name on.
+/// What it takes to fill in templates for the ops of one arena.
+struct Filler<'a> {
+    ir: &'a Ir,
+    arena: &'a Arena,
+    names: &'a Names,
+    values: &'a [Name],
+    templates: &'a OutlineCache<Template>,
+    default_dialect: &'static str,
+    is_generic: bool,
+}
+
+/// Whether the template of an op of this kind has a hole for the symbol that it refers to.
+#[inline(always)]
+pub(super) fn leaves_reference(def: &OpDef, is_generic: bool) -> bool {
+    def.verify_symbol_uses.is_some()
+        && def.fits_syntax.is_none()
+        && !is_generic
+        && def.plan().spells_reference
+}
+
+/// The outline that the template of an op is kept under.
+#[inline(always)]
+fn outline(arena: &Arena, node: &Node, is_generic: bool) -> Option<Outline> {
+    let outline = Outline::of(arena, node)?;
+    Some(if leaves_reference(node.def, is_generic) && node.attr.is_some() {
+        outline.nameless()
+    } else {
+        outline
+    })
+}
+
+impl Filler<'_> {
     #[inline(always)]
-    pub(super) fn unnamed_op(&mut self, op: Op, arena: &Arena, node: &Node) {
-        let outline = Outline::of(arena, node);
-        let outline = match node.attr {
-            Some(_) if self.leaves_reference(node.def) => outline.map(Outline::nameless),
-            _ => outline,
+    fn value(&self, index: u32) -> Option<(&[u8; 16], usize)> {
+        self.values.get(index as usize)?.short()
+    }
+
+    /// Puts an op from its name on, unless it has no template or an unusual name in it.
+    #[inline(always)]
+    fn unnamed_op(&self, node: &Node, pad: &mut Pad<'_>) -> Option<()> {
+        let template = self.templates.get(&outline(self.arena, node, self.is_generic)?)?;
+        let pieces = match &template.short {
+            Some((dialect, short)) if *dialect == self.default_dialect => short,
+            _ => &template.pieces,
         };
-        let Some(template) = outline.and_then(|outline| self.templates.get(&outline)) else {
-            return self.op_without_template(op, outline);
-        };
-        let (start, printer) = (self.printer.out.len(), &mut self.printer);
-        let implied = template.dialect.filter(|&dialect| dialect == self.place.default_dialect);
-        let mut from = implied.map_or(0, |dialect| dialect.len() + 1);
-        for &(to, hole) in &template.holes {
-            printer.write_prefix(&template.text[from..], usize::from(to) - from);
-            from = to.into();
-            match hole {
-                Hole::Operand(at) => {
-                    let edge = &arena.operands[node.operands.start + u32::from(at)];
-                    self.names.write_node(op.arena_number(), edge.target, printer)
+        for piece in pieces {
+            pad.put((&piece.text, piece.length.into()));
+            match piece.hole {
+                None => {}
+                Some(Hole::Operand(at)) => pad.put(
+                    self.value(self.arena.operands[node.operands.start + u32::from(at)].target)?,
+                ),
+                Some(Hole::Successor(at)) => pad.put(self.successor(node, at)?.short()?),
+                Some(Hole::Reference) => {
+                    pad.put((b"@", 1));
+                    pad.put_slice(self.referenced(node)?);
                 }
-                Hole::Successor(at) => {
-                    self.names.write_block(op.successor(self.ir, at.into()), printer)
-                }
-                Hole::Reference => node.attr.into_iter().for_each(|it| printer.attr(it)),
             }
         }
-        printer.write_prefix(&template.text[from..], template.len - from);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn successor(&self, node: &Node, at: u8) -> Option<Name> {
+        let edges = &self.arena.successors[self.arena.extras[node.extras].successors];
+        self.names.of_block(self.arena.block(edges[usize::from(at)].target))
+    }
+
+    #[inline(never)]
+    fn referenced(&self, node: &Node) -> Option<&[u8]> {
+        let name = node.attr?.as_flat_symbol_ref(self.ir)?.as_bytes(self.ir)?;
+        (name.len() <= LONGEST_REFERENCE && is_keyword(name)).then_some(name)
+    }
+
+    /// Puts the whole line of the op at `index`.
+    #[inline(always)]
+    fn line(&self, index: u32, node: &Node, indent: usize, pad: &mut Pad<'_>) -> Option<()> {
+        pad.put((&[b' '; PIECE_BYTES], indent));
+        // An op that has an outline has at most one result.
+        if node.ty.is_some() {
+            pad.put(self.value(index)?);
+            pad.put((b" =  ", 3));
+        }
+        self.unnamed_op(node, pad)?;
+        pad.put((b"\n", 1));
+        Some(())
+    }
+}
+
+impl OpPrinter<'_> {
+    #[inline(always)]
+    fn filling<R>(
+        &mut self,
+        arena: &Arena,
+        fill: impl FnOnce(&Filler<'_>, &mut Pad<'_>, &mut Vec<u8>) -> R,
+    ) -> R {
+        let Self { ir, ref names, ref templates, is_generic, place, .. } = *self;
+        let (values, default_dialect) = (names.in_arena(arena.number()), place.default_dialect);
+        let filler = Filler { ir, arena, names, values, templates, default_dialect, is_generic };
+        let mut pad = Pad::new(&mut self.pad);
+        let filled = fill(&filler, &mut pad, &mut self.printer.out);
+        pad.flush(&mut self.printer.out);
+        filled
+    }
+
+    /// Writes the ops from `first` to `last` of a block of their own arena, for as long as they have
+    /// templates, and gives the first that is left.
+    #[inline(never)]
+    pub(super) fn lines_from_templates(&mut self, first: Op, last: Op) -> Option<Op> {
+        let (indent, start, (arena, mut index)) =
+            (self.place.indent, self.out.len(), self.ir.locate(first));
+        if indent > PIECE_BYTES || self.options.debug_info || self.options.value_users {
+            return Some(first);
+        }
+        let left = self.filling(arena, |filler, pad, out| {
+            loop {
+                let (node, line_start) = (&arena.nodes[index], pad.length);
+                if filler.line(index, node, indent, pad).is_none() {
+                    pad.length = line_start;
+                    return arena.op_at(index);
+                }
+                if arena.op(index) == last {
+                    return None;
+                }
+                pad.flush_if_full(out);
+                arena.prefetch_after(index);
+                index = node.links.next;
+            }
+        });
         if cfg!(debug_assertions) {
+            let (copied, end) = (self.out.split_off(start), left.or(last.next(self.ir)));
+            first.onwards(self.ir).take_while(|&op| Some(op) != end).for_each(|op| self.line(op));
+            assert!(self.out[start..] == copied, "lines are the same alone and together");
+        }
+        left
+    }
+
+    /// Writes an op from its name on.
+    pub(super) fn unnamed_op(&mut self, op: Op, arena: &Arena, node: &Node) {
+        let start = self.out.len();
+        let fill = |filler: &Filler<'_>, pad: &mut Pad<'_>, _: &mut _| filler.unnamed_op(node, pad);
+        if arena.extras[node.extras].regions.len > 0 {
+            self.op_without_template(op, None);
+        } else if self.filling(arena, fill).is_none() {
+            self.out.truncate(start);
+            match outline(arena, node, self.is_generic) {
+                // A survey names nothing, and has seen all that is in an op with this outline.
+                Some(it) if self.templates.get(&it).is_some() && self.is_survey => {}
+                Some(it) if self.templates.get(&it).is_some() => self.op_without_template(op, None),
+                outline => self.op_without_template(op, outline),
+            }
+        } else if cfg!(debug_assertions) {
             let copied = self.out.split_off(start);
             self.op_without_template(op, None);
             assert!(self.out[start..] == copied, "'{}' is wrongly `Local`", node.def.name);
         }
-    }
-
-    /// Whether the template of an op of this kind has a hole for the symbol that it refers to.
-    #[inline]
-    pub(super) fn leaves_reference(&self, def: &OpDef) -> bool {
-        def.verify_symbol_uses.is_some()
-            && def.fits_syntax.is_none()
-            && !self.is_generic
-            && def.plan().spells_reference
     }
 
     #[inline(never)]
@@ -90,8 +231,7 @@ impl OpPrinter<'_> {
         if is_custom {
             self.printer.op_name(def, self.place.default_dialect);
         }
-        let is_repeatable = op.region_count(ir) == 0
-            && (!is_custom || def.plan().has_local_syntax && self.release.is_none());
+        let is_repeatable = !is_custom || def.plan().has_local_syntax && self.release.is_none();
         let (start, outline) = (self.out.len(), outline.filter(|_| is_repeatable));
         let outline = outline.filter(|outline| self.templates.is_repeated(outline));
         self.mentions = outline.map(|_| SmallVec::new());
@@ -113,7 +253,7 @@ impl OpPrinter<'_> {
         &self,
         op: Op,
         is_custom: bool,
-        mut start: usize,
+        start: usize,
         mentions: &[Mention],
     ) -> Option<Template> {
         fn only<T: Eq>(all: impl Iterator<Item = T>, wanted: T) -> Option<u8> {
@@ -121,24 +261,29 @@ impl OpPrinter<'_> {
             positions.next().filter(|_| positions.next().is_none())
         }
         // What follows a line break depends on the indentation.
-        let is_one_line = memchr::memchr(b'\n', &self.out[start..]).is_none();
-        let (mut text, mut holes) = (is_one_line.then(Vec::new)?, SmallVec::new());
-        let def = op.def(self.ir);
-        text.extend_from_slice(if is_custom { def.name.as_bytes() } else { b"" });
-        for &(named, from, to) in mentions {
-            let hole = match named {
-                Named::Value(value) => Hole::Operand(only(op.operands(self.ir), value)?),
-                Named::Block(block) => Hole::Successor(only(op.successors(self.ir), block)?),
-                Named::Reference => Hole::Reference,
-            };
-            text.extend_from_slice(self.out.get(start..from)?);
-            holes.push((u16::try_from(text.len()).ok()?, hole));
-            start = to;
-        }
-        text.extend_from_slice(self.out.get(start..).filter(|rest| rest.len() <= u16::MAX.into())?);
-        let (len, dialect) = (text.len(), def.implied_dialect().filter(|_| is_custom));
-        text.extend_from_slice(&[0; 32]);
-        Some(Template { dialect, text: text.into(), holes, len })
+        memchr::memchr(b'\n', &self.out[start..]).is_none().then_some(())?;
+        let pieces_after = |name: &str| {
+            let (mut pieces, mut text, mut start) = (Vec::new(), name.as_bytes().to_vec(), start);
+            for &(named, from, to) in mentions {
+                let hole = match named {
+                    Named::Value(value) => Hole::Operand(only(op.operands(self.ir), value)?),
+                    Named::Block(block) => Hole::Successor(only(op.successors(self.ir), block)?),
+                    Named::Reference => Hole::Reference,
+                };
+                text.extend_from_slice(self.out.get(start..from)?);
+                Piece::add(&mut pieces, &std::mem::take(&mut text), Some(hole));
+                start = to;
+            }
+            text.extend_from_slice(self.out.get(start..)?);
+            Piece::add(&mut pieces, &text, None);
+            (pieces.len() <= MOST_PIECES).then(|| pieces.into())
+        };
+        let name = if is_custom { op.def(self.ir).name } else { "" };
+        let short = match op.def(self.ir).implied_dialect().filter(|_| is_custom) {
+            Some(dialect) => Some((dialect, pieces_after(&name[dialect.len() + 1..])?)),
+            None => None,
+        };
+        Some(Template { pieces: pieces_after(name)?, short })
     }
 
     /// Writes a name with `write`, and notes where if the op is to become a template.

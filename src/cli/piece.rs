@@ -1,0 +1,44 @@
+//! Turning a piece of the input into a module or a stream.
+
+use std::path::Path;
+
+use super::format::Format;
+use super::input::Contents;
+use super::job::cannot;
+use crate::text::ParseOptions;
+use crate::{Context, Error, Module, Result, Stream};
+
+/// A part of the input that stands alone. Without `--split-input-file`, it is all of it.
+pub(super) struct Piece {
+    pub cx: Context,
+    pub contents: Contents,
+    pub options: ParseOptions,
+}
+
+impl Piece {
+    /// What locations call the input.
+    pub fn name(&self) -> &str {
+        &self.options.name
+    }
+
+    /// Gives the piece's context, bytes and options to `reader`.
+    pub fn read<R>(
+        &mut self,
+        reader: impl FnOnce(&Context, &[u8], &ParseOptions) -> R,
+    ) -> Result<R> {
+        let Self { cx, contents, options } = self;
+        let failed =
+            |why| Error::unlocated(cannot("read input file", Path::new(&options.name), why));
+        Ok(reader(cx, contents.bytes(cx).map_err(failed)?, options))
+    }
+
+    /// Reads and verifies the piece in whichever format it has, and lets go of its bytes.
+    pub fn load(mut self) -> Result<Module> {
+        self.read(|cx, bytes, options| Format::of(bytes).read(cx, bytes, options))?
+    }
+
+    /// Lets `consume` try to do the job on a stream, if the piece is text that suits one.
+    pub fn stream<R>(&self, consume: impl for<'a> FnOnce(Stream<'a>) -> Option<R>) -> Option<R> {
+        Stream::parse(&self.cx, &self.contents, &self.options, consume)
+    }
+}

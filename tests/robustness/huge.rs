@@ -1,0 +1,142 @@
+//! One huge function is read and verified in parallel, with the results that one thread gives.
+
+use fastrand::Rng;
+use tessir::Module;
+use tessir::text::PrintOptions;
+use tessir_workloads::ONE_FUNCTION;
+
+/// Enough for the parser to read parts, and then for the verifier to take stretches.
+const PARSED_APART: usize = 6_000;
+const VERIFIED_APART: usize = 36_000;
+
+/// The text with its locations, and the order of each list of uses, or else the error.
+fn outcome(text: &str, threading: bool) -> Result<(Vec<u8>, Vec<String>), String> {
+    let mut cx = tessir::context();
+    (cx.options.threading, cx.options.allow_unregistered_dialects) = (threading, true);
+    let parsed = Module::parse(&cx, text.as_bytes(), &Default::default());
+    let module = parsed.map_err(|error| error.to_string())?;
+    let (ir, mut uses) = (&*module, Vec::new());
+    for op in module.root().walk(ir) {
+        let blocks = op.regions(ir).flat_map(|region| region.blocks(ir));
+        let values = op.results(ir).chain(blocks.clone().flat_map(|block| block.arguments(ir)));
+        let all = values.flat_map(|it| it.uses(ir)).chain(blocks.flat_map(|it| it.uses(ir)));
+        uses.extend(all.map(|at| format!("{:?}", (at.op.location(ir).kind(ir), at.position))));
+    }
+    let options = PrintOptions { debug_info: true, assume_verified: true, ..Default::default() };
+    Ok((module.root().to_text(ir, &options), uses))
+}
+
+/// Requires the same outcome on three threads as on one, and says whether the text is valid.
+fn is_valid(text: &str) -> bool {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let (together, alone) = (pool.install(|| outcome(text, true)), outcome(text, false));
+    assert_eq!(together.as_ref().err(), alone.as_ref().err());
+    assert!(together == alone, "the modules differ");
+    alone.is_ok()
+}
+
+/// A function of many ops, with each of `lines` at the next of some evenly spaced places.
+fn spaced(ops: usize, lines: &[&str]) -> String {
+    let mut text =
+        String::from("func.func @f(%a: i32, %c: i1) {\n  %v0 = arith.constant 1 : i32\n");
+    let (mut lines, gap) = (lines.iter(), ops / (lines.len() + 1));
+    for op in 1..ops {
+        text += &format!("  %v{op} = arith.addi %v{}, %a : i32\n", op - 1);
+        lines.by_ref().take(usize::from(op % gap == 0)).for_each(|it| text += &format!("{it}\n"));
+    }
+    text + "  return\n}\n#late = loc(\"late\")\n"
+}
+
+/// A function of many blocks, each of which goes on to the next or to any other.
+fn branching(ops: usize) -> String {
+    let (mut random, blocks) = (Rng::with_seed(2), ops / 2);
+    let mut text = String::from("func.func @f(%a: i32, %c: i1) {\n  cf.br ^b0(%a : i32)\n");
+    for block in 0..blocks {
+        let [next, other] =
+            [block + 1, random.usize(..blocks)].map(|to| format!("^b{to}(%s{block} : i32)"));
+        text +=
+            &format!("^b{block}(%p{block}: i32):\n  %s{block} = arith.addi %p{block}, %a : i32\n");
+        text += &format!("  cf.cond_br %c, {next}, {other}\n");
+    }
+    text + &format!("^b{blocks}(%last: i32):\n  return\n}}\n")
+}
+
+#[test]
+fn names_and_blocks_join_across_parts() {
+    for lines in [
+        &["  %pair:2 = \"x.two\"() : () -> (i32, i8)", "", "  \"x.use\"(%pair#1) : (i8) -> ()"][..],
+        &[
+            "  %a_rather_long_name = arith.muli %a, %a : i32 loc(#late)",
+            "  %0 = arith.muli %a_rather_long_name, %v1 : i32",
+        ],
+        &[
+            "  scf.if %c {\n    %inner = arith.muli %v1, %a : i32\n  }",
+            "  %inner = arith.muli %v1, %a : i32",
+        ],
+        &[
+            "  cf.br ^near\n^unreached:\n  cf.br ^far\n^near:",
+            "  cf.br ^far\n^far:",
+            "  cf.cond_br %c, ^far, ^last\n^last:",
+        ],
+        &[
+            "  cf.br ^on\n^back:\n  %0 = arith.muli %later, %a : i32\n  return\n^on:",
+            "",
+            "  %later = arith.muli %a, %a : i32",
+        ],
+        &[
+            "",
+            "  \"x.flat\"() ({\n  %0 = arith.muli %a, %a : i32\n  }) : () -> () %1 = arith.muli %a, %a : i32",
+        ],
+    ] {
+        assert!(is_valid(&spaced(PARSED_APART, lines)), "{lines:?}");
+    }
+}
+
+#[test]
+fn faults_across_parts_are_found() {
+    for lines in [
+        &["", "  %v3 = arith.muli %a, %a : i32"][..],
+        &["", "  scf.if %c {\n    %v3 = arith.muli %a, %a : i32\n  }"],
+        &["", "  %0 = arith.muli %v3, %v3 : i64"],
+        &["", "  %0 = arith.muli %v3#1, %v3 : i32"],
+        &["", "  %0 = arith.muli %v5999, %a : i32"],
+        &[
+            "  scf.if %c {\n    %inner = arith.muli %a, %a : i32\n  }",
+            "  %0 = arith.muli %inner, %a : i32",
+        ],
+        &["  cf.br ^twice\n^twice:", "  cf.br ^twice\n^twice:"],
+        &["", "  cf.br ^nowhere\n^next:"],
+        &["", "  %0 = arith.muli %a, %a : i32 loc(#never)"],
+    ] {
+        assert!(!is_valid(&spaced(PARSED_APART, lines)), "{lines:?}");
+    }
+}
+
+#[test]
+fn faults_across_stretches_are_found() {
+    let diamond = "  cf.cond_br %c, ^side, ^join\n^side:\n  %side = arith.muli %a, %a : i32\n  cf.br ^join\n^join:";
+    for lines in [
+        &["  %0 = arith.muli %v35000, %a : i32", ""][..],
+        &[diamond, "  %0 = arith.muli %side, %a : i32"],
+        &["  %0 = arith.extsi %a : i32 to i8", "  %1 = arith.trunci %a : i32 to i64"],
+        &["", "  func.call @missing() : () -> ()"],
+        &["", "  builtin.module {\n    %0 = arith.muli %a, %a : i32\n  }"],
+    ] {
+        assert!(!is_valid(&spaced(VERIFIED_APART, lines)), "{lines:?}");
+    }
+}
+
+#[test]
+fn generated_functions_and_their_mutants_read_the_same() {
+    let mut random = Rng::with_seed(1);
+    for generate in [|ops| ONE_FUNCTION.generate(ops, 1), branching] {
+        assert!(is_valid(&generate(VERIFIED_APART)));
+        let text = generate(PARSED_APART);
+        for _ in 0..8 {
+            let mut lines: Vec<&str> = text.lines().collect();
+            let [from, to] = [(); 2].map(|()| random.usize(..lines.len()));
+            lines[to] = if random.bool() { lines[from] } else { "" };
+            is_valid(&lines.join("\n"));
+        }
+    }
+}
