@@ -174,7 +174,7 @@ impl Ir {
     }
 
     pub(crate) fn create_detached(&mut self, state: OpState) -> Op {
-        let op = self.create_in(self.first, &state);
+        let op = self.create_in(self.home_number, &state);
         self.add_declared_regions(op);
         op
     }
@@ -244,7 +244,7 @@ impl Ir {
     #[inline]
     pub(super) fn arena_for(&mut self, state: &OpState, gap: Gap) -> u32 {
         let is_guest = state.def.has(Flags::ISOLATED)
-            && self.lender.is_none()
+            && self.is_whole()
             && state.operands.is_empty()
             && state.result_types.is_empty()
             && state.successors.is_empty()

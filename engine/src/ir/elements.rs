@@ -7,7 +7,7 @@ use crate::context::Context;
 impl Ir {
     /// Visits every handle into the context, those of ops and blocks that are detached too.
     pub(crate) fn for_each_element(&self, mut visit: impl FnMut(Element)) {
-        self.arenas.iter().for_each(|arena| arena.for_each_element(&mut visit));
+        self.others.iter().chain([&self.home]).for_each(|arena| arena.for_each_element(&mut visit));
     }
 
     pub(crate) fn context_mut(&mut self) -> &mut Context {

@@ -69,11 +69,13 @@ pub(crate) const ROOT_ARENA: u32 = 1;
 /// the ops around them.
 pub struct Ir {
     cx: Context,
-    /// The arenas that can be changed, numbered from `first`.
-    arenas: Vec<Arena>,
-    first: u32,
-    /// While this is one arena lent to a worker: the module's table, less all lent arenas.
-    lender: Option<Arc<Vec<Arena>>>,
+    /// The root arena of a module, or the one that a worker has.
+    home: Arena,
+    home_number: u32,
+    /// The table of a module that has several arenas, with a blank in the place of the root.
+    others: Vec<Arena>,
+    /// For a worker: the module's table, with blanks in the places of all lent arenas.
+    lender: Option<Arc<[Arena]>>,
     /// The arena that new guests go to, and how many it has taken.
     guest_arena: Option<(u32, u32)>,
     changes: u64,
@@ -92,8 +94,9 @@ impl Ir {
     pub(crate) fn new(cx: &Context, arena: Arena) -> Self {
         Self {
             cx: cx.clone(),
-            first: arena.number(),
-            arenas: vec![arena],
+            home_number: arena.number(),
+            home: arena,
+            others: Vec::new(),
             lender: None,
             guest_arena: None,
             changes: 0,
@@ -130,28 +133,25 @@ impl Ir {
     /// Whether the entity exists in this IR: it was made here and has not been erased.
     #[inline]
     pub fn contains<E: Entity>(&self, entity: E) -> bool {
-        self.try_arena(entity.handle().arena()).is_some_and(|arena| entity.is_in(arena))
+        entity.is_in(self.arena(entity.handle().arena()))
     }
 
+    /// The arena with this number, or else one that no handle with this number is in.
+    ///
+    /// This has no branch, so the compiler looks a handle up once however often a hook uses it.
     #[inline(always)]
-    fn try_arena(&self, number: u32) -> Option<&Arena> {
-        let own = self.arenas.get(number.wrapping_sub(self.first) as usize);
-        own.or_else(|| self.lenders_arena(number))
-    }
-
-    #[cold]
-    fn lenders_arena(&self, number: u32) -> Option<&Arena> {
-        self.lender.as_ref()?.get(number.wrapping_sub(ROOT_ARENA) as usize)
+    pub(crate) fn arena(&self, number: u32) -> &Arena {
+        let table = self.lender.as_deref().unwrap_or(&self.others);
+        let other = table.get(slot(number)).unwrap_or(&self.home);
+        if number == self.home_number { &self.home } else { other }
     }
 
     /// The arena of a live entity, and its index there.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn locate<E: Entity>(&self, entity: E) -> (&Arena, u32) {
-        match self.try_arena(entity.handle().arena()) {
-            Some(arena) if entity.is_in(arena) => (arena, entity.handle().index()),
-            _ => unknown_entity(E::NOUN),
-        }
+        let arena = self.arena(entity.handle().arena());
+        if entity.is_in(arena) { (arena, entity.handle().index()) } else { unknown_entity(E::NOUN) }
     }
 
     /// Like [`locate`](Self::locate), for a change.
@@ -171,25 +171,23 @@ impl Ir {
     ) -> (&mut Arena, u32, Option<&mut Vec<Op>>) {
         self.changes += 1;
         let journal = self.is_journaling.then_some(&mut self.journal);
-        match self.arenas.get_mut(entity.handle().arena().wrapping_sub(self.first) as usize) {
-            Some(arena) if entity.is_in(arena) => (arena, entity.handle().index(), journal),
-            _ => unknown_entity(E::NOUN),
+        let arena = match self.others.get_mut(slot(entity.handle().arena())) {
+            Some(other) if entity.handle().arena() != self.home_number => other,
+            _ => &mut self.home,
+        };
+        match entity.is_in(arena) {
+            true => (arena, entity.handle().index(), journal),
+            false => unknown_entity(E::NOUN),
         }
-    }
-
-    #[inline]
-    #[track_caller]
-    pub(crate) fn arena(&self, number: u32) -> &Arena {
-        self.try_arena(number).unwrap_or_else(|| unknown_entity("entity"))
     }
 
     #[inline]
     #[track_caller]
     pub(crate) fn arena_mut(&mut self, number: u32) -> &mut Arena {
         self.changes += 1;
-        match self.arenas.get_mut(number.wrapping_sub(self.first) as usize) {
-            Some(arena) => arena,
-            None => unknown_entity("entity"),
+        match number == self.home_number {
+            true => &mut self.home,
+            false => self.others.get_mut(slot(number)).unwrap_or_else(|| unknown_entity("entity")),
         }
     }
 
@@ -208,22 +206,54 @@ impl Ir {
 
     /// The number that the next arena must have.
     pub(crate) fn next_arena(&self) -> u32 {
-        self.first + self.arenas.len() as u32
+        self.home_number + self.others.len().max(1) as u32
+    }
+
+    /// Whether this is the IR of a module, which can have more arenas.
+    pub(super) fn is_whole(&self) -> bool {
+        self.home_number == ROOT_ARENA && self.lender.is_none()
     }
 
     pub(crate) fn push_arena(&mut self, arena: Arena) {
-        assert_eq!(arena.number(), self.next_arena(), "arenas are numbered in order");
-        self.arenas.push(arena);
+        assert!(
+            self.is_whole() && arena.number() == self.next_arena(),
+            "arenas are numbered in order"
+        );
+        self.others.resize_with(slot(arena.number()), Arena::default);
+        self.others.push(arena);
     }
 
-    pub(crate) fn into_arena(mut self) -> Arena {
-        self.arenas.pop().expect("an IR has an arena")
+    pub(crate) fn into_arena(self) -> Arena {
+        self.home
+    }
+
+    /// Makes all arenas read-only, so that other IRs can read them too.
+    pub(crate) fn share(&mut self) {
+        self.others.resize_with(self.others.len().max(1), Arena::default);
+        self.others[slot(ROOT_ARENA)] = std::mem::take(&mut self.home);
+        (self.home_number, self.lender) = (0, Some(std::mem::take(&mut self.others).into()));
+    }
+
+    pub(crate) fn unshare(&mut self) {
+        let mut table = self.lender.take().expect("the arenas are shared");
+        let arenas = Arc::get_mut(&mut table).expect("no other IR reads them").iter_mut();
+        self.others = arenas.map(std::mem::take).collect();
+        (self.home_number, self.home) =
+            (ROOT_ARENA, std::mem::take(&mut self.others[slot(ROOT_ARENA)]));
+    }
+
+    /// An IR that has `arena` to itself, and can read all that this one shares.
+    fn borrower(&self, arena: Arena) -> Self {
+        let (lender, shared_resources) = (self.lender.clone(), self.shared_resources.clone());
+        Self { lender, shared_resources, ..Self::new(&self.cx, arena) }
     }
 
     /// Whether the arena of `op` holds all of `op` and nothing of `parent`, so that it can be lent.
     pub(crate) fn can_lend(&self, op: Op, parent: Op) -> bool {
         let number = op.handle().arena();
-        self.lender.is_none() && number != parent.handle().arena() && !self.arena(number).is_host()
+        self.is_whole()
+            && ![parent.handle().arena(), ROOT_ARENA].contains(&number)
+            && !self.arena(number).is_host()
     }
 
     /// Runs `work` on each job in parallel, with the arena that the job names to itself.
@@ -232,27 +262,30 @@ impl Ir {
         jobs: Vec<(u32, J)>,
         work: impl Fn(&mut Ir, &mut S, J) -> R + Sync,
     ) -> Vec<R> {
-        let slot = |number: u32| (number - ROOT_ARENA) as usize;
-        let mut table = std::mem::take(&mut self.arenas);
-        let take = |(number, job)| (std::mem::take(&mut table[slot(number)]), job);
+        let take = |(number, job)| (std::mem::take(&mut self.others[slot(number)]), job);
         let loans: Vec<(Arena, J)> = jobs.into_iter().map(take).collect();
-        let table = Arc::new(table);
+        self.share();
         let returns = self.cx.par_map_with(loans, S::default, |scratch, (arena, job)| {
-            let mut ir = Ir { lender: Some(table.clone()), ..Ir::new(&self.cx, arena) };
-            ir.shared_resources = self.shared_resources.clone();
+            let mut ir = self.borrower(arena);
             let result = work(&mut ir, scratch, job);
             ([ir.changes, ir.header_changes], ir.into_arena(), result)
         });
-        self.arenas = Arc::into_inner(table).expect("every loan has ended");
+        self.unshare();
         let put_back = |([changes, header_changes], arena, result): ([u64; 2], Arena, R)| {
             self.changes += changes;
             self.header_changes += header_changes;
             let at = slot(arena.number());
-            self.arenas[at] = arena;
+            self.others[at] = arena;
             result
         };
         returns.into_iter().map(put_back).collect()
     }
+}
+
+/// The place in a module's table of the arena with this number.
+#[inline(always)]
+fn slot(number: u32) -> usize {
+    (number as usize).wrapping_sub(ROOT_ARENA as usize)
 }
 
 #[cold]

@@ -75,38 +75,47 @@ impl Outline {
             ^ (self.extras[0] ^ self.extras[1]).rotate_left(23)
             ^ (self.operand_types[0] ^ self.operand_types[1]).rotate_left(13)
             ^ kind << 7;
-        word.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        (word ^ word >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 }
 
-const SLOTS: usize = 512;
+/// An outline has two slots to choose from, so that two common ones do not drive each other out.
+const PAIRS: usize = 512;
 /// How many outlines are missed before a cache's tables are worth making.
 const WARM_UP: u32 = 24;
 
 /// Remembers a `T` for each of the outlines that have come more than once lately.
 pub(crate) struct OutlineCache<T> {
-    slots: Vec<Option<(Outline, T)>>,
-    /// For each slot, part of the hash of the outline that missed it last.
-    missed: Vec<u16>,
+    entries: Vec<(Outline, T)>,
+    pairs: Vec<Pair>,
     misses: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Pair {
+    /// Places in the entries, which may be past their end, with the newer first.
+    places: [u16; 2],
+    /// Part of the hash of the outline that missed both last.
+    missed: u16,
 }
 
 impl<T> Default for OutlineCache<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), missed: Vec::new(), misses: 0 }
+        Self { entries: Vec::new(), pairs: Vec::new(), misses: 0 }
     }
 }
 
 #[inline(always)]
-fn slot(outline: &Outline) -> usize {
-    (outline.hash() >> (64 - SLOTS.ilog2())) as usize
+fn pair(outline: &Outline) -> usize {
+    (outline.hash() >> (64 - PAIRS.ilog2())) as usize
 }
 
 impl<T> OutlineCache<T> {
     #[inline(always)]
     pub fn get(&self, outline: &Outline) -> Option<&T> {
-        let (known, value) = self.slots.get(slot(outline))?.as_ref()?;
-        (known == outline).then_some(value)
+        let [newer, older] = self.pairs.get(pair(outline))?.places;
+        let at = |place: u16| self.entries.get(usize::from(place)).filter(|it| it.0 == *outline);
+        at(newer).or_else(|| at(older)).map(|entry| &entry.1)
     }
 
     /// Notes a miss, and says whether it repeats the last. Most outlines that come once, as those
@@ -117,13 +126,21 @@ impl<T> OutlineCache<T> {
             self.misses += 1;
             return false;
         }
-        self.missed.resize(SLOTS, 0);
+        self.pairs.resize(PAIRS, Pair { places: [u16::MAX; 2], missed: 0 });
         let mark = (outline.hash() >> 32) as u16;
-        std::mem::replace(&mut self.missed[slot(outline)], mark) == mark
+        std::mem::replace(&mut self.pairs[pair(outline)].missed, mark) == mark
     }
 
+    /// Adds an outline that [is repeated](Self::is_repeated).
     pub fn insert(&mut self, outline: Outline, value: T) {
-        self.slots.resize_with(SLOTS, || None);
-        self.slots[slot(&outline)] = Some((outline, value));
+        let places = &mut self.pairs[pair(&outline)].places;
+        match self.entries.get_mut(usize::from(places[1])) {
+            Some(older) => *older = (outline, value),
+            None => {
+                places[1] = self.entries.len() as u16;
+                self.entries.push((outline, value));
+            }
+        }
+        places.reverse();
     }
 }

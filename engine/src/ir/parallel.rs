@@ -57,14 +57,14 @@ impl Ir {
         build: impl Fn(&mut Builder<'_>, J) -> Result<(), E> + Sync + Send,
     ) -> Result<(), E> {
         let first = self.next_arena();
-        if self.lender.is_some() || jobs.len() > (MAX_ARENAS - first) as usize {
+        if !self.is_whole() || jobs.len() > (MAX_ARENAS - first) as usize {
             let mut builder = Builder::new(self, InsertPoint::End(block));
             return jobs.into_iter().try_for_each(|(job, _)| build(&mut builder, job));
         }
         let jobs: Vec<_> = (first..).zip(jobs).collect();
         jobs.iter().for_each(|&(number, _)| self.push_arena(Arena::new(number, 0)));
         let built = self.lend(jobs, |ir, _: &mut (), (job, ops)| {
-            *ir.home_mut() = Arena::new(ir.first, ops);
+            *ir.home_mut() = Arena::new(ir.home_number, ops);
             let scratch = ir.home_mut().add_block();
             build(&mut Builder::new(ir, InsertPoint::End(scratch)), job)?;
             let guests: Vec<Op> = scratch.ops(ir).collect();

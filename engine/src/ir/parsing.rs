@@ -1,4 +1,4 @@
-//! What a reader of ops needs beyond the public API. It fills the first arena of its own IR.
+//! What a reader of ops needs beyond the public API. It fills the home arena of its own IR.
 
 use super::records::{ARGUMENT, Node};
 use super::{Arena, Block, InsertPoint, Ir, Op, OpState, Value};
@@ -40,12 +40,12 @@ impl Arena {
 impl Ir {
     #[inline(always)]
     pub(crate) fn home(&self) -> &Arena {
-        &self.arenas[0]
+        &self.home
     }
 
     #[inline(always)]
     pub(crate) fn home_mut(&mut self) -> &mut Arena {
-        &mut self.arenas[0]
+        &mut self.home
     }
 
     /// Makes the module that a file's outermost ops go into, and its block.

@@ -1,8 +1,6 @@
 //! Arenas whose functions are sketches, and the IRs that a [`Stream`](crate::Stream) reads the real
 //! ones into.
 
-use std::sync::Arc;
-
 use super::{Arena, Block, Ir, Op, ROOT_ARENA};
 
 /// What stands behind an arena of sketches.
@@ -18,7 +16,7 @@ impl Ir {
     /// it makes have empty bodies, and are really `batch` of a [`Stream`](crate::Stream), which has
     /// about `ops` ops. Only their headers are then verified, and no pass runs on them.
     pub fn mark_as_sketch(&mut self, batch: usize, ops: usize) {
-        assert_ne!(self.first, ROOT_ARENA, "a sketch has an arena of its own");
+        assert_ne!(self.home_number, ROOT_ARENA, "a sketch has an arena of its own");
         self.home_mut().sketch = Some(Sketch { batch, ops });
     }
 
@@ -34,15 +32,6 @@ impl Ir {
         self.is_sketch(op) && op.previous(self).is_none_or(is_apart)
     }
 
-    /// Makes all arenas read-only, so that the IRs of batches can read them too.
-    pub(crate) fn share(&mut self) {
-        self.lender = Some(Arc::new(std::mem::take(&mut self.arenas)));
-    }
-
-    pub(crate) fn unshare(&mut self) {
-        self.arenas = self.lender.take().and_then(Arc::into_inner).expect("no batch is loaded");
-    }
-
     /// Has `load` make the batch that the sketch `member` is in. Gives its IR, and each sketch with
     /// its real op, which is in the same place as far as it can tell.
     pub(crate) fn load_batch(
@@ -52,8 +41,7 @@ impl Ir {
     ) -> Option<(Ir, Vec<(Op, Op)>)> {
         let Sketch { batch, ops } = self.arena(member.arena_number()).sketch?;
         let arena = Arena::new(ROOT_ARENA + self.lender.as_ref()?.len() as u32, ops);
-        let mut ir = Ir { lender: self.lender.clone(), ..Ir::new(&self.cx, arena) };
-        ir.shared_resources = self.shared_resources.clone();
+        let mut ir = self.borrower(arena);
         let scratch = ir.home_mut().add_block();
         load(batch, &mut ir, scratch)?;
 

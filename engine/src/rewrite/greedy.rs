@@ -222,7 +222,9 @@ impl Greedy {
             if !ir.contains(op) {
                 continue;
             }
-            self.ops.get(position + LOOKAHEAD).into_iter().for_each(|&op| ir.prefetch(op));
+            if self.size >= LARGE_OPS {
+                self.ops.get(position + LOOKAHEAD).into_iter().for_each(|&op| ir.prefetch(op));
+            }
             let is_gathered = self.config.gather_constants && op.has(ir, Flags::CONSTANT);
             if !is_gathered || self.constants.gather(ir, op, root) {
                 self.worklist.push(op);
