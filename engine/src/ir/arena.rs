@@ -108,9 +108,9 @@ impl Arena {
 
     /// Whether any result of an op is used.
     #[inline(always)]
-    pub(crate) fn is_used(&self, op: u32) -> bool {
-        let (node, is_used) = (&self.nodes[op], |&result| self.nodes[result].first_use != 0);
-        node.first_use != 0 || node.extras != 0 && self.later_results(op).iter().any(is_used)
+    pub(crate) fn is_used(&self, op: &Node) -> bool {
+        let all = || self.indices[self.extras[op.extras].results].iter();
+        op.first_use != 0 || op.extras != 0 && all().any(|&it| self.nodes[it].first_use != 0)
     }
 
     /// The op that a value is a result of.
@@ -128,17 +128,17 @@ impl Arena {
 
     /// What is stored for a declared attribute: nothing if it is absent or has its default.
     #[inline(always)]
-    pub(crate) fn attr_of(&self, op: u32, slot: usize) -> Option<Attr> {
+    pub(crate) fn attr_of(&self, op: &Node, slot: usize) -> Option<Attr> {
         match slot {
-            0 => self.nodes[op].attr,
-            _ => *self.attrs[self.extras_of(op).attrs].get(slot - 1)?,
+            0 => op.attr,
+            _ => *self.attrs[self.extras[op.extras].attrs].get(slot - 1)?,
         }
     }
 
     pub(super) fn set_attr(&mut self, op: u32, slot: usize, attr: Option<Attr>) {
         if slot == 0 {
             self.nodes[op].attr = attr;
-        } else if attr != self.attr_of(op, slot) {
+        } else if attr != self.attr_of(&self.nodes[op], slot) {
             let mut span = self.extras_of(op).attrs;
             if (span.len as usize) < slot {
                 span = self.attrs.resize(span, slot);

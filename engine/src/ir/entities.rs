@@ -115,7 +115,7 @@ macro_rules! entities {
 
             #[inline(always)]
             fn is_in(self, arena: &Arena) -> bool {
-                arena.$table.contains(self.0)
+                arena.$table.get(self.0).is_some()
             }
         }
 
@@ -176,8 +176,8 @@ impl<R: Record> Table<R> {
     }
 
     #[inline(always)]
-    pub fn contains(&self, handle: Handle) -> bool {
-        self.records.get(handle.index() as usize).is_some_and(|it| it.tag().bits() == handle.tag())
+    pub fn get(&self, handle: Handle) -> Option<&R> {
+        self.records.get(handle.index() as usize).filter(|it| it.tag().bits() == handle.tag())
     }
 
     /// Adds the record that `make` builds from its tag, and returns its index.

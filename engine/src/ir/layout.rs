@@ -127,13 +127,13 @@ impl Ir {
     #[inline(always)]
     #[track_caller]
     pub(super) fn node(&self, op: Op) -> (&Arena, u32, Links) {
-        let (arena, index) = self.locate(op);
-        match arena.nodes[index].links {
+        let (arena, node) = self.node_of(op);
+        match node.links {
             Links { parent: HOSTED, previous: host, next: stub } => {
                 let host = self.arena(host);
                 (host, stub, host.nodes[stub].links)
             }
-            links => (arena, index, links),
+            links => (arena, op.0.index(), links),
         }
     }
 

@@ -37,6 +37,7 @@ mod sketch;
 mod value;
 mod walk;
 
+use std::hint::cold_path;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -52,7 +53,7 @@ pub use layout::InsertPoint;
 pub use module::Module;
 pub(crate) use outline::{Outline, OutlineCache};
 pub use range::{ValueRange, Values};
-pub(crate) use records::{Extras, Node};
+pub(crate) use records::{Extras, Links, Node};
 pub(crate) use sketch::Sketch;
 pub use value::{Definition, Use};
 pub use walk::Walk;
@@ -133,25 +134,48 @@ impl Ir {
     /// Whether the entity exists in this IR: it was made here and has not been erased.
     #[inline]
     pub fn contains<E: Entity>(&self, entity: E) -> bool {
-        entity.is_in(self.arena(entity.handle().arena()))
+        entity.is_in(&self.home) || entity.is_in(self.other_arena(entity.handle().arena()))
     }
 
     /// The arena with this number, or else one that no handle with this number is in.
-    ///
-    /// This has no branch, so the compiler looks a handle up once however often a hook uses it.
     #[inline(always)]
     pub(crate) fn arena(&self, number: u32) -> &Arena {
-        let table = self.lender.as_deref().unwrap_or(&self.others);
-        let other = table.get(slot(number)).unwrap_or(&self.home);
-        if number == self.home_number { &self.home } else { other }
+        if number == self.home_number { &self.home } else { self.other_arena(number) }
+    }
+
+    #[inline(always)]
+    fn other_arena(&self, number: u32) -> &Arena {
+        self.lender.as_deref().unwrap_or(&self.others).get(slot(number)).unwrap_or(&self.home)
     }
 
     /// The arena of a live entity, and its index there.
+    ///
+    /// A tag names its arena, so the check of a handle also shows whether it is of the home arena,
+    /// as nearly all are that a pass sees.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn locate<E: Entity>(&self, entity: E) -> (&Arena, u32) {
-        let arena = self.arena(entity.handle().arena());
+        if entity.is_in(&self.home) {
+            return (&self.home, entity.handle().index());
+        }
+        cold_path();
+        let arena = self.other_arena(entity.handle().arena());
         if entity.is_in(arena) { (arena, entity.handle().index()) } else { unknown_entity(E::NOUN) }
+    }
+
+    /// Like [`locate`](Self::locate) for an op or a value, with the node in place of its index.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn node_of<E: Entity>(&self, entity: E) -> (&Arena, &Node) {
+        if let Some(node) = self.home.nodes.get(entity.handle()) {
+            return (&self.home, node);
+        }
+        cold_path();
+        let arena = self.other_arena(entity.handle().arena());
+        match arena.nodes.get(entity.handle()) {
+            Some(node) => (arena, node),
+            None => unknown_entity(E::NOUN),
+        }
     }
 
     /// Like [`locate`](Self::locate), for a change.
@@ -171,13 +195,13 @@ impl Ir {
     ) -> (&mut Arena, u32, Option<&mut Vec<Op>>) {
         self.changes += 1;
         let journal = self.is_journaling.then_some(&mut self.journal);
-        let arena = match self.others.get_mut(slot(entity.handle().arena())) {
-            Some(other) if entity.handle().arena() != self.home_number => other,
-            _ => &mut self.home,
-        };
-        match entity.is_in(arena) {
-            true => (arena, entity.handle().index(), journal),
-            false => unknown_entity(E::NOUN),
+        if entity.is_in(&self.home) {
+            return (&mut self.home, entity.handle().index(), journal);
+        }
+        cold_path();
+        match self.others.get_mut(slot(entity.handle().arena())) {
+            Some(arena) if entity.is_in(arena) => (arena, entity.handle().index(), journal),
+            _ => unknown_entity(E::NOUN),
         }
     }
 
@@ -202,6 +226,14 @@ impl Ir {
     pub(crate) fn prefetch_operands(&self, op: Op) {
         let arena = self.arena(op.arena_number());
         arena.operands.prefetch(arena.nodes[op.0.index()].operands.start);
+    }
+
+    /// Starts loading the first ops of a region.
+    #[inline]
+    pub(crate) fn prefetch_region(&self, region: Region) {
+        let (arena, index) = self.locate(region);
+        let first = arena.blocks[arena.regions[index].blocks.first].ops.first;
+        (0..4).for_each(|pair| arena.nodes.prefetch(first + 2 * pair));
     }
 
     /// The number that the next arena must have.

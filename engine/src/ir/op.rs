@@ -17,8 +17,7 @@ impl Op {
     #[inline(always)]
     #[track_caller]
     pub fn def(self, ir: &Ir) -> &'static OpDef {
-        let (arena, index) = ir.locate(self);
-        arena.nodes[index].def
+        ir.node_of(self).1.def
     }
 
     /// The op's full name, such as `arith.addi`.
@@ -56,8 +55,7 @@ impl Op {
     /// Where the op comes from.
     #[inline]
     pub fn location(self, ir: &Ir) -> Location {
-        let (arena, index) = ir.locate(self);
-        arena.nodes[index].location
+        ir.node_of(self).1.location
     }
 }
 
@@ -67,16 +65,16 @@ impl Op {
     #[inline(always)]
     #[track_caller]
     pub fn operands(self, ir: &Ir) -> ValueRange<'_> {
-        let (arena, index) = ir.locate(self);
-        ValueRange::new(arena, List::Operands(&arena.operands[arena.nodes[index].operands]))
+        let (arena, node) = ir.node_of(self);
+        ValueRange::new(arena, List::Operands(&arena.operands[node.operands]))
     }
 
     /// The operand at `position`, which must exist.
     #[inline(always)]
     #[track_caller]
     pub fn operand(self, ir: &Ir, position: usize) -> Value {
-        let (arena, index) = ir.locate(self);
-        let Span { start, len } = arena.nodes[index].operands;
+        let (arena, node) = ir.node_of(self);
+        let Span { start, len } = node.operands;
         assert!(position < len as usize, "the op has this operand");
         arena.value(arena.operands[start + position as u32].target)
     }
@@ -85,10 +83,11 @@ impl Op {
     #[inline(always)]
     #[track_caller]
     pub fn results(self, ir: &Ir) -> ValueRange<'_> {
-        let (arena, index) = ir.locate(self);
-        let node = &arena.nodes[index];
+        let (arena, node) = ir.node_of(self);
         match arena.extras[node.extras].results {
-            Span { len: 0, .. } => ValueRange::new(arena, List::Op(index, node.ty.is_some())),
+            Span { len: 0, .. } => {
+                ValueRange::new(arena, List::Op(self.0.index(), node.ty.is_some()))
+            }
             several => ValueRange::new(arena, List::Nodes(&arena.indices[several])),
         }
     }
@@ -97,10 +96,12 @@ impl Op {
     #[inline(always)]
     #[track_caller]
     pub fn result(self, ir: &Ir, position: usize) -> Value {
-        let (arena, index) = ir.locate(self);
+        let (arena, node) = ir.node_of(self);
         let result = match position.checked_sub(1) {
-            None => arena.nodes[index].ty.map(|_| Value(self.0)),
-            Some(later) => arena.later_results(index).get(later).map(|&it| arena.value(it)),
+            None => node.ty.map(|_| Value(self.0)),
+            Some(later) => {
+                arena.later_results(self.0.index()).get(later).map(|&it| arena.value(it))
+            }
         };
         result.expect("the op has this result")
     }
@@ -108,8 +109,8 @@ impl Op {
     /// Whether any result is used.
     #[inline(always)]
     pub fn is_used(self, ir: &Ir) -> bool {
-        let (arena, index) = ir.locate(self);
-        arena.is_used(index)
+        let (arena, node) = ir.node_of(self);
+        arena.is_used(node)
     }
 
     /// The regions nested in the op.
@@ -119,23 +120,23 @@ impl Op {
         self,
         ir: &Ir,
     ) -> impl ExactSizeIterator<Item = Region> + DoubleEndedIterator + Clone {
-        let (arena, index) = ir.locate(self);
-        arena.regions_of(index).iter().map(|&region| arena.region(region))
+        let (arena, node) = ir.node_of(self);
+        arena.indices[arena.extras[node.extras].regions].iter().map(|&region| arena.region(region))
     }
 
     /// How many regions the op has.
     #[inline(always)]
     pub fn region_count(self, ir: &Ir) -> usize {
-        let (arena, index) = ir.locate(self);
-        arena.extras_of(index).regions.len as usize
+        let (arena, node) = ir.node_of(self);
+        arena.extras[node.extras].regions.len as usize
     }
 
     /// The region at `position`, which must exist.
     #[inline(always)]
     #[track_caller]
     pub fn region(self, ir: &Ir, position: usize) -> Region {
-        let (arena, index) = ir.locate(self);
-        arena.region(arena.regions_of(index)[position])
+        let (arena, node) = ir.node_of(self);
+        arena.region(arena.indices[arena.extras[node.extras].regions][position])
     }
 
     /// The blocks that the op can branch to.
@@ -145,24 +146,24 @@ impl Op {
         self,
         ir: &Ir,
     ) -> impl ExactSizeIterator<Item = Block> + DoubleEndedIterator + Clone {
-        let (arena, index) = ir.locate(self);
-        let edges = &arena.successors[arena.extras_of(index).successors];
+        let (arena, node) = ir.node_of(self);
+        let edges = &arena.successors[arena.extras[node.extras].successors];
         edges.iter().map(|edge| arena.block(edge.target))
     }
 
     /// How many successors the op has.
     #[inline(always)]
     pub fn successor_count(self, ir: &Ir) -> usize {
-        let (arena, index) = ir.locate(self);
-        arena.extras_of(index).successors.len as usize
+        let (arena, node) = ir.node_of(self);
+        arena.extras[node.extras].successors.len as usize
     }
 
     /// The successor at `position`, which must exist.
     #[inline(always)]
     #[track_caller]
     pub fn successor(self, ir: &Ir, position: usize) -> Block {
-        let (arena, index) = ir.locate(self);
-        arena.block(arena.successors[arena.extras_of(index).successors][position].target)
+        let (arena, node) = ir.node_of(self);
+        arena.block(arena.successors[arena.extras[node.extras].successors][position].target)
     }
 
     /// The attribute with this name, declared or discardable.
@@ -182,15 +183,15 @@ impl Op {
     /// The attribute at `slot` of the op's declaration, unless it has its default.
     #[inline(always)]
     pub fn stored_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
-        let (arena, index) = ir.locate(self);
-        arena.attr_of(index, slot)
+        let (arena, node) = ir.node_of(self);
+        arena.attr_of(node, slot)
     }
 
     /// The dictionary of the attributes that the op does not declare, unless it is empty.
     #[inline(always)]
     pub fn dictionary(self, ir: &Ir) -> Option<Attr> {
-        let (arena, index) = ir.locate(self);
-        arena.extras_of(index).dictionary
+        let (arena, node) = ir.node_of(self);
+        arena.extras[node.extras].dictionary
     }
 
     /// The attributes that the op does not declare, sorted by name.

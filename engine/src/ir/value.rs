@@ -29,16 +29,14 @@ impl Value {
     #[inline(always)]
     #[track_caller]
     pub fn ty(self, ir: &Ir) -> Type {
-        let (arena, index) = ir.locate(self);
-        arena.nodes[index].value_type()
+        ir.node_of(self).1.value_type()
     }
 
     /// What defines the value.
     #[inline(always)]
     #[track_caller]
     pub fn definition(self, ir: &Ir) -> Definition {
-        let (arena, index) = ir.locate(self);
-        let node = &arena.nodes[index];
+        let (arena, node) = ir.node_of(self);
         let Links { parent: owner, previous: position, .. } = node.links;
         match node.def {
             def if def == &ARGUMENT => Definition::Argument(arena.block(owner), position as usize),
@@ -63,8 +61,7 @@ impl Value {
     #[inline(always)]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
         // A constant has one result, whose node is the op's.
-        let (arena, index) = ir.locate(self);
-        let node = Some(&arena.nodes[index]).filter(|node| node.def.has(Flags::CONSTANT))?;
+        let node = Some(ir.node_of(self).1).filter(|node| node.def.has(Flags::CONSTANT))?;
         node.attr.or_else(|| node.def.default_attr(ir, 0))
     }
 
@@ -87,18 +84,15 @@ impl Value {
     pub fn location(self, ir: &Ir) -> Location {
         match self.definition(ir) {
             Definition::Result(op, _) => op.location(ir),
-            Definition::Argument(..) => {
-                let (arena, index) = ir.locate(self);
-                arena.nodes[index].location
-            }
+            Definition::Argument(..) => ir.node_of(self).1.location,
         }
     }
 
     /// Each place where the value is an operand, newest first.
     #[inline]
     pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> + Clone {
-        let (arena, index) = ir.locate(self);
-        arena.operands.chain(arena.nodes[index].first_use).map(|slot| {
+        let (arena, node) = ir.node_of(self);
+        arena.operands.chain(node.first_use).map(|slot| {
             let owner = arena.operands[slot].owner;
             Use {
                 op: arena.op(owner),
@@ -116,7 +110,7 @@ impl Value {
     /// Whether any op uses the value.
     #[inline]
     pub fn is_used(self, ir: &Ir) -> bool {
-        self.uses(ir).next().is_some()
+        ir.node_of(self).1.first_use != 0
     }
 
     /// The value's use, if it has exactly one.

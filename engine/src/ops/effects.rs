@@ -1,6 +1,6 @@
 //! What running an op does besides computing its results.
 
-use super::{Flags, Trait};
+use super::{Flags, OpDef, Trait};
 use crate::ir::{Ir, Op, Value};
 
 /// The effects on memory that an op may have.
@@ -44,10 +44,13 @@ impl Op {
     /// Whether the op could be erased if its results were unused.
     #[inline(always)]
     pub fn is_removable(self, ir: &Ir) -> bool {
-        !self.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
-            && self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
-                op.has(ir, Flags::KNOWN_EFFECTS) && !op.has(ir, Flags::WRITES | Flags::FREES)
-            })
+        let is_harmless =
+            |def: &OpDef| def.has(Flags::KNOWN_EFFECTS) && !def.has(Flags::WRITES | Flags::FREES);
+        let def = self.def(ir);
+        !def.has(Flags::TERMINATOR | Flags::SYMBOL)
+            && is_harmless(def)
+            && (!def.has(Flags::RECURSIVE_EFFECTS)
+                || self.all_within(ir, Flags::RECURSIVE_EFFECTS, |op| is_harmless(op.def(ir))))
     }
 
     /// Whether the op's results are unused and it can be erased.

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::{Flags, OpView};
+use super::{Flags, OpDef, OpView};
 use crate::attributes::Attr;
 use crate::ir::{Builder, Ir, Op, Value};
 
@@ -83,6 +83,12 @@ impl<'a> Folder<'a> {
         if def.has(Flags::CONSTANT) {
             return op.declared_attr(self, 0).map(Folded::Constant);
         }
+        self.fold_unless_constant(op, def)
+    }
+
+    /// The same for an op of the kind `def`, which is not that of a constant.
+    #[inline(always)]
+    pub(crate) fn fold_unless_constant(&self, op: Op, def: &OpDef) -> Option<Folded> {
         let own = def.fold.and_then(|fold| fold(op, self));
         own.or_else(|| {
             def.has(Flags::IDEMPOTENT | Flags::INVOLUTION).then(|| self.by_traits(op))?

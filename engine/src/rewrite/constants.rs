@@ -52,12 +52,8 @@ impl Constants {
             Some((last, home)) if last == block => home,
             _ => self.last_home.insert((block, home_of(ir, block, root))).1,
         };
-        match self.by_value.entry((
-            home,
-            op.def(ir),
-            op.stored_attr(ir, 0),
-            op.result(ir, 0).ty(ir),
-        )) {
+        let node = ir.node_of(op).1;
+        match self.by_value.entry((home, node.def, node.attr, node.value_type())) {
             Entry::Occupied(itself) if *itself.get() == op => return true,
             Entry::Occupied(equal) => {
                 ir.set_location(*equal.get(), Location::UNKNOWN);

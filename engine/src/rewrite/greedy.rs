@@ -11,7 +11,7 @@ use super::worklist::Worklist;
 use super::{Patterns, merge, nearby, regions};
 use crate::interfaces::RegionBranch;
 use crate::ir::{Block, Builder, Ir, Op, Region, Values};
-use crate::ops::{Flags, Folded, Folder};
+use crate::ops::{Flags, Folded, Folder, OpDef};
 
 /// How often a round looks again at the ops around a change at once. After that they wait until
 /// the rest is done, or a large loop would be examined for every change in its body.
@@ -251,9 +251,13 @@ impl Greedy {
                 self.worklist.peek(2 * LOOKAHEAD).into_iter().for_each(|op| ir.prefetch(op));
                 self.worklist.peek(LOOKAHEAD).into_iter().for_each(|op| ir.prefetch_operands(op));
             }
-            if op.is_dead(ir) {
+            let (arena, node) = ir.node_of(op);
+            let def = node.def;
+            if !arena.is_used(node) && op.is_removable(ir) {
                 ir.erase_op(op);
-            } else if !(self.config.fold && fold(ir, op)) && self.rewrite(ir, op).is_some() {
+            } else if !(self.config.fold && fold(ir, op, def))
+                && self.rewrite(ir, op, def).is_some()
+            {
                 rewrites += 1;
             }
             if ir.change_count() != before {
@@ -264,10 +268,10 @@ impl Greedy {
     }
 
     #[inline(always)]
-    fn rewrite(&self, ir: &mut Ir, op: Op) -> Option<()> {
-        let declared = if self.config.declared_patterns { op.def(ir).patterns } else { &[] };
+    fn rewrite(&self, ir: &mut Ir, op: Op, def: &OpDef) -> Option<()> {
+        let declared = if self.config.declared_patterns { def.patterns } else { &[] };
         if declared.is_empty() && self.patterns.is_empty()
-            || op.region_count(ir) > 0 && passes_on_own_result(ir, op)
+            || !def.regions.is_empty() && passes_on_own_result(ir, op)
         {
             return None;
         }
@@ -327,15 +331,14 @@ fn passes_on_own_result(ir: &Ir, op: Op) -> bool {
 
 /// Replaces `op` with what it folds to, and says whether it did.
 #[inline(always)]
-fn fold(ir: &mut Ir, op: Op) -> bool {
-    let def = op.def(ir);
+fn fold(ir: &mut Ir, op: Op, def: &OpDef) -> bool {
     if def.has(Flags::CONSTANT) {
         return false;
     }
     if def.has(Flags::COMMUTATIVE) {
         move_constants_right(ir, op);
     }
-    Folder::new(ir).fold(op).is_some_and(|folded| replace(ir, op, &folded))
+    Folder::new(ir).fold_unless_constant(op, def).is_some_and(|folded| replace(ir, op, &folded))
 }
 
 /// Replaces `op` with what it has folded to, if that can be made.
@@ -363,8 +366,8 @@ fn replace(ir: &mut Ir, op: Op, folded: &Folded) -> bool {
 /// Lets the folds and patterns of a commutative op look for a constant on the right only.
 #[inline(always)]
 pub(crate) fn move_constants_right(ir: &mut Ir, op: Op) {
-    let (arena, index) = ir.locate(op);
-    let edges = arena.operands[arena.nodes[index].operands].iter();
+    let (arena, node) = ir.node_of(op);
+    let edges = arena.operands[node.operands].iter();
     if !edges.is_sorted_by_key(|edge| arena.nodes[edge.target].def.has(Flags::CONSTANT)) {
         let mut operands = op.operands(ir).to_vec();
         operands.sort_by_key(|it| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT)));

@@ -12,6 +12,9 @@ use crate::ir::{Arena, Block, Extras, Ir, Node, Op, Outline, OutlineCache, Regio
 use crate::ops::Flags;
 use crate::text::PrintOptions;
 
+/// How far ahead of the region being named another is being loaded.
+const PREFETCHED_REGIONS: usize = 6;
+
 #[derive(Clone, Copy, Default)]
 struct Counters {
     value: u32,
@@ -87,14 +90,21 @@ impl<'a> Namer<'a> {
         root.regions(self.ir).for_each(|region| self.pending.push((region, scope.counters, taken)));
         self.any_results(root);
         while let Some((region, counters, taken)) = self.pending.pop() {
-            if !self.is_generic && !self.options.unique_ssa_ids {
+            if !self.has_running_counters() {
                 self.counters = counters;
             }
             self.taken.truncate(taken);
+            if let Some(&(later, ..)) = self.pending.iter().nth_back(PREFETCHED_REGIONS) {
+                self.ir.prefetch_region(later);
+            }
             self.region(region);
         }
         self.taken.truncate(0);
         std::mem::swap(&mut self.names, names);
+    }
+
+    fn has_running_counters(&self) -> bool {
+        self.is_generic || self.options.unique_ssa_ids
     }
 
     /// The IR being printed.
@@ -206,7 +216,7 @@ impl<'a> Namer<'a> {
         if let Some((op, suggest)) = owner.and_then(|op| Some((op, op.def(ir).argument_names?))) {
             suggest(op, region, self);
         }
-        let leaves_guests = !(self.is_generic || options.unique_ssa_ids || options.value_users);
+        let leaves_guests = !(self.has_running_counters() || options.value_users);
         let (home, mut is_host) = (ir.locate(region).0, false);
         for (block, number) in region.blocks(ir).zip(0..) {
             self.names.blocks.insert(block, number);
@@ -221,6 +231,10 @@ impl<'a> Namer<'a> {
         }
         for (_, counters, taken) in &mut self.pending[first_nested..] {
             (*counters, *taken) = (self.counters, self.taken.len());
+        }
+        // Where their order makes no difference, regions are named as they lie in memory.
+        if !self.has_running_counters() {
+            self.pending[first_nested..].reverse();
         }
         if is_host {
             let taken = self.taken.since(0).chain(self.suffixed_in_scope());

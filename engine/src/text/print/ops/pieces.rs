@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Names, OpPrinter, Place};
 use crate::attributes::Attr;
 use crate::context::Contents;
-use crate::ir::{Block, Ir, Op};
+use crate::ir::{Block, Ir, Links, Op};
 use crate::stream::Reader;
 use crate::text::print::Survey;
 
@@ -64,11 +64,14 @@ impl OpPrinter<'_> {
         let weigh = |op: Op| {
             // A small arena of guests is weighed whole, without a look at any of them.
             let (number, arena) = (op.arena_number(), ir.arena(op.arena_number()));
-            if number == block.arena_number()
-                || arena.sketch.is_some()
-                || arena.is_host()
-                || arena.nodes.len() >= LARGE_OPS
-            {
+            if number == block.arena_number() {
+                let Links { previous, next, .. } = ir.node_of(op).1.links;
+                return match op.region_count(ir) {
+                    0 => 1,
+                    _ => few_between(previous, next).unwrap_or_else(|| weight(ir, op)),
+                };
+            }
+            if arena.sketch.is_some() || arena.is_host() || arena.nodes.len() >= LARGE_OPS {
                 return weight(ir, op);
             }
             let is_new = std::mem::replace(&mut counted, number) != number;
@@ -86,12 +89,16 @@ impl OpPrinter<'_> {
         if self.pieces.is_none() {
             return blocks.for_each(|block| print(self, block));
         }
-        self.split(
-            blocks,
-            |block| 1 + block.walk(ir).take(LARGE_OPS).count(),
-            Stretch::Blocks,
-            print,
-        );
+        let first_node = |block: Block| {
+            let (arena, index) = ir.locate(block);
+            arena.blocks[index].ops.first
+        };
+        let weigh = |block: Block| {
+            let guess =
+                block.next(ir).and_then(|next| few_between(first_node(block), first_node(next)));
+            1 + guess.unwrap_or_else(|| block.walk(ir).take(LARGE_OPS).count())
+        };
+        self.split(blocks, weigh, Stretch::Blocks, print);
     }
 
     /// Prints the heavy ones of `items`, and leaves the rest as tasks.
@@ -173,6 +180,13 @@ impl OpPrinter<'_> {
         let text = std::mem::take(&mut self.printer.out);
         Printed { text, survey: self.take_survey(), resources: self.take_used_resources() }
     }
+}
+
+/// A guess at how many ops lie between two nodes, if that is few. Ops are mostly stored in order, and
+/// counting them would fetch them all.
+#[inline]
+fn few_between(earlier: u32, later: u32) -> Option<usize> {
+    Some(later.wrapping_sub(earlier) as usize).filter(|&count| earlier != 0 && count < TASK_OPS)
 }
 
 /// How many ops `op` is, counting no further than [`LARGE_OPS`]. A sketch counts as that many.
