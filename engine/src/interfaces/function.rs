@@ -50,8 +50,9 @@ impl Op {
     /// An attribute of a function or another symbol, found without comparing names.
     #[inline(always)]
     pub(crate) fn header_attr(self, ir: &Ir, which: Header) -> Option<Attr> {
-        match which.slot(self.def(ir)) {
-            Some(slot) => self.stored_attr(ir, slot),
+        let (arena, node) = ir.node_of(self);
+        match which.slot(node.def) {
+            Some(slot) => arena.attr_of(node, slot),
             None => self.dictionary(ir)?.entry(ir, which.name()),
         }
     }

@@ -63,16 +63,25 @@ impl<'a> Signature<'a> {
     /// Reads a signature, and sets `function_type`, `arg_attrs` and `res_attrs` in `state`.
     #[inline]
     pub fn parse(p: &mut OpParser<'a>, state: &mut OpState) -> Result<Self> {
-        let (cx, mut it) = (p.context(), Self::default());
-        p.each_item_in("()", |p| it.parse_argument(p))?;
+        let mut signature = Self::default();
+        signature.fill(p, state).map(|()| signature)
+    }
+
+    fn fill(&mut self, p: &mut OpParser<'a>, state: &mut OpState) -> Result {
+        p.each_item_in("()", |p| self.parse_argument(p))?;
         if p.eat("->") {
-            it.parse_results(p)?;
+            self.parse_results(p)?;
         }
-        let ty = Type::function(cx, &it.argument_types, &it.result_types);
-        store(cx, state, Header::Type, Attr::from_type(cx, ty));
-        it.argument_attrs.store(cx, state, Header::ArgumentAttrs, it.argument_types.len());
-        it.result_attrs.store(cx, state, Header::ResultAttrs, it.result_types.len());
-        Ok(it)
+        let (cx, Self { argument_types, result_types, .. }) = (p.context(), &*self);
+        store(
+            cx,
+            state,
+            Header::Type,
+            Attr::from_type(cx, Type::function(cx, argument_types, result_types)),
+        );
+        self.argument_attrs.store(cx, state, Header::ArgumentAttrs, self.argument_types.len());
+        self.result_attrs.store(cx, state, Header::ResultAttrs, self.result_types.len());
+        Ok(())
     }
 
     #[inline]
@@ -131,7 +140,8 @@ impl FunctionLike {
             store(cx, state, Header::Visibility, Attr::string(cx, visibility.keyword()));
         }
         Self::parse_name(p, state)?;
-        let signature = Signature::parse(p, state)?;
+        let mut signature = Signature::default();
+        signature.fill(p, state)?;
         if p.peek() == b'a' {
             Self::parse_attrs(p, state)?;
         }

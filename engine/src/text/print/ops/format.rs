@@ -30,7 +30,7 @@ impl<'a> OpPrinter<'a> {
                     if record.extras == 0 && (record.attr.is_none() || elided & 1 == 1) => {}
                 Kind::Optional(ref group) => {
                     let is_present = match group.anchor {
-                        Anchor::Attr(slot) => arena.attr_of(&arena.nodes[index], slot).is_some(),
+                        Anchor::Attr(slot) => arena.attr_of(record, slot).is_some(),
                         anchor => self.has(op, anchor),
                     };
                     let chosen = if is_present { &group.present } else { &group.absent };
