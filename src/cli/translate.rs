@@ -144,7 +144,7 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
     if serialize_spirv {
         meter.write(&module, || {
             let binary = spirv_words(&module, &writing)?;
-            write_words(out, &binary)?;
+            write_words(out, &[&binary])?;
             if let Some(prefix) = &flags.spirv_save_validation_files_with_prefix {
                 save(&binary, prefix).map_err(|error| module.root().bare_error(&module, error))?;
             }
@@ -186,5 +186,5 @@ fn save(binary: &[u32], prefix: &str) -> io::Result<()> {
     }
     let (mut file, _) =
         tempfile::Builder::new().prefix(start).suffix(".spv").tempfile_in(folder)?.keep()?;
-    write_words(&mut file, binary)
+    write_words(&mut file, &[binary])
 }

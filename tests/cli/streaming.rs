@@ -3,7 +3,7 @@
 use std::fs;
 
 use tessir::dialect::spirv::binary::{
-    deserialize, deserialize_as_stream, serialize, serialize_stream,
+    deserialize, deserialize_as_stream, serialize, serialize_stream, to_bytes,
 };
 use tessir::{Module, PassManager, Stream};
 use tessir_workloads::{ARITH, SPIRV};
@@ -98,13 +98,34 @@ fn the_tool_starts_again_when_a_stream_gives_up() {
 }
 
 #[test]
+fn a_binary_with_calls_is_streamed() {
+    let sums = "%y = spirv.FunctionCall @f0(%x) : (f32) -> f32\n".to_owned()
+        + &"spirv.FAdd %x, %y : f32\n".repeat(100);
+    let function = |number| {
+        format!(
+            "spirv.func @f{number}(%x: f32) -> f32 \"None\" {{ {sums} spirv.ReturnValue %y : f32 }}\n"
+        )
+    };
+    let functions: String = (0..200).map(function).collect();
+    let text = format!(
+        "spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {{ {functions} }}"
+    );
+    let cx = tessir::context();
+    let bytes =
+        to_bytes(&Module::parse(&cx, text.as_bytes(), &Default::default()).unwrap()).unwrap();
+    let expected = deserialize(&cx.fresh(), &bytes, &Default::default()).unwrap().to_string();
+    let read = deserialize_as_stream(&cx.fresh(), &bytes, &Default::default(), |it| printed(&it));
+    assert!(read == Some(expected));
+}
+
+#[test]
 fn binaries_are_the_same_in_both_directions() {
     let (cx, text) = (tessir::context(), SPIRV.generate(3 * OPS, 3));
     let module = Module::parse(&cx, text.as_bytes(), &Default::default()).unwrap();
     let words = serialize(&module, module.root(), &Default::default()).unwrap();
     let write = |stream: Stream<'_>| serialize_stream(&stream, &Default::default());
     let written = Stream::parse(&cx, &text.as_bytes(), &Default::default(), write);
-    assert!(written == Some(words.clone()));
+    assert!(written.map(|pieces| pieces.concat()) == Some(words.clone()));
 
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let expected = deserialize(&cx.fresh(), &bytes, &Default::default()).unwrap().to_string();

@@ -1,5 +1,6 @@
 //! How each op is encoded, worked out from its declaration and the grammar.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
@@ -41,6 +42,9 @@ pub(super) struct Regular {
     pub def: &'static OpDef,
     pub instruction: &'static Instruction,
     pub steps: Vec<Step>,
+    /// Without attributes, the instruction is *plain*: any type and result, and then this many
+    /// operands. Most are.
+    pub plain: Option<RangeInclusive<usize>>,
 }
 
 /// What the next words of an instruction are. A number is the slot of an attribute.
@@ -136,10 +140,6 @@ impl Plan {
     #[inline]
     pub fn of(def: &'static OpDef) -> Option<&'static Self> {
         let plans = plans();
-        let usual = def.opcode.and_then(|opcode| plans.of_opcode(opcode));
-        if matches!(usual, Some(Self::Regular(regular)) if regular.def == def) {
-            return usual;
-        }
         plans
             .by_def
             .get(def)
@@ -204,8 +204,28 @@ impl Regular {
             }
         }
         let is_outside_functions = instruction.class == grammar::Class::ModeSetting;
-        (operand().is_none() && !is_outside_functions).then_some(Self { def, instruction, steps })
+        let plain = plain_counts(&steps).filter(|_| instruction.has_type == instruction.has_result);
+        (operand().is_none() && !is_outside_functions).then_some(Self {
+            def,
+            instruction,
+            steps,
+            plain,
+        })
     }
+}
+
+/// How many words `steps` can take as operands alone, if they need nothing else.
+fn plain_counts(steps: &[Step]) -> Option<RangeInclusive<usize>> {
+    use Step::*;
+    let least = steps.iter().take_while(|step| matches!(step, Operand)).count();
+    let is_optional =
+        |step: &Step| matches!(step, OptionalOperand | Operands | Enum(..) | Alignment(_));
+    let most = match steps.get(least) {
+        Some(Operands) => usize::MAX,
+        Some(OptionalOperand) => least + 1,
+        _ => least,
+    };
+    steps[least..].iter().all(is_optional).then_some(least..=most)
 }
 
 #[cfg(test)]

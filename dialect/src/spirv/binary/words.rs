@@ -99,6 +99,17 @@ pub fn instructions(
     })
 }
 
+/// Like [`instructions`], as far as the first fault.
+#[inline]
+pub fn whole_instructions(
+    binary: &[u32],
+    mut offset: usize,
+) -> impl Iterator<Item = Instruction<'_>> + Clone {
+    std::iter::from_fn(move || {
+        Instruction::whole_at(binary, offset).inspect(|it| offset = it.end())
+    })
+}
+
 /// The string at the start of `words` and the words after it, unless it has no end.
 pub fn split_string(words: &[u32]) -> Option<(Vec<u8>, &[u32])> {
     let last = words.iter().position(|word| word.to_le_bytes().contains(&0))?;

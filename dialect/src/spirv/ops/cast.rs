@@ -15,7 +15,7 @@ define_ops! {
         operands: { operand: SCALAR_VECTOR_OR_POINTER },
         results: { result: SCALAR_VECTOR_OR_POINTER },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [Pure],
+        traits: [Local, Pure],
         opcode: opcode::Bitcast,
         fold: fold_bitcast,
         patterns: [skip_inner_bitcast],

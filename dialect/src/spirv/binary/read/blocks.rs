@@ -9,7 +9,7 @@ use super::function::{FunctionReader, Local};
 use super::index::Read;
 use super::structure::Structure;
 use crate::spirv::binary::graph::{Construct, Graph};
-use crate::spirv::binary::words::Instruction;
+use crate::spirv::binary::words::{Fault, Instruction};
 use crate::spirv::instructions::is_terminator;
 use crate::spirv::{LoopControl, opcode};
 
@@ -67,7 +67,7 @@ pub(super) fn switch_cases<'b>(
 
 fn block_of(reader: &mut FunctionReader<'_, '_>, user: Instruction<'_>, label: u32) -> Read<usize> {
     match reader.local(label) {
-        Some(&mut Local::Label(block)) => Ok(block),
+        Some(&mut Local::Label(block)) => Ok(block as usize),
         _ => Err(unknown(user, "block", label)),
     }
 }
@@ -107,6 +107,7 @@ impl<'b> Blocks<'b> {
         })
     }
 
+    #[inline(never)]
     fn split(
         &mut self,
         reader: &mut FunctionReader<'_, 'b>,
@@ -116,10 +117,18 @@ impl<'b> Blocks<'b> {
         self.phis.clear();
         let (mut open, mut last) = (None, None);
         for instruction in body {
-            last = Some(instruction);
+            last = Some(instruction.offset);
+            // Most of a block is in this range, which has nothing that matters here.
+            if open.is_some() && (opcode::ExtInst..opcode::Phi).contains(&instruction.opcode.into())
+            {
+                continue;
+            }
             match (instruction.opcode.into(), &mut open) {
                 (opcode::Label, None) => {
-                    reader.define(instruction.split::<1>()?.0[0], Local::Label(self.all.len()));
+                    reader.define(
+                        instruction.split::<1>()?.0[0],
+                        Local::Label(self.all.len() as u32),
+                    );
                     let phis = self.phis.len()..self.phis.len();
                     open = Some(BasicBlock {
                         label: instruction,
@@ -157,7 +166,7 @@ impl<'b> Blocks<'b> {
         }
         match (last, open, self.all.first()) {
             (Some(last), Some(_), _) | (Some(last), _, None) => {
-                Err(last.fault("the function ends inside a block, or has none"))
+                Err(Fault::new(last, "the function ends inside a block, or has none"))
             }
             (_, _, Some(entry)) if !entry.phis.is_empty() => {
                 Err(entry.label.fault("the entry block cannot have an OpPhi"))

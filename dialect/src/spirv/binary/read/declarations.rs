@@ -102,9 +102,10 @@ fn types_in<'b>(instruction: &Instruction<'b>) -> &'b [u32] {
 }
 
 impl<'b> Declarations<'b> {
-    /// How many declarations something has asked for the symbol of.
+    /// How many values something has asked for the symbol of. A function has one anyway.
     pub fn wanted_count(&self) -> usize {
-        self.all.iter().filter(|declaration| declaration.is_wanted()).count()
+        let values = self.all.iter().filter(|it| matches!(it.declared, Declared::Value(..)));
+        values.filter(|value| value.is_wanted()).count()
     }
 
     pub fn read(cx: &'b Context, index: &'b Index<'b>) -> Read<Self> {
@@ -168,7 +169,7 @@ impl<'b> Declarations<'b> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, id: u32) -> Option<usize> {
         if let Place::Global(position) = self.index.find(id)?.place() {
             Some(position)
@@ -177,12 +178,12 @@ impl<'b> Declarations<'b> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, id: u32) -> Option<&Declaration<'b>> {
         Some(&self.all[self.position(id)?])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn declared(&self, id: u32) -> Declared {
         self.find(id).map_or(Declared::Nothing, |it| it.declared)
     }

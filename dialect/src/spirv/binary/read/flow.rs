@@ -11,7 +11,7 @@ use tessir_engine::{Attr, Block, Enum, InsertPoint, Location, Op, Region, Type, 
 use super::blocks::{BasicBlock, Blocks, switch_cases};
 use super::function::{FunctionReader, Local};
 use super::index::Read;
-use crate::spirv::binary::words::{Instruction, instructions};
+use crate::spirv::binary::words::{Instruction, whole_instructions};
 use crate::spirv::instructions::{ContinueBlock, LoopHeader, MergeBlock, SelectionHeader};
 use crate::spirv::*;
 
@@ -76,7 +76,7 @@ impl<'b> FunctionReader<'_, 'b> {
             let ty = value.ty(&self.builder);
             (value, scope) = (self.builder.add_result(*op, ty), *parent);
         }
-        self.define(id, Local::Value(value, scope));
+        self.define(id, Local::Value(value, scope as u32));
         value
     }
 }
@@ -84,8 +84,8 @@ impl<'b> FunctionReader<'_, 'b> {
 impl<'b> Sweep<'_, '_, 'b> {
     /// The instructions of `block` between its label and its terminator.
     fn inside(&self, block: &BasicBlock<'b>) -> impl Iterator<Item = Instruction<'b>> + use<'b> {
-        instructions(&self.reader.module.index.binary[..block.terminator.offset], block.label.end())
-            .flatten()
+        let words = &self.reader.module.index.binary[..block.terminator.offset];
+        whole_instructions(words, block.label.end())
     }
 
     /// Code that nothing leads to is left out, but an unreachable merge block can use its values.

@@ -1,9 +1,10 @@
 //! Reading the headers of functions and graphs.
 
+use hashbrown::HashMap;
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{
-    Attr, Block, Builder, Enum, InsertPoint, Location, NamedAttr, NamedAttrs, OpKind, OpView, Type,
-    Value,
+    Attr, Block, Builder, Enum, InsertPoint, Location, NamedAttr, NamedAttrs, OpKind, OpState,
+    OpView, Type, Value,
 };
 
 use super::Attempt;
@@ -12,7 +13,7 @@ use super::declarations::{Declarations, unknown};
 use super::flow::Scope;
 use super::index::{Place, Read, Span};
 use crate::spirv::binary::annotations::{self, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
-use crate::spirv::binary::words::{Instruction, instructions};
+use crate::spirv::binary::words::{Instruction, whole_instructions};
 use crate::spirv::{
     Decoration, Func, FunctionControl, Graph, GraphOutputs, aliasing_choices, opcode,
 };
@@ -23,9 +24,9 @@ pub(super) enum Local {
     /// Nothing yet.
     Pending,
     /// The basic block at this position.
-    Label(usize),
+    Label(u32),
     /// A value that is visible in this [`Scope`].
-    Value(Value, usize),
+    Value(Value, u32),
     Undef(Type),
 }
 
@@ -38,8 +39,14 @@ pub(super) struct FunctionReader<'a, 'b> {
     pub scopes: Vec<Scope>,
     /// The position of the innermost open scope.
     pub scope: usize,
+    /// Scratch space for each plain op.
+    pub state: OpState,
+    /// The attribute for each list of literals so far, which is quicker to find than to intern.
+    pub lists: HashMap<Vec<u32>, Attr>,
+    /// One for every two words of the function at hand, which no definition is shorter than.
     locals: Vec<Local>,
-    first_local: usize,
+    /// The offset of the function at hand.
+    start: usize,
 }
 
 impl<'a, 'b> FunctionReader<'a, 'b> {
@@ -57,20 +64,22 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             attempt,
             scopes: Vec::new(),
             scope: 0,
+            state: OpState::new(Func::def(), Location::UNKNOWN),
+            lists: HashMap::new(),
             locals: Vec::new(),
-            first_local: 0,
+            start: 0,
         };
         for span in functions {
             it.locals.clear();
-            it.locals.resize(span.locals.len(), Local::Pending);
+            it.locals.resize((span.end - span.start).div_ceil(2), Local::Pending);
             it.scopes.clear();
             it.scopes.push(Scope::FUNCTION);
-            (it.first_local, it.scope, it.builder.point) = (span.locals.start, 0, point);
+            (it.start, it.scope, it.builder.point) = (span.start, 0, point);
             it.builder.location = attempt.locate(module.cx, span.start);
             // The index has found each instruction's length to be right.
-            let mut body =
-                instructions(&module.index.binary[..span.end], span.start).flatten().peekable();
-            let Some(header) = body.next() else { continue };
+            let words = &module.index.binary[..span.end];
+            let Some(header) = Instruction::whole_at(words, span.start) else { continue };
+            let mut body = whole_instructions(words, header.end()).peekable();
             if u32::from(header.opcode) == opcode::GraphARM {
                 it.graph(header, body)?;
                 continue;
@@ -84,9 +93,10 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             let parameters = std::iter::from_fn(|| body.next_if(is_header));
             let parameters: Vec<_> =
                 parameters.filter(|it| u32::from(it.opcode) == opcode::FunctionParameter).collect();
-            let entry = it.function(header, &parameters, body.peek().is_some())?;
-            if let Some(entry) = entry.filter(|_| !attempt.is_sketch) {
-                blocks.scan(&mut it, body)?;
+            let first = body.next();
+            let entry = it.function(header, &parameters, first.is_some())?;
+            if let Some((entry, first)) = entry.zip(first).filter(|_| !attempt.is_sketch) {
+                blocks.scan(&mut it, whole_instructions(words, first.offset))?;
                 it.body(entry, &blocks)?;
             }
         }
@@ -101,8 +111,8 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
 
     #[inline]
     pub fn local_at(&mut self, place: Place) -> Option<&mut Local> {
-        let Place::Local(position) = place else { return None };
-        self.locals.get_mut(position.wrapping_sub(self.first_local))
+        let Place::Local(offset) = place else { return None };
+        self.locals.get_mut(offset.wrapping_sub(self.start) / 2)
     }
 
     #[inline]
@@ -114,7 +124,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
 
     #[inline]
     pub fn define_value(&mut self, id: u32, value: Value) {
-        self.define(id, Local::Value(value, self.scope));
+        self.define(id, Local::Value(value, self.scope as u32));
     }
 
     /// Makes a function or a graph of the kind `T` for `id`, without a body.

@@ -2,9 +2,7 @@
 
 use hashbrown::HashMap;
 
-use crate::spirv::binary::words::{
-    Fault, HEADER_WORDS, Header, Instruction, instructions, split_string,
-};
+use crate::spirv::binary::words::{Fault, HEADER_WORDS, Header, Instruction, split_string};
 use crate::spirv::{grammar, opcode};
 
 pub(super) type Read<T = ()> = Result<T, Fault>;
@@ -12,28 +10,67 @@ pub(super) type Read<T = ()> = Result<T, Fault>;
 const GLOBAL: u32 = 1 << 31;
 const NOTED: u32 = 1 << 30;
 
-/// Where an id is defined. The default is nowhere.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Definition {
-    offset: u32,
-    /// A position, and the flags [`GLOBAL`] and [`NOTED`].
-    place: u32,
-}
+/// Where an id is defined: a number, and the flags [`GLOBAL`] and [`NOTED`]. Zero is nowhere.
+#[derive(Clone, Copy)]
+pub(super) struct Definition(u32);
 
-/// The position of a definition among the others of its kind.
+/// Where the instruction of a definition is.
 #[derive(Clone, Copy)]
 pub(super) enum Place {
-    /// In [`Index::globals`].
+    /// At this position in [`Index::globals`].
     Global(usize),
-    /// Among the ids that are defined inside functions.
+    /// At this offset, inside a function.
     Local(usize),
 }
 
 impl Definition {
     #[inline]
     pub fn place(self) -> Place {
-        let position = (self.place % NOTED) as usize;
-        if self.place & GLOBAL == 0 { Place::Local(position) } else { Place::Global(position) }
+        let number = (self.0 % NOTED) as usize;
+        if self.0 & GLOBAL == 0 { Place::Local(number) } else { Place::Global(number) }
+    }
+
+    /// Whether the id has a name or a decoration.
+    #[inline]
+    pub fn is_noted(self) -> bool {
+        self.0 & NOTED != 0
+    }
+}
+
+/// What the first pass must do about an instruction in a function.
+#[derive(Clone, Copy, Default)]
+struct Role {
+    /// The position of the result among the operands.
+    result: Option<u8>,
+    /// Whether it is an instruction that matters only for that.
+    is_ordinary: bool,
+}
+
+/// Nearly every instruction of a function has a lower opcode than this.
+const COMMON: usize = 384;
+
+fn is_pointer_arithmetic(opcode: u32) -> bool {
+    matches!(
+        opcode,
+        opcode::PtrAccessChain
+            | opcode::InBoundsPtrAccessChain
+            | opcode::PtrDiff
+            | opcode::UntypedPtrAccessChainKHR
+            | opcode::UntypedInBoundsPtrAccessChainKHR
+            | opcode::CooperativeMatrixLoadKHR
+            | opcode::CooperativeMatrixStoreKHR
+            | opcode::CooperativeMatrixLoadNV
+            | opcode::CooperativeMatrixStoreNV
+    )
+}
+
+impl Role {
+    fn of(opcode: u32) -> Self {
+        grammar::instruction(opcode).map_or_else(Self::default, |grammar| Self {
+            result: grammar.has_result.then_some(grammar.has_type.into()),
+            is_ordinary: !is_pointer_arithmetic(opcode)
+                && !matches!(opcode, opcode::Function | opcode::FunctionEnd),
+        })
     }
 }
 
@@ -59,8 +96,6 @@ pub(super) struct Span {
     /// The offsets of its first instruction and of its last.
     pub start: usize,
     pub end: usize,
-    /// The positions of its [`Place::Local`]s.
-    pub locals: std::ops::Range<usize>,
 }
 
 pub(super) struct Index<'b> {
@@ -71,9 +106,9 @@ pub(super) struct Index<'b> {
     pub functions: Vec<Span>,
     /// Whether an instruction takes a pointer for an element of an array.
     pub has_pointer_arithmetic: bool,
-    /// By id. There are no more of these than the binary has words, whatever its header claims.
-    definitions: Vec<Definition>,
-    sparse_definitions: HashMap<u32, Definition>,
+    /// Each id's [`Definition`]. There are no more of these than the binary has words, whatever its header claims.
+    definitions: Vec<u32>,
+    sparse_definitions: HashMap<u32, u32>,
     notes: HashMap<u32, Notes<'b>>,
     /// How many more decorations groups may give, which keeps that in proportion to the binary.
     group_budget: usize,
@@ -129,7 +164,7 @@ impl<'b> Index<'b> {
             globals: Vec::new(),
             functions: Vec::new(),
             has_pointer_arithmetic: false,
-            definitions: vec![Definition::default(); binary.len().min(header.bound as usize)],
+            definitions: vec![0; binary.len().min(header.bound as usize)],
             sparse_definitions: HashMap::new(),
             notes: HashMap::new(),
             group_budget: 16 * binary.len(),
@@ -137,100 +172,109 @@ impl<'b> Index<'b> {
         index.scan()?;
         let noted: Vec<_> =
             index.notes.keys().copied().filter(|&id| index.find(id).is_some()).collect();
-        noted.into_iter().for_each(|id| index.entry(id).place |= NOTED);
+        noted.into_iter().for_each(|id| *index.entry(id) |= NOTED);
         Ok(index)
     }
 
     fn scan(&mut self) -> Read {
-        let (mut open, mut locals) = (None::<Span>, 0);
-        for instruction in instructions(self.binary, HEADER_WORDS) {
-            let instruction = instruction?;
+        let roles = std::array::from_fn(|opcode| Role::of(opcode as u32));
+        let (mut open, mut offset) = (None, HEADER_WORDS);
+        while offset < self.binary.len() {
+            let instruction = Instruction::at(self.binary, offset)?;
             let (grammar, is_inside) = (instruction.grammar()?, open.is_some());
             if grammar.has_result {
                 let id = instruction.operands.get(usize::from(grammar.has_type));
                 let place =
-                    if is_inside { locals as u32 } else { self.globals.len() as u32 | GLOBAL };
+                    if is_inside { offset as u32 } else { self.globals.len() as u32 | GLOBAL };
                 self.define(instruction, *id.ok_or_else(|| instruction.too_short())?, place)?;
-                locals += usize::from(is_inside);
             }
-            self.has_pointer_arithmetic |= matches!(
-                grammar.opcode,
-                opcode::PtrAccessChain
-                    | opcode::InBoundsPtrAccessChain
-                    | opcode::PtrDiff
-                    | opcode::UntypedPtrAccessChainKHR
-                    | opcode::UntypedInBoundsPtrAccessChainKHR
-                    | opcode::CooperativeMatrixLoadKHR
-                    | opcode::CooperativeMatrixStoreKHR
-                    | opcode::CooperativeMatrixLoadNV
-                    | opcode::CooperativeMatrixStoreNV
-            );
+            self.has_pointer_arithmetic |= is_pointer_arithmetic(grammar.opcode);
             match grammar.opcode {
                 opcode::Function | opcode::GraphARM if is_inside => {
                     return Err(instruction.fault("found function inside function"));
                 }
                 opcode::Function | opcode::GraphARM => {
-                    open = Some(Span { start: instruction.offset, end: 0, locals: locals..locals });
+                    open = Some(offset);
                     self.globals.push(instruction);
                 }
                 opcode::FunctionEnd | opcode::GraphEndARM => {
-                    let span = open
+                    let start = open
                         .take()
                         .ok_or_else(|| instruction.fault("found the end of no function"))?;
-                    self.functions.push(Span {
-                        end: instruction.offset,
-                        locals: span.locals.start..locals,
-                        ..span
-                    });
+                    self.functions.push(Span { start, end: offset });
                 }
                 _ if is_inside || self.note(instruction)? => {}
                 _ => self.globals.push(instruction),
             }
+            offset = instruction.end();
+            if open.is_some() {
+                offset = self.scan_ordinary(&roles, offset);
+            }
         }
-        open.map_or(Ok(()), |span| {
-            Err(Fault::new(span.start, "expected OpFunctionEnd instruction"))
-        })
+        open.map_or(Ok(()), |start| Err(Fault::new(start, "expected OpFunctionEnd instruction")))
     }
 
-    #[inline]
+    /// Indexes a function's instructions from `offset` on, and returns the offset of the first that
+    /// is rare or wrong. This is most of the serial work on a large binary.
+    #[inline(never)]
+    fn scan_ordinary(&mut self, roles: &[Role; COMMON], mut offset: usize) -> usize {
+        let (binary, definitions) = (self.binary, &mut self.definitions[..]);
+        while let Some(instruction) = Instruction::whole_at(binary, offset)
+            && let Some(role @ Role { is_ordinary: true, .. }) =
+                roles.get(usize::from(instruction.opcode))
+        {
+            if let Some(position) = role.result {
+                let id = instruction.operands.get(usize::from(position)).filter(|&&id| id != 0);
+                let Some(slot @ 0) = id.and_then(|&id| definitions.get_mut(id as usize)) else {
+                    break;
+                };
+                *slot = offset as u32;
+            }
+            offset = instruction.end();
+        }
+        offset
+    }
+
     fn define(&mut self, instruction: Instruction<'_>, id: u32, place: u32) -> Read {
         if id == 0 || id >= self.header.bound {
             return Err(
                 instruction.fault(format!("result <id> {id} is outside the header's bound"))
             );
         }
-        match std::mem::replace(
-            self.entry(id),
-            Definition { offset: instruction.offset as u32, place },
-        )
-        .offset
-        {
+        match std::mem::replace(self.entry(id), place) {
             0 => Ok(()),
             _ => Err(instruction.fault(format!("duplicate definition for result <id> {id}"))),
         }
     }
 
-    #[inline]
-    fn entry(&mut self, id: u32) -> &mut Definition {
+    fn entry(&mut self, id: u32) -> &mut u32 {
         self.definitions
             .get_mut(id as usize)
             .unwrap_or_else(|| self.sparse_definitions.entry(id).or_default())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, id: u32) -> Option<Definition> {
-        let found = self.definitions.get(id as usize).or_else(|| self.sparse_definitions.get(&id));
-        found.copied().filter(|definition| definition.offset != 0)
+        let found = self.definitions.get(id as usize).or_else(|| self.find_sparse(id));
+        found.copied().filter(|&found| found != 0).map(Definition)
+    }
+
+    #[cold]
+    fn find_sparse(&self, id: u32) -> Option<&u32> {
+        self.sparse_definitions.get(&id)
     }
 
     /// The instruction that defines `id`.
     pub fn instruction(&self, id: u32) -> Option<Instruction<'b>> {
-        Instruction::at(self.binary, self.find(id)?.offset as usize).ok()
+        match self.find(id)?.place() {
+            Place::Global(position) => Some(self.globals[position]),
+            Place::Local(offset) => Instruction::whole_at(self.binary, offset),
+        }
     }
 
     #[inline]
     pub fn notes(&self, id: u32) -> Option<&Notes<'b>> {
-        self.find(id).filter(|it| it.place & NOTED != 0).and_then(|_| self.notes.get(&id))
+        self.find(id).filter(|it| it.is_noted()).and_then(|_| self.notes.get(&id))
     }
 
     /// Keeps what `instruction` says if it names or decorates something, and says if it does.

@@ -16,6 +16,8 @@ mod symbols;
 mod types;
 mod values;
 
+use std::borrow::Cow;
+
 use tessir_engine::{
     Attr, Bodies, Builder, Context, Error, InsertPoint, Loader, Location, LocationKind, Module,
     Place, Result, Stream,
@@ -128,7 +130,8 @@ impl Bodies for Functions<'_> {
     }
 }
 
-fn words_of(bytes: &[u8]) -> Read<Vec<u32>> {
+/// The words in `bytes`, which are copied only if they are not aligned or not in the machine's order.
+fn words_of(bytes: &[u8]) -> Read<Cow<'_, [u32]>> {
     match bytes.as_chunks() {
         (words, [_, ..]) => Err(Fault::new(
             words.len(),
@@ -137,7 +140,10 @@ fn words_of(bytes: &[u8]) -> Read<Vec<u32>> {
         (words, _) if words.first() == Some(&MAGIC.to_be_bytes()) => {
             Ok(words.iter().map(|&it| u32::from_be_bytes(it)).collect())
         }
-        (words, _) => Ok(words.iter().map(|&it| u32::from_le_bytes(it)).collect()),
+        (words, _) => Ok(match bytemuck::try_cast_slice(words) {
+            Ok(words) if cfg!(target_endian = "little") => Cow::Borrowed(words),
+            _ => words.iter().map(|&it| u32::from_le_bytes(it)).collect(),
+        }),
     }
 }
 

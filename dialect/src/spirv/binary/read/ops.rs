@@ -13,8 +13,65 @@ use crate::spirv::*;
 
 impl FunctionReader<'_, '_> {
     /// Makes the op for an instruction that has no successors.
-    #[inline]
+    #[inline(always)]
     pub(super) fn instruction(&mut self, instruction: Instruction<'_>) -> Read {
+        if !self.attempt.is_careful && self.plain_op(instruction).is_some() {
+            return Ok(());
+        }
+        self.any_instruction(instruction)
+    }
+
+    /// Makes MLIR's op for a [plain](Regular::plain) instruction whose result has no notes, or
+    /// else nothing.
+    #[inline(always)]
+    fn plain_op(&mut self, instruction: Instruction<'_>) -> Option<()> {
+        let (module, opcode, words) =
+            (self.module, instruction.opcode.into(), instruction.operands);
+        let after_result = words.get(2..).unwrap_or_default();
+        let extended = self.extended(opcode, after_result);
+        let regular = Regular::of_opcode(extended.map_or(opcode, |(entry, _)| entry.opcode))?;
+        let (mut place, mut ids) = (None, words);
+        self.state.reset(regular.def, self.builder.location);
+        if regular.instruction.has_type || extended.is_some() {
+            let &[ty, id] = words.first_chunk()?;
+            let Declared::Type(ty) = module.declared(ty) else { return None };
+            let definition =
+                module.index.find(id).filter(|it| !it.is_noted() && ty != Type::NONE)?;
+            (place, ids) = (Some(definition.place()), extended.map_or(after_result, |it| it.1));
+            self.state.result_types.push(ty);
+        }
+        regular.plain.as_ref().filter(|counts| counts.contains(&ids.len()))?;
+        let op = self.tentatively(|it| {
+            for &id in ids {
+                let value = it.known_value(id)?;
+                it.state.operands.push(value);
+            }
+            Some(it.builder.create(&it.state))
+        })?;
+        if let Some(place) = place {
+            let meaning = Local::Value(op.result(&self.builder, 0), self.scope as u32);
+            self.local_at(place).into_iter().for_each(|local| *local = meaning);
+        }
+        Some(())
+    }
+
+    /// The entry and the operands of an `OpExtInst` with these words after its result, if the
+    /// grammar has its set.
+    #[inline(always)]
+    fn extended<'w>(
+        &self,
+        opcode: u32,
+        words: &'w [u32],
+    ) -> Option<(&'static grammar::Instruction, &'w [u32])> {
+        let (opcode::ExtInst, &[set, number, ref operands @ ..]) = (opcode, words) else {
+            return None;
+        };
+        let Declared::Set(_, Some(set)) = self.module.declared(set) else { return None };
+        Some((set.instruction(number)?, operands))
+    }
+
+    #[inline(never)]
+    fn any_instruction(&mut self, instruction: Instruction<'_>) -> Read {
         let (module, mut grammar) = (self.module, instruction.grammar()?);
         if self.attempt.file.is_some() {
             self.builder.location = self.attempt.locate(module.cx, instruction.offset);
@@ -26,23 +83,19 @@ impl FunctionReader<'_, '_> {
             (_, true) => instruction.split().map(|([id], rest)| (Type::NONE, id, rest))?,
             _ => (Type::NONE, 0, instruction),
         };
-        match (grammar.opcode, rest.operands) {
-            (opcode::Line | opcode::NoLine, _) => {
+        match grammar.opcode {
+            opcode::Line | opcode::NoLine => {
                 return module.location(instruction).map(|it| self.set_line(it));
             }
-            (opcode::Nop, _) => return Ok(()),
-            (opcode::Undef, _) => {
+            opcode::Nop => return Ok(()),
+            opcode::Undef => {
                 self.define(id, Local::Undef(module.value_type(ty)));
                 return Ok(());
             }
-            (opcode::ExtInst, &[set, number, ref operands @ ..]) => {
-                if let Declared::Set(_, Some(set)) = module.declared(set)
-                    && let Some(extended) = set.instruction(number)
-                {
-                    (grammar, rest.operands) = (extended, operands);
-                }
-            }
             _ => {}
+        }
+        if let Some(extended) = self.extended(grammar.opcode, rest.operands) {
+            (grammar, rest.operands) = extended;
         }
         let op = match Regular::of_opcode(grammar.opcode)
             .and_then(|regular| self.own_op(regular, ty, id, rest))
@@ -75,7 +128,7 @@ impl FunctionReader<'_, '_> {
 
     /// Runs `make`, and erases all that it made if it fails or, in a careful attempt, if its op
     /// is not valid.
-    #[inline]
+    #[inline(always)]
     fn tentatively(&mut self, make: impl FnOnce(&mut Self) -> Option<Op>) -> Option<Op> {
         let InsertPoint::End(block) = self.builder.point else { unreachable!("ops are appended") };
         let last = block.last_op(&self.builder);
@@ -136,7 +189,9 @@ impl FunctionReader<'_, '_> {
                     (slot, Attr::int(cx, Type::I32, alignment.into()))
                 }
                 Step::Integers(slot) => {
-                    (slot, i32_list(cx, std::mem::take(&mut words).iter().map(|&word| word as i32)))
+                    let list = std::mem::take(&mut words);
+                    let make = || i32_list(cx, list.iter().map(|&word| word as i32));
+                    (slot, *self.lists.entry_ref(list).or_insert_with(make))
                 }
                 Step::Id(slot) => (slot, module.argument(rest, *words.split_off_first()?).ok()?),
                 Step::ResultStorageClass => {
@@ -205,19 +260,31 @@ impl FunctionReader<'_, '_> {
     /// the function gets an op of its own at each use.
     #[inline]
     pub(super) fn value(&mut self, user: Instruction<'_>, id: u32) -> Read<Value> {
-        let value = self.module.index.find(id).and_then(|definition| match definition.place() {
-            Place::Global(position) => {
-                self.without_line(|it| it.materialize(&it.module.all[position]))
+        self.known_value(id).ok_or_else(|| unknown(user, "value", id))
+    }
+
+    #[inline(always)]
+    fn known_value(&mut self, id: u32) -> Option<Value> {
+        let place = self.module.index.find(id)?.place();
+        match self.local_at(place).copied() {
+            Some(Local::Value(value, scope)) if self.scopes[scope as usize].is_open => Some(value),
+            _ => self.made_value(id, place),
+        }
+    }
+
+    /// The value `id`, which takes an op or a result to be seen from here.
+    #[inline(never)]
+    fn made_value(&mut self, id: u32, place: Place) -> Option<Value> {
+        if let Place::Global(position) = place {
+            return self.without_line(|it| it.materialize(&it.module.all[position]));
+        }
+        match *self.local_at(place)? {
+            Local::Value(value, scope) => Some(self.yield_out(id, value, scope as usize)),
+            Local::Undef(ty) => {
+                self.without_line(|it| Some(Undef::build(&mut it.builder, ty).value(&it.builder)))
             }
-            place => match self.local_at(place).copied()? {
-                Local::Value(value, scope) if self.scopes[scope].is_open => Some(value),
-                Local::Value(value, scope) => Some(self.yield_out(id, value, scope)),
-                Local::Undef(ty) => self
-                    .without_line(|it| Some(Undef::build(&mut it.builder, ty).value(&it.builder))),
-                Local::Pending | Local::Label(_) => None,
-            },
-        });
-        value.ok_or_else(|| unknown(user, "value", id))
+            Local::Pending | Local::Label(_) => None,
+        }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::Check;
 use super::index::Index;
-use super::signatures::Signature;
+use super::signatures::{Signature, is_float_arithmetic, is_float_test};
 use super::types::Shape;
 use crate::spirv::Capability::*;
 use crate::spirv::binary::words::Instruction;
@@ -26,16 +26,10 @@ impl Index<'_> {
             op::IAddCarry | op::ISubBorrow | op::UMulExtended => {
                 require!(self.shape(inst.word(2)).is_unsigned(), "needs operands without a sign");
             }
-            op::FNegate
-            | op::FAdd
-            | op::FSub
-            | op::FMul
-            | op::FDiv
-            | op::FRem
-            | op::FMod
-            | op::VectorTimesScalar..=op::OuterProduct
-            | op::IsNan..=op::Unordered
-            | op::FOrdEqual..=op::FUnordGreaterThanEqual => {
+            code if is_float_arithmetic(code)
+                || is_float_test(code)
+                || matches!(code, op::VectorTimesScalar..=op::OuterProduct) =>
+            {
                 require!(!self.shape(inst.word(2)).is_encoded, "cannot take bf16 or 8-bit floats");
             }
             op::Dot if result.is_encoded => {

@@ -4,6 +4,7 @@ use hashbrown::HashSet;
 use tessir_engine::Enum;
 
 use super::Check;
+use super::definition::Flag;
 use super::index::Index;
 use super::types::Shape;
 use crate::spirv::Decoration::{self, *};
@@ -214,7 +215,7 @@ impl Index<'_> {
                 matches!(shape.storage, Some(StorageClass::Input | StorageClass::Output)),
                 "an input or an output",
             ),
-            Uniform | UniformId => (self.definition(target).is_value, "a value"),
+            Uniform | UniformId => (self.definition(target).is(Flag::Value), "a value"),
             NonReadable | NonWritable if code == op::BufferPointerEXT => return Ok(()),
             NonReadable if is_object => (self.is_resource(shape), "a buffer or a storage image"),
             NonWritable if is_object => {

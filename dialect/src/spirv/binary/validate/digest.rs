@@ -2,6 +2,7 @@
 
 use super::entry_points::models_of;
 use super::features::Features;
+use super::outlines::typed_inputs;
 use super::signatures::Signature;
 use crate::spirv::grammar::{self, Class, Kind, Operand, Quantifier};
 
@@ -19,6 +20,8 @@ pub(super) struct Digest {
     /// Whether only some execution models have it.
     pub is_restricted: bool,
     pub signature: Option<Signature>,
+    /// See [`typed_inputs`].
+    pub typed_inputs: u8,
     /// With this many words or more, up to `most_ids`, its operands are all there and are all ids.
     least_ids: u8,
     most_ids: u16,
@@ -52,13 +55,15 @@ impl Digest {
             [last] if is_id(last) && last.quantifier == Quantifier::Many => u16::MAX,
             _ => required.len() as u16,
         };
+        let is_restricted = models_of(code, features.version).is_some();
         Some(Self {
             class: entry.class,
             has_type: entry.has_type,
             has_result: entry.has_result,
             is_available: features.has_instruction(entry),
-            is_restricted: models_of(code, features.version).is_some(),
+            is_restricted,
             signature: Signature::of(code),
+            typed_inputs: if is_restricted { 0 } else { typed_inputs(entry) },
             least_ids: required.len() as u8,
             most_ids,
         })

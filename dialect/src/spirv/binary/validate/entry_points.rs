@@ -158,9 +158,8 @@ impl Index<'_> {
         }
         if self.features.has(Capability::GraphARM) {
             // The entry points of graphs come among the graphs.
-            let mut all = self.instructions(
-                HEADER_WORDS..self.functions.last().map_or(self.globals().end, |last| last.end),
-            );
+            let parts = [self.globals()].into_iter().chain(self.functions.iter().cloned());
+            let mut all = parts.flat_map(|words| self.instructions(words));
             if !all.any(|inst| inst.code() == op::GraphEntryPointARM) {
                 report(
                     self.at(0),
@@ -255,7 +254,7 @@ impl Index<'_> {
 
         let (mut pending, mut seen) = (vec![function], HashSet::<u32>::from([function]));
         while let Some(function) = pending.pop() {
-            let offset = self.definition(function).offset as usize;
+            let offset = self.definition(function).offset();
             let Ok(position) = self.functions.binary_search_by_key(&offset, |it| it.start) else {
                 continue;
             };
@@ -292,7 +291,9 @@ impl Index<'_> {
     /// `@name` if an `OpName` gives one, or else `%id`.
     #[cold]
     fn name_of(&self, id: u32) -> String {
-        let mut all = self.instructions(HEADER_WORDS..self.definition(id).offset as usize);
+        let mut all = self.instructions(
+            HEADER_WORDS..self.definition(id).offset().clamp(HEADER_WORDS, self.globals().end),
+        );
         let inst = all.find(|inst| inst.code() == op::Name && inst.word(0) == id);
         match inst.and_then(|inst| split_string(&inst.operands[1..])) {
             Some((name, _)) => format!("@{}", String::from_utf8_lossy(&name)),

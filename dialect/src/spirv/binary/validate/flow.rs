@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::index::Index;
+use super::index::{Index, Piece};
 use crate::spirv::binary::words::{Fault, Instruction};
 use crate::spirv::{Capability, opcode as op};
 
@@ -74,11 +74,12 @@ impl Flow {
         self.blocks.last_mut().into_iter().for_each(|block| block.branch = inst.offset);
     }
 
-    pub fn check(&mut self, index: &Index<'_>) -> Result<(), Fault> {
+    /// Checks the function, which is in `piece`.
+    pub fn check(&mut self, index: &Index<'_>, piece: Piece<'_>) -> Result<(), Fault> {
         if self.blocks.iter().all(|block| block.branch == 0) {
             return Ok(());
         }
-        self.connect(index)?;
+        self.connect(index, piece)?;
         if !index.features.has(Capability::Shader) {
             return Ok(());
         }
@@ -87,10 +88,10 @@ impl Flow {
         self.constructs.push(Construct::default());
         self.blocks[0].construct = Some(0);
         for rank in (0..self.post_order.len()).rev() {
-            self.visit(index, self.post_order[rank])?;
+            self.visit(piece, self.post_order[rank])?;
         }
         for block in self.post_order.iter().map(|&block| &self.blocks[block]) {
-            if index.at(block.merge).code() == op::LoopMerge && block.back_edges != 1 {
+            if piece.at(block.merge).code() == op::LoopMerge && block.back_edges != 1 {
                 return Err(Fault::new(block.merge, "a loop needs exactly one back edge"));
             }
         }
@@ -98,11 +99,11 @@ impl Flow {
     }
 
     /// Turns the labels that each block names into edges.
-    fn connect(&mut self, index: &Index<'_>) -> Result<(), Fault> {
+    fn connect(&mut self, index: &Index<'_>, piece: Piece<'_>) -> Result<(), Fault> {
         self.edges.clear();
         for position in 0..self.blocks.len() {
             let (merge, branch) =
-                (index.at(self.blocks[position].merge), index.at(self.blocks[position].branch));
+                (piece.at(self.blocks[position].merge), piece.at(self.blocks[position].branch));
             let (labels, step) = match branch.code() {
                 op::BranchConditional => (branch.operands.get(1..3).unwrap_or_default(), 1),
                 op::Switch => (
@@ -115,7 +116,7 @@ impl Flow {
             for &label in
                 merge.operands[..declared_edges(merge)].iter().chain(labels.iter().step_by(step))
             {
-                let offset = index.definition(label).offset as usize;
+                let offset = index.definition(label).offset();
                 match self.blocks.binary_search_by_key(&offset, |block| block.label) {
                     Ok(target @ 1..) => self.edges.push(target),
                     _ => {
@@ -149,9 +150,9 @@ impl Flow {
         }
     }
 
-    fn visit(&mut self, index: &Index<'_>, position: usize) -> Result<(), Fault> {
+    fn visit(&mut self, piece: Piece<'_>, position: usize) -> Result<(), Fault> {
         let block = self.blocks[position].clone();
-        let (merge, branch) = (index.at(block.merge), index.at(block.branch));
+        let (merge, branch) = (piece.at(block.merge), piece.at(block.branch));
         let mut construct = block.construct.unwrap_or_default();
         if block.merge != 0 {
             construct =
@@ -167,7 +168,7 @@ impl Flow {
             }
             if target.rank >= block.rank {
                 target.back_edges += 1;
-                if index.at(target.merge).code() != op::LoopMerge {
+                if piece.at(target.merge).code() != op::LoopMerge {
                     return Err(
                         branch.fault("a cycle in a shader needs a loop: use spirv.mlir.loop")
                     );

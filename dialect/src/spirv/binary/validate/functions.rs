@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Check;
 use super::flow::Flow;
 use super::index::Index;
+use super::outlines::Passed;
 use crate::spirv::binary::words::{Fault, Instruction};
 use crate::spirv::{Capability, LoopControl, Version, opcode as op};
 
@@ -21,16 +22,23 @@ pub(super) struct Summary {
 
 impl Index<'_> {
     pub fn check_functions(&self, functions: &[Range<usize>]) -> Vec<Result<Summary, Fault>> {
-        let mut flow = Flow::default();
-        functions.iter().map(|words| self.check_function(words.clone(), &mut flow)).collect()
+        let (mut flow, mut passed) = (Flow::default(), Passed::default());
+        let check = |words: &Range<_>| self.check_function(words.clone(), &mut flow, &mut passed);
+        functions.iter().map(check).collect()
     }
 
-    fn check_function(&self, words: Range<usize>, flow: &mut Flow) -> Result<Summary, Fault> {
-        let (header, mut summary) = (self.at(words.start), Summary::default());
+    fn check_function(
+        &self,
+        words: Range<usize>,
+        flow: &mut Flow,
+        passed: &mut Passed,
+    ) -> Result<Summary, Fault> {
+        let piece = self.piece(words.start);
+        let (header, mut summary) = (piece.at(words.start), Summary::default());
         let (mut previous, mut can_declare) = (header, true);
         flow.clear();
-        for inst in self.instructions(words) {
-            self.check(inst, &mut summary).map_err(|message| inst.fault(message))?;
+        for inst in piece.instructions(words) {
+            self.check_once(inst, &mut summary, passed).map_err(|message| inst.fault(message))?;
             match inst.code() {
                 op::Label => can_declare = flow.start_block(inst),
                 op::Variable if !can_declare => {
@@ -50,7 +58,7 @@ impl Index<'_> {
         if header.code() == op::Function && flow.is_empty() != self.is_imported(header.word(1)) {
             return Err(header.fault("OpFunction needs either a body or Import linkage"));
         }
-        flow.check(self)?;
+        flow.check(self, piece)?;
         for ids in [&mut summary.callees, &mut summary.variables] {
             ids.sort_unstable();
             ids.dedup();

@@ -1,6 +1,6 @@
 //! Checks the words of a module against the rules that verified IR can break.
 //!
-//! One serial pass indexes the ids and types. After it the index is only read, so the functions
+//! A first pass indexes the ids and types. After it the index is only read, so the functions
 //! are checked in parallel, and each leaves a summary for the rules about entry points.
 //!
 //! A rule here must be one of `spirv-val`'s, and no stricter. Rules read words through accessors
@@ -21,6 +21,7 @@ macro_rules! require {
 
 mod arithmetic;
 mod decorations;
+mod definition;
 mod digest;
 mod entry_points;
 mod features;
@@ -30,6 +31,7 @@ mod images;
 mod index;
 mod memory;
 mod operands;
+mod outlines;
 mod pointers;
 mod signatures;
 mod synchronization;
@@ -51,12 +53,28 @@ type Check<T = ()> = Result<T, String>;
 /// About how many words of functions are worth a task of their own.
 const TASK_WORDS: usize = 1 << 15;
 
+/// Whole functions at the end of a binary.
+pub(super) struct Body {
+    pub words: Vec<u32>,
+    /// They are quickest to index if their ids are from this one up to the next body's.
+    pub first_id: u32,
+}
+
 /// Checks a binary that is in the machine's byte order.
 ///
 /// The faults are in order of offset: at most one for each function, and no two that say the same.
 /// `docs/spirv-validation.md` lists the rules.
 pub fn validate(cx: &Context, words: &[u32]) -> Result<(), Vec<Fault>> {
-    let index = Index::read(words).map_err(|fault| vec![fault])?;
+    validate_pieces(cx, words, &[])
+}
+
+/// Like [`validate`], for the binary that is `head` and then `bodies`.
+pub(super) fn validate_pieces(
+    cx: &Context,
+    head: &[u32],
+    bodies: &[Body],
+) -> Result<(), Vec<Fault>> {
+    let index = Index::read(cx, head, bodies).map_err(|fault| vec![fault])?;
     let mut faults = Vec::new();
     let mut globals = Summary::default();
     for inst in index.instructions(index.globals()) {
@@ -80,7 +98,7 @@ pub fn validate(cx: &Context, words: &[u32]) -> Result<(), Vec<Fault>> {
 
 impl Index<'_> {
     /// Applies the rules that are about one instruction. A message starts with its name.
-    #[inline]
+    #[inline(never)]
     fn check(&self, inst: Instruction<'_>, summary: &mut Summary) -> Check {
         let Some(digest) = self.digest(inst) else {
             return Err(format!("opcode {} is not in the grammar", inst.opcode));
@@ -120,7 +138,6 @@ impl Index<'_> {
                 op::ExtInst => self.check_extended(inst),
                 op::Undef => self.check_constant(inst),
                 op::EmitMeshTasksEXT => self.check_payload(inst),
-
                 _ => self.features.check_declaration(inst),
             },
         }

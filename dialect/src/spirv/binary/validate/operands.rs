@@ -1,6 +1,7 @@
 //! Walks an instruction's operands by the grammar: their number, their ids and their enumerants.
 
 use super::Check;
+use super::definition::Flag;
 use super::digest::Digest;
 use super::functions::Summary;
 use super::index::Index;
@@ -123,12 +124,11 @@ impl Walk<'_, '_> {
     #[inline(always)]
     fn id(&mut self, id: u32) -> Check {
         let definition = self.index.definition(id);
-        require!(definition.offset != 0, "uses %{id}, which is not defined");
-        let is_variable = matches!(definition.opcode.into(), op::Variable | op::UntypedVariableKHR);
-        if is_variable && (definition.offset as usize) < self.index.globals().end {
+        require!(definition.offset() != 0, "uses %{id}, which is not defined");
+        if definition.is(Flag::GlobalVariable) {
             self.summary.variables.push(id);
         }
-        if definition.is_restricted { self.restricted_value(id) } else { Ok(()) }
+        if definition.is(Flag::Restricted) { self.restricted_value(id) } else { Ok(()) }
     }
 
     fn restricted_value(&self, id: u32) -> Check {

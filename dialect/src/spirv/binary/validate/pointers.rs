@@ -97,7 +97,7 @@ impl Index<'_> {
                 ));
             }
         }
-        let source = self.definition(argument).opcode.into();
+        let source = self.source(argument).code();
         require!(
             matches!(source, op::Variable | op::UntypedVariableKHR | op::FunctionParameter)
                 || storage == Workgroup && features.has(VariablePointers),

@@ -25,6 +25,14 @@ enum Widths {
     AsFirst,
 }
 
+pub(super) fn is_float_arithmetic(code: u32) -> bool {
+    matches!(code, op::FNegate | op::FAdd | op::FSub | op::FMul | op::FDiv | op::FRem | op::FMod)
+}
+
+pub(super) fn is_float_test(code: u32) -> bool {
+    matches!(code, op::IsNan..=op::Unordered | op::FOrdEqual..=op::FUnordGreaterThanEqual)
+}
+
 impl Signature {
     /// The signature of a core or extended instruction, if it has one of this form.
     pub fn of(code: u32) -> Option<Self> {
@@ -47,14 +55,8 @@ impl Signature {
             | gl::UClamp
             | gl::SClamp => (TypeInt, TypeInt, AsResult),
             op::ShiftRightLogical..=op::ShiftLeftLogical => (TypeInt, TypeInt, FirstAsResult),
-            op::FNegate
-            | op::FAdd
-            | op::FSub
-            | op::FMul
-            | op::FDiv
-            | op::FRem
-            | op::FMod
-            | op::QuantizeToF16
+            _ if is_float_arithmetic(code) => (TypeFloat, TypeFloat, AsResult),
+            op::QuantizeToF16
             | op::DPdx..=op::FwidthCoarse
             | gl::Round..=gl::FAbs
             | gl::FSign
@@ -68,9 +70,7 @@ impl Signature {
             | gl::NMin..=gl::NClamp => (TypeFloat, TypeFloat, AsResult),
             op::LogicalEqual..=op::LogicalNot => (TypeBool, TypeBool, AsFirst),
             op::IEqual..=op::SLessThanEqual => (TypeBool, TypeInt, AsFirst),
-            op::IsNan..=op::Unordered | op::FOrdEqual..=op::FUnordGreaterThanEqual => {
-                (TypeBool, TypeFloat, AsFirst)
-            }
+            _ if is_float_test(code) => (TypeBool, TypeFloat, AsFirst),
             op::ConvertFToU | op::ConvertFToS => (TypeInt, TypeFloat, AsFirst),
             op::ConvertSToF | op::ConvertUToF => (TypeFloat, TypeInt, AsFirst),
             op::UConvert | op::SConvert | op::BitCount => (TypeInt, TypeInt, AsFirst),

@@ -173,7 +173,7 @@ impl Index<'_> {
     pub fn without_arrays(&self, id: u32) -> &Shape {
         let mut shape = self.shape(id);
         while matches!(shape.code, op::TypeArray | op::TypeRuntimeArray)
-            && self.definition(shape.element).offset < self.definition(shape.id).offset
+            && self.definition(shape.element).offset() < self.definition(shape.id).offset()
         {
             shape = self.shape(shape.element);
         }

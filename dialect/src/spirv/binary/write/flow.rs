@@ -302,10 +302,13 @@ impl FunctionWriter<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn branch(&mut self, op: Op, plan: &Plan) -> Result {
         let (ir, mut detours) = (self.ir, Vec::new());
-        let targets = (0..op.successor_count(ir)).map(|at| self.edge(op, at, &mut detours));
-        let mut words = targets.collect::<Result<Words>>()?;
+        let mut words = Words::new();
+        for position in 0..op.successor_count(ir) {
+            words.push(self.edge(op, position, &mut detours)?);
+        }
         let opcode = if let Some(branch) = op.cast::<BranchConditional>(ir) {
             words.insert(0, self.value_id(branch.condition(ir))?);
             for weight in
@@ -354,10 +357,10 @@ impl FunctionWriter<'_> {
     fn edge(&mut self, op: Op, position: usize, detours: &mut Vec<(u32, u32)>) -> Result<u32> {
         let (ir, target) = (self.ir, op.successor(self.ir, position));
         let BlockPlan { label: to, edge: latest, .. } = self.flow.blocks[target];
-        let Some(branch) = op.interface::<Branch>(ir).filter(|_| !target.arguments(ir).is_empty())
-        else {
+        if target.arguments(ir).is_empty() {
             return Ok(to);
-        };
+        }
+        let Some(branch) = op.interface::<Branch>(ir) else { return Ok(to) };
         let mut arguments = Words::new();
         self.push_value_ids(&mut arguments, branch.operands(op, ir, position))?;
         let twin =

@@ -4,6 +4,8 @@
 //! batch's first; the other is a position in the batch's list of needs. Once the needs of all
 //! batches are declared, in order, each deferred word is replaced.
 
+use std::hint::select_unpredictable;
+
 use hashbrown::HashMap;
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{Components, Enum, Ir, Op, Result, Type, Value, ValueRange};
@@ -22,6 +24,9 @@ use crate::spirv::{Decoration, LinkageType, StorageClass};
 /// Marks a deferred word as a local id.
 const LOCAL: u32 = 1 << 30;
 
+/// The most words of a plain instruction that is written in one go.
+const SHORT: usize = 12;
+
 /// Some consecutive functions, written.
 #[derive(Default)]
 pub(super) struct Batch {
@@ -34,17 +39,20 @@ pub(super) struct Batch {
 
 /// What a batch's deferred words stand for.
 pub(super) struct Relocation {
+    /// Never empty, because a function needs its own id.
     pub needs: Vec<u32>,
     pub first_local: u32,
 }
 
 impl Relocation {
-    #[inline]
-    pub fn apply(&self, word: u32) -> u32 {
-        match (word & DEFERRED, word & LOCAL, word % LOCAL) {
-            (0, ..) => word,
-            (_, 0, position) => self.needs[position as usize],
-            (_, _, number) => self.first_local + number,
+    /// Replaces the deferred words among `words`.
+    pub fn apply(&self, words: &mut [u32]) {
+        // The kinds of word come in no order that a processor could predict.
+        for word in words {
+            let is_need = *word & (DEFERRED | LOCAL) == DEFERRED;
+            let need = self.needs[select_unpredictable(is_need, *word % LOCAL, 0) as usize];
+            let deferred = select_unpredictable(is_need, need, self.first_local + *word % LOCAL);
+            *word = select_unpredictable(*word & DEFERRED == 0, *word, deferred);
         }
     }
 }
@@ -92,12 +100,9 @@ impl<'a> Encoder<'a> for FunctionWriter<'a> {
         }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn type_id(&mut self, ty: Type) -> Result<u32> {
-        if let Some(&id) = self.types.get(&ty) {
-            return Ok(id);
-        }
-        self.id(Need::Type(ty)).inspect(|&id| _ = self.types.insert(ty, id))
+        self.types.get(&ty).copied().map_or_else(|| self.new_type_id(ty), Ok)
     }
 }
 
@@ -126,13 +131,18 @@ impl<'a> FunctionWriter<'a> {
         Ok(writer.batch)
     }
 
+    #[cold]
+    fn new_type_id(&mut self, ty: Type) -> Result<u32> {
+        self.id(Need::Type(ty)).inspect(|&id| _ = self.types.insert(ty, id))
+    }
+
     #[inline]
     pub fn new_id(&mut self) -> u32 {
         self.batch.locals += 1;
         DEFERRED | LOCAL | (self.batch.locals - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn define(&mut self, value: Value) -> u32 {
         let id = self.new_id();
         self.values.insert(value, id);
@@ -141,9 +151,14 @@ impl<'a> FunctionWriter<'a> {
 
     /// Blocks are written after their dominators, so only code that never runs can use a value
     /// that has no id.
-    #[inline]
+    #[inline(always)]
     pub fn value_id(&mut self, value: Value) -> Result<u32> {
-        self.values.get(value).copied().map_or_else(|| self.id(Need::Undef(value.ty(self.ir))), Ok)
+        self.values.get(value).copied().map_or_else(|| self.undef_id(value), Ok)
+    }
+
+    #[cold]
+    fn undef_id(&mut self, value: Value) -> Result<u32> {
+        self.id(Need::Undef(value.ty(self.ir)))
     }
 
     #[inline(always)]
@@ -227,15 +242,53 @@ impl<'a> FunctionWriter<'a> {
     }
 
     /// Makes `op` the one at hand, and returns its plan.
-    #[inline]
+    #[inline(always)]
     pub fn begin(&mut self, op: Op) -> Result<&'static Plan> {
         self.op = op;
         Plan::of(op.def(self.ir)).ok_or_else(|| self.error("unhandled operation serialization"))
     }
 
     /// Writes an op that has neither successors nor blocks of its own.
-    #[inline]
+    #[inline(always)]
     pub fn straight_op(&mut self, section: Section, op: Op, plan: &Plan) -> Result {
+        let (ir, settings) = (self.ir, self.settings);
+        match plan {
+            Plan::Regular(Regular { def, instruction, plain: Some(_), .. })
+                if !(settings.is_tracing | settings.has_lines)
+                    && op.operands(ir).len() <= SHORT - 5
+                    && (0..def.attributes.len()).all(|it| op.declared_attr(ir, it).is_none()) =>
+            {
+                self.plain_op(section, op, instruction)
+            }
+            _ => self.any_straight_op(section, op, plan),
+        }
+    }
+
+    /// What [`instruction`](Self::instruction) comes to for a short op without attributes.
+    #[inline(always)]
+    fn plain_op(&mut self, section: Section, op: Op, instruction: &Instruction) -> Result {
+        let (ir, extended) = (self.ir, ExtendedSet::split(instruction.opcode));
+        let first = if extended.is_some() { 5 } else { 1 + 2 * usize::from(instruction.has_type) };
+        let (mut words, mut len) = ([0; SHORT], first);
+        for operand in op.operands(ir) {
+            words[len] = self.value_id(operand)?;
+            len += 1;
+        }
+        if first > 1 {
+            (words[1], words[2]) = (self.type_id(result_type(ir, op))?, self.result_id(op)?);
+        }
+        words[0] = (len as u32) << 16 | extended.map_or(instruction.opcode, |_| opcode::ExtInst);
+        if let Some((set, number)) = extended {
+            (words[3], words[4]) = (self.id(Need::KnownSet(set))?, number);
+        }
+        let section = self.section(section);
+        section.extend_from_slice(&words);
+        section.truncate(section.len() - (SHORT - len));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn any_straight_op(&mut self, section: Section, op: Op, plan: &Plan) -> Result {
         match plan {
             Plan::Regular(regular) if regular.instruction.opcode == opcode::Variable => {
                 self.variable(op, regular)
@@ -295,7 +348,7 @@ impl<'a> FunctionWriter<'a> {
         self.emit(section, extended.map_or(instruction.opcode, |_| opcode::ExtInst), &words)
     }
 
-    #[inline]
+    #[inline(always)]
     fn result_id(&mut self, op: Op) -> Result<u32> {
         let id = match op.results(self.ir).next() {
             Some(result) => self.define(result),

@@ -9,22 +9,22 @@ mod encoder;
 mod flow;
 mod function;
 mod globals;
+mod link;
 mod module;
 mod ops;
 mod types;
 
 use tessir_engine::{Error, Ir, Op, Result, Stream};
 
-use super::words::{Fault, HEADER_WORDS, MAGIC, instructions};
+use super::words::{Fault, HEADER_WORDS, whole_instructions};
 use crate::spirv::attributes::VerCapExt;
 use crate::spirv::ops::Module;
 use crate::spirv::{Extension, Version};
-use encoder::{Encoder, ORIGIN, Settings};
-use function::{Batch, FunctionWriter, Relocation};
+use encoder::{ORIGIN, Settings};
+use function::FunctionWriter;
 use globals::Globals;
+use link::{Linked, link};
 
-/// The generator that a header names. This one stands for any that Khronos has not registered.
-const GENERATOR: u32 = 0;
 /// A module is cut into about this many batches, of at most this many functions.
 const BATCHES: usize = 64;
 
@@ -48,16 +48,17 @@ pub fn serialize(ir: &Ir, module: Op, options: &SerializeOptions) -> Result<Vec<
     let (module, vce, settings) = prepare(ir, module, options)?;
     let (binary, _) = write(ir, module, &vce, settings)?;
     if options.validate
-        && let Err(faults) = super::validate(ir, &binary)
+        && let Err(faults) = binary.validate(ir)
     {
         let (traced, origins) = write(ir, module, &vce, Settings { is_tracing: true, ..settings })?;
-        return Err(locate(ir, module.into(), &faults, &traced, &origins));
+        return Err(locate(ir, module.into(), &faults, &traced.joined(ir), &origins));
     }
-    Ok(binary)
+    Ok(binary.joined(ir))
 }
 
-/// Like [`serialize`], with the same words. It gives up where that would fail.
-pub fn serialize_stream(stream: &Stream<'_>, options: &SerializeOptions) -> Option<Vec<u32>> {
+/// Like [`serialize`], with the same words, in pieces that would take time to join. It gives up
+/// where that would fail.
+pub fn serialize_stream(stream: &Stream<'_>, options: &SerializeOptions) -> Option<Vec<Vec<u32>>> {
     let ir = stream.frame();
     let (module, vce, settings) = prepare(ir, ir.root(), options).ok()?;
     let mut globals = Globals::new(ir, module.into(), settings);
@@ -70,7 +71,7 @@ pub fn serialize_stream(stream: &Stream<'_>, options: &SerializeOptions) -> Opti
         Some(batch)
     })?;
     let binary = link(ir, &vce, &mut globals, batches.into_iter().map(Ok)).ok()?;
-    (!options.validate || super::validate(ir, &binary).is_ok()).then_some(binary)
+    (!options.validate || binary.validate(ir).is_ok()).then(|| binary.into_pieces())
 }
 
 fn prepare(ir: &Ir, root: Op, options: &SerializeOptions) -> Result<(Module, VerCapExt, Settings)> {
@@ -112,7 +113,7 @@ fn write(
     module: Module,
     vce: &VerCapExt,
     settings: Settings,
-) -> Result<(Vec<u32>, Vec<Op>)> {
+) -> Result<(Linked, Vec<Op>)> {
     let mut globals = Globals::new(ir, module.into(), settings);
     let functions = globals.module(module, vce)?;
     let batches = functions.chunks(functions.len().div_ceil(BATCHES).clamp(1, BATCHES)).collect();
@@ -120,65 +121,11 @@ fn write(
     Ok((link(ir, vce, &mut globals, batches)?, globals.origins))
 }
 
-/// Declares what the batches need, and then numbers what they define, so that no id depends on
-/// where one batch ends and the next starts.
-fn link(
-    ir: &Ir,
-    vce: &VerCapExt,
-    globals: &mut Globals<'_>,
-    batches: impl IntoIterator<Item = Result<Batch>>,
-) -> Result<Vec<u32>> {
-    let mut linked = Vec::new();
-    for batch in batches {
-        let batch = batch?;
-        let needs = batch.needs.iter().map(|&(need, user)| {
-            globals.op = user;
-            globals.id(need)
-        });
-        let needs = needs.collect::<Result<_>>()?;
-        linked.push((batch, Relocation { needs, first_local: 0 }));
-    }
-    for (batch, relocation) in &mut linked {
-        relocation.first_local = globals.bound;
-        globals.bound += batch.locals;
-    }
-    let header = [MAGIC, 1 << 16 | (vce.version as u32) << 8, GENERATOR, globals.bound, 0];
-    Ok(assemble(ir, header, globals, &linked))
-}
-
-fn assemble(
-    ir: &Ir,
-    header: [u32; HEADER_WORDS],
-    globals: &Globals<'_>,
-    batches: &[(Batch, Relocation)],
-) -> Vec<u32> {
-    let all = batches.iter().flat_map(|(batch, _)| &batch.sections).chain(&globals.sections);
-    let mut binary = vec![0; HEADER_WORDS + all.map(Vec::len).sum::<usize>()];
-    let mut rest = &mut binary[..];
-    let mut room_for =
-        |words: &[u32]| rest.split_off_mut(..words.len()).expect("all words are counted");
-    room_for(&header).copy_from_slice(&header);
-    let mut jobs: Vec<_> = batches.iter().map(|(_, relocation)| (relocation, Vec::new())).collect();
-    for (section, words) in globals.sections.iter().enumerate() {
-        room_for(words).copy_from_slice(words);
-        for ((batch, _), (_, parts)) in batches.iter().zip(&mut jobs) {
-            let words = &batch.sections[section];
-            parts.push((words, room_for(words)));
-        }
-    }
-    ir.par_map(jobs, |(relocation, parts)| {
-        for (words, room) in parts {
-            room.iter_mut().zip(words).for_each(|(to, &word)| *to = relocation.apply(word));
-        }
-    });
-    binary
-}
-
 /// Reports each fault at the op that its instruction is from. `traced` is the same binary with
 /// an [`ORIGIN`] before each instruction.
 fn locate(ir: &Ir, module: Op, faults: &[Fault], traced: &[u32], origins: &[Op]) -> Error {
     let (mut starts, mut offset) = (vec![(0, module)], HEADER_WORDS);
-    for instruction in instructions(traced, HEADER_WORDS).flatten() {
+    for instruction in whole_instructions(traced, HEADER_WORDS) {
         match (instruction.opcode, instruction.operands) {
             (ORIGIN, &[origin]) => starts.push((offset, origins[origin as usize])),
             (_, operands) => offset += 1 + operands.len(),

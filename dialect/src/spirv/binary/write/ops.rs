@@ -15,7 +15,7 @@ pub(super) fn need_of(ir: &Ir, op: Op) -> Option<Need> {
 }
 
 /// Like [`need_of`], for an op whose plan is at hand.
-#[inline]
+#[inline(always)]
 pub(super) fn need_by(ir: &Ir, op: Op, plan: &Plan) -> Option<Need> {
     let (ty, attr) = (op.results(ir).types().next()?, op.stored_attr(ir, 0));
     Some(match plan {
@@ -99,7 +99,7 @@ pub(super) fn push_grammar_op<'a>(
 }
 
 /// The type of the one result of `op`, or `none`, which is `OpTypeVoid`.
-#[inline]
+#[inline(always)]
 pub(super) fn result_type(ir: &Ir, op: Op) -> Type {
     op.results(ir).types().next().unwrap_or(Type::NONE)
 }
