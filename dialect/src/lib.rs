@@ -13,6 +13,7 @@ pub mod index;
 pub mod math;
 pub mod memref;
 mod mixed;
+mod returns;
 pub mod scf;
 pub mod spirv;
 mod switch;

@@ -8,6 +8,8 @@ use tessir_engine::interfaces::{CallLike, FunctionLike};
 use tessir_engine::text::Namer;
 use tessir_engine::{Attr, Builder, Dialect, Ir, Op, OpView, Result, Type, Value, define_ops};
 
+use crate::returns::first_mismatch;
+
 /// The `func` dialect.
 pub static DIALECT: Dialect =
     Dialect { ops: &[OPS], constant, inlining: Some(calls::INLINING), ..Dialect::named("func") };
@@ -148,11 +150,8 @@ fn verify_return(op: Return, ir: &Ir) -> Result {
             format!("has {found} operands, but enclosing function (@{name}) returns {expected}");
         return Err(op.error(ir, message));
     }
-    let Some(position) = values.types().zip(expected).position(|(a, &b)| a != b) else {
-        return Ok(());
-    };
-    let [own, expected] =
-        [op.operand(ir, position).ty(ir), expected[position]].map(|ty| ty.display(ir));
+    let Some((position, types)) = first_mismatch(values, expected) else { return Ok(()) };
+    let [own, expected] = types.map(|ty| ty.display(ir));
     let message = format!(
         "type of return operand {position} ('{own}') doesn't match function result type \
          ('{expected}') in function @{}",

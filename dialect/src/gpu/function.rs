@@ -11,6 +11,7 @@ use tessir_engine::{
 
 use super::{AddressSpace, SizesAttr};
 use crate::memref::MemRefType;
+use crate::returns::first_mismatch;
 
 const PRINTABLE: TypeConstraint =
     TypeConstraint::new("integer or index or floating-point", |ty, cx| {
@@ -236,9 +237,7 @@ fn verify_return(op: Return, ir: &Ir) -> Result {
         let error = op.error(ir, format!("expected {} result operands", expected.len()));
         return Err(error.note(ir, function.location(ir), "return type declared here"));
     }
-    let Some(position) = values.types().zip(expected).position(|(a, &b)| a != b) else {
-        return Ok(());
-    };
-    let ty = op.operand(ir, position).ty(ir).display(ir);
+    let Some((position, [ty, _])) = first_mismatch(values, expected) else { return Ok(()) };
+    let ty = ty.display(ir);
     Err(op.error(ir, format!("unexpected type `'{ty}'' for operand #{position}")))
 }

@@ -8,6 +8,7 @@ use tessir_engine::{Ir, Op, OpState, OpView, Result, define_ops};
 use super::fields::*;
 use super::function::{parse_function_like, print_function_like};
 use super::scope::{IN_GRAPH, IN_MODULE};
+use crate::returns::first_mismatch;
 use crate::spirv::constraints::TENSOR;
 use crate::spirv::opcode;
 
@@ -107,11 +108,8 @@ fn verify_outputs(op: GraphOutputs, ir: &Ir) -> Result {
         );
         return Err(op.error(ir, message));
     }
-    let Some(position) = values.types().zip(expected).position(|(a, &b)| a != b) else {
-        return Ok(());
-    };
-    let [own, expected] =
-        [op.operand(ir, position).ty(ir), expected[position]].map(|ty| ty.display(ir));
+    let Some((position, types)) = first_mismatch(values, expected) else { return Ok(()) };
+    let [own, expected] = types.map(|ty| ty.display(ir));
     let message = format!(
         "type of return operand {position} ('{own}') doesn't match graph result type ('{expected}')"
     );
