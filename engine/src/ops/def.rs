@@ -376,7 +376,8 @@ impl OpDef {
             Box::new(Plan {
                 is_named: is_reference || is_name,
                 spells_reference: is_reference && is_spelled && !has_hooks,
-                has_local_syntax: !has_hooks || self.has(Flags::LOCAL),
+                has_local_syntax: !has_hooks
+                    || self.traits().any(|it| matches!(it, Trait::Local | Trait::LocalSyntax)),
                 slots_by_name,
                 header_slots: FunctionLike::header_slots(self),
                 name: Padded::new(self.name),

@@ -79,6 +79,8 @@ pub enum Trait {
     /// types: not at where it is, nor at what defines its operands. What they give is then reused
     /// for ops that look the same. An op without hooks needs no such promise.
     Local,
+    /// The promise of [`Local`](Self::Local), for its hooks for syntax and inference alone.
+    LocalSyntax,
 
     /// Its operands and results all have one type.
     SameOperandsAndResultType,

@@ -52,7 +52,7 @@ define_ops! {
         operands: { initializer: Optional<ANY> },
         results: { pointer: POINTER },
         attributes: { storage_class: StorageClass },
-        traits: [],
+        traits: [LocalSyntax],
         opcode: opcode::Variable,
         parse: parse_variable,
         print: print_variable,

@@ -41,13 +41,16 @@ impl FunctionReader<'_, '_> {
             self.state.result_types.push(ty);
         }
         regular.plain.as_ref().filter(|counts| counts.contains(&ids.len()))?;
-        let op = self.tentatively(|it| {
-            for &id in ids {
-                let value = it.known_value(id)?;
-                it.state.operands.push(value);
-            }
-            Some(it.builder.create(&it.state))
-        })?;
+        let op = self.tentatively(
+            #[inline(always)]
+            |it| {
+                for &id in ids {
+                    let value = it.known_value(id)?;
+                    it.state.operands.push(value);
+                }
+                Some(it.builder.create(&it.state))
+            },
+        )?;
         if let Some(place) = place {
             let meaning = Local::Value(op.result(&self.builder, 0), self.scope as u32);
             self.local_at(place).into_iter().for_each(|local| *local = meaning);

@@ -252,13 +252,16 @@ impl<'a> FunctionWriter<'a> {
     #[inline(always)]
     pub fn straight_op(&mut self, section: Section, op: Op, plan: &Plan) -> Result {
         let (ir, settings) = (self.ir, self.settings);
+        // These come before any store, so that the op is looked up once.
+        let (operands, result) = (op.operands(ir), op.results(ir).next());
+        let is_bare = op.dictionary(ir).is_none() && !(settings.is_tracing | settings.has_lines);
         match plan {
             Plan::Regular(Regular { def, instruction, plain: Some(_), .. })
-                if !(settings.is_tracing | settings.has_lines)
-                    && op.operands(ir).len() <= SHORT - 5
-                    && (0..def.attributes.len()).all(|it| op.declared_attr(ir, it).is_none()) =>
+                if is_bare
+                    && operands.len() <= SHORT - 5
+                    && (def.attributes.is_empty() || lacks_attrs(ir, op)) =>
             {
-                self.plain_op(section, op, instruction)
+                self.plain_op(section, instruction, operands, result)
             }
             _ => self.any_straight_op(section, op, plan),
         }
@@ -266,16 +269,23 @@ impl<'a> FunctionWriter<'a> {
 
     /// What [`instruction`](Self::instruction) comes to for a short op without attributes.
     #[inline(always)]
-    fn plain_op(&mut self, section: Section, op: Op, instruction: &Instruction) -> Result {
-        let (ir, extended) = (self.ir, ExtendedSet::split(instruction.opcode));
+    fn plain_op(
+        &mut self,
+        section: Section,
+        instruction: &Instruction,
+        operands: ValueRange<'_>,
+        result: Option<Value>,
+    ) -> Result {
+        let extended = ExtendedSet::split(instruction.opcode);
         let first = if extended.is_some() { 5 } else { 1 + 2 * usize::from(instruction.has_type) };
         let (mut words, mut len) = ([0; SHORT], first);
-        for operand in op.operands(ir) {
+        for operand in operands {
             words[len] = self.value_id(operand)?;
             len += 1;
         }
         if first > 1 {
-            (words[1], words[2]) = (self.type_id(result_type(ir, op))?, self.result_id(op)?);
+            words[1] = self.type_id(result.map_or(Type::NONE, |result| result.ty(self.ir)))?;
+            words[2] = self.result_number(result);
         }
         words[0] = (len as u32) << 16 | extended.map_or(instruction.opcode, |_| opcode::ExtInst);
         if let Some((set, number)) = extended {
@@ -348,12 +358,18 @@ impl<'a> FunctionWriter<'a> {
         self.emit(section, extended.map_or(instruction.opcode, |_| opcode::ExtInst), &words)
     }
 
+    /// A new id, for `result` if there is one.
     #[inline(always)]
-    fn result_id(&mut self, op: Op) -> Result<u32> {
-        let id = match op.results(self.ir).next() {
+    fn result_number(&mut self, result: Option<Value>) -> u32 {
+        match result {
             Some(result) => self.define(result),
             None => self.new_id(),
-        };
+        }
+    }
+
+    #[inline]
+    fn result_id(&mut self, op: Op) -> Result<u32> {
+        let id = self.result_number(op.results(self.ir).next());
         if op.dictionary(self.ir).is_some() {
             annotate(self, op, id)?;
         }
@@ -373,4 +389,10 @@ impl<'a> FunctionWriter<'a> {
         let value = self.value_id(initializer)?;
         self.emit(Section::Blocks, opcode::Store, &[id, value])
     }
+}
+
+#[inline]
+fn lacks_attrs(ir: &Ir, op: Op) -> bool {
+    let mut attrs = op.def(ir).attributes.iter().enumerate();
+    attrs.all(|(slot, spec)| spec.default.is_none() && op.stored_attr(ir, slot).is_none())
 }
