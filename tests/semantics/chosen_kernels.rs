@@ -135,3 +135,49 @@ fn a_loop_swaps_buffers() {
     let (target, buffers) = ([SHADER, ", VariablePointers"], &mut [each(|id| id), each(|_| 0)]);
     check(&target, "(%a: !each, %b: !each)", body, buffers, each(|id| id + 3));
 }
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn threads_meet_again_after_branches() {
+    // A loop with two entries and two exits, then a barrier, and an early return.
+    let body = "
+        cf.br ^start
+      ^start:
+        %c31 = arith.constant 31 : index
+        %limit = arith.constant 40 : i32
+        %own = arith.index_cast %id : index to i32
+        %is_odd = arith.trunci %own : i32 to i1
+        cf.cond_br %is_odd, ^double(%own : i32), ^count(%own : i32)
+      ^count(%a: i32):
+        %more = arith.addi %a, %one : i32
+        cf.switch %more : i32, [default: ^double(%more : i32), 15: ^meet(%a : i32), 19: ^meet(%one : i32)]
+      ^double(%b: i32):
+        %twice = arith.addi %b, %b : i32
+        %is_small = arith.cmpi slt, %twice, %limit : i32
+        cf.cond_br %is_small, ^count(%twice : i32), ^meet(%twice : i32)
+      ^meet(%c: i32):
+        %shared = memref.alloc() : memref<32xi32, 3>
+        memref.store %c, %shared[%id] : memref<32xi32, 3>
+        gpu.barrier
+        %is_first = arith.cmpi eq, %id, %c0 : index
+        cf.cond_br %is_first, ^return, ^store
+      ^return:
+        gpu.return
+      ^store:
+        %opposite = arith.subi %c31, %id : index
+        %d = memref.load %shared[%opposite] : memref<32xi32, 3>
+        memref.store %d, %out[%id] : !each";
+    fn count(a: i128) -> i128 {
+        match a + 1 {
+            15 => a,
+            19 => 1,
+            more => double(more),
+        }
+    }
+    fn double(b: i128) -> i128 {
+        if 2 * b < 40 { count(2 * b) } else { 2 * b }
+    }
+    let stored = |id| if id % 2 == 1 { double(id) } else { count(id) };
+    let expected = each(|id| if id == 0 { -1 } else { stored(31 - id) });
+    check(&[SHADER], "(%out: !each)", body, &mut [each(|_| -1)], expected);
+}

@@ -24,7 +24,7 @@ pub fn populate(patterns: &mut Patterns) {
 /// Erases `op`, which a new branch stands before, and converts the arguments of its successors.
 fn finish(op: Op, new: Op, rw: &mut Lowerer<'_>) -> Outcome {
     if rw.state.env.is_exact_shader() && op.successor_count(rw) > 1 {
-        return Err("a shader's control flow must be structured: use 'scf' ops".into());
+        return Err("a shader's branches must be structured, and these never return".into());
     }
     // Converting a block cannot be taken back.
     rw.state.check_op(new, rw)?;

@@ -11,7 +11,8 @@ use tessir_engine::{
     Pipeline, Result,
 };
 
-use super::gpu::{LOWERING, copies_of, lower_modules, modules_in};
+use super::gpu::{LOWERING, copies_of, lower_modules, modules_in, target_of};
+use super::structure::structure_branches;
 use super::{Environment, Options};
 use crate::INLINE;
 use crate::cse::Cse;
@@ -83,6 +84,13 @@ impl Pass for KernelOptions {
         if launches_kernels(root, ir) {
             modules = copies_of(ir, root, &modules);
         }
+        ir.change_in_parallel(&modules, &mut (), |ir, (), module| {
+            let target = target_of(gpu::Module::wrap(module), ir).unwrap_or(self.target);
+            let (functions, is_opencl) = (functions_in(module, ir), target.has(Capability::Kernel));
+            ir.change_in_parallel(&functions, &mut (), |ir, (), function| {
+                structure_branches(ir, function, is_opencl);
+            });
+        });
         inline_calls(ir, &modules, cx)?;
         let options = Options {
             has_64bit_index: self.has_64bit_index,
@@ -97,6 +105,10 @@ impl Pass for KernelOptions {
         };
         ir.change_in_parallel(&modules, &mut Cleaner::default(), finish).into_iter().collect()
     }
+}
+
+fn functions_in(module: Op, ir: &Ir) -> Vec<Op> {
+    module.region(ir, 0).ops(ir).filter(|op| op.has(ir, Flags::ISOLATED)).collect()
 }
 
 fn launches_kernels(root: Op, ir: &Ir) -> bool {
@@ -159,8 +171,7 @@ impl Default for Cleaner {
 }
 
 fn finish(ir: &mut Ir, module: spirv::Module, target: TargetEnv, cleaner: &mut Cleaner) -> Result {
-    let ops = module.body(ir).ops(ir);
-    let functions: Vec<Op> = ops.filter(|op| op.has(ir, Flags::ISOLATED)).collect();
+    let functions = functions_in(*module, ir);
     lower_abi(ir, module, target)?;
     ir.change_in_parallel(&functions, cleaner, |ir, cleaner, function| {
         cleaner.greedy.run(ir, function);

@@ -52,6 +52,7 @@ mod memory_spaces;
 pub mod memref;
 mod one_to_one;
 pub mod scf;
+mod structure;
 mod types;
 pub mod ub;
 pub mod vector;

@@ -37,12 +37,12 @@ gpu.module @m {
   gpu.func @unstructured(%flag: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     %c = arith.trunci %flag : i32 to i1
     // expected-error @+2 {{failed to legalize operation 'cf.cond_br'}}
-    // expected-note @+1 {{a shader's control flow must be structured}}
-    cf.cond_br %c, ^early, ^late
-  ^early:
-    gpu.return
-  ^late:
-    gpu.return
+    // expected-note @+1 {{a shader's branches must be structured, and these never return}}
+    cf.cond_br %c, ^left, ^right
+  ^left:
+    cf.br ^right
+  ^right:
+    cf.br ^left
   }
 }
 

@@ -38,7 +38,7 @@ pub fn kernel(seed: u64, types: &[Ty]) -> String {
         g.define(ty, format!("memref.load {}", element(ty, &column)));
     }
     for _ in 0..8 {
-        g.statements(false);
+        g.statements(true);
         (0..3).for_each(|_| g.device_statement());
     }
     for &ty in types {

@@ -211,8 +211,6 @@ impl Generator {
     }
 
     fn statements(&mut self, can_branch: bool) {
-        // A shader's control flow is structured.
-        let can_branch = can_branch && !self.is_kernel;
         self.depth += 1;
         for _ in 0..self.below(4) {
             let kinds = if self.depth < MAX_DEPTH { 16 } else { 7 };
