@@ -70,7 +70,8 @@ impl<'a> Machine<'a> {
 }
 
 /// Subnormals can be flushed to zero, and a NaN can have any bits. Lavapipe takes `x * 0` and `0 / x`
-/// for 0, `x + 0` for `x`, and `x / 0` for anything, if it knows of the zero.
+/// for 0, `x + 0` for `x`, and `x / 0` for anything, if it knows of the zero. Since it may
+/// assume that `x` is finite, it also cancels `x - x`.
 fn is_portable(op: &Instruction, operands: &[Datum], result: u128) -> bool {
     let inputs = || operands.iter().flatten().filter(|_| op.input.is_float());
     let is_open = match op.name {
@@ -81,6 +82,7 @@ fn is_portable(op: &Instruction, operands: &[Datum], result: u128) -> bool {
             let result = op.output.float(result);
             !result.is_finite() || result == 0.0 && (has_minus || op.name == "subf")
         }
+        "addf" | "subf" | "divf" => inputs().all(|&it| !op.input.float(it).is_finite()),
         _ => false,
     };
     !is_open && !op.output.is_subnormal(result) && !inputs().any(|&it| op.input.is_subnormal(it))
