@@ -63,16 +63,20 @@ impl<'a> Stream<'a> {
     /// Each op around a sketch must have [`Trait::OpaqueFunctions`](crate::Trait::OpaqueFunctions).
     pub fn new(mut frame: Module, bodies: &'a dyn Bodies) -> Option<Self> {
         let mut hosts = HashMap::new();
-        let sketches = frame.root().walk(&frame).filter(|&op| frame.is_sketch(op));
-        let parents = sketches.filter_map(|op| op.parent(&frame));
-        for parent in parents.filter(|&parent| !frame.is_sketch(parent)) {
-            if !hosts.contains_key(&parent) {
+        let mut walk = frame.root().walk(&frame);
+        while let Some(op) = walk.next() {
+            if !frame.is_sketch(op) {
+                continue;
+            }
+            walk.skip_regions();
+            if let Some(parent) = op.parent(&frame).filter(|it| !hosts.contains_key(it)) {
                 let mut around = std::iter::once(parent).chain(parent.ancestors(&frame));
                 around.all(|op| is_opaque(&frame, op)).then_some(())?;
                 let symbols = SymbolTable::new(&frame, parent);
                 hosts.insert(parent, Host { symbols, steps: None });
             }
         }
+        drop(walk);
         frame.share();
         frame.release.is_none().then_some(Self { frame, bodies, hosts })
     }

@@ -69,15 +69,19 @@ impl<T: Copy + Default> Pool<T> {
         span
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, span: Span) {
         if span.len > 0 {
-            let (class, _) = Span::class(span.len);
-            if self.free.len() <= class {
-                self.free.resize_with(class + 1, Vec::new);
-            }
-            self.free[class].push(span.start);
+            self.add_free(span);
         }
+    }
+
+    fn add_free(&mut self, span: Span) {
+        let (class, _) = Span::class(span.len);
+        if self.free.len() <= class {
+            self.free.resize_with(class + 1, Vec::new);
+        }
+        self.free[class].push(span.start);
     }
 
     /// The highest slot.

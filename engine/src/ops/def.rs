@@ -257,7 +257,7 @@ impl OpDef {
 
     /// The name of the op's dialect.
     pub fn dialect(&self) -> &'static str {
-        self.name.split_once('.').map_or(self.name, |(dialect, _)| dialect)
+        &self.name[..self.name.bytes().position(|byte| byte == b'.').unwrap_or(self.name.len())]
     }
 
     /// The op's name where the prefix of `default_dialect` can be left out.

@@ -326,7 +326,11 @@ impl Greedy {
 #[inline(never)]
 fn passes_on_own_result(ir: &Ir, op: Op) -> bool {
     let is_own = |value: crate::Value| value.defining_op(ir) == Some(op);
-    op.is_used(ir) && RegionBranch::exits(op, ir).chain([op]).any(|it| it.operands(ir).any(is_own))
+    let is_in_graph =
+        op.parent(ir).is_none_or(|it| it.has(ir, Flags::GRAPH_REGIONS | Flags::UNREGISTERED));
+    (is_in_graph || op.block(ir).is_some_and(|block| !block.is_entry(ir)))
+        && op.is_used(ir)
+        && RegionBranch::exits(op, ir).chain([op]).any(|it| it.operands(ir).any(is_own))
 }
 
 /// Replaces `op` with what it folds to, and says whether it did.

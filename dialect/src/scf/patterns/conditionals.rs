@@ -33,9 +33,13 @@ impl If {
     }
 
     /// For each result, what it is if the condition holds and if it does not.
+    #[inline]
     fn alternatives(self, ir: &Ir) -> impl Iterator<Item = (Value, Value)> + Clone {
-        let yields = || yielded(self.then_region(ir), ir).zip(yielded(self.else_region(ir), ir));
-        (!self.outputs(ir).is_empty()).then(yields).into_iter().flatten()
+        let outputs = self.outputs(ir);
+        let of = |holds| {
+            if outputs.is_empty() { outputs.clone() } else { yielded(self.branch(ir, holds), ir) }
+        };
+        of(true).zip(of(false))
     }
 }
 

@@ -194,7 +194,7 @@ fn few_between(earlier: u32, later: u32) -> Option<usize> {
 pub(super) fn weight(ir: &Ir, op: Op) -> usize {
     let own = |op| if ir.is_sketch(op) { LARGE_OPS } else { 1 };
     let mut total = own(op);
-    if op.region_count(ir) > 0 {
+    if total < LARGE_OPS && op.region_count(ir) > 0 {
         let mut nested = op.walk(ir);
         while let Some(op) = nested.next().filter(|_| total <= LARGE_OPS) {
             total += own(op);
