@@ -12,6 +12,7 @@ use tessir_engine::{Block, Effects, Flags, Ir, Location, Op, Pass, PassContext, 
 pub static CSE: PassDef = PassDef {
     title: "CSE",
     is_divisible: true,
+    only_merges: true,
     ..PassDef::new("cse", "Eliminate common subexpressions", |_| Ok(Box::<Cse>::default()))
 };
 

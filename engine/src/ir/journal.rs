@@ -1,4 +1,6 @@
-//! Noting what changes touch, for the greedy driver.
+//! Noting what changes touch, for the greedy driver and the verifier.
+
+use hashbrown::HashSet;
 
 use super::{Ir, Op};
 use crate::ops::Flags;
@@ -15,6 +17,19 @@ impl Ir {
     #[inline]
     pub(crate) fn take_journal(&mut self, touched: &mut Vec<Op>) {
         std::mem::swap(&mut self.journal, touched);
+    }
+
+    /// Runs `change`, and gives the ops that it has touched or taken an op out of, once each.
+    pub(crate) fn touched_by<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> (R, Vec<Op>) {
+        let (was_journaling, outer) = (self.set_journaling(true), self.bereft.replace(Vec::new()));
+        let (result, mut touched) = (change(self), std::mem::take(&mut self.journal));
+        let bereft = std::mem::replace(&mut self.bereft, outer).unwrap_or_default();
+        self.set_journaling(was_journaling);
+        let around = bereft.into_iter().filter(|&op| self.contains(op));
+        touched.extend(around.filter_map(|op| op.parent(self)));
+        let mut seen = HashSet::with_capacity(touched.len());
+        touched.retain(|&op| self.contains(op) && seen.insert(op));
+        (result, touched)
     }
 
     /// Notes what is about to lose `op`, or its edges.

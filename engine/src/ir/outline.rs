@@ -89,11 +89,12 @@ pub(crate) struct OutlineCache<T> {
     entries: Vec<(Outline, T)>,
     pairs: Vec<Pair>,
     misses: u32,
+    inserted: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Pair {
-    /// Places in the entries, which may be past their end, with the newer first.
+    /// Places in the entries, which may be past their end. A new outline takes the second.
     places: [u16; 2],
     /// Part of the hash of the outline that missed both last.
     missed: u16,
@@ -101,7 +102,7 @@ struct Pair {
 
 impl<T> Default for OutlineCache<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), pairs: Vec::new(), misses: 0 }
+        Self { entries: Vec::new(), pairs: Vec::new(), misses: 0, inserted: 0 }
     }
 }
 
@@ -113,9 +114,9 @@ fn pair(outline: &Outline) -> usize {
 impl<T> OutlineCache<T> {
     #[inline(always)]
     pub fn get(&self, outline: &Outline) -> Option<&T> {
-        let [newer, older] = self.pairs.get(pair(outline))?.places;
+        let [first, second] = self.pairs.get(pair(outline))?.places;
         let at = |place: u16| self.entries.get(usize::from(place)).filter(|it| it.0 == *outline);
-        at(newer).or_else(|| at(older)).map(|entry| &entry.1)
+        at(first).or_else(|| at(second)).map(|entry| &entry.1)
     }
 
     /// Notes a miss, and says whether it repeats the last. Most outlines that come once, as those
@@ -133,14 +134,18 @@ impl<T> OutlineCache<T> {
 
     /// Adds an outline that [is repeated](Self::is_repeated).
     pub fn insert(&mut self, outline: Outline, value: T) {
+        self.inserted += 1;
         let places = &mut self.pairs[pair(&outline)].places;
         match self.entries.get_mut(usize::from(places[1])) {
-            Some(older) => *older = (outline, value),
+            Some(second) => *second = (outline, value),
             None => {
                 places[1] = self.entries.len() as u16;
                 self.entries.push((outline, value));
             }
         }
-        places.reverse();
+        // What came first is mostly what comes most, so it gives up its place only now and then.
+        if places[0] == u16::MAX || self.inserted.is_multiple_of(8) {
+            places.reverse();
+        }
     }
 }

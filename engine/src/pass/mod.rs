@@ -73,6 +73,9 @@ pub struct PassDef {
     /// Whether running it on a module is the same as running it on each isolated op there and then
     /// on the rest. If so it is run that way, in parallel; see [`PassContext::skips_isolated`].
     pub is_divisible: bool,
+    /// Whether all that it does is to erase unused ops, and to replace values with equal ones that
+    /// dominate them. Only the ops that this touches are then verified again.
+    pub only_merges: bool,
     /// Whether it needs [`PassContext::siblings`].
     pub reads_siblings: bool,
 }
@@ -94,6 +97,7 @@ impl PassDef {
             options: &[],
             anchor: None,
             is_divisible: false,
+            only_merges: false,
             reads_siblings: false,
         }
     }

@@ -180,17 +180,22 @@ impl Worker<'_> {
         }
         let worker =
             Worker { manager, scratch: self.scratch, output: self.output, depth: self.depth };
-        let mut ran = instance.run(
-            op,
-            ir,
-            &mut PassContext { op, worker, analyses, siblings, skips_isolated },
-        );
+        let cx = &mut PassContext { op, worker, analyses, siblings, skips_isolated };
+        let (mut ran, touched) = match pass.def.only_merges && op.has(ir, Flags::FUNCTION) {
+            true => {
+                let (ran, touched) = ir.touched_by(|ir| instance.run(op, ir, cx));
+                (ran, Some(touched))
+            }
+            false => (instance.run(op, ir, cx), None),
+        };
         self.scratch.passes[slot].1 = Some(instance);
 
         let changed = ir.change_count() != before;
         if ran.is_ok() && changed && manager.verify_each {
             let (verifier, users) = (&mut self.scratch.verifier, &mut self.output.symbol_users);
-            ran = if skips_isolated {
+            ran = if let Some(touched) = touched {
+                verifier.verify_touched(ir, op, &touched).map(|own| users.extend(own))
+            } else if skips_isolated {
                 verifier.verify_around_isolated(ir, op, None).map(|own| users.extend(own))
             } else {
                 verifier.verify(ir, op).map(|own| users.extend(own))

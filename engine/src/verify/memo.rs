@@ -22,7 +22,7 @@ fn outline(ir: &Ir, arena: &Arena, node: &Node) -> Option<Outline> {
 }
 
 impl Memo {
-    /// All six steps for an op without regions.
+    /// All six steps for an op whose regions, if it has any, are valid.
     #[inline(always)]
     pub fn check(&mut self, ir: &Ir, arena: &Arena, op: u32, node: &Node) -> Result {
         match outline(ir, arena, node).and_then(|outline| self.0.get(&outline)) {

@@ -120,6 +120,24 @@ impl Verifier {
         self.verify(ir, op)
     }
 
+    /// Like [`verify`](Self::verify) for a function that was valid, if all that has happened since is
+    /// that the `touched` ops have lost ops or users, or been given equal values that dominate them.
+    pub fn verify_touched(&mut self, ir: &Ir, function: Op, touched: &[Op]) -> Result<Vec<Op>> {
+        let (table, mut users) = (function.enclosing_symbol_table(ir), Vec::new());
+        for &op in touched {
+            let (arena, node) = ir.node_of(op);
+            if node.def.verify_symbol_uses.is_some() {
+                if op.enclosing_symbol_table(ir) != table {
+                    return self.verify(ir, function).map(Iterator::collect);
+                }
+                users.push(op);
+            }
+            self.memo.check(ir, arena, op.handle().index(), node)?;
+        }
+        debug_assert!(self.verify(ir, function).is_ok(), "the pass does more than merge values");
+        Ok(users)
+    }
+
     /// Checks `root`, as the outermost op whose values can be used in it.
     fn scope(&mut self, ir: &Ir, root: Op) -> Result {
         let (open, isolated, outer) =
@@ -155,7 +173,10 @@ impl Verifier {
                 if !arena.nodes[record.ops.last].def.has(Flags::TERMINATOR) {
                     structure::check_block_end(ir, block)?;
                 }
-                self.scopes.leave_block(record.links.previous == 0, record.links.next == 0);
+                match record.links.next {
+                    0 => self.scopes.leave_region(arena),
+                    next => self.scopes.leave_for(arena, next),
+                }
                 let later = || arena.regions[record.links.parent].number as usize + 1;
                 let next = arena.block_at(record.links.next);
                 self.open_block(ir, arena, next.or_else(|| first_block(arena, owner, later())))

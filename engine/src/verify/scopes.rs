@@ -13,11 +13,11 @@ pub(super) struct Scopes {
     /// By index, for each value that has been passed, the serial number of its block. What other
     /// scopes and arenas have left here is lower than any number in the current scope.
     defined: Vec<u32>,
-    /// By serial number, whether a block's values are in scope. An entry block's stay so until its
-    /// region ends, since it dominates the others.
+    /// By serial number, whether a block's values are in scope, as it plainly dominates the current one.
     is_open: Vec<bool>,
-    open: Vec<u32>,
-    /// The last of `open`.
+    /// Those blocks, outermost first, each as its serial number and its index.
+    open: Vec<(u32, u32)>,
+    /// The serial number of the last.
     current: u32,
     /// The operands that were not plainly in scope.
     doubtful: Vec<Use>,
@@ -53,23 +53,36 @@ impl Scopes {
     pub fn enter_block(&mut self, arena: &Arena, block: Block) {
         let serial = self.is_open.len() as u32;
         self.is_open.push(true);
-        self.open.push(serial);
+        self.open.push((serial, block.handle().index()));
         self.current = serial;
         let arguments = &arena.indices[arena.blocks[block.handle().index()].arguments];
         arguments.iter().for_each(|&argument| self.defined[argument as usize] = serial);
     }
 
+    /// Goes on to the block at `next` of the same region. The entry block stays open, and so do those
+    /// up to the only predecessor.
     #[inline]
-    pub fn leave_block(&mut self, is_entry: bool, is_last: bool) {
-        self.close(self.open.len() - usize::from(!is_entry) - usize::from(is_last));
+    pub fn leave_for(&mut self, arena: &Arena, next: u32) {
+        let edge = &arena.successors[arena.blocks[next].first_use];
+        let only = if edge.next == 0 { arena.nodes[edge.owner].links.parent } else { 0 };
+        let stays =
+            |&(_, block): &(u32, u32)| block == only || arena.blocks[block].links.previous == 0;
+        self.close(self.open.iter().rposition(stays).map_or(0, |at| at + 1));
+    }
+
+    /// Closes the blocks of the innermost region.
+    #[inline]
+    pub fn leave_region(&mut self, arena: &Arena) {
+        let is_entry = |&(_, block): &(u32, u32)| arena.blocks[block].links.previous == 0;
+        self.close(self.open.iter().rposition(is_entry).unwrap_or(0));
     }
 
     /// Closes all but the `kept` outermost blocks.
     #[inline]
     fn close(&mut self, kept: usize) {
-        self.open.iter().skip(kept).for_each(|&block| self.is_open[block as usize] = false);
+        self.open.iter().skip(kept).for_each(|&(block, _)| self.is_open[block as usize] = false);
         self.open.truncate(kept);
-        self.current = self.open.last().copied().unwrap_or(0);
+        self.current = self.open.last().map_or(0, |block| block.0);
     }
 
     #[inline(always)]
@@ -95,9 +108,8 @@ impl Scopes {
         self.doubtful.drain(self.scope.doubtful..)
     }
 
-    /// Ends the innermost block, the entry of a region that others have gone through.
-    pub fn leave_region(&mut self, doubtful: impl Iterator<Item = Use>) {
-        self.close(self.open.len() - 1);
+    /// Adds operands that others have found to be doubtful.
+    pub fn add_doubtful(&mut self, doubtful: impl Iterator<Item = Use>) {
         self.doubtful.extend(doubtful);
     }
 

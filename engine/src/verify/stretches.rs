@@ -97,7 +97,8 @@ impl Verifier {
             self.isolated.append(isolated);
             self.symbol_users.append(symbol_users);
         }
-        self.scopes.leave_region(loose.into_iter().flat_map(|loose| loose.doubtful));
+        self.scopes.leave_region(arena);
+        self.scopes.add_doubtful(loose.into_iter().flat_map(|loose| loose.doubtful));
         self.open.last_mut()?.at = None;
         Some(())
     }
