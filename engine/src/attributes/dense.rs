@@ -109,28 +109,28 @@ impl Attr {
     /// number little-endian in whole bytes, except that `i1` takes one bit. `None` unless `ty`
     /// has a static shape of numbers, and `raw` holds one of them or all.
     pub fn dense_raw(cx: &Context, ty: Type, raw: &[u8]) -> Option<Attr> {
-        let layout = Layout::of(cx, ty.element_or_self(cx))?;
-        Some(Self::dense_packed(cx, ty, &layout.decode_raw(raw, ty.element_count(cx)?)?))
+        let (layout, count) = Layout::of_elements(cx, ty)?;
+        Some(Attr::new(cx, layout.dense(ty, &layout.decode_raw(raw, count)?)))
     }
 
     pub(crate) fn dense_packed(cx: &Context, ty: Type, data: &[u8]) -> Attr {
-        let size = layout_of(cx, ty).size();
-        let whole = static_count(cx, ty).checked_mul(size as u64) == Some(data.len() as u64);
+        let (layout, count) =
+            Layout::of_elements(cx, ty).expect("a dense attribute has a static shape of numbers");
+        let whole = count.checked_mul(layout.size() as u64) == Some(data.len() as u64);
         assert!(
-            whole || data.len() == size,
+            whole || data.len() == layout.size(),
             "a dense attribute has one value, or one for each element"
         );
-        // Data that is equal to itself shifted by one element repeats that element.
-        let splat = !data.is_empty() && data[size..] == data[..data.len() - size];
-        Attr::new(cx, AttrKind::Dense { ty, splat, data: if splat { &data[..size] } else { data } })
+        Attr::new(cx, layout.dense(ty, data))
     }
 
     /// The elements of a dense attribute of numbers.
     #[inline]
     pub fn as_dense(self, cx: &Context) -> Option<Dense<'_>> {
         let AttrKind::Dense { ty, splat, data } = *self.kind(cx) else { return None };
-        let len = usize::try_from(ty.element_count(cx)?).unwrap_or(usize::MAX);
-        Some(Dense { cx, ty, len, splat, layout: Layout::of(cx, ty.element_or_self(cx))?, data })
+        let (layout, count) = Layout::of_elements(cx, ty)?;
+        let len = usize::try_from(count).unwrap_or(usize::MAX);
+        Some(Dense { cx, ty, len, splat, layout, data })
     }
 
     /// The zero of an integer, index or float type, or a splat of it for a vector or a tensor of

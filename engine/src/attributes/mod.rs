@@ -136,7 +136,7 @@ impl Attr {
 
     /// The attribute with this structure, which is taken as given: the named constructors, such
     /// as [`Attr::dictionary`], also put it in its canonical form.
-    #[inline]
+    #[inline(always)]
     pub fn new(cx: &Context, kind: AttrKind<'_>) -> Attr {
         cx.storage.intern_attr(kind)
     }
@@ -238,6 +238,7 @@ impl AttrKind<'_> {
     }
 
     /// Visits the types, attributes and locations directly inside this attribute.
+    #[inline]
     pub fn for_each_child(&self, mut visit: impl FnMut(Element)) {
         let mut attrs = |attrs: &[Attr]| attrs.iter().for_each(|&attr| visit(attr.into()));
         let ty = match *self {
@@ -276,10 +277,12 @@ impl AttrKind<'_> {
             Self::AffineMap(_) | Self::IntegerSet(_) | Self::Location(_) => Contents::ALIAS,
             Self::Distinct { .. } => Contents::ALIAS.with(Contents::DISTINCT),
             Self::SymbolRef { .. } => Contents::SYMBOL_REF,
+            Self::String(text, _) if text.contains(&b'.') => Contents::DOT,
             _ => Contents::NONE,
         }
     }
 
+    #[inline]
     pub(crate) fn copy_into<'b>(self, bump: &Member<'b>) -> AttrKind<'b> {
         use AttrKind::*;
         let bytes = |bytes: &[u8]| &*bump.alloc_slice_copy(bytes);

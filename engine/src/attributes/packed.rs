@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use crate::attributes::Attr;
+use crate::attributes::{Attr, AttrKind};
 use crate::context::Context;
 use crate::number::{Float, FloatKind, Int};
-use crate::types::{Signedness, Type, TypeKind};
+use crate::types::{Signedness, Type, TypeKind, element_count};
 
 /// Packed numbers under construction.
 pub(crate) type Packed = SmallVec<[u8; 64]>;
@@ -28,6 +28,7 @@ impl Scalar {
         let (width, signedness, float) = match ty {
             Type::I32 => (32, Signedness::Signless, None),
             Type::I64 => (64, Signedness::Signless, None),
+            Type::F32 => (32, Signedness::Signless, Some(FloatKind::F32)),
             Type::INDEX => (Type::INDEX_WIDTH, Signedness::Signed, None),
             _ => match *ty.kind(cx) {
                 TypeKind::Integer { width, signedness } => (width, signedness, None),
@@ -132,17 +133,32 @@ impl Layout {
     /// `None` for an element type whose values are strings.
     #[inline]
     pub fn of(cx: &Context, element: Type) -> Option<Layout> {
-        match *element.kind(cx) {
-            TypeKind::Complex(part) => {
-                Some(Layout { scalar: Scalar::of(cx, part)?, complex: true })
-            }
-            _ => Some(Layout { scalar: Scalar::of(cx, element)?, complex: false }),
+        if let Some(scalar) = Scalar::of(cx, element) {
+            return Some(Layout { scalar, complex: false });
         }
+        let TypeKind::Complex(part) = *element.kind(cx) else { return None };
+        Some(Layout { scalar: Scalar::of(cx, part)?, complex: true })
+    }
+
+    /// The layout and the number of the elements of `ty`, if it is a static shape of numbers.
+    #[inline]
+    pub fn of_elements(cx: &Context, ty: Type) -> Option<(Layout, u64)> {
+        let (shape, element) = ty.as_shaped(cx)?;
+        Some((Layout::of(cx, element)?, element_count(shape?)?))
     }
 
     #[inline]
     pub fn size(self) -> usize {
         self.scalar.size() << u8::from(self.complex)
+    }
+
+    /// The structure of the dense attribute with this data, for one element or for all.
+    #[inline]
+    pub fn dense(self, ty: Type, data: &[u8]) -> AttrKind<'_> {
+        // Data that is equal to itself shifted by one element repeats that element.
+        let size = self.size();
+        let splat = !data.is_empty() && data[size..] == data[..data.len() - size];
+        AttrKind::Dense { ty, splat, data: if splat { &data[..size] } else { data } }
     }
 
     /// Whether MLIR's raw form has eight elements in each byte.
@@ -151,6 +167,7 @@ impl Layout {
     }
 
     /// The data for MLIR's raw form of `count` elements, or of one that stands for all.
+    #[inline]
     pub fn decode_raw(self, raw: &[u8], count: u64) -> Option<Cow<'_, [u8]>> {
         if self.is_bit_packed() {
             let bit = |index: u64| raw[(index / 8) as usize] >> (index % 8) & 1;

@@ -150,11 +150,16 @@ impl Attr {
 
     /// A dictionary of `entries` in any order. Of entries with one name, the last is kept.
     pub fn dictionary(cx: &Context, entries: &[NamedAttr]) -> Attr {
-        if entries.is_sorted_by(|a, b| a.name_bytes(cx) < b.name_bytes(cx)) {
+        // The first bytes mostly decide, with no call.
+        let key = |entry: &NamedAttr| {
+            let name = entry.name_bytes(cx);
+            (name.first(), name)
+        };
+        if entries.iter().map(key).is_sorted_by(|a, b| a < b) {
             return Attr::new(cx, AttrKind::Dictionary(entries));
         }
-        let mut sorted: SmallVec<[_; 8]> =
-            entries.iter().rev().map(|&entry| (entry.name_bytes(cx), entry)).collect();
+        let mut sorted = SmallVec::<[_; 8]>::new();
+        entries.iter().rev().for_each(|entry| sorted.push((key(entry), *entry)));
         sorted.sort_by_key(|(name, _)| *name);
         sorted.dedup_by_key(|(name, _)| *name);
         let sorted: SmallVec<[_; 8]> = sorted.into_iter().map(|(_, entry)| entry).collect();

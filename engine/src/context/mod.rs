@@ -4,7 +4,10 @@
 //! It owns no ops; a [`Module`](crate::Module) does. Any number of threads can read from it and
 //! intern into it at once.
 
+mod id;
+mod pages;
 mod parallel;
+mod prefetch;
 mod registry;
 mod storage;
 mod sweep;
@@ -12,9 +15,10 @@ mod uniquer;
 
 use std::sync::Arc;
 
+pub(crate) use id::Id;
 pub(crate) use storage::Contents;
 pub use sweep::Footprint;
-pub(crate) use uniquer::Id;
+pub(crate) use uniquer::Staged;
 
 use crate::builtin;
 use crate::ops::{Dialect, OpDef};

@@ -1,14 +1,22 @@
 //! Where a context's types and attributes live: two uniquers, with payloads in bump arenas.
+//!
+//! In a large table, each look at the index misses the cache, so most new attributes that hold
+//! others stay out of it. Such an attribute is linked from the first of its *hosts*, some of its
+//! children, that had no parent yet. Links never change, so a search that goes through the hosts in
+//! order finds it before any empty link. Only if all hosts are taken is the index needed.
 
-use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU8, AtomicU32, Ordering};
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU8, Ordering};
 
-use bumpalo_herd::Herd;
+use bumpalo_herd::{Herd, Member};
 use foldhash::fast::RandomState;
+use hashbrown::HashMap;
 
+use super::Context;
+use super::id::{Id, Stamp};
 use super::sweep::{Footprint, Survivors};
-use super::uniquer::{Id, Stamp, Uniquer};
-use crate::attributes::{Attr, AttrKind, Element};
+use super::uniquer::{Entry, Link, SHARDS, Staged, Uniquer};
+use crate::attributes::{Attr, AttrKind, Bits, Element, LocationKind, NamedAttr};
 use crate::types::{Type, TypeKind};
 
 /// What a type or attribute holds, at any depth, that is otherwise found only by a search.
@@ -23,6 +31,10 @@ impl Contents {
     pub const DISTINCT: Self = Self(2);
     /// A reference to a symbol.
     pub const SYMBOL_REF: Self = Self(4);
+    /// A string with a dot.
+    pub const DOT: Self = Self(8);
+    /// An entry of a dictionary whose name has a dot, so that it can belong to a dialect.
+    pub const DIALECT_ENTRY: Self = Self(16);
 
     #[inline]
     pub fn has(self, other: Self) -> bool {
@@ -35,29 +47,9 @@ impl Contents {
     }
 }
 
-struct TypeEntry<'a> {
-    kind: TypeKind<'a>,
-    contents: Contents,
-    /// The bits of the type's body, or 0. See [`Type::set_body`].
-    body: AtomicU32,
-}
-
-struct AttrEntry<'a> {
-    kind: AttrKind<'a>,
-    contents: Contents,
-    /// The bits of the flat reference to the symbol with this name, or 0. That needs no lookup.
-    reference: AtomicU32,
-}
-
-impl<'a> AttrEntry<'a> {
-    fn new(kind: AttrKind<'a>, contents: Contents) -> Self {
-        Self { kind, contents, reference: AtomicU32::new(0) }
-    }
-}
-
 struct Tables<'a> {
-    types: Uniquer<'a, TypeEntry<'a>>,
-    attrs: Uniquer<'a, AttrEntry<'a>>,
+    types: Uniquer<'a, TypeKind<'a>>,
+    attrs: Uniquer<'a, AttrKind<'a>>,
 }
 
 self_cell::self_cell! {
@@ -71,8 +63,9 @@ self_cell::self_cell! {
 pub(crate) struct Storage {
     tables: TablesAndPayloads,
     hasher: RandomState,
-    /// The union of the contents of everything interned.
+    /// The union of the contents of everything interned, and of the types alone.
     contents: AtomicU8,
+    type_contents: AtomicU8,
     stamp: Stamp,
 }
 
@@ -81,19 +74,18 @@ impl Default for Storage {
         let (stamp, hasher) = (Stamp::claim(), RandomState::default());
         let tables = TablesAndPayloads::new(Herd::new(), |herd| {
             let types = TypeKind::universal().enumerate().map(|(index, kind)| {
-                let entry = TypeEntry { kind, contents: Contents::NONE, body: AtomicU32::new(0) };
-                (Id::universal(index), hasher.hash_one(kind), entry)
+                (Id::universal(index), hasher.hash_one(kind), (kind, Contents::NONE))
             });
             let attrs = AttrKind::universal().enumerate().map(|(index, kind)| {
-                let entry = AttrEntry::new(kind, kind.own_contents());
-                (Id::universal(index), hasher.hash_one(kind), entry)
+                (Id::universal(index), hash_attr(&hasher, &kind), (kind, kind.own_contents()))
             });
             Tables {
                 types: Uniquer::new(herd, &stamp, Vec::new(), |_| types.collect()),
                 attrs: Uniquer::new(herd, &stamp, Vec::new(), |_| attrs.collect()),
             }
         });
-        Self { tables, hasher, contents: AtomicU8::new(0), stamp }
+        let (contents, type_contents) = Default::default();
+        Self { tables, hasher, contents, type_contents, stamp }
     }
 }
 
@@ -101,6 +93,37 @@ impl Default for Storage {
 #[track_caller]
 fn foreign(what: &str) -> ! {
     panic!("this {what} belongs to another context, or was swept")
+}
+
+/// For a caller that knows the variant, a number or a name takes only a few instructions.
+#[inline(always)]
+fn hash_attr(hasher: &RandomState, kind: &AttrKind<'_>) -> u64 {
+    match *kind {
+        AttrKind::Integer(ty, Bits::Word(word)) | AttrKind::Float(ty, Bits::Word(word)) => {
+            hasher.hash_one((word, ty))
+        }
+        AttrKind::String(text, None) => hasher.hash_one(text),
+        _ => hasher.hash_one(kind),
+    }
+}
+
+/// The children that an attribute can be linked from.
+#[inline]
+fn hosts<'k>(kind: &'k AttrKind<'_>) -> impl Iterator<Item = Attr> + 'k {
+    const MOST_HOSTS: usize = 8;
+    let (entries, attrs): (&[NamedAttr], &[Attr]) = match kind {
+        AttrKind::Dictionary(entries) => (entries, &[]),
+        AttrKind::Array(elements) => (&[], elements),
+        AttrKind::Location(LocationKind::Name { name, .. }) => (&[], std::slice::from_ref(name)),
+        _ => (&[], &[]),
+    };
+    entries.iter().map(|entry| entry.value).chain(attrs.iter().copied()).take(MOST_HOSTS)
+}
+
+fn add_to(union: &AtomicU8, contents: Contents) {
+    if contents.0 & !union.load(Ordering::Relaxed) != 0 {
+        union.fetch_or(contents.0, Ordering::Relaxed);
+    }
 }
 
 impl Storage {
@@ -111,31 +134,32 @@ impl Storage {
             self.tables.with_dependent(|_, old| (old.types.old_ids(), old.attrs.old_ids()));
         let tables = TablesAndPayloads::new(Herd::new(), |herd| Tables {
             types: Uniquer::new(herd, &stamp, old_types, |bump| {
-                let copy = |(&ty, body): (&Type, &Option<Type>)| {
-                    let TypeEntry { kind, contents, .. } = *self.type_entry(ty);
-                    let body = AtomicU32::new(body.map_or(0, |body| body.0.bits()));
-                    (
-                        ty.0,
-                        self.hash(&kind),
-                        TypeEntry { kind: kind.copy_into(bump), contents, body },
-                    )
+                let copy = |&ty: &Type| {
+                    let Entry { kind, contents, .. } = *self.type_entry(ty);
+                    (ty.0, self.hasher.hash_one(kind), (kind.copy_into(bump), contents))
                 };
-                survivors.types.iter().map(copy).collect()
+                survivors.types.keys().map(copy).collect()
             }),
             attrs: Uniquer::new(herd, &stamp, old_attrs, |bump| {
                 let copy = |&attr: &Attr| {
-                    let AttrEntry { kind, contents, .. } = *self.attr_entry(attr);
-                    (attr.0, self.hash(&kind), AttrEntry::new(kind.copy_into(bump), contents))
+                    let Entry { kind, contents, .. } = *self.attr_entry(attr);
+                    (attr.0, hash_attr(&self.hasher, &kind), (kind.copy_into(bump), contents))
                 };
                 survivors.attrs.iter().map(copy).collect()
             }),
         });
-        let contents = AtomicU8::new(self.contents().0);
-        let kept = Self { tables, hasher: self.hasher.clone(), contents, stamp };
+        let [contents, type_contents] =
+            [self.contents(), self.type_contents()].map(|it| it.0.into());
+        let kept = Self { tables, hasher: self.hasher.clone(), contents, type_contents, stamp };
+        for (&ty, body) in &survivors.types {
+            body.map(|body| kept.set_type_body(ty, body));
+        }
         for &attr in &survivors.attrs {
-            if let AttrKind::SymbolRef { root, nested: [] } = *kept.attr_kind(attr) {
-                kept.attr_entry(root).reference.store(attr.0.bits(), Ordering::Release);
-            }
+            let takes = |link: &Link| link.get_or_set(attr.0) == attr.0;
+            match kept.attr_kind(attr) {
+                AttrKind::SymbolRef { root, nested: [] } => takes(&kept.attr_entry(*root).partner),
+                kind => hosts(kind).any(|host| takes(&kept.attr_entry(host).parent)),
+            };
         }
         kept
     }
@@ -148,14 +172,14 @@ impl Storage {
         })
     }
 
-    #[inline]
-    fn type_entry(&self, ty: Type) -> &TypeEntry<'_> {
+    #[inline(always)]
+    fn type_entry(&self, ty: Type) -> &Entry<TypeKind<'_>> {
         let entry = self.tables.with_dependent(|_, tables| tables.types.get(ty.0).map(|e| e as _));
         entry.unwrap_or_else(|| foreign("type"))
     }
 
-    #[inline]
-    fn attr_entry(&self, attr: Attr) -> &AttrEntry<'_> {
+    #[inline(always)]
+    fn attr_entry(&self, attr: Attr) -> &Entry<AttrKind<'_>> {
         let entry =
             self.tables.with_dependent(|_, tables| tables.attrs.get(attr.0).map(|e| e as _));
         entry.unwrap_or_else(|| foreign("attribute"))
@@ -172,102 +196,177 @@ impl Storage {
     }
 
     pub fn intern_type(&self, kind: TypeKind<'_>) -> Type {
-        Type(self.tables.with_dependent(|_, tables| {
-            tables.types.intern(
-                self.hash(&kind),
-                |entry| entry.kind == kind,
-                |bump| {
-                    let mut contents = kind.own_contents();
-                    kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
-                    let contents = self.record(contents);
-                    TypeEntry { kind: kind.copy_into(bump), contents, body: AtomicU32::new(0) }
-                },
-            )
+        let (hash, is_it) = (self.hasher.hash_one(kind), |known: &TypeKind<'_>| *known == kind);
+        Type(self.tables.with_dependent(|_, Tables { types, .. }| {
+            types.recent_or(hash, is_it, || types.intern(hash, is_it, |it| self.new_type(kind, it)))
         }))
     }
 
-    #[inline]
+    fn new_type<'b>(&self, kind: TypeKind<'_>, bump: &Member<'b>) -> (TypeKind<'b>, Contents) {
+        let mut contents = kind.own_contents();
+        kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
+        self.record(contents);
+        add_to(&self.type_contents, contents);
+        (kind.copy_into(bump), contents)
+    }
+
+    #[inline(always)]
     pub fn intern_attr(&self, kind: AttrKind<'_>) -> Attr {
         match kind {
+            AttrKind::Integer(ty, Bits::Word(word)) => self.integer(ty, word),
+            AttrKind::Float(ty, Bits::Word(word)) => self.float(ty, word),
+            AttrKind::String(text, None) => self.string(text),
             AttrKind::SymbolRef { root, nested: [] } => self.flat_reference(root),
-            _ => self.look_up_attr(kind),
+            _ => self.any_attr(&kind),
         }
     }
 
-    /// Whether there are too many attributes for the cache.
+    fn integer(&self, ty: Type, word: u64) -> Attr {
+        self.look_up(
+            &AttrKind::Integer(ty, Bits::Word(word)),
+            |known| matches!(*known, AttrKind::Integer(a, Bits::Word(b)) if (a, b) == (ty, word)),
+        )
+    }
+
+    fn float(&self, ty: Type, word: u64) -> Attr {
+        self.look_up(
+            &AttrKind::Float(ty, Bits::Word(word)),
+            |known| matches!(*known, AttrKind::Float(a, Bits::Word(b)) if (a, b) == (ty, word)),
+        )
+    }
+
+    fn string(&self, text: &[u8]) -> Attr {
+        let is_it =
+            |known: &AttrKind<'_>| matches!(*known, AttrKind::String(it, None) if it == text);
+        self.look_up(&AttrKind::String(text, None), is_it)
+    }
+
+    /// Only one attribute can be a name's partner, so there is nothing to hash or compare.
+    fn flat_reference(&self, root: Attr) -> Attr {
+        let kind = AttrKind::SymbolRef { root, nested: &[] };
+        self.linked(&self.attr_entry(root).partner, &kind)
+    }
+
+    fn any_attr(&self, kind: &AttrKind<'_>) -> Attr {
+        self.look_up(kind, |known| known == kind)
+    }
+
+    #[inline(always)]
+    fn look_up(&self, kind: &AttrKind<'_>, is_it: impl Fn(&AttrKind<'_>) -> bool) -> Attr {
+        let hash = hash_attr(&self.hasher, kind);
+        Attr(self.tables.with_dependent(|_, Tables { attrs, .. }| {
+            attrs.recent_or(hash, |known| is_it(known), || self.find_or_add(hash, kind).0)
+        }))
+    }
+
+    #[inline(never)]
+    fn find_or_add(&self, hash: u64, kind: &AttrKind<'_>) -> Attr {
+        let tag = (hash >> 48) as u16;
+        for host in hosts(kind) {
+            let Entry { parent, parent_tag, .. } = self.attr_entry(host);
+            let known_tag = parent_tag.load(Ordering::Relaxed);
+            if known_tag == 0 || known_tag == tag {
+                let parent = self.linked(parent, kind);
+                if self.attr_kind(parent) == kind {
+                    if known_tag == 0 {
+                        parent_tag.store(tag, Ordering::Relaxed);
+                    }
+                    return parent;
+                }
+            }
+        }
+        Attr(self.tables.with_dependent(|_, Tables { attrs, .. }| {
+            attrs.intern(hash, |known| known == kind, |bump| self.new_attr(kind, bump))
+        }))
+    }
+
+    /// What `link` holds, which is a new attribute of this structure if it was empty.
+    #[inline(always)]
+    fn linked(&self, link: &Link, kind: &AttrKind<'_>) -> Attr {
+        // If another thread is quicker, nothing will ever refer to the new entry.
+        Attr(link.get().unwrap_or_else(|| link.get_or_set(self.store(kind))))
+    }
+
+    #[inline(never)]
+    fn store(&self, kind: &AttrKind<'_>) -> Id {
+        self.tables.with_dependent(|_, it| it.attrs.store(|bump| self.new_attr(kind, bump)))
+    }
+
+    #[inline]
+    fn new_attr<'b>(&self, kind: &AttrKind<'_>, bump: &Member<'b>) -> (AttrKind<'b>, Contents) {
+        let mut contents = kind.own_contents();
+        if let AttrKind::Dictionary(entries) = *kind {
+            for &NamedAttr { name, value } in entries {
+                let (name, value) =
+                    (self.attr_entry(name).contents, self.attr_entry(value).contents);
+                let own =
+                    if name.has(Contents::DOT) { Contents::DIALECT_ENTRY } else { Contents::NONE };
+                contents = contents.with(own).with(name).with(value);
+            }
+        } else {
+            kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
+        }
+        // Most locations belong to ops, and matter only if those are printed with them.
+        if !matches!(kind, AttrKind::Location(_)) {
+            self.record(contents);
+        }
+        (kind.copy_into(bump), contents)
+    }
+
+    /// Begins to intern attributes that hold no others, several times as fast as one by one. The
+    /// handles must not be used until they are [published](Self::publish).
+    pub fn stage(&self, kinds: &[AttrKind<'_>]) -> (Vec<Id>, Staged) {
+        debug_assert!(kinds.iter().all(|kind| hosts(kind).next().is_none()));
+        let hashes: Vec<_> = kinds.iter().map(|kind| hash_attr(&self.hasher, kind)).collect();
+        self.tables.with_dependent(|_, Tables { attrs, .. }| {
+            let is_it = |at: usize, known: &AttrKind<'_>| *known == kinds[at];
+            attrs.stage(&hashes, is_it, |at, bump| self.new_attr(&kinds[at], bump))
+        })
+    }
+
+    /// Finishes interning, in parallel. Returns what replaces each handle that is not the first
+    /// for its attribute.
+    pub fn publish(&self, cx: &Context, staged: &[Staged]) -> HashMap<Id, Id> {
+        let publish = |shard| self.tables.with_dependent(|_, it| it.attrs.publish(shard, staged));
+        cx.par_map((0..SHARDS).collect(), publish).into_iter().flatten().collect()
+    }
+
+    /// Whether there are too many types or attributes for the cache.
+    #[inline]
     pub fn is_large(&self) -> bool {
-        self.tables.with_dependent(|_, tables| tables.attrs.is_large())
+        self.tables.with_dependent(|_, tables| tables.attrs.is_large() || tables.types.is_large())
+    }
+
+    /// Starts to bring the structure of an element into the cache, without its slices.
+    #[inline(always)]
+    pub fn prefetch(&self, element: Element) {
+        self.tables.with_dependent(|_, tables| match element {
+            Element::Type(ty) => tables.types.prefetch(ty.0),
+            Element::Attr(attr) => tables.attrs.prefetch(attr.0),
+            Element::Location(location) => tables.attrs.prefetch(location.anchor().0),
+        });
     }
 
     /// Brings the string attributes that are about to be interned into the cache, if they exist.
     pub fn prefetch_strings<'t>(&self, strings: impl Iterator<Item = &'t [u8]>) {
-        let hashes = strings.map(|text| self.hash(&AttrKind::String(text, None))).collect();
-        let ids = self.tables.with_dependent(|_, tables| tables.attrs.prefetch(hashes));
+        let hash = |text| hash_attr(&self.hasher, &AttrKind::String(text, None));
+        let hashes: Vec<_> = strings.map(hash).collect();
+        let ids = self.tables.with_dependent(|_, tables| tables.attrs.candidates(&hashes));
         self.prefetch_attrs(ids.into_iter().map(Attr).collect());
     }
 
-    /// Brings attributes into the cache, with the text of those that are names or references. In
-    /// loops as short as these the processor waits for many of them at once.
-    pub fn prefetch_attrs(&self, mut attrs: Vec<Attr>) {
-        for attr in &mut attrs {
-            if let AttrKind::SymbolRef { root, .. } = *self.attr_kind(*attr) {
-                *attr = root;
-            }
-        }
-        for attr in attrs {
-            if let AttrKind::String(text, _) = *self.attr_kind(attr) {
-                prefetch_index::prefetch_index(text, 0);
-            }
-        }
-    }
-
-    fn flat_reference(&self, root: Attr) -> Attr {
-        let AttrEntry { reference, contents, .. } = self.attr_entry(root);
-        Attr(Id::from_bits(reference.load(Ordering::Acquire)).unwrap_or_else(|| {
-            let kind = || AttrKind::SymbolRef { root, nested: &[] };
-            let contents = self.record(kind().own_contents().with(*contents));
-            let new = self
-                .tables
-                .with_dependent(|_, it| it.attrs.store(AttrEntry::new(kind(), contents)));
-            // If another thread was quicker, nothing will ever refer to the new entry.
-            let earlier =
-                reference.compare_exchange(0, new.bits(), Ordering::AcqRel, Ordering::Acquire);
-            earlier.err().and_then(Id::from_bits).unwrap_or(new)
-        }))
-    }
-
-    fn look_up_attr(&self, kind: AttrKind<'_>) -> Attr {
-        Attr(self.tables.with_dependent(|_, tables| {
-            tables.attrs.intern(
-                self.hash(&kind),
-                |entry| entry.kind == kind,
-                |bump| {
-                    let mut contents = kind.own_contents();
-                    kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
-                    // Most locations belong to ops, and matter only if those are printed with them.
-                    if !matches!(kind, AttrKind::Location(_)) {
-                        self.record(contents);
-                    }
-                    AttrEntry::new(kind.copy_into(bump), contents)
-                },
-            )
-        }))
-    }
-
     pub fn type_body(&self, ty: Type) -> Option<Type> {
-        Id::from_bits(self.type_entry(ty).body.load(Ordering::Acquire)).map(Type)
+        self.type_entry(ty).partner.get().map(Type)
     }
 
     /// Sets the body unless the type has one, and says whether it is now `body`.
     pub fn set_type_body(&self, ty: Type, body: Type) -> bool {
         self.type_entry(body);
-        let (slot, bits) = (&self.type_entry(ty).body, body.0.bits());
-        let exchanged = slot.compare_exchange(0, bits, Ordering::AcqRel, Ordering::Acquire);
-        exchanged.is_ok() || exchanged == Err(bits)
+        self.type_entry(ty).partner.get_or_set(body.0) == body.0
     }
 
     /// The contents of one element. Also checks that it belongs to this context.
-    #[inline]
+    #[inline(always)]
     pub fn contents_of(&self, element: Element) -> Contents {
         match element {
             Element::Type(ty) => self.type_entry(ty).contents,
@@ -283,15 +382,32 @@ impl Storage {
         Contents(self.contents.load(Ordering::Relaxed))
     }
 
-    pub fn record(&self, contents: Contents) -> Contents {
-        if self.contents().with(contents) != self.contents() {
-            self.contents.fetch_or(contents.0, Ordering::Relaxed);
-        }
-        contents
+    /// The contents of all types interned so far.
+    #[inline]
+    pub fn type_contents(&self) -> Contents {
+        Contents(self.type_contents.load(Ordering::Relaxed))
     }
 
-    #[inline]
-    fn hash(&self, kind: &impl Hash) -> u64 {
-        self.hasher.hash_one(kind)
+    pub fn record(&self, contents: Contents) {
+        add_to(&self.contents, contents);
     }
+}
+
+#[test]
+fn an_entry_fits_a_cache_line() {
+    use super::pages::Pages;
+    assert_eq!(Pages::<Entry<TypeKind<'_>>>::SLOT_BYTES, 64);
+    assert_eq!(Pages::<Entry<AttrKind<'_>>>::SLOT_BYTES, 64);
+}
+
+#[test]
+fn what_is_staged_twice_or_interned_meanwhile_is_replaced() {
+    let cx = Context::new();
+    let known = Attr::string(&cx, "known").0;
+    let kinds = ["known", "twice", "twice", "late"].map(|it| AttrKind::String(it.as_bytes(), None));
+    let (ids, staged) = cx.storage.stage(&kinds);
+    let late = Attr::string(&cx, "late").0;
+    let repeats = cx.storage.publish(&cx, &[staged]);
+    assert!(repeats == [(ids[2], ids[1]), (ids[3], late)].into());
+    assert!([known, Attr::string(&cx, "twice").0] == ids[..2]);
 }

@@ -31,6 +31,20 @@ pub(crate) fn eight_digits(number: u32) -> u64 {
     tens | (twos - tens * 10) << 8
 }
 
+/// The value and the number of the digits that start `bytes`. The value of none means nothing.
+#[inline(always)]
+pub(crate) fn leading_digits(bytes: [u8; 8]) -> (u32, usize) {
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
+    let values = u64::from_le_bytes(bytes) ^ ZEROS;
+    // A carry can only spoil what follows a byte that is no digit.
+    let others = (values.wrapping_add(0x76 * EACH) | values) & (0x80 * EACH);
+    let count = others.trailing_zeros() / 8;
+    let ones = values.wrapping_shl(64 - 8 * count);
+    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, count as usize)
+}
+
 #[cold]
 fn append_long(out: &mut Vec<u8>, number: u32) {
     out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
@@ -44,4 +58,15 @@ fn every_length_and_lane_is_right() {
         append_decimal(&mut text, number);
         assert_eq!(text, format!("%{number}").as_bytes());
     }
+}
+
+#[test]
+fn digits_end_at_any_other_byte() {
+    for (count, other) in (1..8).flat_map(|count| (0..=u8::MAX).map(move |other| (count, other))) {
+        let mut bytes = *b"98765432";
+        bytes[count] = other;
+        let value = 98_765_432 / 10_u32.pow(8 - count as u32);
+        assert!(other.is_ascii_digit() || leading_digits(bytes) == (value, count));
+    }
+    assert_eq!(leading_digits(*b"09876543"), (9_876_543, 8));
 }

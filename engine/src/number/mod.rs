@@ -9,4 +9,5 @@ mod float;
 mod int;
 
 pub use float::{Float, FloatKind, FloatStyle, Rounding};
+pub(crate) use float::{scan_decimal, write_f32_list};
 pub use int::Int;

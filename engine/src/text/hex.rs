@@ -2,6 +2,8 @@
 //!
 //! Both directions are free of branches and tables, so that they compile to vector code.
 
+use wide::u8x16;
+
 /// The two upper-case digits of `byte`.
 #[inline]
 pub(super) fn digits(byte: u8) -> [u8; 2] {
@@ -23,10 +25,38 @@ pub(super) fn value(digit: u8) -> u8 {
     (digit & 0xF) + 9 * (digit >> 6)
 }
 
+#[inline]
+fn are_digits(chunk: [u8; 16]) -> bool {
+    let beyond = |bytes: u8x16, first, count: u8| {
+        (bytes - u8x16::splat(first)).saturating_sub(u8x16::splat(count - 1))
+    };
+    let bytes = u8x16::new(chunk);
+    beyond(bytes, b'0', 10).min(beyond(bytes | u8x16::splat(0x20), b'a', 6)) == u8x16::splat(0)
+}
+
 /// The bytes that `text` spells, if it is `0x` and pairs of digits.
 pub(super) fn decode(text: &[u8]) -> Option<Vec<u8>> {
     let digits = text.strip_prefix(b"0x")?;
     let (pairs, []) = digits.as_chunks() else { return None };
-    let valid = digits.iter().fold(true, |valid, digit| valid & digit.is_ascii_hexdigit());
-    valid.then(|| pairs.iter().map(|&[high, low]| value(high) << 4 | value(low)).collect())
+    let (chunks, rest) = digits.as_chunks();
+    let valid =
+        chunks.iter().all(|&chunk| are_digits(chunk)) && rest.iter().all(u8::is_ascii_hexdigit);
+    let byte = |&pair| {
+        let pair = u16::from_le_bytes(pair);
+        let values = (pair & 0x0F0F) + 9 * (pair >> 6 & 0x0101);
+        (values << 4 | values >> 8) as u8
+    };
+    valid.then(|| pairs.iter().map(byte).collect())
+}
+
+#[test]
+fn only_digits_are_decoded() {
+    for (byte, at) in (0..=u8::MAX).flat_map(|byte| [(byte, 2), (byte, 17), (byte, 19)]) {
+        let mut text = *b"0x0123456789aBcDeF00";
+        text[at] = byte;
+        let decoded = decode(&text).inspect(|_| assert!(byte.is_ascii_hexdigit()));
+        let mut encoded = b"0X".to_vec();
+        encode(&decoded.unwrap_or_default(), &mut encoded);
+        assert_eq!(encoded == text.to_ascii_uppercase(), byte.is_ascii_hexdigit());
+    }
 }

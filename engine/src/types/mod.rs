@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 
 pub(crate) use build::list_of;
 pub use def::TypeDef;
+pub(crate) use query::element_count;
 
 use crate::attributes::{Attr, Element, Param};
 use crate::context::{Contents, Context, Id};

@@ -4,6 +4,15 @@ use crate::context::Context;
 use crate::number::FloatKind;
 use crate::types::{DYNAMIC, Signedness, Type, TypeKind};
 
+/// The product of the sizes in `shape`, saturating, unless one is dynamic.
+#[inline]
+pub(crate) fn element_count(shape: &[i64]) -> Option<u64> {
+    let times = |count: u64, &size: &i64| {
+        (size != DYNAMIC).then(|| count.saturating_mul(size.unsigned_abs()))
+    };
+    shape.iter().try_fold(1, times)
+}
+
 impl Type {
     /// The width that `index` constants are stored at.
     pub const INDEX_WIDTH: u32 = 64;
@@ -94,10 +103,7 @@ impl Type {
 
     /// The number of elements of a static shape, saturating at `u64::MAX`.
     pub fn element_count(self, cx: &Context) -> Option<u64> {
-        let times = |count: u64, &size: &i64| {
-            (size != DYNAMIC).then(|| count.saturating_mul(size.unsigned_abs()))
-        };
-        self.shape(cx)?.iter().try_fold(1, times)
+        element_count(self.shape(cx)?)
     }
 
     /// Whether this is a vector type.

@@ -1,6 +1,7 @@
 //! The six steps for one op.
 
 use super::{declared, structure, symbols, type_traits};
+use crate::context::Contents;
 use crate::diagnostic::Result;
 use crate::interfaces::FunctionLike;
 use crate::ir::{Ir, Op, OpState};
@@ -143,7 +144,7 @@ fn run(checks: &[Check], ir: &Ir, op: Op, def: &OpDef) -> Result {
 /// Steps 1 to 4. `is_known` says that the local checks hold.
 #[inline]
 pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
-    if !is_known {
+    if !is_known && ir.storage.contents().has(Contents::DIALECT_ENTRY) {
         check_discardable_attrs(ir, op)?;
     }
     match def.has(Flags::UNREGISTERED) {

@@ -12,6 +12,7 @@ mod passes;
 mod rewriting;
 mod sweep;
 mod toy;
+mod uniquing;
 mod verifier;
 
 use proptest::test_runner::{Config, RngSeed};

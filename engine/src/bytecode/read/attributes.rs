@@ -1,5 +1,7 @@
 //! Decoding builtin attributes. Each is held to the rules that its text is.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::entries::Decoder;
@@ -12,7 +14,7 @@ use crate::types::Type;
 
 type List<T> = SmallVec<[T; 8]>;
 
-impl Decoder<'_> {
+impl<'a> Decoder<'a> {
     pub fn builtin_attr(&mut self) -> Result<Attr> {
         let (cx, code) = (self.file.cx, AttrCode::of(self.input.number()?));
         let location = |kind| Attr::new(cx, AttrKind::Location(kind));
@@ -26,12 +28,15 @@ impl Decoder<'_> {
                 Attr::new(cx, AttrKind::String(text, Some(ty).filter(|&ty| ty != Type::NONE)))
             }
             AttrCode::Type => Attr::from_type(cx, self.ty()?),
-            AttrCode::Array => Attr::array(cx, &self.list::<_, List<_>>(Self::attr)?),
-            AttrCode::Dictionary => Attr::dictionary(cx, &self.list::<_, List<_>>(Self::named)?),
+            AttrCode::Array => Attr::array(cx, &self.list::<[_; 8]>(Self::attr)?),
+            AttrCode::Dictionary => Attr::dictionary(cx, &self.list::<[_; 8]>(Self::named)?),
             AttrCode::FlatSymbolRef => Attr::symbol_ref(cx, self.name()?),
             AttrCode::SymbolRef => self.nested_symbol_ref()?,
-            AttrCode::DenseArray => self.dense_array()?,
-            AttrCode::Dense => self.dense()?,
+            AttrCode::DenseArray => Attr::new(cx, self.dense_array()?),
+            AttrCode::Dense => {
+                let (ty, layout, data) = self.dense()?;
+                Attr::new(cx, layout.dense(ty, &data))
+            }
             AttrCode::DenseStrings => self.dense_strings()?,
             AttrCode::Sparse => self.sparse()?,
             AttrCode::DenseResource => self.dense_resource()?,
@@ -55,10 +60,14 @@ impl Decoder<'_> {
         })
     }
 
+    #[inline(always)]
     fn named(&mut self) -> Result<NamedAttr> {
-        let name = self.name()?;
-        let name = Some(name).filter(|name| name.as_bytes(self.file.cx) != Some(b""));
-        Ok(NamedAttr { name: self.expect(name, "a name that is not empty")?, value: self.attr()? })
+        let name = self.attr()?;
+        let AttrKind::String(text, None) = name.kind(self.file.cx) else {
+            return self.expect(None, "a string");
+        };
+        self.expect(text.first(), "a name that is not empty")?;
+        Ok(NamedAttr { name, value: self.attr()? })
     }
 
     fn nested_symbol_ref(&mut self) -> Result<Attr> {
@@ -88,11 +97,11 @@ impl Decoder<'_> {
         Ok(match width {
             ..=8 => Int::new(width, self.input.byte()?.into()),
             9..=64 => Int::new(width, word(self)?),
-            _ => Int::from_words(width, &self.list::<_, List<_>>(word)?),
+            _ => Int::from_words(width, &self.list::<[_; 8]>(word)?),
         })
     }
 
-    fn dense_array(&mut self) -> Result<Attr> {
+    pub fn dense_array(&mut self) -> Result<AttrKind<'a>> {
         let (cx, element) = (self.file.cx, self.ty()?);
         let scalar = Scalar::of(cx, element).filter(|it| it.is_bool() || it.width % 8 == 0);
         let scalar = self.expect(scalar, "a type of whole bytes")?;
@@ -100,22 +109,27 @@ impl Decoder<'_> {
         let fits = count.checked_mul(scalar.size() as u64) == Some(data.len() as u64)
             && (scalar.width > 1 || data.iter().all(|&byte| u32::from(byte) <= scalar.width));
         self.expect(fits.then_some(()), "data that fits the array")?;
-        Ok(Attr::new(cx, AttrKind::DenseArray { element, data }))
+        Ok(AttrKind::DenseArray { element, data })
     }
 
     /// Reads a type of static shape, and counts its elements.
+    #[inline(always)]
     fn static_type(&mut self) -> Result<(Type, u64)> {
         let ty = self.ty()?;
         Ok((ty, self.expect(ty.element_count(self.file.cx), "a type of static shape")?))
     }
 
-    fn dense(&mut self) -> Result<Attr> {
+    /// Reads the type, the layout and the data of dense numbers.
+    #[inline(always)]
+    pub fn dense(&mut self) -> Result<(Type, Layout, Cow<'a, [u8]>)> {
         let (cx, (ty, count), raw) =
             (self.file.cx, self.static_type()?, self.input.sized()?.rest());
-        // MLIR stores no bytes for numbers of no bits.
-        let is_void = count > 0 && raw.is_empty() && ty.element_or_self(cx).width(cx) == Some(0);
-        let attr = Attr::dense_raw(cx, ty, if is_void { &[0] } else { raw });
-        self.expect(attr, "numbers that fit their type")
+        let dense = Layout::of(cx, ty.element_or_self(cx)).and_then(|layout| {
+            // MLIR stores no bytes for numbers of no bits.
+            let is_void = count > 0 && raw.is_empty() && layout.scalar.width == 0;
+            Some((ty, layout, layout.decode_raw(if is_void { &[0] } else { raw }, count)?))
+        });
+        self.expect(dense, "numbers that fit their type")
     }
 
     fn dense_strings(&mut self) -> Result<Attr> {
@@ -153,7 +167,7 @@ impl Decoder<'_> {
     fn range(&mut self) -> Result<LocationKind<'static>> {
         let file = self.name()?;
         let [line, column, end_line, end_column] =
-            match self.list::<_, List<_>>(|this| this.input.narrow())?[..] {
+            match self.list::<[_; 4]>(|this| this.input.narrow())?[..] {
                 [] => [0; 4],
                 [line] => [line, 0, line, 0],
                 [line, column] => [line, column, line, column],

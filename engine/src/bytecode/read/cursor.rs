@@ -19,6 +19,19 @@ pub fn fault(offset: usize, message: impl Display) -> Error {
     Error::unlocated(format_args!("at byte {offset}: {message}"))
 }
 
+// These take no cursor, which their callers would copy to memory even when all is well.
+
+#[cold]
+fn too_short(offset: usize, left: usize, wanted: u64) -> Error {
+    fault(offset, format_args!("the data ends early: {left} of {wanted} bytes are there"))
+}
+
+#[cold]
+fn no_such(offset: usize, noun: &str, index: u64) -> Error {
+    // The last byte taken is one of the index's.
+    fault(offset.saturating_sub(1), format_args!("there is no {noun} {index}"))
+}
+
 impl<'a> Cursor<'a> {
     /// A cursor over the bytes of `file` from `start` to `end`.
     #[inline]
@@ -42,15 +55,19 @@ impl<'a> Cursor<'a> {
     }
 
     /// The error for a fault in what is next.
-    #[cold]
-    pub fn error(self, message: impl Display) -> Error {
+    #[inline(always)]
+    pub fn error(&self, message: impl Display) -> Error {
         fault(self.offset(), message)
     }
 
     /// Checks that nothing is left of `what`.
-    #[inline]
-    pub fn finish(self, what: &str) -> Result {
-        if self.is_empty() { Ok(()) } else { Err(self.error(format!("stray bytes after {what}"))) }
+    #[inline(always)]
+    pub fn finish(&self, what: &str) -> Result {
+        if self.is_empty() {
+            Ok(())
+        } else {
+            Err(self.error(format_args!("stray bytes after {what}")))
+        }
     }
 
     #[inline(always)]
@@ -59,14 +76,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the next `length` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, length: u64) -> Result<Cursor<'a>> {
         let taken = usize::try_from(length).ok().and_then(|length| self.rest.split_off(..length));
         taken.map(|rest| Cursor { rest, end: self.offset() }).ok_or_else(|| self.too_short(length))
     }
 
     /// Takes a length, and that many bytes.
-    #[inline]
+    #[inline(always)]
     pub fn sized(&mut self) -> Result<Cursor<'a>> {
         let length = self.number()?;
         self.take(length)
@@ -78,12 +95,9 @@ impl<'a> Cursor<'a> {
         Ok(&self.take(length as u64 + 1)?.rest[..length])
     }
 
-    #[cold]
-    fn too_short(self, wanted: u64) -> Error {
-        self.error(format_args!(
-            "the data ends early: {} of {wanted} bytes are there",
-            self.rest.len()
-        ))
+    #[inline(always)]
+    fn too_short(&self, wanted: u64) -> Error {
+        too_short(self.offset(), self.rest.len(), wanted)
     }
 
     /// Takes a number. The zeros at the low end of its first byte count its other bytes.
@@ -135,7 +149,7 @@ impl<'a> Cursor<'a> {
 
     /// `count`, if as many bytes are left.
     #[inline(always)]
-    pub fn backed(self, count: u64) -> Result<usize> {
+    pub fn backed(&self, count: u64) -> Result<usize> {
         if count <= self.rest.len() as u64 {
             Ok(count as usize)
         } else {
@@ -145,14 +159,12 @@ impl<'a> Cursor<'a> {
 
     /// `index`, which has just been taken, if it is one of `limit` things called `noun`.
     #[inline(always)]
-    pub fn below(self, index: u64, limit: usize, noun: &'static str) -> Result<usize> {
-        if index < limit as u64 { Ok(index as usize) } else { Err(self.no_such(noun, index)) }
-    }
-
-    #[cold]
-    fn no_such(self, noun: &str, index: u64) -> Error {
-        // The last byte taken is one of the index's.
-        fault(self.offset().saturating_sub(1), format_args!("there is no {noun} {index}"))
+    pub fn below(&self, index: u64, limit: usize, noun: &'static str) -> Result<usize> {
+        if index < limit as u64 {
+            Ok(index as usize)
+        } else {
+            Err(no_such(self.offset(), noun, index))
+        }
     }
 
     /// Takes the index of one of `limit` things called `noun`.

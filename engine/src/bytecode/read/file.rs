@@ -1,8 +1,8 @@
 //! Finding a file's sections, and indexing its tables.
 
 use super::cursor::Cursor;
-use super::entries::Entries;
 use super::resources;
+use super::table::Entries;
 use crate::attributes::{Attr, Resources};
 use crate::bytecode::format::{MAGIC, Section, since};
 use crate::bytecode::properties::{self, Field};

@@ -1,9 +1,11 @@
 //! Reading bytecode.
 //!
-//! The tables are indexed first. Their entries are decoded when an op first needs them, by whichever
-//! thread reads that op. No count in the file is believed beyond the bytes that are there to back it.
+//! The tables are indexed first. Their entries, but for the [bulk] of a large file, are decoded when an
+//! op first needs them, by whichever thread reads that op. No count in the file is believed beyond the
+//! bytes that are there to back it.
 
 mod attributes;
+mod bulk;
 mod cursor;
 mod entries;
 mod file;
@@ -11,6 +13,7 @@ mod guests;
 mod ops;
 mod properties;
 mod resources;
+mod table;
 mod types;
 mod use_orders;
 
@@ -33,7 +36,8 @@ impl Module {
         let location = Location::new(cx, LocationKind::File { file: name, line: 0, column: 0 });
         let locate = |error: Error| Error::new(cx, location, &error.diagnostics()[0].message);
 
-        let (file, resources) = File::open(cx, bytes).map_err(locate)?;
+        let (mut file, resources) = File::open(cx, bytes).map_err(locate)?;
+        file.decode_bulk();
         let mut ir = Ir::new(cx, Arena::new(ROOT_ARENA, 64));
         let (wrapper, block) = ir.add_wrapper(location);
         OpReader::new(&file, &mut ir, file.ops).top_level(block).map_err(locate)?;

@@ -4,22 +4,44 @@ use smallvec::{SmallVec, smallvec};
 
 use super::cursor::Cursor;
 use super::entries::Decoder;
-use super::file::Kind;
-use crate::attributes::Attr;
+use super::file::{File, Kind};
+use super::table::AHEAD;
+use crate::attributes::{Attr, NamedAttr};
 use crate::bytecode::properties::Form;
 use crate::diagnostic::Result;
 use crate::ir::OpState;
-use crate::ops::Unregistered;
+use crate::ops::{Flags, Unregistered};
 
 /// The most bits that a sparse list of sizes can spend on a position.
 const MAX_POSITION_BITS: u32 = 8;
 
 impl Decoder<'_> {
+    /// Starts to fetch what an op with a new dictionary at `index` would wait for: the type that
+    /// is likely to follow in the input, and the entries of an op to come.
+    #[inline(always)]
+    pub fn prefetch_for_op(&self, index: usize) {
+        let (File { cx, bytes, attrs, types, .. }, mut input) = (self.file, self.input);
+        if attrs.decoded(index).is_some() {
+            return;
+        }
+        if let Ok(ty) = input.number().and_then(|_results| input.number()) {
+            types.prefetch(ty as usize);
+        }
+        // Writers put an op's location and the values of its dictionary near that.
+        for later in (index + AHEAD..attrs.len()).take(4) {
+            match attrs.decoded(later) {
+                Some(decoded) => cx.storage.prefetch(Attr(decoded.id()).into()),
+                None => attrs.prefetch_bytes(bytes, later),
+            }
+        }
+    }
+
     /// Sets the attributes in the dictionary at `index`. Before version 5, it has the declared ones.
     pub fn set_dictionary(&mut self, index: usize, state: &mut OpState) -> Result {
         let (cx, dictionary) = (self.file.cx, self.attr_at(index)?);
         let entries = self.expect(dictionary.as_dictionary(cx), "a dictionary")?;
-        match entries.iter().any(|entry| state.def.attr_slot(entry.name_bytes(cx)).is_some()) {
+        let is_declared = |entry: &NamedAttr| state.def.attr_slot(entry.name_bytes(cx)).is_some();
+        match !state.def.has(Flags::UNREGISTERED) && entries.iter().any(is_declared) {
             true => state.add_attrs(cx, entries),
             false => state.dictionary = Some(dictionary).filter(|_| !entries.is_empty()),
         }

@@ -26,7 +26,7 @@ impl Decoder<'_> {
             TypeCode::Complex => Type::complex(cx, self.ty()?),
             TypeCode::Vector => Type::vector(cx, &self.shape()?, self.ty()?),
             TypeCode::ScalableVector => {
-                let scalable: Vec<_> = self.list(|this| Ok(this.input.byte()? != 0))?;
+                let scalable = self.list::<[_; 8]>(|this| Ok(this.input.byte()? != 0))?;
                 Type::scalable_vector(cx, &self.shape()?, &scalable, self.ty()?)
             }
             TypeCode::Tensor | TypeCode::EncodedTensor => {

@@ -96,6 +96,15 @@ impl<'a> Buffer<'a> {
         }
     }
 
+    /// Takes out what the buffer holds, in no more memory than that needs, and keeps the room.
+    pub fn take_copy(&mut self) -> Self {
+        let (parts, before_tail) =
+            (std::mem::take(&mut self.parts), std::mem::take(&mut self.before_tail));
+        let tail = self.tail.clone();
+        self.tail.clear();
+        Self { parts, before_tail, tail }
+    }
+
     pub fn append(&mut self, other: Buffer<'a>) {
         other.parts.into_iter().chain([other.tail.into()]).for_each(|part| self.part(part));
     }

@@ -1,9 +1,13 @@
 //! The index of everything that pieces share, in dense tables by handle.
 
+use std::array::from_fn;
+
 use super::buffer::Buffer;
 use super::entries::Sink;
 use super::survey::Survey;
+use crate::attributes::{Attr, Element};
 use crate::context::Id;
+use crate::types::Type;
 
 /// A table of the file. All but `Attrs` and `Types` hold string attributes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +23,15 @@ pub enum Table {
     UnregisteredOps,
 }
 
-const TABLES: usize = Table::UnregisteredOps as usize + 1;
+impl Table {
+    /// What an id in this table stands for.
+    #[inline(always)]
+    pub fn element(self, id: Id) -> Element {
+        if self == Self::Types { Type(id).into() } else { Attr(id).into() }
+    }
+}
+
+pub const TABLES: usize = Table::UnregisteredOps as usize + 1;
 
 /// The contents of each table, in the order in which they were found.
 pub struct Numbering {
@@ -30,13 +42,12 @@ pub struct Numbering {
 
 impl Numbering {
     pub fn new(surveys: &[Survey]) -> Self {
-        let found = || surveys.iter().flat_map(|survey| &survey.found);
-        let mut bounds = [0; TABLES];
-        for &(table, id) in found() {
-            bounds[table as usize] = bounds[table as usize].max(id.index() + 1);
-        }
-        let (mut lists, mut places) = ([const { Vec::new() }; _], bounds.map(|len| vec![0; len]));
-        for &(table, id) in found() {
+        let extents = |table: usize| surveys.iter().map(move |survey| survey.extents[table]);
+        let mut lists: [Vec<Id>; TABLES] =
+            from_fn(|table| Vec::with_capacity(extents(table).map(|it| it.count).sum()));
+        let mut places: [Vec<u32>; TABLES] =
+            from_fn(|table| vec![0; extents(table).map(|it| it.bound).max().unwrap_or(0)]);
+        for &(table, id) in surveys.iter().flat_map(|survey| &survey.found) {
             let (list, place) =
                 (&mut lists[table as usize], &mut places[table as usize][id.index()]);
             if *place == 0 {

@@ -93,10 +93,10 @@ impl Tables<'_> {
 
     /// The rows that `add` makes of each stretch of `table`.
     fn rows(&self, table: Table, add: impl Fn(&mut Rows, &[Id]) + Sync) -> Vec<Rows> {
-        self.cx.par_map(self.numbering.list(table).chunks(ROWS_PER_TASK).collect(), |ids| {
-            let mut rows = Rows::default();
-            add(&mut rows, ids);
-            rows
+        let stretches = self.numbering.list(table).chunks(ROWS_PER_TASK).collect();
+        self.cx.par_map_with(stretches, Rows::default, |scratch, ids| {
+            add(scratch, ids);
+            Rows { sizes: scratch.sizes.take_copy(), data: scratch.data.take_copy() }
         })
     }
 
@@ -105,7 +105,8 @@ impl Tables<'_> {
         let (cx, options, mut all) = (self.cx, Default::default(), Rows::default());
         let stretches = self.rows(table, |Rows { sizes, data }, ids| {
             let mut printer = Printer::without_aliases(cx, &options);
-            for &id in ids {
+            for (at, &id) in ids.iter().enumerate() {
+                cx.storage.prefetch_ahead(&ids[at..], |id| table.element(id));
                 let (start, out) = (data.len(), &mut self.numbering.writer(data));
                 let is_encoded = match table {
                     Table::Types => entries::ty(out, cx, Type(id)),
@@ -128,7 +129,8 @@ impl Tables<'_> {
     /// The lengths come last to first, and each counts a final zero.
     fn strings(&self) -> Buffer<'static> {
         let mut stretches = self.rows(Table::Strings, |Rows { sizes, data }, ids| {
-            for &id in ids {
+            for (at, &id) in ids.iter().enumerate() {
+                self.cx.storage.prefetch_ahead(&ids[at..], |id| Attr(id).into());
                 data.bytes(self.bytes(id));
                 data.byte(0);
             }

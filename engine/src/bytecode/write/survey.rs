@@ -2,7 +2,7 @@
 
 use super::entries::{self, Sink, location_attr};
 use super::headers::{HeaderFinder, Headers, encode_properties};
-use super::numbering::Table;
+use super::numbering::{TABLES, Table};
 use super::pieces::Piece;
 use super::sections::split_op_name;
 use super::use_orders::{OrderFinder, UseOrders};
@@ -18,6 +18,7 @@ pub struct Survey {
     pub piece: Piece,
     /// What it refers to, at any depth, less some of what earlier pieces do.
     pub found: Vec<(Table, Id)>,
+    pub extents: [Extent; TABLES],
     pub headers: Headers,
     /// The header of each op, in the order of the text.
     pub header_indices: Vec<u32>,
@@ -25,6 +26,14 @@ pub struct Survey {
     /// How many of its locations are positions in a file. Each gets an entry of its own, so that
     /// none is ever looked up.
     pub positions: usize,
+}
+
+/// How much of what has been found is in one table.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    pub count: usize,
+    /// The index of each handle is below this.
+    pub bound: usize,
 }
 
 /// Surveys some of the pieces, in their order.
@@ -86,8 +95,10 @@ impl<'a> Surveyor<'a> {
     }
 
     pub fn survey(&mut self, piece: Piece) -> Result<Survey> {
-        let (ir, (found, headers, header_indices, use_orders)) = (self.module, Default::default());
-        let mut survey = Survey { piece, found, headers, header_indices, use_orders, positions: 0 };
+        let ir = self.module;
+        let (found, extents, headers, header_indices, use_orders, positions) = Default::default();
+        let mut survey =
+            Survey { piece, found, extents, headers, header_indices, use_orders, positions };
         let visited = piece.ops(ir).try_for_each(|op| self.tree(op, &mut survey));
         (survey.headers, survey.use_orders) = (self.headers.take(), self.use_orders.take(ir));
         visited?;
@@ -98,7 +109,10 @@ impl<'a> Surveyor<'a> {
         encode_properties(&mut self.notes, ir, &survey.headers.properties);
         let mut next = 0;
         while let Some(&(table, id)) = self.notes.found.get(next) {
+            ir.storage.prefetch_ahead(&self.notes.found[next..], |(table, id)| table.element(id));
             self.follow(table, id);
+            let Extent { count, bound } = &mut survey.extents[table as usize];
+            (*count, *bound) = (*count + 1, (id.index() + 1).max(*bound));
             next += 1;
         }
         Ok(Survey { found: std::mem::take(&mut self.notes.found), ..survey })

@@ -8,6 +8,8 @@
 //! The integer can have thousands of digits, but only its length and its first digits matter. For
 //! all but extreme exponents, a table gives the one and 128-bit arithmetic the other.
 
+use std::hint::select_unpredictable;
+
 use num_bigint::BigUint;
 
 /// `digits * 10^exponent`, where `digits` may end in zeros.
@@ -57,15 +59,29 @@ impl Decimal {
     pub fn new(significand: u128, exponent: i32, precision: u32) -> Self {
         let zeros = significand.trailing_zeros();
         let (odd, exponent) = (significand >> zeros, exponent + zeros as i32);
-        let Self { digits, exponent } = Self::cut_quickly(odd, exponent, precision)
-            .unwrap_or_else(|| Self::cut(odd, exponent, precision));
+        let cut = Self::cut_quickly(odd, exponent, precision);
+        cut.unwrap_or_else(|| Self::cut(odd, exponent, precision)).rounded(precision)
+    }
 
-        // The cut leaves at most two digits too many.
+    /// Like [`new`](Self::new) for a significand of 24 bits, if 64 bits are enough. To nine digits,
+    /// they are for all from about 10^-7 up to those that are nearly whole.
+    #[inline(always)]
+    pub fn of_fraction(significand: u32, exponent: i32, precision: u32) -> Option<Self> {
+        Some(Self::cut_fraction(significand, exponent, precision)?.rounded(precision))
+    }
+
+    /// Rounds what a cut has left, which is at most two digits too many.
+    #[inline(always)]
+    fn rounded(self, precision: u32) -> Self {
+        let Self { digits, exponent } = self;
         let limit = POWERS_OF_FIVE[precision as usize] << precision;
         let excess = u32::from(digits >= limit) + u32::from(digits >= limit * 10);
         let digits = match u64::try_from(digits) {
             // Constant divisors and a narrow type keep this free of division instructions.
-            Ok(n) if n < u64::MAX - 50 => [n, (n + 5) / 10, (n + 50) / 100][excess as usize].into(),
+            Ok(n) if n < u64::MAX - 50 => {
+                let rounded = select_unpredictable(excess == 1, (n + 5) / 10, (n + 50) / 100);
+                select_unpredictable(excess == 0, n, rounded).into()
+            }
             _ => (digits + 10u128.pow(excess) / 2) / 10u128.pow(excess),
         };
         Self { digits, exponent: exponent + excess as i32 }
@@ -89,6 +105,24 @@ impl Decimal {
             digits: digits.try_into().expect("the cut leaves a few bits more than the precision"),
             exponent: exponent.min(0) + spare as i32,
         }
+    }
+
+    /// [`cut`](Self::cut), for [`of_fraction`](Self::of_fraction).
+    #[inline(always)]
+    fn cut_fraction(significand: u32, exponent: i32, precision: u32) -> Option<Self> {
+        let zeros = significand.trailing_zeros();
+        let (odd, fives) = (u64::from(significand >> zeros), -(exponent + zeros as i32));
+        let &(leading, fives_length) = LEADING_BITS_OF_POWERS_OF_FIVE.get(fives as usize)?;
+        // The estimate is a little too small, which can matter next to a power of two.
+        let estimate = odd * (leading >> 25);
+        if (estimate ^ (estimate + 2 * odd)) > estimate {
+            return None;
+        }
+        let spare = Self::spare_digits(estimate.checked_ilog2()? + fives_length - 38, precision);
+        // The digits are the floor of odd * 5^fives / 10^spare.
+        let places = (fives as u32).checked_sub(spare).filter(|&places| places <= 17)?;
+        let digits = (odd * POWERS_OF_FIVE[places as usize] as u64).checked_shr(spare)?;
+        Some(Self { digits: digits.into(), exponent: -(places as i32) })
     }
 
     /// [`cut`](Self::cut), if 128 bits are enough.
@@ -128,6 +162,18 @@ mod tests {
                 if let Some(quick) = Decimal::cut_quickly(odd, exponent, precision) {
                     let exact = Decimal::cut(odd, exponent, precision);
                     assert_eq!((quick.digits, quick.exponent), (exact.digits, exact.exponent));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_fraction_has_the_digits_of_any_number() {
+        for significand in (1..1 << 24).step_by(9973).chain([1 << 23, (1 << 24) - 1]) {
+            for (exponent, precision) in (-70..5).flat_map(|e| [(e, 6), (e, 9)]) {
+                if let Some(quick) = Decimal::of_fraction(significand, exponent, precision) {
+                    let any = Decimal::new(significand.into(), exponent, precision);
+                    assert_eq!((quick.digits, quick.exponent), (any.digits, any.exponent));
                 }
             }
         }

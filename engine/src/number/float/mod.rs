@@ -17,7 +17,9 @@ pub use encoding::Rounding;
 use encoding::{Class, QUIET};
 pub use kind::FloatKind;
 use kind::Specials;
+pub(crate) use parse::scan_decimal;
 pub use print::FloatStyle;
+pub(crate) use print::write_f32_list;
 
 /// A value of any [`FloatKind`].
 ///

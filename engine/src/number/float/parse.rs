@@ -4,6 +4,7 @@ use rustc_apfloat::Float as _;
 use rustc_apfloat::ieee::Quad;
 
 use super::{Float, FloatKind};
+use crate::number::digits::leading_digits;
 
 /// The powers of ten that an `f64` holds exactly.
 const EXACT_POWERS_OF_TEN: [f64; 23] = [
@@ -20,9 +21,13 @@ pub(super) fn exact_product(digits: u64, exponent: i64) -> Option<f64> {
     Some(if exponent < 0 { digits / power } else { digits * power })
 }
 
+/// The powers of ten that a word of digits can shift by.
+const POWERS_OF_TEN: [u64; 9] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+
 /// Takes the digits at the start of `text`, appends them to `value`, and returns their number.
 /// The value wraps after 19 digits.
-#[inline]
+#[inline(always)]
 fn take_digits(text: &mut &[u8], value: &mut u64) -> usize {
     let before = text.len();
     while let [digit @ b'0'..=b'9', rest @ ..] = *text {
@@ -32,12 +37,38 @@ fn take_digits(text: &mut &[u8], value: &mut u64) -> usize {
     before - text.len()
 }
 
-/// Takes the first byte of `text` if it is `byte`.
-#[inline]
-fn take(text: &mut &[u8], byte: u8) -> bool {
-    let found = text.first() == Some(&byte);
-    *text = &text[usize::from(found)..];
-    found
+/// Like [`take_digits`], but quicker for more than a few.
+#[inline(always)]
+fn take_many_digits(text: &mut &[u8], value: &mut u64) -> usize {
+    let Some((first, count @ 1..)) = text.first_chunk().map(|&bytes| leading_digits(bytes)) else {
+        return take_digits(text, value);
+    };
+    *value = value.wrapping_mul(POWERS_OF_TEN[count]).wrapping_add(first.into());
+    *text = &text[count..];
+    if count < 8 { count } else { count + take_digits(text, value) }
+}
+
+/// The length of the literal `1.5e-3` that starts `text`, and the nearest `f64` if that is quick
+/// to find. The point is optional, and an `e` without an exponent is not part of it.
+#[inline(always)]
+pub(crate) fn scan_decimal(text: &[u8]) -> (usize, Option<f64>) {
+    let (mut rest, mut digits, mut exponent) = (text, 0, 0);
+    let (whole_len, mut fraction_len) = (take_digits(&mut rest, &mut digits), 0);
+    if let [b'.', fraction @ ..] = rest {
+        rest = fraction;
+        fraction_len = take_many_digits(&mut rest, &mut digits);
+    }
+    let (mut sign, mut exponent_len) = (b'+', 0);
+    if let [b'e' | b'E', b'-' | b'+', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9', ..] = *rest {
+        sign = rest[1];
+        rest = if sign.is_ascii_digit() { &rest[1..] } else { &rest[2..] };
+        exponent_len = take_digits(&mut rest, &mut exponent);
+    }
+    let value = (whole_len + fraction_len <= 19 && exponent_len < 10).then(|| {
+        let exponent = if sign == b'-' { -(exponent as i64) } else { exponent as i64 };
+        exact_product(digits, exponent - fraction_len as i64)
+    });
+    (text.len() - rest.len(), value.flatten())
 }
 
 impl Float {
@@ -45,31 +76,17 @@ impl Float {
     ///
     /// As in MLIR, a value for a format narrower than `f64` is rounded to `f64` first. Unlike in
     /// MLIR, a value for a wider format is not, and so keeps its range and precision.
-    #[inline(always)]
     pub fn parse(kind: FloatKind, text: &[u8]) -> Option<Self> {
-        let rest = &mut &*text;
-        let negative = take(rest, b'-');
-        let (mut digits, mut exponent) = (0, 0);
-        let whole_len = take_digits(rest, &mut digits);
-        let fraction_len = if take(rest, b'.') { take_digits(rest, &mut digits) } else { 0 };
-        let (mut exponent_negative, mut exponent_len) = (false, None);
-        if let [b'e' | b'E', after @ ..] = *rest {
-            *rest = after;
-            exponent_negative = take(rest, b'-');
-            let _ = exponent_negative || take(rest, b'+');
-            exponent_len = Some(take_digits(rest, &mut exponent));
-        }
-        if whole_len == 0 || exponent_len == Some(0) || !rest.is_empty() {
+        let magnitude = text.strip_prefix(b"-").unwrap_or(text);
+        let (length, value) = scan_decimal(magnitude);
+        if length < magnitude.len() || !magnitude.first()?.is_ascii_digit() {
             return None;
         }
-
-        if kind.width() <= 64 && whole_len + fraction_len <= 19 && exponent_len < Some(10) {
-            let exponent = if exponent_negative { -(exponent as i64) } else { exponent as i64 };
-            if let Some(value) = exact_product(digits, exponent - fraction_len as i64) {
-                return Some(Self::from_f64(kind, if negative { -value } else { value }));
-            }
+        match value.filter(|_| kind.width() <= 64) {
+            Some(value) if length < text.len() => Some(Self::from_f64(kind, -value)),
+            Some(value) => Some(Self::from_f64(kind, value)),
+            None => Self::parse_any(kind, text),
         }
-        Self::parse_any(kind, text)
     }
 
     /// Reads a well-formed literal of any length and exponent.

@@ -1,6 +1,7 @@
 //! Floats to text, byte for byte as MLIR prints them.
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 use super::decimal::{Decimal, digits_in};
 use super::parse::exact_product;
@@ -88,15 +89,82 @@ impl Float {
     }
 }
 
+/// Appends `f32`s, given as little-endian bytes, each followed by `, `.
+///
+/// The digits of several are worked out before any is written. Each takes a long chain of steps,
+/// and the processor can overlap those only while no branch waits for one.
+pub(crate) fn write_f32_list(values: &[[u8; 4]], out: &mut Vec<u8>) {
+    const AT_ONCE: usize = 16;
+    let mut longs = [None; AT_ONCE];
+    for values in values.chunks(AT_ONCE) {
+        let values = values.iter().map(|&bytes| f32::from_le_bytes(bytes));
+        values.clone().zip(&mut longs).for_each(|(value, long)| *long = long_fraction(value));
+        for (value, long) in values.zip(&longs) {
+            match *long {
+                Some(long) => long.write(value.is_sign_negative(), out),
+                None => _ = Float::from(value).write(out),
+            }
+            out.extend_from_slice(b", ");
+        }
+    }
+}
+
+/// The digits of `value`, if it is quick to see that it is written as a [`Fraction`].
+#[inline(always)]
+fn long_fraction(value: f32) -> Option<Fraction> {
+    let bits = value.abs().to_bits();
+    let (significand, exponent) = (bits & 0x7F_FFFF | 0x80_0000, (bits >> 23) as i32 - 150);
+    let long = Decimal::of_fraction(significand, exponent, 9)?;
+    let fraction = Fraction::of(long)?;
+    std::hint::select_unpredictable(may_be_short(significand.into(), long), None, Some(fraction))
+}
+
 /// Whether the `f32` with this significand and long form can be near a number of six digits.
 ///
-/// A normal one is within 2^-24 of any number that reads as it. That is at most 60 in the last of
-/// nine digits, and the long form is off by less than 2.
+/// Any number that reads as it is within half a step, and it is `significand` steps from zero.
+/// The long form is off by less than 2 in the last of its nine digits.
 #[inline(always)]
 fn may_be_short(significand: u128, long: Decimal) -> bool {
-    let (digits, is_normal) = (long.digits as u32, significand >> 23 != 0);
+    let digits = long.digits as u32;
+    let distance = (digits % 1000).min(1000 - digits % 1000).saturating_sub(3);
     let has_nine_digits = (100_000_000..1_000_000_000).contains(&digits);
-    !(is_normal && has_nine_digits && (64..1000 - 64).contains(&(digits % 1000)))
+    !has_nine_digits | (2 * significand as u64 * u64::from(distance) <= digits.into())
+}
+
+/// A number such as `0.00123456789`, as most weights are written.
+#[derive(Clone, Copy)]
+struct Fraction {
+    nine_digits: NonZeroU32,
+    /// The zeros between the point and the digits.
+    zeros: u32,
+}
+
+impl Fraction {
+    #[inline(always)]
+    fn of(decimal: Decimal) -> Option<Self> {
+        let (digits @ 100_000_000..1_000_000_000, -11..=-9) = (decimal.digits, decimal.exponent)
+        else {
+            return None;
+        };
+        Some(Self {
+            nine_digits: NonZeroU32::new(digits as u32)?,
+            zeros: (-9 - decimal.exponent) as u32,
+        })
+    }
+
+    /// Has no branch on the digits.
+    #[inline(always)]
+    fn write(self, negative: bool, out: &mut Vec<u8>) {
+        let digits = self.nine_digits.get();
+        let (first, rest) = (digits / 100_000_000, eight_digits(digits % 100_000_000));
+        let start = out.len() + usize::from(negative) + 2 + self.zeros as usize;
+        let prefix = u64::from_le_bytes(*b"-0.00000") >> (8 * u32::from(!negative));
+        out.extend_from_slice(&u128::from(prefix).to_le_bytes());
+        let text = &mut out[start..start + 9];
+        text[0] = b'0' + first as u8;
+        text[1..].copy_from_slice(&(rest | ZEROS).to_le_bytes());
+        out.truncate(start + 9 - rest.leading_zeros() as usize / 8);
+    }
 }
 
 /// Appends `byte` if `condition` holds, without a branch: the signs of data are unpredictable.
@@ -117,8 +185,8 @@ fn write_short(negative: bool, decimal: Decimal, out: &mut Vec<u8>) {
     let digit = |number: u32, place: u32| b'0' + (number / place % 10) as u8;
 
     let mut text = *b"0.000000e+00";
-    text[0] = digit(seven, 1_000_000);
-    text[2..7].copy_from_slice(&[100_000, 10_000, 1_000, 100, 10].map(|place| digit(seven, place)));
+    text[..8].copy_from_slice(&(eight_digits(seven) | ZEROS).to_le_bytes());
+    (text[0], text[1], text[7]) = (text[1], b'.', b'0');
     text[9..].copy_from_slice(&[sign(exponent), digit(power, 10), digit(power, 1)]);
     push_if(negative, b'-', out);
     out.extend_from_slice(&text);
@@ -131,23 +199,11 @@ fn write_short(negative: bool, decimal: Decimal, out: &mut Vec<u8>) {
 /// Appends the form `123.456`, `0.00123` or `1.23E+9`, or returns false for a plain integer.
 #[inline(always)]
 fn write_long(negative: bool, decimal: Decimal, precision: u32, out: &mut Vec<u8>) -> bool {
-    if let (digits @ 100_000_000..1_000_000_000, -11..=-9) = (decimal.digits, decimal.exponent) {
-        write_nine_digit_fraction(negative, digits as u32, (-9 - decimal.exponent) as usize, out);
-        return true;
-    }
-    write_any_long(negative, decimal, precision, out)
-}
-
-/// Appends `0.00123456789`, as most weights are written, with no branch on the digits.
-#[inline(always)]
-fn write_nine_digit_fraction(negative: bool, digits: u32, zeros: usize, out: &mut Vec<u8>) {
-    let (first, rest) = (digits / 100_000_000, eight_digits(digits % 100_000_000));
-    let nine = u128::from(b'0' + first as u8) | u128::from(rest | ZEROS) << 8;
-    let prefix = u128::from(u32::from_le_bytes(*b"0.00")) & ((1 << (8 * (2 + zeros))) - 1);
-    push_if(negative, b'-', out);
-    let end = out.len() + 2 + zeros + 9 - rest.leading_zeros() as usize / 8;
-    out.extend_from_slice(&(prefix | nine << (8 * (2 + zeros))).to_le_bytes());
-    out.truncate(end);
+    let Some(fraction) = Fraction::of(decimal) else {
+        return write_any_long(negative, decimal, precision, out);
+    };
+    fraction.write(negative, out);
+    true
 }
 
 fn write_any_long(negative: bool, decimal: Decimal, precision: u32, out: &mut Vec<u8>) -> bool {
@@ -196,5 +252,15 @@ impl fmt::Debug for Float {
         let mut text = Vec::new();
         self.write(&mut text);
         write!(f, "{} : {}", text.escape_ascii(), self.kind.name())
+    }
+}
+
+#[test]
+fn no_number_of_six_digits_is_ruled_out() {
+    for (digits, exponent) in (100_000..1_000_000).step_by(97).zip((-44..32).cycle()) {
+        let value = Float::parse(FloatKind::F32, format!("{digits}e{exponent}").as_bytes());
+        if let Some(Class::Finite { significand, exponent }) = value.map(Float::class) {
+            assert!(may_be_short(significand, Decimal::new(significand, exponent, 9)));
+        }
     }
 }

@@ -188,3 +188,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_list_is_written_as_its_values_are() {
+    let all = (0..=u32::MAX).step_by(1_000_003);
+    let fractions = (0.0005_f32.to_bits()..2_f32.to_bits()).step_by(4_999);
+    let values: Vec<_> = all.chain(fractions).map(f32::from_bits).collect();
+    let mut list = Vec::new();
+    write_f32_list(&values.iter().map(|it| it.to_le_bytes()).collect::<Vec<_>>(), &mut list);
+    let each = values.into_iter().map(|value| text(value.into()).0 + ", ");
+    assert!(list == each.collect::<String>().as_bytes());
+}

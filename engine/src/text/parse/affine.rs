@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
     /// Reads `affine_map<...>`, whose keyword is next.
     pub(super) fn affine_map(&mut self) -> Result<Attr> {
         self.remembering(
-            |parser| &mut parser.map_spellings,
+            |parser| &mut parser.attr_spellings,
             |parser| parser.affine_attr("affine_map", "affine map", NOT_A_MAP),
         )
     }

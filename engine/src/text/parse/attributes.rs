@@ -21,11 +21,13 @@ impl Parser<'_> {
     /// Reads an attribute. If `ty` is given, the text leaves out the `: type` of a number, a string
     /// or elements. Other attributes ignore it.
     pub fn attr_of_type(&mut self, ty: Option<Type>) -> Result<Attr> {
+        if self.at_keyword("array") {
+            return self.remembering(|parser| &mut parser.attr_spellings, Self::dense_array);
+        }
         if let Some(attr) = self.optional_attr(ty)? {
             return Ok(attr);
         }
         match self.peek_keyword() {
-            Some(b"array") => self.dense_array(),
             Some(b"strided") => self.strided_layout(),
             Some(b"distinct") => self.nested(|parser| parser.distinct(ty)),
             _ => Err(self.wrong_token("expected attribute value")),

@@ -36,12 +36,6 @@ impl Chunk {
         bits(each.fold(u8x16::splat(0), |all, one| all | one))
     }
 
-    /// How many bytes at the start are digits.
-    #[inline(always)]
-    pub fn digit_count(self) -> usize {
-        bits(within(self.0, b'0', b'9')).trailing_ones() as usize
-    }
-
     /// How many bytes at the start can be the name after a `%` or a `^`: digits, or else anything
     /// that a keyword can have, and dashes.
     #[inline(always)]

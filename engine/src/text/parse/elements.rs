@@ -10,7 +10,7 @@ use super::{Parser, Position};
 use crate::attributes::Attr;
 use crate::attributes::packed::{Layout, Packed, Scalar, pack, pack_float};
 use crate::diagnostic::Result;
-use crate::number::Int;
+use crate::number::{FloatKind, Int};
 use crate::text::hex;
 use crate::types::{Shape, Signedness, Type, TypeKind, list_of};
 
@@ -107,6 +107,9 @@ impl<'a> Parser<'a> {
                 let inner = parser.nested(|parser| parser.element_list(literals))?;
                 std::mem::replace(&mut shape, inner) == shape
             } else {
+                if shape.is_empty() {
+                    length += parser.run_of_numbers(literals) as i64;
+                }
                 parser.element(literals)?;
                 shape.is_empty()
             };
@@ -210,6 +213,10 @@ impl<'a> Parser<'a> {
         for (&literal, bytes) in elements.literals.iter().zip(data.chunks_exact_mut(scalar.size()))
         {
             match scalar.float {
+                // The same code twice, once specialized to the most common format.
+                Some(FloatKind::F32) => {
+                    pack_float(self.float_value(literal, FloatKind::F32)?, bytes)
+                }
                 Some(kind) => pack_float(self.float_value(literal, kind)?, bytes),
                 None => pack(self.integer_element(literal, scalar)?.words(), bytes),
             }

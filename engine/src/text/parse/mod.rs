@@ -65,7 +65,7 @@ pub struct Parser<'a> {
     /// Forks share these, and only a parser that is not speculative adds to them.
     definitions: Arc<Definitions<'a>>,
     type_spellings: Spellings<'a, Type>,
-    map_spellings: Spellings<'a, Attr>,
+    attr_spellings: Spellings<'a, Attr>,
     /// The identified types whose bodies are being read, outermost first.
     open_types: Types,
     /// Room for the elements of a dense literal, which come before their type.
@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
             speculative: false,
             definitions: Arc::default(),
             type_spellings: Spellings::default(),
-            map_spellings: Spellings::default(),
+            attr_spellings: Spellings::default(),
             open_types: Types::new(),
             literals: Vec::new(),
             affine: AffineBuilder::new(),
@@ -112,8 +112,8 @@ impl<'a> Parser<'a> {
         Self {
             speculative: true,
             definitions: Arc::clone(&self.definitions),
-            type_spellings: Spellings::default(),
-            map_spellings: Spellings::default(),
+            type_spellings: self.type_spellings.fork(),
+            attr_spellings: self.attr_spellings.fork(),
             open_types: Types::new(),
             literals: Vec::new(),
             affine: AffineBuilder::new(),

@@ -1,11 +1,10 @@
 //! Number literals, and their values at a type.
 
-use super::chunk::Chunk;
 use super::{Parser, Position};
 use crate::attributes::Attr;
 use crate::attributes::packed::Scalar;
 use crate::diagnostic::Result;
-use crate::number::{Float, FloatKind, Int};
+use crate::number::{Float, FloatKind, Int, scan_decimal};
 use crate::text::hex;
 use crate::types::{Signedness, Type};
 
@@ -16,7 +15,8 @@ pub(super) struct Literal {
     pub at: Position,
     pub kind: LiteralKind,
     pub negative: bool,
-    /// The magnitude of an integer that is not wide, the length of a float, or 0 or 1.
+    /// The magnitude of an integer that is not wide, the bits of a float's magnitude as an `f64`
+    /// (a NaN if it must be read again from the text), or 0 or 1.
     pub value: u64,
 }
 
@@ -39,6 +39,13 @@ impl Literal {
         let fits =
             matches!(self.kind, LiteralKind::Integer { wide: false, .. } | LiteralKind::Bool);
         fits.then_some(self.value)
+    }
+
+    /// The nearest `f64` to a float, if that is known.
+    #[inline(always)]
+    pub fn nearest_f64(self) -> Option<f64> {
+        let value = f64::from_bits(self.value | u64::from(self.negative) << 63);
+        (self.kind == LiteralKind::Float && !value.is_nan()).then_some(value)
     }
 }
 
@@ -63,16 +70,16 @@ fn checked_value(digits: &[u8], radix: u64) -> Option<u64> {
 }
 
 /// The kind, value and length of the number that starts `text` with a digit.
-#[inline]
+#[inline(always)]
 fn scan(text: &[u8]) -> (LiteralKind, u64, usize) {
     let (value, length) = leading_decimal(text);
     let integer = |hex, value: Option<u64>, length| {
         (LiteralKind::Integer { hex, wide: value.is_none() }, value.unwrap_or(0), length)
     };
     match &text[length..] {
-        [b'.', fraction @ ..] => {
-            let length = length + 1 + fraction_length(fraction);
-            (LiteralKind::Float, length as u64, length)
+        [b'.', ..] => {
+            let (length, value) = scan_decimal(text);
+            (LiteralKind::Float, value.unwrap_or(f64::NAN).to_bits(), length)
         }
         [b'x', digits @ ..] if (value, length) == (0, 1) => {
             let count = digits.iter().take_while(|digit| digit.is_ascii_hexdigit()).count();
@@ -81,21 +88,6 @@ fn scan(text: &[u8]) -> (LiteralKind, u64, usize) {
         }
         _ if length <= WORD_DIGITS => integer(false, Some(value), length),
         _ => integer(false, checked_value(&text[..length], 10), length),
-    }
-}
-
-/// The length of the digits and the exponent that follow a float's point.
-#[inline]
-fn fraction_length(text: &[u8]) -> usize {
-    let end_of_digits = |from| match Chunk::at(text, from).map(Chunk::digit_count) {
-        Some(count @ ..Chunk::LEN) => from + count,
-        _ => from + leading_decimal(&text[from..]).1,
-    };
-    let decimals = end_of_digits(0);
-    match text[decimals..] {
-        [b'e' | b'E', b'-' | b'+', b'0'..=b'9', ..] => end_of_digits(decimals + 3),
-        [b'e' | b'E', b'0'..=b'9', ..] => end_of_digits(decimals + 2),
-        _ => decimals,
     }
 }
 
@@ -134,6 +126,29 @@ impl<'a> Parser<'a> {
         let (literal, length) = self.peek_number(negative)?;
         self.advance(length);
         Some(literal)
+    }
+
+    /// Takes numbers for as long as each is followed by `, ` and another, and counts them. These
+    /// are the bulk of a large constant, and their signs are too unpredictable to branch on.
+    pub(super) fn run_of_numbers(&mut self, literals: &mut Vec<Literal>) -> usize {
+        let (text, before) = (self.text, literals.len());
+        let start_of = |offset: usize| {
+            let start = offset + usize::from(*text.get(offset)? == b'-');
+            text.get(start)?.is_ascii_digit().then_some(start)
+        };
+        let (mut offset, mut next) = (self.offset, start_of(self.offset));
+        while let Some(start) = next {
+            let (kind, value, length) = scan(&text[start..]);
+            let after = start + length + 2;
+            next = text[start + length..].starts_with(b", ").then(|| start_of(after)).flatten();
+            if next.is_some() {
+                let (at, negative) = (Position(start as u32), start > offset);
+                literals.push(Literal { at, kind, negative, value });
+                offset = after;
+            }
+        }
+        self.offset = offset;
+        literals.len() - before
     }
 
     /// Takes an integer without a sign if one is next.
@@ -195,7 +210,6 @@ impl<'a> Parser<'a> {
         match literal.kind {
             LiteralKind::Bool if literal.value == 0 => b"false",
             LiteralKind::Bool => b"true",
-            LiteralKind::Float => &text[..literal.value as usize],
             _ => &text[..scan(text).2],
         }
     }
@@ -227,21 +241,20 @@ impl<'a> Parser<'a> {
         Some(magnitude).filter(|value| !signed || !value.is_negative())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn float_value(&self, literal: Literal, kind: FloatKind) -> Result<Float> {
+        match (literal.nearest_f64(), kind) {
+            (Some(value), FloatKind::F32 | FloatKind::F64) => Ok(Float::from_f64(kind, value)),
+            _ => self.any_float_value(literal, kind),
+        }
+    }
+
+    fn any_float_value(&self, literal: Literal, kind: FloatKind) -> Result<Float> {
         if literal.kind != LiteralKind::Float {
             return self.float_from_bits(literal, kind);
         }
-        #[inline(always)]
-        fn read(kind: FloatKind, text: &[u8], negative: bool) -> Float {
-            let magnitude = Float::parse(kind, text).expect("the literal is a float");
-            if negative { -magnitude } else { magnitude }
-        }
-        // The same code twice, once specialized to the most common format.
-        Ok(match kind {
-            FloatKind::F32 => read(FloatKind::F32, self.spelling(literal), literal.negative),
-            _ => read(kind, self.spelling(literal), literal.negative),
-        })
+        let magnitude = Float::parse(kind, self.spelling(literal)).expect("the literal is a float");
+        Ok(if literal.negative { -magnitude } else { magnitude })
     }
 
     fn float_from_bits(&self, literal: Literal, kind: FloatKind) -> Result<Float> {

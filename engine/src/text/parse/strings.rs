@@ -2,24 +2,25 @@
 
 use std::borrow::Cow;
 
+use super::chunk::Chunk;
 use super::cursor::continues_keyword;
 use super::{Parser, Position};
 use crate::attributes::Attr;
 use crate::diagnostic::Result;
 use crate::text::hex;
 
-/// Most strings end within this many bytes, sooner than a vector search pays off.
-const SHORT: usize = 24;
-
 /// The length of the start of `text` that has no quote, backslash or line break.
 #[inline]
 fn plain_length(text: &[u8]) -> usize {
-    let (head, tail) = text.split_at(text.len().min(SHORT));
-    let special = |byte: &u8| matches!(byte, b'"' | b'\\' | b'\n' | 0x0B | 0x0C);
-    head.iter().position(special).unwrap_or_else(|| {
-        let length = memchr::memchr3(b'"', b'\\', b'\n', tail).unwrap_or(tail.len());
-        head.len() + memchr::memchr2(0x0B, 0x0C, &tail[..length]).unwrap_or(length)
-    })
+    const SPECIAL: &[u8; 5] = b"\"\\\n\x0B\x0C";
+    let mut length = 0;
+    while let Some(chunk) = Chunk::at(text, length) {
+        match chunk.any_of(SPECIAL) {
+            0 => length += Chunk::LEN,
+            found => return length + found.trailing_zeros() as usize,
+        }
+    }
+    length + text[length..].iter().take_while(|byte| !SPECIAL.contains(byte)).count()
 }
 
 /// The byte that the escape after a backslash stands for, and the escape's length.

@@ -188,6 +188,7 @@ impl Printer<'_> {
         let Some(survey) = &mut self.survey else { return false };
         match element {
             Element::Location(_) => survey.uses.push((element, deferred)),
+            Element::Type(_) if !self.cx.storage.type_contents().has(Contents::ALIAS) => {}
             _ if !self.cx.storage.contents_of(element).has(Contents::ALIAS) => {}
             _ if !survey.seen.insert(element) => {}
             Element::Attr(attr) => survey.uses.push((Element::of_attr(self.cx, attr), deferred)),

@@ -5,12 +5,12 @@ use smallvec::{SmallVec, smallvec};
 use super::Printer;
 use crate::attributes::packed::{Scalar, unpack_float, unpack_word};
 use crate::attributes::{Attr, AttrKind, Dense};
-use crate::number::{Float, FloatKind, Int};
+use crate::number::{Float, FloatKind, Int, write_f32_list};
 use crate::types::{Signedness, Type};
 
 const ELIDED: &[u8] = b"__elided__";
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
     /// Writes a float so that it is read back exactly.
     #[inline]
     pub fn float(&mut self, value: Float) {
@@ -112,9 +112,11 @@ impl Printer<'_> {
             Some(dense) => self.number_elements(dense),
             None => {
                 let AttrKind::DenseStrings { ty, strings } = *attr.kind(self.cx) else { return };
-                self.shaped_list(ty, strings.iter(), |printer, &string| {
-                    printer.string(printer.bytes_of(string))
-                });
+                self.shaped_list(
+                    self.shape_of_list(ty, strings.len()),
+                    strings.iter(),
+                    |printer, &string| printer.string(printer.bytes_of(string)),
+                );
             }
         }
     }
@@ -122,12 +124,19 @@ impl Printer<'_> {
     fn number_elements(&mut self, dense: Dense<'_>) {
         let (scalar, elements) =
             (dense.layout.scalar, dense.data.chunks_exact(dense.layout.size()));
-        if let (Some(FloatKind::F32), false) = (scalar.float, dense.layout.complex) {
-            let bits = dense.data.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
-            let floats = bits.map(|bits| Float::from_bits(FloatKind::F32, bits.into()));
-            return self.shaped_list(dense.ty(), floats, Self::float);
+        let shape = self.shape_of_list(dense.ty(), elements.len());
+        if let (Some(FloatKind::F32), false, [outer @ .., row]) =
+            (scalar.float, dense.layout.complex, shape)
+        {
+            let rows = dense.data.as_chunks().0.chunks(*row as usize);
+            return self.shaped_list(outer, rows, |printer, row| {
+                printer.write("[");
+                write_f32_list(row, &mut printer.out);
+                printer.out.truncate(printer.out.len() - ", ".len());
+                printer.write("]");
+            });
         }
-        self.shaped_list(dense.ty(), elements, |printer, bytes| {
+        self.shaped_list(shape, elements, |printer, bytes| {
             if !dense.layout.complex {
                 return printer.packed_number(scalar, bytes);
             }
@@ -139,15 +148,19 @@ impl Printer<'_> {
         });
     }
 
-    /// Writes `elements` in the brackets that the shape of `ty` asks for. A splat has none.
+    /// The shape in which this many elements of `ty` are written. A splat has none.
+    fn shape_of_list(&self, ty: Type, elements: usize) -> &'a [i64] {
+        ty.shape(self.cx).filter(|_| elements > 1).unwrap_or_default()
+    }
+
+    /// Writes `elements` in the brackets that `shape` asks for.
     #[inline]
     fn shaped_list<T>(
         &mut self,
-        ty: Type,
-        elements: impl ExactSizeIterator<Item = T>,
+        shape: &[i64],
+        elements: impl Iterator<Item = T>,
         mut print: impl FnMut(&mut Self, T),
     ) {
-        let shape = ty.shape(self.cx).filter(|_| elements.len() > 1).unwrap_or_default();
         let mut index: SmallVec<[i64; 6]> = smallvec![0; shape.len()];
         let mut closed = shape.len();
         self.comma_separated(elements, |printer, element| {

@@ -3,15 +3,21 @@
 use smallvec::SmallVec;
 
 use super::{OpPrinter, RegionStyle};
-use crate::attributes::Attr;
-use crate::ir::Op;
+use crate::attributes::{Attr, Element};
+use crate::ir::{Entity, Op};
 use crate::ops::Unregistered;
+
+/// How many ops have their attributes fetched at once.
+const BATCH: usize = 32;
 
 type Entries<'a> = SmallVec<[(&'a [u8], Attr); 8]>;
 
 impl<'a> OpPrinter<'a> {
     /// Writes an op in the generic form, without the names of its results.
     pub fn generic_op(&mut self, op: Op) {
+        if (op.handle().index() as usize).is_multiple_of(BATCH) && self.ir.storage.is_large() {
+            self.prefetch_from(op);
+        }
         if self.is_survey {
             return self.survey_generic_op(op);
         }
@@ -31,15 +37,34 @@ impl<'a> OpPrinter<'a> {
             self.attr(properties);
             self.write(">");
         }
-        self.dictionary(" <{", &self.properties(op), "}>");
+        if unregistered.is_none() {
+            self.dictionary(" <{", &self.properties(op), "}>");
+        }
         if op.region_count(ir) > 0 {
             self.write(" (");
             self.each_item(op.regions(ir), |p, region| p.region(region, RegionStyle::GENERIC));
             self.write(")");
         }
-        self.entries(op, " {", |_| false, |_| true);
+        if let entries @ [_, ..] = op.discardable_attrs(ir) {
+            self.write(" {");
+            self.comma_separated(entries, |p, &entry| p.named_attr(entry));
+            self.write("}");
+        }
         self.write(" : ");
         self.functional_type(op.operands(ir), op.results(ir));
+    }
+
+    /// Brings the dictionaries and the types of `op` and those after it into the cache.
+    fn prefetch_from(&self, op: Op) {
+        let (ir, mut elements) = (self.ir, SmallVec::<[Element; 2 * BATCH]>::new());
+        for op in op.onwards(ir).take(BATCH) {
+            let Some(dictionary) = op.dictionary(ir) else { continue };
+            elements.push(dictionary.into());
+            if !self.is_survey {
+                op.results(ir).types().for_each(|ty| elements.push(ty.into()));
+            }
+        }
+        ir.storage.prefetch_with_values(&elements, !self.is_survey);
     }
 
     /// A registered op's declared attributes, with their defaults, sorted by name.
@@ -58,6 +83,9 @@ impl<'a> OpPrinter<'a> {
         op.regions(ir).for_each(|region| self.region(region, RegionStyle::GENERIC));
         self.types(op.operands(ir).types().chain(op.results(ir).types()));
         let mut entries = self.properties(op);
+        if entries.is_empty() {
+            return op.discardable_attrs(ir).iter().for_each(|entry| self.attr(entry.value));
+        }
         entries.extend(op.discardable_attrs(ir).iter().map(|it| (it.name_bytes(ir), it.value)));
         entries.sort_by_key(|entry| entry.0);
         entries.iter().for_each(|entry| self.attr(entry.1));

@@ -1,0 +1,167 @@
+//! The table of attributes or of types: where each entry is, and what it has been decoded to.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use hashbrown::HashMap;
+
+use super::cursor::Cursor;
+use crate::builtin;
+use crate::context::Id;
+use crate::diagnostic::Result;
+
+/// The entries in a block.
+const BLOCK: usize = 1024;
+/// How many entries ahead of a reader they are fetched into the cache.
+pub const AHEAD: usize = 32;
+
+const HEIGHT_BITS: u32 = 14;
+/// The largest extent that a [`Decoded`] can hold. It also stands for any larger one.
+const LONG: usize = (1 << (32 - HEIGHT_BITS)) - 1;
+
+/// The attributes of a file, or its types.
+pub struct Entries {
+    /// The offset at which each entry ends, above a bit that is set unless it is text. The first
+    /// is where they start.
+    ends: Vec<u64>,
+    /// The bits of each [`Decoded`], or 0. Most blocks of positions in a file are never made.
+    blocks: Vec<OnceLock<Box<[AtomicU64]>>>,
+    /// The extents that are [`LONG`]. Zeroed memory costs nothing while it stays untouched.
+    long_extents: Vec<AtomicUsize>,
+}
+
+/// How large an entry is with all that it refers to.
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// How deeply it nests.
+    pub height: u32,
+    /// Its bytes when all is spelled out. They can double with each entry, and printing the last
+    /// would never end.
+    pub extent: usize,
+}
+
+/// An entry's extent, height and id, from the highest bits to the lowest.
+#[derive(Clone, Copy)]
+pub struct Decoded(u64);
+
+impl Decoded {
+    #[inline(always)]
+    pub fn id(self) -> Id {
+        Id::from_bits(self.0 as u32).expect("a decoded entry has an id")
+    }
+}
+
+impl Entries {
+    /// Finds the attributes and the types in `data`. Their `sizes` come in groups by dialect.
+    pub fn index(
+        mut sizes: Cursor<'_>,
+        mut data: Cursor<'_>,
+        dialects: &[&[u8]],
+    ) -> Result<[Self; 2]> {
+        let (attrs, types) = (sizes.count()?, sizes.count()?);
+        let mut table = |count: usize| {
+            let mut ends = Vec::with_capacity(count + 1);
+            ends.push((data.offset() as u64) << 1);
+            while ends.len() <= count {
+                let (dialect, group) = (*sizes.one_of(dialects, "dialect")?, sizes.count()?);
+                if ends.len() + group > count + 1 {
+                    return Err(sizes.error("there are more entries than were announced"));
+                }
+                let is_builtin = dialect == builtin::DIALECT.name.as_bytes();
+                for _ in 0..group {
+                    let (size, is_encoded) = sizes.flagged()?;
+                    if is_encoded && !is_builtin {
+                        let dialect = String::from_utf8_lossy(dialect);
+                        return Err(data.error(format_args!(
+                            "dialect '{dialect}' has an encoding of its own, which is not supported"
+                        )));
+                    }
+                    data.take(size)?;
+                    ends.push((data.offset() as u64) << 1 | u64::from(is_encoded));
+                }
+            }
+            let blocks = (0..count.div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
+            let long_extents = vec![0; count].into_iter().map(AtomicUsize::new).collect();
+            Ok(Self { ends, blocks, long_extents })
+        };
+        let tables = [table(attrs)?, table(types)?];
+        sizes.finish("the sizes of the entries").map(|()| tables)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.long_extents.len()
+    }
+
+    /// An entry's bytes, and whether they are an encoding and not text.
+    #[inline(always)]
+    pub fn bytes<'a>(&self, file: &'a [u8], index: usize) -> (Cursor<'a>, bool) {
+        let (start, end) = (self.ends[index], self.ends[index + 1]);
+        (Cursor::new(file, (start >> 1) as usize, (end >> 1) as usize), end & 1 != 0)
+    }
+
+    #[inline(always)]
+    pub fn decoded(&self, index: usize) -> Option<Decoded> {
+        let bits = self.blocks[index / BLOCK].get()?[index % BLOCK].load(Ordering::Acquire);
+        (bits != 0).then_some(Decoded(bits))
+    }
+
+    /// The size of the entry at `index`, which is `decoded`.
+    #[inline(always)]
+    pub fn size(&self, index: usize, decoded: Decoded) -> Size {
+        let extent = match (decoded.0 >> (32 + HEIGHT_BITS)) as usize {
+            LONG => self.long_extents[index].load(Ordering::Relaxed),
+            extent => extent,
+        };
+        Size { height: (decoded.0 >> 32) as u32 % (1 << HEIGHT_BITS), extent }
+    }
+
+    /// Notes what an entry is. Threads may decode one at the same time, and all
+    /// get the first result.
+    #[inline]
+    pub fn set(&self, index: usize, id: Id, Size { height, extent }: Size) -> Decoded {
+        const { assert!(super::entries::MAX_DEPTH < 1 << HEIGHT_BITS) };
+        if extent >= LONG {
+            self.long_extents[index].store(extent, Ordering::Relaxed);
+        }
+        let size = (extent.min(LONG) as u64) << HEIGHT_BITS | u64::from(height);
+        let bits = size << 32 | u64::from(id.bits());
+        let block = || (0..BLOCK.min(self.len())).map(|_| AtomicU64::new(0)).collect();
+        let slot = &self.blocks[index / BLOCK].get_or_init(block)[index % BLOCK];
+        let first = slot.compare_exchange(0, bits, Ordering::AcqRel, Ordering::Acquire);
+        Decoded(first.err().unwrap_or(bits))
+    }
+
+    /// Starts to bring what an entry is into the cache, if there is such an entry.
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        if let Some(block) = self.blocks.get(index / BLOCK).and_then(OnceLock::get) {
+            prefetch_index::prefetch_index(block, index % BLOCK);
+        }
+    }
+
+    /// Starts to bring the first of an entry's bytes into the cache, if there is such an entry.
+    #[inline(always)]
+    pub fn prefetch_bytes(&self, file: &[u8], index: usize) {
+        prefetch_index::prefetch_index(&self.ends, index + AHEAD);
+        if let Some(start) = self.ends.get(index) {
+            prefetch_index::prefetch_index(file, (start >> 1) as usize);
+        }
+    }
+
+    /// Gives other ids to the entries that have been decoded to one of the keys of `others`.
+    pub fn replace(&mut self, others: &HashMap<Id, Id>) {
+        for bits in self.blocks.iter_mut().filter_map(OnceLock::get_mut).flatten() {
+            let bits = bits.get_mut();
+            if let Some(other) = Id::from_bits(*bits as u32).and_then(|id| others.get(&id)) {
+                *bits = *bits >> 32 << 32 | u64::from(other.bits());
+            }
+        }
+    }
+
+    /// The indices in each block.
+    pub fn blocks(&self) -> Vec<Range<usize>> {
+        (0..self.len()).step_by(BLOCK).map(|start| start..self.len().min(start + BLOCK)).collect()
+    }
+}
