@@ -86,6 +86,11 @@ impl<'a> Stream<'a> {
         &self.frame
     }
 
+    /// Whether [`run`](Self::run) may succeed with `passes`. Otherwise no stream is worth making.
+    pub fn can_run(passes: &PassManager) -> bool {
+        FunctionSteps::may_exist(passes)
+    }
+
     /// Runs a pipeline: on the frame now, and on each function when it is read. This gives up
     /// unless each pass is nested in a function or is divisible, and has nothing to report.
     pub fn run<'p>(self, passes: &'p PassManager) -> Option<Stream<'p>>
@@ -140,7 +145,7 @@ impl<'a> Stream<'a> {
         results.into_iter().collect()
     }
 
-    fn batch_count(&self) -> usize {
+    pub(crate) fn batch_count(&self) -> usize {
         let ir = &self.frame;
         let ops = self.hosts.keys().flat_map(|host| host.region(ir, 0).ops(ir));
         ops.filter(|&op| ir.starts_batch(op)).count()

@@ -18,7 +18,7 @@ impl Streaming<'_> {
     /// Whether `writer` can take a stream. Text is written before it is known to be right.
     pub fn suits(self, writer: &Writer) -> bool {
         match writer {
-            Writer::Text(_) => self.draft.is_some(),
+            Writer::Text(options) => self.draft.is_some() && Stream::can_write(options),
             Writer::Spirv(_) => true,
             _ => false,
         }

@@ -56,7 +56,7 @@ fn text_and_passes_give_the_same() {
             &(with_middle("  call @middle(%x) : (i32) -> () loc(#late)") + "#late = loc(unknown)"),
             "cse",
         ),
-        (&format!("{spirv}{}", &spirv[spirv.find("spirv.module").unwrap()..]), "cse"),
+        (&(spirv.clone() + &spirv[spirv.find("spirv.module").unwrap()..].repeat(2)), "cse"),
         (&with_middle("  return\n}\nfunc.func private @declared()\nfunc.func @next() {"), ""),
         (&(with_middle("") + "%top = arith.constant 7 : i32"), ""),
     ] {

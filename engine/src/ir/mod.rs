@@ -76,7 +76,7 @@ pub struct Ir {
     /// The table of a module that has several arenas, with a blank in the place of the root.
     others: Vec<Arena>,
     /// For a worker: the module's table, with blanks in the places of all lent arenas.
-    lender: Option<Arc<[Arena]>>,
+    lender: Option<Arc<Vec<Arena>>>,
     /// The arena that new guests go to, and how many it has taken.
     guest_arena: Option<(u32, u32)>,
     changes: u64,
@@ -263,13 +263,11 @@ impl Ir {
     pub(crate) fn share(&mut self) {
         self.others.resize_with(self.others.len().max(1), Arena::default);
         self.others[slot(ROOT_ARENA)] = std::mem::take(&mut self.home);
-        (self.home_number, self.lender) = (0, Some(std::mem::take(&mut self.others).into()));
+        (self.home_number, self.lender) = (0, Some(Arc::new(std::mem::take(&mut self.others))));
     }
 
     pub(crate) fn unshare(&mut self) {
-        let mut table = self.lender.take().expect("the arenas are shared");
-        let arenas = Arc::get_mut(&mut table).expect("no other IR reads them").iter_mut();
-        self.others = arenas.map(std::mem::take).collect();
+        self.others = self.lender.take().and_then(Arc::into_inner).expect("no other IR reads them");
         (self.home_number, self.home) =
             (ROOT_ARENA, std::mem::take(&mut self.others[slot(ROOT_ARENA)]));
     }

@@ -18,7 +18,14 @@ impl<'a> FunctionSteps<'a> {
         path.pop();
         let mut found = Self { manager, pipelines: Vec::new() };
         found.add(ir, &manager.steps, &path)?;
-        (manager.instrumentations.is_empty() && !manager.keeps_module_whole).then_some(found)
+        Self::may_exist(manager).then_some(found)
+    }
+
+    /// Whether nothing that `manager` does to the root needs all of it at once.
+    pub fn may_exist(manager: &PassManager) -> bool {
+        manager.instrumentations.is_empty()
+            && !manager.keeps_module_whole
+            && passes(&manager.steps).all(|pass| pass.def.is_divisible)
     }
 
     /// Follows `steps` down `path`, which goes from the host outwards.

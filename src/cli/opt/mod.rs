@@ -258,7 +258,8 @@ impl Optimizer<'_> {
         let Self { flags, passes, profile, usual, writer } = self;
         let Task { piece, out, reporter, meter, ends_process, streaming } = task;
         let usual = usual.as_ref().map_err(Error::clone)?;
-        let is_plain = flags.ends_verified() && !flags.verify_roundtrip;
+        let is_plain =
+            flags.ends_verified() && !flags.verify_roundtrip && crate::Stream::can_run(usual);
         if let Some(streaming) = streaming.filter(|it| is_plain && it.suits(writer)) {
             let written = piece.stream(|stream| {
                 let stream = if flags.has_passes() { stream.run(usual)? } else { stream };

@@ -63,10 +63,15 @@ impl<'c> StructType<'c> {
     ///
     /// If only some members have an offset.
     pub fn literal(cx: &'c Context, body: &StructBody) -> Self {
+        Self::ordered(cx, body, |it| it.decoration.bits())
+    }
+
+    /// The same, with the decorations of each member in the order of `key`.
+    fn ordered(cx: &'c Context, body: &StructBody, key: fn(&StructDecoration) -> u32) -> Self {
         let (members, offsets) = (body.members.len(), body.offsets.len());
         assert!(offsets == 0 || offsets == members, "all members have an offset, or none");
         let mut decorations = body.decorations.clone();
-        decorations.sort_by_key(|it| (it.member, it.decoration.bits()));
+        decorations.sort_by_key(|it| (it.member, key(it)));
 
         let mut params = SmallVec::<[Param; 16]>::new();
         params.extend([members, offsets].map(|count| Param::Int(count as i64)));
@@ -87,7 +92,8 @@ impl<'c> StructType<'c> {
     /// Gives an identified struct its body, and returns the view that shows it. Returns `None` if
     /// the struct is literal, or already has a different body.
     pub fn define(self, cx: &'c Context, body: &StructBody) -> Option<Self> {
-        self.name.filter(|_| self.ty.set_body(cx, Self::literal(cx, body).ty))?;
+        // As in MLIR, only a literal struct has its decorations sorted.
+        self.name.filter(|_| self.ty.set_body(cx, Self::ordered(cx, body, |_| 0).ty))?;
         Self::of(cx, self.ty)
     }
 

@@ -14,14 +14,42 @@ use crate::types::Type;
 pub(super) struct Definitions<'a> {
     /// The key includes the `#` or `!`. A location is kept as one, so that it need not be interned.
     aliases: HashMap<&'a [u8], Element>,
+    /// What `#loc1`, `#loc2` and so on stand for. A file can have one for each op, mostly used in order.
+    numbered: Vec<Option<Element>>,
+    count: usize,
     expansions: Expansions,
     distinct: HashMap<u64, Attr>,
+}
+
+/// The 7 of `#loc7`.
+#[inline]
+fn number_of(alias: &[u8]) -> Option<usize> {
+    let digits = alias.strip_prefix(b"#loc").filter(|it| it.len() <= 9 && !it.starts_with(b"0"))?;
+    let add = |number, &digit: &u8| {
+        digit.is_ascii_digit().then(|| 10 * number + usize::from(digit - b'0'))
+    };
+    digits.iter().try_fold(0, add)
+}
+
+impl<'a> Definitions<'a> {
+    /// Defines an alias of a file that has `bytes` bytes.
+    fn insert(&mut self, alias: &'a [u8], value: Element, bytes: usize) {
+        self.count += 1;
+        // The list takes no more memory than the file.
+        match number_of(alias).filter(|&number| number < bytes / size_of::<Element>()) {
+            Some(number) => {
+                self.numbered.resize(self.numbered.len().max(number + 1), None);
+                self.numbered[number] = Some(value);
+            }
+            None => _ = self.aliases.insert(alias, value),
+        }
+    }
 }
 
 impl<'a> Parser<'a> {
     /// How many aliases have been defined.
     pub(crate) fn alias_count(&self) -> usize {
-        self.definitions.aliases.len()
+        self.definitions.count
     }
 
     /// The `#name` or `!name` that is next, with its sigil.
@@ -34,7 +62,11 @@ impl<'a> Parser<'a> {
     /// What `alias`, with its sigil, stands for.
     #[inline]
     pub(super) fn alias_value(&self, alias: &[u8]) -> Option<Element> {
-        self.definitions.aliases.get(alias).copied()
+        let Definitions { aliases, numbered, .. } = &*self.definitions;
+        match number_of(alias).and_then(|number| *numbered.get(number)?) {
+            None => aliases.get(alias).copied(),
+            known => known,
+        }
     }
 
     /// Takes `alias`, which is next, and returns what it stands for.
@@ -68,7 +100,7 @@ impl<'a> Parser<'a> {
         };
         let (cx, written, whole) = (self.cx, self.offset - start, self.text.len());
         let definitions = self.definitions_mut()?;
-        definitions.aliases.insert(alias, value);
+        definitions.insert(alias, value, whole);
         let measured = definitions.expansions.add(cx, value, written, whole);
         measured.map_err(|problem| self.error_at(at, format_args!("{what} alias {problem}")))
     }

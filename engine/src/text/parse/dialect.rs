@@ -190,17 +190,36 @@ impl<'a> Parser<'a> {
     }
 
     /// The offset after the `>` that matches the `<` that is next.
-    fn end_of_body(&self) -> Result<usize> {
-        let (mut open, mut offset) = (SmallVec::<[u8; 16]>::from_slice(b"<"), self.offset + 1);
+    fn end_of_body(&mut self) -> Result<usize> {
+        if let Ok(known) = self.bodies.binary_search_by_key(&self.offset, |body| body.start) {
+            return Ok(self.bodies[known].end);
+        }
+        self.bodies.clear();
+        self.scan_body().inspect_err(|_| self.bodies.clear())
+    }
+
+    /// Finds that offset, and notes it for each body in this one.
+    fn scan_body(&mut self) -> Result<usize> {
+        // Each open bracket, with how many bodies start before it.
+        let mut open = SmallVec::<[(u8, usize); 16]>::from_slice(&[(b'<', 0)]);
+        let mut offset = self.offset + 1;
+        self.bodies.push(self.offset..0);
         // MLIR points at the last string in the body, if there is one.
         let mut blamed = self.position();
-        while let Some(&innermost) = open.last() {
+        while let Some(&(innermost, body)) = open.last() {
             match (innermost, self.byte(offset)) {
                 (_, b'<' | b'[' | b'(' | b'{') if open.len() == MAX_NESTING as usize => {
                     return Err(self.too_deep());
                 }
-                (_, bracket @ (b'<' | b'[' | b'(' | b'{')) => open.push(bracket),
-                (b'<', b'>') | (b'[', b']') | (b'(', b')') | (b'{', b'}') => _ = open.pop(),
+                (_, bracket @ (b'<' | b'[' | b'(' | b'{')) => {
+                    open.push((bracket, self.bodies.len()));
+                    self.bodies.extend((bracket == b'<').then_some(offset..0));
+                }
+                (b'<', b'>') => {
+                    self.bodies[body].end = offset + 1;
+                    open.pop();
+                }
+                (b'[', b']') | (b'(', b')') | (b'{', b'}') => _ = open.pop(),
                 (_, b'>' | b']' | b')' | b'}' | 0) => {
                     let bracket = char::from(innermost);
                     let message =

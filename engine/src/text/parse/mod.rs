@@ -72,6 +72,8 @@ pub struct Parser<'a> {
     literals: Vec<Literal>,
     /// Empty between affine maps, but keeps its memory.
     affine: AffineBuilder,
+    /// The extents of the `<..>` in the last dialect type or attribute that was in no other.
+    bodies: Vec<std::ops::Range<usize>>,
     /// The oldest release whose spelling has been read.
     release: Option<&'static Release>,
 }
@@ -101,6 +103,7 @@ impl<'a> Parser<'a> {
             open_types: Types::new(),
             literals: Vec::new(),
             affine: AffineBuilder::new(),
+            bodies: Vec::new(),
             release: None,
         };
         parser.advance(0);
@@ -117,6 +120,7 @@ impl<'a> Parser<'a> {
             open_types: Types::new(),
             literals: Vec::new(),
             affine: AffineBuilder::new(),
+            bodies: Vec::new(),
             ..*self
         }
     }

@@ -4,10 +4,13 @@
 //! that only record what they are given. Names are then handed out by depth, so that a definition
 //! follows those it uses, then by stem, then in order of first use.
 
-use hashbrown::hash_map::Entry;
-use hashbrown::{HashMap, HashSet};
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashSet;
 
 use super::{PrintOptions, Printer};
+use crate::analysis::ScopedTable;
 use crate::attributes::{Attr, AttrKind, Element, Location, LocationKind};
 use crate::context::{Contents, Context};
 use crate::types::TypeKind;
@@ -72,7 +75,7 @@ struct Node {
 pub(crate) struct Aliases {
     /// In order of first use.
     nodes: Vec<Node>,
-    indices: HashMap<Element, u32>,
+    indices: ScopedTable<u32>,
     /// The nodes that have a stem, in the order they are defined.
     definitions: Vec<u32>,
 }
@@ -81,6 +84,18 @@ pub(crate) struct Aliases {
 enum Step {
     Enter(Element),
     Leave(u32),
+}
+
+/// Locations on neighbouring lines get neighbouring buckets. A module can have one for each op.
+#[inline]
+fn hash(cx: &Context, element: Element) -> u32 {
+    let hasher = FixedState::default();
+    match element {
+        Element::Location(it) if let LocationKind::File { file, line, column } = it.kind(cx) => {
+            (hasher.hash_one((file, line / 64, column)) as u32).wrapping_add(line % 64)
+        }
+        _ => hasher.hash_one(element) as u32,
+    }
 }
 
 /// Visits what is written inside `element` and can matter to aliases.
@@ -107,6 +122,8 @@ impl Aliases {
         if options.local_scope {
             return aliases;
         }
+        let locations = surveys.iter().map(|it| it.uses.len() - it.seen.len()).sum();
+        aliases.indices.reserve(locations);
         for (element, deferred) in surveys.into_iter().flat_map(|survey| survey.uses) {
             steps.push(Step::Enter(element));
             while let Some(step) = steps.pop() {
@@ -122,19 +139,17 @@ impl Aliases {
 
     /// Notes a use. A node is walked at most twice: when it is new, and when it stops being deferred.
     fn enter(&mut self, cx: &Context, element: Element, deferred: bool, steps: &mut Vec<Step>) {
-        match self.indices.entry(element) {
-            Entry::Occupied(known) => {
-                let node = &mut self.nodes[*known.get() as usize];
-                if deferred || !node.deferred {
-                    return;
-                }
-                node.deferred = false;
+        if let Some(known) = self.index(cx, element) {
+            let node = &mut self.nodes[known];
+            if deferred || !node.deferred {
+                return;
             }
-            Entry::Vacant(new) => {
-                steps.push(Step::Leave(*new.insert(self.nodes.len() as u32)));
-                let stem = Stem::of(cx, element);
-                self.nodes.push(Node { element, stem, number: 0, depth: 0, deferred });
-            }
+            node.deferred = false;
+        } else {
+            let (index, stem) = (self.nodes.len() as u32, Stem::of(cx, element));
+            steps.push(Step::Leave(index));
+            self.indices.push(hash(cx, element), index);
+            self.nodes.push(Node { element, stem, number: 0, depth: 0, deferred });
         }
         let first = steps.len();
         for_each_child(cx, element, |child| steps.push(Step::Enter(child)));
@@ -144,7 +159,7 @@ impl Aliases {
     fn measure(&mut self, cx: &Context, index: u32) {
         let mut deepest = 0;
         for_each_child(cx, self.nodes[index as usize].element, |child| {
-            deepest = deepest.max(self.node(child).map_or(0, |node| node.depth));
+            deepest = deepest.max(self.node(cx, child).map_or(0, |node| node.depth));
         });
         let node = &mut self.nodes[index as usize];
         node.depth = if deepest > 0 || node.stem.is_some() { deepest + 1 } else { 0 };
@@ -171,8 +186,14 @@ impl Aliases {
     }
 
     #[inline]
-    fn node(&self, element: Element) -> Option<&Node> {
-        self.indices.get(&element).map(|&index| &self.nodes[index as usize])
+    fn index(&self, cx: &Context, element: Element) -> Option<usize> {
+        let is_it = |&index: &u32| self.nodes[index as usize].element == element;
+        self.indices.find(hash(cx, element), 0, is_it).map(|&index| index as usize)
+    }
+
+    #[inline]
+    fn node(&self, cx: &Context, element: Element) -> Option<&Node> {
+        self.index(cx, element).map(|index| &self.nodes[index])
     }
 }
 
@@ -200,7 +221,7 @@ impl Printer<'_> {
     /// If `element` has an alias, writes it and returns `true`.
     #[inline]
     pub(super) fn alias(&mut self, element: Element) -> bool {
-        let node = self.aliases.and_then(|aliases| aliases.node(element));
+        let node = self.aliases.and_then(|aliases| aliases.node(self.cx, element));
         node.is_some_and(|node| self.alias_name(node))
     }
 

@@ -32,8 +32,8 @@ pub(super) struct Ahead<'a> {
     runs: VecDeque<Run<'a>>,
     /// The default dialect and the depth that the runs were read with.
     assumed: (&'static str, u32),
-    /// The ops that were searched for, and how many aliases there were at the time.
-    searched: Vec<(&'static OpDef, usize)>,
+    /// The starts of lines that were searched for, and how many aliases there were at the time.
+    searched: Vec<(&'a [u8], usize)>,
     /// How many runs have been taken.
     pub taken: usize,
     /// Set if the text is a frame, whose functions are to be [sketched](super::sketch).
@@ -124,10 +124,10 @@ impl<'a> OpParser<'a> {
         else {
             return;
         };
-        if self.ahead.searched.contains(&(def, self.alias_count())) {
+        if self.ahead.searched.contains(&(marker, self.alias_count())) {
             return;
         }
-        self.ahead.searched.push((def, self.alias_count()));
+        self.ahead.searched.push((marker, self.alias_count()));
 
         let window = window_bytes(self.rest().len());
         // A few large modules are better split at the functions in them.

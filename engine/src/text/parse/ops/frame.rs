@@ -123,7 +123,8 @@ impl Frame {
             |window: &mut Window, from| cutter.task(window, from..from + task_bytes, from == first);
         let mut starts = (first..source.size()).step_by(task_bytes);
         let sample = task(&mut Window::default(), starts.next()?)?;
-        (sample.functions * SHORTEST_FUNCTION < task_bytes).then_some(())?;
+        let has_few_hosts = sample.batches.len() <= 2 * BATCHES_PER_TASK;
+        (has_few_hosts && sample.functions * SHORTEST_FUNCTION < task_bytes).then_some(())?;
 
         let (text, indentation) = (head[..first].to_vec(), indentation.to_vec());
         let mut frame = Self { lines: line + breaks(&text), text, indentation, ..Self::default() };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::namer::Scope;
-use super::pieces::{LARGE_OPS, Piece, Printed, needs_whole_module, weight};
+use super::pieces::{LARGE_OPS, Piece, Printed, Stretch, needs_whole_module, weight};
 use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
 use crate::context::Contents;
@@ -28,19 +28,23 @@ impl Module {
 }
 
 impl Stream<'_> {
-    /// Like [`Module::write`]. If this gives up, what it has written must be thrown away. It does
-    /// so for text with aliases, and for options that number values across functions.
+    /// Whether `options` let each function be written alone. Otherwise no stream is worth making.
+    pub fn can_write(options: &PrintOptions) -> bool {
+        let PrintOptions { generic, debug_info, skip_regions, unique_ssa_ids, value_users, .. } =
+            *options;
+        !(generic || debug_info || skip_regions || unique_ssa_ids || value_users)
+    }
+
+    /// Like [`Module::write`]. If this gives up, as it does for text with aliases, what it has
+    /// written must be thrown away.
     pub fn write(
         &self,
         out: &mut (dyn io::Write + Send),
         options: &PrintOptions,
     ) -> Option<io::Result<()>> {
-        let PrintOptions { generic, debug_info, skip_regions, unique_ssa_ids, value_users, .. } =
-            *options;
         let (frame, options) =
             (self.frame(), PrintOptions { assume_verified: true, ..options.clone() });
-        let is_global = generic || debug_info || skip_regions || unique_ssa_ids || value_users;
-        (!is_global && !needs_whole_module(frame)).then_some(())?;
+        (Self::can_write(&options) && !needs_whole_module(frame)).then_some(())?;
         let written = write(frame, frame.root(), Some(frame), Some(self), &options, out);
         let is_given_up = |error: &io::Error| error.get_ref().is_some_and(|it| it.is::<GivenUp>());
         Some(written).filter(|written| !written.as_ref().is_err_and(is_given_up))
@@ -170,6 +174,12 @@ impl Job<'_> {
         }
         let mut pieces = first.pieces.take().unwrap_or_default();
         pieces.push(Piece::Printed(Box::new(first.take_printed())));
+
+        // A sketch that is printed as it is would pass for the function.
+        let batches = pieces.iter().filter(|it| matches!(it, Piece::Task((.., Stretch::Batch(_)))));
+        if self.stream.is_some_and(|stream| stream.batch_count() != batches.count()) {
+            return Err(io::Error::other(GivenUp));
+        }
 
         let (order, pieces) = (InOrder::new(sink), pieces.into_iter().enumerate().collect());
         let print = |(printer, reader): &mut (OpPrinter<'_>, Option<_>), (index, piece)| match piece

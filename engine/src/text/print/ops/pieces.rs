@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Names, OpPrinter, Place};
 use crate::attributes::Attr;
 use crate::context::Contents;
-use crate::ir::{Block, Ir, Links, Op};
+use crate::ir::{Block, Ir, Links, Op, Walk};
 use crate::stream::Reader;
 use crate::text::print::Survey;
 
@@ -68,6 +68,8 @@ impl OpPrinter<'_> {
                 let Links { previous, next, .. } = ir.node_of(op).1.links;
                 return match op.region_count(ir) {
                     0 => 1,
+                    // The guests in it are elsewhere.
+                    _ if arena.is_host() => weight(ir, op),
                     _ => few_between(previous, next).unwrap_or_else(|| weight(ir, op)),
                 };
             }
@@ -96,7 +98,9 @@ impl OpPrinter<'_> {
         let weigh = |block: Block| {
             let guess =
                 block.next(ir).and_then(|next| few_between(first_node(block), first_node(next)));
-            1 + guess.unwrap_or_else(|| block.walk(ir).take(LARGE_OPS).count())
+            1 + guess
+                .filter(|_| !ir.locate(block).0.is_host())
+                .unwrap_or_else(|| weight_of(ir, block.walk(ir)))
         };
         self.split(blocks, weigh, Stretch::Blocks, print);
     }
@@ -192,13 +196,17 @@ fn few_between(earlier: u32, later: u32) -> Option<usize> {
 /// How many ops `op` is, counting no further than [`LARGE_OPS`]. A sketch counts as that many.
 #[inline]
 pub(super) fn weight(ir: &Ir, op: Op) -> usize {
-    let own = |op| if ir.is_sketch(op) { LARGE_OPS } else { 1 };
-    let mut total = own(op);
-    if total < LARGE_OPS && op.region_count(ir) > 0 {
-        let mut nested = op.walk(ir);
-        while let Some(op) = nested.next().filter(|_| total <= LARGE_OPS) {
-            total += own(op);
-        }
+    match op.region_count(ir) {
+        _ if ir.is_sketch(op) => LARGE_OPS,
+        0 => 1,
+        _ => 1 + weight_of(ir, op.walk(ir)),
+    }
+}
+
+fn weight_of(ir: &Ir, mut ops: Walk<'_>) -> usize {
+    let mut total = 0;
+    while let Some(op) = ops.next().filter(|_| total <= LARGE_OPS) {
+        total += if ir.is_sketch(op) { LARGE_OPS } else { 1 };
     }
     total
 }
