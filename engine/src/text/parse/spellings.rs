@@ -14,7 +14,7 @@ use crate::diagnostic::Result;
 use crate::types::Type;
 
 const SLOTS: usize = 512;
-const LONGEST: usize = 512;
+const LONGEST: usize = 8 << 10;
 /// How many spellings are read before the table is worth making.
 const WARM_UP: u32 = 8;
 /// How many it then misses before the shared one is.

@@ -187,7 +187,8 @@ impl Declarations<'_> {
     /// id has the same shape.
     fn declare_struct(&mut self, instruction: Instruction<'_>, early: Option<Type>) -> Read<Type> {
         let (cx, ([id], members)) = (self.cx, instruction.split()?);
-        let body = self.struct_body(id, members)?;
+        let mut body = self.struct_body(id, members)?;
+        body.decorations.sort_by_key(|it| it.decoration.bits());
         let has_names = self.name(id).is_some() || !self.member_names(id).is_empty();
         let ty = match early {
             Some(ty) => ty,
