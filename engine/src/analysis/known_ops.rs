@@ -54,6 +54,7 @@ impl KnownOps {
         if let Some(anchor) = operands.map(|edge| edge.target).max() {
             if self.positions.len() <= anchor as usize {
                 self.positions.resize(arena.nodes.bound(), 0);
+                self.anchored.reserve(arena.nodes.len() / 2);
             }
             let position = &mut self.positions[anchor as usize];
             let Some((_, first)) =

@@ -81,7 +81,12 @@ impl<T: Copy + Default> Pool<T> {
         if self.free.len() <= class {
             self.free.resize_with(class + 1, Vec::new);
         }
-        self.free[class].push(span.start);
+        let list = &mut self.free[class];
+        if list.len() == list.capacity() {
+            // Where one list is freed, many are.
+            list.reserve(64);
+        }
+        list.push(span.start);
     }
 
     /// The highest slot.

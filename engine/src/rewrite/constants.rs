@@ -34,6 +34,7 @@ impl Constants {
             self.by_value = HashMap::new();
         }
         self.by_value.clear();
+        self.by_value.reserve(48);
         self.last_home = None;
     }
 
@@ -56,8 +57,12 @@ impl Constants {
         match self.by_value.entry((home, node.def, node.attr, node.value_type())) {
             Entry::Occupied(itself) if *itself.get() == op => return true,
             Entry::Occupied(equal) => {
-                ir.set_location(*equal.get(), Location::UNKNOWN);
-                ir.replace_op(op, &[equal.get().result(ir, 0)]);
+                let equal = *equal.get();
+                if equal.location(ir) != Location::UNKNOWN {
+                    ir.set_location(equal, Location::UNKNOWN);
+                }
+                ir.replace_uses(op.result(ir, 0), equal.result(ir, 0));
+                ir.erase_op(op);
                 return false;
             }
             Entry::Vacant(slot) => _ = slot.insert(op),

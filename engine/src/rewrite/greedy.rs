@@ -10,7 +10,7 @@ use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
 use super::{Patterns, merge, nearby, regions};
 use crate::interfaces::RegionBranch;
-use crate::ir::{Block, Builder, Ir, Op, Region, Values};
+use crate::ir::{Block, Builder, Ir, Node, Op, Region, Values};
 use crate::ops::{Flags, Folded, Folder, OpDef};
 
 /// How often a round looks again at the ops around a change at once. After that they wait until
@@ -20,6 +20,8 @@ const EAGER_ANCESTORS: u32 = 256;
 /// How many rewrites for each op make a round give up, as one whose patterns go in circles.
 const REWRITES_PER_OP: u64 = 256;
 
+/// Lists start with room for a function of this size.
+const USUAL_OPS: usize = 256;
 /// From this many ops on, a round after one that changed little looks only near those changes.
 const LARGE_OPS: usize = 4096;
 /// How many ops ahead of the current one are being loaded.
@@ -176,6 +178,7 @@ impl Greedy {
 
     fn collect(&mut self, ir: &Ir, root: Op) {
         self.ops.clear();
+        self.ops.reserve(USUAL_OPS);
         self.branching.clear();
         self.constants.clear();
         self.top = root.regions(ir).find_map(|region| region.entry(ir));
@@ -217,19 +220,24 @@ impl Greedy {
         self.postponed.clear();
         self.eager_ancestors = EAGER_ANCESTORS;
         ir.set_journaling(true);
+        self.worklist.reserve(self.ops.len());
+        let has_no_patterns = self.config.top_down && self.patterns.is_empty();
         for position in 0..self.ops.len() {
             let op = self.ops[position];
-            if !ir.contains(op) {
-                continue;
-            }
             if self.size >= LARGE_OPS {
                 self.ops.get(position + LOOKAHEAD).into_iter().for_each(|&op| ir.prefetch(op));
             }
-            let is_gathered = self.config.gather_constants && op.has(ir, Flags::CONSTANT);
-            if !is_gathered || self.constants.gather(ir, op, root) {
+            if !ir.contains(op) {
+                continue;
+            }
+            let Node { def, first_use, .. } = *ir.node_of(op).1;
+            if !self.config.gather_constants || !def.has(Flags::CONSTANT) {
                 self.worklist.push(op);
-            } else {
+            } else if !self.constants.gather(ir, op, root) {
                 self.revisit_touched(ir, root);
+            } else if first_use == 0 || !has_no_patterns || !def.patterns.is_empty() {
+                // Any other constant has nothing to do until it loses its users.
+                self.worklist.push(op);
             }
         }
         // The constants that moved are listed already.

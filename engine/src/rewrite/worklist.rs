@@ -27,7 +27,7 @@ impl Worklist {
 
     #[cold]
     fn make_room(&mut self, index: usize) {
-        self.members.resize((index + 1).next_multiple_of(256), 0);
+        self.members.resize((index + 1).next_multiple_of(1024), 0);
     }
 
     /// Takes the top op that still exists. Erasing an op therefore needs no search here.
@@ -46,6 +46,10 @@ impl Worklist {
     #[inline(always)]
     pub fn peek(&self, depth: usize) -> Option<Op> {
         self.stack.iter().nth_back(depth).copied()
+    }
+
+    pub fn reserve(&mut self, count: usize) {
+        self.stack.reserve(count);
     }
 
     pub fn reverse(&mut self) {
