@@ -33,7 +33,7 @@ impl Arena {
     /// An empty arena with room for about `ops` ops.
     pub(crate) fn new(number: u32, ops: usize) -> Self {
         // Room that is never used costs a large arena nothing, and growing costs it a copy.
-        let (tag, few) = (Tag::salted(number), if ops > CACHED_NODES { ops / 2 } else { ops / 16 });
+        let (tag, few) = (Tag::salted(number), if ops > CACHED_NODES { ops / 2 } else { ops / 8 });
         let rare = if ops > CACHED_NODES { ops } else { 0 };
         Self {
             nodes: Table::new(tag, ops + 2 * few),
