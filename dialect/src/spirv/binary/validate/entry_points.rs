@@ -158,9 +158,7 @@ impl Index<'_> {
         }
         if self.features.has(Capability::GraphARM) {
             // The entry points of graphs come among the graphs.
-            let parts = [self.globals()].into_iter().chain(self.functions.iter().cloned());
-            let mut all = parts.flat_map(|words| self.instructions(words));
-            if !all.any(|inst| inst.code() == op::GraphEntryPointARM) {
+            if !self.all_instructions().any(|inst| inst.code() == op::GraphEntryPointARM) {
                 report(
                     self.at(0),
                     "a module with capability GraphARM",
@@ -258,7 +256,7 @@ impl Index<'_> {
             let Ok(position) = self.functions.binary_search_by_key(&offset, |it| it.start) else {
                 continue;
             };
-            let Summary { callees, variables, restricted } = &summaries[position];
+            let Summary { callees, variables, restricted, .. } = &summaries[position];
             pending.extend(callees.iter().filter(|&&callee| seen.insert(callee)));
             for &variable in variables.iter().filter(|&&variable| must_be_listed(variable)) {
                 require!(

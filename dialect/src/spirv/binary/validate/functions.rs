@@ -18,6 +18,9 @@ pub(super) struct Summary {
     pub variables: Vec<u32>,
     /// The offsets of its instructions that only some execution models have.
     pub restricted: Vec<usize>,
+    /// Whether a logical pointer is undefined, or is chosen at run time. Only the first function
+    /// with a given [outline](super::outlines) may say so.
+    pub has_unfixed_pointer: bool,
 }
 
 impl Index<'_> {

@@ -238,6 +238,12 @@ impl<'a> Index<'a> {
         self.piece(range.start).instructions(range)
     }
 
+    /// The instructions of the whole module.
+    pub fn all_instructions(&self) -> impl Iterator<Item = Instruction<'a>> {
+        let parts = [self.globals()].into_iter().chain(self.functions.iter().cloned());
+        parts.flat_map(|words| self.instructions(words))
+    }
+
     /// See [`Piece::at`].
     #[inline]
     pub fn at(&self, offset: usize) -> Instruction<'a> {

@@ -31,6 +31,7 @@ impl Index<'_> {
                 self.check_element(inst)?;
                 self.check_chain(inst, 4)
             }
+            op::PtrEqual | op::PtrNotEqual | op::PtrDiff => self.check_pointer_comparison(inst),
             op::CooperativeMatrixLoadKHR => self.check_matrix_access(inst, 2, 5),
             op::CooperativeMatrixStoreKHR => self.check_matrix_access(inst, 0, 4),
             _ => Ok(()),
@@ -138,17 +139,21 @@ impl Index<'_> {
                 && number.width <= 32
                 && self.constant(index).is_some_and(|it| it.cast_signed() < 0);
             require!(!(is_logical && is_negative), "cannot have a negative index");
-            part = self.shape(if part.code == op::TypeStruct {
-                let member = self.constant(index).ok_or("needs a constant to index a struct")?;
-                self.source(part.id).word(1 + member as usize)
-            } else {
-                part.element
-            });
+            part = self.part_at(part, index).ok_or("needs a constant to index a struct")?;
         }
         let is_known = part.id != 0;
         let pointee = self.shape(inst.word(0)).element;
         require!(!is_known || pointee == part.id, "must point to the type that its indices reach");
         Ok(())
+    }
+
+    /// The type of the part of `whole` at `index`, which for a struct must be a constant.
+    #[inline]
+    pub fn part_at(&self, whole: &Shape, index: u32) -> Option<&Shape> {
+        Some(self.shape(match whole.code {
+            op::TypeStruct => self.source(whole.id).word(1 + self.constant(index)? as usize),
+            _ => whole.element,
+        }))
     }
 
     /// The rules for the first index of a chain that steps from one pointee to another.
@@ -159,7 +164,6 @@ impl Index<'_> {
                 self.constant(inst.word(3)).is_none_or(|it| it == 0),
                 "cannot step over a block"
             );
-            return Ok(());
         }
         let is_laid_out = match base.storage.unwrap_or_default() {
             Uniform | StorageBuffer | PhysicalStorageBuffer | PushConstant => true,

@@ -31,6 +31,7 @@ mod images;
 mod index;
 mod memory;
 mod operands;
+mod origins;
 mod outlines;
 mod pointers;
 mod signatures;
@@ -87,6 +88,9 @@ pub(super) fn validate_pieces(
     let mut summaries = Vec::with_capacity(index.functions.len());
     for outcome in outcomes.into_iter().flatten() {
         summaries.push(outcome.map_err(|fault| faults.push(fault)).unwrap_or_default());
+    }
+    if faults.is_empty() && summaries.iter().chain([&globals]).any(|it| it.has_unfixed_pointer) {
+        faults.extend(index.check_origins().err());
     }
     index.check_entry_points(&summaries, &mut faults);
 

@@ -37,7 +37,7 @@ impl Index<'_> {
             require!(walk.rest.is_empty(), "has too many operands");
         }
         if digest.has_type && self.shape(inst.word(0)).is_logical_pointer {
-            self.check_pointer_result(inst)?;
+            self.check_pointer_result(inst, summary)?;
         }
         Ok(())
     }

@@ -1,12 +1,23 @@
 //! What can be done with a pointer that has no address.
 
 use super::Check;
+use super::functions::Summary;
 use super::index::Index;
 use super::types::Shape;
 use crate::spirv::Capability::{VariablePointers, VariablePointersStorageBuffer};
 use crate::spirv::StorageClass::{self, *};
 use crate::spirv::binary::words::Instruction;
 use crate::spirv::{AddressingModel, opcode as op};
+
+/// Whether a logical pointer that this opcode gives is a *variable pointer*: one that is known only
+/// at run time.
+#[inline]
+pub(super) fn makes_variable_pointer(code: u32) -> bool {
+    matches!(
+        code,
+        op::Select | op::Phi | op::FunctionCall | op::PtrAccessChain | op::Load | op::ConstantNull
+    )
+}
 
 impl Index<'_> {
     /// The rules for an instruction that takes a logical pointer.
@@ -29,6 +40,14 @@ impl Index<'_> {
             | op::InBoundsPtrAccessChain
             | op::CompositeConstruct
             | op::CompositeInsert
+            | op::ConstantComposite
+            | op::SpecConstantComposite
+            | op::LifetimeStart
+            | op::LifetimeStop
+            | op::SizeOf
+            | op::GenericPtrMemSemantics
+            | op::GroupAsyncCopy
+            | op::GroupWaitEvents
             | op::SubgroupBlockReadINTEL
             | op::SubgroupBlockWriteINTEL
                 if !self.is_untyped_cast(inst) =>
@@ -41,16 +60,18 @@ impl Index<'_> {
 
     /// The rules for an instruction that gives a logical pointer.
     #[inline]
-    pub fn check_pointer_result(&self, inst: Instruction<'_>) -> Check {
+    pub fn check_pointer_result(&self, inst: Instruction<'_>, summary: &mut Summary) -> Check {
         match inst.code() {
-            op::Select
-            | op::Phi
-            | op::FunctionCall
-            | op::PtrAccessChain
-            | op::Load
-            | op::ConstantNull
-            | op::Function => self.check_variable_pointer(self.shape(inst.word(0))),
-            op::Bitcast | op::ConvertUToPtr | op::CompositeExtract
+            code if makes_variable_pointer(code) => {
+                summary.has_unfixed_pointer = true;
+                self.check_variable_pointer(self.shape(inst.word(0)))
+            }
+            op::Undef => {
+                summary.has_unfixed_pointer = true;
+                Ok(())
+            }
+            op::Function => self.check_variable_pointer(self.shape(inst.word(0))),
+            op::Bitcast | op::ConvertUToPtr | op::CompositeExtract | op::SpecConstantOp
                 if !self.is_untyped_cast(inst) =>
             {
                 Err("to a pointer needs a physical addressing model".into())
@@ -74,6 +95,29 @@ impl Index<'_> {
             }
         };
         self.features.need_for("with a pointer", &[capability])
+    }
+
+    /// The rules for `OpPtrEqual`, `OpPtrNotEqual` and `OpPtrDiff`.
+    pub fn check_pointer_comparison(&self, inst: Instruction<'_>) -> Check {
+        let [result, left, right] = [0, 2, 3].map(|position| self.shape(inst.word(position)));
+        match inst.code() {
+            op::PtrDiff => {
+                require!(result.code == op::TypeInt, "must give an integer");
+            }
+            _ => {
+                require!(result.code == op::TypeBool, "must give a boolean");
+            }
+        }
+        let is_untyped = [left, right].iter().any(|it| it.code == op::TypeUntypedPointerKHR);
+        require!(
+            left.is_pointer() && (left.id == right.id || is_untyped),
+            "needs two pointers of one type"
+        );
+        require!(
+            left.storage != Some(PhysicalStorageBuffer),
+            "cannot take PhysicalStorageBuffer pointers"
+        );
+        Ok(())
     }
 
     /// The rules for a pointer that is passed to a function.

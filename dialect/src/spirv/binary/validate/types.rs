@@ -57,6 +57,8 @@ impl Holds {
     pub const WORKGROUP_POINTER: Self = Self(1 << 7);
     pub const OTHER_POINTER: Self = Self(1 << 8);
 
+    pub const MATRIX: Self = Self(1 << 9);
+
     pub fn has(self, part: Self) -> bool {
         self.0 & part.0 != 0
     }
@@ -112,7 +114,8 @@ impl Index<'_> {
             op::TypeFloat if inst.operands.len() > 2 => Shape { is_encoded: true, ..scalar },
             op::TypeFloat if first == 16 => Shape { holds: Holds::FLOAT16, ..scalar },
             op::TypeFloat => scalar,
-            op::TypeVector | op::TypeMatrix => of_scalars,
+            op::TypeVector => of_scalars,
+            op::TypeMatrix => Shape { holds: element.holds.and(Holds::MATRIX), ..of_scalars },
             op::TypeVectorIdEXT => Shape { count: 0, ..of_scalars },
             op::TypeCooperativeMatrixKHR | op::TypeCooperativeMatrixNV => Shape {
                 count: 0,
