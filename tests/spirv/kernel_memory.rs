@@ -1,5 +1,6 @@
 //! What kernels do with memory and with each other's values, lowered and run on lavapipe.
 
+use tessir::dialect::spirv::{StorageClass, opcode};
 use tessir_vulkan::Lavapipe;
 
 use crate::tools::{khronos, opt, words};
@@ -52,8 +53,25 @@ impl Kernel {
                 khronos("spirv-val", &["--target-env", "vulkan1.2", "in"], &it).and(Ok(it))
             })
             .unwrap_or_else(|why| panic!("{why}\n{text}"));
-        gpu.run(&words(&binary), "main", [1, 1, 1], buffers).unwrap();
+        gpu.run(&with_storage_buffers(words(&binary)), "main", [1, 1, 1], buffers).unwrap();
     }
+}
+
+/// Makes each uniform buffer a storage buffer of the same layout, as only those can be bound here.
+fn with_storage_buffers(mut binary: Vec<u32>) -> Vec<u32> {
+    let mut rest = &mut binary[5..];
+    while let Some(&first) = rest.first() {
+        let instruction = rest.split_off_mut(..first as usize >> 16).unwrap();
+        let class = match first & 0xffff {
+            opcode::TypePointer => &mut instruction[2],
+            opcode::Variable => &mut instruction[3],
+            _ => continue,
+        };
+        if *class == StorageClass::Uniform as u32 {
+            *class = StorageClass::StorageBuffer as u32;
+        }
+    }
+    binary
 }
 
 /// A number of `bits` bits for each thread.
@@ -127,6 +145,39 @@ fn narrow_elements_survive_every_kind_of_memory() {
             expected[THREADS - 1] = last;
             expected.reverse();
             assert_eq!(buffers[1], pack(&expected, bits), "{ty} with{capabilities}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn a_uniform_buffer_has_the_bytes_of_a_storage_buffer() {
+    let mut gpu = Lavapipe::open().unwrap();
+    let types = [
+        ("i4", 4),
+        ("i8", 8),
+        ("i16", 16),
+        ("f32", 32),
+        ("index", 32),
+        ("i64", 64),
+        ("vector<2xi8>", 16),
+        ("vector<4xi16>", 64),
+        ("vector<4xi32>", 128),
+    ];
+    for (ty, bits) in types {
+        for capabilities in [", Int64", ", Int64, Int16, StorageUniform16"] {
+            let (table, out) = (format!("memref<24x{ty}, 4>"), format!("memref<24x{ty}>"));
+            let body = format!(
+                "%a = memref.load %table[%id] : {table}
+                 memref.store %a, %out[%id] : {out}"
+            );
+            // As floats, these are neither subnormal nor NaN.
+            let word = |n: u32| n.wrapping_mul(0x9e37_79b9) & !(1 << 30) | 1 << 29;
+            let expected: Vec<_> = (1..=THREADS as u32 * bits / 32).map(word).collect();
+            let mut buffers = [expected.clone(), vec![0; expected.len()]];
+            Kernel { capabilities, signature: format!("(%table: {table}, %out: {out})"), body }
+                .run(&mut gpu, &mut buffers);
+            assert_eq!(buffers[1], expected, "{ty} with{capabilities}");
         }
     }
 }

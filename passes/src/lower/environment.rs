@@ -1,7 +1,7 @@
 //! What leads a lowering: the target, and the options.
 
-use tessir_dialect::spirv::Capability;
 use tessir_dialect::spirv::availability::TargetEnv;
+use tessir_dialect::spirv::{Capability, StorageClass};
 use tessir_engine::{Ir, Op, PassOption, PassOptions, Result, Type};
 
 /// The choices that a lowering leaves to its user. The defaults are MLIR's.
@@ -104,6 +104,12 @@ impl Environment {
     /// drivers where MLIR's result is not.
     pub fn is_exact_shader(&self) -> bool {
         self.options.is_exact && !self.is_opencl()
+    }
+
+    /// Whether memory of `class` keeps to Vulkan's rules for a uniform buffer: it is only read, and
+    /// is an array of a fixed length whose stride is a multiple of 16 bytes.
+    pub(super) fn is_uniform_buffer(&self, class: StorageClass) -> bool {
+        class == StorageClass::Uniform && self.is_exact_shader()
     }
 
     /// What `index` becomes.

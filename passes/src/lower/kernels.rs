@@ -2,7 +2,7 @@
 
 use tessir_dialect::spirv::attributes::EntryPointAbi;
 use tessir_dialect::spirv::availability::TargetEnv;
-use tessir_dialect::spirv::{self, Capability, Version};
+use tessir_dialect::spirv::{self, Capability, StorageClass, Version};
 use tessir_dialect::{func, gpu};
 use tessir_engine::analysis::Visibility;
 use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification};
@@ -173,9 +173,21 @@ impl Default for Cleaner {
 fn finish(ir: &mut Ir, module: spirv::Module, target: TargetEnv, cleaner: &mut Cleaner) -> Result {
     let functions = functions_in(*module, ir);
     lower_abi(ir, module, target)?;
+    unbind_push_constants(ir, module);
     ir.change_in_parallel(&functions, cleaner, |ir, cleaner, function| {
         cleaner.greedy.run(ir, function);
         cleaner.cse.eliminate(ir, function, None);
     });
     update_vce(ir, module, target)
+}
+
+/// Every argument has been given a binding, but push constants are in no descriptor set.
+fn unbind_push_constants(ir: &mut Ir, module: spirv::Module) {
+    let variables = module.region(ir, 0).ops(ir).filter_map(|op| op.cast(ir));
+    let is_pushed = |it: &spirv::GlobalVariable| {
+        it.pointer_type(ir).storage_class() == StorageClass::PushConstant
+    };
+    for variable in variables.filter(is_pushed).collect::<Vec<_>>() {
+        variable.set_descriptor_set(ir, None).set_binding(ir, None);
+    }
 }

@@ -10,6 +10,10 @@ use tessir_engine::{Builder, Context, DYNAMIC, Enum, Signedness, Type, TypeKind,
 use super::availability::check_type;
 use super::{Emit, Environment};
 
+/// What the stride of an array in a uniform buffer is a multiple of, in bytes. Only a device with
+/// `uniformBufferStandardLayout` takes less, and a target cannot say that it has that.
+const UNIFORM_STRIDE: i64 = 16;
+
 impl Environment {
     /// The converter of types for this target.
     pub(super) fn type_converter(self) -> TypeConverter {
@@ -75,6 +79,9 @@ impl Environment {
 
     /// Memory of a narrow type is of no use unless what is loaded from it can be computed with.
     fn check_scalar(&self, cx: &Context, ty: Type, storage: Option<StorageClass>) -> Outcome {
+        if storage.is_some_and(|it| self.is_uniform_buffer(it)) && ty.width(cx) < Some(32) {
+            return Err("a uniform buffer is read in whole words: use a storage buffer".into());
+        }
         check_type(&self.target, cx, ty, storage)?;
         if self.options.is_exact { check_type(&self.target, cx, ty, None) } else { Ok(()) }
     }
@@ -98,7 +105,10 @@ impl Environment {
         if class == StorageClass::Image {
             return image(cx, memref);
         }
-        let (bits, stored) = self.storage_of(cx, memref.element, class)?;
+        let (bits, mut stored) = self.storage_of(cx, memref.element, class)?;
+        if self.is_uniform_buffer(class) {
+            stored = uniform_group(cx, memref, stored)?;
+        }
         let size = size_in_bytes(stored, cx).ok_or("its elements have no size in memory")? as i64;
         let has_layout = VulkanLayout::is_needed_in(class);
         // Vulkan aligns a vector of three like a vector of four.
@@ -167,6 +177,24 @@ pub(super) fn block(cx: &Context, member: Type, has_layout: bool) -> Type {
     let offsets = if has_layout { vec![0] } else { Vec::new() };
     StructType::literal(cx, &StructBody { members: vec![member], offsets, decorations: vec![] })
         .ty()
+}
+
+/// What the array of a uniform buffer holds in place of `stored`. Scalars are grouped into vectors,
+/// which widens the stride and moves no byte.
+fn uniform_group(cx: &Context, memref: MemRefType<'_>, stored: Type) -> Outcome<Type> {
+    if memref.shape.contains(&DYNAMIC) {
+        return Err(
+            "a uniform buffer has a fixed size: use a static shape, or a storage buffer".into()
+        );
+    }
+    let size = size_in_bytes(stored, cx).ok_or("its elements have no size in memory")? as i64;
+    match as_vector(stored, cx) {
+        None => Ok(Type::vector(cx, &[UNIFORM_STRIDE / size], stored)?),
+        Some((2, _)) if size < UNIFORM_STRIDE => Err("the elements of a uniform buffer are 16 \
+             bytes apart, and these take 8: use scalars, vectors of 4, or a storage buffer"
+            .into()),
+        Some(_) => Ok(stored),
+    }
 }
 
 fn array_length(count: Option<i64>) -> Outcome<u32> {

@@ -59,3 +59,67 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @m {
+  // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
+  // expected-note @+1 {{a uniform buffer has a fixed size: use a static shape, or a storage buffer}}
+  gpu.func @unsized(%table: memref<?xf32, 4>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @m {
+  // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
+  // expected-note @+1 {{the elements of a uniform buffer are 16 bytes apart, and these take 8}}
+  gpu.func @pairs(%table: memref<8xvector<2xf32>, 4>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @m {
+  gpu.func @written(%table: memref<8xf32, 4>, %x: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %i = gpu.global_id x
+    // expected-error @+2 {{failed to legalize operation 'memref.store'}}
+    // expected-note @+1 {{a uniform buffer can only be read: use a storage buffer}}
+    memref.store %x, %table[%i] : memref<8xf32, 4>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @m {
+  gpu.func @updated(%table: memref<8xi32, 4>, %x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %i = gpu.global_id x
+    // expected-error @+2 {{failed to legalize operation 'memref.atomic_rmw'}}
+    // expected-note @+1 {{a uniform buffer can only be read: use a storage buffer}}
+    %0 = memref.atomic_rmw addi %x, %table[%i] : (i32, memref<8xi32, 4>) -> i32
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @m {
+  // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
+  // expected-note @+1 {{only one argument, of a static shape, can be in 'PushConstant'}}
+  gpu.func @pushed_twice(%a: memref<2xf32, 7>, %b: memref<2xf32, 7>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @m {
+  // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
+  // expected-note @+1 {{only one argument, of a static shape, can be in 'PushConstant'}}
+  gpu.func @pushed_unsized(%a: memref<?xf32, 7>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    gpu.return
+  }
+}

@@ -1,13 +1,14 @@
 //! Kernels, and where their arguments are bound.
 
 use smallvec::SmallVec;
+use tessir_dialect::memref::MemRefType;
 use tessir_dialect::spirv::StorageClass;
 use tessir_dialect::spirv::attributes::{EntryPointAbi, InterfaceVarAbi};
 use tessir_dialect::{Mixed, gpu, memref, vector};
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::convert::{Outcome, Reason};
 use tessir_engine::interfaces::FunctionLike;
-use tessir_engine::{Attr, Enum, InsertPoint, Ir, Op, Type, Types, Values};
+use tessir_engine::{Attr, DYNAMIC, Enum, InsertPoint, Ir, Op, Type, Types, Values};
 
 use super::memory::allocate_attributions;
 use crate::lower::Lowerer;
@@ -22,6 +23,9 @@ pub(super) fn lower_function(op: gpu::Func, rw: &mut Lowerer<'_>) -> Outcome {
     rw.types().convert_all(rw, arguments.iter().chain(results).copied())?;
     let is_bound = is_kernel && !rw.state.env.is_opencl();
     let mut bindings = if is_bound { bindings(function, rw)? } else { Bindings::new() };
+    if rw.state.env.is_exact_shader() {
+        check_push_constants(function, rw, &bindings)?;
+    }
     let abi = is_kernel.then(|| entry_point_abi(op, rw)).transpose()?.map(|abi| abi.to_attr(rw));
 
     allocate_attributions(op, rw);
@@ -95,6 +99,23 @@ fn bindings(function: FunctionLike, rw: &Lowerer<'_>) -> Outcome<Bindings> {
         InterfaceVarAbi { descriptor_set: 0, binding, storage_class }
     };
     Ok((0..).zip(types).map(default).collect())
+}
+
+/// Vulkan gives a kernel one block of push constants, of a fixed size.
+fn check_push_constants(function: FunctionLike, ir: &Ir, bindings: &Bindings) -> Outcome {
+    let is_pushed = |&(&ty, binding): &(&Type, &InterfaceVarAbi)| {
+        let space = MemRefType::of(ir, ty).and_then(|memref| memref.memory_space);
+        let class = space.and_then(|space| StorageClass::from_attr(ir, space));
+        class.or(binding.storage_class) == Some(StorageClass::PushConstant)
+    };
+    let mut pushed = function.argument_types(ir).iter().zip(bindings).filter(is_pushed);
+    let shape = pushed.next().and_then(|(ty, _)| ty.shape(ir)).unwrap_or_default();
+    if shape.contains(&DYNAMIC) || pushed.next().is_some() {
+        return Err("only one argument, of a static shape, can be in 'PushConstant': \
+             use storage buffers for the others"
+            .into());
+    }
+    Ok(())
 }
 
 /// A scalar of under 32 bits, or a vector of them, is in its buffer as it would be in a memref,

@@ -20,7 +20,8 @@ pub(super) fn lower_load(op: memref::Load, rw: &mut Lowerer<'_>) -> Outcome {
     let hints =
         Hints { is_nontemporal: op.nontemporal(rw) == Some(true), alignment: op.alignment(rw) };
     let load = |rw: &mut Lowerer<'_>, element: Element| -> Outcome<Value> {
-        let load = spirv::Load::through(rw, element.pointer);
+        let pointer = element.pointer_to_read(rw);
+        let load = spirv::Load::through(rw, pointer);
         hints.apply(rw, *load, element)?;
         Ok(load.value(rw))
     };
@@ -46,7 +47,7 @@ pub(super) fn lower_store(op: memref::Store, rw: &mut Lowerer<'_>) -> Outcome {
         return Err("an image can only be read".into());
     }
     let value = rw.converted(value)?;
-    let element = Element::locate(rw, memref, &indices)?;
+    let element = Element::locate_to_write(rw, memref, &indices)?;
     if let Some(packed) = element.packed(rw) {
         let values = rw.lanes(value);
         for (lane, value) in packed.lanes(rw, values.len() as i64).into_iter().zip(values) {

@@ -143,7 +143,7 @@ pub(super) fn lower_update(op: AtomicRmw, rw: &mut Lowerer<'_>) -> Outcome {
     if !is_computable || value.ty(rw) == Type::BF16 {
         return Err(format!("there are no atomics on type '{}'", scalar.display(rw)).into());
     }
-    let element = Element::locate(rw, memref, &indices)?;
+    let element = Element::locate_to_write(rw, memref, &indices)?;
     let old = match element.packed(rw) {
         Some(packed) => update_packed(rw, element, packed, kind, value)?,
         None => update_whole(rw, element, kind, value)?,

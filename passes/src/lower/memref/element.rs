@@ -1,11 +1,12 @@
 //! Finding an element of a memref, which may be a few bits of a word.
 
 use smallvec::{SmallVec, smallvec};
-use tessir_dialect::spirv::types::{CompositeType, PointerType};
+use tessir_dialect::spirv::types::{CompositeType, PointerType, as_vector};
 use tessir_dialect::spirv::{self, StorageClass};
 use tessir_engine::convert::{Outcome, Reason};
-use tessir_engine::{Ir, Mapping, Signedness, Type, Value};
+use tessir_engine::{Ir, Mapping, Signedness, Type, Value, Values};
 
+use super::storage_class;
 use crate::lower::availability::check_type;
 use crate::lower::integers::resize;
 use crate::lower::{Emit, Emulate, Lowerer, Sign, element_pointer};
@@ -22,6 +23,9 @@ pub(super) struct Element {
     pub scalar: Type,
     /// How many bits it takes, if it shares a word with others.
     packed_bits: Option<u32>,
+    /// How many of `stored` make up each vector of a uniform buffer, if they are grouped. Then
+    /// `pointer` is of no use but to [`Self::pointer_to_read`].
+    group_size: Option<u32>,
 }
 
 impl Element {
@@ -31,13 +35,46 @@ impl Element {
         let indices = rw.converted_all(indices)?;
         let pointer = element_pointer(rw, ty, base, &indices)?;
         let target = PointerType::of(rw, pointer.ty(rw)).expect("it is a pointer");
-        let (stored, class) = (target.pointee(), target.storage_class());
+        let (mut stored, class) = (target.pointee(), target.storage_class());
         let scalar = ty.element_or_self(rw).element_or_self(rw);
         let packed_bits = packed_bits(rw, scalar, stored);
+        let mut group_size = None;
+        if rw.state.env.is_uniform_buffer(class)
+            && let Some((count, part)) = as_vector(stored, rw)
+            && (packed_bits.is_some()
+                || rw.types().convert_one(rw, ty.element_or_self(rw))? == part)
+        {
+            (group_size, stored) = (Some(count), part);
+        }
         if packed_bits.is_some() && !stored.is_integer(rw) {
             return Err(lack_of_storage(rw, scalar, class));
         }
-        Ok(Self { pointer, stored, class, scalar, packed_bits })
+        Ok(Self { pointer, stored, class, scalar, packed_bits, group_size })
+    }
+
+    /// Like [`locate`](Self::locate), for an element that is to be changed.
+    pub fn locate_to_write(
+        rw: &mut Lowerer<'_>,
+        memref: Value,
+        indices: &[Value],
+    ) -> Outcome<Self> {
+        if storage_class(rw, memref).is_some_and(|class| rw.state.env.is_uniform_buffer(class)) {
+            return Err("a uniform buffer can only be read: use a storage buffer".into());
+        }
+        Self::locate(rw, memref, indices)
+    }
+
+    /// A pointer to the element, or to its word once that is [aimed](Packed::aim) at.
+    pub fn pointer_to_read(self, rw: &mut Lowerer<'_>) -> Value {
+        let Some(count) = self.group_size else { return self.pointer };
+        let chain = self.pointer.defining_op(rw).expect("an op makes the pointer");
+        let mut operands: Values = chain.operands(rw).collect();
+        let position = operands.pop().expect("the pointer has an index");
+        let count = rw.int_like(position, count.into());
+        operands.push(rw.binary_folded::<spirv::UDiv>(position, count));
+        operands.push(rw.binary_folded::<spirv::UMod>(position, count));
+        let ty = PointerType::new(rw, self.stored, self.class).ty();
+        rw.emit::<spirv::AccessChain>(ty, &operands)
     }
 
     /// The element as a part of a word, if it is one.
