@@ -295,7 +295,8 @@ impl<'b> Declarations<'b> {
 
     /// The decorations of `id` and of its members, each with the value of its attribute.
     pub fn decorations(&self, id: u32) -> Read<Vec<(Option<u32>, Decoration, Attr)>> {
-        let mut notes = self.index.notes(id).map(|it| it.decorations.clone()).unwrap_or_default();
+        let notes = self.index.notes(id).filter(|it| !it.decorations.is_empty());
+        let Some(mut notes) = notes.map(|it| it.decorations.clone()) else { return Ok(Vec::new()) };
         notes.sort_by_key(|it| (it.member, it.decoration, it.parameters.operands));
         notes.dedup_by_key(|it| (it.member, it.decoration, it.parameters.operands));
         let read = |uses: &[Note<'_>]| {

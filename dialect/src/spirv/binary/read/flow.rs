@@ -59,7 +59,8 @@ impl<'b> FunctionReader<'_, 'b> {
         let body = entry.parent(&self.builder).expect("the entry block is in its function");
         let mut made = vec![Made::default(); blocks.all.len()];
         made[0].target = Some(entry);
-        let mut sweep = Sweep { reader: self, blocks, body, made, ranks: Vec::new() };
+        let ranks = Vec::with_capacity(2 * (blocks.all.len() - 1));
+        let mut sweep = Sweep { reader: self, blocks, body, made, ranks };
         sweep.forget_dead_blocks()?;
         blocks.structure.order.iter().try_for_each(|&block| sweep.block(block))?;
         sweep.finish();
@@ -323,10 +324,11 @@ impl<'b> Sweep<'_, '_, 'b> {
         };
         let mut arguments = SmallVec::<[Values; 2]>::new();
         for &successor in successors {
-            let phis = blocks.all[successor].phis.clone();
-            let values =
-                phis.map(|phi| self.reader.value(terminator, blocks.incoming(phi, position)?));
-            arguments.push(values.collect::<Read<_>>()?);
+            let mut values = Values::new();
+            for phi in blocks.all[successor].phis.clone() {
+                values.push(self.reader.value(terminator, blocks.incoming(phi, position)?)?);
+            }
+            arguments.push(values);
         }
         if let Some(merge) = merge.filter(|it| u32::from(it.opcode) == opcode::SelectionMerge) {
             self.begin_selection(position, merge)?;

@@ -1,10 +1,11 @@
 //! Reading the headers of functions and graphs.
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{
-    Attr, Block, Builder, Enum, InsertPoint, Location, NamedAttr, NamedAttrs, OpKind, OpState,
-    OpView, Type, Value,
+    Attr, Block, Builder, Enum, InsertPoint, Location, NamedAttr, NamedAttrs, OpKind, OpView, Type,
+    Value,
 };
 
 use super::Attempt;
@@ -39,8 +40,6 @@ pub(super) struct FunctionReader<'a, 'b> {
     pub scopes: Vec<Scope>,
     /// The position of the innermost open scope.
     pub scope: usize,
-    /// Scratch space for each plain op.
-    pub state: OpState,
     /// The attribute for each list of literals so far, which is quicker to find than to intern.
     pub lists: HashMap<Vec<u32>, Attr>,
     /// One for every two words of the function at hand, which no definition is shorter than.
@@ -64,7 +63,6 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             attempt,
             scopes: Vec::new(),
             scope: 0,
-            state: OpState::new(Func::def(), Location::UNKNOWN),
             lists: HashMap::new(),
             locals: Vec::new(),
             start: 0,
@@ -91,7 +89,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
                 )
             };
             let parameters = std::iter::from_fn(|| body.next_if(is_header));
-            let parameters: Vec<_> =
+            let parameters: SmallVec<[_; 8]> =
                 parameters.filter(|it| u32::from(it.opcode) == opcode::FunctionParameter).collect();
             let first = body.next();
             let entry = it.function(header, &parameters, first.is_some())?;

@@ -1,6 +1,6 @@
 //! Reading the instructions that are one op each, and the values that they use.
 
-use tessir_engine::{Attr, Enum, InsertPoint, Location, Op, OpKind, OpState, Type, Value};
+use tessir_engine::{Attr, Enum, InsertPoint, Location, Op, OpKind, OpState, Type, Value, Values};
 
 use super::declarations::{Declaration, Declared, Form, unknown};
 use super::function::{FunctionReader, Local};
@@ -30,28 +30,33 @@ impl FunctionReader<'_, '_> {
         let after_result = words.get(2..).unwrap_or_default();
         let extended = self.extended(opcode, after_result);
         let regular = Regular::of_opcode(extended.map_or(opcode, |(entry, _)| entry.opcode))?;
-        let (mut place, mut ids) = (None, words);
-        self.state.reset(regular.def, self.builder.location);
+        let (mut result, mut ids) = (None, words);
         if regular.instruction.has_type || extended.is_some() {
             let &[ty, id] = words.first_chunk()?;
             let Declared::Type(ty) = module.declared(ty) else { return None };
             let definition =
                 module.index.find(id).filter(|it| !it.is_noted() && ty != Type::NONE)?;
-            (place, ids) = (Some(definition.place()), extended.map_or(after_result, |it| it.1));
-            self.state.result_types.push(ty);
+            (result, ids) =
+                (Some((ty, definition.place())), extended.map_or(after_result, |it| it.1));
         }
         regular.plain.as_ref().filter(|counts| counts.contains(&ids.len()))?;
         let op = self.tentatively(
             #[inline(always)]
             |it| {
+                let mut operands = Values::new();
                 for &id in ids {
-                    let value = it.known_value(id)?;
-                    it.state.operands.push(value);
+                    operands.push(it.known_value(id)?);
                 }
-                Some(it.builder.create(&it.state))
+                // The state is made last, so that the compiler sees how little is in it.
+                let mut state = it.builder.state(regular.def);
+                state.operands = operands;
+                if let Some((ty, _)) = result {
+                    state.result_types.push(ty);
+                }
+                Some(it.builder.create(&state))
             },
         )?;
-        if let Some(place) = place {
+        if let Some((_, place)) = result {
             let meaning = Local::Value(op.result(&self.builder, 0), self.scope as u32);
             self.local_at(place).into_iter().for_each(|local| *local = meaning);
         }
