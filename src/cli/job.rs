@@ -151,9 +151,13 @@ impl Job<'_> {
             .map_or_else(|| Ok(Output::discarded()), |path| self.open(path))?;
         let mut reporter = Reporter::new(&input, self.flags, stderr.clone());
 
+        if input.contents.size() >= LARGE_BYTES && self.has_one_file() && cx.options.threading {
+            join_pool();
+        }
         let draft = output.draft();
         let may_stream = may_stream && input.contents.size() >= LARGE_BYTES;
-        let streaming = may_stream.then_some(Streaming { draft: draft.as_deref() });
+        let ends_process = self.has_one_file();
+        let streaming = may_stream.then_some(Streaming { draft: draft.as_deref(), ends_process });
         let (out, meter) = (&mut output.writer, &mut outcome.meter);
         let written = self.process_pieces(cx, input, out, streaming, &mut reporter, meter);
         drop(draft);
@@ -170,6 +174,11 @@ impl Job<'_> {
             outcome.status = Status::Ok;
         }
         Ok(())
+    }
+
+    /// Whether the process has only one file to work on.
+    fn has_one_file(&self) -> bool {
+        self.console.is_process() && !self.flags.is_batch()
     }
 
     fn open(&self, path: &Path) -> Result<Output, String> {
@@ -213,7 +222,6 @@ impl Job<'_> {
         };
 
         let count = pieces.len();
-        let is_last_file = self.console.is_process() && !self.flags.is_batch();
         for (index, (contents, start)) in pieces.into_iter().enumerate() {
             if index > 0 {
                 writeln!(out, "{}", self.flags.output_split_marker)?;
@@ -228,7 +236,7 @@ impl Job<'_> {
             };
             let cx = if count > 1 { cx.fresh() } else { cx.clone() };
             let piece = Piece { cx, contents, options };
-            let ends_process = index + 1 == count && is_last_file;
+            let ends_process = index + 1 == count && self.has_one_file();
             match (self.work)(Task { piece, out, reporter, meter, ends_process, streaming }) {
                 Ok(()) => {}
                 Err(Failure::Input(error)) => reporter.report(error.diagnostics()),
@@ -236,6 +244,14 @@ impl Job<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Makes this thread one of rayon's, unless it has a pool, so that no phase starts with it going to
+/// sleep and ends with it being woken.
+fn join_pool() {
+    if rayon::current_thread_index().is_none() {
+        _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     }
 }
 

@@ -12,6 +12,8 @@ use crate::dialect::spirv::binary::serialize_stream;
 pub(super) struct Streaming<'a> {
     /// The file behind the output, if what is written can be taken back.
     pub draft: Option<&'a File>,
+    /// Whether the process exits after the job, so that freeing memory would waste time.
+    pub ends_process: bool,
 }
 
 impl Streaming<'_> {
@@ -27,17 +29,19 @@ impl Streaming<'_> {
     /// Writes `stream` to the empty `out`, or gives up.
     pub fn write(
         self,
-        stream: &Stream<'_>,
+        stream: Stream<'_>,
         writer: &Writer,
         out: &mut (dyn Write + Send),
     ) -> Option<io::Result<()>> {
-        match (writer, self.draft) {
-            (Writer::Spirv(options), _) => {
-                Some(write_words(out, &serialize_stream(stream, options)?))
-            }
-            (Writer::Text(options), Some(_)) => stream.write(out, options),
-            _ => None,
+        let written = match (writer, self.draft) {
+            (Writer::Spirv(options), _) => write_words(out, &serialize_stream(&stream, options)?),
+            (Writer::Text(options), Some(_)) => stream.write(out, options)?,
+            _ => return None,
+        };
+        if self.ends_process {
+            std::mem::forget(stream);
         }
+        Some(written)
     }
 
     /// Empties the output again, after a stream has given up.

@@ -127,7 +127,7 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
     };
     let is_plain = flags.spirv_save_validation_files_with_prefix.is_none();
     if let Some(streaming) = streaming.filter(|it| is_plain && it.suits(&writer)) {
-        let write = |stream: Stream<'_>| streaming.write(&stream, &writer, out);
+        let write = |stream: Stream<'_>| streaming.write(stream, &writer, out);
         let written = match deserialize_spirv {
             true => piece.read(|cx, bytes, _| deserialize_as_stream(cx, bytes, &reading, write))?,
             false => serialize_spirv.then(|| piece.stream(write)).flatten(),

@@ -138,3 +138,36 @@ fn binaries_are_the_same_in_both_directions() {
     assert!(fs::read(folder.path("out.spv")).unwrap() == bytes);
     assert!(folder.read("out.mlir") == expected);
 }
+
+#[test]
+fn nothing_between_functions_misleads_a_stream() {
+    const FILLERS: &[&str] = &[
+        "",
+        "// func.func @remark() {\n// }",
+        "func.func private @declared$()",
+        "func.func @short$() { return }",
+        "func.func @braces$() attributes {\n  a = \"}\"\n} {\n  return\n}",
+        "func.func @late$()\n{\n  return\n}",
+        "module {\nfunc.func @inner() {\n  return\n}\n}",
+        "module {\n  func.func @inner() {\n    return\n  }\n}",
+        "memref.global @global$ : memref<4xi32>",
+        "!alias$ = i32",
+        "}\nmodule {",
+        "}\nmodule {\nfunc.func @alone() {\n  return\n}\n}\nmodule {",
+    ];
+    let (text, mut random) = (ARITH.generate(OPS, 4), fastrand::Rng::with_seed(1));
+    let mut streams = 0;
+    for _ in 0..24 {
+        let mut functions: Vec<String> = text.split_inclusive("\n}\n").map(String::from).collect();
+        for number in 0..2 {
+            let filler = FILLERS[random.usize(..FILLERS.len())].replace('$', &number.to_string());
+            functions.insert(random.usize(..=functions.len()), filler + "\n");
+        }
+        let text = format!("module {{\n{}}}\n", functions.concat());
+        if let Some(printed) = streamed(&text, "") {
+            assert!(printed == usual(&text, ""));
+            streams += 1;
+        }
+    }
+    assert!(streams >= 6, "only {streams} texts were streamed");
+}

@@ -164,14 +164,19 @@ impl SymbolTable {
     pub fn new(ir: &Ir, op: Op) -> Self {
         let ops: Vec<Op> = op.regions(ir).take(1).flat_map(|region| region.ops(ir)).collect();
         let named = ir.par_map(ops.chunks(4096).collect(), |ops| {
-            ops.iter().filter_map(|&op| Some((op.symbol_name(ir)?, op))).collect::<Vec<_>>()
+            ops.iter()
+                .filter_map(|&op| Some((op.header_attr(ir, Header::Name)?, op)))
+                .collect::<Vec<_>>()
         });
         let mut table = Self {
             symbols: HashMap::with_capacity_and_hasher(ops.len(), Default::default()),
             ..Self::default()
         };
         for (name, op) in named.into_iter().flatten() {
-            if let Err(taken) = table.symbols.try_insert(name, op) {
+            // Nothing refers to a name that is no string, and looking at each would miss the cache.
+            if let Err(taken) = table.symbols.try_insert(name, op)
+                && name.as_bytes(ir).is_some()
+            {
                 table.clash.get_or_insert((op, *taken.entry.get()));
             }
         }

@@ -263,7 +263,7 @@ impl Optimizer<'_> {
         if let Some(streaming) = streaming.filter(|it| is_plain && it.suits(writer)) {
             let written = piece.stream(|stream| {
                 let stream = if flags.has_passes() { stream.run(usual)? } else { stream };
-                streaming.write(&stream, writer, out)
+                streaming.write(stream, writer, out)
             });
             match written {
                 Some(written) => return Ok(written.and_then(|()| end(writer, out))?),
