@@ -188,6 +188,7 @@ impl Layout {
     }
 
     /// MLIR's raw form of `data`.
+    #[inline]
     pub fn encode_raw(self, data: &[u8], splat: bool) -> Cow<'_, [u8]> {
         let byte = |bits: &[u8]| bits.iter().rev().fold(0, |high, &bit| high << 1 | bit);
         match self.is_bit_packed() {

@@ -94,7 +94,9 @@ impl Context {
 
     /// The registered dialect with this name.
     pub fn dialect(&self, name: impl AsRef<[u8]>) -> Option<&'static Dialect> {
-        self.dialects().iter().copied().find(|dialect| dialect.name.as_bytes() == name.as_ref())
+        // The first byte rules out most of them with no call.
+        let is_it = |own: &[u8]| own.first() == name.as_ref().first() && own == name.as_ref();
+        self.dialects().iter().copied().find(|dialect| is_it(dialect.name.as_bytes()))
     }
 
     /// The declaration of the registered op with this full name, such as `arith.addi`.

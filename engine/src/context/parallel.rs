@@ -13,6 +13,18 @@ impl Context {
         self.options.threading && !is_on_new_stack() && rayon::current_num_threads() > 1
     }
 
+    /// Runs `own` on this thread, and `other` on another if threading is on.
+    pub(crate) fn meanwhile<R>(&self, other: impl FnOnce() + Send, own: impl FnOnce() -> R) -> R {
+        if !self.is_parallel() {
+            other();
+            return own();
+        }
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| other());
+            own()
+        })
+    }
+
     /// Maps `items` in order, in parallel if threading is on and there are several. Each item
     /// should be worth a task: some microseconds of work at least.
     pub fn par_map<T: Send, R: Send>(&self, items: Vec<T>, map: impl Fn(T) -> R + Sync) -> Vec<R> {

@@ -6,13 +6,14 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::cursor::Cursor;
 use super::entries::{Decoder, Table};
 use super::file::File;
 use super::table::AHEAD;
 use crate::attributes::AttrKind;
-use crate::bytecode::format::AttrCode;
+use crate::bytecode::format::{AttrCode, TypeCode};
 use crate::context::Staged;
 use crate::diagnostic::Result;
 
@@ -22,11 +23,22 @@ const MANY_ATTRS: usize = 1 << 14;
 impl File<'_> {
     /// Decodes the types and the leaves, if there are many attributes.
     pub fn decode_bulk(&mut self) {
-        // Types come first. They can hold leaves, whose handles must not be used while staged.
-        if self.attrs.len() < MANY_ATTRS || self.decode_types().is_err() {
+        // The handles of leaves must not be used while they are staged.
+        if self.attrs.len() < MANY_ATTRS || self.decode_types(holds_attrs).is_err() {
             return;
         }
-        let staged = self.cx.par_map(self.attrs.blocks(), |block| self.stage_leaves(block));
+        // Threads that shared the types would mostly wait for each other's memory.
+        let jobs = std::iter::once(None).chain(self.attrs.blocks().into_iter().map(Some));
+        // Each block could go through the same large, faulty type again.
+        let has_fault = AtomicBool::new(false);
+        let staged = self.cx.par_map(jobs.collect(), |job| {
+            let staged = match job {
+                _ if has_fault.load(Ordering::Relaxed) => return None,
+                None => self.decode_types(|_| true).map(|()| None),
+                Some(block) => self.stage_leaves(block),
+            };
+            staged.inspect_err(|_| has_fault.store(true, Ordering::Relaxed)).ok()?
+        });
         let staged: Vec<_> = staged.into_iter().flatten().collect();
         let repeats = self.cx.storage.publish(self.cx, &staged);
         if !repeats.is_empty() {
@@ -34,13 +46,20 @@ impl File<'_> {
         }
     }
 
-    /// On one thread, since several would mostly wait for each other's memory.
-    fn decode_types(&self) -> Result {
+    /// Decodes the builtin types of the `chosen` kinds.
+    fn decode_types(&self, chosen: impl Fn(TypeCode) -> bool) -> Result {
         let mut decoder = Decoder::new(self, Cursor::default());
-        (0..self.types.len() as u64).try_for_each(|index| decoder.type_at(index).map(drop))
+        for index in 0..self.types.len() {
+            let (mut input, is_encoded) = self.types.bytes(self.bytes, index);
+            if is_encoded && TypeCode::of(input.number()?).is_some_and(&chosen) {
+                decoder.type_at(index as u64)?;
+            }
+        }
+        Ok(())
     }
 
-    fn stage_leaves(&self, block: Range<usize>) -> Option<Staged> {
+    /// Stages the leaves in a block, if it has any.
+    fn stage_leaves(&self, block: Range<usize>) -> Result<Option<Staged>> {
         let (mut kinds, mut places) = (Vec::new(), Vec::new());
         let decoder = Decoder::new(self, Cursor::default());
         for index in block {
@@ -48,23 +67,32 @@ impl File<'_> {
             let (mut input, is_encoded) = self.attrs.bytes(self.bytes, index);
             if is_encoded
                 && let Some(code @ (AttrCode::String | AttrCode::DenseArray | AttrCode::Dense)) =
-                    AttrCode::of(input.number().ok()?)
+                    AttrCode::of(input.number()?)
                 && self.attrs.decoded(index).is_none()
             {
                 let leaf = decoder.within(Table::Attrs, index, |inner, _| {
                     inner.input = input;
                     inner.leaf(code, &mut kinds)
                 });
-                let (is_added, size) = leaf.ok()?;
+                let (is_added, size) = leaf?;
                 places.extend(is_added.then_some((index, size)));
             }
         }
-        let (ids, staged) = (!kinds.is_empty()).then(|| self.cx.storage.stage(&kinds))?;
+        if kinds.is_empty() {
+            return Ok(None);
+        }
+        let (ids, staged) = self.cx.storage.stage(&kinds);
         for (id, (index, size)) in ids.into_iter().zip(places) {
             self.attrs.set(index, id, size);
         }
-        Some(staged)
+        Ok(Some(staged))
     }
+}
+
+/// Whether a type of this kind refers to the table of attributes, other than through another type.
+fn holds_attrs(code: TypeCode) -> bool {
+    use TypeCode::*;
+    matches!(code, EncodedTensor | MemRef | MemRefInSpace | UnrankedMemRefInSpace)
 }
 
 impl<'a> Decoder<'a> {

@@ -5,7 +5,7 @@
 
 use super::numbering::Table;
 use crate::affine::AffineBuilder;
-use crate::attributes::packed::Scalar;
+use crate::attributes::packed::{Layout, Scalar};
 use crate::attributes::{Attr, AttrKind, Bits, Location, LocationKind};
 use crate::bytecode::format::{AttrCode, TypeCode};
 use crate::context::{Context, Id};
@@ -117,11 +117,12 @@ pub fn attr<S: Sink>(out: &mut S, cx: &Context, attr: Attr) -> bool {
             out.count(data.len() / Scalar::of(cx, element).map_or(1, Scalar::size));
             out.blob(data);
         }
-        AttrKind::Dense { ty, .. } => {
+        AttrKind::Dense { ty, splat, data } => {
             typed(out, AttrCode::Dense, ty);
             if S::WRITES {
-                let dense = attr.as_dense(cx).filter(|dense| dense.layout.scalar.width > 0);
-                out.blob(&dense.map(|dense| dense.raw()).unwrap_or_default());
+                let layout =
+                    Layout::of(cx, ty.element_or_self(cx)).filter(|it| it.scalar.width > 0);
+                out.blob(&layout.map(|layout| layout.encode_raw(data, splat)).unwrap_or_default());
             }
         }
         AttrKind::DenseStrings { ty, strings } => {

@@ -21,7 +21,6 @@ use std::io;
 use super::VERSION;
 use crate::diagnostic::{Error, Result};
 use crate::ir::Module;
-use buffer::Buffer;
 use numbering::{Numbering, Table};
 use survey::Surveyor;
 
@@ -52,12 +51,13 @@ impl Module {
         out: &mut dyn io::Write,
         options: &WriteOptions,
     ) -> io::Result<()> {
-        let file = encode(self, options.version);
-        file.map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?.write_to(out)
+        let written = write(self, options.version, out);
+        written.map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?
     }
 }
 
-fn encode(module: &Module, version: u32) -> Result<Buffer<'_>> {
+/// The outer error is the module's, and comes before anything is written.
+fn write(module: &Module, version: u32, out: &mut dyn io::Write) -> Result<io::Result<()>> {
     if version > VERSION {
         let message = format_args!("bytecode has the versions 0 to {VERSION}, and not {version}");
         return Err(Error::unlocated(message));
@@ -85,5 +85,5 @@ fn encode(module: &Module, version: u32) -> Result<Buffer<'_>> {
     });
     let encoded = encoded.into_iter().collect::<Result<Vec<_>>>()?;
     let tables = sections::Tables { cx: &cx, version, numbering: &numbering };
-    Ok(tables.file(&pieces, encoded, next, &module.resources))
+    Ok(tables.write_file(out, &pieces, encoded, next, &module.resources))
 }

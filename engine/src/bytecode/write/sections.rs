@@ -1,5 +1,7 @@
 //! Putting the file together: its tables, and the encodings of the pieces.
 
+use std::io;
+
 use hashbrown::HashMap;
 
 use super::buffer::{Buffer, Rows};
@@ -41,14 +43,15 @@ pub struct Tables<'a> {
 }
 
 impl Tables<'_> {
-    /// The whole file. `end` is where the pieces' own entries end.
-    pub fn file<'a>(
+    /// Writes the whole file. `end` is where the pieces' own entries end.
+    pub fn write_file(
         &self,
+        out: &mut dyn io::Write,
         pieces: &[Piece],
         encodings: Vec<Encoding>,
         end: Own,
-        resources: &'a Resources,
-    ) -> Buffer<'a> {
+        resources: &Resources,
+    ) -> io::Result<()> {
         let (mut attrs, types) = (self.entries(Table::Attrs), self.entries(Table::Types));
         let (mut ops, mut properties) = (Buffer::default(), Buffer::default());
         properties.count(end.properties);
@@ -80,11 +83,16 @@ impl Tables<'_> {
         file.section(Section::Entries, all.data);
         file.section(Section::Ops, ops);
         self.resources(&mut file, resources);
-        file.section(Section::Strings, self.strings());
-        if self.version >= since::PROPERTIES {
-            file.section(Section::Properties, properties);
-        }
-        file
+
+        let mut rest = Buffer::default();
+        let add_rest = || {
+            rest.section(Section::Strings, self.strings());
+            if self.version >= since::PROPERTIES {
+                rest.section(Section::Properties, properties);
+            }
+        };
+        self.cx.meanwhile(add_rest, || file.write_to(out))?;
+        rest.write_to(out)
     }
 
     pub fn bytes(&self, string: Id) -> &[u8] {
