@@ -26,6 +26,8 @@ const MOST_CHUNKS: usize = 24;
 const MOST_NAMES: usize = 8;
 const MOST_TEMPLATES: usize = 2048;
 const SEEN_SLOTS: usize = 1024;
+/// After this many ops in a row without a template, only some lines are taken apart.
+const PATIENCE: usize = 256;
 
 /// A line from an op's name on, taken apart.
 pub(super) struct Line {
@@ -60,6 +62,8 @@ pub(super) struct Templates {
     /// Part of the hash of skeletons that were seen lately. Most that come once never come again.
     seen: [u16; SEEN_SLOTS],
     line: Line,
+    /// How many ops have been read since one was made from a template.
+    misses: usize,
     /// Recently read kinds of op, by a hash of their spelling.
     pub recent_defs: [Option<&'static OpDef>; RECENT_DEFS],
 }
@@ -76,7 +80,7 @@ impl Default for Templates {
     fn default() -> Self {
         let (skeleton, names) = ([0; _], [Name::default(); _]);
         let line = Line { skeleton, chunks: 0, hash: 0, names, name_count: 0 };
-        Self { table: HashTable::new(), seen: [0; _], line, recent_defs: [None; _] }
+        Self { table: HashTable::new(), seen: [0; _], line, misses: 0, recent_defs: [None; _] }
     }
 }
 
@@ -172,6 +176,11 @@ impl OpParser<'_> {
         block: Block,
         limit: usize,
     ) -> Result<Option<Miss>> {
+        let misses = self.templates.misses;
+        self.templates.misses = misses.wrapping_add(1);
+        if misses > PATIENCE && !misses.is_multiple_of(8) {
+            return Ok(Some(Miss::Other));
+        }
         while self.offset < limit && !matches!(self.peek(), b'^' | b'}') {
             let start = self.cursor();
             let name = self.only_result_name();
@@ -182,6 +191,7 @@ impl OpParser<'_> {
                 Err(Miss::Other)
             } {
                 Ok(op) => {
+                    self.templates.misses = 0;
                     self.optional_location_of(self.ir.home().op(op))?;
                     name.map_or(Ok(()), |name| self.define(name, op))?;
                 }
