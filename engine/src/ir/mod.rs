@@ -158,19 +158,31 @@ impl Ir {
         if entity.is_in(&self.home) {
             return (&self.home, entity.handle().index());
         }
-        cold_path();
+        (self.other_arena_of(entity), entity.handle().index())
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn other_arena_of<E: Entity>(&self, entity: E) -> &Arena {
         let arena = self.other_arena(entity.handle().arena());
-        if entity.is_in(arena) { (arena, entity.handle().index()) } else { unknown_entity(E::NOUN) }
+        if entity.is_in(arena) { arena } else { unknown_entity(E::NOUN) }
     }
 
     /// Like [`locate`](Self::locate) for an op or a value, with the node in place of its index.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn node_of<E: Entity>(&self, entity: E) -> (&Arena, &Node) {
-        if let Some(node) = self.home.nodes.get(entity.handle()) {
-            return (&self.home, node);
+        match self.home.nodes.get(entity.handle()) {
+            Some(node) => (&self.home, node),
+            None => self.other_node_of(entity),
         }
-        cold_path();
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn other_node_of<E: Entity>(&self, entity: E) -> (&Arena, &Node) {
         let arena = self.other_arena(entity.handle().arena());
         match arena.nodes.get(entity.handle()) {
             Some(node) => (arena, node),
