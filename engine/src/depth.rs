@@ -26,26 +26,29 @@ pub(crate) fn is_on_new_stack() -> bool {
 /// Runs `body`, which is the `depth`th level of a recursion.
 #[inline]
 pub fn recurse<R: Send>(depth: u32, body: impl FnOnce() -> R + Send) -> R {
-    if depth % LEVELS_PER_STACK == LEVELS_PER_STACK - 1 { on_new_stack(body) } else { body() }
+    if depth % LEVELS_PER_STACK != LEVELS_PER_STACK - 1 {
+        return body();
+    }
+    let (mut body, mut result) = (Some(body), None);
+    on_new_stack(&mut || result = body.take().map(|body| body()));
+    result.expect("the body has run")
 }
 
 /// The only new stack that safe Rust offers is a thread's. Where there are none, this stays put.
 #[cold]
 #[inline(never)]
-fn on_new_stack<R: Send>(body: impl FnOnce() -> R + Send) -> R {
-    let mut body = Some(body);
-    let mut run = || body.take().expect("the body runs once")();
+fn on_new_stack(body: &mut (dyn FnMut() + Send)) {
     let joined = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         let run_there = || {
             IS_NEW_STACK.set(true);
-            run()
+            body()
         };
         thread.spawn_scoped(scope, run_there).map(|thread| thread.join())
     });
     match joined {
-        Ok(Ok(result)) => result,
+        Ok(Ok(())) => {}
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
-        Err(_) => run(),
+        Err(_) => body(),
     }
 }

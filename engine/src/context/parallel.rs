@@ -1,6 +1,6 @@
 //! The one place where work is spread over threads.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -50,23 +50,33 @@ impl Context {
         scratch: impl Fn() -> S + Sync,
         map: impl Fn(&mut S, T) -> R + Sync,
     ) -> Vec<R> {
-        let work = |items: &mut dyn Iterator<Item = (usize, T)>| {
-            let mut own = None;
-            let results = items.map(|(at, it)| (at, map(own.get_or_insert_with(&scratch), it)));
-            results.collect::<Vec<_>>()
-        };
-        let (most, mut items) = (items.size_hint().1.unwrap_or(usize::MAX), items.enumerate());
-        let results = if most > 1 && self.is_parallel() {
-            let queue = Mutex::new(items.fuse());
-            let next = || queue.lock().expect("taking an item cannot panic").next();
-            let workers = (0..most.min(rayon::current_num_threads())).into_par_iter();
-            let mut all: Vec<_> =
-                workers.flat_map_iter(|_| work(&mut std::iter::from_fn(next))).collect();
-            all.sort_by_key(|result| result.0);
-            all
-        } else {
-            work(&mut items)
-        };
-        results.into_iter().map(|result| result.1).collect()
+        let most = items.size_hint().1.unwrap_or(usize::MAX);
+        let (queue, results) = (Mutex::new(items.enumerate().fuse()), Mutex::new(Vec::new()));
+        self.on_workers(most, &|| {
+            let (next, mut own) = (|| lock(&queue).next(), None);
+            while let Some((at, item)) = next() {
+                let result = map(own.get_or_insert_with(&scratch), item);
+                let results = &mut *lock(&results);
+                results.resize_with(results.len().max(at + 1), || None);
+                results[at] = Some(result);
+            }
+        });
+        let results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.into_iter().map(|result| result.expect("each item is mapped")).collect()
     }
+
+    /// Runs `work` once on each of at most `most` threads. It is not generic, so that rayon's
+    /// machinery is compiled only once.
+    fn on_workers(&self, most: usize, work: &(dyn Fn() + Sync)) {
+        if most > 1 && self.is_parallel() {
+            (0..most.min(rayon::current_num_threads())).into_par_iter().for_each(|_| work());
+        } else {
+            work();
+        }
+    }
+}
+
+/// A worker's panic reaches the caller by itself.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -34,7 +34,7 @@ impl Ir {
                 positions.into_iter().map(|at| (at, change(ir, scratch, ops[at]))).collect()
             };
             results.extend(self.lend(jobs, run).into_iter().flatten());
-            results.sort_by_key(|result| result.0);
+            results.sort_unstable_by_key(|result| result.0);
         }
         results.into_iter().map(|result| result.1).collect()
     }

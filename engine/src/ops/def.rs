@@ -361,7 +361,7 @@ impl OpDef {
     pub(crate) fn plan(&self) -> &Plan {
         self.plan.get_or_init(|| {
             let mut slots_by_name: Vec<_> = (0..self.slot_count()).collect();
-            slots_by_name.sort_by_key(|&slot| self.slot_name(slot));
+            slots_by_name.sort_unstable_by_key(|&slot| self.slot_name(slot));
             let halves = self.name.split_once('.').filter(|(_, rest)| !rest.contains('.'));
             let has_hooks = self.parse.is_some()
                 || self.print.is_some()

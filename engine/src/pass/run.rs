@@ -249,7 +249,7 @@ impl Worker<'_> {
         if !lent.is_empty() {
             outcomes.extend(ir.lend(lent, run_lent).into_iter().flatten());
         }
-        outcomes.sort_by_key(|outcome| outcome.0);
+        outcomes.sort_unstable_by_key(|outcome| outcome.0);
         let (mut users, mut has_changed_parent) = (Vec::new(), false);
         let ran = Error::collect(outcomes.into_iter().map(|(_, mut output, ran)| {
             users.append(&mut output.symbol_users);

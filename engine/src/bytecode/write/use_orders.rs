@@ -52,7 +52,7 @@ impl OrderFinder {
             // An op that is in no block has no place, and is not written.
             let key = |it: Use| Some(Reverse((place(it.op)?, it.position)));
             let mut uses: SmallVec<[_; 8]> = value.uses(ir).filter_map(key).zip(0..).collect();
-            uses.sort();
+            uses.sort_unstable();
             order.extend(uses.into_iter().map(|(_, place)| place));
             !order.is_sorted()
         });
