@@ -3,7 +3,6 @@
 use tessir_engine::{Type, ValueRange};
 
 /// The position of the first of `values` that lacks its `expected` type, its own type, and that one.
-#[inline]
 pub(crate) fn first_mismatch(
     values: ValueRange<'_>,
     expected: &[Type],

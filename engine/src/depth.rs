@@ -24,7 +24,6 @@ pub(crate) fn is_on_new_stack() -> bool {
 }
 
 /// Runs `body`, which is the `depth`th level of a recursion.
-#[inline]
 pub fn recurse<R: Send>(depth: u32, body: impl FnOnce() -> R + Send) -> R {
     if depth % LEVELS_PER_STACK != LEVELS_PER_STACK - 1 {
         return body();

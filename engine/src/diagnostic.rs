@@ -114,6 +114,15 @@ impl Diagnostic {
         location: Location,
         message: impl fmt::Display,
     ) -> Self {
+        Self::with_text(cx, severity, location, &message)
+    }
+
+    fn with_text(
+        cx: &Context,
+        severity: Severity,
+        location: Location,
+        message: &dyn fmt::Display,
+    ) -> Self {
         let caller_of = |&location: &Location| {
             search(cx, location, |kind| match kind {
                 LocationKind::CallSite { caller, .. } => Some(caller),

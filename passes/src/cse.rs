@@ -147,7 +147,6 @@ impl Cse {
         }
     }
 
-    #[inline]
     fn deduplicate(&mut self, ir: &mut Ir, op: Op, epoch: u32) {
         if op.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
             || op.regions(ir).any(|it| it.entry(ir) != it.last_block(ir))

@@ -213,7 +213,6 @@ impl Scope {
         found
     }
 
-    #[inline]
     fn find_references(&self, ir: &Ir, user: Op, found: &mut Vec<Reference>) {
         // One reference is the callee. Any other to the same symbol is not.
         let mut has_callee = false;
@@ -230,7 +229,6 @@ impl Scope {
 }
 
 /// The symbol reference that `op` calls, if it is a direct call.
-#[inline]
 pub fn callee_name(ir: &Ir, op: Op) -> Option<Attr> {
     match (op.interface::<CallLike>(ir)?.callee)(op, ir) {
         Callee::Symbol(name) => Some(name),

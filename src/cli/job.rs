@@ -89,7 +89,7 @@ impl Job<'_> {
         let run = || if self.flags.is_batch() { batch::run(self, &cx) } else { self.run_one(&cx) };
         let outcome = match self.flags.threads() {
             Some(threads @ 2..) => {
-                match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+                match rayon_core::ThreadPoolBuilder::new().num_threads(threads).build() {
                     Ok(pool) => pool.install(run),
                     Err(error) => Err(format!("cannot start {threads} threads: {error}")),
                 }
@@ -250,8 +250,8 @@ impl Job<'_> {
 /// Makes this thread one of rayon's, unless it has a pool, so that no phase starts with it going to
 /// sleep and ends with it being woken.
 fn join_pool() {
-    if rayon::current_thread_index().is_none() {
-        _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    if rayon_core::current_thread_index().is_none() {
+        _ = rayon_core::ThreadPoolBuilder::new().use_current_thread().build_global();
     }
 }
 

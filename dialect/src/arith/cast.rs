@@ -152,7 +152,6 @@ define_ops! {
 }
 
 /// The types that a cast converts from and to.
-#[inline]
 fn types(op: Op, ir: &Ir) -> (Type, Type) {
     (op.operand(ir, 0).ty(ir), op.result(ir, 0).ty(ir))
 }
@@ -179,7 +178,6 @@ pub(crate) fn verify_one_is_index(op: Op, ir: &Ir) -> Result {
 }
 
 /// Checks that a cast keeps its operand's shape and encoding, and `converts` its elements.
-#[inline]
 fn verify_elements(op: Op, ir: &Ir, converts: impl Fn(Type, Type) -> bool) -> Result {
     let (from, to) = types(op, ir);
     let encoding = |ty: Type| match *ty.kind(ir) {

@@ -23,7 +23,6 @@ define_ops! {
 }
 
 /// Makes a [`Constant`] or a [`ub::Poison`] for `value`, if one of them can have the type `ty`.
-#[inline]
 pub(crate) fn materialize(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Value> {
     if value.ty(builder) == Some(ty) && fault(builder, value).is_none() {
         Some(Constant::build(builder, value).result(builder))
@@ -37,7 +36,6 @@ fn verify(op: Constant, ir: &Ir) -> Result {
 }
 
 /// Why `value` cannot be a constant's.
-#[inline]
 fn fault(cx: &Context, value: Attr) -> Option<&'static str> {
     let is_scalable = |ty: Type| matches!(ty.kind(cx), TypeKind::Vector { scalable, .. } if scalable.contains(&true));
     match *value.kind(cx) {

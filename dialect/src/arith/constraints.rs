@@ -27,12 +27,10 @@ pub(crate) const BOOL_OF_SAME_SHAPE: &str =
     "result type has i1 element type and same shape as operands";
 
 /// `i1`, in the shape of `ty`.
-#[inline]
 pub(crate) fn bool_of_same_shape(ty: Type, cx: &Context) -> Type {
     ty.with_element(cx, Type::I1)
 }
 
-#[inline]
 fn is_integer(ty: Type, cx: &Context) -> bool {
     ty == Type::INDEX || ty.is_signless_integer(cx)
 }

@@ -8,13 +8,11 @@ use super::{FloatPredicate, IntPredicate};
 
 impl IntPredicate {
     /// Whether `lhs` and `rhs` are so related.
-    #[inline]
     pub fn holds(self, lhs: &Int, rhs: &Int) -> bool {
         self.accepts(if self.is_signed() { lhs.scmp(rhs) } else { lhs.ucmp(rhs) })
     }
 
     /// Whether it holds of operands that are in this order.
-    #[inline]
     pub fn accepts(self, order: Ordering) -> bool {
         match self {
             Self::Eq => order.is_eq(),
@@ -27,13 +25,11 @@ impl IntPredicate {
     }
 
     /// Whether it reads its operands as signed.
-    #[inline]
     pub fn is_signed(self) -> bool {
         matches!(self, Self::Slt | Self::Sle | Self::Sgt | Self::Sge)
     }
 
     /// Whether it is `eq` or `ne`.
-    #[inline]
     pub fn is_equality(self) -> bool {
         matches!(self, Self::Eq | Self::Ne)
     }
@@ -58,7 +54,6 @@ impl IntPredicate {
 
 impl FloatPredicate {
     /// Whether it holds of operands that are in this order, or in none because one is NaN.
-    #[inline]
     pub fn accepts(self, order: Option<Ordering>) -> bool {
         use FloatPredicate::*;
         let Some(order) = order else {

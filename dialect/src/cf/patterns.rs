@@ -40,14 +40,12 @@ pub(super) fn merge_only_successor(op: Br, rw: &mut Rewriter<'_>) -> Option<()> 
 }
 
 /// The branch of a block that has no other op, and whose arguments nothing else uses.
-#[inline]
 fn passing_through(ir: &Ir, block: Block) -> Option<Br> {
     let branch: Br = block.first_op(ir)?.cast(ir)?;
     block.arguments(ir).all(|it| it.users(ir).all(|user| user == *branch)).then_some(branch)
 }
 
 /// The branches that control passes through from `block` on, unless it does so for ever.
-#[inline]
 fn passage(ir: &Ir, block: Block) -> Option<Vec<Br>> {
     let mut passage = vec![passing_through(ir, block)?];
     while let Some(next) = passing_through(ir, passage[passage.len() - 1].dest(ir)) {
@@ -71,7 +69,6 @@ fn onward(ir: &Ir, branch: Br, arguments: &[Value]) -> Target {
 
 /// Where control ends up after the blocks from `block` on that it only passes through, if there are
 /// any. Those then go straight there too, so that no other branch follows the chain again.
-#[inline]
 fn beyond(ir: &mut Ir, block: Block, arguments: impl FnOnce(&Ir) -> Values) -> Option<Target> {
     let passage = passage(ir, block)?;
     for &[branch, next] in passage.array_windows().rev() {

@@ -9,7 +9,6 @@ use tessir_engine::{Attr, Context, Dense, Folded, Folder, Op, Type};
 use crate::ub;
 
 /// Folds an op of one integer.
-#[inline]
 pub(crate) fn int<R: Outcome>(
     op: impl Into<Op>,
     ir: &Folder<'_>,
@@ -19,7 +18,6 @@ pub(crate) fn int<R: Outcome>(
 }
 
 /// Folds an op of two integers.
-#[inline]
 pub(crate) fn ints<R: Outcome>(
     op: impl Into<Op>,
     ir: &Folder<'_>,
@@ -29,7 +27,6 @@ pub(crate) fn ints<R: Outcome>(
 }
 
 /// Folds an op of one float.
-#[inline]
 pub(crate) fn float<R: Outcome>(
     op: impl Into<Op>,
     ir: &Folder<'_>,
@@ -39,7 +36,6 @@ pub(crate) fn float<R: Outcome>(
 }
 
 /// Folds an op of two floats.
-#[inline]
 pub(crate) fn floats<R: Outcome>(
     op: impl Into<Op>,
     ir: &Folder<'_>,
@@ -48,38 +44,43 @@ pub(crate) fn floats<R: Outcome>(
     binary(op.into(), ir, |&a, &b| f(a, b))
 }
 
-#[inline]
+#[inline(always)]
 fn unary<N: Number, R: Outcome>(op: Op, ir: &Folder<'_>, f: impl Fn(&N) -> R) -> Option<Folded> {
     let operand = ir.constant(op.operand(ir, 0))?;
-    map(ir, operand, op.result(ir, 0).ty(ir), f).map(Folded::Constant)
+    fold_pair(op, ir, [Some(operand); 2], &|a, _| f(a).number())
 }
 
-#[inline]
+#[inline(always)]
 fn binary<N: Number, R: Outcome>(
     op: Op,
     ir: &Folder<'_>,
     f: impl Fn(&N, &N) -> R,
 ) -> Option<Folded> {
-    match (ir.constant(op.operand(ir, 0)), ir.constant(op.operand(ir, 1))) {
-        (Some(lhs), Some(rhs)) => zip(ir, lhs, rhs, op.result(ir, 0).ty(ir), f),
-        (lhs, rhs) => lhs.or(rhs).filter(|&only| ub::is_poison(ir, only)),
+    fold_pair(op, ir, constant_operands(op, ir), &|a, b| f(a, b).number())
+}
+
+fn constant_operands(op: Op, ir: &Folder<'_>) -> [Option<Attr>; 2] {
+    [ir.constant(op.operand(ir, 0)), ir.constant(op.operand(ir, 1))]
+}
+
+/// A function of two numbers. It goes by reference, so that the code that applies it is compiled
+/// for each kind of number and not for each fold.
+type Lifted<'a, N, R> = &'a dyn Fn(&N, &N) -> Option<R>;
+
+fn fold_pair<N: Number, R: Number>(
+    op: Op,
+    ir: &Folder<'_>,
+    constants: [Option<Attr>; 2],
+    f: Lifted<'_, N, R>,
+) -> Option<Folded> {
+    match constants {
+        [Some(lhs), Some(rhs)] => zip_numbers(ir, lhs, rhs, op.result(ir, 0).ty(ir), f),
+        [lhs, rhs] => lhs.or(rhs).filter(|&only| ub::is_poison(ir, only)),
     }
     .map(Folded::Constant)
 }
 
-/// The constant of type `ty` that has `f` of each element of `operand`.
-#[inline]
-fn map<N: Number, R: Outcome>(
-    cx: &Context,
-    operand: Attr,
-    ty: Type,
-    f: impl Fn(&N) -> R,
-) -> Option<Attr> {
-    zip(cx, operand, operand, ty, |a, _| f(a))
-}
-
 /// The constant of type `ty` that has `f` of each pair of elements of `lhs` and `rhs`.
-#[inline]
 pub(crate) fn zip<N: Number, R: Outcome>(
     cx: &Context,
     lhs: Attr,
@@ -87,20 +88,30 @@ pub(crate) fn zip<N: Number, R: Outcome>(
     ty: Type,
     f: impl Fn(&N, &N) -> R,
 ) -> Option<Attr> {
+    zip_numbers(cx, lhs, rhs, ty, &|a, b| f(a, b).number())
+}
+
+#[inline(never)]
+fn zip_numbers<N: Number, R: Number>(
+    cx: &Context,
+    lhs: Attr,
+    rhs: Attr,
+    ty: Type,
+    f: Lifted<'_, N, R>,
+) -> Option<Attr> {
     match (N::read(cx, lhs), N::read(cx, rhs)) {
-        (Some(a), Some(b)) => Some(f(&a, &b).number()?.to_attr(cx, ty)),
-        _ => zip_elements(cx, lhs, rhs, ty, &|a, b| f(a, b).number()),
+        (Some(a), Some(b)) => Some(f(&a, &b)?.to_attr(cx, ty)),
+        _ => zip_elements(cx, lhs, rhs, ty, f),
     }
 }
 
-/// Takes `f` by reference, so that there is a copy for each kind of number and not for each fold.
 #[cold]
 fn zip_elements<N: Number, R: Number>(
     cx: &Context,
     lhs: Attr,
     rhs: Attr,
     ty: Type,
-    f: &dyn Fn(&N, &N) -> Option<R>,
+    f: Lifted<'_, N, R>,
 ) -> Option<Attr> {
     if let Some(poison) = [lhs, rhs].into_iter().find(|&it| ub::is_poison(cx, it)) {
         return Some(poison);
@@ -124,7 +135,6 @@ pub(crate) trait Number: Sized {
 }
 
 impl Number for Int {
-    #[inline]
     fn read(cx: &Context, attr: Attr) -> Option<Self> {
         attr.as_integer(cx)
     }
@@ -133,7 +143,6 @@ impl Number for Int {
         dense.ints()
     }
 
-    #[inline]
     fn to_attr(&self, cx: &Context, ty: Type) -> Attr {
         Attr::integer(cx, ty, self)
     }
@@ -144,7 +153,6 @@ impl Number for Int {
 }
 
 impl Number for Float {
-    #[inline]
     fn read(cx: &Context, attr: Attr) -> Option<Self> {
         attr.as_float(cx)
     }
@@ -153,7 +161,6 @@ impl Number for Float {
         dense.floats()
     }
 
-    #[inline]
     fn to_attr(&self, cx: &Context, _: Type) -> Attr {
         Attr::float(cx, *self)
     }
@@ -173,7 +180,6 @@ pub(crate) trait Outcome {
 impl<N: Number> Outcome for N {
     type Number = N;
 
-    #[inline]
     fn number(self) -> Option<N> {
         Some(self)
     }
@@ -182,7 +188,6 @@ impl<N: Number> Outcome for N {
 impl Outcome for bool {
     type Number = Int;
 
-    #[inline]
     fn number(self) -> Option<Int> {
         Some(Int::from_bool(self))
     }
@@ -191,7 +196,6 @@ impl Outcome for bool {
 impl<R: Outcome> Outcome for Option<R> {
     type Number = R::Number;
 
-    #[inline]
     fn number(self) -> Option<R::Number> {
         self?.number()
     }

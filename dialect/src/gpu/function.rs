@@ -67,7 +67,6 @@ impl Func {
     pub const WORKGROUP_COUNT: &str = "workgroup_attributions";
 
     /// The op as any function.
-    #[inline]
     pub fn function(self) -> FunctionLike {
         FunctionLike::wrap(*self)
     }

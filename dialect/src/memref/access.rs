@@ -67,7 +67,6 @@ pub(crate) const HINTS: Directive = Directive {
     },
 };
 
-#[inline]
 pub(super) fn rank(ir: &Ir, memref: Value) -> usize {
     memref.ty(ir).shape(ir).map_or(0, <[i64]>::len)
 }

@@ -28,7 +28,6 @@ pub struct Strides {
 
 impl<'c> MemRefType<'c> {
     /// The parts of `ty`, if it is a ranked memref.
-    #[inline]
     pub fn of(cx: &'c Context, ty: Type) -> Option<Self> {
         let TypeKind::MemRef { shape, element, layout, memory_space } = *ty.kind(cx) else {
             return None;

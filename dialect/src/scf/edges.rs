@@ -7,7 +7,6 @@ use tessir_engine::{Flags, Folder, Ir, Op, OpView, Region, Value};
 use super::{Condition, For, If, IndexSwitch, While};
 
 /// The edges of an op that runs one of `regions` and then ends. An empty region is skipped.
-#[inline]
 fn run_one<'a>(
     ir: &'a Ir,
     op: Op,

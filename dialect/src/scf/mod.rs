@@ -238,21 +238,18 @@ define_ops! {
 }
 
 /// The block of a region that has exactly one.
-#[inline]
 #[doc(hidden)]
 pub fn block_of(region: Region, ir: &Ir) -> Block {
     region.entry(ir).expect("the region has a block")
 }
 
 /// The terminator of a region that has exactly one block, which is known to be a `T`.
-#[inline]
 #[doc(hidden)]
 pub fn terminator_of<T: OpView>(region: Region, ir: &Ir) -> T {
     T::wrap(block_of(region, ir).last_op(ir).expect("the block has a terminator"))
 }
 
 /// The operands of the terminator of a region that has exactly one block.
-#[inline]
 fn yielded(region: Region, ir: &Ir) -> ValueRange<'_> {
     terminator_of::<Op>(region, ir).operands(ir)
 }
@@ -264,13 +261,11 @@ fn always_ends(op: Op, ir: &Ir) -> bool {
 
 impl For {
     /// The argument of the body that counts.
-    #[inline]
     pub fn variable(self, ir: &Ir) -> Value {
         block_of(self.body(ir), ir).argument(ir, 0)
     }
 
     /// The arguments of the body that are carried from one trip to the next.
-    #[inline]
     pub fn carried(self, ir: &Ir) -> ValueRange<'_> {
         let arguments = self.body(ir).arguments(ir);
         arguments.slice(1..arguments.len())
@@ -279,7 +274,6 @@ impl For {
 
 impl While {
     /// The terminator of `before`.
-    #[inline]
     pub fn condition_op(self, ir: &Ir) -> Condition {
         terminator_of(self.before(ir), ir)
     }

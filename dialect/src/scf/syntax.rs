@@ -16,13 +16,11 @@ pub(super) fn expect_keyword(p: &mut OpParser<'_>, keyword: &str) -> Result {
 }
 
 /// Reads `-> types` as the op's results, if an arrow is next.
-#[inline]
 pub(super) fn parse_results(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     if p.eat("->") { p.function_results(&mut state.result_types) } else { Ok(()) }
 }
 
 /// Reads a region into `state`, and adds the terminator that the text may leave out.
-#[inline]
 pub(super) fn parse_body<'a>(
     p: &mut OpParser<'a>,
     state: &mut OpState,
@@ -78,7 +76,6 @@ pub(super) fn print_assignments(
 }
 
 /// Writes ` -> (types)`, unless the op has no results.
-#[inline]
 pub(super) fn print_results_in_parentheses(p: &mut OpPrinter<'_>, op: Op) {
     let results = op.results(p.ir());
     if !results.is_empty() {
@@ -98,14 +95,12 @@ fn print_results(p: &mut OpPrinter<'_>, op: Op) {
 }
 
 /// Writes a space and a region, without its arguments.
-#[inline]
 pub(super) fn print_body(p: &mut OpPrinter<'_>, region: Region, terminator: bool) {
     p.write(" ");
     p.region(region, RegionStyle { terminator, ..RegionStyle::BODY });
 }
 
 /// Writes the attributes that the op does not declare.
-#[inline]
 fn print_discardable(p: &mut OpPrinter<'_>, op: Op, declared: &[&str]) {
     if op.dictionary(p.ir()).is_some() {
         p.attr_dict(op, declared);

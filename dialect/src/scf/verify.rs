@@ -56,7 +56,6 @@ fn check_case(op: IndexSwitch, ir: &Ir, position: usize, region: Region) -> Resu
 }
 
 /// The first position where the types of two lists differ, and those types as text.
-#[inline]
 fn first_mismatch(
     ir: &Ir,
     a: &ValueRange<'_>,

@@ -164,7 +164,6 @@ constraints! {
 }
 
 /// The element type of a vector of a length that SPIR-V has, and otherwise the type itself.
-#[inline]
 fn component(ty: Type, cx: &Context) -> Type {
     as_vector(ty, cx).map_or(ty, |(_, element)| element)
 }
@@ -177,7 +176,6 @@ fn is_unsigned32(ty: Type, cx: &Context) -> bool {
     is_unsigned(ty, cx) && ty.width(cx) == Some(32)
 }
 
-#[inline]
 fn is_vector_of(ty: Type, cx: &Context, admits: impl Fn(Type, &Context) -> bool) -> bool {
     as_vector(ty, cx).is_some_and(|(_, element)| admits(element, cx))
 }
@@ -190,7 +188,6 @@ fn is_cooperative_of(ty: Type, cx: &Context, admits: impl Fn(Type, &Context) -> 
     CooperativeMatrixType::of(cx, ty).is_some_and(|it| admits(it.element(), cx))
 }
 
-#[inline]
 fn is_like_or_cooperative(ty: Type, cx: &Context, admits: impl Fn(Type, &Context) -> bool) -> bool {
     admits(component(ty, cx), cx) || is_cooperative_of(ty, cx, admits)
 }

@@ -29,7 +29,6 @@ pub(super) fn enum_param(value: impl Enum) -> Param {
     Param::Int(value.bits().into())
 }
 
-#[inline]
 pub(super) fn enum_in<E: Enum>(param: Param) -> Option<E> {
     E::from_bits(param.as_int()? as u32)
 }

@@ -24,7 +24,6 @@ pub fn poison(cx: &Context) -> Attr {
 }
 
 /// Whether `attr` is `#ub.poison`.
-#[inline]
 pub fn is_poison(cx: &Context, attr: Attr) -> bool {
     POISON.params(cx, attr).is_some()
 }

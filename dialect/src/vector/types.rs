@@ -16,14 +16,12 @@ pub struct VectorType<'c> {
 
 impl<'c> VectorType<'c> {
     /// The parts of `ty`, if it is a vector.
-    #[inline]
     pub fn of(cx: &'c Context, ty: Type) -> Option<Self> {
         let TypeKind::Vector { shape, scalable, element } = *ty.kind(cx) else { return None };
         Some(Self { shape, scalable, element })
     }
 
     /// The type of `value`. A scalar counts as a vector of no dimensions.
-    #[inline]
     pub fn of_value(ir: &'c Ir, value: Value) -> Self {
         let element = value.ty(ir);
         Self::of(ir, element).unwrap_or(Self { shape: &[], scalable: &[], element })

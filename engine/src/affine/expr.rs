@@ -85,7 +85,6 @@ impl<'a> AffineExpr<'a> {
     }
 
     /// What the expression is, with its operands.
-    #[inline]
     pub fn kind(self) -> AffineKind<'a> {
         match self.nodes[self.index as usize] {
             AffineNode::Dim(position) => AffineKind::Dim(position),
@@ -101,19 +100,16 @@ impl<'a> AffineExpr<'a> {
     }
 
     /// The position, if this is a dimension.
-    #[inline]
     pub fn as_dim(self) -> Option<u32> {
         if let AffineKind::Dim(position) = self.kind() { Some(position) } else { None }
     }
 
     /// The value, if this is a constant.
-    #[inline]
     pub fn as_constant(self) -> Option<i64> {
         if let AffineKind::Constant(value) = self.kind() { Some(value) } else { None }
     }
 
     /// The operands, if this is an application of `op`.
-    #[inline]
     pub fn as_binary(self, op: AffineOp) -> Option<(Self, Self)> {
         match self.kind() {
             AffineKind::Binary(found, lhs, rhs) if found == op => Some((lhs, rhs)),

@@ -13,7 +13,6 @@ const HASHED_OPS: usize = 16;
 impl Op {
     /// Whether both ops have the same kind, attributes, result types, successors and operands, in
     /// any order if they are commutative, and regions that are alike in the same way.
-    #[inline]
     pub fn is_equivalent_to(self, ir: &Ir, other: Op) -> bool {
         is_alike(ir, self, other, |value| value)
             && self.successors(ir).eq(other.successors(ir))
@@ -21,7 +20,6 @@ impl Op {
     }
 
     /// A hash that is equal for [equivalent](Self::is_equivalent_to) ops of one function.
-    #[inline]
     pub fn structural_hash(self, ir: &Ir) -> u32 {
         let own = hash_op(ir, self, |_| true);
         let hash = if self.region_count(ir) > 0 { hash_regions(ir, self, own) } else { own };
@@ -72,7 +70,6 @@ fn hash_regions(ir: &Ir, op: Op, mut hash: u64) -> u64 {
 }
 
 /// Compares all but successors and regions. `image` gives what stands for an operand of `a` in `b`.
-#[inline]
 fn is_alike(ir: &Ir, a: Op, b: Op, image: impl Fn(Value) -> Value) -> bool {
     let (ours, theirs) = (a.operands(ir).map(image), b.operands(ir));
     let sorted = |values: &mut dyn Iterator<Item = Value>| {

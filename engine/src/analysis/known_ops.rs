@@ -32,13 +32,11 @@ pub struct KnownScope {
 
 impl KnownOps {
     /// The ops that are known now.
-    #[inline]
     pub fn scope(&self) -> KnownScope {
         KnownScope { anchored: self.anchored.len() as u32, hashed: self.hashed.len() as u32 }
     }
 
     /// Forgets all ops but those of `kept`.
-    #[inline]
     pub fn truncate(&mut self, kept: KnownScope) {
         self.anchored.truncate(kept.anchored as usize);
         self.hashed.truncate(kept.hashed as usize);
@@ -46,7 +44,6 @@ impl KnownOps {
 
     /// An op that is equivalent to `op`, was added with the same `key` and is not among the `hidden`.
     /// If there is none, adds `op`.
-    #[inline]
     pub fn find_or_add(&mut self, ir: &Ir, op: Op, key: u32, hidden: KnownScope) -> Option<Op> {
         let is_equal = |known: &Known| known.key == key && known.op.is_equivalent_to(ir, op);
         let (arena, index) = (ir.locate(op).0, op.handle().index());

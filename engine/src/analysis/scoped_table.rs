@@ -99,7 +99,6 @@ impl<T> ScopedTable<T> {
     }
 
     /// Forgets all but the `kept` oldest items.
-    #[inline]
     pub fn truncate(&mut self, kept: usize) {
         let mask = self.buckets.len().wrapping_sub(1);
         if kept == 0 && self.len() > self.buckets.len() / 32 {

@@ -46,7 +46,6 @@ impl Visibility {
 
 impl Op {
     /// The name of the symbol that the op defines, as a string attribute.
-    #[inline]
     pub fn symbol_name(self, ir: &Ir) -> Option<Attr> {
         self.header_attr(ir, Header::Name).filter(|name| name.as_bytes(ir).is_some())
     }
@@ -58,7 +57,6 @@ impl Op {
     }
 
     /// Visits the symbol references in the op's own attributes, at any depth.
-    #[inline]
     pub fn for_each_symbol_ref(self, ir: &Ir, mut visit: impl FnMut(Attr)) {
         let declared = (0..self.def(ir).slot_count()).map(|slot| self.stored_attr(ir, slot));
         for attr in declared.chain([self.dictionary(ir)]).flatten() {
@@ -81,7 +79,6 @@ impl Op {
     }
 }
 
-#[inline]
 fn has_symbol_ref(cx: &Context, element: Element) -> bool {
     cx.storage.contents_of(element).has(Contents::SYMBOL_REF)
 }
@@ -139,7 +136,6 @@ pub struct SymbolTable {
 struct ByIndex(u64);
 
 impl Hasher for ByIndex {
-    #[inline]
     fn write_u32(&mut self, bits: u32) {
         let index = Id::from_bits(bits).map_or(0, Id::index) as u64;
         let scattered = |part: u64| part.wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -150,7 +146,6 @@ impl Hasher for ByIndex {
         unreachable!("an attribute is hashed as its 32 bits")
     }
 
-    #[inline]
     fn finish(&self) -> u64 {
         self.0
     }
@@ -184,7 +179,6 @@ impl SymbolTable {
     }
 
     /// The symbol whose name is the string attribute `name`.
-    #[inline]
     pub fn get(&self, name: Attr) -> Option<Op> {
         self.symbols.get(&name).copied()
     }

@@ -24,19 +24,16 @@ pub enum Param {
 
 impl Param {
     /// The type, if this is one.
-    #[inline]
     pub fn as_type(self) -> Option<Type> {
         if let Self::Type(ty) = self { Some(ty) } else { None }
     }
 
     /// The attribute, if this is one.
-    #[inline]
     pub fn as_attr(self) -> Option<Attr> {
         if let Self::Attr(attr) = self { Some(attr) } else { None }
     }
 
     /// The number, if this is one.
-    #[inline]
     pub fn as_int(self) -> Option<i64> {
         if let Self::Int(value) = self { Some(value) } else { None }
     }
@@ -68,7 +65,6 @@ impl AttrDef {
     }
 
     /// The parameters of `attr`, if it is an instance of this declaration.
-    #[inline]
     pub fn params<'c>(&self, cx: &'c Context, attr: Attr) -> Option<&'c [Param]> {
         match *attr.kind(cx) {
             AttrKind::Dialect(def, params) if def == self => Some(params),

@@ -125,7 +125,6 @@ impl Attr {
     }
 
     /// The elements of a dense attribute of numbers.
-    #[inline]
     pub fn as_dense(self, cx: &Context) -> Option<Dense<'_>> {
         let AttrKind::Dense { ty, splat, data } = *self.kind(cx) else { return None };
         let (layout, count) = Layout::of_elements(cx, ty)?;
@@ -263,7 +262,6 @@ impl<'a> Dense<'a> {
         self.layout.scalar.unpack_i64(self.bytes(index))
     }
 
-    #[inline]
     pub(crate) fn bytes(self, index: usize) -> &'a [u8] {
         let size = self.layout.size();
         if self.splat { self.data } else { &self.data[index * size..][..size] }

@@ -39,7 +39,6 @@ impl Attr {
     }
 
     /// The numbers of a dense array.
-    #[inline]
     pub fn as_dense_array(self, cx: &Context) -> Option<DenseArray<'_>> {
         let AttrKind::DenseArray { element, data } = *self.kind(cx) else { return None };
         Some(DenseArray { scalar: Scalar::of(cx, element)?, data })
@@ -48,19 +47,16 @@ impl Attr {
 
 impl<'a> DenseArray<'a> {
     /// The type of each element.
-    #[inline]
     pub fn element(self) -> Type {
         self.scalar.ty
     }
 
     /// The number of elements.
-    #[inline]
     pub fn len(self) -> usize {
         self.data.len() / self.scalar.size()
     }
 
     /// Whether there are no elements.
-    #[inline]
     pub fn is_empty(self) -> bool {
         self.data.is_empty()
     }
@@ -70,14 +66,12 @@ impl<'a> DenseArray<'a> {
     /// # Panics
     ///
     /// If `index` is out of bounds.
-    #[inline]
     pub fn get(self, index: usize) -> i64 {
         let size = self.scalar.size();
         self.scalar.unpack_i64(&self.data[index * size..][..size])
     }
 
     /// The elements of an array of integers, as [`get`](Self::get) reads them.
-    #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = i64> + DoubleEndedIterator + Clone + 'a {
         self.data.chunks_exact(self.scalar.size()).map(move |bytes| self.scalar.unpack_i64(bytes))
     }

@@ -43,7 +43,6 @@ impl Location {
     pub const UNKNOWN: Location = Location { anchor: Attr::UNKNOWN_LOCATION, position: 0 };
 
     /// The location with this structure. [`Location::fused`] also simplifies it.
-    #[inline]
     pub fn new(cx: &Context, kind: LocationKind<'_>) -> Location {
         Self::inline(kind).unwrap_or_else(|| Location {
             anchor: Attr::new(cx, AttrKind::Location(kind)),
@@ -51,7 +50,6 @@ impl Location {
         })
     }
 
-    #[inline]
     fn inline(kind: LocationKind<'_>) -> Option<Location> {
         let LocationKind::File { file, line, column } = kind else { return None };
         let fits = (1..1 << (32 - COLUMN_BITS)).contains(&line) && column < 1 << COLUMN_BITS;
@@ -81,7 +79,6 @@ impl Location {
     }
 
     /// The location's structure.
-    #[inline]
     pub fn kind(self, cx: &Context) -> LocationKind<'_> {
         if self.position != 0 {
             let (line, column) = (self.position >> COLUMN_BITS, self.position % (1 << COLUMN_BITS));

@@ -153,13 +153,11 @@ impl Attr {
     /// # Panics
     ///
     /// If the attribute belongs to another context, or was [swept](Context::sweep).
-    #[inline]
     pub fn kind(self, cx: &Context) -> &AttrKind<'_> {
         cx.storage.attr_kind(self)
     }
 
     /// The type of an attribute that stands for a value: a number, a string or elements.
-    #[inline]
     pub fn ty(self, cx: &Context) -> Option<Type> {
         match *self.kind(cx) {
             AttrKind::Integer(ty, _)
@@ -200,7 +198,6 @@ impl From<Location> for Element {
 
 impl Element {
     /// The one form of `attr` as an element: a location attribute is its location.
-    #[inline]
     pub(crate) fn of_attr(cx: &Context, attr: Attr) -> Self {
         Location::from_attr(cx, attr).map_or(Self::Attr(attr), Self::Location)
     }
@@ -208,7 +205,6 @@ impl Element {
 
 impl Bits<'_> {
     /// The words, least significant first.
-    #[inline]
     pub fn words(&self) -> &[u64] {
         match self {
             Bits::Word(word) => std::slice::from_ref(word),
@@ -238,7 +234,6 @@ impl AttrKind<'_> {
     }
 
     /// Visits the types, attributes and locations directly inside this attribute.
-    #[inline]
     pub fn for_each_child(&self, mut visit: impl FnMut(Element)) {
         let mut attrs = |attrs: &[Attr]| attrs.iter().for_each(|&attr| visit(attr.into()));
         let ty = match *self {
@@ -282,7 +277,6 @@ impl AttrKind<'_> {
         }
     }
 
-    #[inline]
     pub(crate) fn copy_into<'b>(self, bump: &Member<'b>) -> AttrKind<'b> {
         use AttrKind::*;
         let bytes = |bytes: &[u8]| &*bump.alloc_slice_copy(bytes);

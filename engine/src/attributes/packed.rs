@@ -23,7 +23,6 @@ pub(crate) struct Scalar {
 }
 
 impl Scalar {
-    #[inline]
     pub fn of(cx: &Context, ty: Type) -> Option<Scalar> {
         let (width, signedness, float) = match ty {
             Type::I32 => (32, Signedness::Signless, None),
@@ -40,38 +39,32 @@ impl Scalar {
     }
 
     /// The bytes that one number takes. Even `i0` takes one, so that lists have a length.
-    #[inline]
     pub fn size(self) -> usize {
         self.width.div_ceil(8).max(1) as usize
     }
 
     /// Whether lists spell the values `true` and `false`.
-    #[inline]
     pub fn is_bool(self) -> bool {
         self.width == 1
     }
 
     /// Adds room for one number to `data`, and returns it.
-    #[inline]
     pub fn append(self, data: &mut Packed) -> &mut [u8] {
         let start = data.len();
         data.resize(start + self.size(), 0);
         &mut data[start..]
     }
 
-    #[inline]
     pub fn unpack_int(self, bytes: &[u8]) -> Int {
         Int::from_le_bytes(self.width, bytes)
     }
 
     /// The low 64 bits of an integer, extended as its type asks. A true `i1` is 1.
-    #[inline]
     pub fn unpack_i64(self, bytes: &[u8]) -> i64 {
         self.extend(unpack_word(&bytes[..bytes.len().min(8)]))
     }
 
     /// The value of an integer up to 64 bits wide, extended as its type asks.
-    #[inline]
     pub fn extend(self, word: u64) -> i64 {
         let unsigned = self.signedness == Signedness::Unsigned || self.width <= 1;
         let unused = if unsigned { 0 } else { 64u32.saturating_sub(self.width) };
@@ -88,7 +81,6 @@ impl Scalar {
 }
 
 /// Fills `bytes` with a number given as words, least significant first.
-#[inline]
 pub(crate) fn pack(words: &[u64], bytes: &mut [u8]) {
     // The common sizes are copies of a known length, which need no call.
     match bytes.len() {
@@ -101,12 +93,10 @@ pub(crate) fn pack(words: &[u64], bytes: &mut [u8]) {
     }
 }
 
-#[inline]
 pub(crate) fn pack_float(value: Float, bytes: &mut [u8]) {
     pack(&[value.bits() as u64, (value.bits() >> 64) as u64], bytes);
 }
 
-#[inline]
 pub(crate) fn unpack_word(bytes: &[u8]) -> u64 {
     match *bytes {
         [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
@@ -115,7 +105,6 @@ pub(crate) fn unpack_word(bytes: &[u8]) -> u64 {
     }
 }
 
-#[inline]
 pub(crate) fn unpack_float(kind: FloatKind, bytes: &[u8]) -> Float {
     let (low, high) = bytes.split_at(bytes.len().min(8));
     Float::from_bits(kind, u128::from(unpack_word(high)) << 64 | u128::from(unpack_word(low)))
@@ -131,7 +120,6 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// `None` for an element type whose values are strings.
-    #[inline]
     pub fn of(cx: &Context, element: Type) -> Option<Layout> {
         if let Some(scalar) = Scalar::of(cx, element) {
             return Some(Layout { scalar, complex: false });
@@ -141,19 +129,16 @@ impl Layout {
     }
 
     /// The layout and the number of the elements of `ty`, if it is a static shape of numbers.
-    #[inline]
     pub fn of_elements(cx: &Context, ty: Type) -> Option<(Layout, u64)> {
         let (shape, element) = ty.as_shaped(cx)?;
         Some((Layout::of(cx, element)?, element_count(shape?)?))
     }
 
-    #[inline]
     pub fn size(self) -> usize {
         self.scalar.size() << u8::from(self.complex)
     }
 
     /// The structure of the dense attribute with this data, for one element or for all.
-    #[inline]
     pub fn dense(self, ty: Type, data: &[u8]) -> AttrKind<'_> {
         // Data that is equal to itself shifted by one element repeats that element.
         let size = self.size();
@@ -167,7 +152,6 @@ impl Layout {
     }
 
     /// The data for MLIR's raw form of `count` elements, or of one that stands for all.
-    #[inline]
     pub fn decode_raw(self, raw: &[u8], count: u64) -> Option<Cow<'_, [u8]>> {
         if self.is_bit_packed() {
             let bit = |index: u64| raw[(index / 8) as usize] >> (index % 8) & 1;
@@ -188,7 +172,6 @@ impl Layout {
     }
 
     /// MLIR's raw form of `data`.
-    #[inline]
     pub fn encode_raw(self, data: &[u8], splat: bool) -> Cow<'_, [u8]> {
         let byte = |bits: &[u8]| bits.iter().rev().fold(0, |high, &bit| high << 1 | bit);
         match self.is_bit_packed() {

@@ -29,19 +29,16 @@ fn wide_integer(cx: &Context, ty: Type, words: &[u64]) -> Int {
 
 impl Attr {
     /// `true` or `false`.
-    #[inline]
     pub const fn bool(value: bool) -> Attr {
         if value { Self::TRUE } else { Self::FALSE }
     }
 
     /// The value of `true` or `false`.
-    #[inline]
     pub fn as_bool(self) -> Option<bool> {
         (self == Self::TRUE || self == Self::FALSE).then_some(self == Self::TRUE)
     }
 
     /// `value`, sign-extended or truncated to the integer or index type `ty`.
-    #[inline]
     pub fn int(cx: &Context, ty: Type, value: i64) -> Attr {
         Self::integer(cx, ty, &Int::signed(integer_width(cx, ty), value))
     }
@@ -51,7 +48,6 @@ impl Attr {
     /// # Panics
     ///
     /// Unless `ty` is an integer or index type as wide as `value`.
-    #[inline]
     pub fn integer(cx: &Context, ty: Type, value: &Int) -> Attr {
         assert_eq!(integer_width(cx, ty), value.width(), "an integer is as wide as its type");
         let bits = match value.words() {
@@ -62,7 +58,6 @@ impl Attr {
     }
 
     /// The value of an integer attribute.
-    #[inline(always)]
     pub fn as_integer(self, cx: &Context) -> Option<Int> {
         match *self.kind(cx) {
             AttrKind::Integer(ty, Bits::Word(word)) => Some(Int::new(integer_width(cx, ty), word)),
@@ -72,13 +67,11 @@ impl Attr {
     }
 
     /// The value of an integer attribute, read as signed, if it fits.
-    #[inline]
     pub fn as_i64(self, cx: &Context) -> Option<i64> {
         self.as_integer(cx)?.to_i64()
     }
 
     /// A float attribute of the type of `value`.
-    #[inline]
     pub fn float(cx: &Context, value: Float) -> Attr {
         let words = [value.bits() as u64, (value.bits() >> 64) as u64];
         let bits =
@@ -87,7 +80,6 @@ impl Attr {
     }
 
     /// The value of a float attribute.
-    #[inline]
     pub fn as_float(self, cx: &Context) -> Option<Float> {
         let AttrKind::Float(ty, bits) = self.kind(cx) else { return None };
         let bits = bits.words().iter().rev().fold(0, |high, &word| high << 64 | u128::from(word));
@@ -95,13 +87,11 @@ impl Attr {
     }
 
     /// A string attribute.
-    #[inline]
     pub fn string(cx: &Context, text: impl AsRef<[u8]>) -> Attr {
         Attr::new(cx, AttrKind::String(text.as_ref(), None))
     }
 
     /// The bytes of a string attribute.
-    #[inline]
     pub fn as_bytes(self, cx: &Context) -> Option<&[u8]> {
         if let AttrKind::String(text, _) = *self.kind(cx) { Some(text) } else { None }
     }
@@ -117,7 +107,6 @@ impl Attr {
     }
 
     /// The type that a type attribute holds.
-    #[inline]
     pub fn as_type(self, cx: &Context) -> Option<Type> {
         if let AttrKind::Type(ty) = *self.kind(cx) { Some(ty) } else { None }
     }
@@ -128,7 +117,6 @@ impl Attr {
     }
 
     /// The string attribute that `@name` refers to. A nested reference has none.
-    #[inline]
     pub fn as_flat_symbol_ref(self, cx: &Context) -> Option<Attr> {
         if let AttrKind::SymbolRef { root, nested: [] } = *self.kind(cx) {
             Some(root)
@@ -143,7 +131,6 @@ impl Attr {
     }
 
     /// The elements of an array attribute.
-    #[inline]
     pub fn as_array(self, cx: &Context) -> Option<&[Attr]> {
         if let AttrKind::Array(elements) = *self.kind(cx) { Some(elements) } else { None }
     }
@@ -167,7 +154,6 @@ impl Attr {
     }
 
     /// The entries of a dictionary, sorted by name.
-    #[inline]
     pub fn as_dictionary(self, cx: &Context) -> Option<&[NamedAttr]> {
         if let AttrKind::Dictionary(entries) = *self.kind(cx) { Some(entries) } else { None }
     }
@@ -187,7 +173,6 @@ impl NamedAttr {
     }
 
     /// The bytes of the name.
-    #[inline]
     pub fn name_bytes(self, cx: &Context) -> &[u8] {
         self.name.as_bytes(cx).expect("an attribute's name is a string")
     }

@@ -46,7 +46,6 @@ macro_rules! codes {
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$case),*];
 
-            #[inline]
             pub fn of(code: u64) -> Option<Self> {
                 Self::ALL.get(usize::try_from(code).ok()?).copied()
             }

@@ -25,28 +25,23 @@ impl Id {
         Self::new(index, Self::UNIVERSAL)
     }
 
-    #[inline]
     pub const fn index(self) -> usize {
         (self.0.get() >> STAMP_BITS) as usize
     }
 
     /// Whether the id is valid in every context.
-    #[inline]
     pub const fn is_universal(self) -> bool {
         self.stamp() == Self::UNIVERSAL
     }
 
-    #[inline]
     pub(super) const fn stamp(self) -> u32 {
         self.0.get() & Self::UNIVERSAL
     }
 
-    #[inline]
     pub const fn bits(self) -> u32 {
         self.0.get()
     }
 
-    #[inline]
     pub const fn from_bits(bits: u32) -> Option<Self> {
         match NonZeroU32::new(bits) {
             Some(bits) => Some(Self(bits)),

@@ -42,7 +42,6 @@ impl<T> Pages<T> {
     }
 
     /// Starts to bring a slot into the cache.
-    #[inline]
     pub fn prefetch(&self, index: usize) {
         if let Some(page) = self.page(index) {
             prefetch_index::prefetch_index(page, index % PAGE);
@@ -50,7 +49,6 @@ impl<T> Pages<T> {
     }
 
     /// Fills an empty slot.
-    #[inline]
     pub fn set(&self, index: usize, value: T) {
         let book = self.0[index / PAGE / BOOK].get_or_init(|| boxed(OnceLock::new));
         let page = book[index / PAGE % BOOK].get_or_init(|| boxed(|| Slot(OnceLock::new())));

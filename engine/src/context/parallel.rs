@@ -2,15 +2,13 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
-
 use super::Context;
 use crate::depth::is_on_new_stack;
 
 impl Context {
     /// Whether work handed to [`par_map`](Self::par_map) can run on more than one thread.
     pub fn is_parallel(&self) -> bool {
-        self.options.threading && !is_on_new_stack() && rayon::current_num_threads() > 1
+        self.options.threading && !is_on_new_stack() && rayon_core::current_num_threads() > 1
     }
 
     /// Runs `own` on this thread, and `other` on another if threading is on.
@@ -19,7 +17,7 @@ impl Context {
             other();
             return own();
         }
-        rayon::in_place_scope(|scope| {
+        rayon_core::in_place_scope(|scope| {
             scope.spawn(|_| other());
             own()
         })
@@ -69,7 +67,11 @@ impl Context {
     /// machinery is compiled only once.
     fn on_workers(&self, most: usize, work: &(dyn Fn() + Sync)) {
         if most > 1 && self.is_parallel() {
-            (0..most.min(rayon::current_num_threads())).into_par_iter().for_each(|_| work());
+            rayon_core::scope(|scope| {
+                let threads = most.min(rayon_core::current_num_threads());
+                (1..threads).for_each(|_| scope.spawn(|_| work()));
+                work();
+            });
         } else {
             work();
         }

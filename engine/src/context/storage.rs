@@ -36,12 +36,10 @@ impl Contents {
     /// An entry of a dictionary whose name has a dot, so that it can belong to a dialect.
     pub const DIALECT_ENTRY: Self = Self(16);
 
-    #[inline]
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    #[inline]
     pub fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -108,7 +106,6 @@ fn hash_attr(hasher: &RandomState, kind: &AttrKind<'_>) -> u64 {
 }
 
 /// The children that an attribute can be linked from.
-#[inline]
 fn hosts<'k>(kind: &'k AttrKind<'_>) -> impl Iterator<Item = Attr> + 'k {
     const MOST_HOSTS: usize = 8;
     let (entries, attrs): (&[NamedAttr], &[Attr]) = match kind {
@@ -185,12 +182,10 @@ impl Storage {
         entry.unwrap_or_else(|| foreign("attribute"))
     }
 
-    #[inline]
     pub fn type_kind(&self, ty: Type) -> &TypeKind<'_> {
         &self.type_entry(ty).kind
     }
 
-    #[inline]
     pub fn attr_kind(&self, attr: Attr) -> &AttrKind<'_> {
         &self.attr_entry(attr).kind
     }
@@ -292,7 +287,6 @@ impl Storage {
         self.tables.with_dependent(|_, it| it.attrs.store(|bump| self.new_attr(kind, bump)))
     }
 
-    #[inline]
     fn new_attr<'b>(&self, kind: &AttrKind<'_>, bump: &Member<'b>) -> (AttrKind<'b>, Contents) {
         let mut contents = kind.own_contents();
         if let AttrKind::Dictionary(entries) = *kind {
@@ -332,7 +326,6 @@ impl Storage {
     }
 
     /// Whether there are too many types or attributes for the cache.
-    #[inline]
     pub fn is_large(&self) -> bool {
         self.tables.with_dependent(|_, tables| tables.attrs.is_large() || tables.types.is_large())
     }
@@ -383,7 +376,6 @@ impl Storage {
     }
 
     /// The contents of all types interned so far.
-    #[inline]
     pub fn type_contents(&self) -> Contents {
         Contents(self.type_contents.load(Ordering::Relaxed))
     }

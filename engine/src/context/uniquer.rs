@@ -51,7 +51,6 @@ fn shard_of(hash: u64) -> usize {
 struct Lock<T>(Mutex<T>);
 
 impl<T> Lock<T> {
-    #[inline]
     fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -62,7 +61,6 @@ impl<T> Lock<T> {
 pub(super) struct Link(AtomicU32);
 
 impl Link {
-    #[inline]
     pub fn get(&self) -> Option<Id> {
         Id::from_bits(self.0.load(Ordering::Acquire))
     }
@@ -88,7 +86,6 @@ pub(super) struct Entry<K> {
 }
 
 impl<K> Entry<K> {
-    #[inline]
     fn new(id: Id, (kind, contents): (K, Contents)) -> Self {
         let (partner, parent, parent_tag) = Default::default();
         Self { kind, contents, id, partner, parent, parent_tag }
@@ -171,7 +168,6 @@ impl<'a, K> Uniquer<'a, K> {
     }
 
     /// Starts to bring an entry into the cache.
-    #[inline]
     pub fn prefetch(&self, id: Id) {
         self.entries.prefetch(id.index());
     }
@@ -183,7 +179,6 @@ impl<'a, K> Uniquer<'a, K> {
     }
 
     /// Whether the table is too large for the cache.
-    #[inline]
     pub fn is_large(&self) -> bool {
         self.first.len() + self.tickets.load(Ordering::Relaxed) > 1 << 14
     }
@@ -220,7 +215,6 @@ impl<'a, K> Uniquer<'a, K> {
     }
 
     /// The id of the value that `is_it` recognizes, which `make` allocates if it is new.
-    #[inline]
     pub fn intern(
         &self,
         hash: u64,
@@ -292,7 +286,6 @@ impl<'a, K> Uniquer<'a, K> {
 
     /// Visits each position in `order` with the shard of its hash. A lock makes the processor wait
     /// for all earlier loads, so many visits under one are several times quicker than one by one.
-    #[inline]
     fn visit_shards(
         &self,
         hashes: &[u64],
@@ -311,16 +304,14 @@ impl<'a, K> Uniquer<'a, K> {
     }
 
     /// Gives an id to a value, and leaves it out of the index.
-    #[inline]
     pub fn store(&self, make: impl FnOnce(&Member<'a>) -> (K, Contents)) -> Id {
         self.store_with(&mut self.writer(), make)
     }
 
     fn writer(&self) -> MutexGuard<'_, Writer<'a>> {
-        self.writers[rayon::current_thread_index().unwrap_or(0) % WRITERS].lock()
+        self.writers[rayon_core::current_thread_index().unwrap_or(0) % WRITERS].lock()
     }
 
-    #[inline]
     fn store_with(
         &self,
         writer: &mut Writer<'a>,
@@ -351,7 +342,6 @@ impl<'a, K> Uniquer<'a, K> {
     }
 }
 
-#[inline]
 fn add_key(shard: &mut HashTable<Key>, hash: u32, id: Id) -> Id {
     shard.insert_unique(spread(hash), Key { hash, id }, |key| spread(key.hash));
     id

@@ -66,7 +66,6 @@ impl<'a, S> Converter<'a, S> {
     }
 
     /// What stands for `value` in converted code.
-    #[inline]
     pub fn converted(&mut self, value: Value) -> Outcome<Value> {
         let ty = self.converted_type(value)?;
         Ok(self.converted_to(value, ty))
@@ -114,7 +113,11 @@ impl<'a, S> Converter<'a, S> {
     /// If there are too many values or too few.
     #[track_caller]
     pub fn replace(&mut self, op: impl Into<Op>, values: &[Value]) {
-        let op = op.into();
+        self.replace_results(op.into(), values);
+    }
+
+    #[track_caller]
+    fn replace_results(&mut self, op: Op, values: &[Value]) {
         if self.matched == Some(op) {
             self.replacement = Some(Replacement::Values(values.into()));
             return;
@@ -190,14 +193,12 @@ impl<'a, S> Converter<'a, S> {
 impl<'a, S> Deref for Converter<'a, S> {
     type Target = Builder<'a>;
 
-    #[inline]
     fn deref(&self) -> &Builder<'a> {
         &self.builder
     }
 }
 
 impl<S> DerefMut for Converter<'_, S> {
-    #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.builder
     }

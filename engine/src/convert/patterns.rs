@@ -30,6 +30,7 @@ impl<S> ConversionPatterns<S> {
         self.add_shared(T::def(), shared)
     }
 
+    #[inline(never)]
     fn add_shared(&mut self, def: &'static OpDef, pattern: Shared<S>) -> &mut Self {
         Arc::make_mut(&mut self.by_kind).entry(def).or_default().push(pattern);
         self

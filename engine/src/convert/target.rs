@@ -87,7 +87,6 @@ impl<S> Target<S> {
     }
 
     /// Whether `op` may remain, if the target says.
-    #[inline]
     pub(super) fn judge(
         &self,
         ir: &Ir,

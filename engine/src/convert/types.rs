@@ -100,7 +100,6 @@ impl TypeConverter {
     }
 
     /// The one type that `ty` becomes.
-    #[inline]
     pub fn convert_one(&self, cx: &Context, ty: Type) -> Outcome<Type> {
         if let Some(&Converted::To(new)) = self.cache.borrow().get(&ty) {
             return Ok(new);

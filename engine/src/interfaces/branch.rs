@@ -42,7 +42,6 @@ impl Branch {
     }
 
     /// The operands that `op` passes to its successor at `position`.
-    #[inline]
     pub fn operands<'a>(&self, op: Op, ir: &'a Ir, position: usize) -> ValueRange<'a> {
         match self.forwarding {
             Forwarding::Groups(_) => {
@@ -66,7 +65,6 @@ impl Branch {
     }
 
     /// Each successor of `op`, with the operands that are passed to it.
-    #[inline]
     pub fn edges<'a>(&self, op: Op, ir: &'a Ir) -> impl Iterator<Item = (Block, ValueRange<'a>)> {
         let mut all = match self.forwarding {
             Forwarding::Many { get_all, .. } => Some(get_all(op, ir).into_iter()),

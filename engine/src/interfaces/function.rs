@@ -40,7 +40,6 @@ impl Header {
         Self::NAMES[self as usize]
     }
 
-    #[inline]
     pub fn slot(self, def: &OpDef) -> Option<usize> {
         def.plan().header_slots[self as usize]
     }
@@ -74,7 +73,6 @@ impl FunctionLike {
     }
 
     /// The function's type.
-    #[inline]
     pub fn function_type(self, ir: &Ir) -> Type {
         self.header_attr(ir, Header::Type)
             .and_then(|it| it.as_type(ir))
@@ -82,31 +80,26 @@ impl FunctionLike {
     }
 
     /// The types of the arguments and of the results.
-    #[inline]
     pub fn signature(self, ir: &Ir) -> (&[Type], &[Type]) {
         self.function_type(ir).as_function(ir).expect("a function has a function type")
     }
 
     /// The types of the arguments.
-    #[inline]
     pub fn argument_types(self, ir: &Ir) -> &[Type] {
         self.signature(ir).0
     }
 
     /// The types that the function returns.
-    #[inline]
     pub fn result_types(self, ir: &Ir) -> &[Type] {
         self.signature(ir).1
     }
 
     /// The body, which is empty in a declaration.
-    #[inline]
     pub fn body(self, ir: &Ir) -> Region {
         self.region(ir, 0)
     }
 
     /// Whether the function is defined elsewhere.
-    #[inline]
     pub fn is_declaration(self, ir: &Ir) -> bool {
         self.body(ir).is_empty(ir)
     }
@@ -132,13 +125,11 @@ impl FunctionLike {
     }
 
     /// A dictionary for each argument or result, or none at all.
-    #[inline]
     pub(super) fn dictionaries(self, ir: &Ir, which: Header) -> &[Attr] {
         self.header_attr(ir, which).and_then(|it| it.as_array(ir)).unwrap_or_default()
     }
 }
 
-#[inline]
 pub(super) fn entries<'a>(cx: &'a Context, dictionaries: &[Attr], at: usize) -> &'a [NamedAttr] {
     dictionaries.get(at).and_then(|it| it.as_dictionary(cx)).unwrap_or_default()
 }

@@ -31,7 +31,6 @@ struct Dictionaries(Vec<Attr>);
 
 impl Dictionaries {
     /// Reads the dictionary at `position`, if one is next.
-    #[inline]
     fn parse(&mut self, p: &mut OpParser<'_>, position: usize) -> Result {
         if p.at("{") {
             let mut attrs = NamedAttrs::new();
@@ -42,7 +41,6 @@ impl Dictionaries {
         Ok(())
     }
 
-    #[inline]
     fn store(&mut self, cx: &Context, state: &mut OpState, which: Header, count: usize) {
         if !self.0.is_empty() {
             self.0.resize(count, Attr::EMPTY_DICTIONARY);
@@ -51,7 +49,6 @@ impl Dictionaries {
     }
 }
 
-#[inline]
 fn store(cx: &Context, state: &mut OpState, which: Header, value: Attr) {
     match which.slot(state.def) {
         Some(slot) => state.set_declared_attr(cx, slot, Some(value)),
@@ -61,7 +58,6 @@ fn store(cx: &Context, state: &mut OpState, which: Header, value: Attr) {
 
 impl<'a> Signature<'a> {
     /// Reads a signature, and sets `function_type`, `arg_attrs` and `res_attrs` in `state`.
-    #[inline]
     pub fn parse(p: &mut OpParser<'a>, state: &mut OpState) -> Result<Self> {
         let mut signature = Self::default();
         signature.fill(p, state).map(|()| signature)
@@ -84,7 +80,6 @@ impl<'a> Signature<'a> {
         Ok(())
     }
 
-    #[inline]
     fn parse_argument(&mut self, p: &mut OpParser<'a>) -> Result {
         let (at, position) = (p.position(), self.argument_types.len());
         if p.peek() == b'%' {
@@ -106,7 +101,6 @@ impl<'a> Signature<'a> {
         p.skip_location()
     }
 
-    #[inline]
     fn parse_results(&mut self, p: &mut OpParser<'a>) -> Result {
         if !p.at("(") {
             return p.ty().map(|ty| self.result_types.push(ty));
@@ -118,7 +112,6 @@ impl<'a> Signature<'a> {
     }
 
     /// Reads the function's body into `state`, or gives it an empty one if no `{` is next.
-    #[inline]
     pub fn parse_body(&self, p: &mut OpParser<'a>, state: &mut OpState) -> Result {
         let (at, has_body) = (p.position(), p.at("{"));
         let body = if has_body { p.region(&self.arguments)? } else { p.empty_region() };
@@ -149,7 +142,6 @@ impl FunctionLike {
     }
 
     /// Reads `@name` into `state`.
-    #[inline]
     pub fn parse_name(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
         p.symbol_name().map(|name| store(p.context(), state, Header::Name, name))
     }
@@ -200,7 +192,6 @@ impl FunctionLike {
     }
 
     /// Writes a space and `@name`.
-    #[inline]
     pub fn print_name(self, p: &mut OpPrinter<'_>) {
         let ir = p.ir();
         p.write(" ");
@@ -243,7 +234,6 @@ impl FunctionLike {
     }
 
     /// Writes a space and the body, unless the function is a declaration.
-    #[inline]
     pub fn print_body(self, p: &mut OpPrinter<'_>) {
         let body = self.body(p.ir());
         if !body.is_empty(p.ir()) {
@@ -253,7 +243,6 @@ impl FunctionLike {
     }
 }
 
-#[inline]
 fn print_entries(p: &mut OpPrinter<'_>, entries: &[NamedAttr]) {
     if !entries.is_empty() {
         p.write(" {");

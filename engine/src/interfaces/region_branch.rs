@@ -33,19 +33,16 @@ pub type RegionEdges<'a> = SmallVec<[RegionEdge<'a>; 2]>;
 
 impl<'a> RegionEdge<'a> {
     /// The edge that passes `operands` to all arguments of `region`.
-    #[inline]
     pub fn into_region(ir: &'a Ir, region: Region, operands: ValueRange<'a>) -> Self {
         Self { to: Some(region), operands, inputs: region.arguments(ir) }
     }
 
     /// The edge that ends `op`, with `operands` as its results.
-    #[inline]
     pub fn out_of(ir: &'a Ir, op: Op, operands: ValueRange<'a>) -> Self {
         Self { to: None, operands, inputs: op.results(ir) }
     }
 
     /// An edge of `op` that passes nothing.
-    #[inline]
     pub fn bare(ir: &'a Ir, op: Op, to: Option<Region>) -> Self {
         let nothing = op.operands(ir).slice(0..0);
         Self { to, operands: nothing.clone(), inputs: nothing }
@@ -54,14 +51,12 @@ impl<'a> RegionEdge<'a> {
 
 impl RegionBranch {
     /// The terminators in the regions of `op` that do not branch to a block.
-    #[inline]
     pub fn exits(op: Op, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
         let last_ops = op.regions(ir).flat_map(|it| it.blocks(ir)).filter_map(|it| it.last_op(ir));
         last_ops.filter(|it| it.has(ir, Flags::TERMINATOR) && it.successor_count(ir) == 0)
     }
 
     /// Visits each edge of `op`, whatever its operands are, with the op that the edge leaves from.
-    #[inline]
     pub fn for_each_edge(&self, op: Op, ir: &Ir, mut visit: impl FnMut(Op, &RegionEdge<'_>)) {
         let unknown = Folder::assuming(ir, &|_| None);
         let mut leave =

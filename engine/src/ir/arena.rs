@@ -92,7 +92,6 @@ impl Arena {
         &self.extras[self.nodes[op].extras]
     }
 
-    #[inline]
     pub(super) fn extras_mut(&mut self, op: u32) -> &mut Extras {
         if self.nodes[op].extras == 0 {
             self.nodes[op].extras = self.extras.add(&[Extras::default()]).start;
@@ -233,7 +232,6 @@ impl Arena {
     }
 
     /// Gives a block one more argument.
-    #[inline]
     pub(super) fn add_argument(&mut self, block: u32, ty: Type, location: Location) -> u32 {
         let earlier = self.blocks[block].arguments;
         let node = Node { location, ..Node::value(&ARGUMENT, ty, block, earlier.len) };

@@ -6,7 +6,6 @@ use crate::ops::Flags;
 
 impl Block {
     /// The block's arguments.
-    #[inline(always)]
     #[track_caller]
     pub fn arguments(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, index) = ir.locate(self);
@@ -14,41 +13,35 @@ impl Block {
     }
 
     /// The argument at `position`, which must exist.
-    #[inline]
     #[track_caller]
     pub fn argument(self, ir: &Ir, position: usize) -> Value {
         self.arguments(ir).get(position).expect("the block has this argument")
     }
 
     /// The block's ops, in order.
-    #[inline(always)]
     pub fn ops(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
         let (arena, index) = ir.locate(self);
         arena.ops_from(arena.blocks[index].ops.first)
     }
 
     /// The block's first op.
-    #[inline(always)]
     pub fn first_op(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
         arena.op_at(arena.blocks[index].ops.first)
     }
 
     /// The block's last op.
-    #[inline(always)]
     pub fn last_op(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
         arena.op_at(arena.blocks[index].ops.last)
     }
 
     /// The block's last op, if that is a terminator or is unregistered.
-    #[inline]
     pub fn terminator(self, ir: &Ir) -> Option<Op> {
         self.last_op(ir).filter(|op| op.has(ir, Flags::TERMINATOR | Flags::UNREGISTERED))
     }
 
     /// The blocks that this one can branch to.
-    #[inline]
     pub fn successors(self, ir: &Ir) -> impl DoubleEndedIterator<Item = Block> + Clone {
         let (arena, index) = ir.locate(self);
         let edges = &arena.successors[arena.extras_of(arena.blocks[index].ops.last).successors];
@@ -56,7 +49,6 @@ impl Block {
     }
 
     /// Each place where the block is a successor, newest first.
-    #[inline]
     pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> + Clone {
         let (arena, index) = ir.locate(self);
         arena.successors.chain(arena.blocks[index].first_use).map(|slot| {
@@ -67,7 +59,6 @@ impl Block {
     }
 
     /// The blocks that branch to this one, once for each edge.
-    #[inline]
     pub fn predecessors(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone {
         self.uses(ir).filter_map(|edge| edge.op.block(ir))
     }
@@ -79,7 +70,6 @@ impl Block {
     }
 
     /// The region that the block is in.
-    #[inline(always)]
     pub fn parent(self, ir: &Ir) -> Option<Region> {
         let (arena, index) = ir.locate(self);
         let region = arena.blocks[index].links.parent;
@@ -87,26 +77,22 @@ impl Block {
     }
 
     /// The op whose region the block is in.
-    #[inline]
     pub fn parent_op(self, ir: &Ir) -> Option<Op> {
         self.parent(ir)?.parent(ir)
     }
 
     /// Whether the block is the first of its region.
-    #[inline(always)]
     pub fn is_entry(self, ir: &Ir) -> bool {
         self.previous(ir).is_none()
     }
 
     /// The next block in the region.
-    #[inline(always)]
     pub fn next(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.blocks[index].links.next)
     }
 
     /// The previous block in the region.
-    #[inline(always)]
     pub fn previous(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.blocks[index].links.previous)
@@ -115,7 +101,6 @@ impl Block {
 
 impl Region {
     /// The region's blocks, in order.
-    #[inline]
     pub fn blocks(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone {
         let (arena, index) = ir.locate(self);
         let mut next = arena.regions[index].blocks.first;
@@ -128,33 +113,28 @@ impl Region {
     }
 
     /// The region's first block.
-    #[inline(always)]
     pub fn entry(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.regions[index].blocks.first)
     }
 
     /// The region's last block.
-    #[inline(always)]
     pub fn last_block(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.regions[index].blocks.last)
     }
 
     /// The region's block, if it has exactly one.
-    #[inline]
     pub fn single_block(self, ir: &Ir) -> Option<Block> {
         self.entry(ir).filter(|&entry| Some(entry) == self.last_block(ir))
     }
 
     /// Whether the region has no block.
-    #[inline]
     pub fn is_empty(self, ir: &Ir) -> bool {
         self.entry(ir).is_none()
     }
 
     /// The arguments of the first block, or none if there is no block.
-    #[inline]
     pub fn arguments(self, ir: &Ir) -> ValueRange<'_> {
         let none = || ValueRange::new(ir.locate(self).0, List::Nodes(&[]));
         self.entry(ir).map_or_else(none, |entry| entry.arguments(ir))
@@ -166,7 +146,6 @@ impl Region {
     }
 
     /// The op that the region belongs to.
-    #[inline(always)]
     pub fn parent(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
         arena.op_at(arena.regions[index].parent)
@@ -186,7 +165,6 @@ impl Region {
 
     /// Whether a value must be defined before it is used here. It need not in a graph region, and
     /// the single block of an unregistered op is taken to be one.
-    #[inline]
     pub fn is_ordered(self, ir: &Ir) -> bool {
         let is_graph = |op: Op| op.has(ir, Flags::GRAPH_REGIONS | Flags::UNREGISTERED);
         self.entry(ir) != self.last_block(ir) || !self.parent(ir).is_some_and(is_graph)

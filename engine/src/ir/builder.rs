@@ -76,7 +76,6 @@ impl OpState {
     }
 
     /// Makes this the state of another op, keeping its allocations.
-    #[inline]
     pub fn reset(&mut self, def: &'static OpDef, location: Location) {
         (self.def, self.location, self.dictionary) = (def, location, None);
         self.operands.clear();
@@ -111,7 +110,6 @@ impl OpState {
         }
     }
 
-    #[inline]
     pub(crate) fn declared_attr(&self, slot: usize) -> Option<Attr> {
         *self.attrs.get(slot)?
     }
@@ -138,7 +136,6 @@ impl OpState {
     }
 
     /// Sets the attribute at `slot` of the op's declaration.
-    #[inline]
     pub fn set_declared_attr(&mut self, cx: &Context, slot: usize, value: Option<Attr>) {
         self.store(slot, self.def.unless_default(cx, slot, value));
     }
@@ -155,7 +152,6 @@ impl OpState {
     }
 
     /// Says how many operands each declared group has, if the op stores that.
-    #[inline(always)]
     pub fn set_operand_group_sizes(&mut self, cx: &Context, sizes: &[i32]) {
         if let Some(slot) = self.def.segments_slot() {
             self.store(slot, Some(Attr::i32_array(cx, sizes)));
@@ -165,7 +161,6 @@ impl OpState {
 
 impl Ir {
     /// Makes an op that is in no block, in the arena numbered `arena`, from `state` as it is.
-    #[inline]
     #[track_caller]
     pub(crate) fn create_in(&mut self, arena: u32, state: &OpState) -> Op {
         let arena = self.arena_mut(arena);
@@ -187,7 +182,6 @@ impl Ir {
     #[inline(always)]
     #[track_caller]
     pub fn create_op(&mut self, state: &OpState, at: InsertPoint) -> Op {
-        // In a `build` function, the compiler knows which it is.
         if state.has_extras() || !state.def.regions.is_empty() {
             return self.create_any_op(state, at);
         }
@@ -241,7 +235,6 @@ impl Ir {
     }
 
     /// The arena for a new op. Functions are spread over arenas, so that passes run in parallel.
-    #[inline]
     pub(super) fn arena_for(&mut self, state: &OpState, gap: Gap) -> u32 {
         let is_guest = state.def.has(Flags::ISOLATED)
             && self.is_whole()
@@ -283,31 +276,26 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     /// A builder at `point`, whose ops have an unknown location.
-    #[inline]
     pub fn new(ir: &'a mut Ir, point: InsertPoint) -> Self {
         Self { ir, point, location: Location::UNKNOWN }
     }
 
     /// A builder just before `op`, whose ops get the location of `op`.
-    #[inline]
     pub fn before(ir: &'a mut Ir, op: Op) -> Self {
         Self { location: op.location(ir), ir, point: InsertPoint::Before(op) }
     }
 
     /// A builder at another point, for as long as it is borrowed.
-    #[inline]
     pub fn at(&mut self, point: InsertPoint) -> Builder<'_> {
         Builder { ir: self.ir, point, location: self.location }
     }
 
     /// An empty state for an op of this kind, at the builder's location.
-    #[inline]
     pub fn state(&self, def: &'static OpDef) -> OpState {
         OpState::new(def, self.location)
     }
 
     /// Makes an op. See [`Ir::create_op`].
-    #[inline(always)]
     #[track_caller]
     pub fn create(&mut self, state: &OpState) -> Op {
         let op = self.ir.create_op(state, self.point);
@@ -315,6 +303,32 @@ impl<'a> Builder<'a> {
             self.point = InsertPoint::After(op);
         }
         op
+    }
+
+    /// What a `build` function does with its groups, and with its op's required attributes.
+    #[doc(hidden)]
+    #[track_caller]
+    pub fn create_from_groups(
+        &mut self,
+        def: &'static OpDef,
+        result_types: &[&[Type]],
+        operands: &[&[Value]],
+        attrs: &[Option<Attr>],
+        successors: &[&[Block]],
+    ) -> Op {
+        let mut state = self.state(def);
+        append(&mut state.result_types, result_types);
+        append(&mut state.operands, operands);
+        append(&mut state.successors, successors);
+        attrs.iter().enumerate().for_each(|(slot, &attr)| state.store(slot, attr));
+        if def.segments_slot().is_some() {
+            let sizes: Vec<i32> = operands.iter().map(|group| group.len() as i32).collect();
+            state.set_operand_group_sizes(self, &sizes);
+        }
+        if def.infers_results {
+            state.infer_result_types(self);
+        }
+        self.create(&state)
     }
 
     /// Adds a block with arguments of these types at the end of `region`.
@@ -340,7 +354,6 @@ impl<'a> Builder<'a> {
 
     /// Replaces the results of `op` with `values` and erases it. If the builder was just before
     /// `op`, it stays in that place.
-    #[inline]
     #[track_caller]
     pub fn replace(&mut self, op: impl Into<Op>, values: &[Value]) {
         let op = op.into();
@@ -362,7 +375,6 @@ impl<'a> Builder<'a> {
         self.ir.erase_op(op);
     }
 
-    #[inline]
     fn step_aside(&mut self, op: Op) {
         if self.point == InsertPoint::Before(op) || self.point == InsertPoint::After(op) {
             let end = || op.block(self).map(InsertPoint::End);
@@ -371,17 +383,20 @@ impl<'a> Builder<'a> {
     }
 }
 
+#[inline(always)]
+fn append<T: Copy, const N: usize>(list: &mut SmallVec<[T; N]>, groups: &[&[T]]) {
+    groups.iter().for_each(|group| group.iter().for_each(|&item| list.push(item)));
+}
+
 impl Deref for Builder<'_> {
     type Target = Ir;
 
-    #[inline]
     fn deref(&self) -> &Ir {
         self.ir
     }
 }
 
 impl DerefMut for Builder<'_> {
-    #[inline]
     fn deref_mut(&mut self) -> &mut Ir {
         self.ir
     }

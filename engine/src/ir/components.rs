@@ -97,7 +97,9 @@ impl<E: Entity, T> Components<E, T> {
             self.first_arena = arena;
         }
         if let Some(missing @ 1..) = self.first_arena.checked_sub(arena) {
-            self.arenas.splice(..0, (0..missing).map(|_| Vec::new()));
+            let later = std::mem::take(&mut self.arenas);
+            self.arenas.resize_with(missing as usize, Vec::new);
+            self.arenas.extend(later);
             self.first_arena = arena;
         }
         let at = (arena - self.first_arena) as usize;
@@ -115,7 +117,6 @@ impl<E: Entity, T> Default for Components<E, T> {
 impl<E: Entity, T> std::ops::Index<E> for Components<E, T> {
     type Output = T;
 
-    #[inline]
     #[track_caller]
     fn index(&self, entity: E) -> &T {
         self.get(entity).expect("the entity has this component")

@@ -13,7 +13,6 @@ use crate::types::Type;
 /// Operands, successors and uses.
 impl Ir {
     /// Makes `value` the operand at `position`.
-    #[inline]
     #[track_caller]
     pub fn set_operand(&mut self, op: impl Into<Op>, position: usize, value: Value) {
         let op = op.into();
@@ -37,7 +36,11 @@ impl Ir {
     /// Replaces the operands that the op's declaration calls `name`.
     #[track_caller]
     pub fn set_operand_group(&mut self, op: impl Into<Op>, name: &str, values: &[Value]) {
-        let op = op.into();
+        self.splice_operands(op.into(), name, values);
+    }
+
+    #[track_caller]
+    fn splice_operands(&mut self, op: Op, name: &str, values: &[Value]) {
         let def = op.def(self);
         let group = def.operand_group(name).expect("the op declares these operands");
         let (old, all) = (op.operand_group(self, group).positions(), op.operands(self));
@@ -78,7 +81,6 @@ impl Ir {
     }
 
     /// Makes every user of `old` use `new`.
-    #[inline]
     #[track_caller]
     pub fn replace_uses(&mut self, old: Value, new: Value) {
         if old == new || !old.is_used(self) {
@@ -172,7 +174,6 @@ impl Ir {
     }
 
     /// Changes where an op comes from.
-    #[inline]
     pub fn set_location(&mut self, op: impl Into<Op>, location: Location) {
         let (arena, index) = self.locate_mut(op.into());
         arena.nodes[index].location = location;

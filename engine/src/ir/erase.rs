@@ -8,7 +8,6 @@ use super::{Arena, Block, Ir, Op, Value};
 /// Erasing. Each of these panics if something that it erases is still used elsewhere.
 impl Ir {
     /// Makes the users of each result of `op` use the matching one of `values`, and erases `op`.
-    #[inline]
     #[track_caller]
     pub fn replace_op(&mut self, op: impl Into<Op>, values: &[Value]) {
         let op = op.into();
@@ -20,7 +19,6 @@ impl Ir {
     }
 
     /// Erases an op and all that it contains.
-    #[inline]
     #[track_caller]
     pub fn erase_op(&mut self, op: impl Into<Op>) {
         self.erase(op.into());

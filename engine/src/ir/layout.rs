@@ -87,7 +87,6 @@ impl Arena {
         }
     }
 
-    #[inline]
     pub(super) fn link_block(&mut self, block: u32, region: u32, next: u32) {
         link(&mut self.blocks, &mut self.regions[region].blocks, region, block, next);
     }
@@ -157,7 +156,6 @@ impl Ir {
     }
 
     /// Puts an op that is in no block into `gap`, as a guest if that is in another arena.
-    #[inline]
     #[track_caller]
     pub(super) fn place(&mut self, op: Op, gap: Gap) {
         if op.0.arena() == gap.arena {
@@ -169,7 +167,6 @@ impl Ir {
         self.touch(op);
     }
 
-    #[inline]
     pub(super) fn place_guest(&mut self, op: Op, gap: Gap) {
         let host = self.arena_mut(gap.arena);
         let stub = host.add_node(Node::stub(op));
@@ -181,7 +178,6 @@ impl Ir {
 
     /// Takes an op out of its block, if it is in one. It keeps its operands, and stays in this IR
     /// until it is moved into a block again or erased.
-    #[inline]
     #[track_caller]
     pub fn detach_op(&mut self, op: impl Into<Op>) {
         let (arena, index) = self.locate_mut(op.into());
@@ -201,7 +197,6 @@ impl Ir {
     /// # Panics
     ///
     /// May panic if the op would leave its function. Use [`clone_op`](Self::clone_op) for that.
-    #[inline]
     #[track_caller]
     pub fn move_op(&mut self, op: impl Into<Op>, to: InsertPoint) {
         let op = op.into();

@@ -110,7 +110,6 @@ impl Ir {
     }
 
     /// The context that this IR's types and attributes belong to.
-    #[inline]
     pub fn context(&self) -> &Context {
         &self.cx
     }
@@ -121,7 +120,6 @@ impl Ir {
     }
 
     /// A count that grows with every change, so that equal counts mean an unchanged IR.
-    #[inline]
     pub fn change_count(&self) -> u64 {
         self.changes
     }
@@ -132,7 +130,6 @@ impl Ir {
     }
 
     /// Whether the entity exists in this IR: it was made here and has not been erased.
-    #[inline]
     pub fn contains<E: Entity>(&self, entity: E) -> bool {
         entity.is_in(&self.home) || entity.is_in(self.other_arena(entity.handle().arena()))
     }
@@ -217,7 +214,6 @@ impl Ir {
         }
     }
 
-    #[inline]
     #[track_caller]
     pub(crate) fn arena_mut(&mut self, number: u32) -> &mut Arena {
         self.changes += 1;
@@ -241,7 +237,6 @@ impl Ir {
     }
 
     /// Starts loading the first ops of a region.
-    #[inline]
     pub(crate) fn prefetch_region(&self, region: Region) {
         let (arena, index) = self.locate(region);
         let first = arena.blocks[arena.regions[index].blocks.first].ops.first;
@@ -339,7 +334,6 @@ fn unknown_entity(noun: &str) -> ! {
 impl Deref for Ir {
     type Target = Context;
 
-    #[inline]
     fn deref(&self) -> &Context {
         &self.cx
     }

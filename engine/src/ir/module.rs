@@ -79,14 +79,12 @@ impl Module {
 impl Deref for Module {
     type Target = Ir;
 
-    #[inline]
     fn deref(&self) -> &Ir {
         &self.ir
     }
 }
 
 impl DerefMut for Module {
-    #[inline]
     fn deref_mut(&mut self) -> &mut Ir {
         &mut self.ir
     }

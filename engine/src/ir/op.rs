@@ -47,13 +47,11 @@ impl Op {
     }
 
     /// The op's implementation of an interface.
-    #[inline]
     pub fn interface<I: Interface>(self, ir: &Ir) -> Option<&'static I> {
         self.def(ir).interface()
     }
 
     /// Where the op comes from.
-    #[inline]
     pub fn location(self, ir: &Ir) -> Location {
         ir.node_of(self).1.location
     }
@@ -62,7 +60,6 @@ impl Op {
 /// What an op holds.
 impl Op {
     /// The values that the op uses.
-    #[inline(always)]
     #[track_caller]
     pub fn operands(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, node) = ir.node_of(self);
@@ -70,7 +67,6 @@ impl Op {
     }
 
     /// The operand at `position`, which must exist.
-    #[inline(always)]
     #[track_caller]
     pub fn operand(self, ir: &Ir, position: usize) -> Value {
         let (arena, node) = ir.node_of(self);
@@ -80,7 +76,6 @@ impl Op {
     }
 
     /// The values that the op defines.
-    #[inline(always)]
     #[track_caller]
     pub fn results(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, node) = ir.node_of(self);
@@ -93,7 +88,6 @@ impl Op {
     }
 
     /// The result at `position`, which must exist.
-    #[inline(always)]
     #[track_caller]
     pub fn result(self, ir: &Ir, position: usize) -> Value {
         let (arena, node) = ir.node_of(self);
@@ -107,14 +101,12 @@ impl Op {
     }
 
     /// Whether any result is used.
-    #[inline(always)]
     pub fn is_used(self, ir: &Ir) -> bool {
         let (arena, node) = ir.node_of(self);
         arena.is_used(node)
     }
 
     /// The regions nested in the op.
-    #[inline(always)]
     #[track_caller]
     pub fn regions(
         self,
@@ -125,14 +117,12 @@ impl Op {
     }
 
     /// How many regions the op has.
-    #[inline(always)]
     pub fn region_count(self, ir: &Ir) -> usize {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].regions.len as usize
     }
 
     /// The region at `position`, which must exist.
-    #[inline(always)]
     #[track_caller]
     pub fn region(self, ir: &Ir, position: usize) -> Region {
         let (arena, node) = ir.node_of(self);
@@ -140,7 +130,6 @@ impl Op {
     }
 
     /// The blocks that the op can branch to.
-    #[inline(always)]
     #[track_caller]
     pub fn successors(
         self,
@@ -152,14 +141,12 @@ impl Op {
     }
 
     /// How many successors the op has.
-    #[inline(always)]
     pub fn successor_count(self, ir: &Ir) -> usize {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].successors.len as usize
     }
 
     /// The successor at `position`, which must exist.
-    #[inline(always)]
     #[track_caller]
     pub fn successor(self, ir: &Ir, position: usize) -> Block {
         let (arena, node) = ir.node_of(self);
@@ -175,33 +162,28 @@ impl Op {
     }
 
     /// The attribute at `slot` of the op's declaration, or its default.
-    #[inline(always)]
     pub fn declared_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
         self.stored_attr(ir, slot).or_else(|| self.def(ir).default_attr(ir, slot))
     }
 
     /// The attribute at `slot` of the op's declaration, unless it has its default.
-    #[inline(always)]
     pub fn stored_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
         let (arena, node) = ir.node_of(self);
         arena.attr_of(node, slot)
     }
 
     /// The dictionary of the attributes that the op does not declare, unless it is empty.
-    #[inline(always)]
     pub fn dictionary(self, ir: &Ir) -> Option<Attr> {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].dictionary
     }
 
     /// The attributes that the op does not declare, sorted by name.
-    #[inline]
     pub fn discardable_attrs(self, ir: &Ir) -> &[NamedAttr] {
         self.dictionary(ir).and_then(|dictionary| dictionary.as_dictionary(ir)).unwrap_or_default()
     }
 
     /// Whether both ops are of one kind and have equal attributes.
-    #[inline]
     pub fn has_same_kind_and_attrs(self, ir: &Ir, other: Op) -> bool {
         let def = self.def(ir);
         def == other.def(ir)
@@ -213,7 +195,6 @@ impl Op {
 /// Where an op is.
 impl Op {
     /// The block that the op is in.
-    #[inline(always)]
     #[track_caller]
     pub fn block(self, ir: &Ir) -> Option<Block> {
         let (arena, _, links) = ir.node(self);
@@ -221,20 +202,17 @@ impl Op {
     }
 
     /// The region that the op is in.
-    #[inline(always)]
     pub fn parent_region(self, ir: &Ir) -> Option<Region> {
         self.block(ir)?.parent(ir)
     }
 
     /// The op that the op is directly in.
-    #[inline(always)]
     pub fn parent(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.node(self);
         arena.op_at(arena.regions[arena.blocks[links.parent].links.parent].parent)
     }
 
     /// The ops that the op is in, innermost first.
-    #[inline]
     pub fn ancestors(mut self, ir: &Ir) -> impl Iterator<Item = Op> {
         std::iter::from_fn(move || self.parent(ir).inspect(|&parent| self = parent))
     }
@@ -258,14 +236,12 @@ impl Op {
     }
 
     /// The op, and those after it in its block.
-    #[inline]
     pub fn onwards(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
         let (arena, node, _) = ir.node(self);
         arena.ops_from(node)
     }
 
     /// The previous op in the block.
-    #[inline(always)]
     pub fn previous(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.node(self);
         arena.op_at(links.previous)
@@ -281,7 +257,6 @@ impl Op {
     }
 
     /// Fails with [`error`](Self::error) unless a condition `holds`.
-    #[inline]
     pub fn require(self, ir: &Ir, holds: bool, message: impl Display) -> crate::Result {
         if holds { Ok(()) } else { Err(self.error(ir, message)) }
     }
@@ -289,7 +264,11 @@ impl Op {
     /// An error at the op that does not start with its name.
     #[cold]
     pub fn bare_error(self, ir: &Ir, message: impl Display) -> Error {
-        let error = Error::new(ir, self.location(ir), message);
+        self.shown_in(ir, Error::new(ir, self.location(ir), message))
+    }
+
+    /// `error` with a note that shows the op, if the context wants that.
+    fn shown_in(self, ir: &Ir, error: Error) -> Error {
         if !ir.options.print_op_on_diagnostic {
             return error;
         }

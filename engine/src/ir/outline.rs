@@ -48,7 +48,6 @@ impl Outline {
         })
     }
 
-    #[inline]
     fn extras(arena: &Arena, extras: u32) -> Option<[u64; 2]> {
         let extras = &arena.extras[extras];
         let (attrs, dictionary) = (&arena.attrs[extras.attrs], extras.dictionary);
@@ -63,7 +62,6 @@ impl Outline {
     }
 
     /// The outline that ops share whose first attributes, which are set, may differ.
-    #[inline]
     pub fn nameless(self) -> Self {
         Self { first: self.first | u64::MAX << 32, ..self }
     }
@@ -121,7 +119,6 @@ impl<T> OutlineCache<T> {
 
     /// Notes a miss, and says whether it repeats the last. Most outlines that come once, as those
     /// of symbols do, never come again, and must not take the place of one that does.
-    #[inline]
     pub fn is_repeated(&mut self, outline: &Outline) -> bool {
         if self.misses < WARM_UP {
             self.misses += 1;

@@ -16,8 +16,24 @@ impl Ir {
         scratch: &mut S,
         change: impl Fn(&mut Ir, &mut S, Op) -> R + Sync,
     ) -> Vec<R> {
+        let mut results: Vec<Option<R>> = ops.iter().map(|_| None).collect();
+        let (jobs, own) = self.lendable(ops);
+        own.into_iter().for_each(|at| results[at] = Some(change(self, scratch, ops[at])));
+        if !jobs.is_empty() {
+            let run = |ir: &mut Ir, scratch: &mut S, positions: Vec<usize>| -> Vec<_> {
+                positions.into_iter().map(|at| (at, change(ir, scratch, ops[at]))).collect()
+            };
+            for (at, result) in self.lend(jobs, run).into_iter().flatten() {
+                results[at] = Some(result);
+            }
+        }
+        results.into_iter().map(|result| result.expect("each op is changed")).collect()
+    }
+
+    /// The positions in `ops` for each arena that can be lent, and those of the other ops.
+    fn lendable(&self, ops: &[Op]) -> (Vec<(u32, Vec<usize>)>, Vec<usize>) {
         let (mut jobs, mut job_of_arena) = (Vec::<(u32, Vec<usize>)>::new(), HashMap::new());
-        let mut results = Vec::with_capacity(ops.len());
+        let mut others = Vec::new();
         for (position, &op) in ops.iter().enumerate() {
             if op.parent(self).is_some_and(|parent| self.can_lend(op, parent)) {
                 let job = *job_of_arena.entry(op.arena_number()).or_insert_with_key(|&arena| {
@@ -26,17 +42,10 @@ impl Ir {
                 });
                 jobs[job].1.push(position);
             } else {
-                results.push((position, change(self, scratch, op)));
+                others.push(position);
             }
         }
-        if !jobs.is_empty() {
-            let run = |ir: &mut Ir, scratch: &mut S, positions: Vec<usize>| -> Vec<_> {
-                positions.into_iter().map(|at| (at, change(ir, scratch, ops[at]))).collect()
-            };
-            results.extend(self.lend(jobs, run).into_iter().flatten());
-            results.sort_unstable_by_key(|result| result.0);
-        }
-        results.into_iter().map(|result| result.1).collect()
+        (jobs, others)
     }
 
     /// Runs `build` on each job in parallel, and appends the ops that the jobs make to `block`, in

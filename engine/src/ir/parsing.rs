@@ -26,12 +26,10 @@ impl Arena {
         self.add_node(Node::value(&ARGUMENT, ty, 0, 0))
     }
 
-    #[inline]
     pub(crate) fn is_stand_in(&self, value: u32) -> bool {
         self.nodes[value].def == &ARGUMENT && self.nodes[value].links.parent == 0
     }
 
-    #[inline]
     pub(crate) fn is_placed(&self, block: u32) -> bool {
         self.blocks[block].links.parent != 0
     }
@@ -55,7 +53,6 @@ impl Ir {
     }
 
     /// Makes an op from `state` as it is, at the end of `block` or else in no block.
-    #[inline]
     pub(crate) fn append_parsed(&mut self, block: Option<Block>, state: &OpState) -> Op {
         let arena = self.home_mut();
         let index = arena.add_op(state);

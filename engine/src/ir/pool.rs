@@ -62,7 +62,6 @@ impl<T: Copy + Default> Pool<T> {
         Span { start: u32::try_from(end).expect("a pool has fewer than 2^32 items"), len }
     }
 
-    #[inline]
     pub fn add(&mut self, items: &[T]) -> Span {
         let span = self.reserve(items.len());
         self[span].iter_mut().zip(items).for_each(|(slot, &item)| *slot = item);
@@ -121,7 +120,6 @@ impl<T: Copy + Default> Pool<T> {
         new
     }
 
-    #[inline]
     pub fn push(&mut self, old: Span, item: T) -> Span {
         if old.len == 0 {
             return self.add(&[item]);
@@ -220,7 +218,6 @@ impl Pool<Edge> {
         self.release(span);
     }
 
-    #[inline]
     pub fn retarget(&mut self, table: &mut Table<impl Used>, slot: u32, target: u32) {
         self.unlink(table, slot);
         self.link(table, slot, self[slot].owner, target);
@@ -241,7 +238,6 @@ impl Pool<Edge> {
     }
 
     /// The slots of the use list that starts at `first`.
-    #[inline]
     pub fn chain(&self, first: u32) -> impl Iterator<Item = u32> + Clone {
         let live = |slot: u32| (slot != 0).then_some(slot);
         std::iter::successors(live(first), move |&slot| live(self[slot].next))

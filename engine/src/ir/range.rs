@@ -72,8 +72,14 @@ impl<'a> ValueRange<'a> {
         Self { range: self.range.start + range.start..self.range.start + range.end, ..*self }
     }
 
+    /// The values after the first `count`, if there are any.
+    #[inline(always)]
+    pub(crate) fn after(mut self, count: usize) -> Self {
+        self.range.start = self.range.end.min(self.range.start + count);
+        self
+    }
+
     /// Where these values are among all of their owner's operands, results or arguments.
-    #[inline]
     pub fn positions(&self) -> Range<usize> {
         self.range.clone()
     }
@@ -89,7 +95,6 @@ impl<'a> ValueRange<'a> {
     }
 
     /// A copy of the values, which does not borrow the IR.
-    #[inline]
     pub fn to_vec(&self) -> Values {
         let mut values = Values::new();
         self.clone().for_each(|value| values.push(value));

@@ -93,7 +93,6 @@ impl Node {
 
     /// The node that keeps the place of `guest`. Two fields that a stub has no use for hold the
     /// guest's handle.
-    #[inline]
     pub(super) fn stub(guest: Op) -> Self {
         let operands = Span { start: guest.0.index(), len: 0 };
         Self { def: &STUB, operands, first_use: guest.0.tag(), ..Self::default() }

@@ -21,7 +21,6 @@ impl Ir {
     }
 
     /// Whether `op` is a sketch, or is in one or beside one in its arena.
-    #[inline]
     pub(crate) fn is_sketch(&self, op: Op) -> bool {
         self.arena(op.arena_number()).sketch.is_some()
     }

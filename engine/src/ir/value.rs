@@ -26,14 +26,12 @@ pub struct Use {
 
 impl Value {
     /// The value's type.
-    #[inline(always)]
     #[track_caller]
     pub fn ty(self, ir: &Ir) -> Type {
         ir.node_of(self).1.value_type()
     }
 
     /// What defines the value.
-    #[inline(always)]
     #[track_caller]
     pub fn definition(self, ir: &Ir) -> Definition {
         let (arena, node) = ir.node_of(self);
@@ -46,7 +44,6 @@ impl Value {
     }
 
     /// The op that the value is a result of.
-    #[inline(always)]
     pub fn defining_op(self, ir: &Ir) -> Option<Op> {
         if let Definition::Result(op, _) = self.definition(ir) { Some(op) } else { None }
     }
@@ -58,7 +55,6 @@ impl Value {
     }
 
     /// The value as an attribute, if a constant op defines it.
-    #[inline(always)]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
         // A constant has one result, whose node is the op's.
         let node = Some(ir.node_of(self).1).filter(|node| node.def.has(Flags::CONSTANT))?;
@@ -66,7 +62,6 @@ impl Value {
     }
 
     /// The block that the value is defined in.
-    #[inline]
     pub fn block(self, ir: &Ir) -> Option<Block> {
         match self.definition(ir) {
             Definition::Result(op, _) => op.block(ir),
@@ -75,7 +70,6 @@ impl Value {
     }
 
     /// The region that the value is defined in.
-    #[inline]
     pub fn region(self, ir: &Ir) -> Option<Region> {
         self.block(ir)?.parent(ir)
     }
@@ -89,7 +83,6 @@ impl Value {
     }
 
     /// Each place where the value is an operand, newest first.
-    #[inline]
     pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> + Clone {
         let (arena, node) = ir.node_of(self);
         arena.operands.chain(node.first_use).map(|slot| {
@@ -102,19 +95,16 @@ impl Value {
     }
 
     /// The ops that use the value, once for each use.
-    #[inline]
     pub fn users(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
         self.uses(ir).map(|operand| operand.op)
     }
 
     /// Whether any op uses the value.
-    #[inline]
     pub fn is_used(self, ir: &Ir) -> bool {
         ir.node_of(self).1.first_use != 0
     }
 
     /// The value's use, if it has exactly one.
-    #[inline]
     pub fn single_use(self, ir: &Ir) -> Option<Use> {
         let mut uses = self.uses(ir);
         uses.next().filter(|_| uses.next().is_none())

@@ -49,15 +49,18 @@ macro_rules! __value_spec {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __values {
-    ($name:ident $($arity:ident)+, $noun:literal, $find:ident, $specs:ident, $at:ident) => {
+    ($name:ident $($arity:ident)+, $noun:literal, [$one:ident $all:ident], $shape:expr, $at:ident) => {
         #[doc = concat!("The ", $noun, " `", stringify!($name), "`.")]
         #[inline(always)]
         #[track_caller]
         pub fn $name(self, ir: &$crate::Ir) -> $crate::__by_arity!($($arity)+
             [$crate::Value] [Option<$crate::Value>] [$crate::ValueRange<'_>]
         ) {
-            let values = self.0.$find(ir, $specs, $at::$name as usize);
-            $crate::__by_arity!($($arity)+ [values.get(0).expect("the group has a value")] [values.get(0)] [values])
+            $crate::__by_arity!($($arity)+
+                [self.0.$one(ir, $shape, $at::$name as usize)]
+                [self.0.$all(ir, $shape, $at::$name as usize).get(0)]
+                [self.0.$all(ir, $shape, $at::$name as usize)]
+            )
         }
     };
 }

@@ -44,12 +44,10 @@ impl<E: Enum> AttrConstraint for E {
     const SUMMARY: &'static str = E::DEF.summary;
     const SYNTAX: AttrSyntax = AttrSyntax::Enum(E::DEF);
 
-    #[inline]
     fn read(cx: &Context, attr: Attr) -> Option<E> {
         E::from_attr(cx, attr)
     }
 
-    #[inline]
     fn make(cx: &Context, value: E) -> Option<Attr> {
         Some(value.to_attr(cx))
     }
@@ -92,13 +90,11 @@ macro_rules! attr_constraints {
             const SUMMARY: &'static str = $summary;
             $(const SYNTAX: $crate::constraints::AttrSyntax = $syntax;)?
 
-            #[inline]
             fn read<'c>(cx: &'c $crate::Context, attr: $crate::Attr) -> Option<$value> {
                 let read: fn(&'c $crate::Context, $crate::Attr) -> Option<$value> = $read;
                 read(cx, attr)
             }
 
-            #[inline]
             fn make(_cx: &$crate::Context, value: Self::Value<'_>) -> Option<$crate::Attr> {
                 $(
                     let make: fn(&$crate::Context, Self::Value<'_>) -> _ = $make;
@@ -111,7 +107,6 @@ macro_rules! attr_constraints {
 }
 
 /// The value of an integer attribute of type `ty`.
-#[inline]
 pub fn integer_of_type(cx: &Context, attr: Attr, ty: Type) -> Option<i64> {
     attr.as_i64(cx).filter(|_| attr.ty(cx) == Some(ty))
 }

@@ -298,7 +298,6 @@ impl OpDef {
     }
 
     /// The op's implementation of an interface. A member's overrides its family's.
-    #[inline]
     pub fn interface<I: Interface>(&self) -> Option<&'static I> {
         let find = |all: &'static [&'static dyn Interface]| {
             all.iter().rev().find_map(|&interface| (interface as &dyn Any).downcast_ref())
@@ -312,7 +311,6 @@ impl OpDef {
     }
 
     /// The slot of the declared attribute with this name.
-    #[inline]
     pub fn attr_slot(&self, name: &[u8]) -> Option<usize> {
         let declared = self.attributes.iter().position(|spec| spec.name.as_bytes() == name);
         let segments = || {
@@ -323,13 +321,11 @@ impl OpDef {
     }
 
     /// The slot after the declared ones, if the op keeps the sizes of its operand groups there.
-    #[inline]
     pub(crate) fn segments_slot(&self) -> Option<usize> {
         self.has(Flags::SIZED_OPERAND_GROUPS).then_some(self.attributes.len())
     }
 
     /// The number of attribute slots.
-    #[inline]
     pub fn slot_count(&self) -> usize {
         self.attributes.len() + usize::from(self.has(Flags::SIZED_OPERAND_GROUPS))
     }
@@ -346,7 +342,6 @@ impl OpDef {
     }
 
     /// What to store in `slot` for `value`.
-    #[inline]
     pub(crate) fn unless_default(
         &self,
         cx: &Context,

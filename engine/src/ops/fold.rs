@@ -26,14 +26,12 @@ pub enum Folded {
 }
 
 impl From<Value> for Folded {
-    #[inline]
     fn from(value: Value) -> Self {
         Self::Value(value)
     }
 }
 
 impl From<Attr> for Folded {
-    #[inline]
     fn from(attr: Attr) -> Self {
         Self::Constant(attr)
     }
@@ -41,7 +39,6 @@ impl From<Attr> for Folded {
 
 impl Folded {
     /// What each result is equal to.
-    #[inline]
     pub fn each(&self) -> &[Folded] {
         if let Self::Each(each) = self { each } else { std::slice::from_ref(self) }
     }
@@ -56,7 +53,6 @@ pub struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     /// A folder to which the constants are the results of constant ops.
-    #[inline]
     pub fn new(ir: &'a Ir) -> Self {
         Self { ir, assumed: None }
     }
@@ -67,7 +63,6 @@ impl<'a> Folder<'a> {
     }
 
     /// The constant that `value` is known to be.
-    #[inline(always)]
     pub fn constant(&self, value: Value) -> Option<Attr> {
         match self.assumed {
             None => value.constant(self.ir),
@@ -76,7 +71,6 @@ impl<'a> Folder<'a> {
     }
 
     /// What the results of `op` are equal to, by its own fold or by its traits.
-    #[inline(always)]
     pub fn fold(&self, op: impl OpView) -> Option<Folded> {
         let op = op.into();
         let def = op.def(self);

@@ -50,7 +50,6 @@ impl Padded {
         Self { bytes: [text.as_bytes(), &[0; 32]].concat().into(), len: text.len() }
     }
 
-    #[inline]
     pub fn text(&self) -> &[u8] {
         &self.bytes[..self.len]
     }

@@ -2,16 +2,13 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::{Arity, ValueSpec};
 use crate::attributes::{Attr, AttrKind};
-use crate::ir::{Ir, Op, ValueRange};
+use crate::ir::{Ir, Op, Value, ValueRange};
 use crate::types::Type;
 
 /// Where group number `group` is among `total` values. `sizes` gives each group's size if the op
 /// stores that; otherwise what the fixed groups leave is shared equally by the others.
-#[inline(always)]
 pub(crate) fn positions(
     specs: &[ValueSpec],
     group: usize,
@@ -36,7 +33,6 @@ pub(crate) fn positions(
 }
 
 /// The positions of a group, from a stored list of sizes.
-#[inline(always)]
 pub(super) fn from_sizes(ir: &Ir, sizes: Option<Attr>, group: usize) -> Option<Range<usize>> {
     let AttrKind::DenseArray { element: Type::I32, data } = *sizes?.kind(ir) else { return None };
     let (sizes, size) = (data.as_chunks().0, |&bytes| u32::from_le_bytes(bytes) as usize);
@@ -46,15 +42,16 @@ pub(super) fn from_sizes(ir: &Ir, sizes: Option<Attr>, group: usize) -> Option<R
 
 impl Op {
     /// The operands of the group at this position of the op's declaration.
-    #[inline]
     pub fn operand_group(self, ir: &Ir, group: usize) -> ValueRange<'_> {
-        self.operands_in(ir, self.def(ir).operands, group)
+        let (def, all) = (self.def(ir), self.operands(ir));
+        let sizes = || from_sizes(ir, self.stored_attr(ir, def.segments_slot()?), group);
+        all.slice(positions(def.operands, group, all.len(), sizes))
     }
 
     /// The results of the group at this position of the op's declaration.
-    #[inline]
     pub fn result_group(self, ir: &Ir, group: usize) -> ValueRange<'_> {
-        self.results_in(ir, self.def(ir).results, group)
+        let all = self.results(ir);
+        all.slice(positions(self.def(ir).results, group, all.len(), || None))
     }
 
     /// The operands or results that the op's declaration calls `name`.
@@ -65,23 +62,60 @@ impl Op {
         operands.or_else(|| result().map(|group| self.result_group(ir, group)))
     }
 
-    // Accessors pass their op's `specs` as a constant, so that the search folds away.
+    // Accessors pass constants to these, so that each is one of the two branches.
 
     #[doc(hidden)]
     #[inline(always)]
     #[track_caller]
-    pub fn operands_in<'a>(self, ir: &'a Ir, specs: &[ValueSpec], group: usize) -> ValueRange<'a> {
-        let sizes = || from_sizes(ir, self.stored_attr(ir, self.def(ir).segments_slot()?), group);
-        let all = self.operands(ir);
-        all.slice(positions(specs, group, all.len(), sizes))
+    pub fn operand_in(self, ir: &Ir, shape: GroupShape, group: usize) -> Value {
+        match group < shape.singles {
+            true => self.operand(ir, group),
+            false => self.operand_group(ir, group).get(0).expect("the group has a value"),
+        }
     }
 
     #[doc(hidden)]
     #[inline(always)]
     #[track_caller]
-    pub fn results_in<'a>(self, ir: &'a Ir, specs: &[ValueSpec], group: usize) -> ValueRange<'a> {
-        let all = self.results(ir);
-        all.slice(positions(specs, group, all.len(), || None))
+    pub fn result_in(self, ir: &Ir, shape: GroupShape, group: usize) -> Value {
+        match group < shape.singles {
+            true => self.result(ir, group),
+            false => self.result_group(ir, group).get(0).expect("the group has a value"),
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    #[track_caller]
+    pub fn operands_in(self, ir: &Ir, shape: GroupShape, group: usize) -> ValueRange<'_> {
+        if shape.has_tail { self.operands(ir).after(group) } else { self.operand_group(ir, group) }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    #[track_caller]
+    pub fn results_in(self, ir: &Ir, shape: GroupShape, group: usize) -> ValueRange<'_> {
+        if shape.has_tail { self.results(ir).after(group) } else { self.result_group(ir, group) }
+    }
+}
+
+/// What a declaration alone says about where its groups of operands, or of results, are.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct GroupShape {
+    /// How many groups at the start have one value each.
+    singles: usize,
+    /// Whether only one group follows those.
+    has_tail: bool,
+}
+
+impl GroupShape {
+    pub const fn of(specs: &[ValueSpec]) -> Self {
+        let mut singles = 0;
+        while singles < specs.len() && matches!(specs[singles].arity, Arity::One) {
+            singles += 1;
+        }
+        Self { singles, has_tail: singles + 1 == specs.len() }
     }
 }
 
@@ -89,13 +123,6 @@ impl Op {
 pub trait Group<T: Copy> {
     /// The group's members.
     fn items(&self) -> &[T];
-
-    /// Adds the members to `list`, and says how many there are.
-    #[inline(always)]
-    fn append_to<const N: usize>(&self, list: &mut SmallVec<[T; N]>) -> i32 {
-        self.items().iter().for_each(|&item| list.push(item));
-        self.items().len() as i32
-    }
 }
 
 impl<T: Copy> Group<T> for T {

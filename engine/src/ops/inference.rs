@@ -37,7 +37,6 @@ impl Field {
         (0..def.results.len()).map(Field::Result)
     }
 
-    #[inline]
     pub fn spec(self, def: &OpDef) -> Option<&'static ValueSpec> {
         match self {
             Self::Operand(group) => Some(&def.operands[group]),
@@ -146,7 +145,6 @@ impl Inference {
 
 impl OpState {
     /// The result types that the operands and attributes imply.
-    #[inline]
     pub fn inferred_result_types(&self, ir: &Ir) -> Result<Types> {
         if let Some(infer) = self.def.infer {
             return infer(self, ir);
@@ -197,7 +195,6 @@ impl OpState {
     }
 
     /// The operands of the group at this position of the op's declaration.
-    #[inline]
     pub fn operand_group(&self, ir: &Ir, group: usize) -> &[crate::Value] {
         let sizes = || from_sizes(ir, self.declared_attr(self.def.segments_slot()?), group);
         let positions = positions(self.def.operands, group, self.operands.len(), sizes);

@@ -161,10 +161,9 @@ macro_rules! __op {
         $(
             $($member_meta)*
             #[doc = $crate::__signature!($name $body)]
-            pub type $member = $view<[<$member Kind>]>;
+            pub type $member = $view<$crate::Only<[<$member Kind>]>>;
 
             #[doc(hidden)]
-            #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
             pub enum [<$member Kind>] {}
 
             static [<$member:snake:upper _DEF>]: $crate::OpDef = {
@@ -213,12 +212,13 @@ macro_rules! __shape {
                 $($($crate::__value_spec!($result $r $($rc)?)),*)?
                 $($($crate::__value_spec!($inferred $i $($ic)?)),*)?
             ];
-            const INFERS_RESULTS: bool = !<[&str]>::is_empty(&[$($(stringify!($inferred)),*)?]);
+            const SHAPES: [$crate::GroupShape; 2] = [$crate::GroupShape::of(OPERANDS), $crate::GroupShape::of(RESULTS)];
 
             impl $plain {
                 const fn declare(name: &'static str) -> $crate::OpDef {
                     let mut def = $crate::OpDef::new(name);
-                    (def.operands, def.results, def.infers_results) = (OPERANDS, RESULTS, INFERS_RESULTS);
+                    (def.operands, def.results) = (OPERANDS, RESULTS);
+                    $(def.infers_results = $crate::__first!([true] $($inferred)*);)?
                     def.attributes = const { &[
                         $($($crate::AttrSpec::new::<$attr_ty>($crate::__spelling!($attr $($attr_name)?), true),)*)?
                         $($({
@@ -242,9 +242,9 @@ macro_rules! __shape {
             }
 
             impl<$($any)*> $any_view {
-                $($($crate::__values!($operand $o $($oc)?, "operand", operands_in, OPERANDS, OperandAt);)*)?
-                $($($crate::__values!($result $r $($rc)?, "result", results_in, RESULTS, ResultAt);)*)?
-                $($($crate::__values!($inferred $i $($ic)?, "result", results_in, RESULTS, ResultAt);)*)?
+                $($($crate::__values!($operand $o $($oc)?, "operand", [operand_in operands_in], SHAPES[0], OperandAt);)*)?
+                $($($crate::__values!($result $r $($rc)?, "result", [result_in results_in], SHAPES[1], ResultAt);)*)?
+                $($($crate::__values!($inferred $i $($ic)?, "result", [result_in results_in], SHAPES[1], ResultAt);)*)?
                 $($($crate::__attr!(required $attr: $attr_ty, AttrAt);)*)?
                 $($($crate::__attr!(option $option: $option_ty, AttrAt $(, $default)?);)*)?
                 $($($crate::__nested!($region $g $($gc)?, Region, region, regions, RegionAt);)*)?
@@ -262,19 +262,14 @@ macro_rules! __shape {
                     $($($attr: $crate::__value_of!($attr_ty),)*)?
                     $($($successor: $crate::__group!($crate::Block, $s $($sc)?),)*)?
                 ) -> Self {
-                    let mut state = builder.state(<Self as $crate::OpKind>::def());
-                    $($($crate::Group::append_to(&$result, &mut state.result_types);)*)?
-                    let sizes = [$($($crate::Group::append_to(&$operand, &mut state.operands)),*)?];
-                    state.set_operand_group_sizes(builder, &sizes);
-                    $($(
-                        let attr = <$attr_ty as $crate::constraints::AttrConstraint>::make(builder, $attr);
-                        state.set_declared_attr(builder, AttrAt::$attr as usize, attr);
-                    )*)?
-                    $($($crate::Group::append_to(&$successor, &mut state.successors);)*)?
-                    if INFERS_RESULTS {
-                        state.infer_result_types(builder);
-                    }
-                    $crate::OpView::wrap(builder.create(&state))
+                    let attrs = [$($(<$attr_ty as $crate::constraints::AttrConstraint>::make(builder, $attr)),*)?];
+                    $crate::OpView::wrap(builder.create_from_groups(
+                        <Self as $crate::OpKind>::def(),
+                        &[$($($crate::Group::items(&$result)),*)?],
+                        &[$($($crate::Group::items(&$operand)),*)?],
+                        &attrs,
+                        &[$($($crate::Group::items(&$successor)),*)?],
+                    ))
                 }
             }
         };

@@ -24,12 +24,12 @@ pub use dialect::Dialect;
 pub use effects::Effects;
 pub use fold::{Folded, Folder, Pattern, Rewriter};
 pub use format::Directive;
-#[doc(hidden)]
-pub use groups::Group;
 pub(crate) use groups::positions as group_positions;
+#[doc(hidden)]
+pub use groups::{Group, GroupShape};
 pub(crate) use inference::{Field, Inference, Source};
 pub use traits::{Flags, Interface, Trait};
-pub use view::{AnyMember, Member, OpKind, OpView, Unregistered};
+pub use view::{AnyMember, Member, Only, OpKind, OpView, Unregistered};
 
 /// What the operands, results, attributes and regions of an op can be declared as.
 pub mod constraints {

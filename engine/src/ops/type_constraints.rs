@@ -48,7 +48,6 @@ impl TypeConstraint {
     }
 
     /// Whether `ty` is in the set.
-    #[inline]
     pub fn contains(&self, cx: &Context, ty: Type) -> bool {
         self.only.map_or_else(|| (self.admits)(ty, cx), |only| ty == only)
     }
@@ -56,7 +55,6 @@ impl TypeConstraint {
 
 /// The element type of a vector or tensor, and otherwise the type itself. The constraints whose
 /// names end in `_LIKE` test this.
-#[inline]
 pub fn scalar_of(ty: Type, cx: &Context) -> Type {
     if ty.is_memref(cx) { ty } else { ty.element_or_self(cx) }
 }

@@ -1,6 +1,7 @@
 //! Typed views of ops.
 
 use std::any::TypeId;
+use std::marker::PhantomData;
 
 use super::constraints::{AnyAttr, StringAttr};
 use super::{Arity, AttrSpec, Flags, OpDef};
@@ -27,7 +28,19 @@ pub trait OpKind {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum AnyMember {}
 
-/// What the view of a family is restricted to: one member, or [`AnyMember`].
+/// Stands for one member in the view of a family of ops.
+///
+/// It has the traits that a view derives, so that hundreds of kinds need not derive them too.
+pub type Only<Kind> = PhantomData<Kind>;
+
+impl<Kind: OpKind> OpKind for Only<Kind> {
+    #[inline(always)]
+    fn def() -> &'static OpDef {
+        Kind::def()
+    }
+}
+
+/// What the view of a family is restricted to: [`Only`] one member, or [`AnyMember`].
 pub trait Member: Copy {
     /// Whether `def` is this member of the family.
     fn is(def: &OpDef, family: TypeId) -> bool;

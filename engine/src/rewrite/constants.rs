@@ -9,7 +9,6 @@ use crate::ops::{Flags, OpDef};
 use crate::types::Type;
 
 /// Makes the constant that an op of the kind `folded` was found to equal, in that op's dialect.
-#[inline]
 pub fn materialize(
     builder: &mut Builder<'_>,
     folded: &OpDef,
@@ -46,7 +45,6 @@ impl Constants {
 
     /// Replaces the constant `op` with an equal one, or else moves it up and returns `true`.
     /// A constant that stands for several, or that leaves its block, has no one location.
-    #[inline]
     pub fn gather(&mut self, ir: &mut Ir, op: Op, root: Op) -> bool {
         let Some(block) = op.block(ir) else { return true };
         let home = match self.last_home {

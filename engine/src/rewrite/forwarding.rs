@@ -24,7 +24,6 @@ pub fn simplify_forwarding(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
 
 /// Whether each edge passes at most one value to an input that is used, and some exit passes it a value
 /// that the op's own regions compute. Most ops are like that, and it is far quicker to see.
-#[inline]
 fn is_plainly_simple(ir: &Ir, op: Op) -> Option<bool> {
     // For the results and for each region, the one input and whether it is known to vary.
     let (mut inputs, mut is_simple) = ([None; 3], true);
@@ -88,7 +87,6 @@ struct Flow {
 }
 
 impl Flow {
-    #[inline]
     fn of(ir: &Ir, op: Op) -> Option<Self> {
         if op.results(ir).is_empty() && op.regions(ir).all(|it| it.arguments(ir).is_empty()) {
             return None;
@@ -124,7 +122,6 @@ impl Flow {
     }
 
     /// Where `value` is among the op's results and its regions' arguments.
-    #[inline]
     fn position_of(&self, ir: &Ir, value: Value) -> Option<usize> {
         match value.definition(ir) {
             Definition::Result(op, position) => (op == self.op).then_some(position),

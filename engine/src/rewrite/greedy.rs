@@ -381,8 +381,17 @@ pub(crate) fn move_constants_right(ir: &mut Ir, op: Op) {
     let (arena, node) = ir.node_of(op);
     let edges = arena.operands[node.operands].iter();
     if !edges.is_sorted_by_key(|edge| arena.nodes[edge.target].def.has(Flags::CONSTANT)) {
-        let mut operands = op.operands(ir).to_vec();
-        operands.sort_by_key(|it| it.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT)));
-        ir.set_operands(op, &operands);
+        partition_operands(ir, op);
     }
+}
+
+#[inline(never)]
+fn partition_operands(ir: &mut Ir, op: Op) {
+    let (mut others, mut constants) = (Values::new(), Values::new());
+    for operand in op.operands(ir) {
+        let is_constant = operand.defining_op(ir).is_some_and(|op| op.has(ir, Flags::CONSTANT));
+        if is_constant { constants.push(operand) } else { others.push(operand) }
+    }
+    others.extend_from_slice(&constants);
+    ir.set_operands(op, &others);
 }

@@ -60,7 +60,6 @@ impl Search {
         }
     }
 
-    #[inline]
     fn reach(&mut self, value: Value) {
         if self.found.len() < SEARCH_STEPS && !self.found.contains(&value) {
             self.found.push(value);
@@ -69,7 +68,6 @@ impl Search {
 }
 
 /// The argument that a branch passes its operand at `position` to.
-#[inline]
 fn receiver(ir: &Ir, op: Op, position: usize) -> Option<Value> {
     op.interface::<Branch>(ir)?.edges(op, ir).find_map(|(successor, passed)| {
         let offset =

@@ -37,13 +37,11 @@ impl Patterns {
     }
 
     /// Whether there are no patterns.
-    #[inline]
     pub fn is_empty(&self) -> bool {
         self.by_kind.is_empty() && self.general.is_empty()
     }
 
     /// Applies the first pattern that matches `op`.
-    #[inline]
     pub fn apply(&self, op: Op, rewriter: &mut Rewriter<'_>) -> Option<()> {
         let own = self.by_kind.get(op.def(rewriter));
         own.into_iter().flatten().chain(&self.general).find_map(|pattern| pattern(op, rewriter))

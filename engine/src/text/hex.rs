@@ -5,7 +5,6 @@
 use wide::u8x16;
 
 /// The two upper-case digits of `byte`.
-#[inline]
 pub(super) fn digits(byte: u8) -> [u8; 2] {
     [byte >> 4, byte & 0xF].map(|nibble| nibble + if nibble < 10 { b'0' } else { b'A' - 10 })
 }
@@ -20,12 +19,10 @@ pub(super) fn encode(bytes: &[u8], out: &mut Vec<u8>) {
 }
 
 /// The value of a digit, which must be a valid one.
-#[inline]
 pub(super) fn value(digit: u8) -> u8 {
     (digit & 0xF) + 9 * (digit >> 6)
 }
 
-#[inline]
 fn are_digits(chunk: [u8; 16]) -> bool {
     let beyond = |bytes: u8x16, first, count: u8| {
         (bytes - u8x16::splat(first)).saturating_sub(u8x16::splat(count - 1))

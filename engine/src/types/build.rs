@@ -29,7 +29,6 @@ impl Type {
     /// # Panics
     ///
     /// If `width` is above [`MAX_INTEGER_WIDTH`](Self::MAX_INTEGER_WIDTH).
-    #[inline]
     pub fn integer(cx: &Context, width: u32) -> Type {
         match width {
             1 => Self::I1,
@@ -52,7 +51,6 @@ impl Type {
     }
 
     /// `(inputs) -> results`
-    #[inline]
     pub fn function(cx: &Context, inputs: &[Type], results: &[Type]) -> Type {
         Type::new(cx, TypeKind::Function { inputs, results })
     }

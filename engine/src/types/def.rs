@@ -42,7 +42,6 @@ impl TypeDef {
     }
 
     /// The parameters of `ty`, if it is an instance of this declaration.
-    #[inline]
     pub fn params<'c>(&self, cx: &'c Context, ty: Type) -> Option<&'c [Param]> {
         match *ty.kind(cx) {
             TypeKind::Dialect(def, params) if def == self => Some(params),

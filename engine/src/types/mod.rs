@@ -122,7 +122,6 @@ impl Type {
 
     /// The type with this structure, which is taken as given: the named constructors, such as
     /// [`Type::vector`], also check it and put it in its canonical form.
-    #[inline]
     pub fn new(cx: &Context, kind: TypeKind<'_>) -> Type {
         cx.storage.intern_type(kind)
     }
@@ -132,7 +131,6 @@ impl Type {
     /// # Panics
     ///
     /// If the type belongs to another context, or was [swept](Context::sweep).
-    #[inline]
     pub fn kind(self, cx: &Context) -> &TypeKind<'_> {
         cx.storage.type_kind(self)
     }

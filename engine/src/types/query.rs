@@ -5,7 +5,6 @@ use crate::number::FloatKind;
 use crate::types::{DYNAMIC, Signedness, Type, TypeKind};
 
 /// The product of the sizes in `shape`, saturating, unless one is dynamic.
-#[inline]
 pub(crate) fn element_count(shape: &[i64]) -> Option<u64> {
     let times = |count: u64, &size: &i64| {
         (size != DYNAMIC).then(|| count.saturating_mul(size.unsigned_abs()))
@@ -18,7 +17,6 @@ impl Type {
     pub const INDEX_WIDTH: u32 = 64;
 
     /// The width and signedness of an integer type. `index` is not one.
-    #[inline]
     pub fn as_integer(self, cx: &Context) -> Option<(u32, Signedness)> {
         match *self.kind(cx) {
             TypeKind::Integer { width, signedness } => Some((width, signedness)),
@@ -27,19 +25,16 @@ impl Type {
     }
 
     /// Whether this is an integer type, of any signedness.
-    #[inline]
     pub fn is_integer(self, cx: &Context) -> bool {
         self.as_integer(cx).is_some()
     }
 
     /// Whether this is a signless integer type.
-    #[inline]
     pub fn is_signless_integer(self, cx: &Context) -> bool {
         matches!(self.as_integer(cx), Some((_, Signedness::Signless)))
     }
 
     /// The format of a float type.
-    #[inline]
     pub fn as_float(self, cx: &Context) -> Option<FloatKind> {
         match *self.kind(cx) {
             TypeKind::Float(kind) => Some(kind),
@@ -48,13 +43,11 @@ impl Type {
     }
 
     /// Whether this is a float type.
-    #[inline]
     pub fn is_float(self, cx: &Context) -> bool {
         self.as_float(cx).is_some()
     }
 
     /// The width of an integer or float type, or [`INDEX_WIDTH`](Self::INDEX_WIDTH) for `index`.
-    #[inline]
     pub fn width(self, cx: &Context) -> Option<u32> {
         match *self.kind(cx) {
             TypeKind::Integer { width, .. } => Some(width),
@@ -65,7 +58,6 @@ impl Type {
     }
 
     /// The inputs and results of a function type.
-    #[inline]
     pub fn as_function(self, cx: &Context) -> Option<(&[Type], &[Type])> {
         match *self.kind(cx) {
             TypeKind::Function { inputs, results } => Some((inputs, results)),
@@ -75,7 +67,6 @@ impl Type {
 
     /// The shape, if it is ranked, and the element type of a vector, tensor, memref or shaped
     /// dialect type.
-    #[inline]
     pub fn as_shaped(self, cx: &Context) -> Option<(Option<&[i64]>, Type)> {
         match *self.kind(cx) {
             TypeKind::Vector { shape, element, .. }
@@ -90,13 +81,11 @@ impl Type {
     }
 
     /// The shape of a ranked type.
-    #[inline]
     pub fn shape(self, cx: &Context) -> Option<&[i64]> {
         self.as_shaped(cx)?.0
     }
 
     /// The element type of a shaped type, and otherwise the type itself.
-    #[inline]
     pub fn element_or_self(self, cx: &Context) -> Type {
         self.as_shaped(cx).map_or(self, |(_, element)| element)
     }
@@ -107,25 +96,21 @@ impl Type {
     }
 
     /// Whether this is a vector type.
-    #[inline]
     pub fn is_vector(self, cx: &Context) -> bool {
         matches!(self.kind(cx), TypeKind::Vector { .. })
     }
 
     /// Whether this is a tensor type, ranked or not.
-    #[inline]
     pub fn is_tensor(self, cx: &Context) -> bool {
         matches!(self.kind(cx), TypeKind::Tensor { .. } | TypeKind::UnrankedTensor { .. })
     }
 
     /// Whether this is a memref type, ranked or not.
-    #[inline]
     pub fn is_memref(self, cx: &Context) -> bool {
         matches!(self.kind(cx), TypeKind::MemRef { .. } | TypeKind::UnrankedMemRef { .. })
     }
 
     /// The same builtin container with another element type, or `element` for any other type.
-    #[inline]
     pub fn with_element(self, cx: &Context, element: Type) -> Type {
         let mut kind = *self.kind(cx);
         match &mut kind {

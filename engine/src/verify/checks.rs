@@ -142,7 +142,6 @@ fn run(checks: &[Check], ir: &Ir, op: Op, def: &OpDef) -> Result {
 }
 
 /// Steps 1 to 4. `is_known` says that the local checks hold.
-#[inline]
 pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
     if !is_known && ir.storage.contents().has(Contents::DIALECT_ENTRY) {
         check_discardable_attrs(ir, op)?;
@@ -154,7 +153,6 @@ pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Re
 }
 
 /// Steps 5 and 6.
-#[inline]
 pub(super) fn after_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
     match &*def.plan().checks.after[usize::from(is_known)] {
         _ if def.has(Flags::UNREGISTERED) => check_may_be_unregistered(ir, Unregistered::wrap(op)),

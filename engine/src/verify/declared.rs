@@ -34,7 +34,6 @@ pub(super) fn check_types(ir: &Ir, op: Op, def: &OpDef) -> Result {
     Ok(())
 }
 
-#[inline]
 fn check_group(ir: &Ir, op: Op, noun: &str, spec: &ValueSpec, values: ValueRange<'_>) -> Result {
     let (start, count) = (values.positions().start, values.len());
     if spec.arity == Arity::Optional && count > 1 {
@@ -84,7 +83,6 @@ pub(super) fn check_relation(ir: &Ir, op: Op, relation: &Trait, fields: &[Field]
     Err(op.error(ir, format_args!("failed to verify that {summary}")))
 }
 
-#[inline]
 pub(super) fn check_regions(ir: &Ir, op: Op, def: &OpDef) -> Result {
     for (position, region) in op.regions(ir).enumerate() {
         let Some(spec) = def.regions.get(position).or(def.regions.last()) else { break };

@@ -91,7 +91,6 @@ struct Open {
 }
 
 /// The first block in the regions of `op` other than the `skipped` first.
-#[inline]
 fn first_block(arena: &Arena, op: Op, skipped: usize) -> Option<Block> {
     let regions = &arena.regions_of(op.handle().index())[skipped..];
     regions.iter().find_map(|&region| arena.block_at(arena.regions[region].blocks.first))

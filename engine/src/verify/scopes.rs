@@ -49,7 +49,6 @@ impl Scopes {
         self.scope = outer;
     }
 
-    #[inline]
     pub fn enter_block(&mut self, arena: &Arena, block: Block) {
         let serial = self.is_open.len() as u32;
         self.is_open.push(true);
@@ -61,7 +60,6 @@ impl Scopes {
 
     /// Goes on to the block at `next` of the same region. The entry block stays open, and so do those
     /// up to the only predecessor.
-    #[inline]
     pub fn leave_for(&mut self, arena: &Arena, next: u32) {
         let edge = &arena.successors[arena.blocks[next].first_use];
         let only = if edge.next == 0 { arena.nodes[edge.owner].links.parent } else { 0 };
@@ -71,14 +69,12 @@ impl Scopes {
     }
 
     /// Closes the blocks of the innermost region.
-    #[inline]
     pub fn leave_region(&mut self, arena: &Arena) {
         let is_entry = |&(_, block): &(u32, u32)| arena.blocks[block].links.previous == 0;
         self.close(self.open.iter().rposition(is_entry).unwrap_or(0));
     }
 
     /// Closes all but the `kept` outermost blocks.
-    #[inline]
     fn close(&mut self, kept: usize) {
         self.open.iter().skip(kept).for_each(|&(block, _)| self.is_open[block as usize] = false);
         self.open.truncate(kept);

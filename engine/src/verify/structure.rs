@@ -7,7 +7,6 @@ use crate::ops::{Arity, Flags, OpDef, Trait};
 use crate::types::Type;
 
 /// The count that `arities` call for, and whether more are allowed, unless `found` is right.
-#[inline]
 fn miscount(arities: impl ExactSizeIterator<Item = Arity>, found: usize) -> Option<(usize, bool)> {
     let declared = arities.len();
     let fixed = arities.filter(|&arity| arity == Arity::One).count();
@@ -121,7 +120,6 @@ pub(super) fn check_trait(ir: &Ir, op: Op, structural: &Trait) -> Result {
     }
 }
 
-#[inline]
 pub(super) fn check_is_last(ir: &Ir, op: Op) -> Result {
     match op.block(ir).is_some() && op.next(ir).is_none() {
         true => Ok(()),

@@ -239,7 +239,6 @@ impl Mapper<'_> {
 }
 
 /// Whether `ty` is a memref, or can have one in it.
-#[inline]
 fn has_parts(cx: &Context, ty: Type) -> bool {
     ty.is_memref(cx) || matches!(ty.kind(cx), TypeKind::Function { .. } | TypeKind::Tuple(_))
 }

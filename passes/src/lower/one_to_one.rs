@@ -1,7 +1,7 @@
 //! Patterns for ops that SPIR-V has under another name.
 
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Op, OpKind, OpView, Value};
+use tessir_engine::{Op, OpKind, OpView, Type, Value, Values};
 
 use super::{Emit, Emulate, Lowerer};
 
@@ -34,18 +34,30 @@ pub(super) fn library<Gl: OpKind, Cl: OpKind>(rw: &mut Lowerer<'_>, operands: &[
 pub(super) fn replace_elementwise(
     op: Op,
     rw: &mut Lowerer<'_>,
-    emit: impl FnOnce(&mut Lowerer<'_>, tessir_engine::Type, &[Value]) -> Outcome<Value>,
+    emit: impl FnOnce(&mut Lowerer<'_>, Type, &[Value]) -> Outcome<Value>,
 ) -> Outcome {
+    let (ty, operands) = computable_signature(op, rw)?;
+    let value = emit(rw, ty, &operands)?;
+    replace_rounded(op, rw, value);
+    Ok(())
+}
+
+/// The converted result type and operands of `op`, if SPIR-V can compute with them.
+#[inline(never)]
+fn computable_signature(op: Op, rw: &mut Lowerer<'_>) -> Outcome<(Type, Values)> {
     let result = op.result(rw, 0);
-    let (old, new) = (result.ty(rw), rw.converted_type(result)?);
+    let ty = rw.converted_type(result)?;
     for value in op.operands(rw).chain([result]) {
         check_computable(rw, value)?;
     }
-    let operands = rw.converted_operands(op)?;
-    let value = emit(rw, new, &operands)?;
-    let value = rw.rounded(value, old);
+    Ok((ty, rw.converted_operands(op)?))
+}
+
+#[inline(never)]
+fn replace_rounded(op: Op, rw: &mut Lowerer<'_>, value: Value) {
+    let ty = op.result(rw, 0).ty(rw);
+    let value = rw.rounded(value, ty);
     rw.replace(op, &[value]);
-    Ok(())
 }
 
 /// Fails for the values that can be passed around but not computed with.
@@ -58,7 +70,7 @@ pub(super) fn check_computable(rw: &Lowerer<'_>, value: Value) -> Outcome {
         Some(kind) if kind.width() < 16 => Err("SPIR-V does not compute with 8-bit floats".into()),
         Some(kind)
             if kind == tessir_engine::number::FloatKind::BF16
-                && rw.converted_type(value)?.element_or_self(rw) == tessir_engine::Type::BF16 =>
+                && rw.converted_type(value)?.element_or_self(rw) == Type::BF16 =>
         {
             Err("SPIR-V can only convert a 'bf16'".into())
         }

@@ -65,7 +65,7 @@ pub(super) fn run(job: &Job, cx: &Context) -> Result<bool, String> {
     // A thread cannot steal another's share of a broadcast, and so never starts a second file
     // while it waits for help with its first.
     if entries.len() > 1 && cx.is_parallel() {
-        rayon::broadcast(|_| work());
+        rayon_core::broadcast(|_| work());
     } else {
         work();
     }

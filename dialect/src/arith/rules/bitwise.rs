@@ -56,7 +56,6 @@ pub fn fold_xor(op: XOrI, ir: &Folder<'_>) -> Option<Folded> {
 }
 
 /// `x << 0 = x >> 0 = x`
-#[inline]
 pub fn fold_shift(
     op: Op,
     ir: &Folder<'_>,
@@ -84,7 +83,6 @@ pub fn fold_minui(op: IntBinary, ir: &Folder<'_>) -> Option<Folded> {
     fold_extremum(op, ir, Int::umin, Int::is_zero, Int::is_all_ones)
 }
 
-#[inline]
 fn fold_extremum(
     op: IntBinary,
     ir: &Folder<'_>,
@@ -96,7 +94,6 @@ fn fold_extremum(
 }
 
 /// The operand that `op` gives, if its constant always `wins` or always `loses`.
-#[inline]
 fn at_extreme(
     op: IntBinary,
     ir: &Folder<'_>,
@@ -108,7 +105,6 @@ fn at_extreme(
 }
 
 /// The one of two values that is computed as the complement of the other.
-#[inline]
 fn complement_among(ir: &Folder<'_>, a: Value, b: Value) -> Option<Value> {
     [(a, b), (b, a)].into_iter().find(|&(not, x)| complemented(ir, not) == Some(x)).map(|it| it.0)
 }

@@ -24,7 +24,6 @@ pub fn fold_ints(op: CmpI, ir: &Folder<'_>) -> Option<Folded> {
 }
 
 /// `(b != 0) = (ext(b) != 0) = (b == 1) = b`, for an `i1`.
-#[inline]
 fn tested_bit(op: CmpI, ir: &Folder<'_>) -> Option<Value> {
     let (lhs, c) = (op.lhs(ir), ir.int(op.rhs(ir))?);
     let bit = match op.predicate(ir) {

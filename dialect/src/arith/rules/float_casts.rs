@@ -81,7 +81,6 @@ fn losslessly_extended(ir: &Ir, value: Value) -> Option<Value> {
     (has_range && to.has_infinity()).then_some(x)
 }
 
-#[inline]
 fn kind_of(ir: &Ir, value: Value) -> FloatKind {
     value.ty(ir).element_or_self(ir).as_float(ir).expect("the value is of floats")
 }

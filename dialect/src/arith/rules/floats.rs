@@ -60,7 +60,6 @@ pub fn fold_minnum(op: FloatBinary, ir: &Folder<'_>) -> Option<Folded> {
     fold_with_identity(op, ir, Float::is_nan, Float::minnum)
 }
 
-#[inline]
 fn fold_with_identity(
     op: FloatBinary,
     ir: &Folder<'_>,

@@ -28,26 +28,22 @@ fn operands_of<T: OpView>(ir: &Ir, value: Value) -> Option<(Value, Value)> {
 }
 
 /// The other of a pair, if `one` is in it.
-#[inline]
 fn other_than(one: Value, (a, b): (Value, Value)) -> Option<Value> {
     if b == one { Some(a) } else { (a == one).then_some(b) }
 }
 
 /// `x`, if `value` is `~x`.
-#[inline]
 fn complemented(ir: &Ir, value: Value) -> Option<Value> {
     operands_of::<XOrI>(ir, value).filter(|&(_, mask)| ir.is_all_ones(mask)).map(|(x, _)| x)
 }
 
 /// The ops that define `lhs` and `rhs`, if they extend the same way from the same type.
-#[inline]
 fn extended_alike(ir: &Ir, lhs: Value, rhs: Value) -> Option<(Extension, Extension)> {
     let (a, b) = (lhs.defined_by::<Extension>(ir)?, rhs.defined_by::<Extension>(ir)?);
     (a.def(ir) == b.def(ir) && a.input(ir).ty(ir) == b.input(ir).ty(ir)).then_some((a, b))
 }
 
 /// The width of the elements of `value`, with `index` as wide as its constants.
-#[inline]
 fn width_of(ir: &Ir, value: Value) -> u32 {
     value.ty(ir).element_or_self(ir).width(ir).expect("arithmetic is on numbers")
 }

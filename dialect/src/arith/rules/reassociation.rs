@@ -45,7 +45,6 @@ impl Merged {
     }
 }
 
-#[inline]
 fn offset(op: Wrapping, ir: &Ir) -> Option<(Form, Value, Int)> {
     let (lhs, rhs) = (op.lhs(ir), op.rhs(ir));
     if op.is::<AddI>(ir) {

@@ -28,7 +28,6 @@ pub fn fold(op: Select, ir: &Folder<'_>) -> Option<Folded> {
 }
 
 /// `(x == y ? x : y) = (x != y ? y : x) = y`
-#[inline]
 fn between_compared(op: Select, ir: &Folder<'_>) -> Option<Value> {
     let comparison = op.condition(ir).defined_by::<CmpI>(ir)?;
     let (yes, no) = (op.true_value(ir), op.false_value(ir));

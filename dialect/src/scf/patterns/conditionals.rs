@@ -33,7 +33,6 @@ impl If {
     }
 
     /// For each result, what it is if the condition holds and if it does not.
-    #[inline]
     fn alternatives(self, ir: &Ir) -> impl Iterator<Item = (Value, Value)> + Clone {
         let outputs = self.outputs(ir);
         let of = |holds| {
@@ -44,7 +43,6 @@ impl If {
 }
 
 /// The `c` of `c ^ true`.
-#[inline]
 fn negated(ir: &Ir, value: Value) -> Option<Value> {
     let not = value.defined_by::<XOrI>(ir)?;
     (not.rhs(ir).constant(ir)? == Attr::TRUE).then(|| not.lhs(ir))

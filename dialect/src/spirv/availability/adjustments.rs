@@ -9,7 +9,6 @@ use crate::spirv::{Dim, opcode as op};
 use tessir_engine::Enum;
 
 /// What an instruction needs.
-#[inline]
 pub(super) fn instruction(entry: &Instruction) -> Needs {
     let needs = entry.needs;
     match entry.opcode {

@@ -52,19 +52,18 @@ pub enum Requirement {
 /// Gives `need` what a value of an enum, or each member of a bit set, requires.
 ///
 /// For a capability, that is what it takes to declare it.
-pub fn of_enum<E: Enum>(value: E, need: &mut impl FnMut(Requirement)) {
+pub fn of_enum<E: Enum>(value: E, need: &mut dyn FnMut(Requirement)) {
     of_word(E::DEF, value.bits(), need);
 }
 
-fn of_word(def: &EnumDef, word: u32, need: &mut impl FnMut(Requirement)) {
+fn of_word(def: &EnumDef, word: u32, need: &mut dyn FnMut(Requirement)) {
     let Some(kind) = Kind::of(def) else { return };
     for enumerant in kind.enumerants(word).flatten() {
         of_needs(adjustments::enumerant(kind, enumerant), need);
     }
 }
 
-#[inline]
-fn of_needs(needs: Needs, need: &mut impl FnMut(Requirement)) {
+fn of_needs(needs: Needs, need: &mut dyn FnMut(Requirement)) {
     // Asking for the extension also admits the version, where that version includes it.
     let is_included = |version| extensions_in(version).any(|it| needs.extensions.contains(&it));
     match needs.since {

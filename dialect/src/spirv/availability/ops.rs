@@ -11,8 +11,7 @@ use crate::spirv::types::{CompositeType, PointerType, as_vector};
 use crate::spirv::{self, BuiltIn, Decoration, Extension, Version, grammar, opcode};
 
 /// Gives `need` what every use of the instruction with this [`opcode`] requires.
-#[inline]
-pub fn of_instruction(opcode: u32, need: &mut impl FnMut(Requirement)) {
+pub fn of_instruction(opcode: u32, need: &mut dyn FnMut(Requirement)) {
     if let Some(entry) = grammar::instruction(opcode) {
         of_needs(adjustments::instruction(entry), need);
     }
@@ -20,7 +19,7 @@ pub fn of_instruction(opcode: u32, need: &mut impl FnMut(Requirement)) {
 
 /// Gives `need` what a verified op of the `spirv` dialect requires for its instruction and for the
 /// enums that it always has. Its [types](types_in) and its [details](of_details) are not included.
-pub fn of_op(op: Op, ir: &Ir, need: &mut impl FnMut(Requirement)) {
+pub fn of_op(op: Op, ir: &Ir, need: &mut dyn FnMut(Requirement)) {
     let is_graph = || op.is::<spirv::Graph>(ir) || op.is::<spirv::GraphOutputs>(ir);
     if let Some(code) = op.def(ir).opcode.or_else(|| is_graph().then_some(opcode::GraphARM)) {
         of_instruction(code, need);
@@ -51,7 +50,7 @@ pub(super) fn of_arguments(
     cx: &Context,
     instruction: &grammar::Instruction,
     arguments: impl Iterator<Item = Attr>,
-    need: &mut impl FnMut(Requirement),
+    need: &mut dyn FnMut(Requirement),
 ) {
     let mut slots = Slots::of(instruction);
     for argument in arguments {
@@ -65,7 +64,7 @@ pub(super) fn of_arguments(
 
 /// Gives `need` the rest of what `op` requires, which MLIR's availability leaves out: that of its
 /// optional enums, its built-in, its binding and its linkage, and of the width of an atomic.
-pub fn of_details(op: Op, ir: &Ir, need: &mut impl FnMut(Requirement)) {
+pub fn of_details(op: Op, ir: &Ir, need: &mut dyn FnMut(Requirement)) {
     of_enum_attrs(op, ir, false, need);
     if let Some(global) = op.cast::<spirv::GlobalVariable>(ir) {
         let built_in = global.built_in(ir).and_then(|name| BuiltIn::DEF.value_of(name.as_ref()));
@@ -96,7 +95,7 @@ pub fn types_in(op: Op, ir: &Ir) -> impl Iterator<Item = Type> {
     values.chain(global).chain(inputs.iter().chain(outputs).copied())
 }
 
-fn of_enum_attrs(op: Op, ir: &Ir, required: bool, need: &mut impl FnMut(Requirement)) {
+fn of_enum_attrs(op: Op, ir: &Ir, required: bool, need: &mut dyn FnMut(Requirement)) {
     for (slot, spec) in op.def(ir).attributes.iter().enumerate() {
         if let AttrSyntax::Enum(def) = spec.syntax
             && spec.is_required == required

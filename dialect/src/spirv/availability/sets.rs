@@ -15,14 +15,12 @@ pub trait Feature: Enum {
 }
 
 impl Feature for Capability {
-    #[inline]
     fn position(self) -> usize {
         grammar::capability_position(self)
     }
 }
 
 impl Feature for Extension {
-    #[inline]
     fn position(self) -> usize {
         self as usize
     }
@@ -37,7 +35,6 @@ pub struct FeatureSet<F> {
 
 impl<F: Feature> FeatureSet<F> {
     /// Adds `feature`, and tells whether it is new.
-    #[inline]
     pub fn insert(&mut self, feature: F) -> bool {
         let is_new = !self.contains(feature);
         self.bits[feature.position() / 64] |= 1 << (feature.position() % 64);
@@ -45,13 +42,11 @@ impl<F: Feature> FeatureSet<F> {
     }
 
     /// Whether the set has `feature`.
-    #[inline]
     pub fn contains(&self, feature: F) -> bool {
         self.bits[feature.position() / 64] >> (feature.position() % 64) & 1 != 0
     }
 
     /// The first of `features` that the set has.
-    #[inline]
     pub fn first_of(&self, features: &[F]) -> Option<F> {
         features.iter().copied().find(|&feature| self.contains(feature))
     }

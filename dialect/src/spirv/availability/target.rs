@@ -55,13 +55,11 @@ impl TargetEnv {
     }
 
     /// Whether the target has `capability`.
-    #[inline]
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.contains(capability)
     }
 
     /// Whether the target meets `requirement`.
-    #[inline]
     pub fn meets(&self, requirement: Requirement) -> bool {
         match requirement {
             Requirement::Since(first) => self.version >= first,
@@ -72,7 +70,6 @@ impl TargetEnv {
     }
 
     /// Whether the target has the instruction with this [opcode](crate::spirv::opcode).
-    #[inline]
     pub fn allows_instruction(&self, opcode: u32) -> bool {
         let mut allows = true;
         of_instruction(opcode, &mut |requirement| allows &= self.meets(requirement));
@@ -87,7 +84,6 @@ impl TargetEnv {
     }
 
     /// Whether the target has `ty` as the type of a value, or of memory in `storage`.
-    #[inline]
     pub fn allows_type(&self, cx: &Context, ty: Type, storage: Option<StorageClass>) -> bool {
         let mut allows = true;
         if ty != Type::I32 && ty != Type::F32 {

@@ -28,7 +28,7 @@ pub fn of_type(
     cx: &Context,
     ty: Type,
     storage: Option<StorageClass>,
-    need: &mut impl FnMut(Requirement),
+    need: &mut dyn FnMut(Requirement),
 ) {
     if is_scalar(ty, cx) {
         return of_scalar(cx, ty, storage, need);
@@ -73,7 +73,7 @@ pub fn of_type(
 }
 
 /// What a type requires apart from its parts.
-fn of_container(cx: &Context, ty: Type, need: &mut impl FnMut(Requirement)) {
+fn of_container(cx: &Context, ty: Type, need: &mut dyn FnMut(Requirement)) {
     if let Some((count, _)) = as_vector(ty, cx) {
         if count > 4 {
             need(Requirement::Capability(&[Vector16]));
@@ -93,12 +93,11 @@ fn of_container(cx: &Context, ty: Type, need: &mut impl FnMut(Requirement)) {
     }
 }
 
-#[inline]
 fn of_scalar(
     cx: &Context,
     ty: Type,
     storage: Option<StorageClass>,
-    need: &mut impl FnMut(Requirement),
+    need: &mut dyn FnMut(Requirement),
 ) {
     let width = ty.width(cx).unwrap_or_default();
     if ty == Type::BF16 {

@@ -92,7 +92,6 @@ impl Plans {
     }
 }
 
-#[inline]
 fn plans() -> &'static Plans {
     static PLANS: OnceLock<Plans> = OnceLock::new();
     PLANS.get_or_init(|| {
@@ -128,7 +127,6 @@ fn plans() -> &'static Plans {
 }
 
 impl Plans {
-    #[inline]
     fn of_opcode(&self, opcode: u32) -> Option<&Plan> {
         let at = (*self.by_opcode.get((opcode >> 16) as usize)?.get(opcode as u16 as usize)?)?;
         Some(&self.all[usize::from(at)])
@@ -137,7 +135,6 @@ impl Plans {
 
 impl Plan {
     /// The plan of an op, unless it cannot be in a function of a binary.
-    #[inline]
     pub fn of(def: &'static OpDef) -> Option<&'static Self> {
         let plans = plans();
         plans
@@ -150,7 +147,6 @@ impl Plan {
 
 impl Regular {
     /// MLIR's op for the instruction with this opcode, if it has a regular one.
-    #[inline]
     pub fn of_opcode(opcode: u32) -> Option<&'static Self> {
         if let Plan::Regular(regular) = plans().of_opcode(opcode)? { Some(regular) } else { None }
     }

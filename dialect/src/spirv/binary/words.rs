@@ -57,7 +57,6 @@ pub struct Instruction<'a> {
 
 impl<'a> Instruction<'a> {
     /// The instruction that starts at `offset` of `binary`.
-    #[inline]
     pub fn at(binary: &'a [u32], offset: usize) -> Result<Self, Fault> {
         Self::whole_at(binary, offset).ok_or_else(|| match binary.get(offset) {
             None | Some(..0x1_0000) => Fault::new(offset, "word count cannot be zero"),
@@ -66,7 +65,6 @@ impl<'a> Instruction<'a> {
     }
 
     /// Like [`at`](Self::at), without the fault. A hot loop keeps this in registers.
-    #[inline]
     pub fn whole_at(binary: &'a [u32], offset: usize) -> Option<Self> {
         let first = *binary.get(offset)?;
         let operands = binary.get(offset + 1..offset + (first >> 16) as usize)?;
@@ -74,7 +72,6 @@ impl<'a> Instruction<'a> {
     }
 
     /// Where the next instruction starts.
-    #[inline]
     pub fn end(&self) -> usize {
         self.offset + 1 + self.operands.len()
     }
@@ -87,7 +84,6 @@ impl<'a> Instruction<'a> {
 }
 
 /// The instructions of `binary` from `offset` on. A fault is the last item.
-#[inline]
 pub fn instructions(
     binary: &[u32],
     mut offset: usize,
@@ -100,7 +96,6 @@ pub fn instructions(
 }
 
 /// Like [`instructions`], as far as the first fault.
-#[inline]
 pub fn whole_instructions(
     binary: &[u32],
     mut offset: usize,

@@ -33,7 +33,6 @@ static SETS: [(&[Instruction], &[u16]); 3] = [
 ];
 
 /// The instruction with this [opcode](crate::spirv::opcode).
-#[inline]
 pub fn instruction(opcode: u32) -> Option<&'static Instruction> {
     let (table, positions) = SETS.get((opcode >> 16) as usize)?;
     table.get(usize::from(*positions.get(opcode as u16 as usize)?))
@@ -45,7 +44,6 @@ pub fn instructions() -> impl Iterator<Item = &'static Instruction> {
 }
 
 /// Where `capability` is among the enumerants of its kind.
-#[inline]
 pub fn capability_position(capability: Capability) -> usize {
     static POSITIONS: &[u16] = positions!(CAPABILITY.value);
     POSITIONS[capability as usize].into()
@@ -92,7 +90,6 @@ impl ExtendedSet {
     }
 
     /// The set of an opcode and the instruction's number in it, unless it is a core opcode.
-    #[inline]
     pub fn split(opcode: u32) -> Option<(Self, u32)> {
         match opcode & !0xffff {
             GL => Some((Self::Gl, opcode - GL)),
@@ -102,7 +99,6 @@ impl ExtendedSet {
     }
 
     /// The instruction with this number in the set.
-    #[inline]
     pub fn instruction(self, number: u32) -> Option<&'static Instruction> {
         let base = if self == Self::Gl { GL } else { CL };
         instruction(base + u32::from(u16::try_from(number).ok()?))
@@ -121,19 +117,16 @@ impl Kind {
     }
 
     /// What the grammar says of this kind.
-    #[inline]
     pub fn info(self) -> &'static KindInfo {
         &KINDS[self as usize]
     }
 
     /// How this kind is encoded.
-    #[inline]
     pub fn category(self) -> Category {
         self.info().category
     }
 
     /// The value of an enum, or the single member of a bit set, that has this encoding.
-    #[inline]
     pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
         let all = self.info().enumerants;
         let direct = all.get(value as usize).filter(|guess| guess.value == value);
@@ -142,7 +135,6 @@ impl Kind {
 
     /// The enumerants that an operand's word stands for: its value, or each member of a bit set
     /// from the lowest up. What the grammar does not have is an `Err` with its encoding.
-    #[inline]
     pub fn enumerants(self, word: u32) -> impl Iterator<Item = Result<&'static Enumerant, u32>> {
         let is_set = self.category() == Category::BitEnum;
         let mut rest = Some(word).filter(|&word| !is_set || word != 0);

@@ -31,13 +31,11 @@ impl GrammarOp {
     }
 
     /// Whether `def` is made from the grammar.
-    #[inline]
     pub fn declares(def: &OpDef) -> bool {
         DEFS.as_ptr_range().contains(&std::ptr::from_ref(def))
     }
 
     /// `op`, if it is made from the grammar.
-    #[inline]
     pub fn of(ir: &Ir, op: Op) -> Option<Self> {
         Self::declares(op.def(ir)).then_some(Self(op))
     }

@@ -74,7 +74,6 @@ impl AccessChain {
 }
 
 /// The type of the part of a `ty` that `indices` select.
-#[inline]
 fn selected(ir: &Ir, mut ty: Type, indices: impl Iterator<Item = Value>) -> Result<Type, String> {
     let mut previous = 0;
     for index in indices {
@@ -97,7 +96,6 @@ fn selected(ir: &Ir, mut ty: Type, indices: impl Iterator<Item = Value>) -> Resu
     Ok(ty)
 }
 
-#[inline]
 fn member_index(ir: &Ir, index: Value) -> Result<i64, String> {
     const RULE: &str = "index must be an integer spirv.Constant to access element of spirv.struct";
     let op = index.defining_op(ir).ok_or_else(|| format!("op {RULE}"))?;
@@ -106,7 +104,6 @@ fn member_index(ir: &Ir, index: Value) -> Result<i64, String> {
     value.ok_or_else(|| format!("{RULE}, but provided {}", op.name(ir)))
 }
 
-#[inline]
 fn verify(op: Op, ir: &Ir, base_ptr: Value, indices: impl Iterator<Item = Value>) -> Result {
     let (base, result) = (pointer_type(base_ptr, ir), pointer_type(op.result(ir, 0), ir));
     let part = selected(ir, base.pointee(), indices)

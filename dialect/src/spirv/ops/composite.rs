@@ -167,7 +167,6 @@ fn count_components(op: CompositeConstruct, ir: &Ir, element: Type) -> Result<u6
 }
 
 /// The type of the part of a `ty` that `indices` select.
-#[inline]
 fn selected(cx: &Context, ty: Type, indices: Attr) -> Result<Type, String> {
     let indices =
         indices.as_array(cx).ok_or("expected a 32-bit integer array attribute for 'indices'")?;
@@ -189,7 +188,6 @@ fn selected(cx: &Context, ty: Type, indices: Attr) -> Result<Type, String> {
     })
 }
 
-#[inline]
 fn verified_part(op: Op, ir: &Ir, composite: Value, indices: Attr) -> Result<Type> {
     selected(ir, composite.ty(ir), indices).map_err(|problem| op.bare_error(ir, problem))
 }

@@ -141,7 +141,6 @@ fn name_constant(op: Constant, namer: &mut Namer<'_>) {
     });
 }
 
-#[inline]
 fn write_scalar(name: &mut Vec<u8>, ty: Type, cx: &Context) {
     name.extend_from_slice(match ty.as_integer(cx) {
         Some((_, Signedness::Signless)) => b"i",
@@ -158,7 +157,6 @@ fn verify_constant(op: Constant, ir: &Ir) -> Result {
 }
 
 /// Checks that `value` spells a constant of type `ty`.
-#[inline]
 fn check_value(cx: &Context, value: Attr, ty: Type) -> Result<(), String> {
     match *value.kind(cx) {
         AttrKind::Integer(own, _) | AttrKind::Float(own, _) if own == ty => Ok(()),

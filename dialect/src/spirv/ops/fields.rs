@@ -36,20 +36,17 @@ pub fn i32_list(cx: &Context, values: impl IntoIterator<Item = i32>) -> Attr {
 }
 
 /// The numbers in an [`I32ArrayAttr`].
-#[inline]
 pub fn i32s(cx: &Context, list: Attr) -> impl ExactSizeIterator<Item = i32> + Clone {
     let elements = list.as_array(cx).unwrap_or_default().iter();
     elements.map(|element| element.as_i64(cx).unwrap_or_default() as i32)
 }
 
 /// Whether the op has only declared attributes. Syntax without a dictionary fits only then.
-#[inline]
 pub(super) fn has_no_dictionary(op: Op, ir: &Ir) -> bool {
     op.dictionary(ir).is_none()
 }
 
 /// Reads a value of an enum as a string: `"Inline|Pure"`. Messages call it `name`.
-#[inline]
 pub(super) fn parse_quoted<E: Enum>(p: &mut OpParser<'_>, name: &str) -> Result<E> {
     let at = p.position();
     let Some(text) = p.optional_string()? else {
@@ -67,13 +64,11 @@ pub(super) fn parse_quoted<E: Enum>(p: &mut OpParser<'_>, name: &str) -> Result<
 }
 
 /// Writes a space and what [`parse_quoted`] reads.
-#[inline]
 pub(super) fn print_quoted<E: Enum>(p: &mut OpPrinter<'_>, value: E) {
     p.write(" ");
     print_in_quotes(p, value);
 }
 
-#[inline]
 pub(super) fn print_in_quotes<E: Enum>(p: &mut OpPrinter<'_>, value: E) {
     p.write("\"");
     p.enum_value(E::DEF, value.bits());
@@ -136,14 +131,12 @@ pub(super) fn print_name(p: &mut OpPrinter<'_>, name: Attr) {
 }
 
 /// Writes ` : type`.
-#[inline]
 pub(super) fn print_colon_type(p: &mut OpPrinter<'_>, ty: Type) {
     p.write(" : ");
     p.ty(ty);
 }
 
 /// Succeeds if the types are equal. Otherwise `message` words the error from both, quoted.
-#[inline]
 pub(super) fn require_equal(
     op: Op,
     ir: &Ir,

@@ -100,7 +100,6 @@ impl Func {
     }
 
     /// The op as any function.
-    #[inline]
     pub fn function(self) -> FunctionLike {
         FunctionLike::wrap(*self)
     }

@@ -73,14 +73,12 @@ impl Load {
 /// # Panics
 ///
 /// If it is not a pointer.
-#[inline]
 #[track_caller]
 pub fn pointer_type(ptr: Value, ir: &Ir) -> PointerType {
     PointerType::of(ir, ptr.ty(ir)).expect("the value is a pointer")
 }
 
 /// Reads `["Aligned", 4]` into `slot` and the next, if it is there.
-#[inline]
 fn parse_access(p: &mut OpParser<'_>, state: &mut OpState, slot: usize) -> Result {
     if !p.eat("[") {
         return Ok(());
@@ -94,7 +92,6 @@ fn parse_access(p: &mut OpParser<'_>, state: &mut OpState, slot: usize) -> Resul
     p.expect("]")
 }
 
-#[inline]
 fn print_access(p: &mut OpPrinter<'_>, (access, alignment): Access) {
     let Some(access) = access else { return };
     p.write(" [");
@@ -106,7 +103,6 @@ fn print_access(p: &mut OpPrinter<'_>, (access, alignment): Access) {
     p.write("]");
 }
 
-#[inline]
 fn verify_access(op: Op, ir: &Ir, (access, alignment): Access) -> Result {
     let problem = match (access.map(|it| it.contains(MemoryAccess::ALIGNED)), alignment) {
         (None, Some(_)) => {
@@ -122,12 +118,10 @@ fn verify_access(op: Op, ir: &Ir, (access, alignment): Access) -> Result {
 }
 
 /// Reads `"Function" %ptr`.
-#[inline]
 fn parse_pointer(p: &mut OpParser<'_>) -> Result<(StorageClass, OperandName)> {
     Ok((parse_quoted(p, "storage_class")?, p.operand()?))
 }
 
-#[inline]
 fn resolve_pointer(
     p: &mut OpParser<'_>,
     (class, name): (StorageClass, OperandName),
@@ -136,14 +130,12 @@ fn resolve_pointer(
     p.resolve(name, PointerType::new(p.context(), pointee, class).ty())
 }
 
-#[inline]
 fn print_pointer(p: &mut OpPrinter<'_>, ptr: Value) {
     print_quoted(p, pointer_type(ptr, p.ir()).storage_class());
     p.write(" ");
     p.operand(ptr);
 }
 
-#[inline]
 fn verify_pointee(op: Op, ir: &Ir, ptr: Value, value: Value) -> Result {
     match pointer_type(ptr, ir).pointee() == value.ty(ir) {
         true => Ok(()),
@@ -177,7 +169,6 @@ fn verify_load(op: Load, ir: &Ir) -> Result {
 }
 
 /// Reads `%a, %b`.
-#[inline]
 pub(super) fn parse_two_operands(p: &mut OpParser<'_>) -> Result<[OperandName; 2]> {
     let (at, mut names) = (p.position(), OperandNames::new());
     p.operands(&mut names)?;

@@ -97,7 +97,6 @@ impl ExecutionModeOp {
 }
 
 /// Whether `op` is a registered op of this dialect.
-#[inline]
 pub(super) fn is_spirv(op: Op, ir: &Ir) -> bool {
     op.def(ir).name.starts_with("spirv.")
 }

@@ -25,7 +25,6 @@ pub(super) const IN_GRAPH: Trait =
     });
 
 /// The ops that `op` is in, innermost first, inside the nearest symbol table.
-#[inline]
 fn within_module(op: Op, ir: &Ir) -> impl Iterator<Item = Op> {
     op.ancestors(ir).take_while(|parent| !parent.has(ir, Flags::SYMBOL_TABLE))
 }

@@ -12,7 +12,6 @@ mod tests;
 use tessir_engine::{Ir, Op, Value};
 
 /// The operands of any op that has two.
-#[inline]
 fn operands(op: Op, ir: &Ir) -> (Value, Value) {
     (op.operand(ir, 0), op.operand(ir, 1))
 }

@@ -26,26 +26,22 @@ impl ArrayType {
     }
 
     /// `ty`, if it is an array.
-    #[inline]
     pub fn of(cx: &Context, ty: Type) -> Option<Self> {
         let &[Param::Type(element), count, stride] = ARRAY.params(cx, ty)? else { return None };
         Some(Self { ty, element, count: u32_in(count)?, stride: u32_in(stride) })
     }
 
     /// The type of each element.
-    #[inline]
     pub fn element(self) -> Type {
         self.element
     }
 
     /// The number of elements.
-    #[inline]
     pub fn count(self) -> u32 {
         self.count
     }
 
     /// The bytes from one element to the next, if the array has a layout.
-    #[inline]
     pub fn stride(self) -> Option<u32> {
         self.stride
     }
@@ -67,20 +63,17 @@ impl RuntimeArrayType {
     }
 
     /// `ty`, if it is a runtime array.
-    #[inline]
     pub fn of(cx: &Context, ty: Type) -> Option<Self> {
         let &[Param::Type(element), stride] = RUNTIME_ARRAY.params(cx, ty)? else { return None };
         Some(Self { ty, element, stride: u32_in(stride) })
     }
 
     /// The type of each element.
-    #[inline]
     pub fn element(self) -> Type {
         self.element
     }
 
     /// The bytes from one element to the next, if the array has a layout.
-    #[inline]
     pub fn stride(self) -> Option<u32> {
         self.stride
     }

@@ -24,7 +24,6 @@ enum Elements<'c> {
 
 impl<'c> CompositeType<'c> {
     /// `ty`, if it is a composite.
-    #[inline]
     pub fn of(cx: &'c Context, ty: Type) -> Option<Self> {
         let elements = if let Some((count, element)) = as_vector(ty, cx) {
             is_scalar(element, cx).then_some(Elements::Uniform(element, Some(count.into())))?
@@ -46,7 +45,6 @@ impl<'c> CompositeType<'c> {
 
     /// The number of elements, unless it is known only at run time. That includes a cooperative
     /// matrix, of which each invocation has a share.
-    #[inline]
     pub fn count(self) -> Option<u64> {
         match self.elements {
             Elements::Uniform(_, count) => count,
@@ -55,7 +53,6 @@ impl<'c> CompositeType<'c> {
     }
 
     /// The type of the element at `index`, unless that is known to be out of bounds.
-    #[inline]
     pub fn element(self, index: u64) -> Option<Type> {
         match self.elements {
             Elements::Uniform(ty, count) => count.is_none_or(|count| index < count).then_some(ty),
@@ -64,7 +61,6 @@ impl<'c> CompositeType<'c> {
     }
 
     /// The type of every element, unless this is a struct.
-    #[inline]
     pub fn uniform_element(self) -> Option<Type> {
         if let Elements::Uniform(ty, _) = self.elements { Some(ty) } else { None }
     }

@@ -35,7 +35,6 @@ impl MatrixType {
     }
 
     /// `ty`, if it is a matrix.
-    #[inline]
     pub fn of(cx: &Context, ty: Type) -> Option<Self> {
         let &[Param::Type(column), columns] = MATRIX.params(cx, ty)? else { return None };
         let (Some(&[rows]), element) = column.as_shaped(cx)? else { return None };
@@ -90,7 +89,6 @@ impl CooperativeMatrixType {
     }
 
     /// `ty`, if it is a cooperative matrix.
-    #[inline]
     pub fn of(cx: &Context, ty: Type) -> Option<Self> {
         let &[_, scope, usage] = COOPERATIVE_MATRIX.params(cx, ty)? else { return None };
         let (Some(&[rows, columns]), element) = ty.as_shaped(cx)? else { return None };

@@ -45,14 +45,12 @@ macro_rules! views {
     ($($view:ty),*) => {$(
         impl $view {
             /// The type that this is a view of.
-            #[inline]
             pub fn ty(self) -> Type {
                 self.ty
             }
         }
 
         impl From<$view> for Type {
-            #[inline]
             fn from(view: $view) -> Type {
                 view.ty
             }
@@ -64,31 +62,26 @@ views!(ArrayType, RuntimeArrayType, PointerType, StructType<'_>, CompositeType<'
 views!(MatrixType, CooperativeMatrixType, ImageType, SampledImageType, TensorArmType<'_>);
 
 /// Whether `ty` is an integer of 8, 16, 32 or 64 bits, of any signedness.
-#[inline]
 pub fn is_integer(ty: Type, cx: &Context) -> bool {
     ty == Type::I32 || matches!(ty.as_integer(cx), Some((8 | 16 | 32 | 64, _)))
 }
 
 /// Whether `ty` is `f16`, `f32` or `f64`.
-#[inline]
 pub fn is_float(ty: Type, _: &Context) -> bool {
     ty == Type::F32 || ty == Type::F16 || ty == Type::F64
 }
 
 /// Whether `ty` is `f16`, `f32`, `f64` or `bf16`.
-#[inline]
 pub(crate) fn is_any_float(ty: Type, cx: &Context) -> bool {
     is_float(ty, cx) || ty == Type::BF16
 }
 
 /// Whether `ty` is `i1`, or an integer or float that SPIR-V has.
-#[inline]
 pub fn is_scalar(ty: Type, cx: &Context) -> bool {
     is_any_float(ty, cx) || ty == Type::I1 || is_integer(ty, cx)
 }
 
 /// The length and element type of a fixed, one-dimensional vector of 2, 3, 4, 8 or 16 of anything.
-#[inline]
 pub fn as_vector(ty: Type, cx: &Context) -> Option<(u32, Type)> {
     match *ty.kind(cx) {
         TypeKind::Vector { shape: &[length @ (2 | 3 | 4 | 8 | 16)], scalable: [], element } => {
@@ -99,19 +92,16 @@ pub fn as_vector(ty: Type, cx: &Context) -> Option<(u32, Type)> {
 }
 
 /// Whether `ty` is a vector that SPIR-V has.
-#[inline]
 pub fn is_vector(ty: Type, cx: &Context) -> bool {
     as_vector(ty, cx).is_some_and(|(_, element)| is_scalar(element, cx))
 }
 
 /// Whether `ty` is one of the types that this dialect declares.
-#[inline]
 pub fn is_dialect_type(ty: Type, cx: &Context) -> bool {
     matches!(ty.kind(cx), TypeKind::Dialect(def, _) if ALL.contains(def))
 }
 
 /// Whether `ty` is a scalar or vector that SPIR-V has, or a type of this dialect.
-#[inline]
 pub fn is_spirv_type(ty: Type, cx: &Context) -> bool {
     is_dialect_type(ty, cx) || is_scalar(ty, cx) || is_vector(ty, cx)
 }
@@ -131,7 +121,6 @@ pub fn size_in_bytes(mut ty: Type, cx: &Context) -> Option<u64> {
     count.checked_mul(u64::from(ty.width(cx).filter(|&width| width > 1)? / 8))
 }
 
-#[inline]
 fn u32_in(param: Param) -> Option<u32> {
     Some(param.as_int()? as u32)
 }

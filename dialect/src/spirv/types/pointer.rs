@@ -25,26 +25,22 @@ impl PointerType {
     }
 
     /// `ty`, if it is a pointer.
-    #[inline]
     pub fn of(cx: &Context, ty: Type) -> Option<Self> {
         let &[Param::Type(pointee), class] = POINTER.params(cx, ty)? else { return None };
         Some(Self { ty, pointee, storage_class: enum_in(class)? })
     }
 
     /// Whether `ty` is a pointer.
-    #[inline]
     pub fn is(ty: Type, cx: &Context) -> bool {
         POINTER.params(cx, ty).is_some()
     }
 
     /// What it points to.
-    #[inline]
     pub fn pointee(self) -> Type {
         self.pointee
     }
 
     /// The kind of memory that it points into.
-    #[inline]
     pub fn storage_class(self) -> StorageClass {
         self.storage_class
     }

@@ -98,7 +98,6 @@ impl<'c> StructType<'c> {
     }
 
     /// `ty`, if it is a struct.
-    #[inline]
     pub fn of(cx: &'c Context, ty: Type) -> Option<Self> {
         let mut params = STRUCT.params(cx, ty)?;
         let name = params[0].as_attr();
@@ -120,13 +119,11 @@ impl<'c> StructType<'c> {
     }
 
     /// The number of members.
-    #[inline]
     pub fn count(self) -> usize {
         self.members.len()
     }
 
     /// The type of the member at `index`, if there is one.
-    #[inline]
     pub fn member(self, index: usize) -> Option<Type> {
         self.members.get(index)?.as_type()
     }

@@ -60,7 +60,6 @@ impl<'a> Decoder<'a> {
         })
     }
 
-    #[inline(always)]
     fn named(&mut self) -> Result<NamedAttr> {
         let name = self.attr()?;
         let AttrKind::String(text, None) = name.kind(self.file.cx) else {
@@ -113,14 +112,12 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads a type of static shape, and counts its elements.
-    #[inline(always)]
     fn static_type(&mut self) -> Result<(Type, u64)> {
         let ty = self.ty()?;
         Ok((ty, self.expect(ty.element_count(self.file.cx), "a type of static shape")?))
     }
 
     /// Reads the type, the layout and the data of dense numbers.
-    #[inline(always)]
     pub fn dense(&mut self) -> Result<(Type, Layout, Cow<'a, [u8]>)> {
         let (cx, (ty, count), raw) =
             (self.file.cx, self.static_type()?, self.input.sized()?.rest());

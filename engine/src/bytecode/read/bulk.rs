@@ -97,7 +97,6 @@ fn holds_attrs(code: TypeCode) -> bool {
 
 impl<'a> Decoder<'a> {
     /// Reads a leaf. If the file has its data as the context does, adds it to `kinds` and says so.
-    #[inline(always)]
     fn leaf(&mut self, code: AttrCode, kinds: &mut Vec<AttrKind<'a>>) -> Result<bool> {
         match code {
             AttrCode::String => kinds.push(AttrKind::String(self.string()?, None)),

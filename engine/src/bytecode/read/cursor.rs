@@ -34,34 +34,28 @@ fn no_such(offset: usize, noun: &str, index: u64) -> Error {
 
 impl<'a> Cursor<'a> {
     /// A cursor over the bytes of `file` from `start` to `end`.
-    #[inline]
     pub fn new(file: &'a [u8], start: usize, end: usize) -> Self {
         Self { rest: &file[start..end], end }
     }
 
-    #[inline]
     pub fn offset(self) -> usize {
         self.end - self.rest.len()
     }
 
-    #[inline]
     pub fn rest(self) -> &'a [u8] {
         self.rest
     }
 
-    #[inline]
     pub fn is_empty(self) -> bool {
         self.rest.is_empty()
     }
 
     /// The error for a fault in what is next.
-    #[inline(always)]
     pub fn error(&self, message: impl Display) -> Error {
         fault(self.offset(), message)
     }
 
     /// Checks that nothing is left of `what`.
-    #[inline(always)]
     pub fn finish(&self, what: &str) -> Result {
         if self.is_empty() {
             Ok(())
@@ -70,20 +64,17 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline(always)]
     pub fn byte(&mut self) -> Result<u8> {
         self.rest.split_off_first().copied().ok_or_else(|| self.too_short(1))
     }
 
     /// Takes the next `length` bytes.
-    #[inline(always)]
     pub fn take(&mut self, length: u64) -> Result<Cursor<'a>> {
         let taken = usize::try_from(length).ok().and_then(|length| self.rest.split_off(..length));
         taken.map(|rest| Cursor { rest, end: self.offset() }).ok_or_else(|| self.too_short(length))
     }
 
     /// Takes a length, and that many bytes.
-    #[inline(always)]
     pub fn sized(&mut self) -> Result<Cursor<'a>> {
         let length = self.number()?;
         self.take(length)
@@ -95,13 +86,11 @@ impl<'a> Cursor<'a> {
         Ok(&self.take(length as u64 + 1)?.rest[..length])
     }
 
-    #[inline(always)]
     fn too_short(&self, wanted: u64) -> Error {
         too_short(self.offset(), self.rest.len(), wanted)
     }
 
     /// Takes a number. The zeros at the low end of its first byte count its other bytes.
-    #[inline(always)]
     pub fn number(&mut self) -> Result<u64> {
         let (number, rest) = match *self.rest {
             [a, ref rest @ ..] if a & 1 != 0 => (u32::from(a) >> 1, rest),
@@ -122,33 +111,28 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a number whose lowest bit is its sign.
-    #[inline]
     pub fn signed(&mut self) -> Result<i64> {
         self.number().map(|bits| (bits >> 1) as i64 ^ -((bits & 1) as i64))
     }
 
     /// Takes a number whose lowest bit is a flag.
-    #[inline(always)]
     pub fn flagged(&mut self) -> Result<(u64, bool)> {
         self.number().map(|bits| (bits >> 1, bits & 1 != 0))
     }
 
     /// Takes a number of 32 bits.
-    #[inline(always)]
     pub fn narrow(&mut self) -> Result<u32> {
         let number = self.number()?;
         u32::try_from(number).map_err(|_| self.error("the number before this is too large"))
     }
 
     /// Takes the number of things that follow, each of a byte or more.
-    #[inline(always)]
     pub fn count(&mut self) -> Result<usize> {
         let count = self.number()?;
         self.backed(count)
     }
 
     /// `count`, if as many bytes are left.
-    #[inline(always)]
     pub fn backed(&self, count: u64) -> Result<usize> {
         if count <= self.rest.len() as u64 {
             Ok(count as usize)
@@ -158,7 +142,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// `index`, which has just been taken, if it is one of `limit` things called `noun`.
-    #[inline(always)]
     pub fn below(&self, index: u64, limit: usize, noun: &'static str) -> Result<usize> {
         if index < limit as u64 {
             Ok(index as usize)
@@ -168,14 +151,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the index of one of `limit` things called `noun`.
-    #[inline(always)]
     pub fn index(&mut self, limit: usize, noun: &'static str) -> Result<usize> {
         let index = self.number()?;
         self.below(index, limit, noun)
     }
 
     /// Takes the index of one of `things`.
-    #[inline(always)]
     pub fn one_of<'t, T>(&mut self, things: &'t [T], noun: &'static str) -> Result<&'t T> {
         Ok(&things[self.index(things.len(), noun)?])
     }
@@ -193,7 +174,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a section.
-    #[inline]
     pub fn section(&mut self) -> Result<(Section, Cursor<'a>)> {
         let (start, code, length) = (*self, self.byte()?, self.number()?);
         let section = Section::of((code & !IS_ALIGNED).into());
@@ -206,7 +186,6 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a section of the kind `expected`.
-    #[inline]
     pub fn section_of(&mut self, expected: Section) -> Result<Cursor<'a>> {
         match (*self, self.section()?) {
             (_, (section, contents)) if section == expected => Ok(contents),

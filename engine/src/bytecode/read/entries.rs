@@ -44,34 +44,28 @@ impl<'a> Decoder<'a> {
         Self { file, input, depth: 0, landmark: None, size: Size::default(), source: None }
     }
 
-    #[inline(always)]
     pub fn attr_index(&mut self) -> Result<usize> {
         self.input.index(self.file.attrs.len(), "attribute")
     }
 
-    #[inline(always)]
     pub fn attr(&mut self) -> Result<Attr> {
         let index = self.attr_index()?;
         self.attr_at(index)
     }
 
-    #[inline(always)]
     pub fn attr_at(&mut self, index: usize) -> Result<Attr> {
         self.entry(Table::Attrs, index).map(Attr)
     }
 
-    #[inline(always)]
     pub fn ty(&mut self) -> Result<Type> {
         let index = self.input.number()?;
         self.type_at(index)
     }
 
-    #[inline(always)]
     pub fn type_at(&mut self, index: u64) -> Result<Type> {
         self.entry(Table::Types, self.input.below(index, self.file.types.len(), "type")?).map(Type)
     }
 
-    #[inline]
     pub fn string(&mut self) -> Result<&'a [u8]> {
         let string = *self.input.one_of(&self.file.strings, "string")?;
         self.size.extent = self.size.extent.saturating_add(string.len());
@@ -84,21 +78,18 @@ impl<'a> Decoder<'a> {
         self.name_at(index)
     }
 
-    #[inline]
     fn name_at(&mut self, index: usize) -> Result<Attr> {
         let attr = self.attr_at(index)?;
         let is_name = matches!(attr.kind(self.file.cx), AttrKind::String(_, None));
         self.expect(is_name.then_some(attr), "a string")
     }
 
-    #[inline]
     pub fn location(&mut self) -> Result<Location> {
         let index = self.attr_index()?;
         self.location_at(index)
     }
 
     /// A position in a file is decoded each time, since it fits a [`Location`] without interning.
-    #[inline(always)]
     pub fn location_at(&mut self, index: usize) -> Result<Location> {
         let (cx, (mut entry, is_encoded)) =
             (self.file.cx, self.file.attrs.bytes(self.file.bytes, index));
@@ -117,7 +108,6 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads a count, and that many items.
-    #[inline]
     pub fn list<A: Array>(
         &mut self,
         mut item: impl FnMut(&mut Self) -> Result<A::Item>,
@@ -130,7 +120,6 @@ impl<'a> Decoder<'a> {
     }
 
     /// `value`, which is missing if what has just been read is not `what` it should be.
-    #[inline]
     pub fn expect<T>(&self, value: Option<T>, what: impl Display) -> Result<T> {
         value.ok_or_else(|| self.input.error(format_args!("expected {what} before this")))
     }
@@ -142,7 +131,6 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    #[inline(always)]
     fn entry(&mut self, table: Table, index: usize) -> Result<Id> {
         let decoded = match self.table(table).decoded(index) {
             Some(decoded) => decoded,
@@ -169,7 +157,6 @@ impl<'a> Decoder<'a> {
     }
 
     /// Reads all of an entry with `read`, which is told whether it is an encoding and not text.
-    #[inline(always)]
     pub fn within<T: Send>(
         &self,
         table: Table,

@@ -59,7 +59,6 @@ impl<'a> OpReader<'a> {
     }
 
     /// The input after the next op, if that can be a guest. A fault is left for the reader to find.
-    #[inline]
     fn after_guest(&self, mut input: Cursor<'a>) -> Option<Cursor<'a>> {
         let Head { kind, parts, .. } = Head::read(self.decoder.file, &mut input).ok()?;
         match parts & !(has::DICTIONARY | has::PROPERTIES) {

@@ -55,7 +55,6 @@ pub struct Head<'a> {
 }
 
 impl<'a> Head<'a> {
-    #[inline(always)]
     pub fn read(file: &'a File<'a>, input: &mut Cursor<'a>) -> Result<Self> {
         let (kind, parts) = (input.one_of(&file.kinds, "op name")?, input.byte()?);
         let mut attr = || input.index(file.attrs.len(), "attribute");
@@ -100,7 +99,6 @@ impl<'a> OpReader<'a> {
         Ok(())
     }
 
-    #[inline(always)]
     fn op(&mut self, block: Block) -> Result {
         let Self { decoder, state, .. } = self;
         let Head { kind, parts, location, dictionary, properties } =
@@ -138,7 +136,6 @@ impl<'a> OpReader<'a> {
         if parts & has::REGIONS != 0 { self.regions(op) } else { Ok(()) }
     }
 
-    #[inline(always)]
     fn operands(&mut self) -> Result {
         let (input, values) = (&mut self.decoder.input, &mut self.values[self.scope.first_value..]);
         for _ in 0..input.count()? {
@@ -162,7 +159,6 @@ impl<'a> OpReader<'a> {
     }
 
     /// Gives `value` the next number of the innermost region.
-    #[inline(always)]
     fn define(&mut self, value: Value) -> Result {
         let Some(slot) = self.values.get_mut(self.scope.next_value) else {
             return Err(self.decoder.input.error("a region has more values than it announced"));

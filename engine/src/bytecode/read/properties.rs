@@ -18,7 +18,6 @@ const MAX_POSITION_BITS: u32 = 8;
 impl Decoder<'_> {
     /// Starts to fetch what an op with a new dictionary at `index` would wait for: the type that
     /// is likely to follow in the input, and the entries of an op to come.
-    #[inline(always)]
     pub fn prefetch_for_op(&self, index: usize) {
         let (File { cx, bytes, attrs, types, .. }, mut input) = (self.file, self.input);
         if attrs.decoded(index).is_some() {
@@ -49,7 +48,6 @@ impl Decoder<'_> {
     }
 
     /// Sets the properties that start at `offset`.
-    #[inline(always)]
     pub fn set_properties(&mut self, offset: usize, kind: &Kind, state: &mut OpState) -> Result {
         let properties = Cursor::new(self.file.bytes, offset, self.file.bytes.len()).sized()?;
         let outer = std::mem::replace(&mut self.input, properties);
@@ -64,7 +62,6 @@ impl Decoder<'_> {
         std::mem::replace(&mut self.input, outer).finish("an op's properties")
     }
 
-    #[inline(always)]
     fn property(&mut self, form: Form) -> Result<Option<Attr>> {
         match form {
             Form::Required => self.attr().map(Some),

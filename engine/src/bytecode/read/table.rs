@@ -46,7 +46,6 @@ pub struct Size {
 pub struct Decoded(u64);
 
 impl Decoded {
-    #[inline(always)]
     pub fn id(self) -> Id {
         Id::from_bits(self.0 as u32).expect("a decoded entry has an id")
     }
@@ -89,26 +88,22 @@ impl Entries {
         sizes.finish("the sizes of the entries").map(|()| tables)
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.long_extents.len()
     }
 
     /// An entry's bytes, and whether they are an encoding and not text.
-    #[inline(always)]
     pub fn bytes<'a>(&self, file: &'a [u8], index: usize) -> (Cursor<'a>, bool) {
         let (start, end) = (self.ends[index], self.ends[index + 1]);
         (Cursor::new(file, (start >> 1) as usize, (end >> 1) as usize), end & 1 != 0)
     }
 
-    #[inline(always)]
     pub fn decoded(&self, index: usize) -> Option<Decoded> {
         let bits = self.blocks[index / BLOCK].get()?[index % BLOCK].load(Ordering::Acquire);
         (bits != 0).then_some(Decoded(bits))
     }
 
     /// The size of the entry at `index`, which is `decoded`.
-    #[inline(always)]
     pub fn size(&self, index: usize, decoded: Decoded) -> Size {
         let extent = match (decoded.0 >> (32 + HEIGHT_BITS)) as usize {
             LONG => self.long_extents[index].load(Ordering::Relaxed),
@@ -119,7 +114,6 @@ impl Entries {
 
     /// Notes what an entry is. Threads may decode one at the same time, and all
     /// get the first result.
-    #[inline]
     pub fn set(&self, index: usize, id: Id, Size { height, extent }: Size) -> Decoded {
         const { assert!(super::entries::MAX_DEPTH < 1 << HEIGHT_BITS) };
         if extent >= LONG {
@@ -134,7 +128,6 @@ impl Entries {
     }
 
     /// Starts to bring what an entry is into the cache, if there is such an entry.
-    #[inline(always)]
     pub fn prefetch(&self, index: usize) {
         if let Some(block) = self.blocks.get(index / BLOCK).and_then(OnceLock::get) {
             prefetch_index::prefetch_index(block, index % BLOCK);
@@ -142,7 +135,6 @@ impl Entries {
     }
 
     /// Starts to bring the first of an entry's bytes into the cache, if there is such an entry.
-    #[inline(always)]
     pub fn prefetch_bytes(&self, file: &[u8], index: usize) {
         prefetch_index::prefetch_index(&self.ends, index + AHEAD);
         if let Some(start) = self.ends.get(index) {

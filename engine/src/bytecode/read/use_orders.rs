@@ -40,7 +40,6 @@ impl OpReader<'_> {
     }
 
     /// Applies the orders that have been noted, but for the first `kept`.
-    #[inline]
     pub fn apply_use_orders(&mut self, kept: usize) -> Result {
         while self.use_orders.len() > kept
             && let Some(order) = self.use_orders.pop()

@@ -26,23 +26,19 @@ impl<'a> Buffer<'a> {
         Self { tail: Vec::with_capacity(bytes), ..Self::default() }
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.before_tail + self.tail.len()
     }
 
-    #[inline(always)]
     pub fn byte(&mut self, byte: u8) {
         self.tail.push(byte);
     }
 
-    #[inline(always)]
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.tail.extend_from_slice(bytes);
     }
 
     /// Adds a number. The zeros at the low end of its first byte count its other bytes.
-    #[inline(always)]
     pub fn number(&mut self, number: u64) {
         match number {
             ..0x80 => self.byte((number << 1 | 1) as u8),
@@ -59,31 +55,26 @@ impl<'a> Buffer<'a> {
         self.bytes(&bits.to_le_bytes()[..length as usize]);
     }
 
-    #[inline(always)]
     pub fn count(&mut self, count: usize) {
         self.number(count as u64);
     }
 
     /// Adds a number whose lowest bit is a flag.
-    #[inline(always)]
     pub fn flagged(&mut self, number: usize, flag: bool) {
         self.count(number << 1 | usize::from(flag));
     }
 
     /// Adds a byte that is filled in later.
-    #[inline(always)]
     pub fn reserve(&mut self) -> Mark {
         self.byte(0);
         Mark(self.tail.len() - 1)
     }
 
-    #[inline(always)]
     pub fn fill(&mut self, mark: Mark, byte: u8) {
         self.tail[mark.0] = byte;
     }
 
     /// Puts the length of all that follows `mark` in its place.
-    #[inline]
     pub fn fill_with_length(&mut self, mark: Mark) {
         let end = self.tail.len();
         self.count(end - mark.0 - 1);

@@ -23,7 +23,6 @@ pub trait Sink: Sized {
 
     fn bytes(&mut self, bytes: &[u8]);
 
-    #[inline(always)]
     fn count(&mut self, count: usize) {
         self.number(count as u64);
     }
@@ -33,18 +32,15 @@ pub trait Sink: Sized {
         self.number((number << 1 ^ number >> 63) as u64);
     }
 
-    #[inline(always)]
     fn reference(&mut self, table: Table, id: Id) {
         let index = self.index(table, id);
         self.count(index);
     }
 
-    #[inline(always)]
     fn attr(&mut self, attr: Attr) {
         self.reference(Table::Attrs, attr.0);
     }
 
-    #[inline(always)]
     fn ty(&mut self, ty: Type) {
         self.reference(Table::Types, ty.0);
     }
@@ -166,7 +162,6 @@ fn number(out: &mut impl Sink, width: Option<u32>, bits: Bits<'_>) {
 }
 
 /// Encodes a position in a file.
-#[inline(always)]
 pub fn position(out: &mut impl Sink, file: Attr, line: u32, column: u32) {
     out.number(AttrCode::Position as u64);
     out.attr(file);

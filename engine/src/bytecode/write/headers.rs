@@ -73,7 +73,6 @@ impl<'a> HeaderFinder<'a> {
     }
 
     /// The index of the header of `op`, which has this node.
-    #[inline(always)]
     pub fn index(&mut self, op: Op, node: &Node) -> Result<u32> {
         if node.extras != 0 {
             return self.find(op);

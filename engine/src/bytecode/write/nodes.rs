@@ -8,7 +8,6 @@ use crate::ir::Arena;
 pub struct NodeTables<T>(Vec<Vec<T>>);
 
 impl<T: Clone + Default> NodeTables<T> {
-    #[inline(always)]
     pub fn of(&mut self, arena: &Arena) -> &mut [T] {
         let number = arena.number() as usize;
         if self.0.get(number).is_none_or(Vec::is_empty) {

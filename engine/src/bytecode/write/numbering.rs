@@ -25,7 +25,6 @@ pub enum Table {
 
 impl Table {
     /// What an id in this table stands for.
-    #[inline(always)]
     pub fn element(self, id: Id) -> Element {
         if self == Self::Types { Type(id).into() } else { Attr(id).into() }
     }
@@ -63,7 +62,6 @@ impl Numbering {
     }
 
     /// The index in the file of something that a survey has found.
-    #[inline(always)]
     pub fn index(&self, table: Table, id: Id) -> usize {
         let before =
             if table == Table::UnregisteredOps { self.list(Table::RegisteredOps).len() } else { 0 };
@@ -71,7 +69,6 @@ impl Numbering {
     }
 
     /// A sink that writes to `out`.
-    #[inline(always)]
     pub fn writer<'w>(&'w self, out: &'w mut Buffer<'static>) -> Writer<'w> {
         Writer { numbering: self, out }
     }
@@ -86,17 +83,14 @@ pub struct Writer<'w> {
 impl Sink for Writer<'_> {
     const WRITES: bool = true;
 
-    #[inline(always)]
     fn index(&mut self, table: Table, id: Id) -> usize {
         self.numbering.index(table, id)
     }
 
-    #[inline(always)]
     fn number(&mut self, number: u64) {
         self.out.number(number);
     }
 
-    #[inline]
     fn bytes(&mut self, bytes: &[u8]) {
         self.out.bytes(bytes);
     }

@@ -128,7 +128,6 @@ pub fn encode(
 
 impl Encoder<'_> {
     /// Encodes the op at `index` of `arena`, up to its regions.
-    #[inline(always)]
     fn op(&mut self, arena: &Arena, index: u32) -> Result {
         let (node, extras, place) = (&arena.nodes[index], arena.extras_of(index), self.next_op);
         let header = self.headers[self.survey.header_indices[place] as usize];
@@ -185,7 +184,6 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    #[inline(always)]
     fn location(&mut self, location: Location) {
         let LocationKind::File { file, line, column } = location.kind(self.ir) else {
             return self.numbering.writer(&mut self.out).attr(location.anchor());

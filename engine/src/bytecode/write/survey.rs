@@ -57,7 +57,6 @@ struct Notes {
 impl Sink for Notes {
     const WRITES: bool = false;
 
-    #[inline(always)]
     fn index(&mut self, table: Table, id: Id) -> usize {
         if self.seen.get(id.index()).is_none_or(|tables| tables & 1 << table as u8 == 0) {
             self.add(table, id);
@@ -129,7 +128,6 @@ impl<'a> Surveyor<'a> {
         Ok(())
     }
 
-    #[inline(always)]
     fn op(&mut self, op: Op, survey: &mut Survey) -> Result {
         let (arena, index) = self.module.locate(op);
         let node = &arena.nodes[index];
@@ -163,7 +161,6 @@ impl<'a> Surveyor<'a> {
         }
     }
 
-    #[inline(always)]
     fn location(&mut self, location: Location, survey: &mut Survey) {
         match location.kind(self.module) {
             LocationKind::File { file, .. } => {

@@ -32,7 +32,6 @@ pub struct OrderFinder {
 
 impl OrderFinder {
     /// Notes the op at `index` of `arena`, which has this place in the piece.
-    #[inline(always)]
     pub fn visit(&mut self, arena: &Arena, index: u32, place: u32) {
         let (marks, operands) = (self.marks.of(arena), arena.nodes[index].operands);
         marks[index as usize].0 = place + 1;

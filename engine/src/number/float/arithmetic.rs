@@ -17,7 +17,6 @@ macro_rules! operators {
         impl $trait for Float {
             type Output = Self;
 
-            #[inline]
             fn $method(self, other: Self) -> Self {
                 self.native(other, f32::$method, f64::$method)
                     .unwrap_or_else(|| self.emulated(other, $in_quad))
@@ -53,7 +52,6 @@ impl Float {
     }
 
     /// The numeric order, in which the zeros are equal. `None` if either value is a NaN.
-    #[inline]
     pub fn compare(self, other: Self) -> Option<Ordering> {
         debug_assert_eq!(self.kind, other.kind, "the operands differ in kind");
         let rank = |value: Self| {
@@ -93,7 +91,6 @@ impl Float {
     }
 
     /// The processor's result, unless it lacks the format or gives a NaN, whose bits vary.
-    #[inline]
     fn native(
         self,
         other: Self,

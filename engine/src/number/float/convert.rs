@@ -6,14 +6,12 @@ use super::{Class, Float, FloatKind, Rounding, Specials};
 use crate::number::Int;
 
 impl From<f32> for Float {
-    #[inline]
     fn from(value: f32) -> Self {
         Self::from_bits(FloatKind::F32, value.to_bits().into())
     }
 }
 
 impl From<f64> for Float {
-    #[inline]
     fn from(value: f64) -> Self {
         Self::from_bits(FloatKind::F64, value.to_bits().into())
     }
@@ -32,7 +30,6 @@ impl Float {
     }
 
     /// The nearest `f64`, which is exact for every format but `f80` and `f128`.
-    #[inline]
     pub fn to_f64(self) -> f64 {
         match self.as_f32() {
             Some(value) if !value.is_nan() => value.into(),
@@ -41,13 +38,11 @@ impl Float {
     }
 
     /// The native value, if this is an `f32`.
-    #[inline]
     pub fn as_f32(self) -> Option<f32> {
         (self.kind == FloatKind::F32).then(|| f32::from_bits(self.low as u32))
     }
 
     /// The native value, if this is an `f64`.
-    #[inline]
     pub fn as_f64(self) -> Option<f64> {
         (self.kind == FloatKind::F64).then(|| f64::from_bits(self.low))
     }
@@ -55,7 +50,6 @@ impl Float {
     /// Rounds to another format, and tells whether that was exact.
     ///
     /// A signaling NaN becomes quiet, which counts as a loss.
-    #[inline]
     pub fn convert(self, kind: FloatKind, rounding: Rounding) -> (Self, bool) {
         if kind == self.kind { (self, true) } else { self.convert_to_other(kind, rounding) }
     }

@@ -85,7 +85,6 @@ pub(super) fn canonical_f80(bits: u128) -> u128 {
 }
 
 impl Float {
-    #[inline]
     pub(super) fn magnitude(self) -> u128 {
         let bits = self.bits() & !self.kind.sign_mask();
         match self.kind {
@@ -94,7 +93,6 @@ impl Float {
         }
     }
 
-    #[inline]
     pub(super) fn from_magnitude(kind: FloatKind, negative: bool, magnitude: u128) -> Self {
         let bits = match kind {
             FloatKind::F80 if magnitude >= F80_LEADING_ONE => {

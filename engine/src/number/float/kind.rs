@@ -37,7 +37,6 @@ macro_rules! float_kinds {
             /// Every format, in the order of declaration.
             pub const ALL: [Self; 18] = [$(Self::$kind),*];
 
-            #[inline]
             const fn format(self) -> Format {
                 match self {
                     $(Self::$kind => Format {
@@ -51,7 +50,6 @@ macro_rules! float_kinds {
             }
 
             /// The format whose type is spelled `name`.
-            #[inline]
             pub fn from_name(name: &[u8]) -> Option<Self> {
                 $(if name == $name.as_bytes() {
                     return Some(Self::$kind);
@@ -86,89 +84,74 @@ float_kinds! {
 
 impl FloatKind {
     /// How the type is spelled.
-    #[inline]
     pub const fn name(self) -> &'static str {
         self.format().name
     }
 
     /// The number of bits in a value.
-    #[inline]
     pub const fn width(self) -> u32 {
         self.format().width as u32
     }
 
     /// The number of bits in the significand, counting the leading one.
-    #[inline]
     pub const fn precision(self) -> u32 {
         self.format().precision as u32
     }
 
     /// The exponent of the smallest normal value.
-    #[inline]
     pub const fn min_exponent(self) -> i32 {
         self.has_zero() as i32 - self.bias()
     }
 
     /// The exponent of the largest finite value.
-    #[inline]
     pub const fn max_exponent(self) -> i32 {
         (self.largest_magnitude() >> self.fraction_bits()) as i32 - self.bias()
     }
 
     /// Whether the format has infinities.
-    #[inline]
     pub const fn has_infinity(self) -> bool {
         matches!(self.specials(), Specials::Ieee)
     }
 
     /// Whether the format has a NaN.
-    #[inline]
     pub const fn has_nan(self) -> bool {
         !matches!(self.specials(), Specials::None)
     }
 
     /// Whether the format has a zero. Only `f8E8M0FNU`, which is a bare exponent, does not.
-    #[inline]
     pub const fn has_zero(self) -> bool {
         !matches!(self, Self::F8E8M0FNU)
     }
 
     /// Whether the format has negative values. Only `f8E8M0FNU` does not.
-    #[inline]
     pub const fn has_sign(self) -> bool {
         !matches!(self, Self::F8E8M0FNU)
     }
 
-    #[inline]
     pub(super) const fn specials(self) -> Specials {
         self.format().specials
     }
 
-    #[inline]
     pub(super) const fn bias(self) -> i32 {
         self.format().bias as i32
     }
 
-    #[inline]
     pub(super) const fn fraction_bits(self) -> u32 {
         self.precision() - 1
     }
 
     /// The sign bit, or zero if there is none.
-    #[inline]
     pub(super) const fn sign_mask(self) -> u128 {
         (self.has_sign() as u128) << (self.width() - 1)
     }
 
     /// The [magnitude](super::encoding) with every bit set.
-    #[inline]
     pub(super) const fn magnitude_mask(self) -> u128 {
         let bits = self.width() - self.has_sign() as u32 - matches!(self, Self::F80) as u32;
         (1 << bits) - 1
     }
 
     /// The [magnitude](super::encoding) of the largest finite value. Those above it are special.
-    #[inline]
     pub(super) const fn largest_magnitude(self) -> u128 {
         self.magnitude_mask()
             - match self.specials() {

@@ -56,7 +56,6 @@ impl Float {
     /// The value that the low bits of `bits` encode.
     ///
     /// `f80` has redundant and invalid encodings. They become the usual encoding and a NaN.
-    #[inline]
     pub fn from_bits(kind: FloatKind, bits: u128) -> Self {
         let bits = match kind {
             FloatKind::F80 => encoding::canonical_f80(bits),
@@ -67,25 +66,21 @@ impl Float {
     }
 
     /// The encoding.
-    #[inline]
     pub fn bits(self) -> u128 {
         u128::from(self.high) << 64 | u128::from(self.low)
     }
 
     /// The format.
-    #[inline]
     pub fn kind(self) -> FloatKind {
         self.kind
     }
 
     /// Positive zero, if the format has it.
-    #[inline]
     pub fn zero(kind: FloatKind) -> Option<Self> {
         kind.has_zero().then(|| Self::from_bits(kind, 0))
     }
 
     /// One.
-    #[inline]
     pub fn one(kind: FloatKind) -> Self {
         Self::from_magnitude(kind, false, (kind.bias() as u128) << kind.fraction_bits())
     }
@@ -106,68 +101,57 @@ impl Float {
     }
 
     /// Whether the sign bit is set, even on a zero or a NaN.
-    #[inline]
     pub fn is_negative(self) -> bool {
         self.bits() & self.kind.sign_mask() != 0
     }
 
     /// Whether this is a zero of either sign.
-    #[inline]
     pub fn is_zero(self) -> bool {
         self.class() == Class::Zero
     }
 
     /// Whether this is positive zero.
-    #[inline]
     pub fn is_positive_zero(self) -> bool {
         self.is_zero() && !self.is_negative()
     }
 
     /// Whether this is negative zero.
-    #[inline]
     pub fn is_negative_zero(self) -> bool {
         self.is_zero() && self.is_negative()
     }
 
     /// Whether this is one.
-    #[inline]
     pub fn is_one(self) -> bool {
         self == Self::one(self.kind)
     }
 
     /// Whether this is a NaN.
-    #[inline]
     pub fn is_nan(self) -> bool {
         matches!(self.class(), Class::Nan { .. })
     }
 
     /// Whether this is a signaling NaN.
-    #[inline]
     pub fn is_signaling(self) -> bool {
         matches!(self.class(), Class::Nan { payload } if payload & QUIET == 0)
     }
 
     /// Whether this is an infinity of either sign.
-    #[inline]
     pub fn is_infinite(self) -> bool {
         self.class() == Class::Infinite
     }
 
     /// Whether this is neither an infinity nor a NaN.
-    #[inline]
     pub fn is_finite(self) -> bool {
         matches!(self.class(), Class::Zero | Class::Finite { .. })
     }
 
     /// Whether this is finite, not zero, and has its full precision.
-    #[inline]
     pub fn is_normal(self) -> bool {
         let leading_one = 1 << self.kind.fraction_bits();
         matches!(self.class(), Class::Finite { significand, .. } if significand >= leading_one)
     }
 
     /// Whether this lies between zero and the smallest normal magnitude.
-    #[inline]
     pub fn is_denormal(self) -> bool {
         matches!(self.class(), Class::Finite { .. }) && !self.is_normal()
     }
@@ -179,7 +163,6 @@ impl Float {
     }
 
     /// This magnitude with the sign of `other`.
-    #[inline]
     pub fn copysign(self, other: Self) -> Self {
         self.with_sign(other.is_negative())
     }

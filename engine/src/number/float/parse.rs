@@ -14,7 +14,6 @@ const EXACT_POWERS_OF_TEN: [f64; 23] = [
 
 /// The `f64` nearest to `digits * 10^exponent`, if both factors are exact so that one operation
 /// rounds it correctly.
-#[inline]
 pub(super) fn exact_product(digits: u64, exponent: i64) -> Option<f64> {
     let power = EXACT_POWERS_OF_TEN.get(usize::try_from(exponent.unsigned_abs()).ok()?)?;
     let digits = (digits < 1 << f64::MANTISSA_DIGITS).then_some(digits as i64 as f64)?;

@@ -168,14 +168,12 @@ impl Fraction {
 }
 
 /// Appends `byte` if `condition` holds, without a branch: the signs of data are unpredictable.
-#[inline]
 fn push_if(condition: bool, byte: u8, out: &mut Vec<u8>) {
     out.push(byte);
     out.truncate(out.len() - usize::from(!condition));
 }
 
 /// Appends the form `1.234560e+07`.
-#[inline]
 fn write_short(negative: bool, decimal: Decimal, out: &mut Vec<u8>) {
     let digits = decimal.digits as u32;
     let log = digits.checked_ilog10().unwrap_or(0);
@@ -242,7 +240,6 @@ fn write_any_long(negative: bool, decimal: Decimal, precision: u32, out: &mut Ve
     true
 }
 
-#[inline]
 fn sign(exponent: i32) -> u8 {
     if exponent < 0 { b'-' } else { b'+' }
 }

@@ -13,37 +13,31 @@ type Exact = fn(BigInt, BigInt) -> BigInt;
 
 impl Int {
     /// The sum, wrapped to the width.
-    #[inline]
     pub fn wrapping_add(&self, other: &Self) -> Self {
         self.unsigned_op(other, u64::wrapping_add, |a, b| a + b)
     }
 
     /// The difference, wrapped to the width.
-    #[inline]
     pub fn wrapping_sub(&self, other: &Self) -> Self {
         self.unsigned_op(other, u64::wrapping_sub, |a, b| a - b)
     }
 
     /// The product, wrapped to the width.
-    #[inline]
     pub fn wrapping_mul(&self, other: &Self) -> Self {
         self.unsigned_op(other, u64::wrapping_mul, |a, b| a * b)
     }
 
     /// The negation. The smallest signed value is its own.
-    #[inline]
     pub fn wrapping_neg(&self) -> Self {
         Self::zero(self.width).wrapping_sub(self)
     }
 
     /// The magnitude of the signed value, which is always right when read as unsigned.
-    #[inline]
     pub fn abs(&self) -> Self {
         if self.is_negative() { self.wrapping_neg() } else { self.clone() }
     }
 
     /// The wrapped sum, and whether it carried.
-    #[inline]
     pub fn overflowing_uadd(&self, other: &Self) -> (Self, bool) {
         let sum = self.wrapping_add(other);
         let carried = sum.ucmp(self).is_lt();
@@ -51,7 +45,6 @@ impl Int {
     }
 
     /// The wrapped sum, and whether the signed sum does not fit.
-    #[inline]
     pub fn overflowing_sadd(&self, other: &Self) -> (Self, bool) {
         let sum = self.wrapping_add(other);
         let overflowed = sum.scmp(self).is_lt() != other.is_negative();
@@ -59,13 +52,11 @@ impl Int {
     }
 
     /// The wrapped difference, and whether it borrowed.
-    #[inline]
     pub fn overflowing_usub(&self, other: &Self) -> (Self, bool) {
         (self.wrapping_sub(other), self.ucmp(other).is_lt())
     }
 
     /// The wrapped difference, and whether the signed difference does not fit.
-    #[inline]
     pub fn overflowing_ssub(&self, other: &Self) -> (Self, bool) {
         let difference = self.wrapping_sub(other);
         let overflowed = difference.is_negative() != self.scmp(other).is_lt();
@@ -73,13 +64,11 @@ impl Int {
     }
 
     /// The wrapped product, and whether the unsigned product does not fit.
-    #[inline]
     pub fn overflowing_umul(&self, other: &Self) -> (Self, bool) {
         (self.wrapping_mul(other), !self.umul_high(other).is_zero())
     }
 
     /// The wrapped product, and whether the signed product does not fit.
-    #[inline]
     pub fn overflowing_smul(&self, other: &Self) -> (Self, bool) {
         let low = self.wrapping_mul(other);
         let overflowed = self.smul_high(other) != low.ashr_by(self.width);
@@ -87,7 +76,6 @@ impl Int {
     }
 
     /// The high half of the unsigned product at twice the width.
-    #[inline]
     pub fn umul_high(&self, other: &Self) -> Self {
         match self.narrow_pair(other) {
             Some((a, b)) => Self::new(self.width, ((a as u128 * b as u128) >> self.width) as u64),
@@ -96,7 +84,6 @@ impl Int {
     }
 
     /// The high half of the signed product at twice the width.
-    #[inline]
     pub fn smul_high(&self, other: &Self) -> Self {
         match self.signed_pair(other) {
             Some((a, b)) => Self::new(self.width, ((a as i128 * b as i128) >> self.width) as u64),
@@ -105,33 +92,28 @@ impl Int {
     }
 
     /// The unsigned quotient, rounded down. `None` for a zero divisor.
-    #[inline]
     pub fn udiv(&self, divisor: &Self) -> Option<Self> {
         (!divisor.is_zero()).then(|| self.unsigned_op(divisor, |a, b| a / b, |a, b| a / b))
     }
 
     /// The unsigned quotient, rounded up. `None` for a zero divisor.
-    #[inline]
     pub fn ceil_udiv(&self, divisor: &Self) -> Option<Self> {
         (!divisor.is_zero())
             .then(|| self.unsigned_op(divisor, u64::div_ceil, |a, b| (a + &b - 1) / b))
     }
 
     /// The unsigned remainder. `None` for a zero divisor.
-    #[inline]
     pub fn urem(&self, divisor: &Self) -> Option<Self> {
         (!divisor.is_zero()).then(|| self.unsigned_op(divisor, |a, b| a % b, |a, b| a % b))
     }
 
     /// The signed quotient, rounded toward zero. `None` for a zero divisor or on overflow.
-    #[inline]
     pub fn sdiv(&self, divisor: &Self) -> Option<Self> {
         let undefined = divisor.is_zero() || divisor.is_all_ones() && self.is_signed_min();
         (!undefined).then(|| self.signed_op(divisor, i64::wrapping_div, |a, b| a / b))
     }
 
     /// The signed quotient, rounded down. `None` for a zero divisor or on overflow.
-    #[inline]
     pub fn floor_sdiv(&self, divisor: &Self) -> Option<Self> {
         let quotient = self.sdiv(divisor)?;
         let went_up = self.is_negative() != divisor.is_negative() && !self.srem(divisor)?.is_zero();
@@ -139,7 +121,6 @@ impl Int {
     }
 
     /// The signed quotient, rounded up. `None` for a zero divisor or on overflow.
-    #[inline]
     pub fn ceil_sdiv(&self, divisor: &Self) -> Option<Self> {
         let quotient = self.sdiv(divisor)?;
         let went_down =
@@ -150,13 +131,11 @@ impl Int {
     /// The signed remainder, with the sign of the dividend. `None` for a zero divisor.
     ///
     /// A remainder always fits: that of the smallest value by minus one is zero.
-    #[inline]
     pub fn srem(&self, divisor: &Self) -> Option<Self> {
         (!divisor.is_zero()).then(|| self.signed_op(divisor, i64::wrapping_rem, |a, b| a % b))
     }
 
     /// The signed remainder, with the sign of the divisor. `None` for a zero divisor.
-    #[inline]
     pub fn smod(&self, divisor: &Self) -> Option<Self> {
         let remainder = self.srem(divisor)?;
         let agrees = remainder.is_zero() || remainder.is_negative() == divisor.is_negative();
@@ -164,7 +143,6 @@ impl Int {
     }
 
     /// Compares the unsigned values.
-    #[inline]
     pub fn ucmp(&self, other: &Self) -> Ordering {
         match self.narrow_pair(other) {
             Some((a, b)) => a.cmp(&b),
@@ -173,7 +151,6 @@ impl Int {
     }
 
     /// Compares the signed values.
-    #[inline]
     pub fn scmp(&self, other: &Self) -> Ordering {
         match self.signed_pair(other) {
             Some((a, b)) => a.cmp(&b),
@@ -182,36 +159,30 @@ impl Int {
     }
 
     /// The smaller unsigned value.
-    #[inline]
     pub fn umin(&self, other: &Self) -> Self {
         std::cmp::min_by(self, other, |a, b| a.ucmp(b)).clone()
     }
 
     /// The larger unsigned value.
-    #[inline]
     pub fn umax(&self, other: &Self) -> Self {
         std::cmp::max_by(self, other, |a, b| a.ucmp(b)).clone()
     }
 
     /// The smaller signed value.
-    #[inline]
     pub fn smin(&self, other: &Self) -> Self {
         std::cmp::min_by(self, other, |a, b| a.scmp(b)).clone()
     }
 
     /// The larger signed value.
-    #[inline]
     pub fn smax(&self, other: &Self) -> Self {
         std::cmp::max_by(self, other, |a, b| a.scmp(b)).clone()
     }
 
-    #[inline]
     fn signed_pair(&self, other: &Self) -> Option<(i64, i64)> {
         let (a, b) = self.narrow_pair(other)?;
         Some((sign_extend(a, self.width), sign_extend(b, self.width)))
     }
 
-    #[inline]
     fn unsigned_op(&self, other: &Self, narrow: impl FnOnce(u64, u64) -> u64, wide: Exact) -> Self {
         match self.narrow_pair(other) {
             Some((a, b)) => self.with_word(narrow(a, b)),
@@ -219,7 +190,6 @@ impl Int {
         }
     }
 
-    #[inline]
     fn signed_op(&self, other: &Self, narrow: impl FnOnce(i64, i64) -> i64, wide: Exact) -> Self {
         match self.signed_pair(other) {
             Some((a, b)) => self.with_word(narrow(a, b) as u64),
@@ -228,7 +198,6 @@ impl Int {
     }
 
     /// Wraps `word` to this width, which is known to be narrow.
-    #[inline]
     fn with_word(&self, word: u64) -> Self {
         Self { width: self.width, words: Words::Narrow(word & super::mask(self.width)) }
     }

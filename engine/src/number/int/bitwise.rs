@@ -9,7 +9,6 @@ macro_rules! word_by_word {
         impl $trait for &Int {
             type Output = Int;
 
-            #[inline]
             fn $method(self, other: Self) -> Int {
                 match self.narrow_pair(other) {
                     Some((a, b)) => Int { width: self.width, words: Words::Narrow(a.$method(b)) },
@@ -25,7 +24,6 @@ word_by_word!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 impl Not for &Int {
     type Output = Int;
 
-    #[inline]
     fn not(self) -> Int {
         Int::from_fn(self.width, |index| !self.words()[index])
     }
@@ -33,25 +31,21 @@ impl Not for &Int {
 
 impl Int {
     /// Whether bit `index` is set. Bits beyond the width are not.
-    #[inline]
     pub fn bit(&self, index: u32) -> bool {
         self.words().get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
     }
 
     /// The number of set bits.
-    #[inline]
     pub fn count_ones(&self) -> u32 {
         self.words().iter().map(|word| word.count_ones()).sum()
     }
 
     /// The number of zeros above the highest set bit; the width, for zero.
-    #[inline]
     pub fn leading_zeros(&self) -> u32 {
         self.width - self.active_bits()
     }
 
     /// The number of zeros below the lowest set bit; the width, for zero.
-    #[inline]
     pub fn trailing_zeros(&self) -> u32 {
         let words = self.words();
         let lowest = words.iter().position(|&word| word != 0);
@@ -59,7 +53,6 @@ impl Int {
     }
 
     /// The fewest bits that hold the unsigned value.
-    #[inline]
     pub fn active_bits(&self) -> u32 {
         let words = self.words();
         let highest = words.iter().rposition(|&word| word != 0);
@@ -67,37 +60,31 @@ impl Int {
     }
 
     /// The fewest bits that hold the signed value and its sign.
-    #[inline]
     pub fn significant_bits(&self) -> u32 {
         1 + if self.is_negative() { (!self).active_bits() } else { self.active_bits() }
     }
 
     /// Whether exactly one bit is set.
-    #[inline]
     pub fn is_power_of_two(&self) -> bool {
         self.count_ones() == 1
     }
 
     /// Shifts left. `None` unless the unsigned `amount` is less than the width.
-    #[inline]
     pub fn shl(&self, amount: &Self) -> Option<Self> {
         self.shift_amount(amount).map(|amount| self.shl_by(amount))
     }
 
     /// Shifts zeros in from the left. `None` unless the unsigned `amount` is less than the width.
-    #[inline]
     pub fn lshr(&self, amount: &Self) -> Option<Self> {
         self.shift_amount(amount).map(|amount| self.lshr_by(amount))
     }
 
     /// Shifts the sign in from the left. `None` unless the unsigned `amount` is less than the width.
-    #[inline]
     pub fn ashr(&self, amount: &Self) -> Option<Self> {
         self.shift_amount(amount).map(|amount| self.ashr_by(amount))
     }
 
     /// Shifts left by any amount.
-    #[inline]
     pub fn shl_by(&self, amount: u32) -> Self {
         match self.words {
             Words::Narrow(word) => Self::new(self.width, word.unbounded_shl(amount)),
@@ -108,7 +95,6 @@ impl Int {
     }
 
     /// Shifts zeros in from the left, by any amount.
-    #[inline]
     pub fn lshr_by(&self, amount: u32) -> Self {
         match self.words {
             Words::Narrow(word) => Self::new(self.width, word.unbounded_shr(amount)),
@@ -117,7 +103,6 @@ impl Int {
     }
 
     /// Shifts the sign in from the left, by any amount.
-    #[inline]
     pub fn ashr_by(&self, amount: u32) -> Self {
         match self.words {
             Words::Narrow(word) => {
@@ -127,7 +112,6 @@ impl Int {
         }
     }
 
-    #[inline]
     fn shift_amount(&self, amount: &Self) -> Option<u32> {
         amount.to_u64().filter(|&amount| amount < self.width.into()).map(|amount| amount as u32)
     }

@@ -38,13 +38,11 @@ enum Words {
 }
 
 /// The low `width` bits, for a width of at most 64.
-#[inline]
 const fn mask(width: u32) -> u64 {
     !u64::MAX.unbounded_shl(width)
 }
 
 /// Reads the low `width` bits of `word` as a signed number.
-#[inline]
 const fn sign_extend(word: u64, width: u32) -> i64 {
     // At width zero the shift wraps to nothing, and the word is zero anyway.
     (word as i64).wrapping_shl(64 - width).wrapping_shr(64 - width)
@@ -55,37 +53,31 @@ impl Int {
     pub const MAX_WIDTH: u32 = (1 << 24) - 1;
 
     /// Truncates or zero-extends `value` to `width` bits.
-    #[inline]
     pub fn new(width: u32, value: u64) -> Self {
         Self::extend(width, value, 0)
     }
 
     /// Truncates or sign-extends `value` to `width` bits.
-    #[inline]
     pub fn signed(width: u32, value: i64) -> Self {
         Self::extend(width, value as u64, (value >> 63) as u64)
     }
 
     /// The one-bit integer for `value`.
-    #[inline]
     pub fn from_bool(value: bool) -> Self {
         Self::new(1, value.into())
     }
 
     /// Truncates or zero-extends `value` to `width` bits.
-    #[inline]
     pub fn from_u128(width: u32, value: u128) -> Self {
         Self::from_words(width, &[value as u64, (value >> 64) as u64])
     }
 
     /// Truncates or zero-extends little-endian `words` to `width` bits.
-    #[inline]
     pub fn from_words(width: u32, words: &[u64]) -> Self {
         Self::from_fn(width, |index| words.get(index).copied().unwrap_or(0))
     }
 
     /// Truncates or zero-extends little-endian `bytes` to `width` bits.
-    #[inline]
     pub fn from_le_bytes(width: u32, bytes: &[u8]) -> Self {
         Self::from_fn(width, |index| {
             let rest = bytes.get(index * 8..).unwrap_or_default();
@@ -94,49 +86,41 @@ impl Int {
     }
 
     /// Zero.
-    #[inline]
     pub fn zero(width: u32) -> Self {
         Self::new(width, 0)
     }
 
     /// One, or zero if there are no bits.
-    #[inline]
     pub fn one(width: u32) -> Self {
         Self::new(width, 1)
     }
 
     /// Every bit set: minus one, and the largest unsigned value.
-    #[inline]
     pub fn all_ones(width: u32) -> Self {
         Self::signed(width, -1)
     }
 
     /// Only bit `index` set, or zero if there is no such bit.
-    #[inline]
     pub fn power_of_two(width: u32, index: u32) -> Self {
         Self::from_fn(width, |word| u64::from(word == index as usize / 64) << (index % 64))
     }
 
     /// The smallest signed value.
-    #[inline]
     pub fn signed_min(width: u32) -> Self {
         Self::power_of_two(width, width.saturating_sub(1))
     }
 
     /// The largest signed value.
-    #[inline]
     pub fn signed_max(width: u32) -> Self {
         !&Self::signed_min(width)
     }
 
     /// The number of bits.
-    #[inline]
     pub fn width(&self) -> u32 {
         self.width
     }
 
     /// The bits as little-endian words. There is at least one, and unused high bits are zero.
-    #[inline]
     pub fn words(&self) -> &[u64] {
         match &self.words {
             Words::Narrow(word) => std::slice::from_ref(word),
@@ -151,7 +135,6 @@ impl Int {
     }
 
     /// The unsigned value, if it fits.
-    #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         let words = self.words();
         words[1..].iter().all(|&word| word == 0).then_some(words[0])
@@ -164,7 +147,6 @@ impl Int {
     }
 
     /// The signed value, if it fits.
-    #[inline]
     pub fn to_i64(&self) -> Option<i64> {
         match &self.words {
             Words::Narrow(word) => Some(sign_extend(*word, self.width)),
@@ -173,19 +155,16 @@ impl Int {
     }
 
     /// Whether no bit is set.
-    #[inline]
     pub fn is_zero(&self) -> bool {
         self.to_u64() == Some(0)
     }
 
     /// Whether the unsigned value is one.
-    #[inline]
     pub fn is_one(&self) -> bool {
         self.to_u64() == Some(1)
     }
 
     /// Whether every bit is set, as is so when there are none.
-    #[inline]
     pub fn is_all_ones(&self) -> bool {
         match self.words {
             Words::Narrow(word) => word == mask(self.width),
@@ -194,31 +173,26 @@ impl Int {
     }
 
     /// Whether the sign bit is set.
-    #[inline]
     pub fn is_negative(&self) -> bool {
         self.bit(self.width.saturating_sub(1))
     }
 
     /// Whether this is the smallest signed value.
-    #[inline]
     pub fn is_signed_min(&self) -> bool {
         *self == Self::signed_min(self.width)
     }
 
     /// Whether this is the largest signed value.
-    #[inline]
     pub fn is_signed_max(&self) -> bool {
         *self == Self::signed_max(self.width)
     }
 
     /// Widens with zeros, or truncates.
-    #[inline]
     pub fn zext(&self, width: u32) -> Self {
         Self::from_words(width, self.words())
     }
 
     /// Widens with copies of the sign bit, or truncates.
-    #[inline]
     pub fn sext(&self, width: u32) -> Self {
         match self.words {
             Words::Narrow(word) => Self::signed(width, sign_extend(word, self.width)),
@@ -228,30 +202,25 @@ impl Int {
     }
 
     /// Keeps the low `width` bits.
-    #[inline]
     pub fn trunc(&self, width: u32) -> Self {
         self.zext(width)
     }
 
     /// [`sext`](Self::sext) if `signed`, otherwise [`zext`](Self::zext).
-    #[inline]
     pub fn resize(&self, width: u32, signed: bool) -> Self {
         if signed { self.sext(width) } else { self.zext(width) }
     }
 
     /// Whether the value survives being resized to `width` bits.
-    #[inline]
     pub fn fits(&self, width: u32, signed: bool) -> bool {
         self.is_zero() || width >= if signed { self.significant_bits() } else { self.active_bits() }
     }
 
-    #[inline]
     fn extend(width: u32, low: u64, fill: u64) -> Self {
         Self::from_fn(width, move |index| if index == 0 { low } else { fill })
     }
 
     /// Asks for each word in turn, from the lowest, and clears the bits above the width.
-    #[inline]
     fn from_fn(width: u32, mut word: impl FnMut(usize) -> u64) -> Self {
         #[cold]
         fn wide(width: u32, word: &mut dyn FnMut(usize) -> u64) -> Words {
@@ -266,7 +235,6 @@ impl Int {
     }
 
     /// Both operands as single words, if they are narrow.
-    #[inline]
     fn narrow_pair(&self, other: &Self) -> Option<(u64, u64)> {
         debug_assert_eq!(self.width, other.width, "the operands differ in width");
         match (&self.words, &other.words) {

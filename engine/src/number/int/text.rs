@@ -9,18 +9,15 @@ use super::{Int, Words, sign_extend};
 impl Int {
     /// Reads decimal digits. `None` if there are none, if there is anything else, or if the
     /// unsigned value needs more than `width` bits.
-    #[inline]
     pub fn parse_decimal(width: u32, digits: &[u8]) -> Option<Self> {
         Self::parse::<10>(width, digits)
     }
 
     /// As [`parse_decimal`](Self::parse_decimal), for hexadecimal digits without their `0x`.
-    #[inline]
     pub fn parse_hex(width: u32, digits: &[u8]) -> Option<Self> {
         Self::parse::<16>(width, digits)
     }
 
-    #[inline]
     fn parse<const RADIX: u32>(width: u32, digits: &[u8]) -> Option<Self> {
         if !(1..=u64::MAX.ilog(RADIX.into()) as usize).contains(&digits.len()) {
             return Self::parse_long(width, digits, RADIX);
@@ -46,7 +43,6 @@ impl Int {
     }
 
     /// Appends the signed or the unsigned value in decimal.
-    #[inline]
     pub fn write_decimal(&self, signed: bool, out: &mut Vec<u8>) {
         let mut buffer = itoa::Buffer::new();
         let text = match self.words {

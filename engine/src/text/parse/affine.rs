@@ -181,7 +181,6 @@ impl<'a> Parser<'a> {
         Ok(product)
     }
 
-    #[inline]
     fn product_operator(&mut self) -> Option<(AffineOp, Position)> {
         let at = self.position();
         if self.eat("*") {

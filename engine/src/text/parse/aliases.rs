@@ -22,7 +22,6 @@ pub(super) struct Definitions<'a> {
 }
 
 /// The 7 of `#loc7`.
-#[inline]
 fn number_of(alias: &[u8]) -> Option<usize> {
     let digits = alias.strip_prefix(b"#loc").filter(|it| it.len() <= 9 && !it.starts_with(b"0"))?;
     let add = |number, &digit: &u8| {
@@ -53,14 +52,12 @@ impl<'a> Parser<'a> {
     }
 
     /// The `#name` or `!name` that is next, with its sigil.
-    #[inline]
     pub(super) fn peek_alias(&self) -> Result<&'a [u8]> {
         let name = self.peek_name(self.peek()).ok_or_else(|| self.error("expected a name"))?;
         Ok(&self.rest()[..1 + name.len()])
     }
 
     /// What `alias`, with its sigil, stands for.
-    #[inline]
     pub(super) fn alias_value(&self, alias: &[u8]) -> Option<Element> {
         let Definitions { aliases, numbered, .. } = &*self.definitions;
         match number_of(alias).and_then(|number| *numbered.get(number)?) {
@@ -70,7 +67,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `alias`, which is next, and returns what it stands for.
-    #[inline]
     pub(super) fn take_alias(&mut self, alias: &[u8]) -> Result<Element> {
         self.advance(alias.len());
         self.alias_value(alias).ok_or_else(|| {

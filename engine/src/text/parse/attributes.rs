@@ -13,7 +13,6 @@ const FEW_ENTRIES: usize = 32;
 
 impl Parser<'_> {
     /// Reads an attribute.
-    #[inline]
     pub fn attr(&mut self) -> Result<Attr> {
         self.attr_of_type(None)
     }
@@ -81,7 +80,6 @@ impl Parser<'_> {
         })
     }
 
-    #[inline]
     fn entry_name(&mut self, at: Position) -> Result<Attr> {
         match self.optional_keyword_or_string()? {
             None => Err(self.wrong_token("expected attribute name")),
@@ -98,14 +96,12 @@ impl Parser<'_> {
     }
 
     /// Takes `keyword`, which is next, and the `<` after it.
-    #[inline]
     pub(super) fn open_attr(&mut self, keyword: &str) -> Result {
         self.advance(keyword.len());
         self.expect_or("<", format_args!("expected '<' after '{keyword}'"))
     }
 
     /// The type that the caller gave, or else the one after a colon, if there is one.
-    #[inline]
     pub(super) fn given_or_optional_type(&mut self, given: Option<Type>) -> Result<Option<Type>> {
         if given.is_some() { Ok(given) } else { self.optional_colon_type() }
     }

@@ -45,13 +45,11 @@ static CLASSES: [u8; 256] = {
     classes
 };
 
-#[inline]
 fn is(byte: u8, classes: u8) -> bool {
     CLASSES[usize::from(byte)] & classes != 0
 }
 
 /// Whether `byte` can be part of a keyword after its first letter.
-#[inline]
 pub(super) fn continues_keyword(byte: u8) -> bool {
     is(byte, KEYWORD)
 }
@@ -72,7 +70,6 @@ pub(crate) fn is_keyword(text: &[u8]) -> bool {
 
 impl<'a> Parser<'a> {
     /// Where the next token starts.
-    #[inline]
     pub fn position(&self) -> Position {
         Position(self.offset as u32)
     }
@@ -83,41 +80,34 @@ impl<'a> Parser<'a> {
         self.offset = to.0 as usize;
     }
 
-    #[inline(always)]
     pub(super) fn cursor(&self) -> Cursor {
         Cursor { offset: self.offset, line: self.line, line_start: self.line_start }
     }
 
-    #[inline(always)]
     pub(super) fn set_cursor(&mut self, to: Cursor) {
         Cursor { offset: self.offset, line: self.line, line_start: self.line_start } = to;
     }
 
     /// The text from the next token on.
-    #[inline]
     pub fn rest(&self) -> &'a [u8] {
         &self.text[self.offset..]
     }
 
     /// The first byte of the next token, or 0 at the end.
-    #[inline]
     pub fn peek(&self) -> u8 {
         self.byte(self.offset)
     }
 
-    #[inline]
     pub(super) fn byte(&self, offset: usize) -> u8 {
         self.text.get(offset).copied().unwrap_or(0)
     }
 
     /// The eight bytes from `offset` on, with the first lowest.
-    #[inline(always)]
     fn word(&self, offset: usize) -> Option<u64> {
         self.text.get(offset..)?.first_chunk().map(|&bytes| u64::from_le_bytes(bytes))
     }
 
     /// The text up to the next space or control character, if that is near, or else nothing.
-    #[inline(always)]
     pub(super) fn peek_until_space(&self) -> &'a [u8] {
         let length = (0..6).find_map(|words| {
             let word = self.word(self.offset + 8 * words)?;
@@ -128,13 +118,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether only white space and comments were left.
-    #[inline]
     pub fn at_end(&self) -> bool {
         self.offset == self.text.len()
     }
 
     /// Moves past `length` bytes without a line break, and on to the next token.
-    #[inline]
     pub fn advance(&mut self, length: usize) {
         let mut offset = self.offset + length;
         offset += usize::from(self.byte(offset) == b' ');
@@ -145,7 +133,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves to the first token from `offset` on, which is usually the next line break.
-    #[inline(always)]
     pub(super) fn go_past_break(&mut self, offset: usize) {
         self.offset = offset;
         if self.byte(offset) == b'\n' {
@@ -182,7 +169,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether `punctuation` is next, and is not the start of a longer token.
-    #[inline(always)]
     pub fn at(&self, punctuation: &str) -> bool {
         match *punctuation.as_bytes() {
             [b'-'] => self.peek() == b'-' && self.byte(self.offset + 1) != b'>',
@@ -193,7 +179,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `punctuation` if it is next.
-    #[inline(always)]
     pub fn eat(&mut self, punctuation: &str) -> bool {
         let found = self.at(punctuation);
         if found {
@@ -203,31 +188,26 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `punctuation`, or fails with "expected ','" or the like.
-    #[inline(always)]
     pub fn expect(&mut self, punctuation: &str) -> Result {
         self.expect_or(punctuation, format_args!("expected '{punctuation}'"))
     }
 
     /// Takes `punctuation`, or fails with `message`.
-    #[inline(always)]
     pub fn expect_or(&mut self, punctuation: &str, message: impl Display) -> Result {
         if self.eat(punctuation) { Ok(()) } else { Err(self.wrong_token(&message)) }
     }
 
-    #[inline]
     fn span_of(&self, from: usize, classes: u8) -> usize {
         let rest = self.text.get(from..).unwrap_or_default();
         rest.iter().position(|&byte| !is(byte, classes)).unwrap_or(rest.len())
     }
 
     /// The next token if it is a bare word, such as `to`, `i32` or `arith.addi`.
-    #[inline]
     pub fn peek_keyword(&self) -> Option<&'a [u8]> {
         is(self.peek(), LETTER).then(|| &self.rest()[..self.span_of(self.offset, KEYWORD)])
     }
 
     /// Takes the next token if it is a bare word.
-    #[inline]
     pub fn optional_keyword(&mut self) -> Option<&'a [u8]> {
         self.peek_keyword().inspect(|keyword| self.advance(keyword.len()))
     }
@@ -238,7 +218,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether the bare word `keyword` is next.
-    #[inline]
     pub fn at_keyword(&self, keyword: &str) -> bool {
         keyword.as_bytes().first() == Some(&self.peek())
             && self.rest().starts_with(keyword.as_bytes())
@@ -246,7 +225,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the bare word `keyword` if it is next.
-    #[inline]
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {
         let found = self.at_keyword(keyword);
         if found {
@@ -256,7 +234,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the bare word `keyword`.
-    #[inline]
     pub fn expect_keyword(&mut self, keyword: &str) -> Result {
         match self.eat_keyword(keyword) {
             true => Ok(()),
@@ -265,7 +242,6 @@ impl<'a> Parser<'a> {
     }
 
     /// The name in the next token, if that is `sigil` (`%`, `^`, `#` or `!`) and a valid name.
-    #[inline(always)]
     pub(super) fn peek_name(&self, sigil: u8) -> Option<&'a [u8]> {
         if self.peek() != sigil {
             return None;
@@ -284,13 +260,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `sigil` and a name if they are next, and returns the name.
-    #[inline(always)]
     pub(super) fn optional_name(&mut self, sigil: u8) -> Option<&'a [u8]> {
         self.peek_name(sigil).inspect(|name| self.advance(1 + name.len()))
     }
 
     /// Reads one or more items, separated by commas.
-    #[inline]
     pub fn comma_separated(&mut self, mut item: impl FnMut(&mut Self) -> Result) -> Result {
         item(self)?;
         while self.eat(",") {
@@ -301,7 +275,6 @@ impl<'a> Parser<'a> {
 
     /// Reads a list between the two `brackets`, such as `"[]"`, which may be empty.
     /// `whereabouts` ends the message about a missing bracket: "expected ']'{whereabouts}".
-    #[inline]
     pub fn bracketed(
         &mut self,
         brackets: &str,
@@ -317,7 +290,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads a list and the `close` that ends it, once its opening bracket has been taken.
-    #[inline]
     pub(super) fn list_until(
         &mut self,
         close: &str,
@@ -418,7 +390,6 @@ impl<'a> Parser<'a> {
         (line, memchr::memrchr(b'\n', &self.text[..offset]).map_or(0, |at| at + 1))
     }
 
-    #[inline]
     pub(super) fn line_and_column(&self, at: Position) -> (u32, u32) {
         let offset = at.0 as usize;
         let on_this_line = (self.line_start..=self.offset).contains(&offset);
@@ -427,7 +398,6 @@ impl<'a> Parser<'a> {
         (line, self.column(offset, start))
     }
 
-    #[inline(always)]
     pub(super) fn column(&self, offset: usize, line_start: usize) -> u32 {
         (offset - line_start) as u32 + if line_start == 0 { self.first_column } else { 1 }
     }

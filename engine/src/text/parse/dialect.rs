@@ -52,12 +52,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether `name`, which is next, is the use of an alias.
-    #[inline]
     pub(super) fn is_alias(&self, name: &[u8]) -> bool {
         !name.contains(&b'.') && !self.has_body(name)
     }
 
-    #[inline]
     fn has_body(&self, name: &[u8]) -> bool {
         self.byte(self.offset + name.len()) == b'<'
     }

@@ -125,7 +125,6 @@ impl<'a> Parser<'a> {
         Ok(shape)
     }
 
-    #[inline]
     fn element(&mut self, literals: &mut Vec<Literal>) -> Result {
         let negative = self.eat("-");
         match self.optional_number(negative) {
@@ -225,7 +224,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Checks that `size` bytes of these numbers are not too many.
-    #[inline]
     pub(super) fn check_packed_size(&self, at: Position, scalar: Scalar, size: usize) -> Result {
         if size > MAX_WIDE_BYTES && scalar.size() > WIDEST_NATIVE_BYTES {
             let message = format_args!("elements take more than {MAX_WIDE_BYTES} bytes");
@@ -234,7 +232,6 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    #[inline]
     fn integer_element(&self, literal: Literal, scalar: Scalar) -> Result<Int> {
         let mistake = match literal.kind {
             _ if literal.negative && scalar.signedness == Signedness::Unsigned => {

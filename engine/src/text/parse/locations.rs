@@ -16,7 +16,6 @@ pub(crate) enum TrailingLocation<'a> {
 
 impl<'a> Parser<'a> {
     /// Reads `loc(...)` if it is next.
-    #[inline]
     pub(crate) fn trailing_location(&mut self) -> Result<Option<TrailingLocation<'a>>> {
         if self.eat_keyword("loc") { self.trailing_location_body().map(Some) } else { Ok(None) }
     }
@@ -116,7 +115,6 @@ impl<'a> Parser<'a> {
         Ok(Location::new(self.cx, kind))
     }
 
-    #[inline]
     fn coordinate(&mut self, what: &str) -> Result<u32> {
         self.optional_unsigned().ok_or_else(|| {
             self.wrong_token(format_args!("expected integer {what} number in FileLineColRange"))

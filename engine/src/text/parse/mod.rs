@@ -142,13 +142,11 @@ impl<'a> Parser<'a> {
     }
 
     /// The context that types and attributes are interned in.
-    #[inline]
     pub fn context(&self) -> &'a Context {
         self.cx
     }
 
     /// The location of a position in the text.
-    #[inline]
     pub fn location(&self, at: Position) -> Location {
         let (line, column) = self.line_and_column(at);
         Location::new(self.cx, LocationKind::File { file: self.file, line, column })
@@ -162,7 +160,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Runs `body` one level of nesting deeper, unless that passes [`MAX_NESTING`].
-    #[inline]
     pub fn nested<T: Send>(
         &mut self,
         body: impl FnOnce(&mut Self) -> Result<T> + Send,
@@ -173,7 +170,6 @@ impl<'a> Parser<'a> {
         result
     }
 
-    #[inline]
     fn deeper(&mut self) -> Result<u32> {
         if self.depth >= MAX_NESTING_AHEAD && (self.speculative || self.depth == MAX_NESTING) {
             return Err(self.too_deep());

@@ -34,7 +34,6 @@ pub(super) enum LiteralKind {
 
 impl Literal {
     /// The magnitude of an integer or a boolean, if it fits.
-    #[inline]
     pub fn magnitude(self) -> Option<u64> {
         let fits =
             matches!(self.kind, LiteralKind::Integer { wide: false, .. } | LiteralKind::Bool);
@@ -53,7 +52,6 @@ impl Literal {
 const WORD_DIGITS: usize = 19;
 
 /// The value, wrapped to 64 bits, and the number of the decimal digits that start `text`.
-#[inline]
 fn leading_decimal(text: &[u8]) -> (u64, usize) {
     let (mut value, mut length) = (0u64, 0);
     while let Some(digit @ 0..=9) = text.get(length).map(|byte| byte.wrapping_sub(b'0')) {
@@ -93,7 +91,6 @@ fn scan(text: &[u8]) -> (LiteralKind, u64, usize) {
 
 impl<'a> Parser<'a> {
     /// The value, if it fits, and the number of the decimal digits that are next.
-    #[inline]
     pub(super) fn peek_decimal(&self) -> (Option<u64>, usize) {
         match leading_decimal(self.rest()) {
             (value, length @ ..=WORD_DIGITS) => (Some(value), length),
@@ -102,7 +99,6 @@ impl<'a> Parser<'a> {
     }
 
     /// The number that is next, and its length.
-    #[inline]
     fn peek_number(&self, negative: bool) -> Option<(Literal, usize)> {
         self.peek().is_ascii_digit().then(|| {
             let (kind, value, length) = scan(self.rest());
@@ -110,7 +106,6 @@ impl<'a> Parser<'a> {
         })
     }
 
-    #[inline]
     fn peek_integer(&self) -> Option<(Literal, usize)> {
         self.peek_number(false).filter(|(literal, _)| literal.kind != LiteralKind::Float)
     }
@@ -121,7 +116,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a number if one is next. `negative` says whether a minus sign came before it.
-    #[inline]
     pub(super) fn optional_number(&mut self, negative: bool) -> Option<Literal> {
         let (literal, length) = self.peek_number(negative)?;
         self.advance(length);
@@ -152,7 +146,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes an integer without a sign if one is next.
-    #[inline]
     pub(super) fn optional_integer_literal(&mut self) -> Option<Literal> {
         let (literal, length) = self.peek_integer()?;
         self.advance(length);
@@ -160,14 +153,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes an integer without a sign if one is next, and fits in `T`.
-    #[inline]
     pub(super) fn optional_unsigned<T: TryFrom<u64>>(&mut self) -> Option<T> {
         let (literal, length) = self.peek_integer()?;
         T::try_from(literal.magnitude()?).ok().inspect(|_| self.advance(length))
     }
 
     /// Takes `true` or `false` if one is next.
-    #[inline]
     pub fn optional_bool(&mut self) -> Option<bool> {
         self.eat_keyword("true")
             .then_some(true)
@@ -175,7 +166,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads an integer that fits in `T`.
-    #[inline]
     pub fn integer<T: TryFrom<i128>>(&mut self) -> Result<T> {
         self.optional_integer()?.ok_or_else(|| self.error("expected integer value"))
     }
@@ -204,7 +194,6 @@ impl<'a> Parser<'a> {
     }
 
     /// The text of a number or a boolean.
-    #[inline]
     pub(super) fn spelling(&self, literal: Literal) -> &'a [u8] {
         let text = &self.text[literal.at.0 as usize..];
         match literal.kind {
@@ -215,7 +204,6 @@ impl<'a> Parser<'a> {
     }
 
     /// The magnitude of an integer or a boolean, if it fits in `width` bits.
-    #[inline]
     fn unsigned_value(&self, literal: Literal, width: u32) -> Option<Int> {
         match literal.kind {
             LiteralKind::Integer { wide: true, .. } => match self.spelling(literal) {
@@ -231,7 +219,6 @@ impl<'a> Parser<'a> {
 
     /// The value of an integer or a boolean, if it is in the range of `scalar`. A signless type
     /// takes both signed and unsigned values. As in MLIR, `-0` is in no range.
-    #[inline]
     pub(super) fn integer_value(&self, literal: Literal, scalar: Scalar) -> Option<Int> {
         let magnitude = self.unsigned_value(literal, scalar.width)?;
         if literal.negative {
@@ -279,7 +266,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads an integer or float attribute.
-    #[inline]
     pub(super) fn number_attr(&mut self, ty: Option<Type>) -> Result<Attr> {
         let negative = self.eat("-");
         let Some(literal) = self.optional_number(negative) else {

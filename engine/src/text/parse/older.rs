@@ -29,7 +29,6 @@ impl Parser<'_> {
     }
 
     /// The dialect that has this name, or had it.
-    #[inline]
     pub(super) fn dialect_named(&mut self, name: &[u8]) -> Option<&'static Dialect> {
         let cx = self.cx;
         let older = |name: &str| cx.dialect_of(name.as_bytes());
@@ -37,7 +36,6 @@ impl Parser<'_> {
     }
 
     /// Today's spelling of a dictionary's key.
-    #[inline]
     pub(super) fn key_now(&mut self, key: &[u8]) -> Attr {
         let cx = self.cx;
         let may_be_older = key.contains(&b'.') && cx.dialect_of(key).is_none();
@@ -53,7 +51,6 @@ impl Parser<'_> {
 
     /// Reads the value of a dictionary's entry, which is of the kind that `key` names if it is in
     /// an older spelling.
-    #[inline]
     pub(super) fn value_of_entry(&mut self, key: Attr) -> Result<Attr> {
         if self.peek() == b'{' { self.older_dictionary(key) } else { self.attr() }
     }

@@ -29,12 +29,10 @@ impl Parser<'_> {
     }
 
     /// Takes the `x` after a dimension, which need not be a word of its own.
-    #[inline]
     pub fn dimension_separator(&mut self) -> Result {
         self.expect_or("x", "expected 'x' in dimension list")
     }
 
-    #[inline]
     fn optional_dimension(&mut self, allow_dynamic: bool) -> Result<Option<i64>> {
         match self.peek() {
             b'?' if allow_dynamic => {
@@ -47,7 +45,6 @@ impl Parser<'_> {
     }
 
     /// Takes a decimal integer. Here `0x1` is a zero, a separator and a one.
-    #[inline]
     fn optional_size(&mut self) -> Result<Option<i64>> {
         let (size, length) = self.peek_decimal();
         if length == 0 || self.byte(self.offset + length) == b'.' {

@@ -56,7 +56,6 @@ impl<'a, T: Copy> Spellings<'a, T> {
         Self { slots: Vec::new(), misses: 0, shared: Arc::clone(&self.shared) }
     }
 
-    #[inline]
     fn is_ready(&mut self) -> bool {
         if self.slots.is_empty() {
             self.misses += 1;
@@ -67,7 +66,6 @@ impl<'a, T: Copy> Spellings<'a, T> {
         !self.slots.is_empty()
     }
 
-    #[inline]
     fn get(&mut self, spelling: &'a [u8], hash: u64) -> Option<T> {
         match self.slots[hash as usize % SLOTS] {
             Some((known, high, value)) if high == (hash >> 32) as u32 && known == spelling => {
@@ -109,7 +107,6 @@ fn probes<T>(slots: &[SharedSlot<T>], hash: u64) -> impl Iterator<Item = &OnceLo
 
 /// The start of `text` up to the `>` that closes its first `<`, if that is near and on this line.
 /// This is a guess: it is trusted only once the parser has stopped at the same place.
-#[inline]
 fn bracketed_prefix(text: &[u8]) -> Option<&[u8]> {
     let mut depth = 0;
     for start in (0..LONGEST).step_by(Chunk::LEN) {
@@ -131,13 +128,11 @@ fn bracketed_prefix(text: &[u8]) -> Option<&[u8]> {
 
 impl<'a> Parser<'a> {
     /// Takes a type of the form `name<...>`, calling `read` unless its text was seen lately.
-    #[inline]
     pub(super) fn remembering_type(&mut self, read: fn(&mut Self) -> Result<Type>) -> Result<Type> {
         self.remembering(|parser| &mut parser.type_spellings, read)
     }
 
     /// Takes something of the form `name<...>`, calling `read` unless `cache` has its text.
-    #[inline]
     pub(super) fn remembering<T: Copy + Send>(
         &mut self,
         cache: impl for<'p> Fn(&'p mut Self) -> &'p mut Spellings<'a, T>,

@@ -10,7 +10,6 @@ use crate::diagnostic::Result;
 use crate::text::hex;
 
 /// The length of the start of `text` that has no quote, backslash or line break.
-#[inline]
 fn plain_length(text: &[u8]) -> usize {
     const SPECIAL: &[u8; 5] = b"\"\\\n\x0B\x0C";
     let mut length = 0;
@@ -38,7 +37,6 @@ fn escape(text: &[u8]) -> Option<(u8, usize)> {
 
 impl<'a> Parser<'a> {
     /// The value of the string whose opening quote is at `start`, and the offset after it.
-    #[inline]
     pub(super) fn scan_string(&self, start: usize) -> Result<(Cow<'a, [u8]>, usize)> {
         let end = start + 1 + plain_length(&self.text[start + 1..]);
         match self.byte(end) {
@@ -69,7 +67,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `sigil` bytes and the string that follows them.
-    #[inline]
     fn take_string(&mut self, sigil: usize) -> Result<Cow<'a, [u8]>> {
         let (value, end) = self.scan_string(self.offset + sigil)?;
         self.advance(end - self.offset);
@@ -77,7 +74,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a string literal if one is next, and returns its value.
-    #[inline]
     pub fn optional_string(&mut self) -> Result<Option<Cow<'a, [u8]>>> {
         if self.peek() == b'"' { self.take_string(0).map(Some) } else { Ok(None) }
     }
@@ -88,7 +84,6 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a bare word or a string literal if one is next.
-    #[inline]
     pub fn optional_keyword_or_string(&mut self) -> Result<Option<Cow<'a, [u8]>>> {
         match self.optional_keyword() {
             Some(keyword) => Ok(Some(Cow::Borrowed(keyword))),
@@ -97,14 +92,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a bare word or a string literal.
-    #[inline]
     pub fn keyword_or_string(&mut self) -> Result<Cow<'a, [u8]>> {
         let word = self.optional_keyword_or_string()?;
         word.ok_or_else(|| self.error("expected valid keyword or string"))
     }
 
     /// Takes `@name` or `@"name"` if it is next, and returns the name as a string attribute.
-    #[inline]
     pub fn optional_symbol_name(&mut self) -> Result<Option<Attr>> {
         let name = match self.rest() {
             [b'@', b'"', ..] => self.take_string(1)?,

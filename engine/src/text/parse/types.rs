@@ -19,7 +19,6 @@ pub(super) fn integer_type_parts(keyword: &[u8]) -> Option<(Signedness, &[u8])> 
 
 impl Parser<'_> {
     /// Reads a type.
-    #[inline]
     pub fn ty(&mut self) -> Result<Type> {
         match self.common_type() {
             Some(ty) => Ok(ty),
@@ -30,7 +29,6 @@ impl Parser<'_> {
     }
 
     /// Reads a type if one is next.
-    #[inline]
     pub fn optional_type(&mut self) -> Result<Option<Type>> {
         match self.common_type() {
             Some(ty) => Ok(Some(ty)),
@@ -39,7 +37,6 @@ impl Parser<'_> {
     }
 
     /// Reads one or more types, separated by commas.
-    #[inline]
     pub fn types(&mut self, types: &mut Types) -> Result {
         self.comma_separated(|parser| parser.ty().map(|ty| types.push(ty)))
     }
@@ -59,20 +56,17 @@ impl Parser<'_> {
     }
 
     /// Reads `: type` if a colon is next.
-    #[inline]
     pub fn optional_colon_type(&mut self) -> Result<Option<Type>> {
         if self.eat(":") { self.ty().map(Some) } else { Ok(None) }
     }
 
     /// Reads `: type`.
-    #[inline]
     pub fn colon_type(&mut self) -> Result<Type> {
         self.expect(":")?;
         self.ty()
     }
 
     /// Takes one of the few types that most of any file is made of.
-    #[inline]
     fn common_type(&mut self) -> Option<Type> {
         let (ty, length) = match self.rest() {
             [b'i', b'3', b'2', ..] => (Type::I32, 3),

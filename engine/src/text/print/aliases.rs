@@ -87,7 +87,6 @@ enum Step {
 }
 
 /// Locations on neighbouring lines get neighbouring buckets. A module can have one for each op.
-#[inline]
 fn hash(cx: &Context, element: Element) -> u32 {
     let hasher = FixedState::default();
     match element {
@@ -185,13 +184,11 @@ impl Aliases {
         self.definitions.is_empty()
     }
 
-    #[inline]
     fn index(&self, cx: &Context, element: Element) -> Option<usize> {
         let is_it = |&index: &u32| self.nodes[index as usize].element == element;
         self.indices.find(hash(cx, element), 0, is_it).map(|&index| index as usize)
     }
 
-    #[inline]
     fn node(&self, cx: &Context, element: Element) -> Option<&Node> {
         self.index(cx, element).map(|index| &self.nodes[index])
     }
@@ -204,7 +201,6 @@ impl Printer<'_> {
     }
 
     /// If this printer is surveying, records a use of `element` and returns `true`.
-    #[inline]
     pub(super) fn surveyed(&mut self, element: Element, deferred: bool) -> bool {
         let Some(survey) = &mut self.survey else { return false };
         match element {
@@ -219,7 +215,6 @@ impl Printer<'_> {
     }
 
     /// If `element` has an alias, writes it and returns `true`.
-    #[inline]
     pub(super) fn alias(&mut self, element: Element) -> bool {
         let node = self.aliases.and_then(|aliases| aliases.node(self.cx, element));
         node.is_some_and(|node| self.alias_name(node))

@@ -18,7 +18,6 @@ pub(super) enum TypeSuffix {
 
 impl<'a> Printer<'a> {
     /// Writes an attribute.
-    #[inline]
     pub fn attr(&mut self, attr: Attr) {
         self.attr_with(attr, TypeSuffix::Always);
     }
@@ -37,13 +36,11 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes `true` or `false`.
-    #[inline]
     pub fn bool(&mut self, value: bool) {
         if value { self.write("true") } else { self.write("false") }
     }
 
     /// The bytes of an attribute that is known to be a string.
-    #[inline]
     pub(super) fn bytes_of(&self, string: Attr) -> &'a [u8] {
         string.as_bytes(self.cx).expect("a name is a string attribute")
     }
@@ -84,7 +81,6 @@ impl<'a> Printer<'a> {
         }
     }
 
-    #[inline]
     fn integer(&mut self, ty: Type, bits: Bits<'_>) {
         let scalar = Scalar::of(self.cx, ty).expect("an integer attribute has an integer type");
         match bits {

@@ -12,12 +12,10 @@ const ELIDED: &[u8] = b"__elided__";
 
 impl<'a> Printer<'a> {
     /// Writes a float so that it is read back exactly.
-    #[inline]
     pub fn float(&mut self, value: Float) {
         value.write(&mut self.out);
     }
 
-    #[inline]
     pub(super) fn narrow_integer(&mut self, scalar: Scalar, word: u64) {
         match scalar.signedness {
             Signedness::Unsigned => self.number(word),
@@ -29,7 +27,6 @@ impl<'a> Printer<'a> {
         value.write_decimal(scalar.signedness != Signedness::Unsigned, &mut self.out);
     }
 
-    #[inline]
     fn packed_number(&mut self, scalar: Scalar, bytes: &[u8]) {
         match scalar.float {
             Some(kind) => self.float(unpack_float(kind, bytes)),
@@ -154,7 +151,6 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes `elements` in the brackets that `shape` asks for.
-    #[inline]
     fn shaped_list<T>(
         &mut self,
         shape: &[i64],

@@ -6,7 +6,6 @@ use crate::attributes::{Attr, Element, Location, LocationKind};
 impl Printer<'_> {
     /// Writes ` loc(...)` if the options ask for locations. Only an op's can be just an alias,
     /// which may be defined at the end of the file.
-    #[inline]
     pub(crate) fn trailing_location(&mut self, location: Location, is_op: bool) {
         if self.options.debug_info && !self.surveyed(Element::Location(location), is_op) {
             self.write(" ");

@@ -101,7 +101,6 @@ impl<'a> Printer<'a> {
     }
 
     /// Runs `body` one level of recursion deeper.
-    #[inline]
     fn nested(&mut self, body: impl FnOnce(&mut Self) + Send) {
         self.depth += 1;
         recurse(self.depth, || body(self));
@@ -109,13 +108,11 @@ impl<'a> Printer<'a> {
     }
 
     /// The context that types and attributes are read from.
-    #[inline]
     pub fn context(&self) -> &'a Context {
         self.cx
     }
 
     /// Writes `text` as it is.
-    #[inline]
     pub fn write(&mut self, text: impl AsRef<[u8]>) {
         self.out.extend_from_slice(text.as_ref());
     }
@@ -144,13 +141,11 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes a number in decimal.
-    #[inline]
     pub fn number(&mut self, value: impl itoa::Integer) {
         self.write(itoa::Buffer::new().format(value));
     }
 
     /// Writes each of `items` with `print`, and `, ` between them.
-    #[inline]
     pub fn comma_separated<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,

@@ -7,13 +7,11 @@ use crate::attributes::{Attr, AttrDef};
 
 impl Printer<'_> {
     /// How to spell the name of an op, a type or an attribute.
-    #[inline]
     pub(super) fn spelling<'n>(&self, name: &'n str) -> Cow<'n, str> {
         self.release.and_then(|release| release.name_then(name)).map_or(name.into(), Cow::Owned)
     }
 
     /// Writes a dictionary's entry: `name = value`, or just the name if the value is `unit`.
-    #[inline]
     pub(super) fn entry(&mut self, name: &[u8], mut value: Attr) {
         if self.release.is_some()
             && let Ok(name) = str::from_utf8(name)

@@ -26,7 +26,6 @@ pub(super) struct Spellings {
 }
 
 impl Spellings {
-    #[inline]
     fn get(&self, ty: Type) -> Option<&[u8]> {
         let slot = self.slots.get(ty.0.index() % SLOTS).filter(|slot| slot.ty == Some(ty))?;
         Some(&self.text[slot.start as usize..slot.end as usize])
@@ -51,7 +50,6 @@ impl Spellings {
 
 impl Printer<'_> {
     /// Writes `ty`, calling `spell` unless it was written lately.
-    #[inline]
     pub(super) fn remembering(&mut self, ty: Type, spell: impl FnOnce(&mut Self)) {
         // Inside an identified type, references to it are written differently.
         if !self.open_types.is_empty() {

@@ -3,7 +3,6 @@
 use super::Printer;
 use crate::text::{hex, is_keyword};
 
-#[inline]
 fn is_plain(byte: u8) -> bool {
     (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\')
 }
@@ -31,7 +30,6 @@ impl Printer<'_> {
     }
 
     /// Writes `text` as a bare word if it can be one, and otherwise as a string.
-    #[inline]
     pub fn keyword_or_string(&mut self, text: &[u8]) {
         if is_keyword(text) { self.write(text) } else { self.string(text) }
     }

@@ -7,7 +7,6 @@ use crate::types::{DYNAMIC, Signedness, Type, TypeKind};
 
 impl Printer<'_> {
     /// Writes a type.
-    #[inline]
     pub fn ty(&mut self, ty: Type) {
         match ty {
             Type::I32 => self.write("i32"),
@@ -20,7 +19,6 @@ impl Printer<'_> {
     }
 
     /// Writes types with commas between them.
-    #[inline]
     pub fn types(&mut self, types: impl IntoIterator<Item = Type>) {
         self.comma_separated(types, Self::ty);
     }
@@ -56,7 +54,6 @@ impl Printer<'_> {
     }
 
     /// Writes a size, stride or offset, which is `?` if it is dynamic.
-    #[inline]
     pub fn size(&mut self, size: i64) {
         if size == DYNAMIC { self.write("?") } else { self.number(size) }
     }

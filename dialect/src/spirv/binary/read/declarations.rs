@@ -188,13 +188,11 @@ impl<'b> Declarations<'b> {
         self.find(id).map_or(Declared::Nothing, |it| it.declared)
     }
 
-    #[inline]
     pub fn form(&self, id: u32) -> Option<Form> {
         if let Declared::Value(_, form) = self.declared(id) { Some(form) } else { None }
     }
 
     /// The type `id`, which `user` refers to. It is `none` for `OpTypeVoid`.
-    #[inline]
     pub fn ty(&self, user: Instruction<'_>, id: u32) -> Read<Type> {
         if let Declared::Type(ty) = self.declared(id) {
             Ok(ty)
@@ -209,7 +207,6 @@ impl<'b> Declarations<'b> {
     }
 
     /// The value of `id`, if it is a plain integer constant that fits a word.
-    #[inline]
     pub fn word(&self, id: u32) -> Option<u32> {
         let Form::Constant(value) = self.form(id)? else { return None };
         value.as_integer(self.cx).filter(|it| it.width() > 1)?.to_u64()?.try_into().ok()
@@ -228,7 +225,6 @@ impl<'b> Declarations<'b> {
     }
 
     /// The name of the symbol for `declaration`, which from now on must have one.
-    #[inline]
     pub fn symbol(&self, declaration: &Declaration<'_>) -> Attr {
         // Workers share this flag, so it is written only once.
         if !declaration.is_wanted() {

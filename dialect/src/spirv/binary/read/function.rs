@@ -102,25 +102,21 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
     }
 
     /// What `id` stands for, if it is defined in the function at hand.
-    #[inline]
     pub fn local(&mut self, id: u32) -> Option<&mut Local> {
         self.local_at(self.module.index.find(id)?.place())
     }
 
-    #[inline]
     pub fn local_at(&mut self, place: Place) -> Option<&mut Local> {
         let Place::Local(offset) = place else { return None };
         self.locals.get_mut(offset.wrapping_sub(self.start) / 2)
     }
 
-    #[inline]
     pub fn define(&mut self, id: u32, meaning: Local) {
         if let Some(local) = self.local(id) {
             *local = meaning;
         }
     }
 
-    #[inline]
     pub fn define_value(&mut self, id: u32, value: Value) {
         self.define(id, Local::Value(value, self.scope as u32));
     }

@@ -24,14 +24,12 @@ pub(super) enum Place {
 }
 
 impl Definition {
-    #[inline]
     pub fn place(self) -> Place {
         let number = (self.0 % NOTED) as usize;
         if self.0 & GLOBAL == 0 { Place::Local(number) } else { Place::Global(number) }
     }
 
     /// Whether the id has a name or a decoration.
-    #[inline]
     pub fn is_noted(self) -> bool {
         self.0 & NOTED != 0
     }
@@ -116,7 +114,6 @@ pub(super) struct Index<'b> {
 
 impl<'b> Instruction<'b> {
     /// The first `N` operands, and the instruction without them.
-    #[inline]
     pub(super) fn split<const N: usize>(self) -> Read<([u32; N], Self)> {
         let (first, operands) =
             self.operands.split_first_chunk().ok_or_else(|| self.too_short())?;
@@ -131,7 +128,6 @@ impl<'b> Instruction<'b> {
     }
 
     /// What the grammar says of the instruction.
-    #[inline]
     pub(super) fn grammar(self) -> Read<&'static grammar::Instruction> {
         grammar::instruction(self.opcode.into())
             .ok_or_else(|| self.fault(format!("unhandled opcode {}", self.opcode)))
@@ -272,7 +268,6 @@ impl<'b> Index<'b> {
         }
     }
 
-    #[inline]
     pub fn notes(&self, id: u32) -> Option<&Notes<'b>> {
         self.find(id).filter(|it| it.is_noted()).and_then(|_| self.notes.get(&id))
     }

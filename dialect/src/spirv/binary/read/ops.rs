@@ -118,7 +118,6 @@ impl FunctionReader<'_, '_> {
     }
 
     /// Makes MLIR's op, or else nothing.
-    #[inline]
     fn own_op(
         &mut self,
         regular: &Regular,
@@ -151,7 +150,6 @@ impl FunctionReader<'_, '_> {
     }
 
     /// Fills in `state` from the operands of `rest`, unless MLIR's op cannot hold them.
-    #[inline]
     fn decode(
         &mut self,
         state: &mut OpState,
@@ -217,7 +215,6 @@ impl FunctionReader<'_, '_> {
 
     /// Of the names inside a function only those of variables are kept. On another op a name
     /// would mean nothing, and would keep equal ops apart.
-    #[inline]
     fn annotate(&self, state: &mut OpState, id: u32) -> Read {
         if self.module.index.notes(id).is_some() {
             let mut attrs = self.module.decoration_attrs(id)?;
@@ -266,7 +263,6 @@ impl FunctionReader<'_, '_> {
 
     /// The value `id` for an op that is about to be made. As in MLIR, what is declared outside
     /// the function gets an op of its own at each use.
-    #[inline]
     pub(super) fn value(&mut self, user: Instruction<'_>, id: u32) -> Read<Value> {
         self.known_value(id).ok_or_else(|| unknown(user, "value", id))
     }
@@ -295,7 +291,6 @@ impl FunctionReader<'_, '_> {
         }
     }
 
-    #[inline]
     fn without_line<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         let location = self.builder.location;
         self.set_line(Location::UNKNOWN);
@@ -304,7 +299,6 @@ impl FunctionReader<'_, '_> {
         made
     }
 
-    #[inline]
     fn materialize(&mut self, declaration: &Declaration<'_>) -> Option<Value> {
         let Declared::Value(ty, form) = declaration.declared else { return None };
         let module = self.module;

@@ -11,7 +11,6 @@ use crate::spirv::opcode::{self as op, cl, gl};
 use crate::spirv::{AddressingModel, StorageClass, Version};
 
 impl Index<'_> {
-    #[inline]
     pub fn check_arithmetic(&self, inst: Instruction<'_>) -> Check {
         let result = self.shape(inst.word(0));
         match inst.code() {
@@ -139,7 +138,6 @@ impl Index<'_> {
         if changes_width { Ok(()) } else { self.check_computable(result) }
     }
 
-    #[inline]
     pub fn check_composite(&self, inst: Instruction<'_>) -> Check {
         let result = self.shape(inst.word(0));
         match inst.code() {

@@ -21,35 +21,29 @@ pub(super) enum Flag {
 const SHAPE: u32 = Flag::Ordinary as u32 + 1;
 
 impl Definition {
-    #[inline]
     pub fn new(offset: usize, shape: usize) -> Self {
         Self(u64::from(offset as u32) | (shape as u64) << SHAPE)
     }
 
     /// Where its instruction is.
-    #[inline]
     pub fn offset(self) -> usize {
         self.0 as u32 as usize
     }
 
     /// The position among the shapes of the value's type, or of the type itself.
-    #[inline]
     pub fn shape(self) -> usize {
         (self.0 >> SHAPE) as usize
     }
 
-    #[inline]
     pub fn is(self, flag: Flag) -> bool {
         self.0 >> flag as u32 & 1 != 0
     }
 
-    #[inline]
     pub fn with(self, flag: Flag, holds: bool) -> Self {
         Self(self.0 & !(1 << flag as u32) | u64::from(holds) << flag as u32)
     }
 
     /// What stands for the id in an outline. Unless it is ordinary, this is too large for one.
-    #[inline]
     pub fn outline(self) -> u32 {
         if self.is(Flag::Ordinary) { (self.0 >> 32) as u32 } else { u32::MAX }
     }

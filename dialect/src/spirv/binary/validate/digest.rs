@@ -35,7 +35,6 @@ impl Digests {
         Self(std::array::from_fn(|code| Digest::new(code as u32, features)))
     }
 
-    #[inline]
     pub fn get(&self, code: u32, features: &Features) -> Option<Digest> {
         self.0.get(code as usize).copied().unwrap_or_else(|| Digest::new(code, features))
     }
@@ -70,7 +69,6 @@ impl Digest {
     }
 
     /// Whether an instruction with this many words of operands needs no walk by the grammar.
-    #[inline]
     pub fn is_only_ids(self, words: usize) -> bool {
         (usize::from(self.least_ids)..=usize::from(self.most_ids)).contains(&words)
     }

@@ -15,7 +15,6 @@ const COMPUTING: &[ExecutionModel] = &[GLCompute, Kernel, TaskNV, MeshNV, TaskEX
 const DERIVING: &[ExecutionModel] = &[Fragment, GLCompute, TaskNV, MeshNV, TaskEXT, MeshEXT];
 
 /// The execution models that have an instruction, unless all do.
-#[inline]
 pub(super) fn models_of(code: u32, version: Version) -> Option<&'static [ExecutionModel]> {
     Some(match code {
         op::Kill | op::TerminateInvocation | op::DemoteToHelperInvocation => &[Fragment],

@@ -43,7 +43,6 @@ impl Features {
         }
     }
 
-    #[inline]
     pub fn has(&self, capability: Capability) -> bool {
         self.capabilities.contains(capability)
     }
@@ -52,27 +51,23 @@ impl Features {
         self.extensions.contains(extension)
     }
 
-    #[inline]
     fn has_any(&self, capabilities: &[Capability]) -> bool {
         capabilities.is_empty() || self.capabilities.first_of(capabilities).is_some()
     }
 
     /// Whether the version or an extension provides what has these `needs`.
-    #[inline]
     fn has_reached(&self, needs: &Needs) -> bool {
         needs.since.map_or(needs.extensions.is_empty(), |first| self.version >= first)
             || self.extensions.first_of(needs.extensions).is_some()
     }
 
     /// Requires one of `capabilities`, if there are any.
-    #[inline]
     pub fn need(&self, capabilities: &[Capability]) -> Check {
         require!(self.has_any(capabilities), "needs capability {}", one_of(capabilities));
         Ok(())
     }
 
     /// Like [`need`](Self::need), with a phrase that says what for.
-    #[inline]
     pub fn need_for(&self, what: &str, capabilities: &[Capability]) -> Check {
         self.need(capabilities).map_err(|cure| format!("{what} {cure}"))
     }
@@ -126,7 +121,6 @@ impl Features {
         })
     }
 
-    #[inline]
     fn check_version(&self, needs: &Needs) -> Check {
         if let Some(last) = needs.until {
             require!(self.version <= last, "needs version {} or earlier", last.spelling());

@@ -70,7 +70,6 @@ impl Index<'_> {
     }
 
     /// The rules for calls, and for control flow that do not depend on the graph.
-    #[inline]
     pub fn check_function_part(&self, inst: Instruction<'_>, summary: &mut Summary) -> Check {
         match inst.code() {
             op::FunctionCall => {

@@ -47,14 +47,12 @@ impl<'a> Piece<'a> {
     }
 
     /// The instruction at `offset`. At zero, where undefined ids are, it is an `OpNop`.
-    #[inline]
     pub fn at(self, offset: usize) -> Instruction<'a> {
         let inst = (offset != 0).then(|| Instruction::whole_at(self.words, offset - self.start));
         let nop = Instruction { offset, opcode: op::Nop as u16, operands: &[] };
         inst.flatten().map_or(nop, |inst| Instruction { offset, ..inst })
     }
 
-    #[inline]
     pub fn instructions(self, range: Range<usize>) -> impl Iterator<Item = Instruction<'a>> {
         let all = words::whole_instructions(
             &self.words[..range.end - self.start],
@@ -205,13 +203,11 @@ impl<'a> Index<'a> {
         self.pieces[self.pieces.len() - 1].end()
     }
 
-    #[inline]
     pub fn digest(&self, inst: Instruction<'_>) -> Option<Digest> {
         self.digests.get(inst.code(), &self.features)
     }
 
     /// The set that `id` imports, if the grammar has it.
-    #[inline]
     pub fn extended_set(&self, id: u32) -> Option<ExtendedSet> {
         Some(self.sets[self.sets.binary_search_by_key(&id, |set| set.0).ok()?].1)
     }
@@ -222,7 +218,6 @@ impl<'a> Index<'a> {
     }
 
     /// The piece that has the word at `offset`.
-    #[inline]
     pub fn piece(&self, offset: usize) -> Piece<'a> {
         match self.pieces[0] {
             head if offset < head.end() => head,
@@ -245,24 +240,20 @@ impl<'a> Index<'a> {
     }
 
     /// See [`Piece::at`].
-    #[inline]
     pub fn at(&self, offset: usize) -> Instruction<'a> {
         self.piece(offset).at(offset)
     }
 
-    #[inline]
     pub fn definition(&self, id: u32) -> Definition {
         Definition(self.definitions.get(id as usize).copied().unwrap_or_default())
     }
 
     /// The instruction that defines `id`.
-    #[inline]
     pub fn source(&self, id: u32) -> Instruction<'a> {
         self.at(self.definition(id).offset())
     }
 
     /// The shape of a type, or of a value's type.
-    #[inline]
     pub fn shape(&self, id: u32) -> &Shape {
         &self.shapes[self.definition(id).shape()]
     }
@@ -273,7 +264,6 @@ impl<'a> Index<'a> {
     }
 
     /// The low word of an integer that is known before specialization.
-    #[inline]
     pub fn constant(&self, id: u32) -> Option<u32> {
         let source = self.source(id);
         let is_known = matches!(source.code(), op::Constant | op::ConstantNull);
@@ -287,7 +277,6 @@ impl<'a> Index<'a> {
 }
 
 /// The definition of the value that `inst` gives, whose type is at the position `shape` of `shapes`.
-#[inline]
 fn value(inst: Instruction<'_>, shape: usize, shapes: &[Shape]) -> Definition {
     let is_restricted = shapes[shape].is_logical_pointer | shapes[shape].is_storage_only;
     let value = Definition::new(inst.offset, shape).with(Flag::Value, true);

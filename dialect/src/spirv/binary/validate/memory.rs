@@ -9,7 +9,6 @@ use crate::spirv::binary::words::Instruction;
 use crate::spirv::{Decoration, MemoryAccess, Version, opcode as op};
 
 impl Index<'_> {
-    #[inline]
     pub fn check_memory(&self, inst: Instruction<'_>) -> Check {
         match inst.code() {
             op::Load => {
@@ -39,7 +38,6 @@ impl Index<'_> {
     }
 
     /// The rules for the type of what is loaded or stored.
-    #[inline]
     fn check_transfer(&self, pointer: &Shape, value: &Shape) -> Check {
         let is_untyped = pointer.code == op::TypeUntypedPointerKHR;
         require!(
@@ -53,7 +51,6 @@ impl Index<'_> {
     }
 
     /// The rules for a pointer and its memory operands, which are at these positions.
-    #[inline]
     fn check_access(
         &self,
         inst: Instruction<'_>,
@@ -127,7 +124,6 @@ impl Index<'_> {
     }
 
     /// The rules for an access chain whose indices start at `first`.
-    #[inline]
     fn check_chain(&self, inst: Instruction<'_>, first: usize) -> Check {
         let indices = inst.words_from(first);
         require!(indices.len() <= 255, "can have at most 255 indices");
@@ -148,7 +144,6 @@ impl Index<'_> {
     }
 
     /// The type of the part of `whole` at `index`, which for a struct must be a constant.
-    #[inline]
     pub fn part_at(&self, whole: &Shape, index: u32) -> Option<&Shape> {
         Some(self.shape(match whole.code {
             op::TypeStruct => self.source(whole.id).word(1 + self.constant(index)? as usize),

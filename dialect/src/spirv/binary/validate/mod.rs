@@ -111,7 +111,6 @@ impl Index<'_> {
             .map_err(|message| format!("{} {message}", inst.entry().name))
     }
 
-    #[inline]
     fn check_as(&self, digest: Digest, inst: Instruction<'_>, summary: &mut Summary) -> Check {
         if !digest.is_available {
             self.features.check_instruction(inst.entry())?;
@@ -150,7 +149,6 @@ impl Index<'_> {
 
 impl Instruction<'_> {
     /// The opcode, to compare with the constants of [`op`].
-    #[inline]
     fn code(&self) -> u32 {
         self.opcode.into()
     }
@@ -163,19 +161,16 @@ impl Instruction<'_> {
     }
 
     /// The word at `position` of the operands, or zero.
-    #[inline]
     fn word(&self, position: usize) -> u32 {
         self.operands.get(position).copied().unwrap_or_default()
     }
 
     /// The words from `position` of the operands on.
-    #[inline]
     fn words_from(&self, position: usize) -> &[u32] {
         self.operands.get(position..).unwrap_or_default()
     }
 
     /// The value of an enum in the word at `position`.
-    #[inline]
     fn case<E: tessir_engine::Enum>(&self, position: usize) -> Option<E> {
         E::from_bits(*self.operands.get(position)?)
     }

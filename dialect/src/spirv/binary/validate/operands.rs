@@ -18,7 +18,6 @@ struct Walk<'w, 'a> {
 }
 
 impl Index<'_> {
-    #[inline]
     pub fn check_operands(
         &self,
         digest: Digest,
@@ -44,7 +43,6 @@ impl Index<'_> {
 }
 
 impl Walk<'_, '_> {
-    #[inline]
     fn operands(&mut self, operands: &[Operand]) -> Check {
         for &Operand { kind, quantifier } in operands {
             match quantifier {

@@ -26,7 +26,6 @@ impl Default for Passed {
 }
 
 impl Passed {
-    #[inline]
     fn slot(&mut self, outline: u128) -> &mut u128 {
         let hash = (outline as u64 ^ (outline >> 61) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         &mut self.0[(hash >> (64 - SLOTS.ilog2())) as usize]
@@ -54,7 +53,6 @@ pub(super) fn typed_inputs(entry: &grammar::Instruction) -> u8 {
 
 impl Index<'_> {
     /// Like [`check`](Self::check), for an instruction of a function.
-    #[inline]
     pub fn check_once(
         &self,
         inst: Instruction<'_>,
@@ -79,7 +77,6 @@ impl Index<'_> {
         Ok(())
     }
 
-    #[inline]
     fn outline(&self, inst: Instruction<'_>) -> Option<u128> {
         let digest = self.digest(inst).filter(|digest| digest.typed_inputs != 0)?;
         let (ty, inputs) = match *inst.operands {

@@ -11,7 +11,6 @@ use crate::spirv::{AddressingModel, opcode as op};
 
 /// Whether a logical pointer that this opcode gives is a *variable pointer*: one that is known only
 /// at run time.
-#[inline]
 pub(super) fn makes_variable_pointer(code: u32) -> bool {
     matches!(
         code,
@@ -21,7 +20,6 @@ pub(super) fn makes_variable_pointer(code: u32) -> bool {
 
 impl Index<'_> {
     /// The rules for an instruction that takes a logical pointer.
-    #[inline]
     pub fn check_pointer_operand(&self, inst: Instruction<'_>, pointer: &Shape) -> Check {
         match inst.code() {
             op::ReturnValue
@@ -59,7 +57,6 @@ impl Index<'_> {
     }
 
     /// The rules for an instruction that gives a logical pointer.
-    #[inline]
     pub fn check_pointer_result(&self, inst: Instruction<'_>, summary: &mut Summary) -> Check {
         match inst.code() {
             code if makes_variable_pointer(code) => {

@@ -83,7 +83,6 @@ impl Signature {
 
 impl Index<'_> {
     /// Checks the result of `inst`, and its operands from the position `first` on.
-    #[inline]
     pub fn check_components(
         &self,
         signature: Signature,

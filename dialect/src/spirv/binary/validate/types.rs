@@ -164,7 +164,6 @@ impl Index<'_> {
     }
 
     /// Requires that values of a type can be more than loaded, stored and converted.
-    #[inline]
     pub fn check_computable(&self, shape: &Shape) -> Check {
         match shape.is_storage_only.then(|| self.lacks_for(shape)).flatten() {
             Some(capability) => self.features.need_for("of 8- or 16-bit numbers", &[capability]),

@@ -104,23 +104,19 @@ pub(super) trait Encoder<'a>: Sized {
         self.error(format!("cannot serialize attribute: {}", value.display(self.ir())))
     }
 
-    #[inline]
     fn type_id(&mut self, ty: Type) -> Result<u32> {
         self.id(Need::Type(ty))
     }
 
-    #[inline]
     fn literal(&mut self, word: u32) -> Result<u32> {
         if word & DEFERRED == 0 { Ok(word) } else { self.id(Need::Literal(word)) }
     }
 
     /// Fails if no instruction can have this many words after its first.
-    #[inline]
     fn check_length(&self, operands: usize) -> Result {
         if operands < MAX_WORDS { Ok(()) } else { Err(too_long(self.ir(), self.op(), operands)) }
     }
 
-    #[inline]
     fn emit(&mut self, section: Section, opcode: u32, operands: &[u32]) -> Result {
         self.check_length(operands.len())?;
         if self.settings().is_tracing {
@@ -150,7 +146,6 @@ pub(super) trait Encoder<'a>: Sized {
     }
 
     /// Writes an `OpLine` for `op`, if locations are wanted and it has one in a file.
-    #[inline]
     fn line(&mut self, section: Section, op: Op) -> Result {
         let ir = self.ir();
         if self.settings().has_lines

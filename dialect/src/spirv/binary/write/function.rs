@@ -72,27 +72,22 @@ pub(super) struct FunctionWriter<'a> {
 }
 
 impl<'a> Encoder<'a> for FunctionWriter<'a> {
-    #[inline]
     fn ir(&self) -> &'a Ir {
         self.ir
     }
 
-    #[inline]
     fn op(&self) -> Op {
         self.op
     }
 
-    #[inline]
     fn settings(&self) -> Settings {
         self.settings
     }
 
-    #[inline]
     fn section(&mut self, section: Section) -> &mut Vec<u32> {
         &mut self.batch.sections[section as usize]
     }
 
-    #[inline]
     fn id(&mut self, need: Need) -> Result<u32> {
         Ok(*self.needs.entry(need).or_insert_with(|| {
             self.batch.needs.push((need, self.op));
@@ -136,7 +131,6 @@ impl<'a> FunctionWriter<'a> {
         self.id(Need::Type(ty)).inspect(|&id| _ = self.types.insert(ty, id))
     }
 
-    #[inline]
     pub fn new_id(&mut self) -> u32 {
         self.batch.locals += 1;
         DEFERRED | LOCAL | (self.batch.locals - 1)
@@ -324,7 +318,6 @@ impl<'a> FunctionWriter<'a> {
         }
     }
 
-    #[inline]
     fn regular_op(&mut self, section: Section, op: Op, regular: &Regular) -> Result {
         self.instruction(section, op, regular.instruction, |out, words, operands| {
             ops::push_steps(out, words, op, regular, operands)
@@ -332,7 +325,6 @@ impl<'a> FunctionWriter<'a> {
     }
 
     /// Writes `op` as `instruction`. `push_inputs` is given the ids of its operands.
-    #[inline]
     fn instruction(
         &mut self,
         section: Section,
@@ -367,7 +359,6 @@ impl<'a> FunctionWriter<'a> {
         }
     }
 
-    #[inline]
     fn result_id(&mut self, op: Op) -> Result<u32> {
         let id = self.result_number(op.results(self.ir).next());
         if op.dictionary(self.ir).is_some() {
@@ -391,7 +382,6 @@ impl<'a> FunctionWriter<'a> {
     }
 }
 
-#[inline]
 fn lacks_attrs(ir: &Ir, op: Op) -> bool {
     let mut attrs = op.def(ir).attributes.iter().enumerate();
     attrs.all(|(slot, spec)| spec.default.is_none() && op.stored_attr(ir, slot).is_none())

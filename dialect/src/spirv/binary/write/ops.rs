@@ -9,7 +9,6 @@ use crate::spirv::ops::GraphConstant;
 use crate::spirv::types::PointerType;
 
 /// The declaration that `op` stands for, if it is not an instruction of its function.
-#[inline]
 pub(super) fn need_of(ir: &Ir, op: Op) -> Option<Need> {
     need_by(ir, op, Plan::of(op.def(ir))?)
 }
@@ -32,7 +31,6 @@ pub(super) fn need_by(ir: &Ir, op: Op, plan: &Plan) -> Option<Need> {
 }
 
 /// Encodes the attributes of `op`, and its operands, whose ids are `operands`.
-#[inline]
 pub(super) fn push_steps<'a>(
     out: &mut impl Encoder<'a>,
     words: &mut Words,

@@ -80,7 +80,6 @@ impl Start {
 
 impl<'a> OpParser<'a> {
     /// Appends the next op to `block`, and maybe more that start before `limit`, or a run of ops.
-    #[inline]
     pub(super) fn next_ops(&mut self, block: Block, limit: usize) -> Result {
         // Workers know no values, so their runs hold only where none has been named.
         let may_skip = self.values.len() == 0 && self.forward.is_empty() && !self.speculative;

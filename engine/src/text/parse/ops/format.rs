@@ -71,7 +71,6 @@ impl Fields {
     }
 
     /// Gives the types from `start` on to `typed`.
-    #[inline]
     fn give_types(&mut self, typed: Typed, start: usize) {
         let (def, read) = (self.state.def, start..self.types.len());
         let (operands, results) = self.groups.split_at_mut(def.operands.len());
@@ -82,7 +81,6 @@ impl Fields {
         }
     }
 
-    #[inline]
     fn type_of(&self, p: &OpParser<'_>, field: Field) -> Option<Type> {
         if let Field::Attr(slot) = field {
             return self.state.declared_attr(slot)?.ty(p.cx);
@@ -108,7 +106,6 @@ fn share(
 }
 
 impl OpParser<'_> {
-    #[inline]
     pub(super) fn formatted(&mut self, format: &Format, fields: &mut Fields) -> Result {
         let def = fields.state.def;
         fields.names.clear();
@@ -153,7 +150,6 @@ impl OpParser<'_> {
         }
     }
 
-    #[inline]
     fn resolve_operands(&mut self, fields: &mut Fields, start: Position) -> Result {
         let state = &mut fields.state;
         let groups = &fields.groups[..state.def.operands.len()];
@@ -277,7 +273,6 @@ impl OpParser<'_> {
         }
     }
 
-    #[inline]
     fn types_of(&mut self, typed: Typed, fields: &mut Fields) -> Result {
         let start = fields.types.len();
         let spec =
@@ -305,7 +300,6 @@ impl OpParser<'_> {
         Err(self.op_error(at, format_args!("invalid kind of type specified: {found}")))
     }
 
-    #[inline]
     fn optional_group(&mut self, group: &Optional, fields: &mut Fields) -> Result {
         let is_present = match group.present.read[0] {
             Kind::Byte(byte) => self.peek() == byte,
@@ -358,7 +352,6 @@ impl OpParser<'_> {
     }
 
     /// Reads the attribute `name` as a format spells it.
-    #[inline]
     pub fn attr_spelled(&mut self, syntax: AttrSyntax, name: &str) -> Result<Attr> {
         match syntax {
             AttrSyntax::OfType(ty) => self.attr_of_type(Some(ty)),

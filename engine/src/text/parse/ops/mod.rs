@@ -135,7 +135,6 @@ impl<'a> OpParser<'a> {
     }
 
     /// The IR that has been read so far.
-    #[inline]
     pub fn ir(&mut self) -> &mut Ir {
         &mut self.ir
     }
@@ -180,7 +179,6 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads `{name = value, ...}` into `state`, if it is next.
-    #[inline]
     pub fn optional_attr_dict(&mut self, state: &mut OpState) -> Result {
         if self.at("{") { self.attr_dict_into(state) } else { Ok(()) }
     }
@@ -305,7 +303,6 @@ impl<'a> OpParser<'a> {
         Ok(())
     }
 
-    #[inline]
     fn custom_op(&mut self, fields: &mut Fields, location: Location) -> Result {
         let at = self.position();
         let def = self.op_name()?;

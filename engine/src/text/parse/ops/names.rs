@@ -86,7 +86,6 @@ pub(super) struct Entry {
 
 impl Entry {
     /// The name that `parser` has read for it.
-    #[inline]
     pub fn name(&self, parser: &Parser<'_>) -> Name {
         let length = match self.key >> 63 {
             0 => SHORT - self.key.leading_zeros() as usize / 8,
@@ -165,7 +164,6 @@ impl<'a> NameTable<'a> {
     }
 
     /// Forgets all but the `outer` oldest names.
-    #[inline]
     pub fn truncate(&mut self, outer: usize) {
         if self.len() > outer {
             self.table.truncate(outer);

@@ -29,7 +29,6 @@ pub(super) struct BlockNames<'a> {
 
 impl BlockNames<'_> {
     /// The block with this name. It is in no region until its label is read.
-    #[inline]
     pub fn named(&mut self, arena: &mut Arena, name: Name) -> Block {
         if let Some(entry) = self.names.get(name) {
             return arena.block(entry.index);
@@ -95,7 +94,6 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads `^name`.
-    #[inline]
     pub fn successor(&mut self) -> Result<Block> {
         let name = self.name(b'^').ok_or_else(|| self.wrong_token("expected block name"))?;
         Ok(self.blocks.named(self.ir.home_mut(), name))

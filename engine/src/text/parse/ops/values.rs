@@ -27,7 +27,6 @@ impl OperandName {
         self.name.at
     }
 
-    #[inline]
     pub(super) fn numbered(self, number: u32) -> Self {
         Self { number, ..self }
     }
@@ -57,7 +56,6 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads `%x` or `%x#1`.
-    #[inline]
     pub fn operand(&mut self) -> Result<OperandName> {
         let name = self.value_name().ok_or_else(|| self.wrong_token("expected SSA operand"))?;
         if self.peek() == b'#' { self.result_number(name) } else { Ok(name) }
@@ -72,13 +70,11 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads an operand if one is next.
-    #[inline]
     pub fn optional_operand(&mut self) -> Result<Option<OperandName>> {
         (self.peek() == b'%').then(|| self.operand()).transpose()
     }
 
     /// Reads any number of operands, separated by commas.
-    #[inline]
     pub fn operands(&mut self, names: &mut OperandNames) -> Result {
         if self.peek() == b'%' {
             self.each_item(|p| p.operand().map(|it| names.push(it)))
@@ -107,7 +103,6 @@ impl<'a> OpParser<'a> {
     }
 
     /// The value with this name, which must have the type `ty`. It may be defined further on.
-    #[inline]
     pub fn resolve(&mut self, name: OperandName, ty: Type) -> Result<Value> {
         let Some(entry) = self.values.get(name.name.numbered(self.text, name.number)) else {
             return self.refer_forward(name, ty);
@@ -130,7 +125,6 @@ impl<'a> OpParser<'a> {
 
     /// Resolves each of `names` with the matching one of `types`, and appends it to `values`.
     /// If the counts differ, the error is at `at`.
-    #[inline]
     pub fn resolve_all(
         &mut self,
         names: &[OperandName],

@@ -8,7 +8,6 @@ use crate::ops::format::{Anchor, Elements, Format, Kind, Typed};
 use crate::ops::{Arity, Field};
 
 impl<'a> OpPrinter<'a> {
-    #[inline]
     pub(super) fn formatted(&mut self, op: Op, format: &Format) {
         self.elements(op, &format.elements, format.elided);
     }
@@ -84,7 +83,6 @@ impl<'a> OpPrinter<'a> {
         }
     }
 
-    #[inline]
     fn values(&self, op: Op, typed: Typed) -> ValueRange<'a> {
         match typed {
             Typed::Group(Field::Operand(group)) => op.operand_group(self.ir, group),
@@ -95,7 +93,6 @@ impl<'a> OpPrinter<'a> {
         }
     }
 
-    #[inline]
     fn has(&self, op: Op, anchor: Anchor) -> bool {
         let ir = self.ir;
         match anchor {
@@ -116,7 +113,6 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// Writes an attribute as a format spells it.
-    #[inline]
     pub fn attr_spelled(&mut self, attr: Attr, syntax: AttrSyntax) {
         let cx = self.context();
         match syntax {

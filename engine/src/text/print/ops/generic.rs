@@ -87,7 +87,7 @@ impl<'a> OpPrinter<'a> {
             return op.discardable_attrs(ir).iter().for_each(|entry| self.attr(entry.value));
         }
         entries.extend(op.discardable_attrs(ir).iter().map(|it| (it.name_bytes(ir), it.value)));
-        entries.sort_by_key(|entry| entry.0);
+        super::sort_by_name(&mut entries);
         entries.iter().for_each(|entry| self.attr(entry.1));
     }
 }

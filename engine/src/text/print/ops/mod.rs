@@ -104,7 +104,6 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// Like [`Printer::comma_separated`], for items that need an op printer.
-    #[inline]
     pub fn each_item<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
@@ -119,19 +118,16 @@ impl<'a> OpPrinter<'a> {
     }
 
     /// Writes a value's name.
-    #[inline]
     pub fn operand(&mut self, value: Value) {
         self.mention(Named::Value(value), |p| p.names.write(value, &mut p.printer));
     }
 
     /// Writes values' names, separated by commas.
-    #[inline]
     pub fn operands(&mut self, values: impl IntoIterator<Item = Value>) {
         self.each_item(values, Self::operand);
     }
 
     /// Writes `^name`.
-    #[inline]
     pub fn successor(&mut self, block: Block) {
         self.mention(Named::Block(block), |p| p.names.write_block(block, &mut p.printer));
     }
@@ -176,7 +172,7 @@ impl<'a> OpPrinter<'a> {
         let discardable = op.discardable_attrs(ir).iter().map(|it| (it.name_bytes(ir), it.value));
         let mut entries: SmallVec<[_; 8]> =
             declared.chain(discardable).filter(|it| has_name(it.0)).collect();
-        entries.sort_by_key(|entry| entry.0);
+        sort_by_name(&mut entries);
         self.dictionary(opening, &entries, "}");
     }
 
@@ -266,4 +262,8 @@ impl DerefMut for OpPrinter<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.printer
     }
+}
+
+fn sort_by_name(entries: &mut [(&[u8], Attr)]) {
+    entries.sort_by_key(|entry| entry.0);
 }

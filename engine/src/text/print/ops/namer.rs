@@ -108,7 +108,6 @@ impl<'a> Namer<'a> {
     }
 
     /// The IR being printed.
-    #[inline]
     pub fn ir(&self) -> &'a Ir {
         self.ir
     }
@@ -119,7 +118,6 @@ impl<'a> Namer<'a> {
     }
 
     /// Suggests the name that `write` appends to a buffer.
-    #[inline]
     pub fn name_with(&mut self, value: Value, write: impl FnOnce(&mut Vec<u8>)) {
         let start = self.names.text.len();
         self.names.text.push(b'%');
@@ -135,7 +133,6 @@ impl<'a> Namer<'a> {
         self.names.set(self.ir, value, name);
     }
 
-    #[inline]
     fn location_name(&self, value: Value) -> Option<&'a [u8]> {
         let location = self.options.name_locations_as_prefixes.then(|| value.location(self.ir))?;
         match location.kind(self.ir) {
@@ -151,7 +148,6 @@ impl<'a> Namer<'a> {
         self.counters.value += 1;
     }
 
-    #[inline]
     fn is_named(&self, value: Value) -> bool {
         *self.names.get(value) != Name::NONE
     }
@@ -303,7 +299,6 @@ impl<'a> Namer<'a> {
         }
     }
 
-    #[inline]
     fn any_results(&mut self, op: Op) {
         let (def, results) = (op.def(self.ir), op.results(self.ir));
         let Some(first) = results.get(0) else {
@@ -340,7 +335,6 @@ impl<'a> Namer<'a> {
 }
 
 /// Makes the text from `start` on a name that cannot be taken for a number.
-#[inline]
 fn sanitize(text: &mut Vec<u8>, start: usize) {
     let is_allowed =
         |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
@@ -360,7 +354,6 @@ fn sanitize(text: &mut Vec<u8>, start: usize) {
 }
 
 /// The 7 of `%name_7`.
-#[inline]
 fn suffix_of(name: &[u8]) -> Option<u32> {
     let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
     let (stem, digits) = name.split_at(name.len() - digits);

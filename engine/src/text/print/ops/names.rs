@@ -137,7 +137,6 @@ impl Names {
         Name(bytes)
     }
 
-    #[inline]
     pub fn spelling<'s>(&'s self, name: &'s Name) -> &'s [u8] {
         match (name.0[LONGEST_SHORT], u128::from_le_bytes(name.0)) {
             (LONG, range) => &self.text[range as u64 as usize..][..(range >> 64) as u32 as usize],
@@ -159,13 +158,11 @@ impl Names {
         }
     }
 
-    #[inline]
     pub fn block(&self, block: Block) -> Option<u32> {
         self.blocks.get(block).copied()
     }
 
     /// A block's name, if it has a short one.
-    #[inline]
     pub fn of_block(&self, block: Block) -> Option<Name> {
         Name::BLOCK.numbered("", self.block(block)?)
     }
@@ -186,7 +183,6 @@ impl Names {
         }
     }
 
-    #[inline]
     pub fn write_block(&self, block: Block, p: &mut Printer<'_>) {
         match self.block(block) {
             Some(number) => {

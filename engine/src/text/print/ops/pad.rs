@@ -30,7 +30,6 @@ impl<'a> Pad<'a> {
         self.length += length;
     }
 
-    #[inline]
     pub fn put_slice(&mut self, text: &[u8]) {
         self.buffer[self.length..][..text.len()].copy_from_slice(text);
         self.length += text.len();

@@ -42,7 +42,6 @@ pub(super) struct Printed {
 
 impl OpPrinter<'_> {
     /// Writes the ops from `first` to `last` of `block`, a line each.
-    #[inline]
     pub(super) fn lines(&mut self, block: Block, first: Op, last: Op) {
         if self.pieces.is_some() {
             let end = last.next(self.ir);
@@ -188,13 +187,11 @@ impl OpPrinter<'_> {
 
 /// A guess at how many ops lie between two nodes, if that is few. Ops are mostly stored in order, and
 /// counting them would fetch them all.
-#[inline]
 fn few_between(earlier: u32, later: u32) -> Option<usize> {
     Some(later.wrapping_sub(earlier) as usize).filter(|&count| earlier != 0 && count < TASK_OPS)
 }
 
 /// How many ops `op` is, counting no further than [`LARGE_OPS`]. A sketch counts as that many.
-#[inline]
 pub(super) fn weight(ir: &Ir, op: Op) -> usize {
     match op.region_count(ir) {
         _ if ir.is_sketch(op) => LARGE_OPS,
