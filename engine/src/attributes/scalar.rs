@@ -58,6 +58,7 @@ impl Attr {
     }
 
     /// The value of an integer attribute.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn as_integer(self, cx: &Context) -> Option<Int> {
         match *self.kind(cx) {
             AttrKind::Integer(ty, Bits::Word(word)) => Some(Int::new(integer_width(cx, ty), word)),

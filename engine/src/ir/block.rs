@@ -6,6 +6,7 @@ use crate::ops::Flags;
 
 impl Block {
     /// The block's arguments.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn arguments(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, index) = ir.locate(self);
@@ -25,12 +26,14 @@ impl Block {
     }
 
     /// The block's first op.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn first_op(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
         arena.op_at(arena.blocks[index].ops.first)
     }
 
     /// The block's last op.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn last_op(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
         arena.op_at(arena.blocks[index].ops.last)
@@ -42,6 +45,7 @@ impl Block {
     }
 
     /// The blocks that this one can branch to.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn successors(self, ir: &Ir) -> impl DoubleEndedIterator<Item = Block> + Clone {
         let (arena, index) = ir.locate(self);
         let edges = &arena.successors[arena.extras_of(arena.blocks[index].ops.last).successors];
@@ -70,6 +74,7 @@ impl Block {
     }
 
     /// The region that the block is in.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn parent(self, ir: &Ir) -> Option<Region> {
         let (arena, index) = ir.locate(self);
         let region = arena.blocks[index].links.parent;
@@ -113,18 +118,21 @@ impl Region {
     }
 
     /// The region's first block.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn entry(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.regions[index].blocks.first)
     }
 
     /// The region's last block.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn last_block(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
         arena.block_at(arena.regions[index].blocks.last)
     }
 
     /// The region's block, if it has exactly one.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn single_block(self, ir: &Ir) -> Option<Block> {
         self.entry(ir).filter(|&entry| Some(entry) == self.last_block(ir))
     }
@@ -135,6 +143,7 @@ impl Region {
     }
 
     /// The arguments of the first block, or none if there is no block.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn arguments(self, ir: &Ir) -> ValueRange<'_> {
         let none = || ValueRange::new(ir.locate(self).0, List::Nodes(&[]));
         self.entry(ir).map_or_else(none, |entry| entry.arguments(ir))
@@ -146,6 +155,7 @@ impl Region {
     }
 
     /// The op that the region belongs to.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn parent(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
         arena.op_at(arena.regions[index].parent)

@@ -296,6 +296,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes an op. See [`Ir::create_op`].
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn create(&mut self, state: &OpState) -> Op {
         let op = self.ir.create_op(state, self.point);

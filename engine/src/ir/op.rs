@@ -60,6 +60,7 @@ impl Op {
 /// What an op holds.
 impl Op {
     /// The values that the op uses.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn operands(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, node) = ir.node_of(self);
@@ -67,6 +68,7 @@ impl Op {
     }
 
     /// The operand at `position`, which must exist.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn operand(self, ir: &Ir, position: usize) -> Value {
         let (arena, node) = ir.node_of(self);
@@ -76,6 +78,7 @@ impl Op {
     }
 
     /// The values that the op defines.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn results(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, node) = ir.node_of(self);
@@ -88,6 +91,7 @@ impl Op {
     }
 
     /// The result at `position`, which must exist.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn result(self, ir: &Ir, position: usize) -> Value {
         let (arena, node) = ir.node_of(self);
@@ -101,12 +105,14 @@ impl Op {
     }
 
     /// Whether any result is used.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn is_used(self, ir: &Ir) -> bool {
         let (arena, node) = ir.node_of(self);
         arena.is_used(node)
     }
 
     /// The regions nested in the op.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn regions(
         self,
@@ -117,12 +123,14 @@ impl Op {
     }
 
     /// How many regions the op has.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn region_count(self, ir: &Ir) -> usize {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].regions.len as usize
     }
 
     /// The region at `position`, which must exist.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn region(self, ir: &Ir, position: usize) -> Region {
         let (arena, node) = ir.node_of(self);
@@ -130,6 +138,7 @@ impl Op {
     }
 
     /// The blocks that the op can branch to.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn successors(
         self,
@@ -141,12 +150,14 @@ impl Op {
     }
 
     /// How many successors the op has.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn successor_count(self, ir: &Ir) -> usize {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].successors.len as usize
     }
 
     /// The successor at `position`, which must exist.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn successor(self, ir: &Ir, position: usize) -> Block {
         let (arena, node) = ir.node_of(self);
@@ -162,17 +173,20 @@ impl Op {
     }
 
     /// The attribute at `slot` of the op's declaration, or its default.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn declared_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
         self.stored_attr(ir, slot).or_else(|| self.def(ir).default_attr(ir, slot))
     }
 
     /// The attribute at `slot` of the op's declaration, unless it has its default.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn stored_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
         let (arena, node) = ir.node_of(self);
         arena.attr_of(node, slot)
     }
 
     /// The dictionary of the attributes that the op does not declare, unless it is empty.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn dictionary(self, ir: &Ir) -> Option<Attr> {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].dictionary
@@ -195,6 +209,7 @@ impl Op {
 /// Where an op is.
 impl Op {
     /// The block that the op is in.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn block(self, ir: &Ir) -> Option<Block> {
         let (arena, _, links) = ir.node(self);
@@ -202,11 +217,13 @@ impl Op {
     }
 
     /// The region that the op is in.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn parent_region(self, ir: &Ir) -> Option<Region> {
         self.block(ir)?.parent(ir)
     }
 
     /// The op that the op is directly in.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn parent(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.node(self);
         arena.op_at(arena.regions[arena.blocks[links.parent].links.parent].parent)
@@ -242,6 +259,7 @@ impl Op {
     }
 
     /// The previous op in the block.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn previous(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.node(self);
         arena.op_at(links.previous)

@@ -26,12 +26,14 @@ pub struct Use {
 
 impl Value {
     /// The value's type.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn ty(self, ir: &Ir) -> Type {
         ir.node_of(self).1.value_type()
     }
 
     /// What defines the value.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn definition(self, ir: &Ir) -> Definition {
         let (arena, node) = ir.node_of(self);
@@ -44,6 +46,7 @@ impl Value {
     }
 
     /// The op that the value is a result of.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn defining_op(self, ir: &Ir) -> Option<Op> {
         if let Definition::Result(op, _) = self.definition(ir) { Some(op) } else { None }
     }
@@ -55,6 +58,7 @@ impl Value {
     }
 
     /// The value as an attribute, if a constant op defines it.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
         // A constant has one result, whose node is the op's.
         let node = Some(ir.node_of(self).1).filter(|node| node.def.has(Flags::CONSTANT))?;

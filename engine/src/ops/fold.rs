@@ -63,6 +63,7 @@ impl<'a> Folder<'a> {
     }
 
     /// The constant that `value` is known to be.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn constant(&self, value: Value) -> Option<Attr> {
         match self.assumed {
             None => value.constant(self.ir),

@@ -9,6 +9,7 @@ use crate::types::Type;
 
 /// Where group number `group` is among `total` values. `sizes` gives each group's size if the op
 /// stores that; otherwise what the fixed groups leave is shared equally by the others.
+#[inline(always)]
 pub(crate) fn positions(
     specs: &[ValueSpec],
     group: usize,
@@ -33,6 +34,7 @@ pub(crate) fn positions(
 }
 
 /// The positions of a group, from a stored list of sizes.
+#[inline(always)]
 pub(super) fn from_sizes(ir: &Ir, sizes: Option<Attr>, group: usize) -> Option<Range<usize>> {
     let AttrKind::DenseArray { element: Type::I32, data } = *sizes?.kind(ir) else { return None };
     let (sizes, size) = (data.as_chunks().0, |&bytes| u32::from_le_bytes(bytes) as usize);
@@ -42,6 +44,7 @@ pub(super) fn from_sizes(ir: &Ir, sizes: Option<Attr>, group: usize) -> Option<R
 
 impl Op {
     /// The operands of the group at this position of the op's declaration.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn operand_group(self, ir: &Ir, group: usize) -> ValueRange<'_> {
         let (def, all) = (self.def(ir), self.operands(ir));
         let sizes = || from_sizes(ir, self.stored_attr(ir, def.segments_slot()?), group);

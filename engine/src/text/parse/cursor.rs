@@ -179,6 +179,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `punctuation` if it is next.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn eat(&mut self, punctuation: &str) -> bool {
         let found = self.at(punctuation);
         if found {

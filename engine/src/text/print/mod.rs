@@ -113,6 +113,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Writes `text` as it is.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn write(&mut self, text: impl AsRef<[u8]>) {
         self.out.extend_from_slice(text.as_ref());
     }
