@@ -29,6 +29,7 @@ pub mod number;
 mod ops;
 mod pass;
 pub mod rewrite;
+mod sightings;
 mod stream;
 mod suggestion;
 pub mod text;

@@ -8,6 +8,7 @@ use super::pool::Span;
 use super::{Arena, Node};
 use crate::attributes::Attr;
 use crate::ops::OpDef;
+use crate::sightings::Sightings;
 
 /// The outline of a small op, as the bits of its attributes and types.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,22 +86,16 @@ const WARM_UP: u32 = 24;
 /// Remembers a `T` for each of the outlines that have come more than once lately.
 pub(crate) struct OutlineCache<T> {
     entries: Vec<(Outline, T)>,
-    pairs: Vec<Pair>,
+    /// Places in the entries, which may be past their end. A new outline takes the second.
+    pairs: Vec<[u16; 2]>,
+    missed: Option<Box<Sightings<PAIRS>>>,
     misses: u32,
     inserted: usize,
 }
 
-#[derive(Clone, Copy)]
-struct Pair {
-    /// Places in the entries, which may be past their end. A new outline takes the second.
-    places: [u16; 2],
-    /// Part of the hash of the outline that missed both last.
-    missed: u16,
-}
-
 impl<T> Default for OutlineCache<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), pairs: Vec::new(), misses: 0, inserted: 0 }
+        Self { entries: Vec::new(), pairs: Vec::new(), missed: None, misses: 0, inserted: 0 }
     }
 }
 
@@ -112,27 +107,26 @@ fn pair(outline: &Outline) -> usize {
 impl<T> OutlineCache<T> {
     #[inline(always)]
     pub fn get(&self, outline: &Outline) -> Option<&T> {
-        let [first, second] = self.pairs.get(pair(outline))?.places;
+        let [first, second] = *self.pairs.get(pair(outline))?;
         let at = |place: u16| self.entries.get(usize::from(place)).filter(|it| it.0 == *outline);
         at(first).or_else(|| at(second)).map(|entry| &entry.1)
     }
 
-    /// Notes a miss, and says whether it repeats the last. Most outlines that come once, as those
+    /// Notes a miss, and says whether it repeats one. Most outlines that come once, as those
     /// of symbols do, never come again, and must not take the place of one that does.
     pub fn is_repeated(&mut self, outline: &Outline) -> bool {
         if self.misses < WARM_UP {
             self.misses += 1;
             return false;
         }
-        self.pairs.resize(PAIRS, Pair { places: [u16::MAX; 2], missed: 0 });
-        let mark = (outline.hash() >> 32) as u16;
-        std::mem::replace(&mut self.pairs[pair(outline)].missed, mark) == mark
+        self.pairs.resize(PAIRS, [u16::MAX; 2]);
+        self.missed.get_or_insert_default().is_repeated(outline.hash())
     }
 
     /// Adds an outline that [is repeated](Self::is_repeated).
     pub fn insert(&mut self, outline: Outline, value: T) {
         self.inserted += 1;
-        let places = &mut self.pairs[pair(&outline)].places;
+        let places = &mut self.pairs[pair(&outline)];
         match self.entries.get_mut(usize::from(places[1])) {
             Some(second) => *second = (outline, value),
             None => {

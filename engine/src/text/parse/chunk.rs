@@ -1,6 +1,6 @@
 //! Looking at sixteen bytes of text at once.
 
-use wide::u8x16;
+use wide::{u8x16, u16x8};
 
 /// Sixteen bytes of text. Its methods give a bit for each byte, with the first lowest.
 #[derive(Clone, Copy)]
@@ -8,6 +8,13 @@ pub(super) struct Chunk(u8x16);
 
 impl Chunk {
     pub const LEN: usize = 16;
+    pub const ZERO: Self = Self(u8x16::ZERO);
+
+    /// `byte`, and zeros after it.
+    #[inline(always)]
+    pub fn of_byte(byte: u8) -> Self {
+        Self(u8x16::new(u128::from(byte).to_le_bytes()))
+    }
 
     /// The bytes from `offset` on, unless the text ends sooner.
     #[inline(always)]
@@ -17,10 +24,32 @@ impl Chunk {
 
     /// The first `length` bytes, and zeros after them.
     #[inline(always)]
-    pub fn prefix(self, length: usize) -> u128 {
+    pub fn prefix(self, length: usize) -> Self {
         static MASKS: [[u8; Chunk::LEN]; 2] = [[u8::MAX; _], [0; _]];
         let mask = MASKS.as_flattened()[Self::LEN - length.min(Self::LEN)..].first_chunk();
-        u128::from_le_bytes(mask.map_or(self.0, |&mask| self.0 & u8x16::new(mask)).to_array())
+        Self(mask.map_or(self.0, |&mask| self.0 & u8x16::new(mask)))
+    }
+
+    /// Whether two lists of one length are equal.
+    #[inline(always)]
+    pub fn are_equal(a: &[Self], b: &[Self]) -> bool {
+        let differences = a.iter().zip(b).fold(u8x16::ZERO, |all, (a, b)| all | (a.0 ^ b.0));
+        bits(differences.cmp_eq(u8x16::ZERO)) == u16::MAX.into()
+    }
+
+    /// This digest of some chunks, with one more in it.
+    #[inline(always)]
+    pub fn stirred(self, other: Self) -> Self {
+        let [own, other]: [u16x8; 2] = [bytemuck::cast(self.0), bytemuck::cast(other.0)];
+        Self(bytemuck::cast(own * u16x8::splat(0x9E37) + other))
+    }
+
+    /// A hash of the bytes.
+    #[inline(always)]
+    pub fn hash(self, seed: u64) -> u64 {
+        let [low, high]: [u64; 2] = bytemuck::cast(self.0);
+        let product = u128::from(low ^ seed) * u128::from(high ^ 0x9E37_79B9_7F4A_7C15);
+        product as u64 ^ (product >> 64) as u64
     }
 
     /// The first eight bytes, with the first highest.

@@ -10,6 +10,7 @@
 //! included, is parsed in the usual way.
 
 use hashbrown::HashTable;
+use smallvec::SmallVec;
 
 use super::super::chunk::Chunk;
 use super::names::Name;
@@ -19,20 +20,22 @@ use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Block, Entity, Node, OpState};
 use crate::ops::OpDef;
+use crate::sightings::Sightings;
 use crate::text::is_keyword;
 use crate::types::Type;
 
 const MOST_CHUNKS: usize = 24;
+/// This many chunks are compared at once, with no branch on how many there are.
+const USUAL_CHUNKS: usize = 5;
 const MOST_NAMES: usize = 8;
 const MOST_TEMPLATES: usize = 2048;
-const SEEN_SLOTS: usize = 1024;
 /// After this many ops in a row without a template, only some lines are taken apart.
 const PATIENCE: usize = 256;
 
 /// A line from an op's name on, taken apart.
 pub(super) struct Line {
     /// The text between names, with a new chunk after each, and then the next token.
-    skeleton: [u128; MOST_CHUNKS],
+    skeleton: [Chunk; MOST_CHUNKS],
     chunks: usize,
     hash: u64,
     names: [Name; MOST_NAMES],
@@ -40,7 +43,9 @@ pub(super) struct Line {
 }
 
 struct Template {
-    skeleton: Box<[u128]>,
+    /// The skeleton, padded with zeros if it is short.
+    usual_chunks: [Chunk; USUAL_CHUNKS],
+    later_chunks: Box<[Chunk]>,
     hash: u64,
     default_dialect: &'static str,
     def: &'static OpDef,
@@ -51,7 +56,7 @@ struct Template {
     /// The whole op, if its node is not all of it.
     extras: Option<Box<OpState>>,
     /// Which of the line's names each operand has, and its type.
-    operands: Box<[(usize, Type)]>,
+    operands: SmallVec<[(u8, Type); 4]>,
     successors: Box<[usize]>,
     /// Which name is that of the symbol that the first attribute refers to.
     reference: Option<usize>,
@@ -59,8 +64,8 @@ struct Template {
 
 pub(super) struct Templates {
     table: HashTable<Template>,
-    /// Part of the hash of skeletons that were seen lately. Most that come once never come again.
-    seen: [u16; SEEN_SLOTS],
+    /// Most skeletons that come once never come again.
+    seen: Sightings<1024>,
     line: Line,
     /// How many ops have been read since one was made from a template.
     misses: usize,
@@ -78,17 +83,16 @@ pub(super) enum Miss {
 
 impl Default for Templates {
     fn default() -> Self {
-        let (skeleton, names) = ([0; _], [Name::default(); _]);
+        let (skeleton, names) = ([Chunk::ZERO; _], [Name::default(); _]);
         let line = Line { skeleton, chunks: 0, hash: 0, names, name_count: 0 };
-        Self { table: HashTable::new(), seen: [0; _], line, misses: 0, recent_defs: [None; _] }
+        Self {
+            table: HashTable::new(),
+            seen: Sightings::default(),
+            line,
+            misses: 0,
+            recent_defs: [None; _],
+        }
     }
-}
-
-#[inline(always)]
-fn mix(hash: u64, chunk: u128) -> u64 {
-    let (low, high) = (chunk as u64 ^ hash, (chunk >> 64) as u64 ^ 0x9E37_79B9_7F4A_7C15);
-    let product = u128::from(low) * u128::from(high);
-    product as u64 ^ (product >> 64) as u64
 }
 
 #[inline(never)]
@@ -97,17 +101,18 @@ fn flat_reference(cx: &Context, name: &[u8]) -> Attr {
 }
 
 impl Line {
-    /// Takes apart the text from `offset` up to the line's end or its ` loc(`, and says where that
-    /// is. The last chunk is left for the next token.
+    /// Takes apart the text from `offset` up to the line's end or its ` loc(`, and gives that place
+    /// and a digest. The last chunk is left for the next token.
     #[inline(always)]
-    fn scan(&mut self, text: &[u8], mut offset: usize, seed: u64) -> Option<usize> {
-        let (mut chunks, mut names, mut hash) = (0, 0, seed);
+    fn scan(&mut self, text: &[u8], mut offset: usize) -> Option<(usize, Chunk)> {
+        let (mut chunks, mut names, mut digest) = (0, 0, Chunk::ZERO);
+        self.skeleton[..USUAL_CHUNKS].fill(Chunk::ZERO);
         loop {
             let chunk = Chunk::at(text, offset)?;
             let stop = (chunk.any_of(b"%^@\n(") | 1 << (Chunk::LEN - 1)).trailing_zeros() as usize;
             let piece = chunk.prefix(stop + 1);
             *self.skeleton[..MOST_CHUNKS - 1].get_mut(chunks)? = piece;
-            (chunks, hash, offset) = (chunks + 1, mix(hash, piece), offset + stop);
+            (chunks, digest, offset) = (chunks + 1, digest.stirred(piece), offset + stop);
             match text[offset] {
                 b'%' | b'^' | b'@' => {
                     (*self.names.get_mut(names)?, offset) = Name::scan(text, offset)?;
@@ -121,35 +126,40 @@ impl Line {
                 _ => offset += 1,
             }
         }
-        (self.chunks, self.name_count, self.hash) = (chunks, names, hash);
-        Some(offset)
+        (self.chunks, self.name_count) = (chunks, names);
+        Some((offset, digest))
     }
 
     /// Ends the skeleton with the token at `offset`, if that can come after an op.
     #[inline(always)]
-    fn finish(&mut self, text: &[u8], offset: usize) -> Option<()> {
+    fn finish(&mut self, text: &[u8], offset: usize, digest: Chunk, seed: u64) -> Option<()> {
         let token = match *text.get(offset)? {
-            byte @ (b'%' | b'}' | b'^' | b'"') => byte.into(),
+            byte @ (b'%' | b'}' | b'^' | b'"') => Chunk::of_byte(byte),
             b'a'..=b'z' => Chunk::at(text, offset).map(|word| word.prefix(word.name_length()))?,
             _ => return None,
         };
         *self.skeleton.get_mut(self.chunks)? = token;
-        (self.chunks, self.hash) = (self.chunks + 1, mix(self.hash, token));
+        (self.chunks, self.hash) = (self.chunks + 1, digest.stirred(token).hash(seed));
         Some(())
     }
 
     #[inline(always)]
-    fn skeleton(&self) -> &[u128] {
-        &self.skeleton[..self.chunks]
+    fn usual_chunks(&self) -> [Chunk; USUAL_CHUNKS] {
+        std::array::from_fn(|at| self.skeleton[at])
+    }
+
+    #[inline(always)]
+    fn later_chunks(&self) -> &[Chunk] {
+        self.skeleton.get(USUAL_CHUNKS..self.chunks).unwrap_or_default()
     }
 }
 
 impl Template {
     #[inline(always)]
     fn fits(&self, line: &Line, default_dialect: &str) -> bool {
-        self.hash == line.hash
-            && self.skeleton.len() == line.chunks
-            && self.skeleton.iter().zip(&line.skeleton).all(|(own, other)| own == other)
+        Chunk::are_equal(&self.usual_chunks, &line.usual_chunks())
+            && self.later_chunks.len() == line.later_chunks().len()
+            && Chunk::are_equal(&self.later_chunks, line.later_chunks())
             && (std::ptr::eq(self.default_dialect, default_dialect)
                 || self.default_dialect == default_dialect)
     }
@@ -161,9 +171,9 @@ impl Line {
     fn read(&mut self, parser: &mut Parser<'_>, default_dialect: &str) -> Option<()> {
         // The processor does not look beyond the end of a page by itself.
         prefetch_index::prefetch_index(parser.text, parser.offset + 2048);
-        let end = self.scan(parser.text, parser.offset, default_dialect.len() as u64)?;
+        let (end, digest) = self.scan(parser.text, parser.offset)?;
         parser.go_past_break(end);
-        self.finish(parser.text, parser.offset)
+        self.finish(parser.text, parser.offset, digest, default_dialect.len() as u64)
     }
 }
 
@@ -211,16 +221,14 @@ impl OpParser<'_> {
         let Templates { table, seen, line, .. } = &mut *self.templates;
         line.read(&mut self.parser, self.default_dialect).ok_or(Miss::Other)?;
         let Some(template) = table.find(line.hash, |it| it.fits(line, self.default_dialect)) else {
-            let (slot, mark) = (line.hash as usize % SEEN_SLOTS, (line.hash >> 48) as u16);
-            let is_repeated = std::mem::replace(&mut seen[slot], mark) == mark;
-            return Err(if is_repeated { Miss::Repeated } else { Miss::Other });
+            return Err(if seen.is_repeated(line.hash) { Miss::Repeated } else { Miss::Other });
         };
         if is_named && !template.has_one_result {
             return Err(Miss::Other);
         }
         let (mut operands, arena) = ([0; MOST_NAMES], self.ir.home_mut());
         for (operand, &(name, ty)) in operands.iter_mut().zip(&template.operands) {
-            let name = line.names[name % MOST_NAMES];
+            let name = line.names[usize::from(name) % MOST_NAMES];
             *operand = match self.values.get(name) {
                 Some(entry) => entry.index,
                 None if self.apart.is_some() => self.values.import(arena, name, ty),
@@ -270,9 +278,9 @@ impl OpParser<'_> {
             (!std::mem::replace(&mut is_used[position], true)).then_some(position)
         };
         let operands = state.operands.iter().map(|&value| {
-            Some((name_of(b'%', &self.values, value.handle().index())?, value.ty(&self.ir)))
+            Some((name_of(b'%', &self.values, value.handle().index())? as u8, value.ty(&self.ir)))
         });
-        let operands = operands.collect::<Option<Box<[_]>>>()?;
+        let operands = operands.collect::<Option<SmallVec<_>>>()?;
         let blocks = state.successors.iter().map(|block| block.handle().index());
         let successors = blocks.map(|block| name_of(b'^', &self.blocks.names, block));
         let successors = successors.collect::<Option<Box<[_]>>>()?;
@@ -290,7 +298,8 @@ impl OpParser<'_> {
             table.clear();
         }
         let template = Template {
-            skeleton: line.skeleton().into(),
+            usual_chunks: line.usual_chunks(),
+            later_chunks: line.later_chunks().into(),
             hash: line.hash,
             default_dialect: self.default_dialect,
             def: state.def,
