@@ -50,6 +50,7 @@ pub struct Stream<'a> {
     frame: Module,
     bodies: &'a dyn Bodies,
     hosts: HashMap<Op, Host<'a>>,
+    pub(crate) batches: usize,
 }
 
 /// An op whose block has sketches.
@@ -62,13 +63,15 @@ impl<'a> Stream<'a> {
     /// The stream of a verified `frame`, some of whose arenas are [sketched](Ir::mark_as_sketch).
     /// Each op around a sketch must have [`Trait::OpaqueFunctions`](crate::Trait::OpaqueFunctions).
     pub fn new(mut frame: Module, bodies: &'a dyn Bodies) -> Option<Self> {
-        let mut hosts = HashMap::new();
+        let (mut hosts, mut batches, mut arena) = (HashMap::new(), 0, 0);
         let mut walk = frame.root().walk(&frame);
         while let Some(op) = walk.next() {
+            let is_first = std::mem::replace(&mut arena, op.arena_number()) != arena;
             if !frame.is_sketch(op) {
                 continue;
             }
             walk.skip_regions();
+            batches += usize::from(is_first);
             if let Some(parent) = op.parent(&frame).filter(|it| !hosts.contains_key(it)) {
                 let mut around = std::iter::once(parent).chain(parent.ancestors(&frame));
                 around.all(|op| is_opaque(&frame, op)).then_some(())?;
@@ -78,7 +81,7 @@ impl<'a> Stream<'a> {
         }
         drop(walk);
         frame.share();
-        frame.release.is_none().then_some(Self { frame, bodies, hosts })
+        frame.release.is_none().then_some(Self { frame, bodies, hosts, batches })
     }
 
     /// The module, with sketches in place of its large functions.
@@ -97,7 +100,7 @@ impl<'a> Stream<'a> {
     where
         'a: 'p,
     {
-        let Stream { mut frame, bodies, mut hosts }: Stream<'p> = self;
+        let Stream { mut frame, bodies, mut hosts, batches }: Stream<'p> = self;
         for (&op, host) in &mut hosts {
             let steps = FunctionSteps::of(passes, &frame, op)?;
             host.steps.replace(steps).is_none().then_some(())?;
@@ -110,7 +113,7 @@ impl<'a> Stream<'a> {
         let is_intact = hosts.iter().all(|(&op, host)| {
             frame.contains(op) && host.symbols.is_like(&SymbolTable::new(&frame, op))
         });
-        (is_quiet && is_intact).then_some(Stream { frame, bodies, hosts })
+        (is_quiet && is_intact).then_some(Stream { frame, bodies, hosts, batches })
     }
 
     /// Maps `ops` of the frame a few at a time, in parallel and in order, with the real op in place
@@ -122,7 +125,7 @@ impl<'a> Stream<'a> {
     ) -> Option<Vec<R>> {
         let runs: Vec<_> = ops.chunk_by(|a, b| a.arena_number() == b.arena_number()).collect();
         let batches = runs.iter().filter(|run| self.frame.is_sketch(run[0])).count();
-        (batches == self.batch_count()).then_some(())?;
+        (batches == self.batches).then_some(())?;
         let has_given_up = AtomicBool::new(false);
         let map_run = |reader: &mut Reader<'_>, run: &[Op]| {
             if !self.frame.is_sketch(run[0]) {
@@ -143,12 +146,6 @@ impl<'a> Stream<'a> {
             },
         );
         results.into_iter().collect()
-    }
-
-    pub(crate) fn batch_count(&self) -> usize {
-        let ir = &self.frame;
-        let ops = self.hosts.keys().flat_map(|host| host.region(ir, 0).ops(ir));
-        ops.filter(|&op| ir.starts_batch(op)).count()
     }
 
     pub(crate) fn reader(&self) -> Reader<'_> {

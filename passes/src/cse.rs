@@ -139,14 +139,16 @@ impl Cse {
                 continue;
             }
             match op.effects(ir) {
-                Effects::NONE => self.deduplicate(ir, op, 0),
-                Effects::READS => self.deduplicate(ir, op, epoch),
+                effects @ (Effects::NONE | Effects::READS) => {
+                    self.deduplicate(ir, op, if effects.reads { epoch } else { 0 })
+                }
                 Effects { writes: false, frees: false, .. } => {}
                 _ => epoch = self.new_epoch(),
             }
         }
     }
 
+    #[inline(always)]
     fn deduplicate(&mut self, ir: &mut Ir, op: Op, epoch: u32) {
         if op.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
             || op.regions(ir).any(|it| it.entry(ir) != it.last_block(ir))

@@ -5,8 +5,11 @@ use std::path::Path;
 use super::format::Format;
 use super::input::Contents;
 use super::job::cannot;
-use crate::text::ParseOptions;
+use crate::text::{ParseOptions, Source};
 use crate::{Context, Error, Module, Result, Stream};
+
+/// Giving this much memory back takes long enough to be left to another thread.
+const SLOW_TO_FREE_BYTES: usize = 4 << 20;
 
 /// A part of the input that stands alone. Without `--split-input-file`, it is all of it.
 pub(super) struct Piece {
@@ -34,7 +37,11 @@ impl Piece {
 
     /// Reads and verifies the piece in whichever format it has, and lets go of its bytes.
     pub fn load(mut self) -> Result<Module> {
-        self.read(|cx, bytes, options| Format::of(bytes).read(cx, bytes, options))?
+        let module = self.read(|cx, bytes, options| Format::of(bytes).read(cx, bytes, options));
+        if self.cx.is_parallel() && self.contents.size() > SLOW_TO_FREE_BYTES {
+            rayon_core::spawn(|| drop(self.contents));
+        }
+        module?
     }
 
     /// Lets `consume` try to do the job on a stream, if the piece is text that suits one.

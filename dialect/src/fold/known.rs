@@ -1,7 +1,7 @@
 //! Asking what constant a value is.
 
 use tessir_engine::number::{Float, Int};
-use tessir_engine::{Attr, Context, Folder, Ir, Value};
+use tessir_engine::{Attr, AttrKind, Bits, Context, Folder, Ir, Value};
 
 use crate::ub;
 
@@ -33,12 +33,12 @@ pub(crate) trait Known {
 
     #[inline(always)]
     fn is_zero(&self, value: Value) -> bool {
-        self.int(value).is_some_and(|it| it.is_zero())
+        self.lookup(value).is_some_and(|(attr, cx)| has_bits(cx, attr, 0))
     }
 
     #[inline(always)]
     fn is_one(&self, value: Value) -> bool {
-        self.int(value).is_some_and(|it| it.is_one())
+        self.lookup(value).is_some_and(|(attr, cx)| has_bits(cx, attr, 1))
     }
 
     #[inline(always)]
@@ -53,6 +53,14 @@ pub(crate) trait Known {
 }
 
 // Most values are not constants. Only finding that out is inlined into each fold.
+
+#[inline(never)]
+fn has_bits(cx: &Context, attr: Attr, bits: u64) -> bool {
+    match *attr.kind(cx) {
+        AttrKind::Integer(_, Bits::Word(word)) => word == bits,
+        _ => int_element(cx, attr).is_some_and(|it| it.to_u64() == Some(bits)),
+    }
+}
 
 #[inline(never)]
 fn int_element(cx: &Context, attr: Attr) -> Option<Int> {

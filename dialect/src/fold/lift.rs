@@ -9,6 +9,7 @@ use tessir_engine::{Attr, Context, Dense, Folded, Folder, Op, Type};
 use crate::ub;
 
 /// Folds an op of one integer.
+#[inline(always)]
 pub(crate) fn int<R: Outcome>(
     op: impl Into<Op>,
     ir: &Folder<'_>,
@@ -18,6 +19,7 @@ pub(crate) fn int<R: Outcome>(
 }
 
 /// Folds an op of two integers.
+#[inline(always)]
 pub(crate) fn ints<R: Outcome>(
     op: impl Into<Op>,
     ir: &Folder<'_>,
@@ -27,6 +29,7 @@ pub(crate) fn ints<R: Outcome>(
 }
 
 /// Folds an op of one float.
+#[inline(always)]
 pub(crate) fn float<R: Outcome>(
     op: impl Into<Op>,
     ir: &Folder<'_>,
@@ -36,6 +39,7 @@ pub(crate) fn float<R: Outcome>(
 }
 
 /// Folds an op of two floats.
+#[inline(always)]
 pub(crate) fn floats<R: Outcome>(
     op: impl Into<Op>,
     ir: &Folder<'_>,
@@ -47,7 +51,7 @@ pub(crate) fn floats<R: Outcome>(
 #[inline(always)]
 fn unary<N: Number, R: Outcome>(op: Op, ir: &Folder<'_>, f: impl Fn(&N) -> R) -> Option<Folded> {
     let operand = ir.constant(op.operand(ir, 0))?;
-    fold_pair(op, ir, [Some(operand); 2], &|a, _| f(a).number())
+    fold_pair(op, ir, [operand; 2], &|a, _| f(a).number())
 }
 
 #[inline(always)]
@@ -56,28 +60,24 @@ fn binary<N: Number, R: Outcome>(
     ir: &Folder<'_>,
     f: impl Fn(&N, &N) -> R,
 ) -> Option<Folded> {
-    fold_pair(op, ir, constant_operands(op, ir), &|a, b| f(a, b).number())
-}
-
-fn constant_operands(op: Op, ir: &Folder<'_>) -> [Option<Attr>; 2] {
-    [ir.constant(op.operand(ir, 0)), ir.constant(op.operand(ir, 1))]
+    match [ir.constant(op.operand(ir, 0)), ir.constant(op.operand(ir, 1))] {
+        [Some(lhs), Some(rhs)] => fold_pair(op, ir, [lhs, rhs], &|a, b| f(a, b).number()),
+        [lhs, rhs] => lhs.or(rhs).filter(|&only| ub::is_poison(ir, only)).map(Folded::Constant),
+    }
 }
 
 /// A function of two numbers. It goes by reference, so that the code that applies it is compiled
 /// for each kind of number and not for each fold.
 type Lifted<'a, N, R> = &'a dyn Fn(&N, &N) -> Option<R>;
 
+#[inline(never)]
 fn fold_pair<N: Number, R: Number>(
     op: Op,
     ir: &Folder<'_>,
-    constants: [Option<Attr>; 2],
+    [lhs, rhs]: [Attr; 2],
     f: Lifted<'_, N, R>,
 ) -> Option<Folded> {
-    match constants {
-        [Some(lhs), Some(rhs)] => zip_numbers(ir, lhs, rhs, op.result(ir, 0).ty(ir), f),
-        [lhs, rhs] => lhs.or(rhs).filter(|&only| ub::is_poison(ir, only)),
-    }
-    .map(Folded::Constant)
+    zip_numbers(ir, lhs, rhs, op.result(ir, 0).ty(ir), f).map(Folded::Constant)
 }
 
 /// The constant of type `ty` that has `f` of each pair of elements of `lhs` and `rhs`.

@@ -48,7 +48,7 @@ define_ops! {
             conditionals::drop_empty_else,
             conditionals::take_known_branch,
             conditionals::yield_condition,
-            simplify_forwarding,
+            conditionals::simplify_results,
         ],
     }
 
@@ -116,7 +116,7 @@ define_ops! {
         verify: verify::verify_for,
         patterns: [
             loops::remove_trivial_for,
-            simplify_forwarding,
+            loops::simplify_carried,
         ],
     }
 

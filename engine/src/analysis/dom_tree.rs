@@ -3,9 +3,15 @@
 //! It takes O(edges × log blocks) on any graph and never recurses. The simpler iterative algorithm
 //! is quadratic on a long chain whose blocks all branch to one exit.
 
+use std::ops::{Index, IndexMut};
+
+use smallvec::SmallVec;
+
 use crate::ir::{Block, Components, Ir, Region};
 
 const NONE: u32 = u32::MAX;
+/// Most regions have no more blocks than this.
+const FEW: usize = 8;
 
 /// Which blocks of a region every path to another block goes through.
 pub struct DomTree {
@@ -18,57 +24,73 @@ pub struct DomTree {
 struct Node {
     block: Block,
     dominator: u32,
+    last_edge: u32,
     /// The node's position in a preorder of the tree, and the size of its subtree.
     position: u32,
     size: u32,
 }
 
+/// An edge that the search did not take, in the list of those to one node.
+struct Edge {
+    source: u32,
+    earlier: u32,
+}
+
 impl DomTree {
     /// The tree of `region` as it is now.
     pub fn new(ir: &Ir, region: Region) -> Self {
-        let mut tree = Self { numbers: Components::new(), nodes: Vec::new() };
-        let mut pending: Vec<_> = region.entry(ir).map(|entry| (entry, NONE)).into_iter().collect();
-        while let Some((block, parent)) = pending.pop() {
-            if !tree.numbers.contains(block) {
-                let number = tree.nodes.len() as u32;
-                tree.numbers.insert(block, number);
-                tree.nodes.push(Node { block, dominator: parent, position: 0, size: 1 });
-                pending.extend(block.successors(ir).rev().map(|successor| (successor, number)));
+        let mut tree = Self { numbers: Components::new(), nodes: Vec::with_capacity(FEW) };
+        let mut pending = SmallVec::<[_; FEW]>::new();
+        region.entry(ir).into_iter().for_each(|entry| pending.push((entry, NONE)));
+        let mut edges = SmallVec::<[_; FEW]>::new();
+        while let Some((block, source)) = pending.pop() {
+            if let Some(&number) = tree.numbers.get(block) {
+                let last = &mut tree.nodes[number as usize].last_edge;
+                let earlier = std::mem::replace(last, edges.len() as u32);
+                edges.push(Edge { source, earlier });
+                continue;
             }
+            let number = tree.nodes.len() as u32;
+            tree.numbers.insert(block, number);
+            tree.nodes.push(Node {
+                block,
+                dominator: source,
+                last_edge: NONE,
+                position: 0,
+                size: 1,
+            });
+            block.successors(ir).rev().for_each(|successor| pending.push((successor, number)));
         }
-        tree.find_dominators(ir);
+        tree.find_dominators(&edges);
         tree.number_subtrees();
         tree
     }
 
     /// Turns each node's parent in the search into its immediate dominator.
-    fn find_dominators(&mut self, ir: &Ir) {
-        let count = self.nodes.len();
-        let mut forest = Forest::new(count as u32);
-        // For each node, a linked list of the nodes that it is the semidominator of.
-        let (mut first, mut next) = (vec![NONE; count], vec![NONE; count]);
+    fn find_dominators(&mut self, edges: &[Edge]) {
+        let count = self.nodes.len() as u32;
+        let mut forest = Forest::new(count);
         for node in (1..count).rev() {
-            for predecessor in self.nodes[node].block.predecessors(ir) {
-                if let Some(&predecessor) = self.numbers.get(predecessor) {
-                    let least = forest.least_above(predecessor);
-                    forest.semi[node] = forest.semi[node].min(forest.semi[least as usize]);
-                }
+            let Node { dominator: parent, last_edge: mut edge, .. } = self.nodes[node as usize];
+            let mut semi = parent;
+            while let Some(&Edge { source, earlier }) = edges.get(edge as usize) {
+                let least = forest.least_above(source);
+                (semi, edge) = (semi.min(forest[least].semi), earlier);
             }
-            next[node] = std::mem::replace(&mut first[forest.semi[node] as usize], node as u32);
-            let parent = self.nodes[node].dominator;
-            forest.ancestor[node] = parent;
-            let mut waiting = std::mem::replace(&mut first[parent as usize], NONE);
+            forest[node].next_waiting = std::mem::replace(&mut forest[semi].first_waiting, node);
+            (forest[node].semi, forest[node].ancestor) = (semi, parent);
+            let mut waiting = std::mem::replace(&mut forest[parent].first_waiting, NONE);
             while waiting != NONE {
                 let least = forest.least_above(waiting);
-                let is_lower = forest.semi[least as usize] < forest.semi[waiting as usize];
+                let is_lower = forest[least].semi < forest[waiting].semi;
                 self.nodes[waiting as usize].dominator = if is_lower { least } else { parent };
-                waiting = next[waiting as usize];
+                waiting = forest[waiting].next_waiting;
             }
         }
         for node in 1..count {
-            let dominator = self.nodes[node].dominator;
-            if dominator != forest.semi[node] {
-                self.nodes[node].dominator = self.nodes[dominator as usize].dominator;
+            let dominator = self.nodes[node as usize].dominator;
+            if dominator != forest[node].semi {
+                self.nodes[node as usize].dominator = self.nodes[dominator as usize].dominator;
             }
         }
     }
@@ -79,7 +101,7 @@ impl DomTree {
             let Node { dominator, size, .. } = self.nodes[node];
             self.nodes[dominator as usize].size += size;
         }
-        let mut free = vec![1; self.nodes.len()];
+        let mut free = SmallVec::<[_; FEW]>::from_elem(1, self.nodes.len());
         for node in 1..self.nodes.len() {
             let Node { dominator, size, .. } = self.nodes[node];
             let position = free[dominator as usize];
@@ -121,34 +143,60 @@ impl DomTree {
 
 /// The part of the search tree that has been processed, with compressed paths.
 struct Forest {
-    ancestor: Vec<u32>,
+    vertices: SmallVec<[Vertex; FEW]>,
+    path: SmallVec<[u32; FEW]>,
+}
+
+struct Vertex {
+    ancestor: u32,
     /// The node with the least semidominator on the path that was compressed away.
-    least: Vec<u32>,
-    semi: Vec<u32>,
-    path: Vec<u32>,
+    least: u32,
+    semi: u32,
+    /// A linked list of the nodes that this one is the semidominator of.
+    first_waiting: u32,
+    next_waiting: u32,
 }
 
 impl Forest {
     fn new(count: u32) -> Self {
-        let ancestor = vec![NONE; count as usize];
-        Self { ancestor, least: (0..count).collect(), semi: (0..count).collect(), path: Vec::new() }
+        let vertex = |node| Vertex {
+            ancestor: NONE,
+            least: node,
+            semi: node,
+            first_waiting: NONE,
+            next_waiting: NONE,
+        };
+        Self { vertices: (0..count).map(vertex).collect(), path: SmallVec::new() }
     }
 
     /// The node with the least semidominator from `node` up to, but not including, its root.
     fn least_above(&mut self, node: u32) -> u32 {
-        let mut top = node as usize;
-        while self.ancestor.get(self.ancestor[top] as usize).is_some_and(|&above| above != NONE) {
-            self.path.push(top as u32);
-            top = self.ancestor[top] as usize;
+        let mut top = node;
+        while self[top].ancestor != NONE && self[self[top].ancestor].ancestor != NONE {
+            self.path.push(top);
+            top = self[top].ancestor;
         }
         while let Some(below) = self.path.pop() {
-            let below = below as usize;
-            if self.semi[self.least[top] as usize] < self.semi[self.least[below] as usize] {
-                self.least[below] = self.least[top];
+            if self[self[top].least].semi < self[self[below].least].semi {
+                self[below].least = self[top].least;
             }
-            self.ancestor[below] = self.ancestor[top];
+            self[below].ancestor = self[top].ancestor;
             top = below;
         }
-        self.least[node as usize]
+        self[node].least
+    }
+}
+
+impl Index<u32> for Forest {
+    type Output = Vertex;
+
+    fn index(&self, node: u32) -> &Vertex {
+        &self.vertices[node as usize]
+    }
+}
+
+impl IndexMut<u32> for Forest {
+    fn index_mut(&mut self, node: u32) -> &mut Vertex {
+        &mut self.vertices[node as usize]
     }
 }

@@ -83,7 +83,8 @@ impl Attr {
     /// The value of a float attribute.
     pub fn as_float(self, cx: &Context) -> Option<Float> {
         let AttrKind::Float(ty, bits) = self.kind(cx) else { return None };
-        let bits = bits.words().iter().rev().fold(0, |high, &word| high << 64 | u128::from(word));
+        let word = |at| bits.words().get(at).map_or(0, |&word| u128::from(word));
+        let bits = word(1) << 64 | word(0);
         Some(Float::from_bits(ty.as_float(cx)?, bits))
     }
 

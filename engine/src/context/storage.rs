@@ -340,12 +340,17 @@ impl Storage {
         });
     }
 
-    /// Brings the string attributes that are about to be interned into the cache, if they exist.
-    pub fn prefetch_strings<'t>(&self, strings: impl Iterator<Item = &'t [u8]>) {
-        let hash = |text| hash_attr(&self.hasher, &AttrKind::String(text, None));
-        let hashes: Vec<_> = strings.map(hash).collect();
-        let ids = self.tables.with_dependent(|_, tables| tables.attrs.candidates(&hashes));
-        self.prefetch_attrs(ids.into_iter().map(Attr).collect());
+    /// Interns strings that this thread is about to ask for, several times as fast as one by one.
+    pub fn intern_strings<'t>(&self, strings: impl Iterator<Item = &'t [u8]>) {
+        let kinds: Vec<_> = strings.map(|text| AttrKind::String(text, None)).collect();
+        let hashes: Vec<_> = kinds.iter().map(|kind| hash_attr(&self.hasher, kind)).collect();
+        self.tables.with_dependent(|_, Tables { attrs, .. }| {
+            let known = attrs.candidates(&hashes);
+            known.iter().for_each(|&id| attrs.prefetch(id));
+            self.prefetch_attrs(known.into_iter().map(Attr).collect());
+            let is_it = |at: usize, known: &AttrKind<'_>| *known == kinds[at];
+            attrs.intern_all(&hashes, is_it, |at, bump| self.new_attr(&kinds[at], bump));
+        });
     }
 
     pub fn type_body(&self, ty: Type) -> Option<Type> {

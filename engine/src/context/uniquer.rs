@@ -41,6 +41,17 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+#[inline(always)]
+fn recent_slot(hash: u64) -> usize {
+    (hash >> 40) as usize % CACHE_SLOTS
+}
+
+#[inline(always)]
+fn note_recent(hash: u64, id: Id) -> Id {
+    RECENT.with(|recent| recent[recent_slot(hash)].set(Some(Key { hash: hash as u32, id })));
+    id
+}
+
 fn shard_of(hash: u64) -> usize {
     (hash >> 32) as usize % SHARDS
 }
@@ -203,14 +214,9 @@ impl<'a, K> Uniquer<'a, K> {
     /// The id of the value that `is_it` recognizes, from `find` unless this thread asked lately.
     #[inline(always)]
     pub fn recent_or(&self, hash: u64, is_it: impl Fn(&K) -> bool, find: impl Fn() -> Id) -> Id {
-        let slot = (hash >> 40) as usize % CACHE_SLOTS;
-        match RECENT.with(|recent| recent[slot].get()) {
+        match RECENT.with(|recent| recent[recent_slot(hash)].get()) {
             Some(key) if self.matches(&key, hash as u32, is_it) => key.id,
-            _ => {
-                let key = Key { hash: hash as u32, id: find() };
-                RECENT.with(|recent| recent[slot].set(Some(key)));
-                key.id
-            }
+            _ => note_recent(hash, find()),
         }
     }
 
@@ -284,17 +290,32 @@ impl<'a, K> Uniquer<'a, K> {
         found
     }
 
+    /// Does what [`intern`](Self::intern) does for each of `hashes`, whose position the closures are
+    /// given, with one lock for each shard. This thread then finds most of them as recent.
+    pub fn intern_all(
+        &self,
+        hashes: &[u64],
+        is_it: impl Fn(usize, &K) -> bool,
+        make: impl Fn(usize, &Member<'a>) -> (K, Contents),
+    ) {
+        self.visit_shards(hashes, &by_shard(hashes), |shard, at| {
+            let known = self.find(shard, hashes[at] as u32, |kind| is_it(at, kind));
+            let add = || add_key(shard, hashes[at] as u32, self.store(|bump| make(at, bump)));
+            note_recent(hashes[at], known.unwrap_or_else(add));
+        });
+    }
+
     /// Visits each position in `order` with the shard of its hash. A lock makes the processor wait
     /// for all earlier loads, so many visits under one are several times quicker than one by one.
     fn visit_shards(
         &self,
         hashes: &[u64],
         order: &[usize],
-        mut visit: impl FnMut(&HashTable<Key>, usize),
+        mut visit: impl FnMut(&mut HashTable<Key>, usize),
     ) {
         for group in order.chunk_by(|&a, &b| shard_of(hashes[a]) == shard_of(hashes[b])) {
-            let shard = self.shards[shard_of(hashes[group[0]])].lock();
-            group.iter().for_each(|&at| visit(&shard, at));
+            let shard = &mut self.shards[shard_of(hashes[group[0]])].lock();
+            group.iter().for_each(|&at| visit(shard, at));
         }
     }
 

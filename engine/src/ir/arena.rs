@@ -6,6 +6,7 @@ use super::records::{ARGUMENT, BlockRecord, Extras, LATER_RESULT, Node, RegionRe
 use super::sketch::Sketch;
 use super::{Block, Entity, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
+use crate::context::Context;
 use crate::types::Type;
 
 /// About how many nodes the cache of one core holds, with their operands.
@@ -72,6 +73,26 @@ impl Arena {
         if self.nodes.bound() > CACHED_NODES {
             (0..3).for_each(|pair| self.nodes.prefetch(node + PREFETCHED_NODES + 2 * pair));
             self.operands.prefetch(self.nodes[node].operands.start + PREFETCHED_NODES);
+        }
+    }
+
+    /// Brings the arena and its ops' first attributes into the cache, if they fit. Memory gives all
+    /// of that in less time than it takes to miss the cache on a part.
+    pub(crate) fn fetch(&self, cx: &Context) {
+        if self.nodes.bound() > CACHED_NODES || self.sketch.is_some() {
+            return;
+        }
+        self.nodes.prefetch_all();
+        self.operands.prefetch_all();
+        self.extras.prefetch_all();
+        self.indices.prefetch_all();
+        self.attrs.prefetch_all();
+        self.successors.prefetch_all();
+        self.blocks.prefetch_all();
+        self.regions.prefetch_all();
+        if cx.storage.is_large() {
+            let attrs = self.nodes.onwards(0).iter().filter_map(|node| node.attr);
+            attrs.for_each(|attr| cx.storage.prefetch(attr.into()));
         }
     }
 

@@ -17,6 +17,11 @@ impl Ir {
         std::mem::swap(&mut self.journal, touched);
     }
 
+    /// The ops that were touched since recording started. Some may be erased.
+    pub(crate) fn journal(&self) -> &[Op] {
+        &self.journal
+    }
+
     /// Runs `change`, and gives the ops that it has touched or taken an op out of, once each.
     pub(crate) fn touched_by<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> (R, Vec<Op>) {
         let (was_journaling, outer) = (self.set_journaling(true), self.bereft.replace(Vec::new()));

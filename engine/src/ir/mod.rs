@@ -187,6 +187,16 @@ impl Ir {
         }
     }
 
+    /// Like [`node_of`](Self::node_of), for an op that may have been erased.
+    #[inline(always)]
+    pub(crate) fn find_node(&self, op: Op) -> Option<(&Arena, &Node)> {
+        if let Some(node) = self.home.nodes.get(op.handle()) {
+            return Some((&self.home, node));
+        }
+        let arena = self.other_arena(op.arena_number());
+        Some((arena, arena.nodes.get(op.handle())?))
+    }
+
     /// Like [`locate`](Self::locate), for a change.
     #[inline(always)]
     #[track_caller]

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::entities::Table;
+use super::entities::{Table, prefetch_lines};
 
 /// A list in a [`Pool`].
 #[derive(Clone, Copy, Default)]
@@ -70,22 +70,20 @@ impl<T: Copy + Default> Pool<T> {
 
     #[inline(always)]
     pub fn release(&mut self, span: Span) {
-        if span.len > 0 {
-            self.add_free(span);
+        let (class, _) = Span::class(span.len);
+        match self.free.get_mut(class) {
+            _ if span.len == 0 => {}
+            Some(list) if list.len() < list.capacity() => list.push(span.start),
+            _ => self.release_with_more_room(class, span.start),
         }
     }
 
-    fn add_free(&mut self, span: Span) {
-        let (class, _) = Span::class(span.len);
-        if self.free.len() <= class {
-            self.free.resize_with(class + 1, Vec::new);
-        }
-        let list = &mut self.free[class];
-        if list.len() == list.capacity() {
-            // Where one list is freed, many are.
-            list.reserve(64);
-        }
-        list.push(span.start);
+    #[cold]
+    fn release_with_more_room(&mut self, class: usize, start: u32) {
+        self.free.resize_with(self.free.len().max(class + 1), Vec::new);
+        // Where one list is freed, many are.
+        self.free[class].reserve(64);
+        self.free[class].push(start);
     }
 
     /// The highest slot.
@@ -104,6 +102,11 @@ impl<T: Copy + Default> Pool<T> {
     #[inline(always)]
     pub fn prefetch(&self, slot: u32) {
         prefetch_index::prefetch_index(&self.items, slot as usize);
+    }
+
+    /// Starts loading all items.
+    pub fn prefetch_all(&self) {
+        prefetch_lines(&self.items);
     }
 
     /// The list cut or padded with defaults to `len` items. It moves if its size class changes.

@@ -25,6 +25,11 @@ impl Ir {
         self.arena(op.arena_number()).sketch.is_some()
     }
 
+    /// About how many ops the batch of `sketch` has.
+    pub(crate) fn batch_ops(&self, sketch: Op) -> usize {
+        self.arena(sketch.arena_number()).sketch.map_or(0, |it| it.ops)
+    }
+
     /// Whether `op` is the first sketch of its batch.
     pub(crate) fn starts_batch(&self, op: Op) -> bool {
         let is_apart = |previous: Op| previous.arena_number() != op.arena_number();

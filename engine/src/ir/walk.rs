@@ -13,16 +13,25 @@ pub struct Walk<'a> {
     next: (&'a Arena, u32),
     /// The arena's nodes from that one on, or none if the next step is not a plain one.
     ahead: &'a [Node],
+    /// The block that follows that list, or 0.
+    next_block: u32,
     /// The op last visited, if its regions are to be entered.
     entering: Option<(&'a Arena, u32)>,
-    /// Where to go on when a list ends.
-    pending: SmallVec<[(&'a Arena, u32); 8]>,
+    /// The nodes and blocks to go on with when a region ends.
+    pending: SmallVec<[(&'a Arena, u32, u32); 8]>,
 }
 
 impl<'a> Walk<'a> {
     #[inline]
     fn new(ir: &'a Ir, arena: &'a Arena) -> Self {
-        Self { ir, next: (arena, 0), ahead: &[], entering: None, pending: SmallVec::new() }
+        Self {
+            ir,
+            next: (arena, 0),
+            ahead: &[],
+            next_block: 0,
+            entering: None,
+            pending: SmallVec::new(),
+        }
     }
 
     /// Leaves out what is nested in the op that was returned last.
@@ -38,15 +47,11 @@ impl<'a> Walk<'a> {
     }
 
     fn enter(&mut self, arena: &'a Arena, regions: &[u32]) {
-        self.pending.push(self.next);
-        self.next.1 = 0;
-        for &region in regions.iter().rev() {
-            let mut block = arena.regions[region].blocks.last;
-            while block != 0 {
-                self.pending.push((arena, arena.blocks[block].ops.first));
-                block = arena.blocks[block].links.previous;
-            }
-        }
+        let Some((&first, later)) = regions.split_first() else { return };
+        self.pending.push((self.next.0, self.next.1, self.next_block));
+        let entry = |region: u32| arena.regions[region].blocks.first;
+        later.iter().rev().for_each(|&region| self.pending.push((arena, 0, entry(region))));
+        (self.next, self.next_block) = ((arena, 0), entry(first));
     }
 
     fn any_step(&mut self) -> Option<Op> {
@@ -54,7 +59,12 @@ impl<'a> Walk<'a> {
             self.enter(arena, arena.regions_of(op));
         }
         while self.next.1 == 0 {
-            self.next = self.pending.pop()?;
+            if self.next_block == 0 {
+                (self.next.0, self.next.1, self.next_block) = self.pending.pop()?;
+            } else {
+                let block = &self.next.0.blocks[self.next_block];
+                (self.next.1, self.next_block) = (block.ops.first, block.links.next);
+            }
         }
         let (arena, node) = self.next;
         self.next.1 = arena.nodes[node].links.next;

@@ -29,6 +29,15 @@ impl Op {
     /// The effects of the op, with those of the ops that it runs.
     #[inline(always)]
     pub fn effects(self, ir: &Ir) -> Effects {
+        let def = self.def(ir);
+        let any = Flags::READS | Flags::WRITES | Flags::ALLOCATES | Flags::FREES;
+        match def.has(Flags::KNOWN_EFFECTS) && !def.has(any | Flags::RECURSIVE_EFFECTS) {
+            true => Effects::NONE,
+            false => self.any_effects(ir),
+        }
+    }
+
+    fn any_effects(self, ir: &Ir) -> Effects {
         let mut effects = Effects::NONE;
         let is_known = self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
             let def = op.def(ir);

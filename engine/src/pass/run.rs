@@ -244,6 +244,8 @@ impl Worker<'_> {
         let mut outcomes = recurse(depth, || job.run(ir, self.scratch, kept));
         let run_lent = |ir: &mut Ir, scratch: &mut Scratch, ops: Vec<_>| {
             scratch.start_arena();
+            ir.home().fetch(ir);
+            ir.home().nodes.fetch_slots();
             job.run(ir, scratch, ops)
         };
         if !lent.is_empty() {

@@ -15,31 +15,10 @@ use crate::types::Types;
 /// It replaces the results and arguments of regions that always equal another value, and erases
 /// those that are unused.
 pub fn simplify_forwarding(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
-    (!is_plainly_simple(rw, op)?).then_some(())?;
     let mut flow = Flow::of(rw, op)?;
     flow.replace_invariants(rw)
         .or_else(|| flow.erase_unused(rw))
         .or_else(|| flow.replace_duplicates(rw))
-}
-
-/// Whether each edge passes at most one value to an input that is used, and some exit passes it a value
-/// that the op's own regions compute. Most ops are like that, and it is far quicker to see.
-fn is_plainly_simple(ir: &Ir, op: Op) -> Option<bool> {
-    // For the results and for each region, the one input and whether it is known to vary.
-    let (mut inputs, mut is_simple) = ([None; 3], true);
-    op.interface::<RegionBranch>(ir)?.for_each_edge(op, ir, |from, edge| {
-        let (Some(value), Some(input)) = (edge.operands.get(0), edge.inputs.get(0)) else { return };
-        match inputs.get_mut(edge.to.map_or(0, |region| 1 + region.position(ir))) {
-            Some(slot) if edge.operands.len() == 1 && input.is_used(ir) => {
-                let (only, varies) = slot.get_or_insert((input, false));
-                is_simple &= *only == input;
-                *varies |= from != op
-                    && value.defining_op(ir).is_some_and(|it| it.block(ir) == from.block(ir));
-            }
-            _ => is_simple = false,
-        }
-    });
-    Some(is_simple && inputs.iter().flatten().all(|&(_, varies)| varies))
 }
 
 /// An operand, and an input that it can become.

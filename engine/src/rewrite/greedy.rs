@@ -10,7 +10,7 @@ use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
 use super::{Patterns, merge, nearby, regions};
 use crate::interfaces::RegionBranch;
-use crate::ir::{Block, Builder, Ir, Node, Op, Region, Values};
+use crate::ir::{Block, Builder, Entity, Ir, Node, Op, Region, Values};
 use crate::ops::{Flags, Folded, Folder, OpDef};
 
 /// How often a round looks again at the ops around a change at once. After that they wait until
@@ -111,13 +111,13 @@ pub struct Greedy {
     /// The round's ops, and its regions of several blocks.
     ops: Vec<Op>,
     branching: Vec<Region>,
-    touched: Vec<Op>,
     /// How many ops the last whole round had.
     size: usize,
     /// In a large root, what the round has changed, unless that is much.
     changed: Option<Vec<Op>>,
     /// The root's first block, whose ops have no ancestors to revisit.
     top: Option<Block>,
+    is_root_isolated: bool,
 }
 
 impl Greedy {
@@ -129,6 +129,7 @@ impl Greedy {
     /// Simplifies the ops nested in `root`, and says whether that came to an end by itself.
     pub fn run(&mut self, ir: &mut Ir, root: Op) -> bool {
         let was_journaling = ir.set_journaling(true);
+        self.is_root_isolated = root.has(ir, Flags::ISOLATED);
         let has_converged = (0..self.config.max_rounds.unwrap_or(u64::MAX))
             .any(|round| !self.round(ir, root, round == 0));
         ir.set_journaling(was_journaling);
@@ -148,7 +149,7 @@ impl Greedy {
             (is_first || !simplifies) && regions::erase_all_unreachable(ir, &self.branching);
         self.seed(ir, root);
         let can_stay_near = self.size >= LARGE_OPS
-            && root.has(ir, Flags::ISOLATED)
+            && self.is_root_isolated
             && !self.config.skip_isolated
             && !changed;
         (self.changed, ir.bereft) = (can_stay_near.then(Vec::new), can_stay_near.then(Vec::new));
@@ -168,8 +169,7 @@ impl Greedy {
             let can_go_on = self.branching.len() > 1 || is_aggressive;
             self.has_unsettled_regions = can_go_on && ir.change_count() != before;
             changed |= ir.change_count() != before;
-            ir.take_journal(&mut self.touched);
-            self.note_touched();
+            self.note_touched(ir);
         }
         let bereft = ir.bereft.take().unwrap_or_default();
         self.changed.iter_mut().for_each(|changed| changed.extend_from_slice(&bereft));
@@ -227,10 +227,7 @@ impl Greedy {
             if self.size >= LARGE_OPS {
                 self.ops.get(position + LOOKAHEAD).into_iter().for_each(|&op| ir.prefetch(op));
             }
-            if !ir.contains(op) {
-                continue;
-            }
-            let Node { def, first_use, .. } = *ir.node_of(op).1;
+            let Some((_, &Node { def, first_use, .. })) = ir.find_node(op) else { continue };
             if !self.config.gather_constants || !def.has(Flags::CONSTANT) {
                 self.worklist.push(op);
             } else if !self.constants.gather(ir, op, root) {
@@ -252,14 +249,14 @@ impl Greedy {
             self.config.max_rewrites.unwrap_or(REWRITES_PER_OP * (self.worklist.len() as u64 + 64));
         let (start, mut rewrites) = (ir.change_count(), 0);
         while rewrites < limit
-            && let Some(op) = self.worklist.pop(ir).or_else(|| self.postponed.pop(ir))
+            && let Some(op) = self.worklist.pop().or_else(|| self.postponed.pop())
         {
+            let Some((arena, node)) = ir.find_node(op) else { continue };
             let before = ir.change_count();
             if self.size >= LARGE_OPS {
                 self.worklist.peek(2 * LOOKAHEAD).into_iter().for_each(|op| ir.prefetch(op));
                 self.worklist.peek(LOOKAHEAD).into_iter().for_each(|op| ir.prefetch_operands(op));
             }
-            let (arena, node) = ir.node_of(op);
             let def = node.def;
             if !arena.is_used(node) && op.is_removable(ir) {
                 ir.erase_op(op);
@@ -289,36 +286,40 @@ impl Greedy {
         applied.or_else(|| declared.iter().find_map(|it| it(op, rewriter)))
     }
 
+    #[inline(always)]
     fn revisit_touched(&mut self, ir: &mut Ir, root: Op) {
-        ir.take_journal(&mut self.touched);
-        let (mut last, is_isolated) = (self.top, root.has(ir, Flags::ISOLATED));
-        for position in 0..self.touched.len() {
-            let op = self.touched[position];
+        let mut last = self.top;
+        for &op in ir.journal() {
+            let Some((arena, node)) = ir.find_node(op).filter(|_| op != root) else { continue };
             // A root that is not isolated uses values from outside, whose ops are not to be changed.
-            if op == root || !ir.contains(op) || !is_isolated && !root.contains(ir, op) {
+            if !self.is_root_isolated && !root.contains(ir, op) {
                 continue;
             }
             self.worklist.push(op);
             // Touched ops are mostly neighbours, whose ancestors need listing only once.
-            let block = op.block(ir);
-            if block != self.top && std::mem::replace(&mut last, block) != block {
-                self.revisit_ancestors(ir, op, root);
+            let is_in = |block: Block| {
+                (block.handle().index(), block.arena_number())
+                    == (node.links.parent, arena.number())
+            };
+            if !self.top.is_some_and(is_in) && !last.is_some_and(is_in) {
+                last = self.revisit_ancestors(ir, op, root);
             }
         }
-        self.note_touched();
+        self.note_touched(ir);
     }
 
     #[inline(always)]
-    fn note_touched(&mut self) {
+    fn note_touched(&mut self, ir: &mut Ir) {
         if let Some(changed) = &mut self.changed {
-            changed.extend_from_slice(&self.touched);
+            changed.extend_from_slice(ir.journal());
             self.changed.take_if(|changed| changed.len() > self.size / 4);
         }
-        self.touched.clear();
+        ir.set_journaling(true);
     }
 
+    /// Gives the block of `op`.
     #[inline(never)]
-    fn revisit_ancestors(&mut self, ir: &Ir, op: Op, root: Op) {
+    fn revisit_ancestors(&mut self, ir: &Ir, op: Op, root: Op) -> Option<Block> {
         let mut ancestors = op.ancestors(ir).take_while(|&ancestor| ancestor != root);
         if self.eager_ancestors > 0 {
             let revisited = ancestors.filter(|&ancestor| self.worklist.push(ancestor)).count();
@@ -326,6 +327,7 @@ impl Greedy {
         } else {
             _ = ancestors.all(|ancestor| self.postponed.push(ancestor));
         }
+        op.block(ir)
     }
 }
 

@@ -1,5 +1,8 @@
 //! Which ops and block arguments of a region matter.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use crate::interfaces::Branch;
 use crate::ir::{Block, Components, Definition, Ir, Op, Region, Use, Value};
 
@@ -16,6 +19,7 @@ pub(super) struct Liveness {
 
 /// How many uses are followed from an argument before the whole region is analysed.
 const SEARCH_STEPS: usize = 256;
+const BLOCKS_PER_TASK: usize = 2048;
 
 /// A short search along uses, for something with an effect.
 #[derive(Default)]
@@ -67,6 +71,25 @@ impl Search {
     }
 }
 
+fn are_arguments_plainly_live(ir: &Ir, region: Region) -> bool {
+    let mut blocks = region.blocks(ir).skip(1);
+    let tasks = std::iter::from_fn(|| {
+        let task: Vec<Block> = blocks.by_ref().take(BLOCKS_PER_TASK).collect();
+        (!task.is_empty()).then_some(task)
+    });
+    let is_doubted = AtomicBool::new(false);
+    let search = |search: &mut Search, blocks: Vec<Block>| {
+        let mut arguments = blocks.iter().flat_map(|block| block.arguments(ir));
+        if !arguments.all(|it| search.proves_live(ir, region, it)) {
+            is_doubted.store(true, Relaxed);
+        }
+    };
+    let most = ir.locate(region).0.blocks.len().div_ceil(BLOCKS_PER_TASK);
+    let tasks = tasks.take(most).take_while(|_| !is_doubted.load(Relaxed));
+    ir.par_map_lazily(tasks, Search::default, search);
+    !is_doubted.into_inner()
+}
+
 /// The argument that a branch passes its operand at `position` to.
 fn receiver(ir: &Ir, op: Op, position: usize) -> Option<Value> {
     op.interface::<Branch>(ir)?.edges(op, ir).find_map(|(successor, passed)| {
@@ -79,11 +102,8 @@ fn receiver(ir: &Ir, op: Op, position: usize) -> Option<Value> {
 impl Liveness {
     /// The liveness of what is in `region`, unless all of it is live.
     pub fn of(ir: &Ir, region: Region) -> Option<Self> {
-        let mut search = Search::default();
-        let is_plainly_live =
-            |block: Block| block.arguments(ir).all(|it| search.proves_live(ir, region, it));
         // Only an argument can keep a dead op from being unused.
-        if region.blocks(ir).skip(1).all(is_plainly_live) {
+        if are_arguments_plainly_live(ir, region) {
             return None;
         }
         let (ops, arguments) = Default::default();

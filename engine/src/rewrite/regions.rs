@@ -2,12 +2,15 @@
 
 use super::liveness::Liveness;
 use crate::interfaces::Branch;
-use crate::ir::{Block, Components, Ir, Op, Region, Value, Values};
+use crate::ir::{Block, Components, Entity, Ir, Op, Region, Value, Values};
 use crate::ops::Trait;
 
 /// Erases the blocks of `region` that no path from its entry leads to, and says whether any were.
 /// If one of them [must stay](Trait::KeepsLastBlocks) they all do, since it may use their values.
 pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
+    if is_plainly_reached(ir, region) {
+        return false;
+    }
     let mut reached = Components::<Block, ()>::new();
     let (mut pending, mut unreached) = (Vec::new(), Vec::new());
     // Most blocks are reached from an earlier one, so going in order touches memory in order.
@@ -34,6 +37,19 @@ pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
     }
     ir.erase_blocks(&unreached);
     true
+}
+
+/// Whether each block follows one of its predecessors. That takes no table to see if the blocks lie
+/// in memory in their order, as they mostly do.
+fn is_plainly_reached(ir: &Ir, region: Region) -> bool {
+    let index = |block: Block| block.handle().index();
+    region.blocks(ir).all(|block| {
+        block.previous(ir).is_none_or(|previous| {
+            index(previous) < index(block)
+                && (previous.successors(ir).any(|it| it == block)
+                    || block.predecessors(ir).any(|it| index(it) < index(block)))
+        })
+    })
 }
 
 fn kept_blocks(ir: &Ir, region: Region) -> impl Iterator<Item = Block> {

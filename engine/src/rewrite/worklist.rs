@@ -1,6 +1,6 @@
 //! A stack of ops that holds each at most once.
 
-use crate::ir::{Entity, Ir, Op};
+use crate::ir::{Entity, Op};
 
 #[derive(Default)]
 pub(super) struct Worklist {
@@ -30,16 +30,14 @@ impl Worklist {
         self.members.resize((index + 1).next_multiple_of(1024), 0);
     }
 
-    /// Takes the top op that still exists. Erasing an op therefore needs no search here.
+    /// Takes the top op, which may be erased. Erasing an op therefore needs no search here.
     #[inline(always)]
-    pub fn pop(&mut self, ir: &Ir) -> Option<Op> {
-        loop {
-            let op = self.stack.pop()?;
-            if ir.contains(op) {
-                self.members[op.handle().index() as usize] = 0;
-                return Some(op);
-            }
-        }
+    pub fn pop(&mut self) -> Option<Op> {
+        let op = self.stack.pop()?;
+        let member = &mut self.members[op.handle().index() as usize];
+        // The slot of an erased op may have a new owner on the stack.
+        *member = if *member == op.handle().tag() { 0 } else { *member };
+        Some(op)
     }
 
     /// The op with `depth` others above it, which may be erased.

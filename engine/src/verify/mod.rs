@@ -320,7 +320,8 @@ impl Verifier {
         let (by_arena, depth) =
             (ops.chunk_by(|a, b| a.arena_number() == b.arena_number()), self.depth);
         let new = || Verifier { depth, ..Verifier::default() };
-        let tasks = ir.par_map_with(by_arena.collect(), new, |verifier, ops| {
+        let tasks = ir.par_map_with(by_arena.collect(), new, |verifier, ops: &[Op]| {
+            ir.arena(ops[0].arena_number()).fetch(ir);
             (verify(verifier, ops), std::mem::take(&mut verifier.symbol_users))
         });
         Error::collect(tasks.into_iter().map(|(verified, mut users)| {

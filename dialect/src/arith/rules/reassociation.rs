@@ -61,6 +61,8 @@ fn offset(op: Wrapping, ir: &Ir) -> Option<(Form, Value, Int)> {
 /// `(x + a) + b = x + (a + b)`, and likewise wherever either op is a subtraction.
 pub fn merge_offsets(op: Wrapping, rw: &mut Rewriter<'_>) -> Option<()> {
     use Form::{From, Minus, Plus};
+    // This is quicker to rule out than the constants are to read.
+    op.operands(rw).find_map(|it| it.defined_by::<Wrapping>(rw))?;
     let (outer_form, operand, b) = offset(op, rw)?;
     let inner = operand.defined_by::<Wrapping>(rw)?;
     let (inner_form, x, a) = offset(inner, rw)?;

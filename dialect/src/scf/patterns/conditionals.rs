@@ -2,8 +2,9 @@
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
+use tessir_engine::rewrite::simplify_forwarding;
 use tessir_engine::{
-    Attr, Definition, InsertPoint, Ir, Op, Region, Rewriter, Types, Value, Values,
+    Attr, Definition, InsertPoint, Ir, Op, Region, Rewriter, Type, Types, Value, Values,
 };
 
 use super::{does_nothing, inline, only_op, replace_with_region};
@@ -172,8 +173,9 @@ pub(crate) fn propagate_condition(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
 /// A result that is one of two values from outside is a select.
 pub(crate) fn hoist_selects(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let (then, otherwise) = (op.then_region(rw), op.else_region(rw));
-    let is_outer =
-        |(a, b): (Value, Value)| a.region(rw) != Some(then) && b.region(rw) != Some(otherwise);
+    let is_outer = |(a, b): (Value, Value)| {
+        a.block(rw) != then.entry(rw) && b.block(rw) != otherwise.entry(rw)
+    };
     op.alternatives(rw).find(|&pair| is_outer(pair))?;
     let pairs: SmallVec<[_; 4]> =
         op.alternatives(rw).map(|it| (it.0, it.1, is_outer(it))).collect();
@@ -221,6 +223,7 @@ pub(crate) fn take_known_branch(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
 
 /// `if c { true } else { false } = c`, and the other way round it is `!c`.
 pub(crate) fn yield_condition(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
+    op.outputs(rw).types().find(|&ty| ty == Type::I1)?;
     let truth_of = |value: Value| value.constant(rw)?.as_bool();
     let follows = |(result, (a, b)): (Value, (Value, Value))| {
         let holds = truth_of(a).filter(|&a| truth_of(b) == Some(!a) && result.is_used(rw))?;
@@ -237,4 +240,12 @@ pub(crate) fn yield_condition(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
         rw.replace_uses(result, value);
     }
     (!found.is_empty()).then_some(())
+}
+
+/// [`simplify_forwarding`], unless the one result is used and depends on the branch, as most do.
+pub(crate) fn simplify_results(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
+    let is_simple = op.outputs(rw).len() == 1
+        && op.is_used(rw)
+        && yielded(op.then_region(rw), rw).get(0) != yielded(op.else_region(rw), rw).get(0);
+    (!is_simple).then(|| simplify_forwarding(*op, rw))?
 }

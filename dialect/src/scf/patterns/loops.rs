@@ -1,6 +1,7 @@
 //! `scf.for`, `scf.parallel` and `scf.forall`.
 
 use smallvec::SmallVec;
+use tessir_engine::rewrite::simplify_forwarding;
 use tessir_engine::{Builder, DYNAMIC, InsertPoint, Ir, Region, Rewriter, Value, Values};
 
 use super::trips::{Trips, trips};
@@ -8,6 +9,18 @@ use super::{argument_like, does_nothing, inline, only_op, replace_with_region};
 use crate::scf::*;
 
 type Dimensions = SmallVec<[Dimension; 4]>;
+
+/// [`simplify_forwarding`], unless the loop carries one value that matters and that it computes, as
+/// most do.
+pub(crate) fn simplify_carried(op: For, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (body, next) = (op.body(rw), yielded(op.body(rw), rw));
+    let is_computed =
+        |it: Value| it.defining_op(rw).is_some_and(|it| it.block(rw) == body.entry(rw));
+    let is_simple = next.len() == 1
+        && next.get(0).is_some_and(is_computed)
+        && (op.is_used(rw) || op.carried(rw).any(|it| it.is_used(rw)));
+    (!is_simple).then(|| simplify_forwarding(*op, rw))?
+}
 
 /// A loop that never runs is its initial values, one that runs once is its body, and one that only
 /// yields values from outside is those values.

@@ -2,6 +2,9 @@
 
 use std::fmt::Display;
 
+use memchr::arch::all::packedpair::HeuristicFrequencyRank;
+use memchr::memmem::{Finder, FinderBuilder};
+
 use super::Parser;
 use super::chunk::Chunk;
 use super::hints::unexpected_character;
@@ -57,6 +60,22 @@ pub(super) fn continues_keyword(byte: u8) -> bool {
 /// How many line breaks `text` has.
 pub(super) fn breaks(text: &[u8]) -> u32 {
     memchr::memchr_iter(b'\n', text).count() as u32
+}
+
+/// A finder for a line break followed by the start of a line.
+pub(super) fn line_finder(needle: &[u8]) -> Finder<'_> {
+    /// The break and what ends the indentation rule out far more places than two rare letters do.
+    struct Rarity;
+    impl HeuristicFrequencyRank for Rarity {
+        fn rank(&self, byte: u8) -> u8 {
+            match byte {
+                b'\n' => 0,
+                b' ' | b'\t' => 2,
+                _ => 1,
+            }
+        }
+    }
+    FinderBuilder::new().build_forward_with_ranker(Rarity, needle)
 }
 
 const fn each_byte(byte: u8) -> u64 {

@@ -11,9 +11,7 @@
 
 use std::collections::VecDeque;
 
-use memchr::memmem::Finder;
-
-use super::super::cursor::{Cursor, breaks, continues_keyword};
+use super::super::cursor::{Cursor, breaks, continues_keyword, line_finder};
 use super::frame::Frame;
 use super::sketch::{Sketched, Skipping};
 use super::{Deferred, Miss, OpParser};
@@ -179,7 +177,7 @@ impl<'a> OpParser<'a> {
     /// This line, the first line in each later window that `needle` finds from the break before it,
     /// and the end.
     fn lines_starting_with(&self, needle: &[u8], window: usize) -> Vec<Start> {
-        let (finder, text) = (Finder::new(needle), self.text);
+        let (finder, text) = (line_finder(needle), self.text);
         let windows = (self.line_start..text.len()).step_by(window).collect();
         let searched = self.cx.par_map(windows, |from| {
             let own = &text[from..text.len().min(from + window)];
@@ -220,7 +218,7 @@ impl<'a> OpParser<'a> {
             && self.cx.storage.is_large()
             && end.offset - start.offset < 4 * WINDOW_BYTES
         {
-            self.cx.storage.prefetch_strings(symbol_names(&self.text[start.offset..end.offset]));
+            self.cx.storage.intern_strings(symbol_names(&self.text[start.offset..end.offset]));
         }
         worker.go_to_line(start.offset, start.line);
         let mut run = Run {

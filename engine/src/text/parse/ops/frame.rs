@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-use super::super::cursor::breaks;
+use super::super::cursor::{breaks, line_finder};
 use super::ahead::{Start, window_bytes};
 use crate::context::Context;
 use crate::ops::Flags;
@@ -117,7 +117,7 @@ impl Frame {
         let indentation = &marker[..marker.len() - marker.trim_ascii_start().len()];
         let (opening, closing) =
             ([b"\n", marker, b" "].concat(), [b"\n", indentation, b"}"].concat());
-        let (opening, closing) = (Finder::new(&opening), Finder::new(&closing));
+        let (opening, closing) = (line_finder(&opening), line_finder(&closing));
         let cutter = Cutter { source, indentation, opening, closing, batch_bytes };
         let task =
             |window: &mut Window, from| cutter.task(window, from..from + task_bytes, from == first);
@@ -129,7 +129,9 @@ impl Frame {
         let (text, indentation) = (head[..first].to_vec(), indentation.to_vec());
         let mut frame = Self { lines: line + breaks(&text), text, indentation, ..Self::default() };
         frame.append(sample);
-        for part in cx.par_map_lazily(starts, Window::default, task) {
+        let parts = cx.par_map_lazily(starts, Window::default, task);
+        frame.text.reserve(parts.iter().flatten().map(|part| part.text.len()).sum());
+        for part in parts {
             frame.append(part?);
         }
         Some(frame)

@@ -177,11 +177,22 @@ impl Job<'_> {
 
         // A sketch that is printed as it is would pass for the function.
         let batches = pieces.iter().filter(|it| matches!(it, Piece::Task((.., Stretch::Batch(_)))));
-        if self.stream.is_some_and(|stream| stream.batch_count() != batches.count()) {
+        if self.stream.is_some_and(|stream| stream.batches != batches.count()) {
             return Err(io::Error::other(GivenUp));
         }
 
-        let (order, pieces) = (InOrder::new(sink), pieces.into_iter().enumerate().collect());
+        let (order, mut pieces) =
+            (InOrder::new(sink), Vec::from_iter(pieces.into_iter().enumerate()));
+        // A long function near the end, as `main` often is, would leave the other workers idle.
+        let ops = |at: &usize| match pieces[*at].1 {
+            Piece::Task((.., Stretch::Batch(first))) => self.ir.batch_ops(first),
+            _ => 0,
+        };
+        if let Some(longest) =
+            (0..pieces.len()).max_by_key(ops).filter(|at| ops(at) > LARGE_OPS / 2)
+        {
+            pieces[..=longest].rotate_right(1);
+        }
         let print = |(printer, reader): &mut (OpPrinter<'_>, Option<_>), (index, piece)| match piece
         {
             _ if order.has_failed() => Ok(()),

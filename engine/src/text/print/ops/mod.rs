@@ -204,6 +204,7 @@ impl<'a> OpPrinter<'a> {
         let names = Arc::get_mut(&mut shared).expect("no task has these names");
         if arena != op.arena_number() {
             names.clear();
+            self.ir.arena(op.arena_number()).fetch(self.ir);
             self.prefetch_references(op.arena_number());
         }
         self.namer.name_all(op, scope, names);
