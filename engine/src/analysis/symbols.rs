@@ -4,7 +4,6 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Arc, Mutex};
 
 use hashbrown::{HashMap, HashSet};
-use smallvec::SmallVec;
 
 use crate::attributes::{Attr, AttrKind, Element};
 use crate::context::{Contents, Context, Id};
@@ -194,10 +193,19 @@ impl SymbolTable {
     /// Brings the headers of the symbols that `users` name first into the cache. In loops as short
     /// as these the processor waits for many of them at once.
     pub(crate) fn prefetch_targets(&self, ir: &Ir, users: &[Op]) {
-        let name = |user: &Op| user.stored_attr(ir, 0)?.as_flat_symbol_ref(ir);
-        let names: SmallVec<[Attr; 64]> = users.iter().filter_map(name).collect();
-        let targets: SmallVec<[Op; 64]> = names.iter().filter_map(|&it| self.get(it)).collect();
-        targets.iter().for_each(|target| _ = std::hint::black_box(target.stored_attr(ir, 1)));
+        let (mut names, mut targets) =
+            (Vec::with_capacity(users.len()), Vec::with_capacity(users.len()));
+        users.iter().for_each(|&user| ir.prefetch(user));
+        for &user in users {
+            ir.prefetch_operands(user);
+            names.extend(user.stored_attr(ir, 0).inspect(|&it| ir.storage.prefetch(it.into())));
+        }
+        names.iter_mut().for_each(|it| *it = it.as_flat_symbol_ref(ir).unwrap_or(*it));
+        names.iter().for_each(|&name| targets.extend(self.get(name)));
+        targets.iter().for_each(|&target| ir.prefetch(target));
+        targets.iter().for_each(|&target| ir.prefetch_extras(target));
+        targets.iter().for_each(|&target| ir.prefetch_later_attrs(target));
+        users.iter().for_each(|user| _ = std::hint::black_box(user.operands(ir).types().next()));
     }
 
     fn nested_table(&self, ir: &Ir, op: Op) -> Arc<SymbolTable> {

@@ -73,8 +73,10 @@ impl Storage {
 
     /// Brings attributes into the cache, with the text of those that are names or references.
     pub fn prefetch_attrs(&self, mut attrs: Vec<Attr>) {
+        attrs.iter().for_each(|&attr| self.prefetch(attr.into()));
         for attr in &mut attrs {
             if let AttrKind::SymbolRef { root, .. } = *self.attr_kind(*attr) {
+                self.prefetch(root.into());
                 *attr = root;
             }
         }

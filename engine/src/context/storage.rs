@@ -345,9 +345,7 @@ impl Storage {
         let kinds: Vec<_> = strings.map(|text| AttrKind::String(text, None)).collect();
         let hashes: Vec<_> = kinds.iter().map(|kind| hash_attr(&self.hasher, kind)).collect();
         self.tables.with_dependent(|_, Tables { attrs, .. }| {
-            let known = attrs.candidates(&hashes);
-            known.iter().for_each(|&id| attrs.prefetch(id));
-            self.prefetch_attrs(known.into_iter().map(Attr).collect());
+            self.prefetch_attrs(attrs.candidates(&hashes).into_iter().map(Attr).collect());
             let is_it = |at: usize, known: &AttrKind<'_>| *known == kinds[at];
             attrs.intern_all(&hashes, is_it, |at, bump| self.new_attr(&kinds[at], bump));
         });

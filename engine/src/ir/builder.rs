@@ -179,7 +179,7 @@ impl Ir {
     /// # Panics
     ///
     /// If anything in `state` is stale, or belongs to another function, module or context.
-    #[inline(always)]
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn create_op(&mut self, state: &OpState, at: InsertPoint) -> Op {
         if state.has_extras() || !state.def.regions.is_empty() {

@@ -246,6 +246,18 @@ impl Ir {
         arena.operands.prefetch(arena.nodes[op.0.index()].operands.start);
     }
 
+    /// Starts loading the extras of an op whose node is loaded.
+    pub(crate) fn prefetch_extras(&self, op: Op) {
+        let arena = self.arena(op.arena_number());
+        arena.extras.prefetch(arena.nodes[op.0.index()].extras);
+    }
+
+    /// Starts loading the attributes after the first, of an op whose extras are loaded.
+    pub(crate) fn prefetch_later_attrs(&self, op: Op) {
+        let arena = self.arena(op.arena_number());
+        arena.attrs.prefetch(arena.extras_of(op.0.index()).attrs.start);
+    }
+
     /// Starts loading the first ops of a region.
     pub(crate) fn prefetch_region(&self, region: Region) {
         let (arena, index) = self.locate(region);

@@ -14,7 +14,7 @@ use crate::text::PrintOptions;
 /// What an op is.
 impl Op {
     /// The op's declaration. All unregistered ops share one; see [`Unregistered`].
-    #[inline(always)]
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn def(self, ir: &Ir) -> &'static OpDef {
         ir.node_of(self).1.def
@@ -245,7 +245,7 @@ impl Op {
     }
 
     /// The next op in the block.
-    #[inline(always)]
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn next(self, ir: &Ir) -> Option<Op> {
         let (arena, node, links) = ir.node(self);
         arena.prefetch_after(node);

@@ -89,9 +89,13 @@ impl<'a> ValueRange<'a> {
     pub fn types(
         &self,
     ) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone + use<'a> {
-        let (arena, list) = (self.arena, self.list);
-        self.positions()
-            .map(move |position| arena.nodes[Self::index_at(list, position)].value_type())
+        let all = self.clone();
+        self.positions().map(move |position| all.type_at(position))
+    }
+
+    #[cfg_attr(feature = "inline-more", inline(always))]
+    fn type_at(&self, position: usize) -> Type {
+        self.arena.nodes[Self::index_at(self.list, position)].value_type()
     }
 
     /// A copy of the values, which does not borrow the IR.
@@ -101,7 +105,7 @@ impl<'a> ValueRange<'a> {
         values
     }
 
-    #[inline(always)]
+    #[cfg_attr(feature = "inline-more", inline(always))]
     fn value_at(&self, position: usize) -> Value {
         self.arena.value(Self::index_at(self.list, position))
     }

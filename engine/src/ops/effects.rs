@@ -27,7 +27,7 @@ impl Effects {
 
 impl Op {
     /// The effects of the op, with those of the ops that it runs.
-    #[inline(always)]
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn effects(self, ir: &Ir) -> Effects {
         let def = self.def(ir);
         let any = Flags::READS | Flags::WRITES | Flags::ALLOCATES | Flags::FREES;
@@ -51,7 +51,7 @@ impl Op {
     }
 
     /// Whether the op could be erased if its results were unused.
-    #[inline(always)]
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn is_removable(self, ir: &Ir) -> bool {
         let is_harmless =
             |def: &OpDef| def.has(Flags::KNOWN_EFFECTS) && !def.has(Flags::WRITES | Flags::FREES);
@@ -63,7 +63,7 @@ impl Op {
     }
 
     /// Whether the op's results are unused and it can be erased.
-    #[inline(always)]
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn is_dead(self, ir: &Ir) -> bool {
         !self.is_used(ir) && self.is_removable(ir)
     }

@@ -170,7 +170,7 @@ impl OpState {
     /// # Panics
     ///
     /// If they imply none.
-    #[inline(always)]
+    #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn infer_result_types(&mut self, ir: &Ir) {
         // Most ops have one result, which is like their first operand or their attribute.

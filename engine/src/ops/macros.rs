@@ -201,11 +201,12 @@ macro_rules! __shape {
         #[allow(non_camel_case_types, dead_code, unused_mut, clippy::too_many_arguments, clippy::wrong_self_convention)]
         const _: () = {
             // Each name's position in its list.
-            enum OperandAt { $($($operand),*)? }
-            enum ResultAt { $($($result),*)? $($($inferred),*)? }
+            $(enum OperandAt { $($operand),* })?
+            $(enum ResultAt { $($result),* })?
+            $(enum ResultAt { $($inferred),* })?
             enum AttrAt { $($($attr,)*)? $($($option,)*)? }
-            enum RegionAt { $($($region),*)? }
-            enum SuccessorAt { $($($successor),*)? }
+            $(enum RegionAt { $($region),* })?
+            $(enum SuccessorAt { $($successor),* })?
 
             const OPERANDS: &[$crate::ValueSpec] = &[$($($crate::__value_spec!($operand $o $($oc)?)),*)?];
             const RESULTS: &[$crate::ValueSpec] = &[
@@ -227,15 +228,15 @@ macro_rules! __shape {
                             spec
                         },)*)?
                     ] };
-                    def.regions = const { &[$($($crate::RegionSpec {
+                    $(def.regions = const { &[$($crate::RegionSpec {
                         name: $crate::__spelling!($region $($region_name)?),
                         arity: $crate::__arity!($g $($gc)?),
                         constraint: $crate::__first!($([$gc])? [$g]),
-                    }),*)?] };
-                    def.successors = const { &[$($($crate::SuccessorSpec {
+                    }),*] };)?
+                    $(def.successors = const { &[$($crate::SuccessorSpec {
                         name: stringify!($successor),
                         arity: $crate::__arity!($s $($sc)?),
-                    }),*)?] };
+                    }),*] };)?
                     $crate::__settings!(def $(format: $format,)? traits: $($settings)*);
                     def
                 }

@@ -312,7 +312,9 @@ impl Greedy {
     fn note_touched(&mut self, ir: &mut Ir) {
         if let Some(changed) = &mut self.changed {
             changed.extend_from_slice(ir.journal());
-            self.changed.take_if(|changed| changed.len() > self.size / 4);
+            if changed.len() > self.size / 4 {
+                (self.changed, ir.bereft) = (None, None);
+            }
         }
         ir.set_journaling(true);
     }

@@ -2,8 +2,11 @@
 
 use super::liveness::Liveness;
 use crate::interfaces::Branch;
-use crate::ir::{Block, Components, Entity, Ir, Op, Region, Value, Values};
+use crate::ir::{Block, Components, Ir, Op, Region, Value, Values};
 use crate::ops::Trait;
+
+/// How many earlier blocks, and how many successors of each, a quick look covers.
+const PLAIN_STEPS: usize = 8;
 
 /// Erases the blocks of `region` that no path from its entry leads to, and says whether any were.
 /// If one of them [must stay](Trait::KeepsLastBlocks) they all do, since it may use their values.
@@ -39,16 +42,13 @@ pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
     true
 }
 
-/// Whether each block follows one of its predecessors. That takes no table to see if the blocks lie
-/// in memory in their order, as they mostly do.
+/// Whether each block is a successor of one shortly before it, which takes no table to see.
 fn is_plainly_reached(ir: &Ir, region: Region) -> bool {
-    let index = |block: Block| block.handle().index();
-    region.blocks(ir).all(|block| {
-        block.previous(ir).is_none_or(|previous| {
-            index(previous) < index(block)
-                && (previous.successors(ir).any(|it| it == block)
-                    || block.predecessors(ir).any(|it| index(it) < index(block)))
-        })
+    region.blocks(ir).skip(1).all(|block| {
+        let earlier = std::iter::successors(block.previous(ir), |it| it.previous(ir));
+        earlier
+            .take(PLAIN_STEPS)
+            .any(|it| it.successors(ir).take(PLAIN_STEPS).any(|it| it == block))
     })
 }
 

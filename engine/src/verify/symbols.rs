@@ -59,7 +59,9 @@ impl SymbolTable {
                 .map_or(Ok(()), |verify| verify(user, ir, if is_hidden { &nothing } else { self }))
         };
         users.chunks(64).try_for_each(|users| {
-            self.prefetch_targets(ir, users);
+            if ir.storage.is_large() {
+                self.prefetch_targets(ir, users);
+            }
             users.iter().try_for_each(check)
         })
     }

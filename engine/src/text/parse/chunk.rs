@@ -22,6 +22,13 @@ impl Chunk {
         text.get(offset..offset + Self::LEN)?.first_chunk().map(|&bytes| Self(u8x16::new(bytes)))
     }
 
+    /// `N` chunks from `offset` on, unless the text ends sooner.
+    #[inline(always)]
+    pub fn several<const N: usize>(text: &[u8], offset: usize) -> Option<[Self; N]> {
+        let chunks = text.get(offset..offset + N * Self::LEN)?.as_chunks().0;
+        Some(std::array::from_fn(|at| Self(u8x16::new(chunks[at]))))
+    }
+
     /// The first `length` bytes, and zeros after them.
     #[inline(always)]
     pub fn prefix(self, length: usize) -> Self {

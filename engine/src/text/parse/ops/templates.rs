@@ -100,34 +100,71 @@ fn flat_reference(cx: &Context, name: &[u8]) -> Attr {
     Attr::symbol_ref(cx, Attr::string(cx, name))
 }
 
+/// The places where a name can start or a line can end. They are found many at once, so that the
+/// work on one name need not wait for the end of the name before it.
+struct Marks {
+    /// The place of the lowest bit.
+    start: usize,
+    bits: u64,
+}
+
+impl Marks {
+    const SPAN: usize = u64::BITS as usize;
+
+    #[inline(always)]
+    fn at(text: &[u8], start: usize) -> Option<Self> {
+        let chunks = Chunk::several::<{ Self::SPAN / Chunk::LEN }>(text, start)?;
+        let add =
+            |later: u64, chunk: &Chunk| later << Chunk::LEN | u64::from(chunk.any_of(b"%^@\n("));
+        Some(Self { start, bits: chunks.iter().rfold(0, add) })
+    }
+
+    /// The next one, unless it is far beyond `limit`.
+    #[inline(always)]
+    fn next(&mut self, text: &[u8], limit: usize) -> Option<usize> {
+        while self.bits == 0 {
+            (self.start < limit).then_some(())?;
+            *self = Self::at(text, self.start + Self::SPAN)?;
+        }
+        let mark = self.start + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(mark)
+    }
+}
+
 impl Line {
     /// Takes apart the text from `offset` up to the line's end or its ` loc(`, and gives that place
-    /// and a digest. The last chunk is left for the next token.
+    /// and a digest. The last chunk is left for the next token. `start` is where the op's result is
+    /// named, or else `offset`.
     #[inline(always)]
-    fn scan(&mut self, text: &[u8], mut offset: usize) -> Option<(usize, Chunk)> {
+    fn scan(&mut self, text: &[u8], start: usize, mut offset: usize) -> Option<(usize, Chunk)> {
+        let mut marks = Marks::at(text, start + 1)?;
         let (mut chunks, mut names, mut digest) = (0, 0, Chunk::ZERO);
         self.skeleton[..USUAL_CHUNKS].fill(Chunk::ZERO);
-        loop {
-            let chunk = Chunk::at(text, offset)?;
-            let stop = (chunk.any_of(b"%^@\n(") | 1 << (Chunk::LEN - 1)).trailing_zeros() as usize;
-            let piece = chunk.prefix(stop + 1);
-            *self.skeleton[..MOST_CHUNKS - 1].get_mut(chunks)? = piece;
-            (chunks, digest, offset) = (chunks + 1, digest.stirred(piece), offset + stop);
-            match text[offset] {
-                b'%' | b'^' | b'@' => {
-                    (*self.names.get_mut(names)?, offset) = Name::scan(text, offset)?;
+        let mut add = |chunk: Chunk| {
+            *self.skeleton[..MOST_CHUNKS - 1].get_mut(chunks)? = chunk;
+            (chunks, digest) = (chunks + 1, digest.stirred(chunk));
+            Some(())
+        };
+        let end = loop {
+            let mark = marks.next(text, start + MOST_CHUNKS * Chunk::LEN)?;
+            while mark - offset >= Chunk::LEN {
+                add(Chunk::at(text, offset)?)?;
+                offset += Chunk::LEN;
+            }
+            add(Chunk::at(text, offset)?.prefix(mark - offset + 1))?;
+            match text[mark] {
+                b'\n' => break mark,
+                b'(' if text[..mark].ends_with(b" loc") => break mark - b"loc".len(),
+                b'(' => offset = mark + 1,
+                _ => {
+                    (*self.names.get_mut(names)?, offset) = Name::scan(text, mark)?;
                     names += 1;
                 }
-                b'\n' => break,
-                b'(' if text[..offset].ends_with(b" loc") => {
-                    offset -= b"loc".len();
-                    break;
-                }
-                _ => offset += 1,
             }
-        }
+        };
         (self.chunks, self.name_count) = (chunks, names);
-        Some((offset, digest))
+        Some((end, digest))
     }
 
     /// Ends the skeleton with the token at `offset`, if that can come after an op.
@@ -168,10 +205,10 @@ impl Template {
 impl Line {
     /// Takes the rest of the line apart, and moves `parser` past it.
     #[inline(always)]
-    fn read(&mut self, parser: &mut Parser<'_>, default_dialect: &str) -> Option<()> {
+    fn read(&mut self, parser: &mut Parser<'_>, start: usize, default_dialect: &str) -> Option<()> {
         // The processor does not look beyond the end of a page by itself.
         prefetch_index::prefetch_index(parser.text, parser.offset + 2048);
-        let (end, digest) = self.scan(parser.text, parser.offset)?;
+        let (end, digest) = self.scan(parser.text, start, parser.offset)?;
         parser.go_past_break(end);
         self.finish(parser.text, parser.offset, digest, default_dialect.len() as u64)
     }
@@ -196,7 +233,7 @@ impl OpParser<'_> {
             let name = self.only_result_name();
             let is_plain = name.is_some() || self.peek() != b'%';
             match if is_plain {
-                self.op_from_template(block, name.is_some())
+                self.op_from_template(block, start.offset)
             } else {
                 Err(Miss::Other)
             } {
@@ -216,10 +253,10 @@ impl OpParser<'_> {
 
     /// Takes the op whose name is next and appends it to `block`, if there is a template for it.
     #[inline(always)]
-    fn op_from_template(&mut self, block: Block, is_named: bool) -> Result<u32, Miss> {
-        let location = self.location_here();
+    fn op_from_template(&mut self, block: Block, start: usize) -> Result<u32, Miss> {
+        let (location, is_named) = (self.location_here(), start != self.offset);
         let Templates { table, seen, line, .. } = &mut *self.templates;
-        line.read(&mut self.parser, self.default_dialect).ok_or(Miss::Other)?;
+        line.read(&mut self.parser, start, self.default_dialect).ok_or(Miss::Other)?;
         let Some(template) = table.find(line.hash, |it| it.fits(line, self.default_dialect)) else {
             return Err(if seen.is_repeated(line.hash) { Miss::Repeated } else { Miss::Other });
         };
@@ -262,7 +299,8 @@ impl OpParser<'_> {
         let is_local = is_generic || state.def.plan().has_local_syntax;
         let end = (is_local && state.regions.is_empty()).then(|| self.cursor())?;
         self.seek(start);
-        let scanned = self.templates.line.read(&mut self.parser, self.default_dialect);
+        let scanned =
+            self.templates.line.read(&mut self.parser, start.0 as usize, self.default_dialect);
         let took_its_line = scanned.is_some() && self.cursor() == end;
         self.set_cursor(end);
         let Templates { table, line, .. } = took_its_line.then_some(&mut *self.templates)?;
