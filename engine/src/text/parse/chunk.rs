@@ -1,6 +1,6 @@
 //! Looking at sixteen bytes of text at once.
 
-use wide::{u8x16, u16x8};
+use wide::{CmpLt, i8x16, u8x16, u16x8};
 
 /// Sixteen bytes of text. Its methods give a bit for each byte, with the first lowest.
 #[derive(Clone, Copy)]
@@ -10,23 +10,20 @@ impl Chunk {
     pub const LEN: usize = 16;
     pub const ZERO: Self = Self(u8x16::ZERO);
 
-    /// `byte`, and zeros after it.
     #[inline(always)]
-    pub fn of_byte(byte: u8) -> Self {
-        Self(u8x16::new(u128::from(byte).to_le_bytes()))
+    pub fn new(bytes: &[u8; Self::LEN]) -> Self {
+        Self(u8x16::new(*bytes))
     }
 
     /// The bytes from `offset` on, unless the text ends sooner.
     #[inline(always)]
     pub fn at(text: &[u8], offset: usize) -> Option<Self> {
-        text.get(offset..offset + Self::LEN)?.first_chunk().map(|&bytes| Self(u8x16::new(bytes)))
+        text.get(offset..offset + Self::LEN)?.first_chunk().map(Self::new)
     }
 
-    /// `N` chunks from `offset` on, unless the text ends sooner.
     #[inline(always)]
-    pub fn several<const N: usize>(text: &[u8], offset: usize) -> Option<[Self; N]> {
-        let chunks = text.get(offset..offset + N * Self::LEN)?.as_chunks().0;
-        Some(std::array::from_fn(|at| Self(u8x16::new(chunks[at]))))
+    pub fn bytes(self) -> [u8; Self::LEN] {
+        self.0.to_array()
     }
 
     /// The first `length` bytes, and zeros after them.
@@ -53,16 +50,10 @@ impl Chunk {
 
     /// A hash of the bytes.
     #[inline(always)]
-    pub fn hash(self, seed: u64) -> u64 {
+    pub fn hash(self) -> u64 {
         let [low, high]: [u64; 2] = bytemuck::cast(self.0);
-        let product = u128::from(low ^ seed) * u128::from(high ^ 0x9E37_79B9_7F4A_7C15);
+        let product = u128::from(low) * u128::from(high ^ 0x9E37_79B9_7F4A_7C15);
         product as u64 ^ (product >> 64) as u64
-    }
-
-    /// The first eight bytes, with the first highest.
-    #[inline(always)]
-    pub fn big_endian_word(self) -> u64 {
-        (u128::from_le_bytes(self.0.to_array()) as u64).swap_bytes()
     }
 
     /// The bytes that are one of `wanted`.
@@ -83,6 +74,16 @@ impl Chunk {
         let digits = bits(within(self.0, b'0', b'9'));
         let unless_number = (digits & 1).wrapping_sub(1);
         (digits | bits(others) & unless_number).trailing_ones() as usize
+    }
+
+    /// How many bytes come before white space, a comma or a bracket, as follow most names.
+    #[inline(always)]
+    pub fn until_separator(self) -> usize {
+        // The comparison is signed, so that a byte beyond ASCII counts too.
+        let low = bytemuck::cast::<_, i8x16>(self.0).cmp_lt(i8x16::splat(b'-' as i8));
+        let low: u8x16 = bytemuck::cast(low);
+        let brackets = self.0.cmp_eq(u8x16::splat(b'[')) | self.0.cmp_eq(u8x16::splat(b']'));
+        (bits(low | brackets) | 1 << Self::LEN).trailing_zeros() as usize
     }
 }
 

@@ -151,20 +151,12 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Moves to the first token from `offset` on, which is usually the next line break.
-    pub(super) fn go_past_break(&mut self, offset: usize) {
-        self.offset = offset;
-        if self.byte(offset) == b'\n' {
-            (self.line, self.line_start) = (self.line + 1, offset + 1);
-            let spaces = Chunk::at(self.text, offset + 1).map_or(0, |chunk| chunk.any_of(b" "));
-            self.offset += 1 + spaces.trailing_ones() as usize;
-        }
-        if is(self.peek(), TRIVIA) {
-            self.skip_trivia();
-        }
+    /// Counts a line break, which comes just before `offset`.
+    pub(super) fn start_line(&mut self, offset: usize) {
+        (self.line, self.line_start) = (self.line + 1, offset);
     }
 
-    fn skip_trivia(&mut self) {
+    pub(super) fn skip_trivia(&mut self) {
         let mut offset = self.offset;
         loop {
             match self.byte(offset) {
@@ -172,8 +164,7 @@ impl<'a> Parser<'a> {
                 0 if offset < self.text.len() => offset += 1,
                 b'\n' => {
                     offset += 1;
-                    self.line += 1;
-                    self.line_start = offset;
+                    self.start_line(offset);
                     let indentation = self.word(offset).unwrap_or(0) ^ each_byte(b' ');
                     offset += indentation.trailing_zeros() as usize / 8;
                 }

@@ -155,7 +155,13 @@ impl<'a> Parser<'a> {
     /// The location of the next token.
     #[inline(always)]
     fn location_here(&self) -> Location {
-        let column = self.column(self.offset, self.line_start);
+        self.location_ahead(0)
+    }
+
+    /// The location of what comes this many bytes further on the line.
+    #[inline(always)]
+    fn location_ahead(&self, bytes: usize) -> Location {
+        let column = self.column(self.offset + bytes, self.line_start);
         Location::new(self.cx, LocationKind::File { file: self.file, line: self.line, column })
     }
 

@@ -5,6 +5,7 @@ mod file;
 mod format;
 mod frame;
 mod generic;
+mod line;
 mod names;
 mod older;
 mod parts;
@@ -207,7 +208,8 @@ impl<'a> OpParser<'a> {
     /// `miss` says why it is not made from a template.
     fn operation(&mut self, block: Option<Block>, miss: Miss) -> Result<Op> {
         let start = self.position();
-        let name = self.only_result_name();
+        let (name, length) = self.peek_only_result_name().unzip();
+        self.offset += length.unwrap_or(0);
         if name.is_none() && self.peek() == b'%' {
             return self.operation_with_names(block, start);
         }

@@ -34,18 +34,18 @@ impl Name {
         Self { key, at, length: length as u32 }
     }
 
-    /// The name after the sigil at `offset`, and where it ends, unless it is long or missing.
+    /// The first `length` bytes of `chunk`, which follows a sigil at `at`, unless they are none or
+    /// may go on after it.
     #[inline(always)]
-    pub fn scan(text: &[u8], offset: usize) -> Option<(Self, usize)> {
-        let chunk = Chunk::at(text, offset + 1)?;
-        let length = chunk.name_length();
+    pub fn in_chunk(chunk: Chunk, at: usize, length: usize) -> Option<Self> {
         let key = match length {
-            1..=SHORT => chunk.big_endian_word() >> (8 * (SHORT - length)),
+            1..=SHORT => {
+                u64::from_be_bytes(*chunk.bytes().first_chunk()?) >> (8 * (SHORT - length))
+            }
             0 | Chunk::LEN.. => return None,
-            _ => key(&text[offset + 1..][..length], 0),
+            _ => key_in_chunk(chunk, length),
         };
-        let name = Self { key, at: Position(offset as u32), length: length as u32 };
-        Some((name, offset + 1 + length))
+        Some(Self { key, at: Position(at as u32), length: length as u32 })
     }
 
     /// The name of result `number` of the group with this name.
@@ -65,6 +65,12 @@ impl Name {
         let stem = (self.key >> 16).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
         (stem + (self.key >> 8 & 0xFF) * 10 + (self.key & 0xFF)) as u32
     }
+}
+
+#[cold]
+#[inline(never)]
+fn key_in_chunk(chunk: Chunk, length: usize) -> u64 {
+    key(&chunk.bytes()[..length], 0)
 }
 
 #[inline(never)]

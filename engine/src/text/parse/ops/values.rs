@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::super::chunk::Chunk;
 use super::names::Name;
 use super::{OpParser, Position};
 use crate::diagnostic::{Error, Result};
@@ -46,13 +47,18 @@ impl<'a> OpParser<'a> {
         self.name(b'%').map(|name| OperandName { name, number: 0 })
     }
 
-    /// Takes `%x = ` if that is next, spelled as it nearly always is.
+    /// If `%x = ` is next, spelled as it nearly always is: the name, and the length of it all.
     #[inline(always)]
-    pub(super) fn only_result_name(&mut self) -> Option<OperandName> {
-        let (name, end) = (self.peek() == b'%').then(|| Name::scan(self.text, self.offset))??;
-        let [b' ', b'=', b' ', b'a'..=b'z' | b'"', ..] = self.text.get(end..)? else { return None };
-        self.offset = end + b" = ".len();
-        Some(OperandName { name, number: 0 })
+    pub(super) fn peek_only_result_name(&self) -> Option<(OperandName, usize)> {
+        let Some([b'%', rest @ ..]) = self.rest().first_chunk::<{ 2 * Chunk::LEN }>() else {
+            return None;
+        };
+        let chunk = Chunk::new(rest.first_chunk()?);
+        let length = chunk.name_length();
+        let name = Name::in_chunk(chunk, self.offset, length)?;
+        let (sign, first) = (rest.get(length..length + 3)?, rest.get(length + 3)?);
+        (sign == b" = " && matches!(first, b'a'..=b'z' | b'"'))
+            .then_some((OperandName { name, number: 0 }, "% = ".len() + length))
     }
 
     /// Reads `%x` or `%x#1`.
