@@ -175,6 +175,12 @@ impl<R: Record> Table<R> {
         Self { slots: SlotMap::with_capacity(capacity), records, first_tag }
     }
 
+    /// Makes room for `count` more records.
+    pub fn reserve(&mut self, count: usize) {
+        self.slots.reserve(count);
+        self.records.reserve(count);
+    }
+
     #[inline(always)]
     pub fn get(&self, handle: Handle) -> Option<&R> {
         self.records.get(handle.index() as usize).filter(|it| it.tag().bits() == handle.tag())

@@ -62,7 +62,19 @@ impl<T: Copy + Default> Pool<T> {
         Span { start: u32::try_from(end).expect("a pool has fewer than 2^32 items"), len }
     }
 
+    #[inline(always)]
     pub fn add(&mut self, items: &[T]) -> Span {
+        match *items {
+            [] => Span::default(),
+            [item] if self.free.is_empty() => {
+                self.items.push(item);
+                Span { start: self.last_slot(), len: 1 }
+            }
+            _ => self.add_any(items),
+        }
+    }
+
+    fn add_any(&mut self, items: &[T]) -> Span {
         let span = self.reserve(items.len());
         self[span].iter_mut().zip(items).for_each(|(slot, &item)| *slot = item);
         span
@@ -88,7 +100,7 @@ impl<T: Copy + Default> Pool<T> {
 
     /// The highest slot.
     pub fn last_slot(&self) -> u32 {
-        self.items.len() as u32 - 1
+        u32::try_from(self.items.len()).expect("a pool has fewer than 2^32 items") - 1
     }
 
     /// Adds what `copy` makes of each item of `other`. Its free lists are lost.

@@ -151,6 +151,7 @@ impl<'a> OpParser<'a> {
 
     /// Keeps runs that were read from here on, until the parser arrives at them.
     pub(super) fn await_runs(&mut self, read: Vec<(Arena, Run<'a>)>) {
+        self.ir.home_mut().nodes.reserve(read.iter().map(|(_, run)| run.ops.len()).sum());
         for (arena, run) in read {
             self.ir.push_arena(arena);
             self.ahead.runs.extend((!run.ops.is_empty()).then_some(run));

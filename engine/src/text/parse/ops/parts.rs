@@ -120,6 +120,7 @@ impl<'a> OpParser<'a> {
             let part = worker.read_part(window);
             // A worker that stopped at an error may be in any state.
             *idle = part.is_some().then_some(worker);
+            order.await_turn(number);
             order.push(number, (window[1].offset, part))
         };
         let fed = model.cx.par_map_lazily(windows.enumerate(), || None, read);

@@ -204,8 +204,11 @@ impl<'a> OpPrinter<'a> {
         let names = Arc::get_mut(&mut shared).expect("no task has these names");
         if arena != op.arena_number() {
             names.clear();
-            self.ir.arena(op.arena_number()).fetch(self.ir);
-            self.prefetch_references(op.arena_number());
+            // The batch of a stream has only just been made.
+            if op.arena_number() != self.ir.home().number() {
+                self.ir.arena(op.arena_number()).fetch(self.ir);
+                self.prefetch_references(op.arena_number());
+            }
         }
         self.namer.name_all(op, scope, names);
         let outer = std::mem::replace(&mut self.names, shared);
