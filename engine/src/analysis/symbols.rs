@@ -157,7 +157,8 @@ impl SymbolTable {
     /// The table of `op`.
     pub fn new(ir: &Ir, op: Op) -> Self {
         let ops: Vec<Op> = op.regions(ir).take(1).flat_map(|region| region.ops(ir)).collect();
-        let named = ir.par_map(ops.chunks(4096).collect(), |ops| {
+        let named = ir.par_map(ops.chunks(1024).collect(), |ops| {
+            ops.iter().for_each(|&op| ir.prefetch(op));
             ops.iter()
                 .filter_map(|&op| Some((op.header_attr(ir, Header::Name)?, op)))
                 .collect::<Vec<_>>()

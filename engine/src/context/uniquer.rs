@@ -11,10 +11,11 @@
 use std::cell::Cell;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU16, AtomicU32, AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bumpalo_herd::{Herd, Member};
 use hashbrown::{HashSet, HashTable};
+use spin::mutex::{SpinMutex, SpinMutexGuard};
+use spin::relax::Yield;
 
 use super::Contents;
 use super::id::{Id, Stamp};
@@ -56,14 +57,15 @@ fn shard_of(hash: u64) -> usize {
     (hash >> 32) as usize % SHARDS
 }
 
-/// A lock on a cache line of its own.
+/// A lock on a cache line of its own. It is held briefly, and its release is a plain store, which
+/// does not wait for the lines that were written under it to come from other cores.
 #[derive(Default)]
 #[repr(align(64))]
-struct Lock<T>(Mutex<T>);
+struct Lock<T>(SpinMutex<T, Yield>);
 
 impl<T> Lock<T> {
-    fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> SpinMutexGuard<'_, T, Yield> {
+        self.0.lock()
     }
 }
 
@@ -329,7 +331,7 @@ impl<'a, K> Uniquer<'a, K> {
         self.store_with(&mut self.writer(), make)
     }
 
-    fn writer(&self) -> MutexGuard<'_, Writer<'a>> {
+    fn writer(&self) -> SpinMutexGuard<'_, Writer<'a>, Yield> {
         self.writers[rayon_core::current_thread_index().unwrap_or(0) % WRITERS].lock()
     }
 

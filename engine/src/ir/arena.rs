@@ -115,7 +115,7 @@ impl Arena {
 
     pub(super) fn extras_mut(&mut self, op: u32) -> &mut Extras {
         if self.nodes[op].extras == 0 {
-            self.nodes[op].extras = self.extras.add(&[Extras::default()]).start;
+            self.nodes[op].extras = self.extras.add_one(Extras::default());
         }
         &mut self.extras[self.nodes[op].extras]
     }
@@ -210,7 +210,7 @@ impl Arena {
     pub(crate) fn add_extras(&mut self, op: u32, state: &OpState, successors: &[Block]) {
         let attrs = self.attrs.add(state.attrs.get(1..).unwrap_or_default());
         let extras = Extras { attrs, dictionary: state.dictionary, ..Extras::default() };
-        self.nodes[op].extras = self.extras.add(&[extras]).start;
+        self.nodes[op].extras = self.extras.add_one(extras);
         state.result_types.iter().skip(1).for_each(|&ty| _ = self.add_result(op, ty));
         self.set_successors(op, successors);
         state.regions.iter().for_each(|&region| self.attach_region(op, self.local(region)));

@@ -94,7 +94,13 @@ impl Block {
     /// The next block in the region.
     pub fn next(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
-        arena.block_at(arena.blocks[index].links.next)
+        arena.block_at(arena.block_after(index))
+    }
+
+    /// The block, and those after it in its region.
+    pub(crate) fn onwards(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone {
+        let (arena, index) = ir.locate(self);
+        arena.blocks_from(index)
     }
 
     /// The previous block in the region.
@@ -108,13 +114,7 @@ impl Region {
     /// The region's blocks, in order.
     pub fn blocks(self, ir: &Ir) -> impl Iterator<Item = Block> + Clone {
         let (arena, index) = ir.locate(self);
-        let mut next = arena.regions[index].blocks.first;
-        std::iter::from_fn(move || {
-            let block = arena.block_at(next)?;
-            arena.prefetch_after(arena.blocks[next].ops.last);
-            next = arena.blocks[next].links.next;
-            Some(block)
-        })
+        arena.blocks_from(arena.regions[index].blocks.first)
     }
 
     /// The region's first block.

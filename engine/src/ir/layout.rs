@@ -2,7 +2,7 @@
 //!
 //! A block's list is made of *nodes* of the block's arena. A node is an op, or the stub of a guest.
 
-use super::arena::Arena;
+use super::arena::{Arena, PREFETCHED_NODES};
 use super::entities::Table;
 use super::records::{Ends, Linked, Links, Node};
 use super::{Block, Ir, Op, Region};
@@ -72,6 +72,23 @@ impl Arena {
     #[inline(always)]
     pub(crate) fn block_at(&self, block: u32) -> Option<Block> {
         (block != 0).then(|| self.block(block))
+    }
+
+    /// The index of the next block in the region, or 0.
+    #[inline(always)]
+    pub(super) fn block_after(&self, block: u32) -> u32 {
+        self.blocks.prefetch(block + PREFETCHED_NODES);
+        self.blocks[block].links.next
+    }
+
+    /// The blocks of a region from the one at `next` on.
+    pub(super) fn blocks_from(&self, mut next: u32) -> impl Iterator<Item = Block> + Clone {
+        std::iter::from_fn(move || {
+            let block = self.block_at(next)?;
+            self.prefetch_after(self.blocks[next].ops.last);
+            next = self.block_after(next);
+            Some(block)
+        })
     }
 
     #[inline(always)]

@@ -62,14 +62,21 @@ impl<T: Copy + Default> Pool<T> {
         Span { start: u32::try_from(end).expect("a pool has fewer than 2^32 items"), len }
     }
 
+    /// Adds a list of one item, and gives its slot.
+    #[inline(always)]
+    pub fn add_one(&mut self, item: T) -> u32 {
+        if !self.free.is_empty() {
+            return self.add_any(&[item]).start;
+        }
+        self.items.push(item);
+        self.last_slot()
+    }
+
     #[inline(always)]
     pub fn add(&mut self, items: &[T]) -> Span {
         match *items {
             [] => Span::default(),
-            [item] if self.free.is_empty() => {
-                self.items.push(item);
-                Span { start: self.last_slot(), len: 1 }
-            }
+            [item] => Span { start: self.add_one(item), len: 1 },
             _ => self.add_any(items),
         }
     }

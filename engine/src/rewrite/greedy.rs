@@ -25,7 +25,7 @@ const USUAL_OPS: usize = 256;
 /// From this many ops on, a round after one that changed little looks only near those changes.
 const LARGE_OPS: usize = 4096;
 /// How many ops ahead of the current one are being loaded.
-const LOOKAHEAD: usize = 12;
+pub(super) const LOOKAHEAD: usize = 12;
 
 /// What the greedy driver does to control flow between rounds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]

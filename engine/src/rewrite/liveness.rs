@@ -1,10 +1,8 @@
 //! Which ops and block arguments of a region matter.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
+use super::regions::all_later_blocks;
 use crate::interfaces::Branch;
-use crate::ir::{Block, Components, Definition, Ir, Op, Region, Use, Value};
+use crate::ir::{Components, Definition, Ir, Op, Region, Use, Value};
 
 /// The ops and block arguments directly in one region that something with an effect depends on.
 /// Unlike a count of uses, this sees through a value that only goes round a loop.
@@ -19,7 +17,6 @@ pub(super) struct Liveness {
 
 /// How many uses are followed from an argument before the whole region is analysed.
 const SEARCH_STEPS: usize = 256;
-const BLOCKS_PER_TASK: usize = 2048;
 
 /// A short search along uses, for something with an effect.
 #[derive(Default)]
@@ -72,22 +69,9 @@ impl Search {
 }
 
 fn are_arguments_plainly_live(ir: &Ir, region: Region) -> bool {
-    let mut blocks = region.blocks(ir).skip(1);
-    let tasks = std::iter::from_fn(|| {
-        let task: Vec<Block> = blocks.by_ref().take(BLOCKS_PER_TASK).collect();
-        (!task.is_empty()).then_some(task)
-    });
-    let is_doubted = AtomicBool::new(false);
-    let search = |search: &mut Search, blocks: Vec<Block>| {
-        let mut arguments = blocks.iter().flat_map(|block| block.arguments(ir));
-        if !arguments.all(|it| search.proves_live(ir, region, it)) {
-            is_doubted.store(true, Relaxed);
-        }
-    };
-    let most = ir.locate(region).0.blocks.len().div_ceil(BLOCKS_PER_TASK);
-    let tasks = tasks.take(most).take_while(|_| !is_doubted.load(Relaxed));
-    ir.par_map_lazily(tasks, Search::default, search);
-    !is_doubted.into_inner()
+    all_later_blocks(ir, region, |search: &mut Search, block| {
+        block.arguments(ir).all(|argument| search.proves_live(ir, region, argument))
+    })
 }
 
 /// The argument that a branch passes its operand at `position` to.

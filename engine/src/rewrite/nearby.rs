@@ -1,5 +1,6 @@
 //! The ops from which a pattern can see a change.
 
+use super::greedy::LOOKAHEAD;
 use crate::ir::{Components, Ir, Op};
 use crate::ops::Flags;
 
@@ -15,6 +16,7 @@ pub(super) fn ops(ir: &Ir, root: Op, changed: Vec<Op>) -> Vec<Op> {
     for step in 0..REACH {
         for position in frontier.clone() {
             let op = ops[position];
+            ops.get(position + LOOKAHEAD).into_iter().for_each(|&later| ir.prefetch(later));
             let mut add = |op| ops.extend(seen.insert(op, ()).is_none().then_some(op));
             // A constant does not change, and may have any number of users.
             if !op.has(ir, Flags::CONSTANT) {

@@ -1,5 +1,8 @@
 //! Erasing what control flow never reaches, and the values that it passes around for nothing.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::liveness::Liveness;
 use crate::interfaces::Branch;
 use crate::ir::{Block, Components, Ir, Op, Region, Value, Values};
@@ -7,6 +10,32 @@ use crate::ops::Trait;
 
 /// How many earlier blocks, and how many successors of each, a quick look covers.
 const PLAIN_STEPS: usize = 8;
+const BLOCKS_PER_TASK: usize = 2048;
+
+/// Whether `holds`, given scratch space, is true of each block but the entry. It runs in parallel.
+pub(super) fn all_later_blocks<S: Default>(
+    ir: &Ir,
+    region: Region,
+    holds: impl Fn(&mut S, Block) -> bool + Sync,
+) -> bool {
+    let task = |scratch: &mut S, first: Block| {
+        first.onwards(ir).take(BLOCKS_PER_TASK).all(|block| holds(scratch, block))
+    };
+    let blocks = std::iter::successors(region.entry(ir), |block| block.next(ir)).skip(1);
+    let mut firsts = blocks.step_by(BLOCKS_PER_TASK);
+    if firsts.clone().nth(1).is_none() {
+        return firsts.all(|first| task(&mut S::default(), first));
+    }
+    let has_failed = AtomicBool::new(false);
+    ir.par_map_lazily(
+        firsts.take_while(|_| !has_failed.load(Relaxed)),
+        S::default,
+        |scratch, first| {
+            has_failed.fetch_or(!task(scratch, first), Relaxed);
+        },
+    );
+    !has_failed.into_inner()
+}
 
 /// Erases the blocks of `region` that no path from its entry leads to, and says whether any were.
 /// If one of them [must stay](Trait::KeepsLastBlocks) they all do, since it may use their values.
@@ -44,7 +73,7 @@ pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
 
 /// Whether each block is a successor of one shortly before it, which takes no table to see.
 fn is_plainly_reached(ir: &Ir, region: Region) -> bool {
-    region.blocks(ir).skip(1).all(|block| {
+    all_later_blocks(ir, region, |(), block| {
         let earlier = std::iter::successors(block.previous(ir), |it| it.previous(ir));
         earlier
             .take(PLAIN_STEPS)

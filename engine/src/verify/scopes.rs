@@ -35,7 +35,11 @@ pub(super) struct Scope {
 impl Scopes {
     /// Hides every value so far, until [`end`](Self::end) is given the result.
     pub fn begin(&mut self, arena: &Arena) -> Scope {
-        self.defined.resize(self.defined.len().max(arena.nodes.bound()), 0);
+        if self.defined.len() < arena.nodes.bound() {
+            // Fresh zeros cost nothing until they are used, and stretches use only some.
+            let known = std::mem::replace(&mut self.defined, vec![0; 2 * arena.nodes.bound()]);
+            self.defined[..known.len()].copy_from_slice(&known);
+        }
         // No block has the number that marks a value as never passed.
         self.is_open.resize(self.is_open.len().max(1), false);
         let (first_block, open, doubtful) =

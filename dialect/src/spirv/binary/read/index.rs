@@ -160,11 +160,13 @@ impl<'b> Index<'b> {
             globals: Vec::new(),
             functions: Vec::new(),
             has_pointer_arithmetic: false,
-            definitions: vec![0; binary.len().min(header.bound as usize)],
+            definitions: Vec::new(),
             sparse_definitions: HashMap::new(),
             notes: HashMap::new(),
             group_budget: 16 * binary.len(),
         };
+        // Memory that is read before it is written is faulted in twice, so this is no `vec![0; n]`.
+        index.definitions.resize(binary.len().min(header.bound as usize), 0);
         index.scan()?;
         let noted: Vec<_> =
             index.notes.keys().copied().filter(|&id| index.find(id).is_some()).collect();

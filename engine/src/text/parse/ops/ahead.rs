@@ -211,7 +211,7 @@ impl<'a> OpParser<'a> {
         };
         let mut worker = idle.take().unwrap_or_else(new);
         worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
-        worker.values.reserve(ops);
+        worker.values.reserve(ops.min(WINDOW_BYTES));
         // Reading in parts is more work, and pays only if other threads would be idle.
         let is_large_share = end.offset - start.offset > self.rest().len() / 4;
         worker.parts_end = if is_large_share && skipping.is_none() { end.offset } else { 0 };

@@ -103,9 +103,15 @@ impl<'a> OpParser<'a> {
         }
         let opening = [b"\n", indentation].concat();
         let (opening, has_ended) = (Finder::new(&opening), AtomicBool::new(false));
+        let mut is_first = true;
         let order = InOrder::new(|(end, part): (usize, Option<Part<'a>>)| -> Result {
             block = match part.filter(|part| self.fits(part)) {
-                Some(part) => self.absorb(part, region, block),
+                Some(part) => {
+                    if std::mem::take(&mut is_first) {
+                        self.reserve_names(&part, limit);
+                    }
+                    self.absorb(part, region, block)
+                }
                 None => self.items_until(end, region, block)?,
             };
             has_ended.store(self.peek() == b'}', Relaxed);
@@ -189,6 +195,14 @@ impl<'a> OpParser<'a> {
             && imports.iter().all(is_in_scope)
             && definitions.iter().all(|&(name, _)| self.values.get(name).is_none())
             && !part.blocks.iter().any(is_redefined)
+    }
+
+    /// Makes room for the names up to `limit`, if all the text is like `part`.
+    fn reserve_names(&mut self, part: &Part<'a>, limit: usize) {
+        let parts =
+            limit.saturating_sub(self.offset) / (part.end.offset - self.offset).max(WINDOW_BYTES);
+        self.values.reserve(parts * (part.values.definitions.len() - part.nested));
+        self.blocks.names.reserve(parts * part.blocks.len());
     }
 
     /// Adds `part` to `region` after `block`, and gives the block that is then last.

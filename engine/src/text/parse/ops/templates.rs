@@ -70,6 +70,12 @@ pub(super) enum Miss {
     Other,
 }
 
+/// The same line can be another op where another dialect's name may be left out.
+#[inline(always)]
+fn hash(line: &Line, default_dialect: &str) -> u64 {
+    line.hash ^ default_dialect.len() as u64
+}
+
 #[inline(never)]
 fn flat_reference(cx: &Context, name: &[u8]) -> Option<Attr> {
     is_keyword(name).then(|| Attr::symbol_ref(cx, Attr::string(cx, name)))
@@ -117,8 +123,9 @@ impl OpParser<'_> {
         let fits = |it: &Template| {
             line.has(&it.skeleton) && std::ptr::eq(it.default_dialect, self.default_dialect)
         };
-        let Some(template) = table.find(line.hash as u32, 0, fits) else {
-            return Err(if seen.is_repeated(line.hash) { Miss::Repeated } else { Miss::Other });
+        let hash = hash(line, self.default_dialect);
+        let Some(template) = table.find(hash as u32, 0, fits) else {
+            return Err(if seen.is_repeated(hash) { Miss::Repeated } else { Miss::Other });
         };
         if skipped > 0 && !template.has_one_result {
             return Err(Miss::Other);
@@ -203,7 +210,7 @@ impl OpParser<'_> {
             operand_count: state.operands.len() as u8,
             extras: state.has_extras().then(|| Box::new((state.clone(), successors))),
         };
-        table.push(line.hash as u32, template);
+        table.push(hash(line, self.default_dialect) as u32, template);
         Some(())
     }
 }

@@ -13,32 +13,52 @@ use crate::text::print::{append_decimal, decimal_word};
 
 /// A name as a use spells it: `%7`, `%arg0`, `%sum_2` or `%7#1`, and then zeros. The last byte is its
 /// length, or 0 if there is no name, or [`LONG`] if the first bytes are a range of [`Names::text`].
+///
+/// It is a number, which is built in registers, and so is not read back before it has been stored.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Name([u8; 16]);
+pub(super) struct Name(u128);
 
 const LONGEST_SHORT: usize = size_of::<Name>() - 1;
-const LONG: u8 = u8::MAX;
+const LONG: usize = u8::MAX as usize;
 
 impl Name {
-    pub const NONE: Self = Self([0; _]);
-    pub const VALUE: Self = Self(*b"%\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01");
-    pub const ARGUMENT: Self = Self(*b"%arg\0\0\0\0\0\0\0\0\0\0\0\x04");
-    const BLOCK: Self = Self(*b"^bb\0\0\0\0\0\0\0\0\0\0\0\0\x03");
+    pub const NONE: Self = Self(0);
+    pub const VALUE: Self = Self::of_bytes(*b"%\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01");
+    pub const ARGUMENT: Self = Self::of_bytes(*b"%arg\0\0\0\0\0\0\0\0\0\0\0\x04");
+    const BLOCK: Self = Self::of_bytes(*b"^bb\0\0\0\0\0\0\0\0\0\0\0\0\x03");
+
+    const fn of_bytes(bytes: [u8; 16]) -> Self {
+        Self(u128::from_ne_bytes(bytes))
+    }
+
+    /// The name whose bytes are those of `number`, from the lowest on.
+    #[inline(always)]
+    fn of_number(number: u128) -> Self {
+        Self(number.to_le())
+    }
+
+    #[inline(always)]
+    fn number(self) -> u128 {
+        u128::from_le(self.0)
+    }
+
+    #[inline(always)]
+    fn length(self) -> usize {
+        (self.number() >> (8 * LONGEST_SHORT)) as usize
+    }
 
     /// The name's bytes and how many of them count, unless it is long or missing.
     #[inline(always)]
     pub fn short(&self) -> Option<(&[u8; 16], usize)> {
-        let length = self.0[LONGEST_SHORT].into();
-        (1..=LONGEST_SHORT).contains(&length).then_some((&self.0, length))
+        let length = self.length();
+        (1..=LONGEST_SHORT).contains(&length).then_some((bytemuck::cast_ref(&self.0), length))
     }
 
     /// The name followed by the `count` low bytes of `word`, if that is short.
     #[inline(always)]
     fn joined(self, word: u128, count: usize) -> Option<Self> {
-        let length = usize::from(self.0[LONGEST_SHORT]);
-        let added = || word << (8 * length) | (count as u128) << (8 * LONGEST_SHORT);
-        (length + count <= LONGEST_SHORT)
-            .then(|| Self((u128::from_le_bytes(self.0) + added()).to_le_bytes()))
+        let added = || word << (8 * self.length()) | (count as u128) << (8 * LONGEST_SHORT);
+        (self.length() + count <= LONGEST_SHORT).then(|| Self::of_number(self.number() + added()))
     }
 
     /// The name followed by `separator`, which is at most a byte, and `number`, if that is short.
@@ -129,32 +149,37 @@ impl Names {
         let (mut bytes, length) = ([0; _], self.text.len() - start);
         if length > LONGEST_SHORT {
             let range = (length as u128) << 64 | start as u128;
-            return Name((u128::from(LONG) << (8 * LONGEST_SHORT) | range).to_le_bytes());
+            return Name::of_number((LONG as u128) << (8 * LONGEST_SHORT) | range);
         }
         bytes[..length].copy_from_slice(&self.text[start..]);
         bytes[LONGEST_SHORT] = length as u8;
         self.text.truncate(start);
-        Name(bytes)
+        Name::of_bytes(bytes)
     }
 
     pub fn spelling<'s>(&'s self, name: &'s Name) -> &'s [u8] {
-        match (name.0[LONGEST_SHORT], u128::from_le_bytes(name.0)) {
+        match (name.length(), name.number()) {
             (LONG, range) => &self.text[range as u64 as usize..][..(range >> 64) as u32 as usize],
-            (length, _) => &name.0[..length.into()],
+            (length, _) => &bytemuck::bytes_of(&name.0)[..length],
         }
     }
 
     #[inline(always)]
     pub fn are_equal(&self, a: &Name, b: &Name) -> bool {
-        a == b || a.0[LONGEST_SHORT] == LONG && self.spelling(a) == self.spelling(b)
+        a == b || a.length() == LONG && self.are_spelled_alike(*a, *b)
+    }
+
+    #[cold]
+    fn are_spelled_alike(&self, a: Name, b: Name) -> bool {
+        self.spelling(&a) == self.spelling(&b)
     }
 
     #[inline(always)]
     pub fn hash(&self, name: &Name) -> u32 {
         let hasher = FixedState::default();
-        match name.0[LONGEST_SHORT] {
+        match name.length() {
             LONG => hasher.hash_one(self.spelling(name)) as u32,
-            _ => hasher.hash_one(u128::from_le_bytes(name.0)) as u32,
+            _ => hasher.hash_one(name.0) as u32,
         }
     }
 
