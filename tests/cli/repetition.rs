@@ -62,6 +62,35 @@ fn a_line_that_only_looks_like_earlier_ones_is_read_for_itself() {
 }
 
 #[test]
+fn a_name_ends_where_it_would_in_any_other_line() {
+    let names = ["a", "a$b", "$", "a-b", "a.b", "0", "a_long_name", "a_name_of_sixteen", "-"];
+    let arguments = names.map(|name| format!("%{name}: i32")).join(", ");
+    let wrong = ["", "0a", "a^b", "a@b", "a%a", "a{b", "a:", "a[", "aé", "a/", "a_long_name}"];
+    for earlier in names {
+        for last in names.iter().chain(&wrong) {
+            let line = |(at, name)| format!("  %r{at} = arith.subi %{name}, %a : i32\n");
+            let lines: String =
+                [earlier; 4].into_iter().chain([*last]).enumerate().map(line).collect();
+            assert_reads_as_if_unique(&format!(
+                "func.func @f({arguments}) {{\n{lines}  return\n}}"
+            ));
+        }
+    }
+}
+
+#[test]
+fn lines_of_any_length_and_indentation_read_the_same() {
+    for length in (0..420).step_by(7) {
+        let (note, indentation) = ("x".repeat(length), " ".repeat(length % 40));
+        let line = |at| {
+            format!("{indentation}%r{at} = \"x.y\"(%a) {{note = \"{note}\"}} : (i32) -> i32\n")
+        };
+        let lines: String = (0..5).map(line).collect();
+        assert_reads_as_if_unique(&format!("%a = arith.constant 1 : i32\n{lines}"));
+    }
+}
+
+#[test]
 fn a_large_function_is_left_with_nothing_to_canonicalize() {
     let passes = PassManager::parse(&tessir::passes::registry(), "builtin.module(canonicalize)");
     for (shape, seed) in [(&ONE_FUNCTION, 1), (&ONE_FUNCTION, 2), (&MANY_BLOCKS, 1)] {

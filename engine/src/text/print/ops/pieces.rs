@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{Names, OpPrinter, Place};
 use crate::attributes::Attr;
 use crate::context::Contents;
-use crate::ir::{Block, Ir, Links, Op, Walk};
+use crate::ir::{Block, Entity, Ir, Links, Op, Walk};
 use crate::stream::Reader;
 use crate::text::print::Survey;
 
@@ -64,8 +64,9 @@ impl OpPrinter<'_> {
             // A small arena of guests is weighed whole, without a look at any of them.
             let (number, arena) = (op.arena_number(), ir.arena(op.arena_number()));
             if number == block.arena_number() {
-                let Links { previous, next, .. } = ir.node_of(op).1.links;
-                return match op.region_count(ir) {
+                let index = op.handle().index();
+                let Links { previous, next, .. } = arena.nodes[index].links;
+                return match arena.extras_of(index).regions.len {
                     0 => 1,
                     // The guests in it are elsewhere.
                     _ if arena.is_host() => weight(ir, op),
@@ -150,8 +151,8 @@ impl OpPrinter<'_> {
         match stretch {
             Stretch::Ops(first, last) => self.lines(first.block(ir)?, first, last),
             Stretch::Blocks(first, last) => {
-                let next = |block: &Block| block.next(ir).filter(|_| *block != last);
-                self.blocks(std::iter::successors(Some(first), next))
+                let end = last.next(ir);
+                self.blocks(first.onwards(ir).take_while(|&block| Some(block) != end))
             }
             Stretch::Batch(first) => {
                 let (batch, ops) = reader?.read(first)?;
