@@ -26,12 +26,13 @@
 //!
 //! # Features
 //!
-//! Both are on by default. Without them, this crate is the engine and the general [`passes`].
+//! All are on by default. Without them, this crate is the engine and the general [`passes`].
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `dialects` | [`dialect`], [`context()`], and the passes for those dialects |
-//! | `cli` | The module `cli`, `tessir-opt` and `tessir-translate`. It needs `dialects`, and a C compiler. |
+//! | `inline-more` | Faster passes for a longer build, by inlining the hottest accessors |
+//! | `cli` | Both of those, the module `cli`, `tessir-opt` and `tessir-translate`. It needs a C compiler. |
 
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]

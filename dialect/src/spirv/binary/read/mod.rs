@@ -29,7 +29,7 @@ use function::FunctionReader;
 use index::{Index, Read, Span};
 
 /// About how many words of functions one job reads, so that its ops fit the cache.
-const WORDS_PER_JOB: usize = 8 << 10;
+const WORDS_PER_JOB: usize = 16 << 10;
 /// The most jobs, however large the binary.
 const MAX_JOBS: usize = 4096;
 /// A stream pays for a binary this long, if each job's ops fit the cache.

@@ -21,7 +21,7 @@ use crate::ops::{Flags, OpDef};
 use crate::text::Release;
 
 /// About how much text goes into one arena, so that an arena fits the cache.
-pub(super) const WINDOW_BYTES: usize = 32 << 10;
+pub(super) const WINDOW_BYTES: usize = 64 << 10;
 /// How often one file can be searched for lines to start from.
 const MAX_SEARCHES: u32 = 6;
 
@@ -211,10 +211,13 @@ impl<'a> OpParser<'a> {
         };
         let mut worker = idle.take().unwrap_or_else(new);
         worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
-        worker.values.reserve(ops.min(WINDOW_BYTES));
         // Reading in parts is more work, and pays only if other threads would be idle.
         let is_large_share = end.offset - start.offset > self.rest().len() / 4;
         worker.parts_end = if is_large_share && skipping.is_none() { end.offset } else { 0 };
+        // Parts make room for their own names, while the next are being read.
+        if worker.parts_end == 0 || !self.cx.is_parallel() {
+            worker.values.reserve(ops);
+        }
         if skipping.is_none()
             && self.cx.storage.is_large()
             && end.offset - start.offset < 4 * WINDOW_BYTES

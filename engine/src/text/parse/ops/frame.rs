@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::ops::Flags;
 
 /// How many batches a worker cuts at a time.
-const BATCHES_PER_TASK: usize = 8;
+const BATCHES_PER_TASK: usize = 4;
 /// Streaming pays if no batch is too large for the cache, and functions are far longer than their
 /// headers.
 const LONGEST_BATCH: usize = 1 << 20;

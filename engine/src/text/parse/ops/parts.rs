@@ -12,7 +12,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use memchr::memmem::Finder;
 
 use super::super::cursor::{Cursor, breaks};
-use super::ahead::{Start, WINDOW_BYTES};
+use super::ahead::Start;
 use super::names::Name;
 use super::{Deferred, Located, OpParser};
 use crate::diagnostic::Result;
@@ -20,10 +20,12 @@ use crate::in_order::InOrder;
 use crate::ir::{Arena, Block, Entity, Ir, ROOT_ARENA, Region, Shift};
 use crate::text::Release;
 
+/// About how much text a part has.
+const PART_BYTES: usize = 32 << 10;
 /// How much of a region is read before the rest is worth reading in parts.
-pub(super) const LONG_REGION_BYTES: usize = 2 * WINDOW_BYTES;
+pub(super) const LONG_REGION_BYTES: usize = 2 * PART_BYTES;
 /// How far the start of the next part is looked for.
-const LONGEST_PART: usize = 32 * WINDOW_BYTES;
+const LONGEST_PART: usize = 32 * PART_BYTES;
 
 /// A name, and the index of what it stands for in the arena of a part.
 type Binding = (Name, u32);
@@ -61,7 +63,7 @@ fn windows<'a>(
     mut start: Start,
 ) -> impl Iterator<Item = [Start; 2]> {
     std::iter::from_fn(move || {
-        let from = start.offset + WINDOW_BYTES;
+        let from = start.offset + PART_BYTES;
         let near = text.get(from..text.len().min(start.offset + LONGEST_PART))?;
         let starts_op = |at: &usize| {
             matches!(near.get(at + opening.needle().len()), Some(b'%' | b'"' | b'a'..=b'z'))
@@ -76,7 +78,7 @@ impl<'a> OpParser<'a> {
     /// Reads the rest of `region`, which follows `block`.
     #[inline(never)]
     pub(super) fn long_region(&mut self, region: Region, mut block: Block) -> Result {
-        let mut patience = WINDOW_BYTES;
+        let mut patience = PART_BYTES;
         while self.peek() != b'}' {
             while self.peek() == b'^' {
                 block = self.items_until(self.offset + 1, region, block)?;
@@ -200,7 +202,7 @@ impl<'a> OpParser<'a> {
     /// Makes room for the names up to `limit`, if all the text is like `part`.
     fn reserve_names(&mut self, part: &Part<'a>, limit: usize) {
         let parts =
-            limit.saturating_sub(self.offset) / (part.end.offset - self.offset).max(WINDOW_BYTES);
+            limit.saturating_sub(self.offset) / (part.end.offset - self.offset).max(PART_BYTES);
         self.values.reserve(parts * (part.values.definitions.len() - part.nested));
         self.blocks.names.reserve(parts * part.blocks.len());
     }

@@ -14,9 +14,9 @@ use crate::stream::Reader;
 use crate::text::print::Survey;
 
 /// About how many ops one task prints.
-const TASK_OPS: usize = 1024;
+const TASK_OPS: usize = 2048;
 /// An op or a block with this many ops in it is split.
-pub(super) const LARGE_OPS: usize = 8 * TASK_OPS;
+pub(super) const LARGE_OPS: usize = 4 * TASK_OPS;
 
 pub(super) enum Piece {
     Printed(Box<Printed>),
