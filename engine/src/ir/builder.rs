@@ -300,6 +300,26 @@ impl<'a> Builder<'a> {
     #[track_caller]
     pub fn create(&mut self, state: &OpState) -> Op {
         let op = self.ir.create_op(state, self.point);
+        self.step_past(op)
+    }
+
+    /// Makes an op of the kind `def` that has nothing but operands and at most one result. This is
+    /// quicker than filling in an [`OpState`].
+    #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
+    pub fn create_plain(
+        &mut self,
+        def: &'static OpDef,
+        operands: &[Value],
+        ty: Option<Type>,
+    ) -> Op {
+        let op = self.ir.create_plain_op(def, self.location, (ty, None), operands, self.point);
+        self.step_past(op)
+    }
+
+    /// Keeps the ops that are made in order, now that `op` is the last of them.
+    #[inline(always)]
+    fn step_past(&mut self, op: Op) -> Op {
         if let InsertPoint::After(_) | InsertPoint::Start(_) = self.point {
             self.point = InsertPoint::After(op);
         }

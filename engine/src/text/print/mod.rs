@@ -150,13 +150,23 @@ impl<'a> Printer<'a> {
     pub fn comma_separated<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
-        mut print: impl FnMut(&mut Self, T),
+        print: impl FnMut(&mut Self, T),
     ) {
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.write(", ");
-            }
-            print(self, item);
+        separated(self, items, |p| p.write(", "), print);
+    }
+}
+
+#[inline(always)]
+fn separated<P, T>(
+    printer: &mut P,
+    items: impl IntoIterator<Item = T>,
+    separator: fn(&mut P),
+    mut print: impl FnMut(&mut P, T),
+) {
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            separator(printer);
         }
+        print(printer, item);
     }
 }

@@ -69,7 +69,8 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
         };
         for span in functions {
             it.locals.clear();
-            it.locals.resize((span.end - span.start).div_ceil(2), Local::Pending);
+            let words = if attempt.is_sketch { 0 } else { span.end - span.start };
+            it.locals.resize(words.div_ceil(2), Local::Pending);
             it.scopes.clear();
             it.scopes.push(Scope::FUNCTION);
             (it.start, it.scope, it.builder.point) = (span.start, 0, point);

@@ -47,13 +47,7 @@ impl FunctionReader<'_, '_> {
                 for &id in ids {
                     operands.push(it.known_value(id)?);
                 }
-                // The state is made last, so that the compiler sees how little is in it.
-                let mut state = it.builder.state(regular.def);
-                state.operands = operands;
-                if let Some((ty, _)) = result {
-                    state.result_types.push(ty);
-                }
-                Some(it.builder.create(&state))
+                Some(it.builder.create_plain(regular.def, &operands, result.map(|it| it.0)))
             },
         )?;
         if let Some((_, place)) = result {

@@ -107,14 +107,9 @@ impl<'a> OpPrinter<'a> {
     pub fn each_item<T>(
         &mut self,
         items: impl IntoIterator<Item = T>,
-        mut print: impl FnMut(&mut Self, T),
+        print: impl FnMut(&mut Self, T),
     ) {
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.write(", ");
-            }
-            print(self, item);
-        }
+        super::separated(self, items, |p| p.write(", "), print);
     }
 
     /// Writes a value's name.
