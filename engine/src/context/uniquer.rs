@@ -23,7 +23,7 @@ use super::pages::{PAGE, Pages};
 
 pub(super) const SHARDS: usize = 32;
 const WRITERS: usize = 32;
-const CACHE_SLOTS: usize = 2048;
+const CACHE_SLOTS: usize = 4096;
 
 thread_local! {
     /// The ids this thread interned lately, by hash. All tables share it: a hit counts only if
