@@ -22,6 +22,8 @@ mod output;
 mod piece;
 mod record;
 mod report;
+#[cfg(target_os = "linux")]
+mod reserving;
 mod source;
 mod split;
 mod streaming;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::console::Console;
 use super::draft::Draft;
 
-const BLOCK_BYTES: usize = 128 << 10;
+pub(super) const BLOCK_BYTES: usize = 256 << 10;
 
 /// Where the output goes. Dropping it without [`commit`](Self::commit) leaves a file as it was.
 pub(super) struct Output {
@@ -74,10 +74,17 @@ impl Output {
     fn drafted(target: &Path, permissions: Option<Permissions>) -> io::Result<Self> {
         let draft = Draft::new(target)?;
         let file = draft.file.clone();
-        if let Some(permissions) = permissions {
-            file.set_permissions(permissions)?;
-        }
-        Ok(Self { draft: Some(draft), ..Self::direct(file, false) })
+        let output = match permissions {
+            // A file that replaces another must not reserve: ext4 would then not write it out first.
+            Some(permissions) => {
+                file.set_permissions(permissions).map(|()| Self::direct(file, false))?
+            }
+            #[cfg(target_os = "linux")]
+            None => Self::direct(super::reserving::Reserving(file), false),
+            #[cfg(not(target_os = "linux"))]
+            None => Self::direct(file, false),
+        };
+        Ok(Self { draft: Some(draft), ..output })
     }
 
     /// The file that is being written, if nobody can have seen what is in it.
