@@ -46,6 +46,17 @@ impl<'a> Walk<'a> {
         self.entering.is_some()
     }
 
+    /// Takes the next ops for as long as they have no extras, and so no regions.
+    #[inline(always)]
+    pub(crate) fn fold_plain<B>(&mut self, mut state: B, mut visit: impl FnMut(B, Op) -> B) -> B {
+        let ((arena, mut next), mut ahead) = (self.next, self.ahead);
+        while let Some(op) = plain_step(arena, &mut next, &mut ahead) {
+            state = visit(state, op);
+        }
+        (self.next.1, self.ahead) = (next, ahead);
+        state
+    }
+
     fn enter(&mut self, arena: &'a Arena, regions: &[u32]) {
         let Some((&first, later)) = regions.split_first() else { return };
         self.pending.push((self.next.0, self.next.1, self.next_block));
@@ -104,11 +115,7 @@ impl Iterator for Walk<'_> {
     fn fold<B, F: FnMut(B, Op) -> B>(mut self, mut state: B, mut visit: F) -> B {
         while let Some(op) = self.any_step() {
             state = visit(state, op);
-            let ((arena, mut next), mut ahead) = (self.next, self.ahead);
-            while let Some(op) = plain_step(arena, &mut next, &mut ahead) {
-                state = visit(state, op);
-            }
-            self.next.1 = next;
+            state = self.fold_plain(state, &mut visit);
         }
         state
     }

@@ -13,10 +13,6 @@ use crate::interfaces::RegionBranch;
 use crate::ir::{Block, Builder, Entity, Ir, Node, Op, Region, Values};
 use crate::ops::{Flags, Folded, Folder, OpDef};
 
-/// How often a round looks again at the ops around a change at once. After that they wait until
-/// the rest is done, or a large loop would be examined for every change in its body.
-const EAGER_ANCESTORS: u32 = 256;
-
 /// How many rewrites for each op make a round give up, as one whose patterns go in circles.
 const REWRITES_PER_OP: u64 = 256;
 
@@ -102,9 +98,9 @@ pub struct Greedy {
     /// Patterns that it tries before the declared ones.
     pub patterns: Patterns,
     worklist: Worklist,
-    /// Ops around changes, which wait for the worklist to empty.
+    /// Ops around changes. They wait for the worklist to empty, or a loop would be examined for
+    /// every change in its body.
     postponed: Worklist,
-    eager_ancestors: u32,
     /// Whether the last simplification of regions changed them.
     has_unsettled_regions: bool,
     constants: Constants,
@@ -188,6 +184,7 @@ impl Greedy {
         while let Some(op) = walk.next() {
             self.ops.push(op);
             if !walk.is_entering() {
+                walk.fold_plain((), |(), op| self.ops.push(op));
                 continue;
             }
             let is_skipped = || op.has(ir, Flags::ISOLATED) && op.parent(ir) == Some(root);
@@ -218,7 +215,6 @@ impl Greedy {
     fn seed(&mut self, ir: &mut Ir, root: Op) {
         self.worklist.clear();
         self.postponed.clear();
-        self.eager_ancestors = EAGER_ANCESTORS;
         ir.set_journaling(true);
         self.worklist.reserve(self.ops.len());
         let has_no_patterns = self.config.top_down && self.patterns.is_empty();
@@ -323,12 +319,7 @@ impl Greedy {
     #[inline(never)]
     fn revisit_ancestors(&mut self, ir: &Ir, op: Op, root: Op) -> Option<Block> {
         let mut ancestors = op.ancestors(ir).take_while(|&ancestor| ancestor != root);
-        if self.eager_ancestors > 0 {
-            let revisited = ancestors.filter(|&ancestor| self.worklist.push(ancestor)).count();
-            self.eager_ancestors = self.eager_ancestors.saturating_sub(revisited as u32);
-        } else {
-            _ = ancestors.all(|ancestor| self.postponed.push(ancestor));
-        }
+        _ = ancestors.all(|ancestor| self.postponed.push(ancestor));
         op.block(ir)
     }
 }
