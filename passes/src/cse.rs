@@ -6,7 +6,9 @@
 //! search for a write is needed.
 
 use tessir_engine::analysis::{DomTree, KnownOps, KnownScope};
-use tessir_engine::{Block, Effects, Flags, Ir, Location, Op, Pass, PassContext, PassDef, Result};
+use tessir_engine::{
+    Block, Builder, Effects, Flags, Ir, Location, Op, Pass, PassContext, PassDef, Result,
+};
 
 /// Eliminates common subexpressions, and erases ops that are unused and have no effects.
 pub static CSE: PassDef = PassDef {
@@ -159,6 +161,6 @@ impl Cse {
         if existing.location(ir) == Location::UNKNOWN {
             ir.set_location(existing, op.location(ir));
         }
-        ir.replace_op(op, &existing.results(ir).to_vec());
+        Builder::before(ir, op).replace_with(op, existing);
     }
 }

@@ -64,12 +64,21 @@ fn has_bits(cx: &Context, attr: Attr, bits: u64) -> bool {
 
 #[inline(never)]
 fn int_element(cx: &Context, attr: Attr) -> Option<Int> {
-    attr.as_integer(cx).or_else(|| attr.as_dense(cx)?.splat_value()?.as_integer(cx))
+    element(cx, attr)?.as_integer(cx)
 }
 
 #[inline(never)]
 fn float_element(cx: &Context, attr: Attr) -> Option<Float> {
-    attr.as_float(cx).or_else(|| attr.as_dense(cx)?.splat_value()?.as_float(cx))
+    element(cx, attr)?.as_float(cx)
+}
+
+/// A scalar itself, or the element of a splat.
+#[inline(always)]
+fn element(cx: &Context, attr: Attr) -> Option<Attr> {
+    match attr.kind(cx) {
+        AttrKind::Integer(..) | AttrKind::Float(..) => Some(attr),
+        _ => attr.as_dense(cx)?.splat_value(),
+    }
 }
 
 impl Known for Ir {

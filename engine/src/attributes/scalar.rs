@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::attributes::{Attr, AttrKind, Bits, NamedAttr};
 use crate::context::Context;
-use crate::number::{Float, Int};
+use crate::number::{Float, FloatKind, Int};
 use crate::types::Type;
 
 #[inline(always)]
@@ -25,6 +25,11 @@ fn any_integer_width(cx: &Context, ty: Type) -> u32 {
 #[cold]
 fn wide_integer(cx: &Context, ty: Type, words: &[u64]) -> Int {
     Int::from_words(integer_width(cx, ty), words)
+}
+
+fn any_float(cx: &Context, ty: Type, words: &[u64]) -> Option<Float> {
+    let word = |at| words.get(at).map_or(0, |&word| u128::from(word));
+    Some(Float::from_bits(ty.as_float(cx)?, word(1) << 64 | word(0)))
 }
 
 impl Attr {
@@ -81,11 +86,14 @@ impl Attr {
     }
 
     /// The value of a float attribute.
+    #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn as_float(self, cx: &Context) -> Option<Float> {
-        let AttrKind::Float(ty, bits) = self.kind(cx) else { return None };
-        let word = |at| bits.words().get(at).map_or(0, |&word| u128::from(word));
-        let bits = word(1) << 64 | word(0);
-        Some(Float::from_bits(ty.as_float(cx)?, bits))
+        let from_word = |kind, word: u64| Some(Float::from_bits(kind, word.into()));
+        match *self.kind(cx) {
+            AttrKind::Float(Type::F32, Bits::Word(word)) => from_word(FloatKind::F32, word),
+            AttrKind::Float(ty, ref bits) => any_float(cx, ty, bits.words()),
+            _ => None,
+        }
     }
 
     /// A string attribute.

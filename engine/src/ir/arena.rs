@@ -4,7 +4,7 @@ use super::entities::{Table, Tag};
 use super::pool::{Edge, Pool, Span};
 use super::records::{ARGUMENT, BlockRecord, Extras, LATER_RESULT, Node, RegionRecord};
 use super::sketch::Sketch;
-use super::{Block, Entity, OpState, Region, Value};
+use super::{Block, Entity, Op, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
 use crate::context::Context;
 use crate::types::Type;
@@ -280,14 +280,17 @@ impl Arena {
         self.block(block)
     }
 
-    /// Takes an op's operands and successors out of their use lists.
-    #[inline(always)]
-    pub(super) fn drop_references(&mut self, op: u32) {
-        let node = &mut self.nodes[op];
-        let (operands, has_extras) = (std::mem::take(&mut node.operands), node.extras != 0);
-        self.operands.disconnect(&mut self.nodes, operands);
-        if has_extras {
-            self.set_successors(op, &[]);
+    /// Makes every user of `old` use `new`, and notes those users.
+    #[inline(never)]
+    pub(super) fn replace_uses(&mut self, old: u32, new: u32, mut journal: Option<&mut Vec<Op>>) {
+        let mut slot = std::mem::take(&mut self.nodes[old].first_use);
+        while slot != 0 {
+            let Edge { owner, next, .. } = self.operands[slot];
+            self.operands.link(&mut self.nodes, slot, owner, new);
+            if let Some(journal) = &mut journal {
+                journal.push(self.op(owner));
+            }
+            slot = next;
         }
     }
 

@@ -337,6 +337,21 @@ impl<'a> Builder<'a> {
         attrs: &[Option<Attr>],
         successors: &[&[Block]],
     ) -> Op {
+        let is_plain = attrs.len() <= 1
+            && successors.is_empty()
+            && def.regions.is_empty()
+            && def.segments_slot().is_none();
+        let attr = attrs.first().copied().flatten();
+        let made = match *operands {
+            _ if !is_plain => None,
+            [] => self.create_with_one_result(def, result_types, &[], attr),
+            [only] => self.create_with_one_result(def, result_types, only, attr),
+            [&[a], &[b]] => self.create_with_one_result(def, result_types, &[a, b], attr),
+            _ => None,
+        };
+        if let Some(op) = made {
+            return op;
+        }
         let mut state = self.state(def);
         append(&mut state.result_types, result_types);
         append(&mut state.operands, operands);
@@ -350,6 +365,25 @@ impl<'a> Builder<'a> {
             state.infer_result_types(self);
         }
         self.create(&state)
+    }
+
+    /// Makes a plain op with no [`OpState`], if the type of its one result is given or obvious.
+    #[track_caller]
+    fn create_with_one_result(
+        &mut self,
+        def: &'static OpDef,
+        result_types: &[&[Type]],
+        operands: &[Value],
+        attr: Option<Attr>,
+    ) -> Option<Op> {
+        let ty = match *result_types {
+            [&[ty]] if !def.infers_results => ty,
+            [] if def.infers_results => def.obvious_result_type(self, operands, attr)?,
+            _ => return None,
+        };
+        let op =
+            self.ir.create_plain_op(def, self.location, (Some(ty), attr), operands, self.point);
+        Some(self.step_past(op))
     }
 
     /// Adds a block with arguments of these types at the end of `region`.
@@ -385,7 +419,11 @@ impl<'a> Builder<'a> {
     /// Replaces the results of `op` with those of `new`, and erases it.
     #[track_caller]
     pub fn replace_with(&mut self, op: impl Into<Op>, new: impl Into<Op>) {
-        self.replace(op, &new.into().results(self).to_vec());
+        let results = new.into().results(self);
+        match results.get(0).filter(|_| results.len() == 1) {
+            Some(only) => self.replace(op, &[only]),
+            None => self.replace(op, &results.to_vec()),
+        }
     }
 
     /// Erases `op`. If the builder was just before it, it stays in that place.

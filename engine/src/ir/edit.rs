@@ -5,7 +5,6 @@
 
 use smallvec::SmallVec;
 
-use super::pool::Edge;
 use super::{Block, Definition, InsertPoint, Ir, Op, Region, Use, Value, Values};
 use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
 use crate::types::Type;
@@ -86,17 +85,8 @@ impl Ir {
         if old == new || !old.is_used(self) {
             return;
         }
-        let (arena, old, mut journal) = self.locate_with_journal(old);
-        let new = arena.local(new);
-        let mut slot = std::mem::take(&mut arena.nodes[old].first_use);
-        while slot != 0 {
-            let Edge { owner, next, .. } = arena.operands[slot];
-            arena.operands.link(&mut arena.nodes, slot, owner, new);
-            if let Some(journal) = &mut journal {
-                journal.push(arena.op(owner));
-            }
-            slot = next;
-        }
+        let (arena, old, journal) = self.locate_with_journal(old);
+        arena.replace_uses(old, arena.local(new), journal);
     }
 
     /// Makes the uses of `old` that `chosen` picks use `new`, and says whether there were any.

@@ -10,7 +10,35 @@ impl Ir {
     /// Makes the users of each result of `op` use the matching one of `values`, and erases `op`.
     #[track_caller]
     pub fn replace_op(&mut self, op: impl Into<Op>, values: &[Value]) {
-        let op = op.into();
+        self.replace(op.into(), values);
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn replace(&mut self, op: Op, values: &[Value]) {
+        match *values {
+            [value] => self.replace_with_value(op, value),
+            _ => self.replace_any(op, values),
+        }
+    }
+
+    /// The same for an op with one result.
+    #[track_caller]
+    pub(crate) fn replace_with_value(&mut self, op: Op, value: Value) {
+        let node = self.node_of(op).1;
+        if node.extras != 0 || node.ty.is_none() || value.0 == op.0 || self.bereft.is_some() {
+            return self.replace_any(op, &[value]);
+        }
+        let (arena, index, mut journal) = self.locate_with_journal(op);
+        if arena.nodes[index].first_use != 0 {
+            arena.replace_uses(index, arena.local(value), journal.as_deref_mut());
+        }
+        arena.erase_plain(index, journal);
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn replace_any(&mut self, op: Op, values: &[Value]) {
         assert_eq!(op.results(self).len(), values.len(), "each result gets a value");
         for (position, &value) in values.iter().enumerate() {
             self.replace_uses(op.result(self, position), value);
@@ -31,10 +59,7 @@ impl Ir {
         if arena.nodes[index].extras != 0 || arena.nodes[index].links.parent == HOSTED {
             return self.erase_any(op);
         }
-        journal.into_iter().for_each(|journal| arena.note_definitions(index, journal));
-        arena.drop_references(index);
-        arena.unlink_op(index);
-        arena.free_node(index);
+        arena.erase_plain(index, journal);
     }
 
     #[inline(never)]
@@ -82,10 +107,10 @@ impl Ir {
     fn drop_references(&mut self, op: Op) {
         self.note_bereft(op);
         let (arena, index, journal) = self.locate_with_journal(op);
-        if let Some(journal) = journal {
-            arena.note_definitions(index, journal);
+        arena.drop_operands(index, journal);
+        if arena.nodes[index].extras != 0 {
+            arena.set_successors(index, &[]);
         }
-        arena.drop_references(index);
     }
 
     #[inline(always)]
@@ -109,24 +134,29 @@ impl Ir {
 }
 
 impl Arena {
-    /// Notes the ops that will have one user or none once `op` is gone.
+    /// Erases an op that has no extras and is no guest.
+    #[inline(never)]
+    #[track_caller]
+    fn erase_plain(&mut self, op: u32, journal: Option<&mut Vec<Op>>) {
+        self.drop_operands(op, journal);
+        self.unlink_op(op);
+        assert!(self.nodes.remove(op).first_use == 0, "an erased value is still used");
+    }
+
+    /// Takes the operands of `op` out of their use lists, and notes the ops that this leaves with
+    /// one user or none.
     #[inline(always)]
-    fn note_definitions(&self, op: u32, journal: &mut Vec<Op>) {
-        for edge in &self.operands[self.nodes[op].operands] {
-            let (mut slot, mut other) = (self.nodes[edge.target].first_use, op);
-            while slot != 0 {
-                let user = self.operands[slot].owner;
-                if user != op && user != other {
-                    if other != op {
-                        break;
-                    }
-                    other = user;
-                }
-                slot = self.operands[slot].next;
-            }
-            if let (0, Some(definition)) = (slot, self.defining_op(edge.target)) {
+    fn drop_operands(&mut self, op: u32, mut journal: Option<&mut Vec<Op>>) {
+        let operands = std::mem::take(&mut self.nodes[op].operands);
+        for slot in operands.slots() {
+            let (value, first_use) = self.operands.unlink(&mut self.nodes, slot);
+            if let Some(journal) = &mut journal
+                && self.operands.has_one_owner(first_use)
+                && let Some(definition) = self.defining_op(value)
+            {
                 journal.push(self.op(definition));
             }
         }
+        self.operands.release(operands);
     }
 }

@@ -1,5 +1,6 @@
 //! Short lists packed into one vector, and the use lists that are threaded through them.
 
+use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
 
 use super::entities::{Table, prefetch_lines};
@@ -236,7 +237,7 @@ impl Pool<Edge> {
 
     #[inline(always)]
     pub fn disconnect(&mut self, table: &mut Table<impl Used>, span: Span) {
-        span.slots().for_each(|slot| self.unlink(table, slot));
+        span.slots().for_each(|slot| _ = self.unlink(table, slot));
         self.release(span);
     }
 
@@ -265,6 +266,16 @@ impl Pool<Edge> {
         std::iter::successors(live(first), move |&slot| live(self[slot].next))
     }
 
+    /// Whether the use list that starts at `first` has no two owners.
+    #[inline(always)]
+    pub fn has_one_owner(&self, first: u32) -> bool {
+        let Edge { owner, mut next, .. } = self[first];
+        while next != 0 && self[next].owner == owner {
+            next = self[next].next;
+        }
+        next == 0
+    }
+
     // Both of these write to slot 0 where a list ends, which saves a branch and harms nothing.
 
     #[inline(always)]
@@ -274,13 +285,14 @@ impl Pool<Edge> {
         self[next].previous = slot;
     }
 
+    /// Gives the edge's target, and the first of its remaining uses.
     #[inline(always)]
-    fn unlink(&mut self, table: &mut Table<impl Used>, slot: u32) {
+    pub fn unlink(&mut self, table: &mut Table<impl Used>, slot: u32) -> (u32, u32) {
         let Edge { target, previous, next, .. } = self[slot];
-        match previous {
-            0 => *table[target].first_use() = next,
-            _ => self[previous].next = next,
-        }
+        let first = table[target].first_use();
+        *first = select_unpredictable(previous == 0, next, *first);
+        self[previous].next = select_unpredictable(previous == 0, 0, next);
         self[next].previous = previous;
+        (target, *first)
     }
 }

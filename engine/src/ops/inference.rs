@@ -5,9 +5,10 @@
 
 use super::groups::{from_sizes, positions};
 use super::{Arity, OpDef, Trait, ValueSpec};
+use crate::attributes::Attr;
 use crate::context::Context;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Ir, OpState};
+use crate::ir::{Ir, OpState, Value};
 use crate::types::{Type, Types};
 
 /// Something in an op's declaration that has a type, by its position there.
@@ -143,6 +144,23 @@ impl Inference {
     }
 }
 
+impl OpDef {
+    /// Most ops have one result, which is like their first operand or their first attribute.
+    #[inline(always)]
+    pub(crate) fn obvious_result_type(
+        &'static self,
+        ir: &Ir,
+        operands: &[Value],
+        attr: Option<Attr>,
+    ) -> Option<Type> {
+        match self.plan().only_result? {
+            Source::Same(Field::Operand(0)) => Some(operands.first()?.ty(ir)),
+            Source::Same(Field::Attr(0)) => attr?.ty(ir),
+            _ => None,
+        }
+    }
+}
+
 impl OpState {
     /// The result types that the operands and attributes imply.
     pub fn inferred_result_types(&self, ir: &Ir) -> Result<Types> {
@@ -173,15 +191,7 @@ impl OpState {
     #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn infer_result_types(&mut self, ir: &Ir) {
-        // Most ops have one result, which is like their first operand or their attribute.
-        let ty = match (self.def.plan().only_result, &self.operands[..]) {
-            (Some(Source::Same(Field::Operand(0))), [first, ..]) => Some(first.ty(ir)),
-            (Some(Source::Same(Field::Attr(0))), _) => {
-                self.declared_attr(0).and_then(|it| it.ty(ir))
-            }
-            _ => None,
-        };
-        match ty {
+        match self.def.obvious_result_type(ir, &self.operands, self.declared_attr(0)) {
             Some(ty) if self.result_types.is_empty() => self.result_types.push(ty),
             _ => self.infer_any_result_types(ir),
         }
@@ -195,7 +205,7 @@ impl OpState {
     }
 
     /// The operands of the group at this position of the op's declaration.
-    pub fn operand_group(&self, ir: &Ir, group: usize) -> &[crate::Value] {
+    pub fn operand_group(&self, ir: &Ir, group: usize) -> &[Value] {
         let sizes = || from_sizes(ir, self.declared_attr(self.def.segments_slot()?), group);
         let positions = positions(self.def.operands, group, self.operands.len(), sizes);
         self.operands.get(positions).unwrap_or_default()

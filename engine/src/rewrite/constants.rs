@@ -59,8 +59,7 @@ impl Constants {
                 if equal.location(ir) != Location::UNKNOWN {
                     ir.set_location(equal, Location::UNKNOWN);
                 }
-                ir.replace_uses(op.result(ir, 0), equal.result(ir, 0));
-                ir.erase_op(op);
+                ir.replace_with_value(op, equal.result(ir, 0));
                 return false;
             }
             Entry::Vacant(slot) => _ = slot.insert(op),

@@ -10,7 +10,7 @@ use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
 use super::{Patterns, merge, nearby, regions};
 use crate::interfaces::RegionBranch;
-use crate::ir::{Block, Builder, Entity, Ir, Node, Op, Region, Values};
+use crate::ir::{Block, Builder, Entity, Ir, Node, Op, Region, Value, Values};
 use crate::ops::{Flags, Folded, Folder, OpDef};
 
 /// How many rewrites for each op make a round give up, as one whose patterns go in circles.
@@ -328,7 +328,7 @@ impl Greedy {
 /// A pattern would replace the op with that result.
 #[inline(never)]
 fn passes_on_own_result(ir: &Ir, op: Op) -> bool {
-    let is_own = |value: crate::Value| value.defining_op(ir) == Some(op);
+    let is_own = |value: Value| value.defining_op(ir) == Some(op);
     let is_in_graph =
         op.parent(ir).is_none_or(|it| it.has(ir, Flags::GRAPH_REGIONS | Flags::UNREGISTERED));
     (is_in_graph || op.block(ir).is_some_and(|block| !block.is_entry(ir)))
@@ -351,23 +351,25 @@ fn fold(ir: &mut Ir, op: Op, def: &OpDef) -> bool {
 /// Replaces `op` with what it has folded to, if that can be made.
 #[inline(never)]
 fn replace(ir: &mut Ir, op: Op, folded: &Folded) -> bool {
-    let def = op.def(ir);
-    let (mut values, builder) = (Values::new(), &mut Builder::before(ir, op));
-    for (position, folded) in folded.each().iter().enumerate() {
-        let result = op.result(builder, position);
-        let (ty, is_own) =
-            (result.ty(builder), |value: crate::Value| value.defining_op(builder) == Some(op));
-        let value = match *folded {
-            Folded::Value(value) => Some(value).filter(|&value| !is_own(value)),
-            Folded::Constant(value) => materialize(builder, def, value, ty),
-            Folded::Each(_) => None,
-        };
-        // Any constants already made are dead, and the worklist will find them.
-        let Some(value) = value else { return false };
-        values.push(value);
+    let Folded::Each(each) = folded else {
+        return value_of(ir, op, (0, folded)).map(|it| ir.replace_with_value(op, it)).is_some();
+    };
+    // If one cannot be made, any constants before it are dead, and the worklist will find them.
+    let values: Option<Values> = each.iter().enumerate().map(|it| value_of(ir, op, it)).collect();
+    values.map(|values| ir.replace_op(op, &values)).is_some()
+}
+
+/// The value that can replace the result of `op` at `position`.
+#[inline(always)]
+fn value_of(ir: &mut Ir, op: Op, (position, folded): (usize, &Folded)) -> Option<Value> {
+    match *folded {
+        Folded::Value(value) => (value.defining_op(ir) != Some(op)).then_some(value),
+        Folded::Constant(value) => {
+            let (def, ty) = (op.def(ir), op.result(ir, position).ty(ir));
+            materialize(&mut Builder::before(ir, op), def, value, ty)
+        }
+        Folded::Each(_) => None,
     }
-    ir.replace_op(op, &values);
-    true
 }
 
 /// Lets the folds and patterns of a commutative op look for a constant on the right only.

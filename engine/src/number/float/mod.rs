@@ -122,7 +122,10 @@ impl Float {
 
     /// Whether this is one.
     pub fn is_one(self) -> bool {
-        self == Self::one(self.kind)
+        match self.kind {
+            FloatKind::F32 => self.low == 1f32.to_bits().into(),
+            _ => self == Self::one(self.kind),
+        }
     }
 
     /// Whether this is a NaN.
