@@ -1,5 +1,8 @@
 //! A hash table whose entries come and go like a stack.
 
+/// A table with this many entries is not worth keeping for its memory, which takes long to clear.
+const HUGE: usize = 1 << 16;
+
 /// A hash table that forgets its newest entries first, as a walk does when it leaves a scope.
 ///
 /// Entries are kept in order, and each bucket chains them newest first. So a newer entry shadows an
@@ -101,7 +104,9 @@ impl<T> ScopedTable<T> {
     /// Forgets all but the `kept` oldest items.
     pub fn truncate(&mut self, kept: usize) {
         let mask = self.buckets.len().wrapping_sub(1);
-        if kept == 0 && self.len() > self.buckets.len() / 32 {
+        if kept == 0 && self.len() >= HUGE {
+            *self = Self::default();
+        } else if kept == 0 && self.len() > self.buckets.len() / 32 {
             self.buckets.fill(0);
         } else {
             for entry in self.entries.iter().skip(kept).rev() {

@@ -206,7 +206,10 @@ impl Greedy {
         self.ops = nearby::ops(ir, root, changed);
         self.top = root.regions(ir).find_map(|region| region.entry(ir));
         let mut known: HashSet<Region> = self.branching.iter().copied().collect();
-        let around = self.ops.iter().filter_map(|op| op.parent_region(ir));
+        let around = self.ops.chunks(2 * LOOKAHEAD).flat_map(|ops| {
+            ops.iter().for_each(|&op| ir.prefetch(op));
+            ops.iter().filter_map(|op| op.parent_region(ir))
+        });
         let is_new = |it: &Region| it.entry(ir) != it.last_block(ir) && known.insert(*it);
         self.branching.extend(around.filter(is_new));
         self.constants.forget_erased(ir);

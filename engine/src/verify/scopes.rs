@@ -37,7 +37,8 @@ impl Scopes {
     pub fn begin(&mut self, arena: &Arena) -> Scope {
         if self.defined.len() < arena.nodes.bound() {
             // Fresh zeros cost nothing until they are used, and stretches use only some.
-            let known = std::mem::replace(&mut self.defined, vec![0; 2 * arena.nodes.bound()]);
+            let room = arena.nodes.bound().max(2 * self.defined.len());
+            let known = std::mem::replace(&mut self.defined, vec![0; room]);
             self.defined[..known.len()].copy_from_slice(&known);
         }
         // No block has the number that marks a value as never passed.

@@ -171,6 +171,8 @@ impl<'a> Index<'a> {
         }
         jobs.reverse();
         let others = cx.par_map(jobs, |(piece, first_id, locals)| {
+            // Fresh memory that is read before it is written is faulted in twice, on all cores.
+            locals.fill(0);
             let mut others = Vec::new();
             for inst in piece.instructions(piece.start..piece.end()) {
                 let digest = self.digests.get(inst.code(), &self.features);
