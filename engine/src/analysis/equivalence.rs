@@ -39,7 +39,7 @@ fn hash_op(ir: &Ir, op: Op, counts: impl Fn(Value) -> bool) -> u64 {
     let (node, bits) = (&arena.nodes[index], |attr: Option<Attr>| attr.map_or(0, |it| it.0.bits()));
     let first = u64::from(bits(node.attr)) << 32 | node.ty.map_or(0, |ty| u64::from(ty.0.bits()));
     let mut hash = mix(std::ptr::from_ref(node.def).addr() as u64, first);
-    if node.extras != 0 {
+    if node.has_extras() {
         let extras = arena.extras_of(index);
         let attrs = arena.attrs[extras.attrs].iter().chain([&extras.dictionary]).flatten();
         hash = attrs.fold(hash, |hash, attr| mix(hash, attr.0.bits().into()));

@@ -2,7 +2,7 @@
 
 use super::entities::{Table, Tag};
 use super::pool::{Edge, Pool, Span};
-use super::records::{ARGUMENT, BlockRecord, Extras, LATER_RESULT, Node, RegionRecord};
+use super::records::{ARGUMENT, BlockRecord, CHECKED, Extras, LATER_RESULT, Node, RegionRecord};
 use super::sketch::Sketch;
 use super::{Block, Entity, Op, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
@@ -36,13 +36,15 @@ impl Arena {
         // Room that is never used costs a large arena nothing, and growing costs it a copy.
         let (tag, few) = (Tag::salted(number), if ops > CACHED_NODES { ops / 2 } else { ops / 8 });
         let rare = if ops > CACHED_NODES { ops } else { 0 };
+        let mut extras = Pool::new(few);
+        assert_eq!(extras.add_one(Extras::default()), CHECKED);
         Self {
             nodes: Table::new(tag, ops + 2 * few),
             blocks: Table::new(tag, few),
             regions: Table::new(tag, few),
             operands: Pool::new(ops + ops / 2 + rare),
             successors: Pool::new(rare),
-            extras: Pool::new(few),
+            extras,
             attrs: Pool::new(rare),
             indices: Pool::new(2 * few),
             stubs: 0,
@@ -114,7 +116,7 @@ impl Arena {
     }
 
     pub(super) fn extras_mut(&mut self, op: u32) -> &mut Extras {
-        if self.nodes[op].extras == 0 {
+        if !self.nodes[op].has_extras() {
             self.nodes[op].extras = self.extras.add_one(Extras::default());
         }
         &mut self.extras[self.nodes[op].extras]
@@ -130,7 +132,7 @@ impl Arena {
     #[inline(always)]
     pub(crate) fn is_used(&self, op: &Node) -> bool {
         let all = || self.indices[self.extras[op.extras].results].iter();
-        op.first_use != 0 || op.extras != 0 && all().any(|&it| self.nodes[it].first_use != 0)
+        op.first_use != 0 || op.has_extras() && all().any(|&it| self.nodes[it].first_use != 0)
     }
 
     /// The op that a value is a result of.
@@ -158,6 +160,7 @@ impl Arena {
     pub(super) fn set_attr(&mut self, op: u32, slot: usize, attr: Option<Attr>) {
         if slot == 0 {
             self.nodes[op].attr = attr;
+            self.nodes[op].uncheck();
         } else if attr != self.attr_of(&self.nodes[op], slot) {
             let mut span = self.extras_of(op).attrs;
             if (span.len as usize) < slot {
@@ -219,6 +222,7 @@ impl Arena {
     #[track_caller]
     pub(super) fn set_operands(&mut self, op: u32, operands: &[Value]) {
         operands.iter().for_each(|&operand| _ = self.local(operand));
+        self.nodes[op].uncheck();
         let old = self.nodes[op].operands;
         self.operands.disconnect(&mut self.nodes, old);
         let operands = operands.iter().map(|operand| operand.0.index());
@@ -240,7 +244,7 @@ impl Arena {
     /// Gives an op one more result.
     pub(super) fn add_result(&mut self, op: u32, ty: Type) -> u32 {
         if self.nodes[op].ty.is_none() {
-            self.nodes[op].ty = Some(ty);
+            self.set_type(op, ty);
             return op;
         }
         let earlier = match self.extras_of(op).results {
@@ -280,9 +284,24 @@ impl Arena {
         self.block(block)
     }
 
+    pub(super) fn set_type(&mut self, value: u32, ty: Type) {
+        self.nodes[value].ty = Some(ty);
+        self.nodes[value].uncheck();
+        self.uncheck_users(value);
+    }
+
+    #[inline(never)]
+    fn uncheck_users(&mut self, value: u32) {
+        let uses = self.operands.chain(self.nodes[value].first_use);
+        uses.for_each(|slot| self.nodes[self.operands[slot].owner].uncheck());
+    }
+
     /// Makes every user of `old` use `new`, and notes those users.
     #[inline(never)]
     pub(super) fn replace_uses(&mut self, old: u32, new: u32, mut journal: Option<&mut Vec<Op>>) {
+        if self.nodes[old].ty != self.nodes[new].ty {
+            self.uncheck_users(old);
+        }
         let mut slot = std::mem::take(&mut self.nodes[old].first_use);
         while slot != 0 {
             let Edge { owner, next, .. } = self.operands[slot];
@@ -300,7 +319,7 @@ impl Arena {
     pub(super) fn free_node(&mut self, index: u32) {
         let node = self.nodes.remove(index);
         assert!(node.first_use == 0, "an erased value is still used");
-        if node.extras != 0 {
+        if node.has_extras() {
             self.free_extras(node.extras);
         }
     }

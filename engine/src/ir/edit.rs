@@ -20,6 +20,7 @@ impl Ir {
             arena.nodes[index].operands.slots().nth(position).expect("the op has this operand");
         let value = arena.local(value);
         arena.operands.retarget(&mut arena.nodes, slot, value);
+        arena.nodes[index].uncheck();
         self.touch(op);
     }
 
@@ -151,6 +152,7 @@ impl Ir {
         (0..op.def(self).slot_count()).for_each(|slot| self.set_declared_attr(op, slot, None));
         let (arena, index) = self.locate_mut(op);
         arena.nodes[index].def = def;
+        arena.nodes[index].uncheck();
         self.touch_header(op);
     }
 
@@ -159,7 +161,7 @@ impl Ir {
     pub fn set_type(&mut self, value: Value, ty: Type) {
         ty.kind(self);
         let (arena, index) = self.locate_mut(value);
-        arena.nodes[index].ty = Some(ty);
+        arena.set_type(index, ty);
         value.defining_op(self).into_iter().for_each(|op| self.touch(op));
     }
 

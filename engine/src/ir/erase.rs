@@ -26,7 +26,7 @@ impl Ir {
     #[track_caller]
     pub(crate) fn replace_with_value(&mut self, op: Op, value: Value) {
         let node = self.node_of(op).1;
-        if node.extras != 0 || node.ty.is_none() || value.0 == op.0 || self.bereft.is_some() {
+        if node.has_extras() || node.ty.is_none() || value.0 == op.0 || self.bereft.is_some() {
             return self.replace_any(op, &[value]);
         }
         let (arena, index, mut journal) = self.locate_with_journal(op);
@@ -56,7 +56,7 @@ impl Ir {
     fn erase(&mut self, op: Op) {
         self.note_bereft(op);
         let (arena, index, journal) = self.locate_with_journal(op);
-        if arena.nodes[index].extras != 0 || arena.nodes[index].links.parent == HOSTED {
+        if arena.nodes[index].has_extras() || arena.nodes[index].links.parent == HOSTED {
             return self.erase_any(op);
         }
         arena.erase_plain(index, journal);
@@ -108,7 +108,7 @@ impl Ir {
         self.note_bereft(op);
         let (arena, index, journal) = self.locate_with_journal(op);
         arena.drop_operands(index, journal);
-        if arena.nodes[index].extras != 0 {
+        if arena.nodes[index].has_extras() {
             arena.set_successors(index, &[]);
         }
     }

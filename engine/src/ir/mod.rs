@@ -53,7 +53,7 @@ pub use layout::InsertPoint;
 pub use module::Module;
 pub(crate) use outline::{Outline, OutlineCache};
 pub use range::{ValueRange, Values};
-pub(crate) use records::{Extras, Links, Node};
+pub(crate) use records::{CHECKED, Extras, Links, Node};
 pub(crate) use sketch::Sketch;
 pub use value::{Definition, Use};
 pub use walk::Walk;

@@ -44,7 +44,7 @@ impl Outline {
         Some(Self {
             def: node.def,
             first: bits(node.attr) << 32 | type_bits(node),
-            extras: if node.extras == 0 { [0; 2] } else { Self::extras(arena, node.extras)? },
+            extras: if node.has_extras() { Self::extras(arena, node.extras)? } else { [0; 2] },
             operand_types: [ty(0) << 32 | ty(1), if count > 2 { ty(2) << 32 | ty(3) } else { 0 }],
         })
     }

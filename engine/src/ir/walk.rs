@@ -95,7 +95,7 @@ impl<'a> Walk<'a> {
 #[inline(always)]
 fn plain_step<'a>(arena: &'a Arena, next: &mut u32, ahead: &mut &'a [Node]) -> Option<Op> {
     // The node at 0, where a list ends, looks like a stub.
-    let (node, rest) = ahead.split_first().filter(|it| it.0.extras == 0 && it.0.def != &STUB)?;
+    let (node, rest) = ahead.split_first().filter(|it| !it.0.has_extras() && it.0.def != &STUB)?;
     prefetch_index::prefetch_index(rest, PREFETCHED_NODES as usize);
     let index = std::mem::replace(next, node.links.next);
     // Most ops follow each other in memory. As a branch, this spares the processor the wait.

@@ -21,13 +21,13 @@ mod structure;
 mod symbols;
 mod type_traits;
 
-pub(crate) use checks::Checks;
+pub(crate) use checks::{Checks, check_alone};
 use memo::Memo;
 use scopes::Scopes;
 
 use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Entity, Ir, Module, Node, Op};
+use crate::ir::{Arena, Block, CHECKED, Entity, Ir, Module, Node, Op};
 use crate::ops::Flags;
 
 impl Module {
@@ -193,13 +193,19 @@ impl Verifier {
             let (op, node) = (next, &arena.nodes[next]);
             next = node.links.next;
             arena.prefetch_after(op);
+            if node.extras == CHECKED {
+                debug_assert!(matches!(check_alone(ir, arena.op(op)), Some(Ok(()))));
+                self.scopes.use_operands(arena, op, node);
+                self.scopes.define_results(arena, op);
+                continue;
+            }
             // A guest has no operands, results or successors, so nothing else here concerns it.
             if let Some(guest) = node.guest() {
                 self.isolated.push(guest);
                 continue;
             }
             self.scopes.use_operands(arena, op, node);
-            if node.extras == 0 {
+            if !node.has_extras() {
                 self.leaf(ir, arena, op, node)?;
                 continue;
             }

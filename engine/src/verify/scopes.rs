@@ -89,7 +89,7 @@ impl Scopes {
     #[inline(always)]
     pub fn define_results(&mut self, arena: &Arena, op: u32) {
         self.defined[op as usize] = self.current;
-        if arena.nodes[op].extras != 0 {
+        if arena.nodes[op].has_extras() {
             arena.later_results(op).iter().for_each(|&it| self.defined[it as usize] = self.current);
         }
     }

@@ -74,7 +74,7 @@ impl<'a> HeaderFinder<'a> {
 
     /// The index of the header of `op`, which has this node.
     pub fn index(&mut self, op: Op, node: &Node) -> Result<u32> {
-        if node.extras != 0 {
+        if node.has_extras() {
             return self.find(op);
         }
         let slot = self.hasher.hash_one((node.def, node.attr)) as usize % RECENT_HEADERS;

@@ -267,7 +267,7 @@ impl Encoder<'_> {
             if node.ty.is_some() {
                 define(index);
             }
-            if node.extras != 0 {
+            if node.has_extras() {
                 arena.later_results(index).iter().for_each(|&result| define(result));
             }
         }

@@ -137,7 +137,7 @@ impl<'a> Surveyor<'a> {
         if let Some(ty) = node.ty {
             self.notes.ty(ty);
         }
-        if node.extras != 0 {
+        if node.has_extras() {
             for &result in arena.later_results(index) {
                 self.notes.ty(arena.nodes[result].value_type());
             }

@@ -216,7 +216,7 @@ impl<'a> OpParser<'a> {
         let op = self.unnamed_operation(block, miss)?;
         if let Some(name) = name {
             let node = &self.ir.home().nodes[op.handle().index()];
-            if node.ty.is_some() && node.extras == 0 {
+            if node.ty.is_some() && !node.has_extras() {
                 self.define(name, op.handle().index())?;
             } else {
                 self.bind_results(op, &[(name, 1)], start)?;
@@ -247,10 +247,10 @@ impl<'a> OpParser<'a> {
         if !fields.state.regions.is_empty() {
             self.check_defined_outside(&fields.state.operands, start)?;
         }
-        if miss == Miss::Repeated {
-            self.keep_template(start, &fields.state);
-        }
         let op = self.ir.append_parsed(block, &fields.state);
+        if miss == Miss::Repeated {
+            self.keep_template(start, &fields.state, op);
+        }
         self.spare.push(fields);
         self.optional_location_of(op).map(|()| op)
     }

@@ -26,7 +26,7 @@ impl<'a> OpPrinter<'a> {
                 }
                 Kind::Type(Field::Result(0)) => self.ty(record.value_type()),
                 Kind::AttrDict { .. }
-                    if record.extras == 0 && (record.attr.is_none() || elided & 1 == 1) => {}
+                    if !record.has_extras() && (record.attr.is_none() || elided & 1 == 1) => {}
                 Kind::Optional(ref group) => {
                     let is_present = match group.anchor {
                         Anchor::Attr(slot) => arena.attr_of(record, slot).is_some(),

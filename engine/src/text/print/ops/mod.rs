@@ -230,7 +230,7 @@ impl<'a> OpPrinter<'a> {
         }
         self.indent();
         if node.ty.is_some() {
-            match if node.extras == 0 { &[] } else { arena.later_results(index) } {
+            match if node.has_extras() { arena.later_results(index) } else { &[] } {
                 [] => self.names.write(arena.value(index), &mut self.printer),
                 _ => self.names.write_groups(op.results(ir), &mut self.printer),
             }

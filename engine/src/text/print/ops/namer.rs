@@ -262,7 +262,7 @@ impl<'a> Namer<'a> {
     #[inline(always)]
     fn op(&mut self, arena: &Arena, op: u32, node: &Node) {
         let is_plain = |it: &Extras| it.results.len == 0 && it.regions.len == 0;
-        if node.extras != 0 && !is_plain(&arena.extras[node.extras])
+        if node.has_extras() && !is_plain(&arena.extras[node.extras])
             || self.options.name_locations_as_prefixes
             || self.options.value_users
         {
