@@ -20,7 +20,7 @@ use super::split::{Position, Split};
 use super::streaming::Streaming;
 use super::timing::Stopwatch;
 use crate::text::{ParseOptions, Source};
-use crate::{Context, Diagnostic, Error, Place, Result, Severity};
+use crate::{Context, Diagnostic, Error, Module, Place, Result, Severity};
 
 const BATCH_FLAGS: &str = "--output-dir DIR or --check";
 
@@ -252,6 +252,15 @@ impl Job<'_> {
 fn join_pool() {
     if rayon_core::current_thread_index().is_none() {
         _ = rayon_core::ThreadPoolBuilder::new().use_current_thread().build_global();
+    }
+}
+
+/// Lets go of a module, and so of its context, when the process is about to exit. Nothing waits for
+/// it to be freed, but what another thread frees meanwhile the system need not.
+pub(super) fn abandon(module: Module) {
+    match rayon_core::current_thread_index() {
+        Some(_) => rayon_core::spawn(|| drop(module)),
+        None => std::mem::forget(module),
     }
 }
 

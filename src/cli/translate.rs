@@ -11,7 +11,7 @@ use super::args;
 use super::console::{Captured, Console};
 use super::flags::{JobFlags, PrintFlags};
 use super::format::{Format, Writer, spirv_words, write_words};
-use super::job::{Failure, Job, Task};
+use super::job::{Failure, Job, Task, abandon};
 use super::timing::{Stopwatch, TimingFlags};
 use crate::dialect::spirv::binary::{
     DeserializeOptions, SerializeOptions, deserialize, deserialize_as_stream,
@@ -157,7 +157,7 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
         meter.write(&module, || writer.write(&module, out))?;
     }
     if ends_process {
-        std::mem::forget(module);
+        abandon(module);
     }
     Ok(())
 }

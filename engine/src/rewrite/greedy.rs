@@ -219,7 +219,9 @@ impl Greedy {
         self.worklist.clear();
         self.postponed.clear();
         ir.set_journaling(true);
-        self.worklist.reserve(self.ops.len());
+        let bound = ir.locate(root).0.nodes.bound();
+        self.worklist.reserve(self.ops.len(), bound);
+        self.postponed.reserve(0, bound);
         let has_no_patterns = self.config.top_down && self.patterns.is_empty();
         for position in 0..self.ops.len() {
             let op = self.ops[position];

@@ -46,8 +46,10 @@ impl Worklist {
         self.stack.iter().nth_back(depth).copied()
     }
 
-    pub fn reserve(&mut self, count: usize) {
+    /// Makes room for `count` more ops, in an arena whose indices are below `bound`.
+    pub fn reserve(&mut self, count: usize, bound: usize) {
         self.stack.reserve(count);
+        self.members.reserve((bound + bound / 8).saturating_sub(self.members.len()));
     }
 
     pub fn reverse(&mut self) {

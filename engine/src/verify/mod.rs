@@ -25,10 +25,14 @@ pub(crate) use checks::{Checks, check_alone};
 use memo::Memo;
 use scopes::Scopes;
 
+use crate::analysis::SymbolTable;
 use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Arena, Block, CHECKED, Entity, Ir, Module, Node, Op};
 use crate::ops::Flags;
+
+/// A table of this many symbols is made while they are verified.
+const MANY_SYMBOLS: usize = 1024;
 
 impl Module {
     /// Checks every op in the module. The error has the first fault of each invalid function.
@@ -271,10 +275,18 @@ impl Verifier {
         let Some(Open { op, isolated, symbol_users, is_known, .. }) = self.open.pop() else {
             return Ok(());
         };
+        let mut table = None;
         if self.isolated.len() > isolated {
             let isolated = self.isolated.split_off(isolated);
+            let has_large_table = isolated.len() >= MANY_SYMBOLS
+                && op.has(ir, Flags::SYMBOL_TABLE)
+                && self.trust != Trust::SymbolUses;
             self.depth += 1;
-            let verified = recurse(self.depth, || self.isolated_ops(ir, op, &isolated));
+            let mut verify = || recurse(self.depth, || self.isolated_ops(ir, op, &isolated));
+            let verified = match has_large_table {
+                true => ir.meanwhile(|| table = Some(SymbolTable::new(ir, op)), verify),
+                false => verify(),
+            };
             self.depth -= 1;
             verified?;
         }
@@ -287,7 +299,7 @@ impl Verifier {
         if op.has(ir, Flags::SYMBOL_TABLE) {
             let users = self.symbol_users.split_off(symbol_users);
             if self.trust != Trust::SymbolUses || !users.is_empty() {
-                symbols::check_table(ir, op, &users)?;
+                symbols::check_table(ir, op, table, &users)?;
             }
         }
         checks::after_regions(ir, op, op.def(ir), is_known)?;

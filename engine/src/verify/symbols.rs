@@ -33,11 +33,12 @@ pub(super) fn check_symbol(ir: &Ir, op: Op) -> Result {
 }
 
 /// Checks that the symbols in `op` have distinct names, and then each of their `users`.
-pub(super) fn check_table(ir: &Ir, op: Op, users: &[Op]) -> Result {
+/// The `table` of `op` may have been made already.
+pub(super) fn check_table(ir: &Ir, op: Op, table: Option<SymbolTable>, users: &[Op]) -> Result {
     if op.region_count(ir) != 1 || op.region(ir, 0).single_block(ir).is_none() {
         return Err(op.error(ir, "Operations with a 'SymbolTable' must have exactly one block"));
     }
-    let table = SymbolTable::new(ir, op);
+    let table = table.unwrap_or_else(|| SymbolTable::new(ir, op));
     if let Some((later, earlier)) = table.clash() {
         let name = later.symbol_name(ir).and_then(|name| name.as_text(ir)).unwrap_or_default();
         let error = later.bare_error(ir, format_args!("redefinition of symbol named '{name}'"));

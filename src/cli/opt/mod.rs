@@ -14,7 +14,7 @@ use super::args::{self, RegistryFlag};
 use super::console::{Captured, Console, Stream};
 use super::flags::{JobFlags, PrintFlags};
 use super::format::{Format, Writer};
-use super::job::{Failure, Job, Task};
+use super::job::{Failure, Job, Task, abandon};
 use super::timing::{Layout, Stopwatch, TimingFlags};
 use crate::bytecode::{self, WriteOptions};
 use crate::dialect::spirv::binary::SerializeOptions;
@@ -291,8 +291,7 @@ impl Optimizer<'_> {
         meter.write(&module, || writer.write(&module, out))?;
         end(writer, out)?;
         if ends_process {
-            // The module also keeps its context's types and attributes alive.
-            std::mem::forget(module);
+            abandon(module);
         }
         Ok(())
     }

@@ -24,6 +24,7 @@ use crate::text::is_keyword;
 use crate::types::Type;
 use crate::verify::check_alone;
 
+const FEW_TEMPLATES: usize = 128;
 const MOST_TEMPLATES: usize = 2048;
 /// After this many ops in a row without a template, only some lines are taken apart.
 const PATIENCE: usize = 256;
@@ -202,8 +203,11 @@ impl OpParser<'_> {
         let used = state.operands.len() + successors.len() + usize::from(reference.is_some());
         (used == line.name_count).then_some(())?;
 
-        if table.len() == MOST_TEMPLATES {
-            table.truncate(0);
+        match table.len() {
+            // In a sparse table, a common template seldom lies behind a rare one.
+            FEW_TEMPLATES => table.reserve(MOST_TEMPLATES - FEW_TEMPLATES),
+            MOST_TEMPLATES => table.truncate(0),
+            _ => {}
         }
         let checked = (reference.is_none() && !*has_met_error).then(|| check_alone(&self.ir, op));
         *has_met_error |= matches!(checked, Some(Some(Err(_))));

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
+use super::cuts::{LARGE_OPS, weight};
 use super::namer::Scope;
-use super::pieces::{LARGE_OPS, Piece, Printed, Stretch, needs_whole_module, weight};
+use super::pieces::{Piece, Printed, Stretch, needs_whole_module};
 use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
 use crate::context::Contents;

@@ -1,5 +1,6 @@
 //! Writing ops.
 
+mod cuts;
 mod file;
 mod format;
 mod generic;
@@ -20,6 +21,7 @@ use smallvec::SmallVec;
 use super::Printer;
 use crate::attributes::Attr;
 use crate::ir::{Block, Ir, Op, OutlineCache, Value, ValueRange};
+use cuts::{Cuts, LARGE_OPS};
 use names::Names;
 use pieces::Piece;
 use templates::{Mention, Named, Template};
@@ -48,6 +50,7 @@ pub struct OpPrinter<'a> {
     place: Place,
     /// While this printer leaves most of the work to others: what it has printed and left so far.
     pieces: Option<Vec<Piece>>,
+    cuts: Cuts,
 }
 
 /// What the text of an op depends on, besides the op.
@@ -73,6 +76,7 @@ impl<'a> OpPrinter<'a> {
             is_generic,
             place: Place { indent: 0, depth: 0, default_dialect: "builtin" },
             pieces: None,
+            cuts: Cuts::default(),
         }
     }
 
@@ -205,7 +209,11 @@ impl<'a> OpPrinter<'a> {
                 self.prefetch_references(op.arena_number());
             }
         }
-        self.namer.name_all(op, scope, names);
+        let (ir, mut name) = (self.ir, || self.namer.name_all(op, scope, names));
+        match self.pieces {
+            Some(_) => ir.meanwhile(|| self.cuts = Cuts::of_body(ir, op), name),
+            None => name(),
+        }
         let outer = std::mem::replace(&mut self.names, shared);
         self.line(op);
         self.guest_names = Some((op.arena_number(), std::mem::replace(&mut self.names, outer)));
@@ -214,7 +222,7 @@ impl<'a> OpPrinter<'a> {
     /// Brings the names of the symbols that a small arena's ops refer to into the cache.
     fn prefetch_references(&self, arena: u32) {
         let nodes = &self.ir.arena(arena).nodes;
-        if self.ir.storage.is_large() && nodes.bound() < pieces::LARGE_OPS {
+        if self.ir.storage.is_large() && nodes.bound() < LARGE_OPS {
             let nodes = (0..nodes.bound() as u32).map(|index| &nodes[index]);
             let users = nodes.filter(|node| node.def.verify_symbol_uses.is_some());
             self.ir.storage.prefetch_attrs(users.filter_map(|node| node.attr).collect());

@@ -41,7 +41,7 @@ impl OpPrinter<'_> {
                 let has_label = style.arguments && !entry.arguments(ir).is_empty()
                     || style.empty_block && entry.first_op(ir).is_none();
                 self.block(entry, has_label, style.terminator);
-                self.blocks(region.blocks(ir).skip(1));
+                entry.next(ir).into_iter().for_each(|second| self.blocks_from(second));
             });
             self.place = outer;
         }
