@@ -1,7 +1,8 @@
 //! Work that is reused for ops that look alike, or skipped in a large function, changes no result.
 
+use tessir::dialect::arith;
 use tessir::text::PrintOptions;
-use tessir::{Module, PassManager};
+use tessir::{Attr, Ir, Module, Op, OpKind, PassManager, Type, Value};
 use tessir_workloads::{MANY_BLOCKS, ONE_FUNCTION, SHAPES};
 
 fn parse(text: &str) -> tessir::Result<Module> {
@@ -87,6 +88,42 @@ fn lines_of_any_length_and_indentation_read_the_same() {
         };
         let lines: String = (0..5).map(line).collect();
         assert_reads_as_if_unique(&format!("%a = arith.constant 1 : i32\n{lines}"));
+    }
+}
+
+#[test]
+fn a_line_that_is_wrong_is_wrong_each_time() {
+    let body = "{\n  %z = arith.addi %x, %y : f32\n  return\n}";
+    let function = |at| format!("func.func @f{at}(%x: f32, %y: f32) {body}\n");
+    let error = parse(&(0..8).map(function).collect::<String>()).err().unwrap();
+    assert_eq!(error.diagnostics().len(), 8);
+}
+
+#[test]
+fn an_op_like_earlier_ones_is_verified_again_after_any_change() {
+    let pair = |at| format!("  %a{at} = ub.poison : i32\n  %r{at} = arith.addi %a{at}, %b : i32\n");
+    let lines: String = (0..8).map(pair).collect();
+    let text = format!("func.func @f(%x: f32, %b: i32) {{\n{lines}  return\n}}");
+    // Each is given a sum that was made from a template, and a float.
+    let changes: [fn(&mut Ir, Op, Value); 10] = [
+        |ir, op, float| ir.set_operand(op, 0, float),
+        |ir, op, _| ir.set_operands(op, &[]),
+        |ir, op, float| ir.set_operand_group(op, "lhs", &[float]),
+        |ir, op, float| ir.replace_uses(op.operand(ir, 0), float),
+        |ir, op, _| ir.set_type(op.operand(ir, 0), Type::F32),
+        |ir, op, _| ir.set_type(op.result(ir, 0), Type::F32),
+        |ir, op, _| ir.set_attr(op, "overflowFlags", Attr::TRUE),
+        |ir, op, _| ir.set_kind(op, arith::AddF::def()),
+        |ir, op, _| _ = ir.add_result(op, Type::I32),
+        |ir, op, _| _ = ir.append_region(op),
+    ];
+    for (number, change) in changes.into_iter().enumerate() {
+        let mut module = parse(&text).unwrap();
+        let sum = *module.all::<arith::AddI>()[5];
+        let float = sum.block(&module).unwrap().argument(&module, 0);
+        change(&mut module, sum, float);
+        let error = module.verify().expect_err("the change is invalid").to_string();
+        assert!(error.starts_with("<input>:13:9: error: "), "change {number}: {error}");
     }
 }
 

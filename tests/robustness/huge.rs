@@ -127,6 +127,17 @@ fn faults_across_stretches_are_found() {
 }
 
 #[test]
+fn faults_among_many_symbols_are_found() {
+    let function =
+        |name| format!("func.func @f{name}() {{\n  call @f0() : () -> ()\n  return\n}}\n");
+    let functions: String = (0..3000).map(function).collect();
+    assert!(is_valid(&functions));
+    assert!(!is_valid(&(functions.clone() + &function(1500))));
+    assert!(!is_valid(&functions.replacen("func @f0", "func @g", 1)));
+    assert!(!is_valid(&(functions + "\"func.func\"() <{sym_name = 1}> : () -> ()")));
+}
+
+#[test]
 fn generated_functions_and_their_mutants_read_the_same() {
     let mut random = Rng::with_seed(1);
     for generate in [|ops| ONE_FUNCTION.generate(ops, 1), branching] {

@@ -133,4 +133,7 @@ fn newer_items_shadow_older_ones_until_they_are_forgotten() {
     assert_eq!(table.find(7, 0, |&item| item < 300), Some(&7));
     table.truncate(0);
     assert_eq!(newest(&table, 0), None);
+    (0..HUGE as u32).for_each(|item| table.push(item, item));
+    table.truncate(0);
+    assert_eq!(newest(&table, 0), None);
 }

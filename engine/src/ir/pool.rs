@@ -266,17 +266,17 @@ impl Pool<Edge> {
         std::iter::successors(live(first), move |&slot| live(self[slot].next))
     }
 
-    /// Whether the use list that starts at `first` has no two owners.
+    /// Whether the use list that starts at `first` is short, and has no two owners.
     #[inline(always)]
     pub fn has_one_owner(&self, first: u32) -> bool {
-        let Edge { owner, mut next, .. } = self[first];
-        while next != 0 && self[next].owner == owner {
+        let (Edge { owner, mut next, .. }, mut steps) = (self[first], 0..64);
+        while next != 0 && self[next].owner == owner && steps.next().is_some() {
             next = self[next].next;
         }
         next == 0
     }
 
-    // Both of these write to slot 0 where a list ends, which saves a branch and harms nothing.
+    // Both of these write to slot 0 where a list ends, which saves a branch. Its `next` stays 0.
 
     #[inline(always)]
     pub fn link(&mut self, table: &mut Table<impl Used>, slot: u32, owner: u32, target: u32) {

@@ -215,7 +215,7 @@ impl OpPrinter<'_> {
                 Some(it) if self.templates.get(&it).is_some() => self.op_without_template(op, None),
                 outline => self.op_without_template(op, outline),
             }
-        } else if cfg!(debug_assertions) {
+        } else if cfg!(debug_assertions) && !self.is_survey {
             let copied = self.out.split_off(start);
             self.op_without_template(op, None);
             assert!(self.out[start..] == copied, "'{}' is wrongly `Local`", node.def.name);
