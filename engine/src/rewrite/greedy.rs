@@ -347,10 +347,15 @@ fn fold(ir: &mut Ir, op: Op, def: &OpDef) -> bool {
     if def.has(Flags::CONSTANT) {
         return false;
     }
-    if def.has(Flags::COMMUTATIVE) {
-        move_constants_right(ir, op);
+    // Once the processor has gone to the fold, it knows the kind, and so predicts the flag.
+    loop {
+        if let Some(folded) = Folder::new(ir).fold_unless_constant(op, def) {
+            return replace(ir, op, &folded);
+        }
+        if !(def.has(Flags::COMMUTATIVE) && move_constants_right(ir, op)) {
+            return false;
+        }
     }
-    Folder::new(ir).fold_unless_constant(op, def).is_some_and(|folded| replace(ir, op, &folded))
 }
 
 /// Replaces `op` with what it has folded to, if that can be made.
@@ -377,14 +382,18 @@ fn value_of(ir: &mut Ir, op: Op, (position, folded): (usize, &Folded)) -> Option
     }
 }
 
-/// Lets the folds and patterns of a commutative op look for a constant on the right only.
+/// Lets the folds and patterns of a commutative op look for a constant on the right only. Says
+/// whether any had to move.
 #[inline(always)]
-pub(crate) fn move_constants_right(ir: &mut Ir, op: Op) {
+pub(crate) fn move_constants_right(ir: &mut Ir, op: Op) -> bool {
     let (arena, node) = ir.node_of(op);
     let edges = arena.operands[node.operands].iter();
-    if !edges.is_sorted_by_key(|edge| arena.nodes[edge.target].def.has(Flags::CONSTANT)) {
+    let is_sorted =
+        edges.is_sorted_by_key(|edge| arena.nodes[edge.target].def.has(Flags::CONSTANT));
+    if !is_sorted {
         partition_operands(ir, op);
     }
+    !is_sorted
 }
 
 #[inline(never)]
