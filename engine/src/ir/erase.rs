@@ -10,15 +10,9 @@ impl Ir {
     /// Makes the users of each result of `op` use the matching one of `values`, and erases `op`.
     #[track_caller]
     pub fn replace_op(&mut self, op: impl Into<Op>, values: &[Value]) {
-        self.replace(op.into(), values);
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    fn replace(&mut self, op: Op, values: &[Value]) {
         match *values {
-            [value] => self.replace_with_value(op, value),
-            _ => self.replace_any(op, values),
+            [value] => self.replace_with_value(op.into(), value),
+            _ => self.replace_any(op.into(), values),
         }
     }
 

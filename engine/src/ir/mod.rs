@@ -34,6 +34,7 @@ mod pool;
 mod range;
 mod records;
 mod sketch;
+mod state;
 mod value;
 mod walk;
 
@@ -44,7 +45,7 @@ use std::sync::Arc;
 pub(crate) use absorb::Shift;
 pub(crate) use arena::Arena;
 
-pub use builder::{Builder, OpState};
+pub use builder::Builder;
 pub use clone::Mapping;
 pub use components::Components;
 pub use entities::{Block, Entity, Op, Region, Value};
@@ -55,6 +56,7 @@ pub(crate) use outline::{Outline, OutlineCache};
 pub use range::{ValueRange, Values};
 pub(crate) use records::{CHECKED, Extras, Links, Node};
 pub(crate) use sketch::Sketch;
+pub use state::OpState;
 pub use value::{Definition, Use};
 pub use walk::Walk;
 

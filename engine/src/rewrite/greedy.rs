@@ -347,7 +347,7 @@ fn fold(ir: &mut Ir, op: Op, def: &OpDef) -> bool {
     if def.has(Flags::CONSTANT) {
         return false;
     }
-    // Once the processor has gone to the fold, it knows the kind, and so predicts the flag.
+    // The fold comes first: once the processor has gone there, it predicts the branch on the flag.
     loop {
         if let Some(folded) = Folder::new(ir).fold_unless_constant(op, def) {
             return replace(ir, op, &folded);

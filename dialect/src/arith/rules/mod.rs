@@ -1,7 +1,7 @@
 //! The folds and patterns, by topic.
 //!
 //! Each keeps the result for all operands, or gives some value where there was poison or undefined
-//! behaviour. The driver has moved a commutative op's constant to the right.
+//! behaviour. The driver moves a commutative op's constant to the right, so none looks on the left.
 
 pub(super) mod additive;
 pub(super) mod bitwise;

@@ -209,15 +209,16 @@ impl OpParser<'_> {
             MOST_TEMPLATES => table.truncate(0),
             _ => {}
         }
-        let checked = (reference.is_none() && !*has_met_error).then(|| check_alone(&self.ir, op));
-        *has_met_error |= matches!(checked, Some(Some(Err(_))));
+        let may_check = reference.is_none() && !*has_met_error;
+        let checked = may_check.then(|| check_alone(&self.ir, op)).flatten();
+        *has_met_error |= matches!(checked, Some(Err(_)));
         let template = Template {
             skeleton: line.skeleton(),
             default_dialect: self.default_dialect,
             def: state.def,
             ty: state.result_types.first().copied(),
             attr: state.declared_attr(0),
-            is_checked: matches!(checked, Some(Some(Ok(())))),
+            is_checked: matches!(checked, Some(Ok(()))),
             has_one_result: state.result_types.len() == 1,
             reference: reference.map(|it| it as u8),
             operand_names,
