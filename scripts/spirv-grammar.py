@@ -10,7 +10,7 @@ from pathlib import Path
 
 import spirv_spellings as mlir
 
-SPIRV = Path(__file__).resolve().parent.parent / "dialect/src/spirv"
+SPIRV = Path(__file__).resolve().parent.parent / "dialect/spirv/src"
 NOTICE = """\
 // Written by scripts/spirv-grammar.py. Change the script, not this file.
 //
@@ -154,7 +154,7 @@ def enum_files(grammar):
         "use tessir_engine::{Enum, EnumDef};\n\nuse super::*;\n\n"
         "/// The declaration of each enum and bit set.\npub static ALL: &[&EnumDef] = &[\n"
         + "".join(f"    {name}::DEF,\n" for name in names)
-        + "    &crate::spirv::grammar::OPCODE,\n];\n"
+        + "    &crate::grammar::OPCODE,\n];\n"
     )
 
 
@@ -181,7 +181,7 @@ def grammar_files(grammar):
     for prefix, entries in grammar.extended.items():
         base = f"{prefix.upper()} + "
         about = f"The opcodes of the extended set `{mlir.SET_NAMES[prefix]}`."
-        body = f"use crate::spirv::opcode::{prefix.upper()};\n\n" + "".join(constants(entries, base))
+        body = f"use crate::opcode::{prefix.upper()};\n\n" + "".join(constants(entries, base))
         yield f"grammar/tables/{prefix}_opcodes.rs", about, body
         tables.append(instructions(prefix.upper() + "_SET", entries, base))
     yield "grammar/tables/extended.rs", "The instructions of the extended sets.", imports + "\n".join(tables)
@@ -212,7 +212,7 @@ def grammar_files(grammar):
         return f"/// {doc}\n{derive}\npub enum {name} {{\n{rows}}}\n\n"
 
     yield "grammar/tables/kinds.rs", "The kinds of operands and the classes of instructions.", (
-        "use tessir_engine::Enum;\n\nuse super::enumerants::*;\nuse super::rows::*;\nuse crate::spirv::enums;\n\n"
+        "use tessir_engine::Enum;\n\nuse super::enumerants::*;\nuse super::rows::*;\nuse crate::enums;\n\n"
         + plain_enum("The chapter that specifies an instruction.", "Class", [*map(class_name, grammar.classes), "Extended"])
         + plain_enum("What an operand is.", "Kind", [kind["kind"] for kind in grammar.kinds])
         + f"pub static KINDS: [KindInfo; {len(grammar.kinds)}] = [\n{''.join(map(kind_row, grammar.kinds))}];\n"

@@ -30,9 +30,12 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `dialects` | [`dialect`], [`context()`], and the passes for those dialects |
+//! | `core-dialects` | [`context()`], and in [`dialect`]: `arith`, `cf`, `func`, `index`, `math` and `scf` |
+//! | `kernel-dialects` | Those, and `gpu`, `memref` and `vector` |
+//! | `spirv` | `spirv` with its binary format and its passes. With `kernel-dialects`, the lowering too. |
+//! | `dialects` | All of those |
 //! | `inline-more` | Faster passes for a longer build, by inlining the hottest accessors |
-//! | `cli` | Both of those, the module `cli`, `tessir-opt` and `tessir-translate`. It needs a C compiler. |
+//! | `cli` | All of the above, the module `cli`, `tessir-opt` and `tessir-translate`. It needs a C compiler. |
 
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
@@ -40,13 +43,13 @@
 #[cfg(feature = "cli")]
 pub mod cli;
 
-#[cfg(feature = "dialects")]
+#[cfg(any(feature = "core-dialects", feature = "spirv"))]
 pub use tessir_dialect as dialect;
 pub use tessir_engine::*;
 pub use tessir_passes as passes;
 
 /// A context that knows every dialect in [`dialect`].
-#[cfg(feature = "dialects")]
+#[cfg(any(feature = "core-dialects", feature = "spirv"))]
 pub fn context() -> Context {
     let mut context = Context::new();
     dialect::register_all(&mut context);

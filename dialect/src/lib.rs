@@ -1,45 +1,54 @@
 //! Tessir's dialects. They use only the engine's public API, so a user's dialect can do all that
 //! they do.
+//!
+//! Each group is a crate behind a feature, and all are on by default.
+//!
+//! | Feature | Dialects |
+//! |---|---|
+//! | `core-dialects` | `arith`, `cf`, `func`, `index`, `math`, `scf` |
+//! | `kernel-dialects` | Those, and `gpu`, `memref`, `vector` |
+//! | `spirv` | `spirv`, with its binary format |
+//!
+//! Any of them can fold to `ub`, which is always there.
 
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
-pub mod arith;
-pub mod cf;
-mod fold;
-pub mod func;
-pub mod gpu;
-pub mod index;
-pub mod math;
-pub mod memref;
-mod mixed;
-mod returns;
-pub mod scf;
-pub mod spirv;
-mod switch;
-pub mod ub;
-pub mod vector;
-
+pub use tessir_dialect_common::{fold, ub};
+#[cfg(feature = "core-dialects")]
+pub use tessir_dialect_core::{arith, cf, func, index, math, mixed::Mixed, scf};
+#[cfg(feature = "kernel-dialects")]
+pub use tessir_dialect_kernel::{gpu, memref, vector};
+#[cfg(feature = "spirv")]
+pub use tessir_dialect_spirv as spirv;
 use tessir_engine::{Context, Dialect};
 
-pub use mixed::Mixed;
-
-/// Every dialect in this crate.
+/// Every dialect that the features select.
 pub static ALL: &[&Dialect] = &[
+    #[cfg(feature = "core-dialects")]
     &arith::DIALECT,
+    #[cfg(feature = "core-dialects")]
     &cf::DIALECT,
+    #[cfg(feature = "core-dialects")]
     &func::DIALECT,
-    &gpu::DIALECT,
+    #[cfg(feature = "core-dialects")]
     &index::DIALECT,
+    #[cfg(feature = "core-dialects")]
     &math::DIALECT,
-    &memref::DIALECT,
+    #[cfg(feature = "core-dialects")]
     &scf::DIALECT,
+    #[cfg(feature = "kernel-dialects")]
+    &gpu::DIALECT,
+    #[cfg(feature = "kernel-dialects")]
+    &memref::DIALECT,
+    #[cfg(feature = "kernel-dialects")]
+    &vector::DIALECT,
+    #[cfg(feature = "spirv")]
     &spirv::DIALECT,
     &ub::DIALECT,
-    &vector::DIALECT,
 ];
 
-/// Registers every dialect in this crate.
+/// Registers [`ALL`].
 pub fn register_all(cx: &mut Context) {
     ALL.iter().for_each(|dialect| cx.register(dialect));
 }

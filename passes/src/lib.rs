@@ -1,5 +1,6 @@
 //! Tessir's passes. The general ones ask ops about their traits and interfaces, never their names,
-//! so they work on any dialect. Those for Tessir's own dialects need the default feature `dialects`.
+//! so they work on any dialect. Those for Tessir's own dialects need the features of those
+//! dialects, which are on by default.
 
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
@@ -8,13 +9,13 @@ mod canonicalize;
 mod cse;
 mod inline;
 mod licm;
-#[cfg(feature = "dialects")]
+#[cfg(all(feature = "kernel-dialects", feature = "spirv"))]
 pub mod lower;
 mod reconcile_casts;
 mod sccp;
-#[cfg(feature = "dialects")]
+#[cfg(feature = "core-dialects")]
 mod scf_to_cf;
-#[cfg(feature = "dialects")]
+#[cfg(feature = "spirv")]
 pub mod spirv;
 mod strip_debuginfo;
 mod symbol_graph;
@@ -30,7 +31,7 @@ pub use inline::INLINE;
 pub use licm::LOOP_INVARIANT_CODE_MOTION;
 pub use reconcile_casts::RECONCILE_UNREALIZED_CASTS;
 pub use sccp::SCCP;
-#[cfg(feature = "dialects")]
+#[cfg(feature = "core-dialects")]
 pub use scf_to_cf::CONVERT_SCF_TO_CF;
 pub use strip_debuginfo::STRIP_DEBUGINFO;
 pub use symbols::{SYMBOL_DCE, SYMBOL_PRIVATIZE};
@@ -47,9 +48,8 @@ static GENERAL: &[&PassDef] = &[
     &SYMBOL_PRIVATIZE,
 ];
 
-#[cfg(feature = "dialects")]
-static FOR_DIALECTS: &[&PassDef] = &[
-    &CONVERT_SCF_TO_CF,
+#[cfg(feature = "spirv")]
+static FOR_SPIRV: &[&PassDef] = &[
     &spirv::DECORATE_SPIRV_COMPOSITE_TYPE_LAYOUT,
     &spirv::SPIRV_CANONICALIZE_GL,
     &spirv::SPIRV_LOWER_ABI_ATTRS,
@@ -63,8 +63,12 @@ static FOR_DIALECTS: &[&PassDef] = &[
 /// Every pass in this crate.
 pub fn registry() -> PassRegistry {
     let passes = GENERAL.iter();
-    #[cfg(feature = "dialects")]
-    let passes = passes.chain(FOR_DIALECTS).chain(lower::PASSES);
+    #[cfg(feature = "core-dialects")]
+    let passes = passes.chain(const { &[&CONVERT_SCF_TO_CF] });
+    #[cfg(feature = "spirv")]
+    let passes = passes.chain(FOR_SPIRV);
+    #[cfg(all(feature = "kernel-dialects", feature = "spirv"))]
+    let passes = passes.chain(lower::PASSES);
     passes.copied().collect()
 }
 

@@ -1,0 +1,74 @@
+//! Constants, and the names that they print with.
+
+use tessir_engine::constraints::{ANY, TypedAttr};
+use tessir_engine::text::Namer;
+use tessir_engine::{
+    Attr, AttrKind, Builder, Context, Ir, Result, Type, TypeKind, Value, define_ops,
+};
+
+use tessir_dialect_common::ub;
+
+define_ops! {
+    pub(super) const OPS;
+
+    /// An integer, a float, or a vector or tensor of elements.
+    pub struct Constant = "arith.constant" {
+        inferred_results: { result: ANY },
+        attributes: { value: TypedAttr },
+        format: "attr-dict $value",
+        traits: [Local, Constant, Pure, SameTypes(&["value", "result"])],
+        verify: verify,
+        result_names: name,
+    }
+}
+
+/// Makes a [`Constant`] or a [`ub::Poison`] for `value`, if one of them can have the type `ty`.
+pub fn materialize(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<Value> {
+    if value.ty(builder) == Some(ty) && fault(builder, value).is_none() {
+        Some(Constant::build(builder, value).result(builder))
+    } else {
+        ub::materialize(builder, value, ty)
+    }
+}
+
+fn verify(op: Constant, ir: &Ir) -> Result {
+    fault(ir, op.value(ir)).map_or(Ok(()), |message| Err(op.error(ir, message)))
+}
+
+/// Why `value` cannot be a constant's.
+fn fault(cx: &Context, value: Attr) -> Option<&'static str> {
+    let is_scalable = |ty: Type| matches!(ty.kind(cx), TypeKind::Vector { scalable, .. } if scalable.contains(&true));
+    match *value.kind(cx) {
+        AttrKind::Integer(ty, _) => (ty != Type::INDEX && !ty.is_signless_integer(cx))
+            .then_some("integer return type must be signless"),
+        AttrKind::Float(..)
+        | AttrKind::Dense { splat: true, .. }
+        | AttrKind::DenseStrings { strings: [_], .. } => None,
+        AttrKind::Dense { ty, .. }
+        | AttrKind::DenseStrings { ty, .. }
+        | AttrKind::Sparse { ty, .. }
+        | AttrKind::DenseResource { ty, .. } => is_scalable(ty).then_some(
+            "intializing scalable vectors with elements attribute is not supported unless it's a \
+             vector splat",
+        ),
+        _ => Some("value must be an integer, float, or elements attribute"),
+    }
+}
+
+/// `%true`, `%c4_i32`, `%c4` for an index, and `%cst` for anything else.
+fn name(op: Constant, namer: &mut Namer<'_>) {
+    let ir = namer.ir();
+    let (value, result) = (op.value(ir), op.result(ir));
+    match (value.as_bool(), value.as_integer(ir)) {
+        (Some(value), _) => namer.name(result, if value { "true" } else { "false" }),
+        (_, None) => namer.name(result, "cst"),
+        (_, Some(value)) => namer.name_with(result, |name| {
+            name.push(b'c');
+            value.write_decimal(true, name);
+            if result.ty(ir) != Type::INDEX {
+                name.extend_from_slice(b"_i");
+                name.extend_from_slice(itoa::Buffer::new().format(value.width()).as_bytes());
+            }
+        }),
+    }
+}

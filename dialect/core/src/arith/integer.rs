@@ -1,0 +1,191 @@
+//! The ops on two integers.
+
+use tessir_engine::constraints::{BOOL_LIKE, UnitAttr};
+use tessir_engine::define_ops;
+use tessir_engine::number::Int;
+use tessir_engine::text::Namer;
+
+use super::rules::bitwise::{self, fold_shift};
+use super::rules::multiplicative::{self, fold_quotient, fold_remainder};
+use super::rules::reassociation::{merge_factors, merge_offsets};
+use super::rules::{additive, extended};
+use super::{INTEGER_LIKE, Overflow};
+use tessir_dialect_common::fold::{SIGNED_DIVISION, UNSIGNED_DIVISION};
+
+define_ops! {
+    pub(super) const OPS;
+
+    /// An op that wraps, unless its flags make the result poison instead.
+    pub struct Wrapping {
+        operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
+        inferred_results: { result: INTEGER_LIKE },
+        options: { overflow as "overflowFlags": Overflow = Overflow::NONE },
+        format: "$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)",
+        traits: [Pure, SameOperandsAndResultType, Elementwise],
+    } for {
+        /// Addition.
+        AddI = "arith.addi" {
+            traits: [Commutative],
+            fold: additive::fold_add,
+            patterns: [merge_offsets, additive::add_negated],
+        },
+        /// Subtraction.
+        SubI = "arith.subi" {
+            fold: additive::fold_sub,
+            patterns: [merge_offsets, additive::subtract_minuend],
+        },
+        /// Multiplication.
+        MulI = "arith.muli" {
+            traits: [Commutative],
+            fold: multiplicative::fold_mul,
+            patterns: [merge_factors],
+        },
+        /// A shift to the left. Shifting by the width or more gives poison.
+        ShLI = "arith.shli" { fold: |op, ir| fold_shift(op, ir, Int::shl) },
+    }
+
+    /// An op that drops a remainder, unless it is `exact`, when having one gives poison.
+    pub struct Truncating {
+        operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
+        inferred_results: { result: INTEGER_LIKE },
+        options: { is_exact as "isExact": UnitAttr = false },
+        format: "$lhs `,` $rhs (`exact` $isExact^)? attr-dict `:` type($result)",
+        traits: [SameOperandsAndResultType, Elementwise],
+    } for {
+        /// Unsigned division. Dividing by zero is undefined behaviour.
+        DivUI = "arith.divui" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: multiplicative::fold_divui,
+        },
+        /// Signed division, rounding toward zero. Dividing by zero and overflow are undefined
+        /// behaviour.
+        DivSI = "arith.divsi" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: multiplicative::fold_divsi,
+        },
+        /// A shift to the right that brings in zeros.
+        ShRUI = "arith.shrui" { traits: [Pure], fold: |op, ir| fold_shift(op, ir, Int::lshr) },
+        /// A shift to the right that brings in the sign.
+        ShRSI = "arith.shrsi" { traits: [Pure], fold: |op, ir| fold_shift(op, ir, Int::ashr) },
+    }
+
+    /// An op on two integers that has no flags.
+    pub struct IntBinary {
+        operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
+        inferred_results: { result: INTEGER_LIKE },
+        format: "$lhs `,` $rhs attr-dict `:` type($result)",
+        traits: [SameOperandsAndResultType, Elementwise],
+    } for {
+        /// Unsigned division, rounding up.
+        CeilDivUI = "arith.ceildivui" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: |op, ir| fold_quotient(op, ir, Int::ceil_udiv),
+        },
+        /// Signed division, rounding up.
+        CeilDivSI = "arith.ceildivsi" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold_quotient(op, ir, Int::ceil_sdiv),
+        },
+        /// Signed division, rounding down.
+        FloorDivSI = "arith.floordivsi" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold_quotient(op, ir, Int::floor_sdiv),
+        },
+        /// The unsigned remainder.
+        RemUI = "arith.remui" {
+            traits: [NoEffects],
+            interfaces: [UNSIGNED_DIVISION],
+            fold: |op, ir| fold_remainder(op, ir, Int::urem),
+        },
+        /// The signed remainder, which has the sign of `lhs`.
+        RemSI = "arith.remsi" {
+            traits: [NoEffects],
+            interfaces: [SIGNED_DIVISION],
+            fold: |op, ir| fold_remainder(op, ir, Int::srem),
+        },
+        /// Bitwise and.
+        AndI = "arith.andi" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_and,
+            patterns: [bitwise::narrow],
+        },
+        /// Bitwise or.
+        OrI = "arith.ori" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_or,
+            patterns: [bitwise::narrow],
+        },
+        /// Bitwise exclusive or.
+        XOrI = "arith.xori" {
+            traits: [Pure, Commutative],
+            fold: bitwise::fold_xor,
+            patterns: [bitwise::invert_comparison, bitwise::narrow],
+        },
+        /// The signed maximum.
+        MaxSI = "arith.maxsi" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_maxsi,
+        },
+        /// The unsigned maximum.
+        MaxUI = "arith.maxui" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_maxui,
+        },
+        /// The signed minimum.
+        MinSI = "arith.minsi" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_minsi,
+        },
+        /// The unsigned minimum.
+        MinUI = "arith.minui" {
+            traits: [Pure, Commutative, Idempotent],
+            fold: bitwise::fold_minui,
+        },
+    }
+
+    /// Unsigned addition that also gives the carry.
+    pub struct AddUIExtended = "arith.addui_extended" {
+        operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
+        results: { sum: INTEGER_LIKE, overflow: BOOL_LIKE },
+        format: "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
+        traits: [Pure, Commutative, SameTypes(&["lhs", "rhs", "sum"]), Elementwise],
+        result_names: name_sum,
+        fold: extended::fold_add,
+        patterns: [extended::drop_carry],
+    }
+
+    /// Multiplication that gives both halves of the product at twice the width.
+    pub struct MulExtended {
+        operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
+        inferred_results: { low: INTEGER_LIKE, high: INTEGER_LIKE },
+        format: "$lhs `,` $rhs attr-dict `:` type($lhs)",
+        traits: [Pure, Commutative, SameTypes(&["lhs", "rhs", "low", "high"]), Elementwise],
+        result_names: name_halves,
+    } for {
+        /// Signed multiplication at twice the width.
+        MulSIExtended = "arith.mulsi_extended" {
+            fold: extended::fold_signed_mul,
+            patterns: [extended::drop_high_half, extended::signed_mul_by_one],
+        },
+        /// Unsigned multiplication at twice the width.
+        MulUIExtended = "arith.mului_extended" {
+            fold: extended::fold_unsigned_mul,
+            patterns: [extended::drop_high_half],
+        },
+    }
+}
+
+fn name_sum(op: AddUIExtended, namer: &mut Namer<'_>) {
+    namer.name(op.sum(namer.ir()), "sum");
+    namer.name(op.overflow(namer.ir()), "overflow");
+}
+
+fn name_halves(op: MulExtended, namer: &mut Namer<'_>) {
+    namer.name(op.low(namer.ir()), "low");
+    namer.name(op.high(namer.ir()), "high");
+}

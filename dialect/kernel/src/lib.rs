@@ -1,0 +1,8 @@
+//! The dialects that GPU kernels are written in, beside the core ones.
+
+#![forbid(unsafe_code)]
+#![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
+
+pub mod gpu;
+pub mod memref;
+pub mod vector;

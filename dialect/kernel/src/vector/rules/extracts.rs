@@ -1,0 +1,156 @@
+//! Rules for `extract`.
+
+use tessir_dialect_core::mixed::Mixed;
+use tessir_engine::{Folded, Folder, Ir, Rewriter, Shape, Value};
+
+use super::indexing::{fixed, flatten, shifted, unflatten, with_constants, within};
+use super::splats::replace_with_broadcast;
+use super::{dense, of_uniform, poison, tabulate};
+use crate::vector::{
+    Broadcast, Extract, ExtractStridedSlice, FromElements, Insert, InsertStridedSlice,
+    POISON_INDEX, Position, ShapeCast, Shuffle, VectorType,
+};
+
+/// The most ops that one search looks through. In a graph region it could go in circles.
+const MAX_STEPS: usize = 1024;
+
+/// The part of a vector at a position, or a scalar at the empty one.
+type Part = (Value, Position);
+
+fn part(value: Value, indices: &[i64]) -> Option<Part> {
+    Some((value, indices.iter().map(|&index| Mixed::Static(index)).collect()))
+}
+
+/// The same part, in an operand of the op that made `vector`.
+fn look_through(ir: &Ir, vector: Value, position: &[Mixed]) -> Option<Part> {
+    let (op, whole) = (vector.defining_op(ir)?, VectorType::of(ir, vector.ty(ir))?);
+    let rank = |value| VectorType::of_value(ir, value).rank();
+    if let Some(op) = op.cast::<Extract>(ir) {
+        let mut outer = op.position(ir);
+        (outer.len() + whole.rank() == rank(op.source(ir))).then_some(())?;
+        outer.extend_from_slice(position);
+        return Some((op.source(ir), outer));
+    }
+    if let Some(op) = op.cast::<Broadcast>(ir) {
+        let from = VectorType::of_value(ir, op.source(ir));
+        let own = position.get(whole.rank() - from.rank()..)?;
+        let is_unit = |dim| from.shape[dim] == 1 && !from.is_scalable(dim);
+        let index = |dim| if is_unit(dim) { Mixed::Static(0) } else { own[dim] };
+        let (rest, expected) = (from.inner(own.len()), whole.inner(position.len()));
+        (rest.vector_or_scalar(ir) == expected.vector_or_scalar(ir)).then_some(())?;
+        return Some((op.source(ir), (0..own.len()).map(index).collect()));
+    }
+    if let Some(op) = op.cast::<Insert>(ir) {
+        let written = op.position(ir);
+        if let Some(inner) = position.strip_prefix(&written[..]) {
+            return Some((op.value(ir), inner.into()));
+        }
+        let differ = |(a, b)| matches!((a, b), (&Mixed::Static(a), &Mixed::Static(b)) if a != b);
+        return position.iter().zip(&written).any(differ).then(|| (op.dest(ir), position.into()));
+    }
+    look_through_at_fixed(ir, vector, fixed(position).filter(|_| whole.is_fixed())?)
+}
+
+/// [`look_through`], for the ops that take arithmetic on the indices.
+fn look_through_at_fixed(ir: &Ir, vector: Value, indices: Shape) -> Option<Part> {
+    let (op, whole) = (vector.defining_op(ir)?, VectorType::of_value(ir, vector));
+    let rest = whole.inner(indices.len());
+    let depth_of_rest = |value| {
+        let shape = VectorType::of_value(ir, value).shape;
+        shape.strip_suffix(rest.shape).map(|outer| (shape, outer.len()))
+    };
+    if let Some(op) = op.cast::<FromElements>(ir) {
+        let element = op.elements(ir).get(flatten(&indices, whole.shape) as usize)?;
+        return part(element, &[]).filter(|_| rest.rank() == 0);
+    }
+    if let Some(op) = op.cast::<ShapeCast>(ir) {
+        let (shape, depth) = depth_of_rest(op.source(ir)).filter(|_| whole.count() < i64::MAX)?;
+        return part(op.source(ir), &unflatten(flatten(&indices, whole.shape), shape)[..depth]);
+    }
+    if let Some(op) = op.cast::<ExtractStridedSlice>(ir) {
+        depth_of_rest(op.source(ir))?;
+        return part(op.source(ir), &shifted(indices, &op.offsets(ir)));
+    }
+    if let Some(op) = op.cast::<InsertStridedSlice>(ir).filter(|_| rest.rank() == 0) {
+        let sizes = VectorType::of_value(ir, op.value(ir)).shape;
+        return match within(&indices, &op.offsets(ir), sizes) {
+            Some(inner) => part(op.value(ir), &inner),
+            None => part(op.dest(ir), &indices),
+        };
+    }
+    let op = op.cast::<Shuffle>(ir)?;
+    let (mut indices, [first, _]) = (indices, op.row_counts(ir));
+    let row = op.mask(ir)[*indices.first()? as usize];
+    let (source, row) = if row < first { (op.v1(ir), row) } else { (op.v2(ir), row - first) };
+    indices[0] = row;
+    let has_rows = VectorType::of_value(ir, source).rank() > 0;
+    part(source, if has_rows { &indices } else { &[] })
+}
+
+/// The part that `op` reads, in the earliest value that is known to have it.
+fn origin(op: Extract, ir: &Ir) -> Part {
+    let mut part = (op.source(ir), op.position(ir));
+    for _ in 0..MAX_STEPS {
+        let Some(earlier) = look_through(ir, part.0, &part.1) else { break };
+        part = earlier;
+    }
+    part
+}
+
+/// A part is the value that was put there, or poison, or part of a constant.
+pub fn fold(op: Extract, ir: &Folder<'_>) -> Option<Folded> {
+    let ((source, position), result) = (origin(op, ir), op.result(ir));
+    let is_poison = |position: &[Mixed]| position.contains(&Mixed::Static(POISON_INDEX));
+    if is_poison(&op.position(ir)) || is_poison(&position) {
+        return Some(poison(ir));
+    }
+    if position.is_empty() && source.ty(ir) == result.ty(ir) {
+        return Some(source.into());
+    }
+    of_uniform(ir, source, result).or_else(|| {
+        let elements = dense(ir, source)?;
+        let start = flatten(&fixed(&position)?, VectorType::of_value(ir, source).shape);
+        Some(tabulate(ir, result, |at| elements.get((start + at) as usize)))
+    })
+}
+
+fn replace(op: Extract, (source, position): Part, rw: &mut Rewriter<'_>) -> Option<()> {
+    let extract = Extract::at(rw, op.result(rw).ty(rw), source, &position);
+    rw.replace_with(op, extract);
+    Some(())
+}
+
+/// A constant index is a static one.
+pub fn with_constant_indices(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
+    let position = with_constants(rw, op.position(rw), op.source(rw))?;
+    replace(op, (op.source(rw), position), rw)
+}
+
+/// A part is read from the earliest vector that has it.
+pub fn from_origin(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (source, position) = origin(op, rw);
+    (source != op.source(rw) && source.ty(rw).is_vector(rw)).then_some(())?;
+    replace(op, (source, position), rw)
+}
+
+/// `broadcast(x)[i] = broadcast(x)`, if `i` is only into dimensions that `x` lacks.
+pub fn of_broadcast(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
+    let source = op.source(rw).defined_by::<Broadcast>(rw)?.source(rw);
+    let rank = VectorType::of(rw, op.result(rw).ty(rw))?.rank();
+    let depth = op.static_position(rw).len();
+    let [from, whole] = [source, op.source(rw)].map(|it| VectorType::of_value(rw, it).rank());
+    (from <= rank && depth + rank == whole).then_some(())?;
+    replace_with_broadcast(*op, source, rw)
+}
+
+/// An inner vector of `from_elements` is `from_elements` of a run of its operands.
+pub fn of_elements(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (whole, ty) = (op.source(rw).defined_by::<FromElements>(rw)?, op.result(rw).ty(rw));
+    let count = VectorType::of(rw, ty).filter(|it| it.is_fixed())?.count() as usize;
+    let shape = VectorType::of_value(rw, op.source(rw)).shape;
+    let start = flatten(&fixed(&op.position(rw))?, shape) as usize;
+    let elements = whole.elements(rw).slice(start..start + count).to_vec();
+    let part = FromElements::build(rw, ty, &elements);
+    rw.replace_with(op, part);
+    Some(())
+}

@@ -1,0 +1,63 @@
+//! Arithmetic on positions.
+
+use tessir_dialect_core::mixed::Mixed;
+use tessir_engine::{Ir, Shape, Value};
+
+use crate::vector::{POISON_INDEX, Position, VectorType};
+use tessir_dialect_common::fold::Known;
+
+/// The indices of `position`, if each is static and none is poison.
+pub(super) fn fixed(position: &[Mixed]) -> Option<Shape> {
+    let number = |index: &Mixed| match *index {
+        Mixed::Static(index) if index != POISON_INDEX => Some(index),
+        _ => None,
+    };
+    position.iter().map(number).collect()
+}
+
+/// `position` in `vector` with the constants that are in bounds made static, if it has any.
+pub(super) fn with_constants(ir: &Ir, mut position: Position, vector: Value) -> Option<Position> {
+    let mut is_changed = false;
+    for (index, &size) in position.iter_mut().zip(VectorType::of_value(ir, vector).shape) {
+        if let Mixed::Dynamic(value) = *index
+            && let Some(constant) = ir.scalar_int(value).and_then(|it| it.to_i64())
+            && (POISON_INDEX..size).contains(&constant)
+        {
+            (*index, is_changed) = (Mixed::Static(constant), true);
+        }
+    }
+    is_changed.then_some(position)
+}
+
+/// The row-major index of the first element at `indices`, which can be fewer than the dimensions.
+pub(super) fn flatten(indices: &[i64], shape: &[i64]) -> i64 {
+    let indices = indices.iter().copied().chain(std::iter::repeat(0));
+    let step = |flat: i64, (&size, index)| flat.saturating_mul(size).saturating_add(index);
+    shape.iter().zip(indices).fold(0, step)
+}
+
+/// The indices of the element with the row-major index `flat`.
+pub(super) fn unflatten(mut flat: i64, shape: &[i64]) -> Shape {
+    let mut indices = Shape::from_slice(shape);
+    for index in indices.iter_mut().rev() {
+        (flat, *index) = (flat / *index, flat % *index);
+    }
+    indices
+}
+
+/// Where the element at `indices` of a vector is in the box with `sizes` at `offsets`, if it is
+/// in it. The box is flat along the first dimensions, for which it has no sizes.
+pub(super) fn within(indices: &[i64], offsets: &[i64], sizes: &[i64]) -> Option<Shape> {
+    let relative: Shape =
+        indices.iter().zip(offsets).map(|(index, offset)| index - offset).collect();
+    let (outer, inner) = relative.split_at(offsets.len() - sizes.len());
+    let is_inside = outer.iter().all(|&index| index == 0)
+        && inner.iter().zip(sizes).all(|(index, &size)| (0..size).contains(index));
+    is_inside.then(|| inner.into())
+}
+
+/// `indices`, with `offsets` added to the first ones.
+pub(super) fn shifted(mut indices: Shape, offsets: &[i64]) -> Shape {
+    indices.iter_mut().zip(offsets).for_each(|(index, offset)| *index += offset);
+    indices
+}

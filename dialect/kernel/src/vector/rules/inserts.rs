@@ -1,0 +1,76 @@
+//! Rules for `insert`.
+
+use tessir_dialect_core::mixed::Mixed;
+use tessir_engine::{Folded, Folder, Rewriter, Value};
+
+use super::indexing::{fixed, flatten, with_constants};
+use super::splats::replace_with_broadcast;
+use super::{MAX_INSERTED_INTO, dense, poison, tabulate};
+use crate::vector::{FromElements, Insert, POISON_INDEX, VectorType};
+use tessir_dialect_common::fold::Known;
+
+/// Replacing all of a vector gives the new value, and a constant in a constant is a constant.
+pub fn fold(op: Insert, ir: &Folder<'_>) -> Option<Folded> {
+    let (value, dest, position) = (op.value(ir), op.dest(ir), op.position(ir));
+    if value.ty(ir) == dest.ty(ir) {
+        return Some(value.into());
+    }
+    if position.contains(&Mixed::Static(POISON_INDEX)) {
+        return Some(poison(ir));
+    }
+    let (old, new, whole) = (dense(ir, dest)?, ir.constant(value)?, VectorType::of_value(ir, dest));
+    (whole.is_fixed() && whole.count() <= MAX_INSERTED_INTO && !ir.is_poison(value))
+        .then_some(())?;
+    let part = if value.ty(ir).is_vector(ir) { Some(new.as_dense(ir)?) } else { None };
+    let start = flatten(&fixed(&position)?, whole.shape);
+    let written = start..start + VectorType::of_value(ir, value).count();
+    Some(tabulate(ir, op.result(ir), |at| match written.contains(&at) {
+        true => part.map_or(new, |part| part.get((at - start) as usize)),
+        false => old.get(at as usize),
+    }))
+}
+
+/// A constant index is a static one.
+pub fn with_constant_indices(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
+    let position = with_constants(rw, op.position(rw), op.dest(rw))?;
+    let insert = Insert::at(rw, op.value(rw), op.dest(rw), &position);
+    rw.replace_with(op, insert);
+    Some(())
+}
+
+/// `insert(b, insert(a, v)[i])[i] = insert(b, v)[i]`
+pub fn skip_overwritten(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
+    let earlier = op.dest(rw).defined_by::<Insert>(rw)?;
+    let dest = earlier.dest(rw);
+    (earlier.position(rw) == op.position(rw) && dest != op.dest(rw))
+        .then(|| rw.set_operand(op, 1, dest))
+}
+
+/// `insert(x, v) = broadcast(x)`, if `v` has no other elements.
+pub fn to_broadcast(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
+    let whole = VectorType::of_value(rw, op.dest(rw));
+    let is_unit = |dim| whole.shape[dim] == 1 && !whole.is_scalable(dim);
+    (0..op.static_position(rw).len()).all(is_unit).then_some(())?;
+    replace_with_broadcast(*op, op.value(rw), rw)
+}
+
+/// A chain of insertions that sets each element to a scalar is `from_elements` of these.
+pub fn to_elements(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (result, whole) = (op.result(rw), VectorType::of_value(rw, op.dest(rw)));
+    let is_last = !result.users(rw).any(|user| user.is::<Insert>(rw));
+    (is_last && whole.is_fixed() && whole.count() <= MAX_INSERTED_INTO).then_some(())?;
+
+    let mut elements: Vec<Option<Value>> = vec![None; whole.count() as usize];
+    let earlier = |it: &Insert| {
+        it.dest(rw).single_use(rw)?;
+        it.dest(rw).defined_by::<Insert>(rw)
+    };
+    for insert in std::iter::successors(Some(op), earlier).take(elements.len()) {
+        let indices = fixed(&insert.position(rw)).filter(|it| it.len() == whole.rank())?;
+        elements[flatten(&indices, whole.shape) as usize].get_or_insert(insert.value(rw));
+    }
+    let elements: Vec<_> = elements.into_iter().collect::<Option<_>>()?;
+    let vector = FromElements::build(rw, result.ty(rw), &elements);
+    rw.replace_with(op, vector);
+    Some(())
+}

@@ -1,0 +1,52 @@
+//! The folds and patterns of the `vector` dialect.
+
+pub(super) mod casts;
+pub(super) mod elements;
+pub(super) mod extracts;
+mod indexing;
+pub(super) mod inserts;
+pub(super) mod reduction;
+pub(super) mod shuffles;
+pub(super) mod slices;
+pub(super) mod splats;
+
+use tessir_engine::{Attr, Dense, Folded, Folder, Ir, Value};
+
+use super::VectorType;
+use tessir_dialect_common::fold::Known;
+use tessir_dialect_common::ub;
+
+/// The most elements that an insertion writes out, since each makes a copy of the whole constant.
+const MAX_INSERTED_INTO: i64 = 256;
+
+fn poison(ir: &Ir) -> Folded {
+    ub::poison(ir).into()
+}
+
+/// The elements of `value`, if it is a constant vector.
+fn dense<'a>(ir: &'a Folder<'_>, value: Value) -> Option<Dense<'a>> {
+    ir.constant(value)?.as_dense(ir)
+}
+
+/// The constant for `result` whose element at each row-major index is `element` of it.
+fn tabulate(ir: &Ir, result: Value, element: impl Fn(i64) -> Attr) -> Folded {
+    let ty = result.ty(ir);
+    if !ty.is_vector(ir) {
+        return element(0).into();
+    }
+    let elements: Vec<_> = (0..VectorType::of_value(ir, result).count()).map(element).collect();
+    Attr::dense(ir, ty, &elements).into()
+}
+
+/// What `result` is if it only has elements of `source`, and that is poison or a constant splat.
+fn of_uniform(ir: &Folder<'_>, source: Value, result: Value) -> Option<Folded> {
+    if ir.is_poison(source) {
+        return Some(poison(ir));
+    }
+    let constant = ir.constant(source)?;
+    let element = match constant.as_dense(ir) {
+        Some(dense) => dense.splat_value()?,
+        None => Some(constant).filter(|_| source.ty(ir).width(ir).is_some())?,
+    };
+    tessir_dialect_common::fold::uniform(ir, result.ty(ir), element).map(Folded::from)
+}

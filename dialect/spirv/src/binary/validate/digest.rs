@@ -1,0 +1,75 @@
+//! What the passes over all instructions ask about an opcode, in a few bytes.
+
+use super::entry_points::models_of;
+use super::features::Features;
+use super::outlines::typed_inputs;
+use super::signatures::Signature;
+use crate::grammar::{self, Class, Kind, Operand, Quantifier};
+
+/// Nearly every instruction of a module has a lower opcode than this.
+const COMMON: u32 = 384;
+
+/// The grammar's entry for an opcode, as it applies to one module.
+#[derive(Clone, Copy)]
+pub(super) struct Digest {
+    pub class: Class,
+    pub has_type: bool,
+    pub has_result: bool,
+    /// Whether the module can use it.
+    pub is_available: bool,
+    /// Whether only some execution models have it.
+    pub is_restricted: bool,
+    pub signature: Option<Signature>,
+    /// See [`typed_inputs`].
+    pub typed_inputs: u8,
+    /// With this many words or more, up to `most_ids`, its operands are all there and are all ids.
+    least_ids: u8,
+    most_ids: u16,
+}
+
+/// The digests of the common opcodes.
+pub(super) struct Digests([Option<Digest>; COMMON as usize]);
+
+impl Digests {
+    pub fn new(features: &Features) -> Self {
+        Self(std::array::from_fn(|code| Digest::new(code as u32, features)))
+    }
+
+    pub fn get(&self, code: u32, features: &Features) -> Option<Digest> {
+        self.0.get(code as usize).copied().unwrap_or_else(|| Digest::new(code, features))
+    }
+}
+
+impl Digest {
+    #[inline(never)]
+    fn new(code: u32, features: &Features) -> Option<Self> {
+        let entry = grammar::instruction(code)?;
+        let is_id = |operand: &Operand| {
+            matches!(operand.kind, Kind::IdResultType | Kind::IdResult | Kind::IdRef)
+        };
+        let required = entry.operands.iter().take_while(|it| it.quantifier == Quantifier::One);
+        let (required, rest) = entry.operands.split_at(required.count());
+        let most_ids = match rest {
+            _ if !required.iter().all(is_id) => 0,
+            [last] if is_id(last) && last.quantifier == Quantifier::Many => u16::MAX,
+            _ => required.len() as u16,
+        };
+        let is_restricted = models_of(code, features.version).is_some();
+        Some(Self {
+            class: entry.class,
+            has_type: entry.has_type,
+            has_result: entry.has_result,
+            is_available: features.has_instruction(entry),
+            is_restricted,
+            signature: Signature::of(code),
+            typed_inputs: if is_restricted { 0 } else { typed_inputs(entry) },
+            least_ids: required.len() as u8,
+            most_ids,
+        })
+    }
+
+    /// Whether an instruction with this many words of operands needs no walk by the grammar.
+    pub fn is_only_ids(self, words: usize) -> bool {
+        (usize::from(self.least_ids)..=usize::from(self.most_ids)).contains(&words)
+    }
+}

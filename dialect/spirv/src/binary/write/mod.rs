@@ -1,0 +1,143 @@
+//! Writing a `spirv.module` as a binary.
+//!
+//! Batches of functions are written in parallel, and list what they need from outside. That is
+//! then declared in the order of the batches, so the bytes do not depend on the threads.
+
+mod annotations;
+mod constants;
+mod encoder;
+mod flow;
+mod function;
+mod globals;
+mod link;
+mod module;
+mod ops;
+mod types;
+
+use tessir_engine::{Error, Ir, Op, Result, Stream};
+
+use super::words::{Fault, HEADER_WORDS, whole_instructions};
+use crate::attributes::VerCapExt;
+use crate::ops::Module;
+use crate::{Extension, Version};
+use encoder::{ORIGIN, Settings};
+use function::FunctionWriter;
+use globals::Globals;
+use link::{Linked, link};
+
+/// A module is cut into about this many batches, of at most this many functions.
+const BATCHES: usize = 64;
+
+/// How to write a binary.
+#[derive(Clone, Debug)]
+pub struct SerializeOptions {
+    /// Whether to refuse a module whose binary is not valid SPIR-V. On by default.
+    pub validate: bool,
+    /// Whether to write each op's location as an `OpLine`.
+    pub debug_info: bool,
+}
+
+impl Default for SerializeOptions {
+    fn default() -> Self {
+        Self { validate: true, debug_info: false }
+    }
+}
+
+/// The binary of `module`, which is a verified `spirv.module`, or an op that holds exactly one.
+pub fn serialize(ir: &Ir, module: Op, options: &SerializeOptions) -> Result<Vec<u32>> {
+    let (module, vce, settings) = prepare(ir, module, options)?;
+    let (binary, _) = write(ir, module, &vce, settings)?;
+    if options.validate
+        && let Err(faults) = binary.validate(ir)
+    {
+        let (traced, origins) = write(ir, module, &vce, Settings { is_tracing: true, ..settings })?;
+        return Err(locate(ir, module.into(), &faults, &traced.joined(ir), &origins));
+    }
+    Ok(binary.joined(ir))
+}
+
+/// Like [`serialize`], with the same words, in pieces that would take time to join. It gives up
+/// where that would fail.
+pub fn serialize_stream(stream: &Stream<'_>, options: &SerializeOptions) -> Option<Vec<Vec<u32>>> {
+    let ir = stream.frame();
+    let (module, vce, settings) = prepare(ir, ir.root(), options).ok()?;
+    let mut globals = Globals::new(ir, module.into(), settings);
+    let functions = globals.module(module, &vce).ok()?;
+    let batches = stream.par_map(&functions, |ir, functions| {
+        let mut batch = FunctionWriter::write(ir, settings, functions).ok()?;
+        batch.sections.iter_mut().for_each(Vec::shrink_to_fit);
+        // The ops are about to be freed, and would only locate an error.
+        batch.needs.iter_mut().for_each(|(_, user)| *user = module.into());
+        Some(batch)
+    })?;
+    let binary = link(ir, &vce, &mut globals, batches.into_iter().map(Ok)).ok()?;
+    (!options.validate || binary.validate(ir).is_ok()).then(|| binary.into_pieces())
+}
+
+fn prepare(ir: &Ir, root: Op, options: &SerializeOptions) -> Result<(Module, VerCapExt, Settings)> {
+    let module = find_module(ir, root)?;
+    let Some(vce) = module.vce_triple(ir) else {
+        return Err(
+            module.bare_error(ir, "module must have 'vce_triple' attribute to be serializeable")
+        );
+    };
+    let has = |extension| vce.extensions.contains(&extension);
+    if options.debug_info && !has(Extension::SPV_KHR_non_semantic_info) {
+        return Err(module.bare_error(ir, "SPV_KHR_non_semantic_info extension not available"));
+    }
+    let has_string_decorations = vce.version >= Version::V1_4
+        || has(Extension::SPV_GOOGLE_decorate_string)
+        || has(Extension::SPV_GOOGLE_hlsl_functionality1);
+    let settings =
+        Settings { is_tracing: false, has_lines: options.debug_info, has_string_decorations };
+    Ok((module, vce, settings))
+}
+
+fn find_module(ir: &Ir, root: Op) -> Result<Module> {
+    let (mut walk, mut found) = (root.walk(ir), root.cast::<Module>(ir));
+    while let Some(op) = walk.next().filter(|_| !root.is::<Module>(ir)) {
+        let Some(module) = op.cast::<Module>(ir) else { continue };
+        walk.skip_regions();
+        if found.replace(module).is_some() {
+            return Err(op.bare_error(ir, "found more than one 'spirv.module' op"));
+        }
+    }
+    found.ok_or_else(|| {
+        root.bare_error(ir, format!("expected a 'spirv.module' op, got '{}'", root.name(ir)))
+    })
+}
+
+/// The binary, and the ops that its [`ORIGIN`]s stand for.
+fn write(
+    ir: &Ir,
+    module: Module,
+    vce: &VerCapExt,
+    settings: Settings,
+) -> Result<(Linked, Vec<Op>)> {
+    let mut globals = Globals::new(ir, module.into(), settings);
+    let functions = globals.module(module, vce)?;
+    let batches = functions.chunks(functions.len().div_ceil(BATCHES).clamp(1, BATCHES)).collect();
+    let batches = ir.par_map(batches, |functions| FunctionWriter::write(ir, settings, functions));
+    Ok((link(ir, vce, &mut globals, batches)?, globals.origins))
+}
+
+/// Reports each fault at the op that its instruction is from. `traced` is the same binary with
+/// an [`ORIGIN`] before each instruction.
+fn locate(ir: &Ir, module: Op, faults: &[Fault], traced: &[u32], origins: &[Op]) -> Error {
+    let (mut starts, mut offset) = (vec![(0, module)], HEADER_WORDS);
+    for instruction in whole_instructions(traced, HEADER_WORDS) {
+        match (instruction.opcode, instruction.operands) {
+            (ORIGIN, &[origin]) => starts.push((offset, origins[origin as usize])),
+            (_, operands) => offset += 1 + operands.len(),
+        }
+    }
+    let error = |fault: &Fault| {
+        let (_, op) = starts[starts.partition_point(|&(start, _)| start <= fault.word_offset) - 1];
+        op.error(ir, &fault.message)
+    };
+    faults
+        .iter()
+        .map(error)
+        .reduce(Error::and)
+        .unwrap_or_else(|| module.error(ir, "is not valid SPIR-V"))
+}

@@ -1,0 +1,50 @@
+//! The ops with which geometry, task and mesh shaders emit their output.
+
+use tessir_engine::{Ir, Result, define_ops};
+
+use super::memory::pointer_type;
+use crate::constraints::*;
+use crate::{StorageClass, opcode};
+
+define_ops! {
+    pub(super) const OPS;
+
+    /// A step in the output of a geometry shader.
+    pub struct PrimitiveOutput {
+        format: "attr-dict",
+        traits: [],
+    } for {
+        /// Adds the output variables to the current primitive as a vertex.
+        EmitVertex = "spirv.EmitVertex" { opcode: opcode::EmitVertex },
+        /// Finishes the current primitive and starts another.
+        EndPrimitive = "spirv.EndPrimitive" { opcode: opcode::EndPrimitive },
+    }
+
+    /// Ends a task shader, and launches a grid of mesh shader workgroups.
+    pub struct EmitMeshTasksEXT = "spirv.EXT.EmitMeshTasks" {
+        operands: {
+            group_count_x: UNSIGNED32,
+            group_count_y: UNSIGNED32,
+            group_count_z: UNSIGNED32,
+            payload: Optional<POINTER>,
+        },
+        format: "operands attr-dict `:` type(operands)",
+        traits: [Terminator],
+        opcode: opcode::EmitMeshTasksEXT,
+        verify: verify_emit_mesh_tasks,
+    }
+
+    /// Sets how many vertices and primitives a mesh shader's workgroup emits.
+    pub struct SetMeshOutputsEXT = "spirv.EXT.SetMeshOutputs" {
+        operands: { vertex_count: UNSIGNED32, primitive_count: UNSIGNED32 },
+        format: "operands attr-dict `:` type(operands)",
+        traits: [],
+        opcode: opcode::SetMeshOutputsEXT,
+    }
+}
+
+fn verify_emit_mesh_tasks(op: EmitMeshTasksEXT, ir: &Ir) -> Result {
+    let class = op.payload(ir).map(|payload| pointer_type(payload, ir).storage_class());
+    let message = "payload must be a variable with a storage class of TaskPayloadWorkgroupEXT";
+    op.require(ir, matches!(class, None | Some(StorageClass::TaskPayloadWorkgroupEXT)), message)
+}
