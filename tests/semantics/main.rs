@@ -12,6 +12,7 @@ mod generator;
 mod kernels;
 mod programs;
 mod rewrites;
+mod splitting;
 #[cfg(feature = "cli")]
 #[path = "../spirv/tools.rs"]
 #[allow(dead_code)]

@@ -19,7 +19,7 @@ const PIPELINE: &str = "inline,sccp,canonicalize,loop-invariant-code-motion,cse,
                         sccp,canonicalize{region-simplify=aggressive},symbol-dce";
 
 /// What `@main` gives, and then what `@entry` gives for each input.
-fn outcomes(module: &Module) -> Vec<Result<Datum, Undefined>> {
+pub fn outcomes(module: &Module) -> Vec<Result<Datum, Undefined>> {
     let call = |name: &[u8], arguments| {
         Machine::new(module).call(name, arguments).map(|results| results[0])
     };

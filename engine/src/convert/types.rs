@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::{Outcome, Reason};
 use crate::context::Context;
 use crate::interfaces::FunctionLike;
-use crate::ir::{Builder, Ir, Op, Value};
+use crate::ir::{Builder, Ir, Op, Value, Values};
 use crate::types::{Type, Types};
 
 /// What a rule makes of a type.
@@ -15,10 +15,23 @@ use crate::types::{Type, Types};
 pub enum Converted {
     /// Its values get this type.
     To(Type),
+    /// Each of its values becomes one *part* of each of these types. The converter converts them in
+    /// their turn, so a rule that takes a tuple apart flattens nested ones too.
+    Several(Types),
     /// Its values are dropped.
     Nothing,
     /// It has no conversion.
     Refused(Reason),
+}
+
+impl Converted {
+    fn from_parts(parts: Types) -> Self {
+        match parts[..] {
+            [] => Self::Nothing,
+            [only] => Self::To(only),
+            _ => Self::Several(parts),
+        }
+    }
 }
 
 impl From<Outcome<Type>> for Converted {
@@ -32,6 +45,9 @@ type Rule = Box<dyn Fn(Type, &Context, &TypeConverter) -> Option<Converted> + Se
 pub(super) type Materialization =
     Box<dyn Fn(&mut Builder<'_>, &[Value], Type) -> Option<Value> + Send>;
 
+pub(super) type PartsMaterialization =
+    Box<dyn Fn(&mut Builder<'_>, Value, &[Type]) -> Option<Values> + Send>;
+
 /// Rules that say what each type becomes. A type that no rule speaks of stays as it is.
 #[derive(Default)]
 pub struct TypeConverter {
@@ -41,6 +57,7 @@ pub struct TypeConverter {
     context: Option<Context>,
     pub(super) to_source: Vec<Materialization>,
     pub(super) to_target: Vec<Materialization>,
+    pub(super) to_parts: Vec<PartsMaterialization>,
 }
 
 impl TypeConverter {
@@ -55,8 +72,9 @@ impl TypeConverter {
         self
     }
 
-    /// Adds a way to make a value of an old type, for an op that was not converted, from the value
-    /// that replaced it or from none. The newest is tried first. If all return `None`, a cast stays.
+    /// Adds a way to make a value of an old type, for an op that was not converted, from the values
+    /// that replaced it: none, one or several. The newest is tried first. If all return `None`, a
+    /// cast stays.
     pub fn add_source_materialization(
         &mut self,
         make: impl Fn(&mut Builder<'_>, &[Value], Type) -> Option<Value> + Send + 'static,
@@ -75,6 +93,17 @@ impl TypeConverter {
         self
     }
 
+    /// Adds a way to take a value that was not converted apart, into one value for each of the
+    /// several types that its type becomes. The newest is tried first. If all return `None`, a cast
+    /// stays.
+    pub fn add_parts_materialization(
+        &mut self,
+        make: impl Fn(&mut Builder<'_>, Value, &[Type]) -> Option<Values> + Send + 'static,
+    ) -> &mut Self {
+        self.to_parts.push(Box::new(make));
+        self
+    }
+
     /// Empties the cache, unless its types belong to `cx`.
     pub(super) fn enter(&mut self, cx: &Context) {
         if !self.context.as_ref().is_some_and(|known| known.shares_storage_with(cx)) {
@@ -83,7 +112,7 @@ impl TypeConverter {
         }
     }
 
-    /// What `ty` becomes.
+    /// What `ty` becomes. [`Several`](Converted::Several) has at least two types, all legal.
     pub fn convert(&self, cx: &Context, ty: Type) -> Converted {
         if let Some(known) = self.cache.borrow().get(&ty) {
             return known.clone();
@@ -93,10 +122,23 @@ impl TypeConverter {
         self.cache.borrow_mut().insert(ty, Converted::Refused(circular));
         let converted = match self.rules.iter().rev().find_map(|rule| rule(ty, cx, self)) {
             Some(Converted::Refused(reason)) => Converted::Refused(reason.about(ty)),
+            Some(Converted::Several(parts)) => match self.convert_parts(cx, parts) {
+                Ok(parts) => Converted::from_parts(parts),
+                Err(reason) => Converted::Refused(reason.about(ty)),
+            },
             other => other.unwrap_or(Converted::To(ty)),
         };
         self.cache.borrow_mut().insert(ty, converted.clone());
         converted
+    }
+
+    /// Parts must end up legal, since values could otherwise multiply for ever.
+    fn convert_parts(&self, cx: &Context, parts: Types) -> Outcome<Types> {
+        let parts = self.convert_all(cx, parts)?;
+        if !parts.iter().all(|&part| self.is_legal(cx, part)) {
+            return Err("a part of it becomes a type that is not legal either".into());
+        }
+        Ok(parts)
     }
 
     /// The one type that `ty` becomes.
@@ -106,19 +148,37 @@ impl TypeConverter {
         }
         match self.convert(cx, ty) {
             Converted::To(new) => Ok(new),
+            Converted::Several(_) => Err(Reason::from("it becomes several types").about(ty)),
             Converted::Nothing => Err(Reason::from("its values are dropped").about(ty)),
             Converted::Refused(reason) => Err(reason),
         }
     }
 
-    /// What `types` become, without those that become nothing.
+    /// What `types` become, in one list: none, one or several for each.
     pub fn convert_all(
         &self,
         cx: &Context,
         types: impl IntoIterator<Item = Type>,
     ) -> Outcome<Types> {
-        let kept = types.into_iter().filter(|&ty| !self.drops(cx, ty));
-        kept.map(|ty| self.convert_one(cx, ty)).collect()
+        let mut all = Types::new();
+        for ty in types {
+            match self.convert(cx, ty) {
+                Converted::To(new) => all.push(new),
+                Converted::Several(parts) => all.extend(parts),
+                Converted::Nothing => {}
+                Converted::Refused(reason) => return Err(reason),
+            }
+        }
+        Ok(all)
+    }
+
+    /// How many values stand for one of type `ty`. One that has no conversion stands for itself.
+    pub fn part_count(&self, cx: &Context, ty: Type) -> usize {
+        match self.convert(cx, ty) {
+            Converted::Several(parts) => parts.len(),
+            Converted::Nothing => 0,
+            Converted::To(_) | Converted::Refused(_) => 1,
+        }
     }
 
     /// Whether `ty` becomes nothing.

@@ -229,6 +229,18 @@ impl Ir {
         value
     }
 
+    /// Puts the arguments of `block` in this order, which has each of them once.
+    pub(crate) fn reorder_arguments(&mut self, block: Block, order: &[Value]) {
+        let (arena, index) = self.locate_mut(block);
+        for ((number, &argument), slot) in
+            (0..).zip(order).zip(arena.blocks[index].arguments.slots())
+        {
+            let argument = arena.local(argument);
+            arena.indices[slot] = argument;
+            arena.nodes[argument].links.previous = number;
+        }
+    }
+
     /// Erases the arguments whose positions `erased` picks. They must be unused.
     #[track_caller]
     pub fn erase_arguments(&mut self, block: Block, mut erased: impl FnMut(usize) -> bool) {
