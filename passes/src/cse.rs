@@ -3,7 +3,8 @@
 //! One walk goes down the regions and their dominator trees, with a table of the ops that dominate
 //! the current one. An op that reads memory equals another only if both are in one block with no
 //! write between them. Each such stretch has an *epoch*, which is part of the op's key, so no
-//! search for a write is needed.
+//! search for a write is needed. The same goes for a convergent op, since the invocations that run
+//! together change only at a branch or at an op with effects.
 
 use tessir_engine::analysis::{DomTree, KnownOps, KnownScope};
 use tessir_engine::{
@@ -20,7 +21,7 @@ pub static CSE: PassDef = PassDef {
 
 #[derive(Default)]
 pub(crate) struct Cse {
-    /// The ops that dominate the current one, each under its epoch, or 0 if it reads no memory.
+    /// The ops that dominate the current one, each under its epoch, or 0 if it needs none.
     known: KnownOps,
     /// Those that are outside the current isolated op.
     floor: KnownScope,
@@ -142,7 +143,8 @@ impl Cse {
             }
             match op.effects(ir) {
                 effects @ (Effects::NONE | Effects::READS) => {
-                    self.deduplicate(ir, op, if effects.reads { epoch } else { 0 })
+                    let is_bound = effects.reads || op.is_convergent(ir);
+                    self.deduplicate(ir, op, if is_bound { epoch } else { 0 })
                 }
                 Effects { writes: false, frees: false, .. } => {}
                 _ => epoch = self.new_epoch(),

@@ -3,8 +3,8 @@
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{CallLike, FunctionLike, Inlining, Loop};
 use tessir_engine::{
-    Attr, Context, Dialect, Folded, Folder, Ir, Module, Op, PassContext, PassDef, PassManager,
-    Type, define_ops,
+    Attr, Context, Dialect, Effect, EffectList, Folded, Folder, Ir, MemoryEffects, Module, Op,
+    OpView, PassContext, PassDef, PassManager, Type, define_ops,
 };
 
 static TOY: Dialect = Dialect {
@@ -64,13 +64,32 @@ define_ops! {
         fold: fold_next,
     }
 
+    /// Reads a cell, and may change anything if it is volatile.
+    pub struct Load = "toy.load" {
+        operands: { address: I64 },
+        inferred_results: { result: I64 },
+        options: { volatile: UnitAttr = false },
+        format: "(`volatile` $volatile^)? $address attr-dict",
+        traits: [],
+        interfaces: [MemoryEffects { list: load_effects }],
+    }
+
     /// A loop.
     pub struct Repeat = "toy.repeat" {
         regions: { body: ONE_BLOCK },
         format: "$body attr-dict",
-        traits: [SingleBlock, NoTerminator],
+        traits: [SingleBlock, NoTerminator, RecursiveEffects],
         interfaces: [Loop { regions: &[0] }],
     }
+}
+
+fn load_effects(op: Op, ir: &Ir) -> EffectList {
+    let load = Load::wrap(op);
+    let mut effects = EffectList::from_iter([Effect::Read(Some(load.address(ir)))]);
+    if load.volatile(ir) {
+        effects.push(Effect::Write(None));
+    }
+    effects
 }
 
 fn fold_next(op: Next, ir: &Folder<'_>) -> Option<Folded> {
@@ -138,6 +157,26 @@ fn the_inliner_runs_passes_of_the_users_own() {
 fn invariant_ops_leave_a_loop() {
     let text = "toy.def @f(%x: i64) -> i64 {\nrepeat {\n%y = toy.next %x\n%z = toy.apply @f %y\n}\ngive %x\n}";
     assert!(run("loop-invariant-code-motion", text).contains("%0 = next %arg0 repeat {"));
+}
+
+#[test]
+fn effects_are_asked_of_each_op() {
+    let function = |body| format!("toy.def @f(%arg0: i64) -> i64 {{ {body} }}");
+    let plain = function("%a = load %arg0 %b = load %arg0 %c = load %a %d = load %c give %b");
+    assert_eq!(run("cse,canonicalize", &plain), function("%0 = load %arg0 give %0"));
+    let volatile = function("%0 = load %arg0 %1 = load volatile %0 %2 = load %arg0 give %2");
+    assert_eq!(run("cse,canonicalize", &volatile), volatile);
+
+    let nested = function("repeat { %0 = toy.load volatile %arg0 } give %arg0");
+    assert_eq!(run("canonicalize", &nested), nested);
+    assert_eq!(run("canonicalize", &nested.replace("volatile", "")), function("give %arg0"));
+
+    let mut cx = Context::new();
+    cx.register(&TOY);
+    let module = Module::parse(&cx, nested.as_bytes(), &Default::default()).unwrap();
+    let address = module.all::<Load>()[0].address(&module);
+    let effects = module.all::<Repeat>()[0].effect_list(&module);
+    assert_eq!(effects[..], [Effect::Read(Some(address)), Effect::Write(None)]);
 }
 
 #[test]

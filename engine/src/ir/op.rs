@@ -8,7 +8,7 @@ use super::range::List;
 use super::{Block, Ir, Op, Region, Value, ValueRange};
 use crate::attributes::{Attr, Location, NamedAttr};
 use crate::diagnostic::Error;
-use crate::ops::{Flags, Interface, OpDef, OpView, Unregistered};
+use crate::ops::{Flags, Interface, OpDef, OpView, Trait, Unregistered};
 use crate::text::PrintOptions;
 
 /// What an op is.
@@ -46,7 +46,18 @@ impl Op {
         self.def(ir).has(flags)
     }
 
+    #[inline(always)]
+    pub(crate) fn flags(self, ir: &Ir) -> Flags {
+        self.def(ir).flags()
+    }
+
+    /// The op's traits.
+    pub fn traits(self, ir: &Ir) -> impl Iterator<Item = &'static Trait> {
+        self.def(ir).traits()
+    }
+
     /// The op's implementation of an interface.
+    #[inline]
     pub fn interface<I: Interface>(self, ir: &Ir) -> Option<&'static I> {
         self.def(ir).interface()
     }

@@ -248,7 +248,9 @@ impl OpDef {
     #[doc(hidden)]
     pub const fn add_interfaces(&mut self, interfaces: &'static [&'static dyn Interface]) {
         assert!(self.interfaces[0].is_empty(), "interfaces are added at most twice");
-        self.interfaces = [self.interfaces[1], interfaces];
+        if !interfaces.is_empty() {
+            self.interfaces = [self.interfaces[1], interfaces];
+        }
     }
 
     pub(super) const fn add_flags(&mut self, flags: Flags) {
@@ -293,12 +295,22 @@ impl OpDef {
         self.flags.intersects(flags)
     }
 
+    #[inline(always)]
+    pub(crate) fn flags(&self) -> Flags {
+        self.flags
+    }
+
     pub(crate) fn interfaces(&self) -> impl Iterator<Item = &'static dyn Interface> + use<> {
         self.interfaces.into_iter().flatten().copied()
     }
 
     /// The op's implementation of an interface. A member's overrides its family's.
+    #[inline]
     pub fn interface<I: Interface>(&self) -> Option<&'static I> {
+        if self.interfaces[1].is_empty() { None } else { self.find_interface() }
+    }
+
+    fn find_interface<I: Interface>(&self) -> Option<&'static I> {
         let find = |all: &'static [&'static dyn Interface]| {
             all.iter().rev().find_map(|&interface| (interface as &dyn Any).downcast_ref())
         };

@@ -1,9 +1,83 @@
 //! What running an op does besides computing its results.
 
-use super::{Flags, OpDef, Trait};
+use smallvec::SmallVec;
+
+use super::{Flags, Interface, Trait};
 use crate::ir::{Ir, Op, Value};
 
-/// The effects on memory that an op may have.
+/// One thing that an op may do to memory. The value refers to that memory; without one, it can be
+/// any memory.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Effect {
+    /// It may read the memory.
+    Read(Option<Value>),
+    /// It may write the memory.
+    Write(Option<Value>),
+    /// It may allocate the memory.
+    Allocate(Option<Value>),
+    /// It may free the memory.
+    Free(Option<Value>),
+}
+
+impl Effect {
+    /// What must be assumed of an op that declares nothing.
+    pub const UNKNOWN: [Self; 4] =
+        [Self::Read(None), Self::Write(None), Self::Allocate(None), Self::Free(None)];
+
+    /// The value that refers to the affected memory.
+    pub fn value(self) -> Option<Value> {
+        let (Self::Read(value) | Self::Write(value) | Self::Allocate(value) | Self::Free(value)) =
+            self;
+        value
+    }
+}
+
+/// The effects of one op.
+pub type EffectList = SmallVec<[Effect; 4]>;
+
+/// The interface of an op whose effects depend on its attributes or operands. It overrides traits
+/// such as [`Reads`](Trait::Reads), and cannot go with [`Pure`](Trait::Pure) or
+/// [`NoEffects`](Trait::NoEffects).
+///
+/// ```
+/// use tessir_engine::constraints::*;
+/// use tessir_engine::{Effect, EffectList, Ir, MemoryEffects, Op, OpView, define_ops};
+///
+/// define_ops! {
+///     const OPS;
+///
+///     /// Reads a cell.
+///     pub struct Load = "toy.load" {
+///         operands: { address: I64 },
+///         inferred_results: { value: I32 },
+///         options: { volatile: UnitAttr = false },
+///         traits: [],
+///         interfaces: [MemoryEffects { list: load_effects }],
+///     }
+/// }
+///
+/// fn load_effects(op: Op, ir: &Ir) -> EffectList {
+///     let load = Load::wrap(op);
+///     let mut effects = EffectList::from_iter([Effect::Read(Some(load.address(ir)))]);
+///     if load.volatile(ir) {
+///         effects.push(Effect::Write(None));
+///     }
+///     effects
+/// }
+/// ```
+pub struct MemoryEffects {
+    /// The op's effects. Those of the ops in its regions count too only if it has
+    /// [`RecursiveEffects`](Trait::RecursiveEffects).
+    pub list: fn(Op, &Ir) -> EffectList,
+}
+
+impl Interface for MemoryEffects {
+    fn has_checks(&self) -> bool {
+        false
+    }
+}
+
+/// The kinds of [`Effect`] that an op may have.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct Effects {
     /// It may read.
@@ -23,43 +97,90 @@ impl Effects {
     pub const READS: Self = Self { reads: true, ..Self::NONE };
     /// Every effect, which is what must be assumed of an op that declares nothing.
     pub const ALL: Self = Self { reads: true, writes: true, allocates: true, frees: true };
-}
 
-impl Op {
-    /// The effects of the op, with those of the ops that it runs.
-    #[cfg_attr(feature = "inline-more", inline(always))]
-    pub fn effects(self, ir: &Ir) -> Effects {
-        let def = self.def(ir);
-        let any = Flags::READS | Flags::WRITES | Flags::ALLOCATES | Flags::FREES;
-        match def.has(Flags::KNOWN_EFFECTS) && !def.has(any | Flags::RECURSIVE_EFFECTS) {
-            true => Effects::NONE,
-            false => self.any_effects(ir),
+    fn add(&mut self, effect: Effect) {
+        match effect {
+            Effect::Read(_) => self.reads = true,
+            Effect::Write(_) => self.writes = true,
+            Effect::Allocate(_) => self.allocates = true,
+            Effect::Free(_) => self.frees = true,
         }
     }
 
-    fn any_effects(self, ir: &Ir) -> Effects {
+    /// Adds the effects of `op` itself.
+    #[inline(always)]
+    fn add_own(&mut self, op: Op, ir: &Ir) {
+        if let Some(interface) = op.interface::<MemoryEffects>(ir) {
+            return (interface.list)(op, ir).into_iter().for_each(|effect| self.add(effect));
+        }
+        let flags = op.flags(ir);
+        if !flags.intersects(Flags::KNOWN_EFFECTS) {
+            *self = Self::ALL;
+        }
+        self.reads |= flags.intersects(Flags::READS);
+        self.writes |= flags.intersects(Flags::WRITES);
+        self.allocates |= flags.intersects(Flags::ALLOCATES);
+        self.frees |= flags.intersects(Flags::FREES);
+    }
+}
+
+impl Op {
+    /// The kinds of effect that the op has, with those of the ops that it runs.
+    #[cfg_attr(feature = "inline-more", inline(always))]
+    pub fn effects(self, ir: &Ir) -> Effects {
+        match self.has(ir, Flags::NO_EFFECTS) {
+            true => Effects::NONE,
+            false => self.effects_until(ir, |effects| effects == Effects::ALL),
+        }
+    }
+
+    /// Gathers the op's effects, and stops early once those found are `enough`.
+    #[inline(never)]
+    fn effects_until(self, ir: &Ir, enough: impl Fn(Effects) -> bool) -> Effects {
         let mut effects = Effects::NONE;
-        let is_known = self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
-            let def = op.def(ir);
-            effects.reads |= def.has(Flags::READS);
-            effects.writes |= def.has(Flags::WRITES);
-            effects.allocates |= def.has(Flags::ALLOCATES);
-            effects.frees |= def.has(Flags::FREES);
-            def.has(Flags::KNOWN_EFFECTS)
+        self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
+            effects.add_own(op, ir);
+            !enough(effects)
         });
-        if is_known { effects } else { Effects::ALL }
+        effects
+    }
+
+    /// Each effect of the op, and of the ops that it runs, with the value that it affects.
+    pub fn effect_list(self, ir: &Ir) -> EffectList {
+        let mut list = EffectList::new();
+        self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
+            match op.interface::<MemoryEffects>(ir) {
+                Some(interface) => list.extend((interface.list)(op, ir)),
+                None if op.has(ir, Flags::KNOWN_EFFECTS) => op.list_trait_effects(ir, &mut list),
+                None => list.extend(Effect::UNKNOWN),
+            }
+            true
+        });
+        list
+    }
+
+    fn list_trait_effects(self, ir: &Ir, list: &mut EffectList) {
+        for declared in self.traits(ir) {
+            let (name, effect): (_, fn(_) -> _) = match *declared {
+                Trait::Reads(name) => (name, Effect::Read),
+                Trait::Writes(name) => (name, Effect::Write),
+                Trait::Allocates(name) => (name, Effect::Allocate),
+                Trait::Frees(name) => (name, Effect::Free),
+                _ => continue,
+            };
+            match self.named_values(ir, name) {
+                Some(values) => list.extend(values.map(Some).map(effect)),
+                None => list.push(effect(None)),
+            }
+        }
     }
 
     /// Whether the op could be erased if its results were unused.
     #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn is_removable(self, ir: &Ir) -> bool {
-        let is_harmless =
-            |def: &OpDef| def.has(Flags::KNOWN_EFFECTS) && !def.has(Flags::WRITES | Flags::FREES);
-        let def = self.def(ir);
-        !def.has(Flags::TERMINATOR | Flags::SYMBOL)
-            && is_harmless(def)
-            && (!def.has(Flags::RECURSIVE_EFFECTS)
-                || self.all_within(ir, Flags::RECURSIVE_EFFECTS, |op| is_harmless(op.def(ir))))
+        let is_harmful = |effects: Effects| effects.writes || effects.frees;
+        !self.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
+            && (self.has(ir, Flags::NO_EFFECTS) || !is_harmful(self.effects_until(ir, is_harmful)))
     }
 
     /// Whether the op's results are unused and it can be erased.
@@ -91,17 +212,5 @@ impl Op {
             }
         }
         true
-    }
-
-    /// The operand or result that a memory trait of the op names, if it names one.
-    pub fn affected_value(self, ir: &Ir, effect: &Trait) -> Option<Value> {
-        let (Trait::Reads(name)
-        | Trait::Writes(name)
-        | Trait::Allocates(name)
-        | Trait::Frees(name)) = effect
-        else {
-            return None;
-        };
-        self.named_values(ir, name)?.next()
     }
 }

@@ -21,7 +21,7 @@ mod view;
 pub(crate) use def::STUB;
 pub use def::{Arity, AttrSpec, OpDef, RegionConstraint, RegionSpec, SuccessorSpec, ValueSpec};
 pub use dialect::Dialect;
-pub use effects::Effects;
+pub use effects::{Effect, EffectList, Effects, MemoryEffects};
 pub use fold::{Folded, Folder, Pattern, Rewriter};
 pub use format::Directive;
 pub(crate) use groups::positions as group_positions;

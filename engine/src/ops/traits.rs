@@ -28,6 +28,9 @@ pub enum Trait {
     Allocates(&'static str),
     /// It frees the memory that this operand refers to.
     Frees(&'static str),
+    /// What it does depends on which other invocations run it at the same time, as with a barrier,
+    /// a shuffle or a derivative. See [`Op::is_convergent`].
+    Convergent,
 
     /// The order of its operands does not matter.
     Commutative,
@@ -116,7 +119,7 @@ pub enum Trait {
 
 /// A summary of an op's traits that is tested in one instruction. See [`Op::has`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Flags(u32);
+pub struct Flags(u64);
 
 macro_rules! flags {
     ($($(#[$doc:meta])* $name:ident $(for $trait:pat)?,)*) => {
@@ -139,8 +142,11 @@ macro_rules! flags {
 flags! {
     /// The op is of no registered kind, so nothing is known about it.
     UNREGISTERED,
-    /// All of the op's effects are declared.
+    /// The op's traits give all of its effects. [`Op::effects`] also knows those that it
+    /// [lists](crate::MemoryEffects).
     KNOWN_EFFECTS for Pure | NoEffects | RecursiveEffects | Reads(_) | Writes(_) | Allocates(_) | Frees(_),
+    /// [`Trait::Pure`] or [`Trait::NoEffects`]
+    NO_EFFECTS for Pure | NoEffects,
     /// [`Trait::Pure`]
     SPECULATABLE for Pure,
     /// [`Trait::RecursiveEffects`]
@@ -155,6 +161,8 @@ flags! {
     ALLOCATES for Allocates(_),
     /// [`Trait::Frees`]
     FREES for Frees(_),
+    /// [`Trait::Convergent`]
+    CONVERGENT for Convergent,
     /// [`Trait::Commutative`]
     COMMUTATIVE for Commutative,
     /// [`Trait::Idempotent`]

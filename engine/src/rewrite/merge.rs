@@ -6,7 +6,7 @@ use super::regions::{edit_branches, erase_arguments, stop_passing};
 use crate::attributes::Attr;
 use crate::interfaces::Branch;
 use crate::ir::{Block, Ir, Op, Region, Use, Value, Values};
-use crate::ops::OpDef;
+use crate::ops::{Flags, OpDef};
 use crate::types::Type;
 
 /// Says whether anything changed. Some of `regions` may have been erased.
@@ -35,11 +35,15 @@ enum Feature {
     Successor(Block),
 }
 
-/// What `block` does, unless it has regions or defines a value that another block uses.
+/// What `block` does, unless it has regions or convergent ops, or defines a value that another block
+/// uses.
 fn features(ir: &Ir, block: Block) -> Option<Vec<Feature>> {
     let defined = block.arguments(ir).chain(block.ops(ir).flat_map(|op| op.results(ir)));
     let is_private = |value: Value| value.users(ir).all(|user| user.block(ir) == Some(block));
-    if block.ops(ir).any(|op| op.region_count(ir) > 0) || !defined.clone().all(is_private) {
+    // Unregistered ops are merged all the same, as they are in MLIR.
+    let is_convergent = |op: Op| op.is_convergent(ir) && !op.has(ir, Flags::UNREGISTERED);
+    let must_stay = |op: Op| op.region_count(ir) > 0 || is_convergent(op);
+    if block.ops(ir).any(must_stay) || !defined.clone().all(is_private) {
         return None;
     }
     let numbers: HashMap<Value, usize> = defined.zip(0..).collect();

@@ -241,7 +241,9 @@ fn lower_while(op: scf::While, rw: &mut Lowerer<'_>) -> Outcome {
 /// Whether a result might depend on more than the arguments of the loop's last trip.
 fn may_give_what_it_reads(op: scf::While, ir: &Ir) -> bool {
     let mut ops = block_of(op.before(ir), ir).ops(ir);
-    op.is_used(ir) && ops.any(|op| !op.has(ir, Flags::SPECULATABLE | Flags::TERMINATOR))
+    op.is_used(ir)
+        && ops
+            .any(|op| !op.has(ir, Flags::SPECULATABLE | Flags::TERMINATOR) || op.is_convergent(ir))
 }
 
 /// Carries the condition and the results round to the header, and leaves the loop from there.

@@ -49,7 +49,7 @@ define_ops! {
     /// Waits for all threads of the workgroup, and makes what they wrote visible to each.
     pub struct Barrier = "gpu.barrier" {
         format: "attr-dict",
-        traits: [],
+        traits: [Convergent],
         patterns: [merge_barriers],
     }
 
@@ -60,7 +60,7 @@ define_ops! {
         inferred_results: { result: NUMBERS, valid: I1 },
         attributes: { mode: ShuffleMode },
         format: "` ` $mode $value `,` $offset `,` $width attr-dict `:` type($value)",
-        traits: [Pure, Holds("all of {value, shuffleResult} have same type", keeps_type)],
+        traits: [Convergent, Pure, Holds("all of {value, shuffleResult} have same type", keeps_type)],
         infer: infer_exchange,
         result_names: name_results,
     }
@@ -72,7 +72,7 @@ define_ops! {
         inferred_results: { result: NUMBERS, valid: I1 },
         attributes: { offset: LaneOffsetAttr, width: LaneCountAttr },
         format: "$value `,` $offset `,` $width attr-dict `:` type($value)",
-        traits: [Pure, Holds("all of {value, rotateResult} have same type", keeps_type)],
+        traits: [Convergent, Pure, Holds("all of {value, rotateResult} have same type", keeps_type)],
         infer: infer_exchange,
         result_names: name_results,
         verify: verify_rotate,
@@ -87,7 +87,7 @@ define_ops! {
         regions: { body: ANY_REGION },
         format: "custom<Kind>($op) $value (`uniform` $uniform^)? $body attr-dict \
                  `:` functional-type(operands, results)",
-        traits: [SameOperandsAndResultType, Isolated],
+        traits: [Convergent, SameOperandsAndResultType, Isolated],
         directives: [KIND],
         verify_regions: verify_all_reduce,
     }
@@ -102,7 +102,7 @@ define_ops! {
         format: "custom<Kind>($op) $value (`uniform` $uniform^)? \
                  (`cluster` `(` `size` `=` $cluster_size^ (`,` `stride` `=` $cluster_stride^)? `)`)? \
                  attr-dict `:` functional-type(operands, results)",
-        traits: [SameOperandsAndResultType],
+        traits: [Convergent, SameOperandsAndResultType],
         directives: [KIND],
         verify: verify_subgroup_reduce,
         fold: fold_subgroup_reduce,

@@ -99,14 +99,50 @@ const fn has_op(instruction: &Instruction) -> bool {
         )
 }
 
+/// Whether an image instruction finds its level of detail from the neighbouring invocations.
+const fn takes_derivatives(opcode: u32) -> bool {
+    matches!(
+        opcode,
+        opcode::ImageSampleImplicitLod
+            | opcode::ImageSampleDrefImplicitLod
+            | opcode::ImageSampleProjImplicitLod
+            | opcode::ImageSampleProjDrefImplicitLod
+            | opcode::ImageSparseSampleImplicitLod
+            | opcode::ImageSparseSampleDrefImplicitLod
+            | opcode::ImageSparseSampleProjImplicitLod
+            | opcode::ImageSparseSampleProjDrefImplicitLod
+            | opcode::ImageQueryLod
+            | opcode::ImageSampleFootprintNV
+    )
+}
+
+/// Whether the invocations of a group run the instruction together.
+const fn is_collective(instruction: &Instruction) -> bool {
+    match instruction.opcode {
+        opcode::MemoryBarrier => false,
+        opcode::GroupReserveReadPipePackets..=opcode::GroupCommitWritePipe
+        | opcode::CooperativeMatrixLoadKHR..=opcode::CooperativeMatrixMulAddKHR
+        | opcode::CompositeConstructCoopMatQCOM..=opcode::CompositeExtractCoopMatQCOM
+        | opcode::CooperativeMatrixConvertNV
+        | opcode::SetMeshOutputsEXT
+        | opcode::CooperativeMatrixLoadNV..=opcode::CooperativeMatrixMulAddNV
+        | opcode::BeginInvocationInterlockEXT..=opcode::CooperativeMatrixPerElementOpNV
+        | opcode::CooperativeMatrixTransposeNV => true,
+        _ => matches!(instruction.class, Class::Barrier | Class::Group | Class::NonUniform),
+    }
+}
+
 /// An instruction has unknown effects unless its chapter of the specification rules them out.
 const fn traits(instruction: &Instruction) -> &'static [Trait] {
     const UNKNOWN: &[Trait] = &[];
     const NONE: &[Trait] = &[Trait::NoEffects];
-    // Reading also keeps an op in its block, as one that depends on other invocations must stay.
     const READS: &[Trait] = &[Trait::Reads("")];
     match (instruction.opcode, instruction.class) {
+        (opcode::EmitMeshTasksEXT, _) => &[Trait::Convergent, Trait::Terminator],
         (opcode, _) if is_terminator(opcode) => &[Trait::Terminator],
+        (_, Class::Derivative) => &[Trait::Convergent, Trait::NoEffects],
+        (opcode, _) if takes_derivatives(opcode) => &[Trait::Convergent, Trait::Reads("")],
+        _ if is_collective(instruction) => &[Trait::Convergent],
         // Its uses must be in its block, so two of these are never one.
         (opcode::SampledImage, _) => &[Trait::Allocates("result")],
         (opcode::AccessChain..=opcode::ArrayLength | opcode::InBoundsPtrAccessChain, _) => NONE,
@@ -115,7 +151,7 @@ const fn traits(instruction: &Instruction) -> &'static [Trait] {
         (cl::vloadn..=cl::vstorea_halfn_r | cl::printf | cl::prefetch, _) => UNKNOWN,
         // A texel of a storage image can change between two reads.
         (opcode::ImageRead | opcode::ImageSparseRead, _) => UNKNOWN,
-        (gl::InterpolateAtCentroid..=gl::InterpolateAtOffset, _) | (_, Class::Derivative) => READS,
+        (gl::InterpolateAtCentroid..=gl::InterpolateAtOffset, _) => READS,
         (..=opcode::ImageSparseRead, Class::Image) => READS,
         (_, Class::Extended) => NONE,
         (

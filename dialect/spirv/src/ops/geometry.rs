@@ -29,7 +29,7 @@ define_ops! {
             payload: Optional<POINTER>,
         },
         format: "operands attr-dict `:` type(operands)",
-        traits: [Terminator],
+        traits: [Convergent, Terminator],
         opcode: opcode::EmitMeshTasksEXT,
         verify: verify_emit_mesh_tasks,
     }
@@ -38,7 +38,7 @@ define_ops! {
     pub struct SetMeshOutputsEXT = "spirv.EXT.SetMeshOutputs" {
         operands: { vertex_count: UNSIGNED32, primitive_count: UNSIGNED32 },
         format: "operands attr-dict `:` type(operands)",
-        traits: [],
+        traits: [Convergent],
         opcode: opcode::SetMeshOutputsEXT,
     }
 }

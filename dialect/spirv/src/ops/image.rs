@@ -121,7 +121,7 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Local, IS_SINGLE_SAMPLED, GIVES_TEXEL],
+        traits: [Local, Convergent, IS_SINGLE_SAMPLED, GIVES_TEXEL],
         opcode: opcode::ImageSampleImplicitLod,
         directives: [IMAGE_OPERANDS],
         verify: |op, ir| check_image_operands(op, ir, Access::Implicit),
@@ -153,7 +153,7 @@ define_ops! {
         format: "$sampled_image `,` $coordinate `,` $dref custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) `,` type($dref) \
                  (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Local, IS_SINGLE_SAMPLED, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, |it| it.element))],
+        traits: [Local, Convergent, IS_SINGLE_SAMPLED, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, |it| it.element))],
         opcode: opcode::ImageSampleProjDrefImplicitLod,
         directives: [IMAGE_OPERANDS],
         verify: |op, ir| check_image_operands(op, ir, Access::Implicit),

@@ -23,7 +23,7 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope attr-dict `:` type($result)",
-        traits: [Local],
+        traits: [Local, Convergent],
         opcode: opcode::GroupNonUniformElect,
         verify: check_group_scope,
     }
@@ -34,7 +34,7 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $predicate attr-dict `:` type($result)",
-        traits: [Local, IN_SUBGROUP],
+        traits: [Local, Convergent, IN_SUBGROUP],
     } for {
         /// Whether all are true.
         GroupNonUniformAll = "spirv.GroupNonUniformAll" { opcode: opcode::GroupNonUniformAll },
@@ -48,7 +48,7 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value attr-dict `:` type($value) `,` type($result)",
-        traits: [Local, IN_SUBGROUP],
+        traits: [Local, Convergent, IN_SUBGROUP],
         opcode: opcode::GroupNonUniformAllEqual,
     }
 
@@ -58,7 +58,7 @@ define_ops! {
         results: { result: UNSIGNED_VEC4 },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $predicate attr-dict `:` type($result)",
-        traits: [Local],
+        traits: [Local, Convergent],
         opcode: opcode::GroupNonUniformBallot,
         verify: check_group_scope,
     }
@@ -68,7 +68,7 @@ define_ops! {
         operands: { predicate: BOOL },
         results: { result: INT32_VEC4 },
         format: "$predicate attr-dict `:` type($result)",
-        traits: [],
+        traits: [Convergent],
         opcode: opcode::SubgroupBallotKHR,
     }
 
@@ -78,7 +78,7 @@ define_ops! {
         results: { result: UNSIGNED },
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value attr-dict `:` type($value) `->` type($result)",
-        traits: [Local, IN_SUBGROUP],
+        traits: [Local, Convergent, IN_SUBGROUP],
         opcode: opcode::GroupNonUniformBallotBitCount,
     }
 
@@ -88,7 +88,7 @@ define_ops! {
         results: { result: UNSIGNED },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value attr-dict `:` type($value) `,` type($result)",
-        traits: [Local],
+        traits: [Local, Convergent],
         verify: check_group_scope,
     } for {
         /// The lowest.
@@ -103,7 +103,7 @@ define_ops! {
         inferred_results: { result: SPIRV_TYPE },
         attributes: { execution_scope: Scope },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($id)",
-        traits: [Reads(""), SameTypes(&["value", "result"])],
+        traits: [Convergent, NoEffects, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformBroadcast,
         verify: verify_broadcast,
     }
@@ -114,7 +114,7 @@ define_ops! {
         inferred_results: { result: SCALAR_OR_VECTOR },
         attributes: { execution_scope: Scope },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($id)",
-        traits: [Local, Reads(""), SameTypes(&["value", "result"])],
+        traits: [Local, Convergent, NoEffects, SameTypes(&["value", "result"])],
         verify: verify_shuffle,
     } for {
         /// From invocation `id`.
@@ -134,7 +134,7 @@ define_ops! {
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value `,` $delta (`,` `cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) `,` type($delta) (`,` type($cluster_size)^)? `->` type(results)",
-        traits: [Reads(""), SameTypes(&["value", "result"])],
+        traits: [Convergent, NoEffects, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformRotateKHR,
         verify: verify_rotate,
     }
@@ -145,7 +145,7 @@ define_ops! {
         inferred_results: { result: FLOAT_INTEGER_OR_BOOL_LIKE },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value $direction attr-dict `:` type($value) `,` type($direction)",
-        traits: [Local, IN_SUBGROUP, SameTypes(&["value", "result"])],
+        traits: [Local, Convergent, IN_SUBGROUP, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformQuadSwap,
     }
 
@@ -156,7 +156,7 @@ define_ops! {
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
-        traits: [SameTypes(&["value", "result"])],
+        traits: [Convergent, SameTypes(&["value", "result"])],
         verify: |op: NonUniformFloatReduction, ir| check_reduction(*op, ir, op.group_operation(ir), op.cluster_size(ir)),
     } for {
         /// The sum.
@@ -176,7 +176,7 @@ define_ops! {
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
-        traits: [SameTypes(&["value", "result"])],
+        traits: [Convergent, SameTypes(&["value", "result"])],
         verify: |op: NonUniformIntegerReduction, ir| check_reduction(*op, ir, op.group_operation(ir), op.cluster_size(ir)),
     } for {
         /// The sum.
@@ -206,7 +206,7 @@ define_ops! {
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
-        traits: [SameTypes(&["value", "result"])],
+        traits: [Convergent, SameTypes(&["value", "result"])],
         verify: |op: NonUniformLogicalReduction, ir| check_reduction(*op, ir, op.group_operation(ir), op.cluster_size(ir)),
     } for {
         /// Whether all are true.

@@ -89,7 +89,8 @@ fn hoist_fixed_values(ir: &mut Ir, block: Block, end: Op) {
         let is_buffer = op.results(ir).types().any(|ty| ty.is_memref(ir))
             && op.regions(ir).next().is_none()
             && op.is_removable(ir)
-            && !op.has(ir, Flags::READS);
+            && !op.effects(ir).reads
+            && !op.is_convergent(ir);
         if (is_buffer || op.has(ir, Flags::CONSTANT))
             && op.operands(ir).all(|it| it.block(ir) == end.block(ir))
         {
