@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tessir_engine::analysis::{SymbolTable, Visibility};
+use tessir_engine::analysis::{Cfg, SymbolTable, Visibility};
 use tessir_engine::interfaces::{CallLike, Callee};
 use tessir_engine::{Attr, Components, Flags, Ir, Op, Result};
 
@@ -125,7 +125,7 @@ impl SymbolGraph {
     }
 
     /// The members that a member refers to, once for each reference.
-    pub fn targets(&self, member: usize) -> impl Iterator<Item = usize> {
+    pub fn targets(&self, member: usize) -> impl DoubleEndedIterator<Item = usize> {
         let references = &self.references[self.members[member].references.clone()];
         references.iter().map(|reference| self.positions[reference.symbol])
     }
@@ -143,14 +143,11 @@ impl SymbolGraph {
                 kept_by[member.owner].push(position);
             }
         }
-        let (mut is_live, mut pending) = (vec![false; self.members.len()], vec![0]);
-        while let Some(member) = pending.pop() {
-            if !std::mem::replace(&mut is_live[member], true) {
-                pending.append(&mut kept_by[member]);
-                pending.extend(self.targets(member).chain([self.members[member].owner]));
-            }
-        }
-        is_live
+        let needed = Cfg::from_successors(0, |member: usize| {
+            let kept = kept_by[member].iter().copied();
+            kept.chain(self.targets(member)).chain([self.members[member].owner])
+        });
+        (0..self.members.len()).map(|member| needed.is_reachable(member)).collect()
     }
 
     /// Erases the members that are not live.

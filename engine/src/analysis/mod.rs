@@ -1,14 +1,17 @@
-//! Facts that are computed from the IR: dominance, equivalence and symbol tables.
+//! Facts that are computed from the IR: control flow, dominance, equivalence and symbol tables.
 
-mod dom_tree;
 mod dominance;
 mod equivalence;
+mod graph;
 mod known_ops;
 mod scoped_table;
 mod symbols;
 
-pub use dom_tree::DomTree;
 pub use dominance::Dominance;
+pub use graph::{
+    Cfg, CfgLoop, ControlDependence, DomTree, Frontiers, GraphNode, LoopForest, PostDomTree,
+    StrongComponents,
+};
 pub use known_ops::{KnownOps, KnownScope};
 pub use scoped_table::ScopedTable;
 pub use symbols::{SymbolTable, Visibility};

@@ -4,8 +4,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::liveness::Liveness;
+use crate::analysis::Cfg;
 use crate::interfaces::Branch;
-use crate::ir::{Block, Components, Ir, Op, Region, Value, Values};
+use crate::ir::{Block, Ir, Op, Region, Value, Values};
 use crate::ops::Trait;
 
 /// How many earlier blocks, and how many successors of each, a quick look covers.
@@ -43,28 +44,9 @@ pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
     if is_plainly_reached(ir, region) {
         return false;
     }
-    let mut reached = Components::<Block, ()>::new();
-    let (mut pending, mut unreached) = (Vec::new(), Vec::new());
-    // Most blocks are reached from an earlier one, so going in order touches memory in order.
-    region.entry(ir).map(|entry| reached.insert(entry, ()));
-    let mut passed = Components::<Block, ()>::new();
-    for block in region.blocks(ir) {
-        if reached.contains(block) {
-            pending.push(block);
-        } else {
-            passed.insert(block, ());
-            unreached.push(block);
-        }
-        while let Some(block) = pending.pop() {
-            for successor in block.successors(ir) {
-                if reached.insert(successor, ()).is_none() && passed.contains(successor) {
-                    pending.push(successor);
-                }
-            }
-        }
-    }
-    unreached.retain(|&block| !reached.contains(block));
-    if unreached.is_empty() || kept_blocks(ir, region).any(|block| !reached.contains(block)) {
+    let cfg = Cfg::new(ir, region);
+    let unreached: Vec<Block> = region.blocks(ir).filter(|&it| !cfg.is_reachable(it)).collect();
+    if unreached.is_empty() || kept_blocks(ir, region).any(|block| !cfg.is_reachable(block)) {
         return false;
     }
     ir.erase_blocks(&unreached);

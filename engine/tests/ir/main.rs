@@ -6,6 +6,7 @@ mod conversion;
 mod editing;
 mod formats;
 mod functions;
+mod graphs;
 mod handles;
 mod parallel;
 mod passes;

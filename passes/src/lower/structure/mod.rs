@@ -5,12 +5,12 @@
 //! on while the position is within it. That serves for any graph, copies no block, and brings threads
 //! together again at the first block that they share, as barriers need.
 
-mod order;
 mod slots;
 
 use hashbrown::HashSet;
 use tessir_dialect::arith::{self, IntPredicate};
 use tessir_dialect::{cf, gpu, scf, ub};
+use tessir_engine::analysis::{Cfg, LoopForest};
 use tessir_engine::rewrite::erase_unreachable_blocks;
 use tessir_engine::{
     Attr, Block, Builder, Definition, Flags, InsertPoint, Ir, Op, OpState, Region, Type, Types,
@@ -53,10 +53,12 @@ fn common_exit(ir: &Ir, region: Region) -> Option<Op> {
 
 fn structure(ir: &mut Ir, region: Region, exit: Op) {
     let entry = region.entry(ir).expect("it has an exit");
-    let (blocks, loop_lengths): (Vec<_>, Vec<_>) = order::order(ir, entry).into_iter().unzip();
+    // Searching the last successor first puts the first one first in the row.
+    let forest = LoopForest::of(&Cfg::from_successors(entry, |it| it.successors(ir).rev()));
+    let blocks = forest.order();
     let first = entry.last_op(ir).expect("a block has a terminator");
     blocks[1..].iter().for_each(|&block| hoist_fixed_values(ir, block, first));
-    let slots = Slots::new(ir, &blocks, exit);
+    let slots = Slots::new(ir, blocks, exit);
     // Every thread comes to the last block, if no other leaves the region.
     let first_exit = blocks.iter().position(|it| it.successors(ir).next().is_none());
     let inevitable = first_exit.filter(|it| it + 1 == blocks.len());
@@ -67,8 +69,8 @@ fn structure(ir: &mut Ir, region: Region, exit: Op) {
     row.leave(first);
     row.b.point = InsertPoint::End(entry);
     let mut loops = Vec::new();
-    for (position, (&block, length)) in blocks.iter().zip(loop_lengths).enumerate().skip(1) {
-        if length > 0 {
+    for (position, &block) in blocks.iter().enumerate().skip(1) {
+        if let Some(length) = forest.headed_by(block).map(|it| it.nodes().len()) {
             loops.push((position + length, row.open_loop(position, length)));
         }
         let guard = if inevitable == Some(position) { None } else { row.open_guard(position) };
