@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::batch;
+use super::claims::{Claims, Role};
 use super::console::{Console, Stream};
 use super::draft::folder_of;
 use super::flags::JobFlags;
@@ -105,6 +106,13 @@ impl Job<'_> {
             [input] if batch::list_path(input).is_none() => input.clone(),
             _ => return Err(format!("error: several inputs need {BATCH_FLAGS}")),
         };
+        if let Some(report) = &self.flags.report {
+            // The output is claimed last, since it may replace the input.
+            let mut claims = Claims::new(Some(report), self.console)?;
+            claims.read(Role::Input(&input))?;
+            let path = &self.flags.output;
+            claims.write(Role::Output { path, input: &input, is_in_place: false })?;
+        }
         let entry = Entry { input, output: Some(self.flags.output.clone()) };
         let mut record = Record::open(self)?;
         let outcome = self.process(cx, &entry, &self.console.stderr);

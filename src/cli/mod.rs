@@ -6,9 +6,11 @@
 // job reads each `input`, `split`s it and hands each piece to the tool, which reads and writes some
 // `format`. An `output` file is a `draft` until it is complete. Diagnostics go to `report`, which
 // shows them with their `source` lines or checks them against those that are `expected`. What a
-// file took is noted by a `meter`, for `timing` and for the `record` of the run.
+// file took is noted by a `meter`, for `timing` and for the `record` of the run. Before any of
+// that, a run `claims` the files that it will write, by the paths that they `resolve` to.
 mod args;
 mod batch;
+mod claims;
 mod console;
 mod draft;
 mod expected;
@@ -24,6 +26,7 @@ mod record;
 mod report;
 #[cfg(target_os = "linux")]
 mod reserving;
+mod resolve;
 mod source;
 mod split;
 mod streaming;

@@ -1,6 +1,6 @@
 //! Writing the output, so that a file holds either all of it or what it held before.
 
-use std::fs::{self, File, OpenOptions, Permissions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,9 +44,9 @@ impl Output {
             Err(error) => return Err(error),
         };
         // Opening does no harm to the file, and shows whether we may write to it.
-        let permissions = match OpenOptions::new().write(true).open(path) {
+        let original = match OpenOptions::new().write(true).open(path) {
             Ok(file) => match file.metadata()? {
-                metadata if metadata.is_file() => Some(metadata.permissions()),
+                metadata if metadata.is_file() => Some(metadata),
                 _device_or_pipe => {
                     let is_terminal = file.is_terminal();
                     return Ok(Self::direct(file, is_terminal));
@@ -56,7 +56,7 @@ impl Output {
             Err(error) => return Err(error),
         };
         match follow_links(path, is_link) {
-            Some(target) => Self::drafted(&target, permissions),
+            Some(target) => Self::drafted(&target, original),
             None => Ok(Self::direct(OpenOptions::new().append(true).open(path)?, false)),
         }
     }
@@ -71,14 +71,15 @@ impl Output {
         Self { writer, is_terminal, draft: None }
     }
 
-    fn drafted(target: &Path, permissions: Option<Permissions>) -> io::Result<Self> {
-        let draft = Draft::new(target)?;
+    fn drafted(target: &Path, original: Option<Metadata>) -> io::Result<Self> {
+        let draft = match &original {
+            Some(original) => Draft::replacing(target, original.clone())?,
+            None => Draft::new(target)?,
+        };
         let file = draft.file.clone();
-        let output = match permissions {
+        let output = match original {
             // A file that replaces another must not reserve: ext4 would then not write it out first.
-            Some(permissions) => {
-                file.set_permissions(permissions).map(|()| Self::direct(file, false))?
-            }
+            Some(_) => Self::direct(file, false),
             #[cfg(target_os = "linux")]
             None => Self::direct(super::reserving::Reserving(file), false),
             #[cfg(not(target_os = "linux"))]

@@ -10,8 +10,8 @@ impl Folder {
     /// The files under `name` at any depth, hidden ones too.
     pub(crate) fn files(&self, name: &str) -> Vec<String> {
         let root = self.path(name);
-        let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().flatten();
-        let files = entries.filter(|entry| !entry.file_type().is_dir());
+        let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter();
+        let files = entries.map(Result::unwrap).filter(|entry| !entry.file_type().is_dir());
         let name = |path: &std::path::Path| path.to_str().unwrap().replace('\\', "/");
         files.map(|file| name(file.path().strip_prefix(&root).unwrap())).collect()
     }
@@ -170,7 +170,7 @@ fn closed_pipes_end_quietly() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_kill_or_a_full_disk_leaves_no_partial_file() {
     let folder = tree(&["a.mlir"]);
     folder.write(

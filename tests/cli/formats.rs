@@ -68,10 +68,10 @@ fn a_batch_takes_and_gives_the_extensions_of_its_formats() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn a_binary_is_not_written_to_a_terminal() {
     // This opens a new terminal, which nothing else uses.
-    let Ok(terminal) = File::options().write(true).open("/dev/ptmx") else { return };
+    let terminal = File::options().write(true).open("/dev/ptmx").expect("a new terminal");
     let output = Folder::with(SHADER).command("in.mlir --emit-spirv").stdout(terminal).output();
     assert!(Run::from(output.unwrap()).errors().contains("not written to a terminal"));
 }

@@ -3,6 +3,8 @@
 mod batch;
 mod formats;
 mod measuring;
+#[cfg(unix)]
+mod overlap;
 mod repetition;
 mod streaming;
 
@@ -22,6 +24,13 @@ const FOLDABLE: &str = "func.func @f() -> i32 {
   return %1 : i32
 }
 ";
+
+#[test]
+#[cfg(not(unix))]
+#[ignore = "needs Unix"]
+fn links_and_permissions() {
+    panic!("these tests need Unix");
+}
 
 /// A folder to run the tool in.
 struct Folder(TempDir);
@@ -229,7 +238,7 @@ mod input {
     }
 
     #[test]
-    #[cfg(unix)]
+    #[cfg_attr(not(unix), ignore = "needs sparse files")]
     fn a_file_beyond_the_limit_is_refused_unread() {
         let folder = Folder::with("");
         File::create(folder.path("in.mlir")).unwrap().set_len(1 << 40).unwrap();
@@ -318,7 +327,7 @@ mod output {
     }
 
     #[test]
-    #[cfg(unix)]
+    #[cfg_attr(not(unix), ignore = "needs /dev/fd")]
     fn may_be_a_pipe_or_an_open_descriptor() {
         let folder = Folder::with(GOOD);
         assert_eq!(folder.run("in.mlir -o /dev/fd/1").output(), PRINTED);

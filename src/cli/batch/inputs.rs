@@ -1,5 +1,6 @@
 //! Finding the files that a batch's arguments stand for.
 
+use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -15,9 +16,20 @@ use crate::cli::job::{Job, cannot};
 #[derive(Default)]
 pub(super) struct Inputs {
     /// In the order of the arguments, and by name within a folder.
-    pub files: Vec<PathBuf>,
+    pub files: Vec<(PathBuf, State)>,
+    /// The files that `@LIST` arguments name.
+    pub lists: Vec<PathBuf>,
     /// Each folder that was named, and the folder of each file that was.
     pub roots: Vec<PathBuf>,
+}
+
+/// What is known of an input before it is opened.
+pub(super) enum State {
+    Present,
+    /// It may not exist, and then fails in its turn.
+    Doubtful,
+    /// It is a folder that cannot be listed, with the message that it fails with in its turn.
+    Unreadable(String),
 }
 
 /// The file that `argument` names, if it is `@FILE`.
@@ -30,7 +42,7 @@ pub(super) fn gather(job: &Job, cx: &Context) -> Result<Inputs, String> {
     let mut inputs = Inputs::default();
     for argument in &job.flags.inputs {
         let Some(list) = list_path(argument) else {
-            inputs.add(argument.clone(), job)?;
+            inputs.add(argument.clone(), job);
             continue;
         };
         let failed = |error| cannot("open list file", &list, error);
@@ -38,16 +50,18 @@ pub(super) fn gather(job: &Job, cx: &Context) -> Result<Inputs, String> {
         let text = contents.bytes(cx).map_err(failed)?;
         for line in text.split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii) {
             if !line.is_empty() {
-                inputs.add(path_of(line), job)?;
+                inputs.add(path_of(line), job);
             }
         }
+        inputs.lists.push(list);
     }
     Ok(inputs)
 }
 
 impl Inputs {
-    fn add(&mut self, path: PathBuf, job: &Job) -> Result<(), String> {
-        let is_folder = path.is_dir();
+    fn add(&mut self, path: PathBuf, job: &Job) {
+        let metadata = path.metadata();
+        let is_folder = metadata.as_ref().is_ok_and(Metadata::is_dir);
         let root = if is_folder { &path } else { folder_of(&path) };
         if self.roots.last().is_none_or(|last| last != root) {
             self.roots.push(root.into());
@@ -55,12 +69,10 @@ impl Inputs {
         if is_folder {
             return self.add_folder(&path, job);
         }
-        // If it cannot be read, it fails in its turn.
-        self.files.push(path);
-        Ok(())
+        self.files.push((path, if metadata.is_ok() { State::Present } else { State::Doubtful }));
     }
 
-    fn add_folder(&mut self, folder: &Path, job: &Job) -> Result<(), String> {
+    fn add_folder(&mut self, folder: &Path, job: &Job) {
         // The results of an earlier run are no inputs.
         let results = job.flags.output_dir.as_ref().and_then(|path| path.canonicalize().ok());
         let holds_results = |entry: &DirEntry| {
@@ -81,16 +93,19 @@ impl Inputs {
         let walk = walk.min_depth(1).into_iter();
         for entry in walk.filter_entry(|entry| !is_hidden(entry) && !holds_results(entry)) {
             match entry {
-                Ok(entry) if is_wanted(&entry) => self.files.push(entry.into_path()),
+                Ok(entry) if is_wanted(&entry) => {
+                    let state = if entry.path_is_symlink() { State::Doubtful } else { State::Present };
+                    self.files.push((entry.into_path(), state));
+                }
                 Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
                     let error = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
-                    return Err(cannot("read folder", &path, error));
+                    let message = cannot("read folder", &path, error);
+                    self.files.push((path, State::Unreadable(message)));
                 }
             }
         }
-        Ok(())
     }
 }
 

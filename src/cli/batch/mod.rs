@@ -19,6 +19,8 @@ use super::console::{Buffer, Stream};
 use super::job::{Entry, Job, Outcome, Status};
 use super::record::Record;
 use crate::Context;
+use inputs::State;
+use outputs::Item;
 
 pub(super) use inputs::list_path;
 
@@ -27,7 +29,7 @@ type Finished = (Outcome, Vec<u8>);
 
 /// Shows and records files in the order of the input, whichever finishes first.
 struct InOrder<'a> {
-    entries: &'a [Entry],
+    items: &'a [Item],
     /// The position of the file whose turn it is.
     next: usize,
     waiting: BTreeMap<usize, Finished>,
@@ -39,15 +41,15 @@ struct InOrder<'a> {
 /// Runs `job` on all its inputs, and tells whether all have succeeded. An error means that no file
 /// was touched, or that the report is missing.
 pub(super) fn run(job: &Job, cx: &Context) -> Result<bool, String> {
-    let entries = outputs::assign(inputs::gather(job, cx)?, job)?;
+    let items = outputs::assign(inputs::gather(job, cx)?, job)?;
     let stderr = &job.console.stderr;
     let in_order = Mutex::new(InOrder {
-        entries: &entries,
+        items: &items,
         next: 0,
         waiting: BTreeMap::new(),
         record: Record::open(job)?,
         stderr,
-        progress: stderr.is_terminal().then(|| progress_bar(entries.len())),
+        progress: stderr.is_terminal().then(|| progress_bar(items.len())),
     });
     if job.console.is_process() && std::env::var_os("RUST_BACKTRACE").is_none() {
         // A panic is shown in its file's turn.
@@ -57,14 +59,14 @@ pub(super) fn run(job: &Job, cx: &Context) -> Result<bool, String> {
     let taken = AtomicUsize::new(0);
     let work = || {
         let positions = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
-        for position in positions.take_while(|&position| position < entries.len()) {
-            let finished = process(job, cx, &entries[position]);
+        for position in positions.take_while(|&position| position < items.len()) {
+            let finished = process(job, cx, &items[position]);
             in_order.lock().expect("recording does not panic").add(position, finished);
         }
     };
     // A thread cannot steal another's share of a broadcast, and so never starts a second file
     // while it waits for help with its first.
-    if entries.len() > 1 && cx.is_parallel() {
+    if items.len() > 1 && cx.is_parallel() {
         rayon_core::broadcast(|_| work());
     } else {
         work();
@@ -78,16 +80,23 @@ pub(super) fn run(job: &Job, cx: &Context) -> Result<bool, String> {
     finished
 }
 
-fn process(job: &Job, cx: &Context, entry: &Entry) -> Finished {
+fn process(job: &Job, cx: &Context, item: &Item) -> Finished {
+    let Item { entry, state, .. } = item;
     let said = Buffer::default();
     let stderr = Stream::Buffer(said.clone());
+    let failure = |status, message| {
+        let mut outcome = Outcome::default();
+        outcome.fail(status, message, &stderr);
+        outcome
+    };
+    if let State::Unreadable(message) = state {
+        return (failure(Status::Failed, message.clone()), said.take());
+    }
     // A context frees its types and attributes only all at once, so each file has its own.
     let attempt = AssertUnwindSafe(|| job.process(&cx.fresh(), entry, &stderr));
     let outcome = panic::catch_unwind(attempt).unwrap_or_else(|panic| {
         let (path, reason) = (entry.input.display(), panic_message(&*panic));
-        let mut outcome = Outcome::default();
-        outcome.fail(Status::Panicked, format!("{path}: internal error: {reason}"), &stderr);
-        outcome
+        failure(Status::Panicked, format!("{path}: internal error: {reason}"))
     });
     (outcome, said.take())
 }
@@ -107,7 +116,7 @@ impl InOrder<'_> {
         self.progress.iter().for_each(|progress| progress.inc(1));
         self.waiting.insert(position, finished);
         while let Some((outcome, text)) = self.waiting.remove(&self.next) {
-            let entry = &self.entries[self.next];
+            let entry = &self.items[self.next].entry;
             self.record.add(entry, &outcome);
             if !text.is_empty() {
                 self.show(entry, &text);

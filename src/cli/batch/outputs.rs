@@ -1,69 +1,93 @@
 //! Choosing where each result of a batch goes.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
-use super::inputs::Inputs;
+use super::inputs::{Inputs, State};
+use crate::cli::claims::{Claims, Role};
+use crate::cli::draft::folder_of;
 use crate::cli::format::Format;
 use crate::cli::job::{Entry, Job, cannot};
+use crate::cli::resolve::Resolver;
 
-/// Gives each file its output: its path from the deepest folder that holds all the inputs, in the
-/// output folder, with the extension of the output's format.
-///
-/// It is an error if the files could disturb each other.
-pub(super) fn assign(inputs: Inputs, job: &Job) -> Result<Vec<Entry>, String> {
-    let Inputs { files, roots } = inputs;
-    let Some(folder) = &job.flags.output_dir else {
-        return Ok(files.into_iter().map(|input| Entry { input, output: None }).collect());
-    };
-    if files.iter().any(|file| file == "-") {
+/// One input of a batch, and its output.
+pub(super) struct Item {
+    pub entry: Entry,
+    pub state: State,
+    /// Whether the output is meant to replace the input.
+    is_in_place: bool,
+}
+
+/// Gives each file its output. It is an error if the files could disturb each other.
+pub(super) fn assign(inputs: Inputs, job: &Job) -> Result<Vec<Item>, String> {
+    let Inputs { files, lists, roots } = inputs;
+    let item = |(input, state)| Item { entry: Entry { input, output: None }, state, is_in_place: false };
+    let mut items: Vec<Item> = files.into_iter().map(item).collect();
+    if let Some(folder) = &job.flags.output_dir {
+        mirror(&mut items, &roots, folder, job.writes)?;
+    }
+    check_overlap(&items, &lists, job)?;
+    if let Some(folder) = &job.flags.output_dir {
+        fs::create_dir_all(folder).map_err(|error| cannot("create folder", folder, error))?;
+    }
+    Ok(items)
+}
+
+/// Puts each output in `folder`, at its input's path from the deepest folder that holds all the
+/// `roots`, with the extension of `format`.
+fn mirror(
+    items: &mut [Item],
+    roots: &[PathBuf],
+    folder: &Path,
+    format: Format,
+) -> Result<(), String> {
+    if items.iter().any(|item| item.entry.input == Path::new("-")) {
         return Err("error: --output-dir needs inputs that have names, not standard input".into());
     }
     let here = env::current_dir().map_err(|error| cannot("find folder", Path::new("."), error))?;
     let base = roots.iter().map(|root| absolute(&here, root)).reduce(common_ancestor);
     let base = base.unwrap_or_default();
+    // To name the inputs' own folder is deliberate. A link that leads back to them is an accident.
+    let mut resolver = Resolver::new();
+    let is_own_folder = absolute(&here, folder) == base
+        || resolver.resolve(folder).path == resolver.resolve(&base).path;
 
-    let sources: Vec<PathBuf> = files.iter().map(|file| absolute(&here, file)).collect();
-    let mirror = |source: &PathBuf| match source.strip_prefix(&base) {
-        Ok(name) => Ok(renamed(name, job.writes)),
-        Err(_) => Err(format!("error: '{}' shares no folder with the others", source.display())),
-    };
-    let names = sources.iter().map(mirror).collect::<Result<Vec<_>, _>>()?;
-    check_overlap(&files, sources, &absolute(&here, folder), &names)?;
-
-    fs::create_dir_all(folder).map_err(|error| cannot("create folder", folder, error))?;
-    let entry = |(input, name)| Entry { input, output: Some(folder.join(name)) };
-    Ok(files.into_iter().zip(names).map(entry).collect())
+    for item in items.iter_mut().filter(|item| !matches!(item.state, State::Unreadable(_))) {
+        let source = absolute(&here, &item.entry.input);
+        let Ok(name) = source.strip_prefix(&base) else {
+            return Err(format!("error: '{}' shares no folder with the others", source.display()));
+        };
+        let output = folder.join(renamed(name, format));
+        // With `..` after a link, an input is not where its path suggests.
+        let mut leads_to = |path| resolver.resolve(path).path;
+        let input = &item.entry.input;
+        item.is_in_place = is_own_folder
+            && output.file_name() == input.file_name()
+            && leads_to(folder_of(&output)) == leads_to(folder_of(input));
+        item.entry.output = Some(output);
+    }
+    Ok(())
 }
 
-/// Refuses an output that is another file's too, or that is another file's input.
-fn check_overlap(
-    files: &[PathBuf],
-    sources: Vec<PathBuf>,
-    folder: &Path,
-    names: &[PathBuf],
-) -> Result<(), String> {
-    let sources: HashMap<OsString, usize> = sources.into_iter().map(Into::into).zip(0..).collect();
-    let mut writers = HashMap::with_capacity(names.len());
-    let show = |position: usize| files[position].display();
-    for (position, name) in names.iter().enumerate() {
-        if let Some(earlier) = writers.insert(name.as_os_str(), position) {
-            let (earlier, later, name) = (show(earlier), show(position), name.display());
-            return Err(format!(
-                "error: '{earlier}' and '{later}' would share the output '{name}'"
-            ));
+/// Refuses a batch that would write a file twice, or write one that it reads.
+fn check_overlap(items: &[Item], lists: &[PathBuf], job: &Job) -> Result<(), String> {
+    let report = job.flags.report.as_deref();
+    if report.is_none() && job.flags.output_dir.is_none() {
+        return Ok(());
+    }
+    let mut claims = Claims::new(report, job.console)?;
+    for &Item { entry: Entry { ref input, ref output }, is_in_place, .. } in items {
+        if let Some(path) = output {
+            claims.write(Role::Output { path, input, is_in_place })?;
         }
     }
-    for (position, name) in names.iter().enumerate() {
-        if let Some(&reader) = sources.get(folder.join(name).as_os_str())
-            && reader != position
-        {
-            let (writer, reader) = (show(position), show(reader));
-            return Err(format!(
-                "error: the output of '{writer}' would replace the input '{reader}'"
-            ));
+    for list in lists {
+        claims.read(Role::List(list))?;
+    }
+    // An input that is replaced in place has been claimed as an output.
+    for Item { entry, state, .. } in items.iter().filter(|item| !item.is_in_place) {
+        if claims.replaces_any() || matches!(state, State::Doubtful) {
+            claims.read(Role::Input(&entry.input))?;
         }
     }
     Ok(())
