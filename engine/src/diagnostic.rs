@@ -40,6 +40,26 @@ pub enum Place {
     Unknown,
 }
 
+/// Where a range of source ends, in the file where it starts.
+///
+/// A token ends at the column after its last byte. A location's range ends where it says.
+///
+/// ```
+/// use tessir_engine::{Context, Module, Place, RangeEnd};
+///
+/// let error = Module::parse(&Context::new(), b"  1234", &Default::default()).err().unwrap();
+/// let first = &error.diagnostics()[0];
+/// assert!(matches!(first.place, Place::File { line: 1, column: 3, .. }));
+/// assert_eq!(first.end, Some(RangeEnd { line: 1, column: 7 }));
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct RangeEnd {
+    /// The line, counted from 1.
+    pub line: u32,
+    /// The byte in the line, counted from 1.
+    pub column: u32,
+}
+
 /// One message about the input, with its notes.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Diagnostic {
@@ -47,6 +67,8 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// Where it points.
     pub place: Place,
+    /// The end of the range that starts at `place`, if it is about a range.
+    pub end: Option<RangeEnd>,
     /// What it says.
     pub message: String,
     /// The call sites that lead to `place`, innermost first.
@@ -72,16 +94,24 @@ pub struct Error(Box<Vec<Diagnostic>>);
 impl Place {
     /// The first position in a file that `location` mentions.
     pub fn of(cx: &Context, location: Location) -> Place {
-        let file = search(cx, location, |kind| match kind {
-            LocationKind::File { file, line, column }
-            | LocationKind::Range { file, line, column, .. } => {
-                Some(Place::File { file: file.as_text(cx)?.into_owned(), line, column })
-            }
-            _ => None,
+        Self::with_end(cx, location).0
+    }
+
+    /// The same, with the end of the range that starts there.
+    fn with_end(cx: &Context, location: Location) -> (Place, Option<RangeEnd>) {
+        let in_file = search(cx, location, |kind| {
+            let (file, line, column, end) = match kind {
+                LocationKind::File { file, line, column } => (file, line, column, None),
+                LocationKind::Range { file, line, column, end_line, end_column } => {
+                    (file, line, column, Some(RangeEnd { line: end_line, column: end_column }))
+                }
+                _ => return None,
+            };
+            Some((Place::File { file: file.as_text(cx)?.into_owned(), line, column }, end))
         });
-        file.unwrap_or_else(|| match location {
-            Location::UNKNOWN => Place::Unknown,
-            _ => Place::Other(location.to_attr(cx).display(cx).to_string()),
+        in_file.unwrap_or_else(|| match location {
+            Location::UNKNOWN => (Place::Unknown, None),
+            _ => (Place::Other(location.to_attr(cx).display(cx).to_string()), None),
         })
     }
 }
@@ -117,6 +147,11 @@ impl Diagnostic {
         Self::with_text(cx, severity, location, &message)
     }
 
+    /// A diagnostic without a range or notes. It needs no context.
+    pub fn at(severity: Severity, place: Place, message: String) -> Self {
+        Self { severity, place, end: None, message, callers: Vec::new(), notes: Vec::new() }
+    }
+
     fn with_text(
         cx: &Context,
         severity: Severity,
@@ -130,9 +165,11 @@ impl Diagnostic {
             })
         };
         let callers = std::iter::successors(caller_of(&location), caller_of);
+        let (place, end) = Place::with_end(cx, location);
         Self {
             severity,
-            place: Place::of(cx, location),
+            place,
+            end,
             message: message.to_string(),
             callers: callers.take(Self::MAX_CALLERS).map(|caller| Place::of(cx, caller)).collect(),
             notes: Vec::new(),
@@ -150,8 +187,7 @@ impl Error {
     /// One error that is about no place in the input.
     #[cold]
     pub fn unlocated(message: impl fmt::Display) -> Self {
-        let (severity, place, message) = (Severity::Error, Place::Unknown, message.to_string());
-        Diagnostic { severity, place, message, callers: Vec::new(), notes: Vec::new() }.into()
+        Diagnostic::at(Severity::Error, Place::Unknown, message.to_string()).into()
     }
 
     /// Adds a note to the last diagnostic.

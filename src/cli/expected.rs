@@ -17,7 +17,7 @@ use regex_lite::Regex;
 
 use super::flags::Strictness;
 use super::source::Sources;
-use crate::{Diagnostic, Place, Severity};
+use crate::{Diagnostic, Place, RangeEnd, Severity};
 
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = concat!(
@@ -38,6 +38,8 @@ pub(super) struct Checker {
 /// A way in which the diagnostics and the comments disagree.
 pub(super) struct Mismatch {
     pub place: Place,
+    /// The end of the range of a diagnostic that no comment expects.
+    pub end: Option<RangeEnd>,
     /// How many bytes to underline.
     pub width: usize,
     pub message: String,
@@ -85,7 +87,7 @@ impl Checker {
             let regex = match comment.name("regex").map(|_| compile(&text)).transpose() {
                 Ok(regex) => regex,
                 Err(message) => {
-                    malformed.push(Mismatch { place, width: text.len(), message });
+                    malformed.push(Mismatch { place, end: None, width: text.len(), message });
                     continue;
                 }
             };
@@ -130,8 +132,9 @@ impl Checker {
 
     /// Marks the first comment that expects `diagnostic`. One comment can serve many diagnostics.
     fn meet(&mut self, diagnostic: &Diagnostic) -> Result<(), Mismatch> {
-        let Diagnostic { severity, place, message, .. } = diagnostic;
-        let (mut place, mut message) = (place, format!("unexpected {severity}: {message}"));
+        let Diagnostic { severity, place, end, message, .. } = diagnostic;
+        let (mut place, mut end) = (place, *end);
+        let mut message = format!("unexpected {severity}: {message}");
         for expected in self.expectations.iter_mut().filter(|expected| expected.fits(diagnostic)) {
             if expected.severity == *severity {
                 expected.met = true;
@@ -139,9 +142,9 @@ impl Checker {
             }
             let wanted = expected.severity;
             message = format!("'{severity}' diagnostic emitted when expecting a '{wanted}'");
-            place = &expected.place;
+            (place, end) = (&expected.place, None);
         }
-        Err(Mismatch { place: place.clone(), width: 1, message })
+        Err(Mismatch { place: place.clone(), end, width: 1, message })
     }
 
     /// The comments that no diagnostic has met, with those that have no place last.
@@ -150,7 +153,7 @@ impl Checker {
         self.expectations.into_iter().filter(|expected| !expected.met).map(|expected| {
             let Expectation { severity, place, text, .. } = expected;
             let message = format!("expected {severity} \"{text}\" was not produced");
-            Mismatch { place, width: text.len(), message }
+            Mismatch { place, end: None, width: text.len(), message }
         })
     }
 }

@@ -16,7 +16,7 @@ use super::meter::Meter;
 use super::output::Output;
 use super::piece::Piece;
 use super::record::Record;
-use super::report::{Reporter, plain};
+use super::report::Reporter;
 use super::split::{Position, Split};
 use super::streaming::Streaming;
 use super::timing::Stopwatch;
@@ -277,7 +277,7 @@ impl Outcome {
     pub fn fail(&mut self, status: Status, message: String, stderr: &Stream) {
         stderr.say_line(&message);
         self.status = status;
-        self.diagnostics.push(plain(Severity::Error, Place::Unknown, message));
+        self.diagnostics.push(Diagnostic::at(Severity::Error, Place::Unknown, message));
     }
 }
 

@@ -110,6 +110,8 @@ fn diagnostic(it: &Diagnostic) -> Value {
         "file": file,
         "line": line,
         "column": column,
+        "end_line": it.end.map(|end| end.line),
+        "end_column": it.end.map(|end| end.column),
         "notes": Value::from_iter(it.notes.iter().map(diagnostic)),
     })
 }

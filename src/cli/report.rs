@@ -52,7 +52,7 @@ impl Reporter {
 
     /// Shows a warning of the tool's own, which no comment has to expect.
     pub fn warn(&mut self, place: &Place, message: &str) {
-        self.show_diagnostic(&plain(Severity::Warning, place.clone(), message.into()));
+        self.show_diagnostic(&Diagnostic::at(Severity::Warning, place.clone(), message.into()));
     }
 
     /// Where text about this input goes.
@@ -78,7 +78,7 @@ impl Reporter {
     }
 
     fn show_diagnostic(&mut self, diagnostic: &Diagnostic) {
-        let Diagnostic { severity, place, message, callers, notes } = diagnostic;
+        let Diagnostic { severity, place, message, callers, notes, .. } = diagnostic;
         self.show(*severity, place, message, Some(1));
         self.shown.iter_mut().for_each(|shown| shown.push(diagnostic.clone()));
         if !self.shows_notes {
@@ -97,10 +97,10 @@ impl Reporter {
     }
 
     fn show_mismatches(&mut self, mismatches: impl IntoIterator<Item = Mismatch>) {
-        for Mismatch { place, width, message } in mismatches {
+        for Mismatch { place, end, width, message } in mismatches {
             self.show(Severity::Error, &place, &message, Some(width));
             if let Some(shown) = &mut self.shown {
-                shown.push(plain(Severity::Error, place, message));
+                shown.push(Diagnostic { end, ..Diagnostic::at(Severity::Error, place, message) });
             }
         }
     }
@@ -121,9 +121,4 @@ impl Reporter {
         }
         self.stderr.say(text);
     }
-}
-
-/// A diagnostic without notes.
-pub(super) fn plain(severity: Severity, place: Place, message: String) -> Diagnostic {
-    Diagnostic { severity, place, message, callers: Vec::new(), notes: Vec::new() }
 }

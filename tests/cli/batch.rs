@@ -162,6 +162,19 @@ fn the_report_has_each_file() {
 }
 
 #[test]
+fn the_report_has_the_end_of_a_range() {
+    let folder = Folder::with(format!(r#"{GOOD}func.func private @f() loc("f":1:2 to 3:4)"#));
+    for flags in ["", "--verify-diagnostics"] {
+        let run = folder.run(&format!("in.mlir --report - {flags}"));
+        let report: Value = serde_json::from_str(&run.stdout).unwrap();
+        let error = &report["files"][0]["diagnostics"][0];
+        let range = ["line", "column", "end_line", "end_column"].map(|key| error[key].as_u64());
+        assert_eq!(range, [1, 2, 3, 4].map(Some));
+        assert!(run.errors().starts_with("f:1:2: error: "));
+    }
+}
+
+#[test]
 fn closed_pipes_end_quietly() {
     let (folder, pipe) = (tree(&["a.mlir", "b.mlir"]), || std::io::pipe().unwrap().1);
     let mut command = folder.command(". --output-dir out --report -");

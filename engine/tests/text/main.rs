@@ -3,6 +3,7 @@
 mod constructors;
 mod dialect;
 mod limits;
+mod ranges;
 mod round_trip;
 mod tables;
 

@@ -5,9 +5,10 @@ use std::fmt::Display;
 use memchr::arch::all::packedpair::HeuristicFrequencyRank;
 use memchr::memmem::{Finder, FinderBuilder};
 
-use super::Parser;
 use super::chunk::Chunk;
 use super::hints::unexpected_character;
+use super::{Parser, numbers};
+use crate::attributes::{Location, LocationKind};
 use crate::diagnostic::{Error, Result};
 
 /// A place in the text being parsed.
@@ -324,7 +325,34 @@ impl<'a> Parser<'a> {
     /// An error at `at`.
     #[cold]
     pub fn error_at(&self, at: Position, message: impl Display) -> Error {
-        Error::new(self.cx, self.location(at), message)
+        Error::new(self.cx, self.token_range(at), message)
+    }
+
+    /// The location of all of the token at `at`, or just of `at` if none starts there.
+    #[cold]
+    pub(super) fn token_range(&self, at: Position) -> Location {
+        let Some(length) = self.token_length(at.0 as usize) else { return self.location(at) };
+        let (line, column) = self.line_and_column(at);
+        let (file, end_line, end_column) = (self.file, line, column.saturating_add(length as u32));
+        Location::new(self.cx, LocationKind::Range { file, line, column, end_line, end_column })
+    }
+
+    fn token_length(&self, start: usize) -> Option<usize> {
+        let string = |quote| Some(self.scan_string(quote).ok()?.1 - start);
+        match self.text.get(start..)? {
+            // An error about the end of the text points at its last byte.
+            [_] if self.at_end() => None,
+            [b'"', ..] => string(start),
+            [b'@', b'"', ..] => string(start + 1),
+            [b'.', b'.', b'.', ..] | [b'{', b'-', b'#', ..] | [b'#', b'-', b'}', ..] => Some(3),
+            [b'-', b'>', ..] => Some(2),
+            [b'@', ..] => Some(1 + self.span_of(start + 1, KEYWORD)),
+            [b'%' | b'^' | b'#' | b'!', ..] => Some(1 + self.long_name_length(start + 1)),
+            number @ [b'0'..=b'9', ..] => Some(numbers::scan(number).2),
+            &[byte, ..] if is(byte, LETTER) => Some(self.span_of(start, KEYWORD)),
+            [byte, ..] if b"()[]{}<>:,=+-*?|".contains(byte) => Some(1),
+            _ => None,
+        }
     }
 
     /// An error about something that is missing, placed where the previous token ends.

@@ -69,7 +69,7 @@ fn checked_value(digits: &[u8], radix: u64) -> Option<u64> {
 
 /// The kind, value and length of the number that starts `text` with a digit.
 #[inline(always)]
-fn scan(text: &[u8]) -> (LiteralKind, u64, usize) {
+pub(super) fn scan(text: &[u8]) -> (LiteralKind, u64, usize) {
     let (value, length) = leading_decimal(text);
     let integer = |hex, value: Option<u64>, length| {
         (LiteralKind::Integer { hex, wide: value.is_none() }, value.unwrap_or(0), length)
@@ -250,7 +250,7 @@ impl<'a> Parser<'a> {
             LiteralKind::Integer { hex: false, .. } => {
                 let error = fail("unexpected decimal integer literal for a floating point value");
                 let hint = "add a trailing dot to make the literal a float";
-                Err(error.note(self.cx, self.location(literal.at), hint))
+                Err(error.note(self.cx, self.token_range(literal.at), hint))
             }
             LiteralKind::Integer { .. } if literal.negative => {
                 Err(fail("hexadecimal float literal should not have a leading minus"))

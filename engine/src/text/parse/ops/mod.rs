@@ -399,7 +399,7 @@ impl<'a> OpParser<'a> {
         if !hint.is_empty() {
             message = format!("{}{hint}", message.trim_end());
         }
-        self.error(message).note(self.cx, self.location(self.position()), note)
+        self.error(message).note(self.cx, self.token_range(self.position()), note)
     }
 
     fn locate(&mut self, target: Located, location: Option<TrailingLocation<'a>>) {

@@ -272,6 +272,6 @@ impl<'a> OpParser<'a> {
         at: Position,
         note: &str,
     ) -> Error {
-        self.error_at(name.position(), message).note(self.cx, self.location(at), note)
+        self.error_at(name.position(), message).note(self.cx, self.token_range(at), note)
     }
 }
