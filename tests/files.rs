@@ -9,16 +9,16 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
 
-use cases::{Case, compare, run};
+use cases::{Case, SPLIT, TestFile, compare, run};
 use libtest_mimic::{Arguments, Failed, Trial};
 use tessir::Module;
 use tessir::dialect::spirv::instructions::GrammarOp;
 use tessir::text::ParseOptions;
 
 fn main() -> ExitCode {
-    let trials = Case::all().into_iter().map(|case| {
-        let check = if case.text.starts_with("// ROUNDTRIP") { round_trip } else { match_snapshot };
-        Trial::test(case.name(), move || check(&case))
+    let trials = TestFile::all().into_iter().map(|file| {
+        let check = if file.text.starts_with("// ROUNDTRIP") { round_trip } else { match_snapshot };
+        Trial::test(file.name(), move || check(&file))
     });
     let trials = trials.chain([
         Trial::test("every-op-is-tested", every_op_is_tested),
@@ -39,26 +39,26 @@ fn every_op_is_tested() -> Result<(), Failed> {
     let declared = defs().filter(|def| !GrammarOp::declares(def));
     let mut untested: BTreeSet<_> = declared.map(|def| def.name).collect();
     let options = ParseOptions { verify: false, ..ParseOptions::default() };
-    for case in Case::all() {
-        let pieces = case.text.split("// -----");
-        for module in
-            pieces.flat_map(|piece| Module::parse(&cx.fresh(), piece.as_bytes(), &options))
-        {
-            std::iter::once(module.root())
-                .chain(module.root().walk(&module))
-                .for_each(|op| _ = untested.remove(op.def(&module).name));
+    for Case { name, text } in TestFile::all().iter().flat_map(TestFile::cases) {
+        let module = match Module::parse(&cx.fresh(), text.as_bytes(), &options) {
+            Ok(module) => module,
+            Err(_) if text.contains("expected-error") => continue,
+            Err(error) => return Err(format!("{name} cannot be read: {error}").into()),
+        };
+        for op in std::iter::once(module.root()).chain(module.root().walk(&module)) {
+            untested.remove(op.def(&module).name);
         }
     }
     if untested.is_empty() { Ok(()) } else { Err(format!("no file has {untested:?}").into()) }
 }
 
 /// The `.out` file holds standard output, then standard error. It is absent if they say nothing.
-fn match_snapshot(case: &Case) -> Result<(), Failed> {
-    let run = run(&case.flags()?, &case.path, b"")?;
+fn match_snapshot(file: &TestFile) -> Result<(), Failed> {
+    let run = run(&file.flags()?, &file.path, b"")?;
     let output = [run.stdout, run.stderr].concat();
     let has_output =
-        String::from_utf8_lossy(&output).lines().any(|line| !matches!(line, "" | "// -----"));
-    let snapshot = case.path.with_extension("out");
+        String::from_utf8_lossy(&output).lines().any(|line| !matches!(line, "" | SPLIT));
+    let snapshot = file.path.with_extension("out");
     let bless = env::var_os("BLESS").is_some_and(|value| value != "0");
     let hint =
         |problem: &str| format!("{} {problem}; BLESS=1 updates it", snapshot.display()).into();
@@ -73,14 +73,14 @@ fn match_snapshot(case: &Case) -> Result<(), Failed> {
 }
 
 /// The file is what the tool prints for it, directly and by way of the generic form.
-fn round_trip(case: &Case) -> Result<(), Failed> {
-    let flags = case.flags()?;
-    let printed = run(&flags, &case.path, b"")?.stdout;
-    let [written, reprinted] = [&*case.text, &String::from_utf8_lossy(&printed)].map(essence);
+fn round_trip(file: &TestFile) -> Result<(), Failed> {
+    let flags = file.flags()?;
+    let printed = run(&flags, &file.path, b"")?.stdout;
+    let [written, reprinted] = [&*file.text, &String::from_utf8_lossy(&printed)].map(essence);
     compare("the printed code", written.as_bytes(), reprinted.as_bytes())?;
 
     let generic_flags = [flags.clone(), vec!["--mlir-print-op-generic".into()]].concat();
-    let generic = run(&generic_flags, &case.path, b"")?.stdout;
+    let generic = run(&generic_flags, &file.path, b"")?.stdout;
     let reread = run(&flags, Path::new("-"), &generic)?.stdout;
     compare("what comes back from the generic form", &printed, &reread)
 }

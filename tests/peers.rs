@@ -1,4 +1,5 @@
-//! Holds each file under `tests/files` against MLIR, unless it has a `// DIFFERS: reason` line.
+//! Holds each case under `tests/files` against MLIR. One with a `// DIFFERS: reason` line must
+//! differ, and the others must agree.
 //!
 //! These tests need `mlir-opt-22`, so they run only on request:
 //! `cargo test --test peers -- --ignored`.
@@ -7,30 +8,85 @@
 mod bytecode;
 mod cases;
 
-use std::process::{Command, ExitCode};
+use std::io::{Seek, Write};
+use std::path::Path;
+use std::process::{Command, ExitCode, Output};
 
-use cases::{Case, compare, is_translation, run};
+use cases::{Case, SPLIT, TestFile, compare, is_translation, run};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 fn main() -> ExitCode {
-    let differs = |case: &Case| case.text.lines().any(|line| line.starts_with("// DIFFERS: "));
-    let cases = || Case::all().into_iter().filter(|case| !differs(case));
-    let trials = cases().map(|case| Trial::test(case.name(), move || agrees_with_mlir(&case)));
-    let trials = trials.chain(bytecode::trials(cases())).map(|it| it.with_ignored_flag(true));
+    let files = TestFile::all();
+    let trials = files.iter().flat_map(trials).chain(bytecode::trials(&files));
+    let trials = trials.map(|trial| trial.with_kind("needs MLIR 22").with_ignored_flag(true));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
-fn agrees_with_mlir(case: &Case) -> Result<(), Failed> {
-    let flags = case.flags()?;
-    let tool = if is_translation(&flags) { "mlir-translate-22" } else { "mlir-opt-22" };
-    // With threads, MLIR dumps the IR of functions in whatever order they finish.
-    let theirs =
-        Command::new(tool).args(&flags).arg("--mlir-disable-threading").arg(&case.path).output();
-    let theirs = theirs.map_err(|error| format!("cannot run {tool}: {error}"))?;
-    if !theirs.status.success() {
-        return Err(format!("{tool} fails:\n{}", String::from_utf8_lossy(&theirs.stderr)).into());
+/// Whether `case` says that it differs from MLIR, and why.
+fn is_marked(case: &Case) -> bool {
+    let mut reasons = case.text.lines().filter_map(|line| line.strip_prefix("// DIFFERS: "));
+    reasons.any(|reason| !reason.trim().is_empty())
+}
+
+/// A test for each marked case of `file`, and one for all the others.
+fn trials(file: &TestFile) -> Vec<Trial> {
+    let (cases, mut trials) = (file.cases(), Vec::new());
+    if !cases.iter().all(is_marked) {
+        let (flags, input) = (file.flags(), without_marked(file, &cases));
+        trials.push(Trial::test(file.name(), move || {
+            difference(&flags?, &input)?.map_or(Ok(()), Err)
+        }));
     }
-    let ours = run(&flags, &case.path, b"")?;
-    compare("standard output", &theirs.stdout, &ours.stdout)?;
-    compare("standard error", &theirs.stderr, &ours.stderr)
+    for Case { name, text } in cases.into_iter().filter(is_marked) {
+        let flags = file.flags();
+        trials.push(Trial::test(format!("{name} differs"), move || {
+            match difference(&flags?, text.as_bytes())? {
+                Some(_) => Ok(()),
+                None => Err("the case is marked `// DIFFERS`, but MLIR agrees".into()),
+            }
+        }));
+    }
+    trials
+}
+
+/// The file with empty lines for its marked cases, so that the others keep their line numbers.
+fn without_marked(file: &TestFile, cases: &[Case]) -> Vec<u8> {
+    if !cases.iter().any(is_marked) {
+        // Its strings need not be UTF-8.
+        return std::fs::read(&file.path).expect("the file has been read before");
+    }
+    let (mut text, mut split) = (String::new(), "");
+    for case in cases {
+        if is_marked(case) {
+            text.extend(case.text.matches('\n'));
+        } else {
+            text.extend([split, &case.text]);
+            split = SPLIT;
+        }
+    }
+    text.into()
+}
+
+/// How MLIR departs from Tessir on `input`. It is an error if either cannot say.
+fn difference(flags: &[String], input: &[u8]) -> Result<Option<Failed>, Failed> {
+    let ours = run(flags, Path::new("-"), input)?;
+    let tool = if is_translation(flags) { "mlir-translate-22" } else { "mlir-opt-22" };
+    // With threads, MLIR dumps the IR of functions in whatever order they finish.
+    let theirs = output(Command::new(tool).args(flags).arg("--mlir-disable-threading"), input)?;
+    if !theirs.status.success() {
+        let errors = String::from_utf8_lossy(&theirs.stderr);
+        return Ok(Some(format!("{tool} fails:\n{errors}").into()));
+    }
+    let same = compare("standard output", &theirs.stdout, &ours.stdout)
+        .and_then(|()| compare("standard error", &theirs.stderr, &ours.stderr));
+    Ok(same.err())
+}
+
+/// What a tool of MLIR's does with `input`.
+fn output(command: &mut Command, input: &[u8]) -> Result<Output, Failed> {
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(input).and_then(|()| stdin.rewind())?;
+    // Some cases crash it, and naming the frames of its stack takes seconds.
+    let output = command.env("LLVM_DISABLE_SYMBOLIZATION", "1").stdin(stdin).output();
+    Ok(output.map_err(|error| format!("cannot run {command:?}: {error}"))?)
 }

@@ -1,15 +1,15 @@
 //! Bytecode against MLIR 22: each reads what the other writes, and ops have the same properties.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{Seek, Write};
 use std::path::Path;
 use std::process::Command;
 
-use libtest_mimic::{Failed, Trial};
+use libtest_mimic::{Completion, Failed, Trial};
 use tessir::OpDef;
 use tessir::bytecode::VERSION;
 
-use crate::cases::{Case, compare, run};
+use crate::cases::{Case, TestFile, compare, run};
+use crate::is_marked;
 
 const INCLUDE: &str = "/usr/lib/llvm-22/include";
 
@@ -29,28 +29,34 @@ const DECLARATIONS: &[&str] = &[
     "Dialect/Vector/IR/VectorOps.td",
 ];
 
-pub fn trials(cases: impl Iterator<Item = Case>) -> impl Iterator<Item = Trial> {
-    let cases = cases.filter(|case| case.samples().next().is_some());
-    let trial =
-        |case: Case| Trial::test(format!("bytecode/of/{}", case.name()), move || agrees(&case));
-    cases.map(trial).chain([Trial::test("bytecode/properties", properties_are_mlirs)])
+/// The samples of bytecode are tried in every version. The others, which are many, take turns at
+/// the three ways to store properties.
+pub fn trials(files: &[TestFile]) -> Vec<Trial> {
+    let mut trials = vec![Trial::test("bytecode/properties", properties_are_mlirs)];
+    for file in files {
+        for (case, turn) in file.samples().into_iter().zip([VERSION, 5, 4].into_iter().cycle()) {
+            let name = format!("bytecode/of/{}", case.name);
+            trials.push(Trial::ignorable_test(name, move || agrees(&case, turn)));
+        }
+    }
+    trials
 }
 
-fn output(command: &mut Command) -> Result<Vec<u8>, Failed> {
-    let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
+/// The output of a run that must succeed.
+fn output(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, Failed> {
+    let output = crate::output(command, input)?;
     let complaint = || format!("{command:?} fails:\n{}", String::from_utf8_lossy(&output.stderr));
     if output.status.success() { Ok(output.stdout) } else { Err(complaint().into()) }
 }
 
 fn mlir(flags: &[String], input: &[u8]) -> Result<Vec<u8>, Failed> {
-    let mut stdin = tempfile::tempfile()?;
-    stdin.write_all(input).and_then(|()| stdin.rewind())?;
-    output(Command::new("mlir-opt-22").args(flags).stdin(stdin))
+    output(Command::new("mlir-opt-22").args(flags), input)
 }
 
-/// The samples of bytecode are tried in every version. The others, which are many, take turns at
-/// the three ways to store properties.
-fn agrees(case: &Case) -> Result<(), Failed> {
+fn agrees(case: &Case, turn: u32) -> Result<Completion, Failed> {
+    if is_marked(case) {
+        return Ok(Completion::ignored_with("its text differs from MLIR's"));
+    }
     let ours =
         |flags: &[String], input: &[u8]| run(flags, Path::new("-"), input).map(|it| it.stdout);
     let flags = |more: &str| -> Vec<String> {
@@ -60,26 +66,25 @@ fn agrees(case: &Case) -> Result<(), Failed> {
             .map(Into::into)
             .collect()
     };
-    let is_thorough = case.name().starts_with("bytecode");
+    let is_thorough = case.name.starts_with("bytecode");
     // MLIR misreads some orders of uses, so those are compared only where it is known not to.
     let detail = if is_thorough { "--mlir-print-value-users" } else { "--mlir-print-op-generic" };
     let print = flags(&format!("--mlir-print-debuginfo {detail}"));
-    for (sample, turn) in case.samples().zip([VERSION, 5, 4].into_iter().cycle()) {
-        for version in (0..=VERSION).filter(|&version| is_thorough || version == turn) {
-            let write = flags(&format!("--emit-bytecode --emit-bytecode-version={version}"));
-            let theirs = mlir(&write, sample.as_bytes())?;
-            let expected = match mlir(&print, &theirs) {
-                // MLIR reads the type of a graph back as that of a function, and then refuses it.
-                Err(_) if sample.contains("spirv.ARM.Graph") => continue,
-                expected => expected?,
-            };
-            compare(&format!("version {version}, read"), &expected, &ours(&print, &theirs)?)?;
-            // Reading first leaves out what MLIR loses in an older version.
-            let rewritten = mlir(&print, &ours(&write, &theirs)?)?;
-            compare(&format!("version {version}, written"), &expected, &rewritten)?;
-        }
+    for version in (0..=VERSION).filter(|&version| is_thorough || version == turn) {
+        let write = flags(&format!("--emit-bytecode --emit-bytecode-version={version}"));
+        let theirs = mlir(&write, case.text.as_bytes())?;
+        let expected = match mlir(&print, &theirs) {
+            Err(_) if case.text.contains("spirv.ARM.Graph") => {
+                return Ok(Completion::ignored_with("MLIR cannot read the type of a graph back"));
+            }
+            expected => expected?,
+        };
+        compare(&format!("version {version}, read"), &expected, &ours(&print, &theirs)?)?;
+        // Reading first leaves out what MLIR loses in an older version.
+        let rewritten = mlir(&print, &ours(&write, &theirs)?)?;
+        compare(&format!("version {version}, written"), &expected, &rewritten)?;
     }
-    Ok(())
+    Ok(Completion::Completed)
 }
 
 /// The name of each property of an op, and whether it is optional.
@@ -89,9 +94,16 @@ type Properties = BTreeSet<(String, bool)>;
 fn properties_are_mlirs() -> Result<(), Failed> {
     let (cx, mut differences) = (tessir::context(), Vec::new());
     for file in DECLARATIONS {
-        for (name, theirs) in mlir_properties(file)? {
-            if let Some(ours) = cx.op_def(&name).map(properties).filter(|ours| *ours != theirs) {
-                differences.push(format!("{name} has {ours:?}, and in MLIR {theirs:?}"));
+        // Tessir has only some of the ops of some dialects.
+        let ops = mlir_properties(file)?.into_iter();
+        let shared: Vec<_> = ops.filter_map(|(name, it)| Some((cx.op_def(&name)?, it))).collect();
+        if shared.is_empty() {
+            differences.push(format!("found none of Tessir's ops in {file}"));
+        }
+        for (def, theirs) in shared {
+            let ours = properties(def);
+            if ours != theirs {
+                differences.push(format!("{} has {ours:?}, and in MLIR {theirs:?}", def.name));
             }
         }
     }
@@ -109,7 +121,8 @@ fn mlir_properties(file: &str) -> Result<BTreeMap<String, Properties>, Failed> {
     let generate = |what| {
         let (mut command, path) =
             (Command::new("mlir-tblgen-22"), format!("{INCLUDE}/mlir/{file}"));
-        Ok::<_, Failed>(String::from_utf8(output(command.args([what, "-I", INCLUDE, &path]))?)?)
+        let code = output(command.args([what, "-I", INCLUDE, &path]), b"")?;
+        Ok::<_, Failed>(String::from_utf8(code)?)
     };
     let between = |text: &str, start: &str, end: &str| {
         Some(text.split_once(start)?.1.split_once(end)?.0.to_owned())
@@ -126,6 +139,5 @@ fn mlir_properties(file: &str) -> Result<BTreeMap<String, Properties>, Failed> {
     };
     // Both have a heading for each op, in the same order.
     let ops = declarations.split(" declarations\n").zip(definitions.split(" definitions\n"));
-    let ops: BTreeMap<_, _> = ops.filter_map(op).collect();
-    if ops.is_empty() { Err(format!("found no ops in {file}").into()) } else { Ok(ops) }
+    Ok(ops.filter_map(op).collect())
 }

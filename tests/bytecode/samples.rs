@@ -6,7 +6,7 @@ use tessir::bytecode::{VERSION, WriteOptions};
 use tessir::text::PrintOptions;
 use tessir::{Context, Module};
 
-use crate::cases::{Case, compare};
+use crate::cases::{Case, TestFile, compare};
 
 /// How many mutants each sample gets. `MUTANTS=10000` makes a longer run.
 const MUTANTS: usize = 20;
@@ -18,15 +18,22 @@ fn context() -> Context {
 }
 
 fn samples(cx: &Context) -> Vec<Module> {
-    let parse = |text: &str| Module::parse(&cx.fresh(), text.as_bytes(), &Default::default());
-    Case::all().iter().flat_map(|case| case.samples().flat_map(parse)).collect()
+    let parse = |Case { name, text }| {
+        let module = Module::parse(&cx.fresh(), text.as_bytes(), &Default::default());
+        module.unwrap_or_else(|error| panic!("the sample {name} cannot be read: {error}"))
+    };
+    TestFile::all().iter().flat_map(TestFile::samples).map(parse).collect()
 }
 
-/// The bytecode of `module`, unless it has something that this version lacks.
+/// The bytecode of `module`, unless it has properties that this version has no place for.
 fn bytecode(module: &Module, version: u32) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     let written = module.write_bytecode(&mut bytes, &WriteOptions { version });
-    written.inspect_err(|error| assert!(version < 5, "{error}")).ok().map(|()| bytes)
+    match written {
+        Ok(()) => Some(bytes),
+        Err(error) if version < 5 && error.to_string().contains("properties") => None,
+        Err(error) => panic!("version {version} cannot be written: {error}"),
+    }
 }
 
 /// All that there is to a module, with the order of uses if this version keeps it.

@@ -1,4 +1,4 @@
-//! The `.mlir` files under `tests/files`, each of which is a test.
+//! The `.mlir` files under `tests/files`, each of which is a test, and the cases in them.
 //!
 //! A file's first line says how to run it: `// RUN: flags`, or `// ROUNDTRIP` with an optional
 //! `: flags`. `docs/testing.md` has the details.
@@ -13,26 +13,41 @@ use tessir::cli::{Captured, Opt, Translate};
 /// on every machine.
 const ROOT: &str = "tests/files";
 
+/// What separates the cases of a file.
+pub const SPLIT: &str = "// -----";
+
 /// One file.
-pub struct Case {
+pub struct TestFile {
     pub path: PathBuf,
     pub text: String,
 }
 
-impl Case {
+/// What is between two split markers, or all of a file that is not split.
+#[derive(Clone)]
+pub struct Case {
+    /// The file's name, and the line where the case starts.
+    pub name: String,
+    pub text: String,
+}
+
+impl TestFile {
     /// Every file, in order of name.
-    pub fn all() -> Vec<Case> {
-        let (mut pending, mut cases) = (vec![PathBuf::from(ROOT)], Vec::new());
+    pub fn all() -> Vec<Self> {
+        let (mut pending, mut files) = (vec![PathBuf::from(ROOT)], Vec::new());
         while let Some(path) = pending.pop() {
             if path.is_dir() {
                 pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
             } else if path.extension().is_some_and(|extension| extension == "mlir") {
                 let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
-                cases.push(Case { path, text });
+                files.push(Self { path, text });
+            } else {
+                let is_hidden = path.file_name().unwrap().as_encoded_bytes().starts_with(b".");
+                let has_test = path.with_extension("mlir").exists();
+                assert!(is_hidden || has_test, "no test uses {}", path.display());
             }
         }
-        cases.sort_by(|a, b| a.path.cmp(&b.path));
-        cases
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files
     }
 
     /// What to call the test.
@@ -40,20 +55,35 @@ impl Case {
         self.path.strip_prefix(ROOT).unwrap().with_extension("").display().to_string()
     }
 
-    /// The parts of the file, if it has no errors and is there to show syntax or encodings.
-    pub fn samples(&self) -> impl Iterator<Item = &str> {
+    /// The cases, in order.
+    pub fn cases(&self) -> Vec<Case> {
+        let is_split = self.header().contains("-split-input-file");
+        let mut line = 1;
+        let case = |text: &str| {
+            let name = format!("{}:{line}", self.name());
+            line += text.matches('\n').count();
+            Case { name, text: text.into() }
+        };
+        self.text.splitn(if is_split { usize::MAX } else { 1 }, SPLIT).map(case).collect()
+    }
+
+    /// The cases, if the file has no errors and is there to show syntax or encodings.
+    pub fn samples(&self) -> Vec<Case> {
         let is_sample =
             self.text.starts_with("// ROUNDTRIP") || self.name().starts_with("bytecode");
-        self.text.split("// -----").filter(move |_| is_sample)
+        if is_sample { self.cases() } else { Vec::new() }
     }
 
     /// The flags on the first line.
     pub fn flags(&self) -> Result<Vec<String>, Failed> {
-        let header = self.text.lines().next().unwrap_or_default();
-        match header.split_once(':').unwrap_or((header, "")) {
+        match self.header().split_once(':').unwrap_or((self.header(), "")) {
             ("// RUN" | "// ROUNDTRIP", flags) => Ok(shlex::split(flags).ok_or("unclosed quote")?),
             _ => Err("the first line must be `// RUN: flags` or `// ROUNDTRIP[: flags]`".into()),
         }
+    }
+
+    fn header(&self) -> &str {
+        self.text.lines().next().unwrap_or_default()
     }
 }
 

@@ -1,6 +1,6 @@
 // RUN: --split-input-file --verify-diagnostics
-// DIFFERS: MLIR has these ops and types.
 
+// DIFFERS: MLIR has this op.
 func.func @f() {
   // expected-error@+1 {{'gpu.wait' is not supported; the supported gpu ops are: all_reduce, barrier,}}
   gpu.wait
@@ -9,6 +9,7 @@ func.func @f() {
 
 // -----
 
+// DIFFERS: MLIR has this op.
 func.func @f(%m: memref<4xf32>) {
   // expected-error@+1 {{'memref.copy' is not supported}}
   memref.copy %m, %m : memref<4xf32> to memref<4xf32>
@@ -17,6 +18,7 @@ func.func @f(%m: memref<4xf32>) {
 
 // -----
 
+// DIFFERS: MLIR has this op.
 func.func @f() {
   // expected-error@+1 {{'vector.vscale' is not supported}}
   %0 = "vector.vscale"() : () -> index
@@ -25,5 +27,6 @@ func.func @f() {
 
 // -----
 
+// DIFFERS: MLIR has this type.
 // expected-error@+1 {{'!gpu.mma_matrix' is not supported}}
 func.func private @f(!gpu.mma_matrix<16x16xf16, "AOp">)

@@ -1,6 +1,6 @@
 // RUN: --inline=default-pipeline= --split-input-file
-// DIFFERS: MLIR keeps the dead functions, and crashes on the callee that does not return.
 
+// DIFFERS: MLIR keeps the dead functions.
 func.func private @dead_cycle() {
   call @dead_cycle() : () -> ()
   return
@@ -15,6 +15,7 @@ func.func private @dead() {
 
 // -----
 
+// DIFFERS: MLIR crashes.
 func.func private @never_returns() -> i32 {
   ub.unreachable
 }

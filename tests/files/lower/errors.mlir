@@ -1,6 +1,6 @@
 // RUN: --convert-arith-to-spirv --split-input-file --verify-diagnostics
-// DIFFERS: MLIR gives no cause.
 
+// DIFFERS: MLIR gives no cause.
 func.func @capability_of_type(%a: i64) {
   // expected-error @+2 {{failed to legalize operation 'arith.muli'}}
   // expected-note @+1 {{type 'i64' has no conversion: it needs the capability Int64}}
@@ -10,6 +10,7 @@ func.func @capability_of_type(%a: i64) {
 
 // -----
 
+// DIFFERS: MLIR gives no cause.
 func.func @capability_of_op(%a: vector<8xi32>) {
   // expected-error @+2 {{failed to legalize operation 'arith.muli'}}
   // expected-note @+1 {{'spirv.IMul' needs the capability Vector16}}
@@ -19,6 +20,7 @@ func.func @capability_of_op(%a: vector<8xi32>) {
 
 // -----
 
+// DIFFERS: MLIR gives no cause.
 func.func @large_index() {
   // expected-error @+2 {{failed to legalize operation 'arith.constant'}}
   // expected-note @+1 {{the value does not fit in an index of 32 bits}}
@@ -28,6 +30,7 @@ func.func @large_index() {
 
 // -----
 
+// DIFFERS: MLIR makes invalid IR.
 func.func @tensors(%a: tensor<4xf32>) {
   // expected-error @+2 {{failed to legalize operation 'arith.addf'}}
   // expected-note @+1 {{SPIR-V does not compute with whole arrays}}
@@ -37,6 +40,7 @@ func.func @tensors(%a: tensor<4xf32>) {
 
 // -----
 
+// DIFFERS: MLIR gives no cause.
 func.func @small_floats(%a: f8E5M2) {
   // expected-error @+2 {{failed to legalize operation 'arith.addf'}}
   // expected-note @+1 {{SPIR-V does not compute with 8-bit floats}}
@@ -46,6 +50,7 @@ func.func @small_floats(%a: f8E5M2) {
 
 // -----
 
+// DIFFERS: MLIR drops the rounding mode.
 func.func @emulated_rounding(%a: f32) {
   // expected-error @+2 {{failed to legalize operation 'arith.truncf'}}
   // expected-note @+1 {{an emulated float rounds only to nearest}}
@@ -55,6 +60,7 @@ func.func @emulated_rounding(%a: f32) {
 
 // -----
 
+// DIFFERS: MLIR also prints the op to standard error.
 func.func @emulated_unsigned_division(%a: i8, %b: i8) {
   // expected-error @+2 {{bitwidth emulation is not implemented yet on unsigned op}}
   // expected-error @+1 {{failed to legalize operation 'arith.remui'}}

@@ -1,6 +1,6 @@
 // RUN: --split-input-file --convert-gpu-to-spirv --verify-diagnostics
-// DIFFERS: MLIR does not say why it fails.
 
+// DIFFERS: MLIR words the remark differently.
 gpu.module @m {
   // expected-error@+2 {{failed to legalize operation 'gpu.func'}}
   // expected-remark@+1 {{which gives the workgroup size}}
@@ -15,6 +15,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.0, [Int8], []>, #spirv.resource_l
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.alloca'}}
@@ -26,6 +27,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.alloc'}}
@@ -37,6 +39,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%m: memref<?x?xf32>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.load'}}
@@ -48,6 +51,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%m: memref<?xi8>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.dim'}}
@@ -59,6 +63,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%m: memref<f16>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.load'}}
@@ -70,6 +75,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%m: memref<f32>, %x: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.atomic_rmw'}}
@@ -81,6 +87,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%m: memref<f32>, %x: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.atomic_rmw'}}
@@ -92,6 +99,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%m: memref<f32>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'memref.memory_space_cast'}}
@@ -103,6 +111,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'gpu.printf'}}
@@ -114,6 +123,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'gpu.shuffle'}}
@@ -125,6 +135,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'gpu.rotate'}}
@@ -136,6 +147,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'gpu.subgroup_reduce'}}
@@ -147,6 +159,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error@+2 {{failed to legalize operation 'gpu.subgroup_reduce'}}
@@ -158,6 +171,7 @@ gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource
 
 // -----
 
+// DIFFERS: MLIR lowers only kernels, and gives no cause.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader], []>, #spirv.resource_limits<>>] {
   gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     cf.br ^later

@@ -1,6 +1,6 @@
 // RUN: --lower-to-spirv --split-input-file
-// DIFFERS: MLIR has no such pass.
 
+// DIFFERS: MLIR has no such pass.
 // Only the blocks that some threads skip are under a condition.
 gpu.module @m {
   gpu.func @guarded(%data: memref<8xi32>) kernel attributes {known_block_size = array<i32: 16, 1, 1>} {
@@ -23,6 +23,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 // A callee with a loop of blocks is inlined into a region that takes only one.
 gpu.module @m {
   func.func @find(%data: memref<8xi32>, %wanted: i32) -> index {

@@ -1,6 +1,6 @@
 // RUN: --lower-to-spirv --split-input-file --verify-diagnostics
-// DIFFERS: MLIR has no such pass.
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
   // expected-note @+1 {{the kernel has no workgroup size}}
@@ -11,6 +11,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
   // expected-note @+1 {{it needs the capability Float64, which the target does not have}}
@@ -21,6 +22,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   gpu.func @rows(%data: memref<?x?xf32>, %x: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     %i = gpu.global_id x
@@ -33,6 +35,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   gpu.func @unstructured(%flag: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     %c = arith.trunci %flag : i32 to i1
@@ -48,6 +51,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   // expected-error @+1 {{'func.func' op is recursive, which SPIR-V does not allow}}
   func.func @again() {
@@ -62,6 +66,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
   // expected-note @+1 {{a uniform buffer has a fixed size: use a static shape, or a storage buffer}}
@@ -72,6 +77,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
   // expected-note @+1 {{the elements of a uniform buffer are 16 bytes apart, and these take 8}}
@@ -82,6 +88,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   gpu.func @written(%table: memref<8xf32, 4>, %x: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     %i = gpu.global_id x
@@ -94,6 +101,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   gpu.func @updated(%table: memref<8xi32, 4>, %x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     %i = gpu.global_id x
@@ -106,6 +114,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
   // expected-note @+1 {{only one argument, of a static shape, can be in 'PushConstant'}}
@@ -116,6 +125,7 @@ gpu.module @m {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @m {
   // expected-error @+2 {{failed to legalize operation 'gpu.func'}}
   // expected-note @+1 {{only one argument, of a static shape, can be in 'PushConstant'}}

@@ -1,6 +1,6 @@
 // RUN: --lower-to-spirv --split-input-file
-// DIFFERS: MLIR has no such pass.
 
+// DIFFERS: MLIR has no such pass.
 // With no target, a call to inline and a scalar argument.
 gpu.module @plain {
   func.func @fill(%out: memref<8xi32>, %value: i32) {
@@ -17,6 +17,7 @@ gpu.module @plain {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 // The version that is deduced decides what the entry point lists.
 gpu.module @recent [#spirv.target_env<#spirv.vce<v1.5, [Shader, Int64], []>, #spirv.resource_limits<>>] {
   gpu.func @main(%out: memref<i64>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
@@ -28,6 +29,7 @@ gpu.module @recent [#spirv.target_env<#spirv.vce<v1.5, [Shader, Int64], []>, #sp
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 // A kernel that is launched stays.
 module attributes {gpu.container_module} {
   gpu.module @launched {
@@ -43,6 +45,7 @@ module attributes {gpu.container_module} {
 
 // -----
 
+// DIFFERS: MLIR has no such pass.
 gpu.module @opencl [#spirv.target_env<#spirv.vce<v1.0, [Kernel, Addresses], []>, #spirv.resource_limits<>>] {
   gpu.func @main(%data: memref<?xf32>) kernel {
     %i = gpu.global_id x

@@ -1,6 +1,6 @@
 // RUN: --split-input-file --convert-memref-to-spirv --cse
-// DIFFERS: MLIR takes the wrong address for emulated elements and static offsets, and lacks some atomics.
 
+// DIFFERS: MLIR takes the wrong address for emulated elements, and lacks some atomics and allocations.
 !bytes = memref<8xi8, #spirv.storage_class<StorageBuffer>>
 !own = memref<8xi16, #spirv.storage_class<Private>>
 !halves = memref<8xf16, #spirv.storage_class<StorageBuffer>>
@@ -34,6 +34,7 @@ module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Shader
 
 // -----
 
+// DIFFERS: MLIR takes the wrong address for a static offset.
 !floats = memref<?xf32, #spirv.storage_class<CrossWorkgroup>>
 !moved = memref<?xf32, strided<[1], offset: 5>, #spirv.storage_class<CrossWorkgroup>>
 module attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Kernel, Addresses], []>, #spirv.resource_limits<>>} {

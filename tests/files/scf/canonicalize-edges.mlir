@@ -1,6 +1,6 @@
-// RUN: --canonicalize=test-convergence --allow-unregistered-dialect
-// DIFFERS: MLIR changes what these compute, crashes, or has no such mapping attribute
+// RUN: --canonicalize=test-convergence --allow-unregistered-dialect --split-input-file
 
+// DIFFERS: MLIR gives one copy the else value.
 // Both copies of the if's result are its then value while the loop goes on.
 func.func @if_forwarded_twice(%a: i32, %b: i32) -> i32 {
   %r:2 = scf.while (%x = %a) : (i32) -> (i32, i32) {
@@ -20,6 +20,9 @@ func.func @if_forwarded_twice(%a: i32, %b: i32) -> i32 {
   return %r#1 : i32
 }
 
+// -----
+
+// DIFFERS: MLIR uses the value where it is not defined.
 // The then value is defined in `before`, and has to be passed on.
 func.func @if_yields_earlier_value(%a: i32) -> i32 {
   %r = scf.while (%x = %a) : (i32) -> i32 {
@@ -39,6 +42,9 @@ func.func @if_yields_earlier_value(%a: i32) -> i32 {
   return %r : i32
 }
 
+// -----
+
+// DIFFERS: MLIR erases the first loop.
 // An unsigned step of 200 is positive, and the distance of 200 does not fit a signed byte.
 func.func @large_steps_and_distances() {
   %zero = arith.constant 0 : i8
@@ -54,6 +60,9 @@ func.func @large_steps_and_distances() {
   return
 }
 
+// -----
+
+// DIFFERS: MLIR merges the two, and so always branches on poison.
 func.func @poison_behind_a_guard(%c: i1) {
   %poison = ub.poison : i1
   scf.if %c {
@@ -64,6 +73,9 @@ func.func @poison_behind_a_guard(%c: i1) {
   return
 }
 
+// -----
+
+// DIFFERS: MLIR has no such mapping attribute.
 func.func @mapped_loop_stays(%n: index) {
   scf.forall (%i, %j) in (1, %n) {
     "t.thread"(%i, %j) : (index, index) -> ()
@@ -71,6 +83,9 @@ func.func @mapped_loop_stays(%n: index) {
   return
 }
 
+// -----
+
+// DIFFERS: MLIR leaves a null operand.
 // The module is a graph region, where an op can use its own result.
 %own = scf.execute_region -> i32 {
   scf.yield %own : i32

@@ -1,6 +1,6 @@
 // RUN: --convert-scf-to-cf --allow-unregistered-dialect --split-input-file --verify-diagnostics
-// DIFFERS: MLIR cuts the flag of a switch to 32 bits, and knows the llvm dialect
 
+// DIFFERS: MLIR cuts the flag of a switch to 32 bits, and knows the llvm dialect.
 func.func @switches(%n: index, %a: i32, %b: i32) -> i32 {
   scf.index_switch %n
   case 4294967297 {

@@ -1,6 +1,6 @@
 // RUN: --split-input-file --verify-diagnostics --allow-unregistered-dialect
-// DIFFERS: MLIR accepts these, crashes on them, or words the error differently
 
+// DIFFERS: MLIR refuses this for another reason.
 func.func @f(%n: index) {
   // expected-error @below {{expected body to have an argument for the induction variable}}
   "scf.for"(%n, %n, %n) ({
@@ -11,6 +11,7 @@ func.func @f(%n: index) {
 
 // -----
 
+// DIFFERS: MLIR accepts this.
 func.func @f(%n: index) {
   // expected-error @below {{region #0 should have no arguments}}
   scf.index_switch %n default {
@@ -22,6 +23,7 @@ func.func @f(%n: index) {
 
 // -----
 
+// DIFFERS: MLIR accepts this.
 func.func @f(%n: index) {
   // expected-error @below {{expects as many lower and upper bounds as steps}}
   "scf.parallel"(%n, %n) <{operandSegmentSizes = array<i32: 0, 1, 1, 0>}> ({
@@ -44,6 +46,7 @@ func.func @f(%t: tensor<4xf32>) {
 
 // -----
 
+// DIFFERS: MLIR has no such mapping attribute.
 func.func @f() {
   // expected-error @below {{mapping attribute size must match op rank}}
   scf.forall (%i) in (2) {} {mapping = [#t.x, #t.y]}
@@ -52,6 +55,7 @@ func.func @f() {
 
 // -----
 
+// DIFFERS: MLIR refuses this for another reason.
 func.func @operand_from_its_own_region(%c: i1) {
   // expected-error@+1 {{operand #0 is defined inside the op that uses it}}
   scf.while (%i = %inner) : (index) -> () {

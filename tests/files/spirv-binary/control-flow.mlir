@@ -1,6 +1,6 @@
 // RUN: --test-spirv-roundtrip --no-implicit-module --split-input-file
-// DIFFERS: MLIR has no merge information outside regions
 
+// DIFFERS: MLIR has no merge information outside regions.
 // A construct becomes a region where one can hold it, and yields what is used after it.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
   spirv.func @used_after_the_loop(%limit: i32) -> i32 "None" {
@@ -52,6 +52,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
 
 // -----
 
+// DIFFERS: MLIR has no merge information outside regions.
 // A selection that breaks or continues keeps its merge information, inside its loop's region.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.4, [Shader, Linkage], []> {
   spirv.func @breaks(%stop: i1, %skip: i1) "None" {
@@ -92,6 +93,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.4, [Shader, Linkage], []> {
 
 // -----
 
+// DIFFERS: MLIR writes an invalid phi, and initializes the variable once.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage, Int64], []> {
   spirv.func @falls_through(%selector: si64, %a: i32, %b: i32) -> i32 "None" {
     %result = spirv.mlir.selection -> i32 {

@@ -1,6 +1,6 @@
 // RUN: --test-spirv-roundtrip --no-implicit-module --split-input-file
-// DIFFERS: MLIR has none of the forms that are made from the grammar
 
+// DIFFERS: MLIR has none of the forms that are made from the grammar.
 // Constants that MLIR cannot hold are symbols.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {
   spirv.SpecConstant @count spec_id(3) = 4 : i32
@@ -25,6 +25,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader], []> {
 
 // -----
 
+// DIFFERS: MLIR has none of the forms that are made from the grammar.
 // Names that a symbol or a struct cannot have, and two entry points for one function.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.4, [Shader], [SPV_GOOGLE_hlsl_functionality1]> attributes {
   tessir.struct_names = {
@@ -51,6 +52,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.4, [Shader], [SPV_GOOGLE_hls
 
 // -----
 
+// DIFFERS: MLIR has none of the forms that are made from the grammar.
 // A struct that points to itself through a pointer with a stride. The buffer gets its `Block`.
 spirv.module PhysicalStorageBuffer64 GLSL450 requires #spirv.vce<v1.5, [Shader, Linkage, PhysicalStorageBufferAddresses], []> {
   spirv.GlobalVariable @list bind(0, 0) : !spirv.ptr<!spirv.struct<node, (!spirv.type<Pointer(PhysicalStorageBuffer, !spirv.struct<node>) {array_stride = 16 : i32}> [0], i32 [8])>, StorageBuffer>
@@ -58,6 +60,7 @@ spirv.module PhysicalStorageBuffer64 GLSL450 requires #spirv.vce<v1.5, [Shader, 
 
 // -----
 
+// DIFFERS: MLIR declares the type twice, and makes every struct in a buffer a `Block`.
 // `i16` and `ui16` are one type, and so is all that is made of them.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage, Int16], []> attributes {tessir.explicit_blocks} {
   spirv.GlobalVariable @a : !spirv.ptr<!spirv.struct<(vector<2xi16>)>, Private>

@@ -1,6 +1,6 @@
 // RUN: --test-spirv-roundtrip --no-implicit-module --split-input-file
-// DIFFERS: MLIR has none of the forms that are made from the grammar
 
+// DIFFERS: MLIR has none of the forms that are made from the grammar.
 !image = !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>
 spirv.module Logical Vulkan requires #spirv.vce<v1.6, [Shader, Linkage, VulkanMemoryModel, ShaderNonUniform], []> {
   spirv.func @lacking(%image: !image, %sampler: !spirv.type<Sampler>, %at: vector<2xf32>, %x: f32) -> f32 "None" {
@@ -25,6 +25,7 @@ spirv.module Logical Vulkan requires #spirv.vce<v1.6, [Shader, Linkage, VulkanMe
 
 // -----
 
+// DIFFERS: MLIR has none of the forms that are made from the grammar.
 // Extended sets that the grammar does not have.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.6, [Shader, Linkage], []> {
   spirv.mlir.global @source = OpExtInst("OpenCL.DebugInfo.100", 35, "a.hlsl") : !spirv.type<Void>

@@ -1,5 +1,4 @@
-// RUN: --serialize-spirv --split-input-file --verify-diagnostics
-// DIFFERS: MLIR writes invalid binaries for most of these
+// RUN: --serialize-spirv --no-implicit-module --split-input-file --verify-diagnostics
 
 // expected-error@below {{module must have 'vce_triple' attribute}}
 spirv.module Logical GLSL450 {
@@ -7,14 +6,18 @@ spirv.module Logical GLSL450 {
 
 // -----
 
-spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
-}
-// expected-error@below {{found more than one 'spirv.module' op}}
-spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
+// DIFFERS: MLIR refuses any builtin module.
+module {
+  spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
+  }
+  // expected-error@below {{found more than one 'spirv.module' op}}
+  spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
+  }
 }
 
 // -----
 
+// DIFFERS: MLIR writes an invalid binary.
 // A fault in a type is reported at the first op that needs the type.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
   spirv.func @wide(%x: i32) "None" {
@@ -26,6 +29,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
 
 // -----
 
+// DIFFERS: MLIR counts the elements in 32 bits.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
   spirv.func @long() "None" {
     // expected-error@below {{needs an instruction of 4000000003 words, but the most is 65535}}
@@ -43,6 +47,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
 
 // -----
 
+// DIFFERS: MLIR does not know this decoration.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
   // expected-error@below {{expected integer attribute for Component}}
   spirv.GlobalVariable @no_value {component} : !spirv.ptr<f32, Input>
@@ -50,6 +55,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
 
 // -----
 
+// DIFFERS: MLIR cuts the string short.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
   // expected-error@below {{cannot serialize a string that contains a zero byte}}
   spirv.GlobalVariable @"cut\00short" : !spirv.ptr<f32, Private>
@@ -57,6 +63,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
 
 // -----
 
+// DIFFERS: MLIR has none of the forms that are made from the grammar.
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
   // expected-error@below {{unknown result <id> for symbol "missing"}}
   spirv.GlobalVariable @sized : !spirv.ptr<!spirv.type<Array(f32, @missing)>, Private>

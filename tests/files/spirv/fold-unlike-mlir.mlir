@@ -1,6 +1,6 @@
-// RUN: --canonicalize
-// DIFFERS: MLIR swaps the halves of the sum, and leaves most of the others.
+// RUN: --canonicalize --split-input-file
 
+// DIFFERS: MLIR swaps the halves of the sum, crashes on the remainder, and leaves the others.
 func.func @sum_with_zero(%x: i8) -> (!spirv.struct<(i8, i8)>) {
   %c1 = spirv.Constant 0 : i8
   %0 = spirv.IAddCarry %x, %c1 : !spirv.struct<(i8, i8)>
@@ -34,6 +34,8 @@ func.func @remainder_by_zero(%x: i8) -> (i8) {
   %0 = spirv.UMod %by_4, %c2 : i8
   return %0 : i8
 }
+
+// -----
 
 func.func @mask_of_a_narrowing(%x: i32) -> (i8) {
   %narrow = spirv.UConvert %x : i32 to i8

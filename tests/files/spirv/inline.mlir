@@ -1,5 +1,4 @@
-// RUN: --inline
-// DIFFERS: MLIR also inlines a variable with an initializer.
+// RUN: --inline --split-input-file
 
 spirv.module Logical GLSL450 {
   spirv.func @pick(%c: i1, %a: f32, %b: f32) -> f32 "None" {
@@ -22,17 +21,26 @@ spirv.module Logical GLSL450 {
     }
     spirv.Return
   }
+  spirv.func @only_the_first_is_inlined(%c: i1, %a: f32, %b: f32) -> f32 "None" {
+    %0 = spirv.FunctionCall @pick(%c, %a, %b) : (i1, f32, f32) -> f32
+    spirv.FunctionCall @discard() : () -> ()
+    spirv.FunctionCall @early_return(%c) : (i1) -> ()
+    spirv.ReturnValue %0 : f32
+  }
+}
+
+// -----
+
+// DIFFERS: MLIR inlines a variable with an initializer.
+spirv.module Logical GLSL450 {
   spirv.func @initialized() -> i32 "None" {
     %0 = spirv.Constant 0 : i32
     %1 = spirv.Variable init(%0) : !spirv.ptr<i32, Function>
     %2 = spirv.Load "Function" %1 : i32
     spirv.ReturnValue %2 : i32
   }
-  spirv.func @only_the_first_is_inlined(%c: i1, %a: f32, %b: f32) -> f32 "None" {
-    %0 = spirv.FunctionCall @pick(%c, %a, %b) : (i1, f32, f32) -> f32
-    spirv.FunctionCall @discard() : () -> ()
-    spirv.FunctionCall @early_return(%c) : (i1) -> ()
-    %1 = spirv.FunctionCall @initialized() : () -> i32
-    spirv.ReturnValue %0 : f32
+  spirv.func @keeps_its_call() -> i32 "None" {
+    %0 = spirv.FunctionCall @initialized() : () -> i32
+    spirv.ReturnValue %0 : i32
   }
 }

@@ -1,6 +1,6 @@
 // RUN: --spirv-lower-abi-attrs --split-input-file --verify-diagnostics
-// DIFFERS: MLIR reuses a taken name, misses the variables of callees, and fails with only a remark.
 
+// DIFFERS: MLIR reuses a taken name, and misses the variables of callees.
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [Shader], []>, #spirv.resource_limits<>>} {
   spirv.GlobalVariable @kernel_arg_0 built_in("LocalInvocationIndex") : !spirv.ptr<i32, Input>
   spirv.func @callee() "None" {
@@ -15,6 +15,7 @@ spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#s
 
 // -----
 
+// DIFFERS: MLIR fails with only a remark.
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<#spirv.vce<v1.0, [], []>, #spirv.resource_limits<>>} {
   // expected-error@below {{could not select execution model}}
   spirv.func @kernel() "None" attributes {spirv.entry_point_abi = #spirv.entry_point_abi<>} {

@@ -1,6 +1,6 @@
 // RUN: --split-input-file --canonicalize
-// DIFFERS: MLIR 22 reads none of these spellings.
 
+// DIFFERS: MLIR 22 does not read these spellings.
 // Ops that a pass makes are spelled like the rest.
 func @prefixes(%x: f32, %p: !spv.ptr<f32, Function> {spv.interface_var_abi = #spv.interface_var_abi<(2, 3)>}) -> i1 {
   %0 = spv.GLSL.Floor %x : f32
@@ -15,6 +15,7 @@ func @prefixes(%x: f32, %p: !spv.ptr<f32, Function> {spv.interface_var_abi = #sp
 
 // -----
 
+// DIFFERS: MLIR 22 does not read these spellings.
 func @groups_in_14(%x: f32, %c: i1) {
   %size = spv.Constant 2 : i32
   %0 = spv.GroupNonUniformBallot "Subgroup" %c : vector<4xi32>
@@ -25,6 +26,7 @@ func @groups_in_14(%x: f32, %c: i1) {
 
 // -----
 
+// DIFFERS: MLIR 22 does not read these spellings.
 // The oldest spelling in a piece decides how all of it is printed.
 func.func @groups_in_16(%x: i32) {
   %narrow = spirv.Constant 2 : i8
@@ -44,6 +46,7 @@ func.func @each_piece_stands_alone(%x: i32) {
 
 // -----
 
+// DIFFERS: MLIR 22 does not read these spellings.
 func private @dictionaries() attributes {
   spv.entry_point_abi = {local_size = dense<[8, 4, 2]> : vector<3xi32>},
   spv.target_env = #spv.target_env<#spv.vce<v1.3, [Shader], []>, Intel, {

@@ -1,6 +1,6 @@
 // RUN: --spirv-unify-aliased-resource --split-input-file --verify-diagnostics
-// DIFFERS: MLIR reads the wrong bytes.
 
+// DIFFERS: MLIR makes invalid IR.
 // Element 1 is components 2 and 3 of vector 0.
 !wide = !spirv.ptr<!spirv.struct<(!spirv.rtarray<i64, stride=8> [0])>, StorageBuffer>
 !vectors = !spirv.ptr<!spirv.struct<(!spirv.rtarray<vector<4xf32>, stride=16> [0])>, StorageBuffer>
@@ -19,6 +19,7 @@ spirv.module Logical GLSL450 {
 
 // -----
 
+// DIFFERS: MLIR reads the wrong bytes.
 !wide = !spirv.ptr<!spirv.struct<(!spirv.rtarray<vector<4xf32>, stride=16> [0])>, StorageBuffer>
 !narrow = !spirv.ptr<!spirv.struct<(!spirv.rtarray<vector<2xf32>, stride=8> [0])>, StorageBuffer>
 spirv.module Logical GLSL450 {
@@ -35,6 +36,7 @@ spirv.module Logical GLSL450 {
 
 // -----
 
+// DIFFERS: MLIR ignores the strides.
 // Half of the floats are between the vectors, so both variables stay.
 !floats = !spirv.ptr<!spirv.struct<(!spirv.rtarray<f32, stride=4> [0])>, StorageBuffer>
 !padded = !spirv.ptr<!spirv.struct<(!spirv.rtarray<vector<2xf32>, stride=16> [0])>, StorageBuffer>

@@ -1,6 +1,6 @@
 // RUN: --spirv-update-vce --split-input-file --verify-diagnostics
-// DIFFERS: MLIR leaves these requirements out.
 
+// DIFFERS: MLIR leaves this requirement out.
 // A built-in, with the version of its capability.
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.5, [Shader, GroupNonUniform], []>, #spirv.resource_limits<>>} {
@@ -9,6 +9,7 @@ spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
 
 // -----
 
+// DIFFERS: MLIR leaves this requirement out.
 // Linkage.
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.0, [Shader, Linkage], []>, #spirv.resource_limits<>>} {
@@ -17,6 +18,7 @@ spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
 
 // -----
 
+// DIFFERS: MLIR leaves this requirement out.
 // The width of an atomic.
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.0, [Shader, Int64Atomics], []>, #spirv.resource_limits<>>} {
@@ -28,6 +30,7 @@ spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
 
 // -----
 
+// DIFFERS: MLIR leaves this requirement out.
 // The extension of a capability.
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.3, [Shader, GroupUniformArithmeticKHR, GroupNonUniformBallot], [SPV_KHR_uniform_group_instructions]>, #spirv.resource_limits<>>} {
@@ -39,6 +42,7 @@ spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
 
 // -----
 
+// DIFFERS: MLIR reports an error.
 // An extension stands in for a version that the target lacks.
 spirv.module Logical Vulkan attributes {spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.3, [VulkanMemoryModel], [SPV_KHR_vulkan_memory_model]>, #spirv.resource_limits<>>} {
@@ -46,6 +50,7 @@ spirv.module Logical Vulkan attributes {spirv.target_env = #spirv.target_env<
 
 // -----
 
+// DIFFERS: MLIR accepts this.
 // The target lacks the extension of a capability.
 // expected-error@below {{Capability 'GroupUniformArithmeticKHR' requires at least one extension in [SPV_KHR_uniform_group_instructions]}}
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
@@ -58,6 +63,7 @@ spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
 
 // -----
 
+// DIFFERS: MLIR has none of the forms that are made from the grammar.
 // Ops and types that are made from the grammar.
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.4, [DerivativeControl, RayQueryKHR, Float64, MinLod, Int64], [SPV_KHR_ray_query]>, #spirv.resource_limits<>>} {
