@@ -118,7 +118,9 @@ impl Resolver {
 fn look_up(path: &Path) -> Node {
     match fs::symlink_metadata(path) {
         Ok(metadata) if metadata.is_file() => Node::File(FileId::of(path, &metadata)),
-        Ok(metadata) if metadata.is_symlink() => fs::read_link(path).map_or(Node::Other, Node::Link),
+        Ok(metadata) if metadata.is_symlink() => {
+            fs::read_link(path).map_or(Node::Other, Node::Link)
+        }
         Ok(_) => Node::Other,
         Err(_) => Node::Missing,
     }

@@ -63,7 +63,7 @@ fn mistakes_are_refused_before_any_work() {
     let before = folder.files(".");
     for (args, message) in [
         ("b.mlir a.mlir a.spv --output-dir out", "'a.mlir' and 'a.spv' would share the output"),
-        ("b.mlir ./b.mlir --output-dir out", "would share the output 'b.mlir'"),
+        ("b.mlir ./b.mlir --output-dir out", "would share the output 'out/b.mlir'"),
         ("b.mlir sub/b.mlir --output-dir sub", "would replace the input 'sub/b.mlir'"),
         ("b.mlir --output-dir a.mlir", "cannot create folder 'a.mlir'"),
         ("b.mlir @absent --output-dir out", "cannot open list file 'absent'"),

@@ -69,7 +69,8 @@ fn an_output_may_not_lead_to_an_input() {
             (&["src/a.spv -> a.mlir"], "src/a.mlir --emit-spirv --output-dir src"),
         ],
     );
-    let cases: [(&[&str], _); 1] = [(&["out/a.mlir -> ../list.mlir"], "@list.mlir --output-dir out")];
+    let cases: [(&[&str], _); 1] =
+        [(&["out/a.mlir -> ../list.mlir"], "@list.mlir --output-dir out")];
     assert_each_refused("would replace the list 'list.mlir'", &cases);
 }
 

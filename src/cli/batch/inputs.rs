@@ -94,7 +94,8 @@ impl Inputs {
         for entry in walk.filter_entry(|entry| !is_hidden(entry) && !holds_results(entry)) {
             match entry {
                 Ok(entry) if is_wanted(&entry) => {
-                    let state = if entry.path_is_symlink() { State::Doubtful } else { State::Present };
+                    let state =
+                        if entry.path_is_symlink() { State::Doubtful } else { State::Present };
                     self.files.push((entry.into_path(), state));
                 }
                 Ok(_) => {}

@@ -21,7 +21,8 @@ pub(super) struct Item {
 /// Gives each file its output. It is an error if the files could disturb each other.
 pub(super) fn assign(inputs: Inputs, job: &Job) -> Result<Vec<Item>, String> {
     let Inputs { files, lists, roots } = inputs;
-    let item = |(input, state)| Item { entry: Entry { input, output: None }, state, is_in_place: false };
+    let item =
+        |(input, state)| Item { entry: Entry { input, output: None }, state, is_in_place: false };
     let mut items: Vec<Item> = files.into_iter().map(item).collect();
     if let Some(folder) = &job.flags.output_dir {
         mirror(&mut items, &roots, folder, job.writes)?;

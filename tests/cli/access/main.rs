@@ -21,4 +21,3 @@ fn trials() -> Vec<libtest_mimic::Trial> {
     let ignore = || Ok(libtest_mimic::Completion::ignored_with("needs Unix"));
     vec![libtest_mimic::Trial::ignorable_test("access", ignore)]
 }
-
