@@ -8,11 +8,12 @@ use tessir::{Attr, Type};
 use super::*;
 
 /// A function with one use of the instruction's op, which has only the operands that it must.
+/// There is none if the op is not made from the grammar.
 fn use_of(cx: &Context, instruction: &Instruction) -> Option<String> {
     let def = GrammarOp::def_of(instruction.opcode)?;
     let (mut slots, mut arguments, mut types) = (Slots::of(instruction), Vec::new(), Vec::new());
     while !slots.is_complete() {
-        let slot = slots.next()?;
+        let slot = slots.next().unwrap_or_else(|| panic!("{} lacks a slot", def.name));
         arguments.push(match slot {
             Slot::Id(_) => {
                 types.push("i32");

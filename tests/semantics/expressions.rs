@@ -152,9 +152,7 @@ impl Function {
     }
 
     fn check(self, index_widths: &[u32]) {
-        if self.results.is_empty() {
-            return;
-        }
+        assert!(!self.results.is_empty(), "no op takes the results of:\n{}", self.body);
         let arguments: Vec<_> =
             self.leaves.iter().map(|(ty, _)| format!("%x_{ty}: {ty}, %y_{ty}: {ty}")).collect();
         let (arguments, body) = (arguments.join(", "), self.body);

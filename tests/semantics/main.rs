@@ -25,7 +25,16 @@ use tessir::{Context, Module, PassManager};
 fn seeds(default: u64) -> std::ops::Range<u64> {
     let Ok(asked) = std::env::var("PROGRAMS") else { return 0..default };
     let (start, end) = asked.split_once("..").unwrap_or(("0", &asked));
-    start.parse().unwrap()..end.parse().unwrap()
+    let seeds = start.parse().unwrap()..end.parse().unwrap();
+    assert!(!seeds.is_empty(), "PROGRAMS={asked} asks for no programs");
+    seeds
+}
+
+#[test]
+#[cfg(not(feature = "cli"))]
+#[ignore = "needs the feature `cli`"]
+fn kernels() {
+    panic!("the tests of kernels need the feature `cli`");
 }
 
 fn parse(cx: &Context, text: &str) -> Module {

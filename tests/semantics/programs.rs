@@ -28,6 +28,7 @@ pub fn outcomes(module: &Module) -> Vec<Result<Datum, Undefined>> {
 }
 
 fn check(pipelines: &[&str]) {
+    assert!(!pipelines.is_empty());
     let (cx, mut runs, mut defined) = (tessir::context(), 0, 0);
     for seed in seeds(20) {
         let text = program(seed);
@@ -67,11 +68,14 @@ fn passes_in_turn() {
 #[test]
 #[ignore = "needs mlir-opt-22 and mlir-runner-22"]
 fn mlir_runner_agrees() {
-    let cx = tessir::context();
+    let (cx, mut undefined) = (tessir::context(), Vec::new());
     for seed in seeds(25) {
         let text = program(seed);
         let mut module = parse(&cx, &text);
-        let Ok(Some(expected)) = outcomes(&module)[0] else { continue };
+        let Ok(Some(expected)) = outcomes(&module)[0] else {
+            undefined.push(seed);
+            continue;
+        };
         let expected = CHECKSUM.signed(expected).to_string();
         assert_eq!(run_with_mlir(&text), expected, "seed {seed}:\n{text}");
         for pipeline in ["canonicalize,cse", PIPELINE] {
@@ -79,6 +83,10 @@ fn mlir_runner_agrees() {
             assert_eq!(run_with_mlir(&print(&module)), expected, "seed {seed} after {pipeline}");
         }
     }
+    assert!(
+        undefined.len() * 5 <= seeds(25).count(),
+        "seeds {undefined:?} have no result to compare"
+    );
 }
 
 /// What `@main` returns when MLIR compiles and runs it.

@@ -20,8 +20,8 @@ fn outcome(run: Captured) -> Result<Vec<u8>, String> {
     if run.success { Ok(run.stdout) } else { Err(String::from_utf8_lossy(&run.stderr).into()) }
 }
 
-/// Runs a tool of Khronos's where the file `in` holds `input`. Gives the file `out`, if it writes
-/// one, or its errors.
+/// Runs a tool of Khronos's where the file `in` holds `input`. Gives the file `out`, if `args`
+/// name it, or its errors.
 pub fn khronos(tool: &str, args: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("in"), input).unwrap();
@@ -32,7 +32,11 @@ pub fn khronos(tool: &str, args: &[&str], input: &[u8]) -> Result<Vec<u8>, Strin
     if !run.status.success() {
         return Err(String::from_utf8_lossy(&[run.stdout, run.stderr].concat()).into());
     }
-    Ok(fs::read(folder.path().join("out")).unwrap_or_default())
+    if !args.contains(&"out") {
+        return Ok(Vec::new());
+    }
+    Ok(fs::read(folder.path().join("out"))
+        .unwrap_or_else(|error| panic!("{tool}'s output: {error}")))
 }
 
 /// The words of a little-endian binary.
@@ -45,6 +49,7 @@ pub fn files(folder: &str) -> Vec<(String, String)> {
     let entries = fs::read_dir(PathBuf::from("tests/spirv").join(folder)).unwrap();
     let read = |path: PathBuf| (path.display().to_string(), fs::read_to_string(path).unwrap());
     let mut files: Vec<_> = entries.map(|entry| read(entry.unwrap().path())).collect();
+    assert!(!files.is_empty(), "{folder} is empty");
     files.sort();
     files
 }

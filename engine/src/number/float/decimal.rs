@@ -157,25 +157,31 @@ mod tests {
 
     #[test]
     fn the_quick_cut_is_the_exact_one() {
+        let mut compared = 0;
         for odd in [1, 3, 0xB3_3333, 0xFF_FFFF, 0x19_21FB_5444_2D19, u64::MAX.into()] {
             for (exponent, precision) in (-170..170).flat_map(|e| [(e, 6), (e, 9), (e, 17)]) {
                 if let Some(quick) = Decimal::cut_quickly(odd, exponent, precision) {
                     let exact = Decimal::cut(odd, exponent, precision);
                     assert_eq!((quick.digits, quick.exponent), (exact.digits, exact.exponent));
+                    compared += 1;
                 }
             }
         }
+        assert!(compared > 100, "only {compared} numbers take the quick way");
     }
 
     #[test]
     fn a_fraction_has_the_digits_of_any_number() {
+        let mut compared = 0;
         for significand in (1..1 << 24).step_by(9973).chain([1 << 23, (1 << 24) - 1]) {
             for (exponent, precision) in (-70..5).flat_map(|e| [(e, 6), (e, 9)]) {
                 if let Some(quick) = Decimal::of_fraction(significand, exponent, precision) {
                     let any = Decimal::new(significand.into(), exponent, precision);
                     assert_eq!((quick.digits, quick.exponent), (any.digits, any.exponent));
+                    compared += 1;
                 }
             }
         }
+        assert!(compared > 100, "only {compared} numbers take the quick way");
     }
 }
