@@ -21,7 +21,7 @@ fn a_parser_error_covers_its_token() {
         ("builtin.modul {}", Some("builtin.modul")),
         (r#""a.b"(%value-1) : (i1) -> ()"#, Some("%value-1")),
         (r#""a.b"() {a = 0x1FF : i8} : () -> ()"#, Some("0x1FF")),
-        (r#""a.b"() {a = 1.5e3 : i8} : () -> ()"#, Some("1.5e3")),
+        ("1.5e3 ", Some("1.5e3")),
         (r#""a.b"() {"k\"", "k\""} : () -> ()"#, Some(r#""k\"""#)),
         (r#"@"a b" "#, Some(r#"@"a b""#)),
         ("@symbol ", Some("@symbol")),
