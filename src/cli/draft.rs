@@ -132,24 +132,24 @@ mod access {
 
     use super::*;
 
-    const SET_USER: u32 = 0o4000;
-    const SET_GROUP: u32 = 0o2000;
+    /// The set-user-ID and set-group-ID bits.
+    const SET_ID: u32 = 0o6000;
 
     pub fn make_private(file: &File) -> io::Result<()> {
         file.set_permissions(Permissions::from_mode(0o600))
     }
 
-    /// Gives `file` the owner, group and mode of `original`, as far as we may. It never comes to
-    /// run as a user or group that `original` did not.
+    /// Gives `file` the owner, group and mode of `original`, as far as we may. As with `cp -p`, the
+    /// set-ID bits stay only if both the owner and the group do.
     ///
     /// This comes last, since writing to a file clears its set-ID bits, as changing its owner does.
     pub fn copy(original: &Metadata, file: &File) -> io::Result<()> {
         let (own, mut mode) = (file.metadata()?, original.mode());
         if own.gid() != original.gid() && fchown(file, None, Some(original.gid())).is_err() {
-            mode &= !SET_GROUP;
+            mode &= !SET_ID;
         }
         if own.uid() != original.uid() && fchown(file, Some(original.uid()), None).is_err() {
-            mode &= !SET_USER;
+            mode &= !SET_ID;
         }
         if own.mode() == mode { Ok(()) } else { file.set_permissions(Permissions::from_mode(mode)) }
     }

@@ -216,12 +216,10 @@ fn replaced_by_root(it: &Sandbox) {
 }
 
 fn replaced_by_another(it: &Sandbox) {
-    for (owner, group, mode) in
-        [(OTHER, OTHER, 0o777), (OTHER, USER, 0o2777), (USER, OTHER, 0o4777)]
-    {
+    for (owner, group) in [(OTHER, OTHER), (OTHER, USER), (USER, OTHER)] {
         it.give("in.mlir", owner, group, 0o6777);
         it.run("in.mlir -o in.mlir").unwrap();
-        assert_eq!(it.access("in.mlir"), (USER, USER, mode));
+        assert_eq!(it.access("in.mlir"), (USER, USER, 0o777));
     }
 }
 
