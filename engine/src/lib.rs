@@ -22,7 +22,6 @@ mod context;
 pub mod convert;
 mod depth;
 mod diagnostic;
-mod in_order;
 pub mod interfaces;
 mod ir;
 pub mod number;
@@ -30,7 +29,6 @@ mod ops;
 mod pass;
 pub mod rewrite;
 mod sightings;
-mod stream;
 mod suggestion;
 pub mod text;
 mod types;
@@ -45,7 +43,6 @@ pub use ops::*;
 pub use pass::*;
 #[doc(hidden)]
 pub use pastey::paste as __paste;
-pub use stream::{Bodies, Loader, Stream};
 pub use types::*;
 
 /// Declarations live in statics, so each is equal only to itself.

@@ -15,7 +15,6 @@ use tessir_engine::{
 pub static CSE: PassDef = PassDef {
     title: "CSE",
     is_divisible: true,
-    only_merges: true,
     ..PassDef::new("cse", "Eliminate common subexpressions", |_| Ok(Box::<Cse>::default()))
 };
 

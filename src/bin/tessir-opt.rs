@@ -6,5 +6,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    tessir::cli::Opt::new(tessir::context(), tessir::passes::registry()).main()
+    tessir::cli::Opt::standard().main()
 }

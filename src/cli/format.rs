@@ -87,7 +87,7 @@ impl Writer {
             Self::Bytecode(options) => module
                 .write_bytecode(out, options)
                 .map_err(|error| error.downcast().map_or_else(Failure::Output, Failure::Input))?,
-            Self::Spirv(options) => write_words(out, &[spirv_words(module, options)?])?,
+            Self::Spirv(options) => write_words(out, &spirv_words(module, options)?)?,
         }
         Ok(())
     }
@@ -110,15 +110,11 @@ pub(super) fn spirv_words(module: &Module, options: &SerializeOptions) -> Result
     serialize(module, module.root(), options).map_err(|error| error.respelled(module.release))
 }
 
-/// Writes the pieces of a SPIR-V binary, with the low byte of each word first.
-pub(super) fn write_words(out: &mut dyn Write, pieces: &[impl AsRef<[u32]>]) -> io::Result<()> {
-    let mut bytes = Vec::new();
-    for words in pieces.iter().flat_map(|piece| piece.as_ref().chunks(WORDS_PER_WRITE)) {
-        bytes.extend(words.iter().map(|word| word.to_le_bytes()));
-        if bytes.len() >= WORDS_PER_WRITE {
-            out.write_all(bytes.as_flattened())?;
-            bytes.clear();
-        }
-    }
-    out.write_all(bytes.as_flattened())
+/// Writes a SPIR-V binary, with the low byte of each word first.
+pub(super) fn write_words(out: &mut dyn Write, words: &[u32]) -> io::Result<()> {
+    words.chunks(WORDS_PER_WRITE).try_for_each(|words| {
+        out.write_all(
+            words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().as_flattened(),
+        )
+    })
 }

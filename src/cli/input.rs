@@ -11,7 +11,7 @@ use positioned_io::ReadAt;
 
 use super::console::Console;
 use crate::Context;
-use crate::text::{MAX_TEXT_BYTES, Source};
+use crate::text::MAX_TEXT_BYTES;
 
 /// From this size on, a file may be worth streaming.
 pub(super) const LARGE_BYTES: usize = 256 << 10;
@@ -86,17 +86,16 @@ impl Contents {
         let Self::Read(text, range) = self else { unreachable!("the file has been read") };
         Ok(&text[range.clone()])
     }
-}
 
-impl Source for Contents {
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         match self {
             Self::Read(_, range) => range.len(),
             Self::Unread(file) => file.size,
         }
     }
 
-    fn read_at(&self, offset: usize, buffer: &mut [u8]) -> io::Result<()> {
+    /// Fills `buffer` with the bytes from `offset` on.
+    pub fn read_at(&self, offset: usize, buffer: &mut [u8]) -> io::Result<()> {
         match self {
             Self::Read(text, range) => (&text[range.clone()]).read_exact_at(offset as u64, buffer),
             Self::Unread(LargeFile { file, .. }) => file.read_exact_at(offset as u64, buffer),

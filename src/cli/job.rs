@@ -1,6 +1,6 @@
 //! What every tool does around its own work: read, split, report and write.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -18,9 +18,8 @@ use super::piece::Piece;
 use super::record::Record;
 use super::report::Reporter;
 use super::split::{Position, Split};
-use super::streaming::Streaming;
 use super::timing::Stopwatch;
-use crate::text::{ParseOptions, Source};
+use crate::text::ParseOptions;
 use crate::{Context, Diagnostic, Error, Module, Place, Result, Severity};
 
 const BATCH_FLAGS: &str = "--output-dir DIR or --check";
@@ -71,8 +70,9 @@ pub(super) struct Task<'a> {
     pub meter: &'a mut Meter,
     /// Whether the process exits after this task, so that freeing memory would waste time.
     pub ends_process: bool,
-    /// Set if the piece is large and all of the input, and nobody measures its phases.
-    pub streaming: Option<Streaming<'a>>,
+    /// The file behind `out`, if the piece may be [streamed](super::stream) into it: it is large and
+    /// all of the input, nobody measures its phases, and what is written can be taken back.
+    pub draft: Option<&'a File>,
 }
 
 /// Why a task ended early.
@@ -162,12 +162,9 @@ impl Job<'_> {
         if input.contents.size() >= LARGE_BYTES && self.has_one_file() && cx.options.threading {
             join_pool();
         }
-        let draft = output.draft();
-        let may_stream = may_stream && input.contents.size() >= LARGE_BYTES;
-        let ends_process = self.has_one_file();
-        let streaming = may_stream.then_some(Streaming { draft: draft.as_deref(), ends_process });
+        let draft = output.draft().filter(|_| may_stream && input.contents.size() >= LARGE_BYTES);
         let (out, meter) = (&mut output.writer, &mut outcome.meter);
-        let written = self.process_pieces(cx, input, out, streaming, &mut reporter, meter);
+        let written = self.process_pieces(cx, input, out, draft.as_deref(), &mut reporter, meter);
         drop(draft);
         let succeeded = match written.and_then(|()| output.writer.flush()) {
             Ok(()) if reporter.finish() => output.commit().map(|()| true),
@@ -210,7 +207,7 @@ impl Job<'_> {
         cx: &Context,
         input: Input,
         out: &mut (dyn Write + Send),
-        streaming: Option<Streaming<'_>>,
+        draft: Option<&File>,
         reporter: &mut Reporter,
         meter: &mut Meter,
     ) -> io::Result<()> {
@@ -245,7 +242,7 @@ impl Job<'_> {
             let cx = if count > 1 { cx.fresh() } else { cx.clone() };
             let piece = Piece { cx, contents, options };
             let ends_process = index + 1 == count && self.has_one_file();
-            match (self.work)(Task { piece, out, reporter, meter, ends_process, streaming }) {
+            match (self.work)(Task { piece, out, reporter, meter, ends_process, draft }) {
                 Ok(()) => {}
                 Err(Failure::Input(error)) => reporter.report(error.diagnostics()),
                 Err(Failure::Output(error)) => return Err(error),

@@ -24,12 +24,10 @@ mod output;
 mod piece;
 mod record;
 mod report;
-#[cfg(target_os = "linux")]
-mod reserving;
 mod resolve;
 mod source;
 mod split;
-mod streaming;
+mod stream;
 mod timing;
 mod translate;
 

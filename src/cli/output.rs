@@ -77,15 +77,7 @@ impl Output {
             None => Draft::new(target)?,
         };
         let file = draft.file.clone();
-        let output = match original {
-            // A file that replaces another must not reserve: ext4 would then not write it out first.
-            Some(_) => Self::direct(file, false),
-            #[cfg(target_os = "linux")]
-            None => Self::direct(super::reserving::Reserving(file), false),
-            #[cfg(not(target_os = "linux"))]
-            None => Self::direct(file, false),
-        };
-        Ok(Self { draft: Some(draft), ..output })
+        Ok(Self { draft: Some(draft), ..Self::direct(file, false) })
     }
 
     /// The file that is being written, if nobody can have seen what is in it.

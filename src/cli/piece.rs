@@ -1,12 +1,12 @@
-//! Turning a piece of the input into a module or a stream.
+//! Turning a piece of the input into a module.
 
 use std::path::Path;
 
 use super::format::Format;
 use super::input::Contents;
 use super::job::cannot;
-use crate::text::{ParseOptions, Source};
-use crate::{Context, Error, Module, Result, Stream};
+use crate::text::ParseOptions;
+use crate::{Context, Error, Module, Result};
 
 /// Giving this much memory back takes long enough to be left to another thread.
 const SLOW_TO_FREE_BYTES: usize = 4 << 20;
@@ -42,10 +42,5 @@ impl Piece {
             rayon_core::spawn(|| drop(self.contents));
         }
         module?
-    }
-
-    /// Lets `consume` try to do the job on a stream, if the piece is text that suits one.
-    pub fn stream<R>(&self, consume: impl for<'a> FnOnce(Stream<'a>) -> Option<R>) -> Option<R> {
-        Stream::parse(&self.cx, &self.contents, &self.options, consume)
     }
 }

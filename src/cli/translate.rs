@@ -13,11 +13,9 @@ use super::flags::{JobFlags, PrintFlags};
 use super::format::{Format, Writer, spirv_words, write_words};
 use super::job::{Failure, Job, Task, abandon};
 use super::timing::{Stopwatch, TimingFlags};
-use crate::dialect::spirv::binary::{
-    DeserializeOptions, SerializeOptions, deserialize, deserialize_as_stream,
-};
+use crate::dialect::spirv::binary::{DeserializeOptions, SerializeOptions, deserialize};
 use crate::text::PrintOptions;
-use crate::{Context, Module, Result, Stream};
+use crate::{Context, Module, Result};
 
 /// A tool like `tessir-translate`, with the dialects of a context.
 pub struct Translate {
@@ -111,7 +109,7 @@ impl Translate {
 }
 
 fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
-    let Task { mut piece, out, meter, ends_process, streaming, .. } = task;
+    let Task { piece, out, meter, ends_process, .. } = task;
     let Translation { serialize_spirv, deserialize_spirv, test_spirv_roundtrip_debug, .. } =
         flags.translation;
     let structurize = flags.spirv_structurize_control_flow.unwrap_or(true);
@@ -125,18 +123,6 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
         () if flags.job.check => Writer::Nothing,
         () => Writer::Text(PrintOptions { assume_verified: true, ..flags.print.options() }),
     };
-    let is_plain = flags.spirv_save_validation_files_with_prefix.is_none();
-    if let Some(streaming) = streaming.filter(|it| is_plain && it.suits(&writer)) {
-        let write = |stream: Stream<'_>| streaming.write(stream, &writer, out);
-        let written = match deserialize_spirv {
-            true => piece.read(|cx, bytes, _| deserialize_as_stream(cx, bytes, &reading, write))?,
-            false => serialize_spirv.then(|| piece.stream(write)).flatten(),
-        };
-        match written {
-            Some(written) => return Ok(written?),
-            None => streaming.take_back(out)?,
-        }
-    }
     let mut module = meter.read(|| match deserialize_spirv {
         true => { piece }.read(|cx, bytes, _| deserialize(cx, bytes, &reading))?,
         false => piece.load(),
@@ -144,7 +130,7 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
     if serialize_spirv {
         meter.write(&module, || {
             let binary = spirv_words(&module, &writing)?;
-            write_words(out, &[&binary])?;
+            write_words(out, &binary)?;
             if let Some(prefix) = &flags.spirv_save_validation_files_with_prefix {
                 save(&binary, prefix).map_err(|error| module.root().bare_error(&module, error))?;
             }
@@ -186,5 +172,5 @@ fn save(binary: &[u32], prefix: &str) -> io::Result<()> {
     }
     let (mut file, _) =
         tempfile::Builder::new().prefix(start).suffix(".spv").tempfile_in(folder)?.keep()?;
-    write_words(&mut file, &[binary])
+    write_words(&mut file, binary)
 }

@@ -6,7 +6,6 @@ mod measuring;
 #[cfg(unix)]
 mod overlap;
 mod repetition;
-mod streaming;
 
 use std::fs::{self, File};
 use std::io::{Seek, Write};

@@ -158,7 +158,6 @@ impl SymbolTable {
     pub fn new(ir: &Ir, op: Op) -> Self {
         let ops: Vec<Op> = op.regions(ir).take(1).flat_map(|region| region.ops(ir)).collect();
         let named = ir.par_map(ops.chunks(1024).collect(), |ops| {
-            ops.iter().for_each(|&op| ir.prefetch(op));
             ops.iter()
                 .filter_map(|&op| Some((op.header_attr(ir, Header::Name)?, op)))
                 .collect::<Vec<_>>()
@@ -189,24 +188,6 @@ impl SymbolTable {
         nested.iter().try_fold(self.get(root)?, |outer, &name| {
             outer.has(ir, Flags::SYMBOL_TABLE).then(|| self.nested_table(ir, outer).get(name))?
         })
-    }
-
-    /// Brings the headers of the symbols that `users` name first into the cache. In loops as short
-    /// as these the processor waits for many of them at once.
-    pub(crate) fn prefetch_targets(&self, ir: &Ir, users: &[Op]) {
-        let (mut names, mut targets) =
-            (Vec::with_capacity(users.len()), Vec::with_capacity(users.len()));
-        users.iter().for_each(|&user| ir.prefetch(user));
-        for &user in users {
-            ir.prefetch_operands(user);
-            names.extend(user.stored_attr(ir, 0).inspect(|&it| ir.storage.prefetch(it.into())));
-        }
-        names.iter_mut().for_each(|it| *it = it.as_flat_symbol_ref(ir).unwrap_or(*it));
-        names.iter().for_each(|&name| targets.extend(self.get(name)));
-        targets.iter().for_each(|&target| ir.prefetch(target));
-        targets.iter().for_each(|&target| ir.prefetch_extras(target));
-        targets.iter().for_each(|&target| ir.prefetch_later_attrs(target));
-        users.iter().for_each(|user| _ = std::hint::black_box(user.operands(ir).types().next()));
     }
 
     fn nested_table(&self, ir: &Ir, op: Op) -> Arc<SymbolTable> {
@@ -243,11 +224,6 @@ impl SymbolTable {
     /// Forgets the symbol with this name, and returns it.
     pub fn remove(&mut self, name: Attr) -> Option<Op> {
         self.symbols.remove(&name)
-    }
-
-    /// Whether both tables have the same symbols.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.symbols == other.symbols
     }
 
     pub(crate) fn clash(&self) -> Option<(Op, Op)> {

@@ -5,9 +5,9 @@
 //! intern into it at once.
 
 mod id;
+mod in_order;
 mod pages;
 mod parallel;
-mod prefetch;
 mod registry;
 mod storage;
 mod sweep;
@@ -16,9 +16,9 @@ mod uniquer;
 use std::sync::Arc;
 
 pub(crate) use id::Id;
+pub(crate) use in_order::InOrder;
 pub(crate) use storage::Contents;
 pub use sweep::Footprint;
-pub(crate) use uniquer::Staged;
 
 use crate::builtin;
 use crate::ops::{Dialect, OpDef};

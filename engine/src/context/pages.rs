@@ -41,13 +41,6 @@ impl<T> Pages<T> {
         self.page(index)?[index % PAGE].0.get()
     }
 
-    /// Starts to bring a slot into the cache.
-    pub fn prefetch(&self, index: usize) {
-        if let Some(page) = self.page(index) {
-            prefetch_index::prefetch_index(page, index % PAGE);
-        }
-    }
-
     /// Fills an empty slot.
     pub fn set(&self, index: usize, value: T) {
         let book = self.0[index / PAGE / BOOK].get_or_init(|| boxed(OnceLock::new));

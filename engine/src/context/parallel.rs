@@ -2,25 +2,13 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Context;
+use super::{Context, InOrder};
 use crate::depth::is_on_new_stack;
 
 impl Context {
     /// Whether work handed to [`par_map`](Self::par_map) can run on more than one thread.
     pub fn is_parallel(&self) -> bool {
         self.options.threading && !is_on_new_stack() && rayon_core::current_num_threads() > 1
-    }
-
-    /// Runs `own` on this thread, and `other` on another if threading is on.
-    pub(crate) fn meanwhile<R>(&self, other: impl FnOnce() + Send, own: impl FnOnce() -> R) -> R {
-        if !self.is_parallel() {
-            other();
-            return own();
-        }
-        rayon_core::in_place_scope(|scope| {
-            scope.spawn(|_| other());
-            own()
-        })
     }
 
     /// Maps `items` in order, in parallel if threading is on and there are several. Each item
@@ -38,6 +26,23 @@ impl Context {
         map: impl Fn(&mut S, T) -> R + Sync,
     ) -> Vec<R> {
         self.par_map_lazily(items.into_iter(), scratch, map)
+    }
+
+    /// Maps `items` like [`par_map_with`](Self::par_map_with), and gives each result to `sink` as soon
+    /// as those before it have been given. This stops at a failure of either.
+    pub fn par_map_in_order<T, S, R: Send, E: Send>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        scratch: impl Fn() -> S + Sync,
+        map: impl Fn(&mut S, T) -> Result<R, E> + Sync,
+        sink: impl FnMut(R) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        let order = InOrder::new(sink);
+        let items = items.enumerate().take_while(|_| !order.has_failed());
+        let feed = |scratch: &mut S, (number, item)| {
+            order.push(number, map(scratch, item).map_err(|why| order.fail(why))?)
+        };
+        self.par_map_lazily(items, scratch, feed).into_iter().collect()
     }
 
     /// Like [`par_map_with`](Self::par_map_with). Each item is made by the worker that takes it,

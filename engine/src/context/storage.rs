@@ -1,22 +1,15 @@
 //! Where a context's types and attributes live: two uniquers, with payloads in bump arenas.
-//!
-//! In a large table, each look at the index misses the cache, so most new attributes that hold
-//! others stay out of it. Such an attribute is linked from the first of its *hosts*, some of its
-//! children, that had no parent yet. Links never change, so a search that goes through the hosts in
-//! order finds it before any empty link. Only if all hosts are taken is the index needed.
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use bumpalo_herd::{Herd, Member};
 use foldhash::fast::RandomState;
-use hashbrown::HashMap;
 
-use super::Context;
 use super::id::{Id, Stamp};
 use super::sweep::{Footprint, Survivors};
-use super::uniquer::{Entry, Link, SHARDS, Staged, Uniquer};
-use crate::attributes::{Attr, AttrKind, Bits, Element, LocationKind, NamedAttr};
+use super::uniquer::{Entry, Uniquer};
+use crate::attributes::{Attr, AttrKind, Bits, Element, NamedAttr};
 use crate::types::{Type, TypeKind};
 
 /// What a type or attribute holds, at any depth, that is otherwise found only by a search.
@@ -105,18 +98,6 @@ fn hash_attr(hasher: &RandomState, kind: &AttrKind<'_>) -> u64 {
     }
 }
 
-/// The children that an attribute can be linked from.
-fn hosts<'k>(kind: &'k AttrKind<'_>) -> impl Iterator<Item = Attr> + 'k {
-    const MOST_HOSTS: usize = 8;
-    let (entries, attrs): (&[NamedAttr], &[Attr]) = match kind {
-        AttrKind::Dictionary(entries) => (entries, &[]),
-        AttrKind::Array(elements) => (&[], elements),
-        AttrKind::Location(LocationKind::Name { name, .. }) => (&[], std::slice::from_ref(name)),
-        _ => (&[], &[]),
-    };
-    entries.iter().map(|entry| entry.value).chain(attrs.iter().copied()).take(MOST_HOSTS)
-}
-
 fn add_to(union: &AtomicU8, contents: Contents) {
     if contents.0 & !union.load(Ordering::Relaxed) != 0 {
         union.fetch_or(contents.0, Ordering::Relaxed);
@@ -152,11 +133,9 @@ impl Storage {
             body.map(|body| kept.set_type_body(ty, body));
         }
         for &attr in &survivors.attrs {
-            let takes = |link: &Link| link.get_or_set(attr.0) == attr.0;
-            match kept.attr_kind(attr) {
-                AttrKind::SymbolRef { root, nested: [] } => takes(&kept.attr_entry(*root).partner),
-                kind => hosts(kind).any(|host| takes(&kept.attr_entry(host).parent)),
-            };
+            if let AttrKind::SymbolRef { root, nested: [] } = kept.attr_kind(attr) {
+                kept.attr_entry(*root).partner.get_or_set(attr.0);
+            }
         }
         kept
     }
@@ -238,8 +217,10 @@ impl Storage {
 
     /// Only one attribute can be a name's partner, so there is nothing to hash or compare.
     fn flat_reference(&self, root: Attr) -> Attr {
-        let kind = AttrKind::SymbolRef { root, nested: &[] };
-        self.linked(&self.attr_entry(root).partner, &kind)
+        let (link, kind) =
+            (&self.attr_entry(root).partner, AttrKind::SymbolRef { root, nested: &[] });
+        // If another thread is quicker, nothing will ever refer to the new entry.
+        Attr(link.get().unwrap_or_else(|| link.get_or_set(self.store(&kind))))
     }
 
     fn any_attr(&self, kind: &AttrKind<'_>) -> Attr {
@@ -256,30 +237,9 @@ impl Storage {
 
     #[inline(never)]
     fn find_or_add(&self, hash: u64, kind: &AttrKind<'_>) -> Attr {
-        let tag = (hash >> 48) as u16;
-        for host in hosts(kind) {
-            let Entry { parent, parent_tag, .. } = self.attr_entry(host);
-            let known_tag = parent_tag.load(Ordering::Relaxed);
-            if known_tag == 0 || known_tag == tag {
-                let parent = self.linked(parent, kind);
-                if self.attr_kind(parent) == kind {
-                    if known_tag == 0 {
-                        parent_tag.store(tag, Ordering::Relaxed);
-                    }
-                    return parent;
-                }
-            }
-        }
         Attr(self.tables.with_dependent(|_, Tables { attrs, .. }| {
             attrs.intern(hash, |known| known == kind, |bump| self.new_attr(kind, bump))
         }))
-    }
-
-    /// What `link` holds, which is a new attribute of this structure if it was empty.
-    #[inline(always)]
-    fn linked(&self, link: &Link, kind: &AttrKind<'_>) -> Attr {
-        // If another thread is quicker, nothing will ever refer to the new entry.
-        Attr(link.get().unwrap_or_else(|| link.get_or_set(self.store(kind))))
     }
 
     #[inline(never)]
@@ -305,50 +265,6 @@ impl Storage {
             self.record(contents);
         }
         (kind.copy_into(bump), contents)
-    }
-
-    /// Begins to intern attributes that hold no others, several times as fast as one by one. The
-    /// handles must not be used until they are [published](Self::publish).
-    pub fn stage(&self, kinds: &[AttrKind<'_>]) -> (Vec<Id>, Staged) {
-        debug_assert!(kinds.iter().all(|kind| hosts(kind).next().is_none()));
-        let hashes: Vec<_> = kinds.iter().map(|kind| hash_attr(&self.hasher, kind)).collect();
-        self.tables.with_dependent(|_, Tables { attrs, .. }| {
-            let is_it = |at: usize, known: &AttrKind<'_>| *known == kinds[at];
-            attrs.stage(&hashes, is_it, |at, bump| self.new_attr(&kinds[at], bump))
-        })
-    }
-
-    /// Finishes interning, in parallel. Returns what replaces each handle that is not the first
-    /// for its attribute.
-    pub fn publish(&self, cx: &Context, staged: &[Staged]) -> HashMap<Id, Id> {
-        let publish = |shard| self.tables.with_dependent(|_, it| it.attrs.publish(shard, staged));
-        cx.par_map((0..SHARDS).collect(), publish).into_iter().flatten().collect()
-    }
-
-    /// Whether there are too many types or attributes for the cache.
-    pub fn is_large(&self) -> bool {
-        self.tables.with_dependent(|_, tables| tables.attrs.is_large() || tables.types.is_large())
-    }
-
-    /// Starts to bring the structure of an element into the cache, without its slices.
-    #[inline(always)]
-    pub fn prefetch(&self, element: Element) {
-        self.tables.with_dependent(|_, tables| match element {
-            Element::Type(ty) => tables.types.prefetch(ty.0),
-            Element::Attr(attr) => tables.attrs.prefetch(attr.0),
-            Element::Location(location) => tables.attrs.prefetch(location.anchor().0),
-        });
-    }
-
-    /// Interns strings that this thread is about to ask for, several times as fast as one by one.
-    pub fn intern_strings<'t>(&self, strings: impl Iterator<Item = &'t [u8]>) {
-        let kinds: Vec<_> = strings.map(|text| AttrKind::String(text, None)).collect();
-        let hashes: Vec<_> = kinds.iter().map(|kind| hash_attr(&self.hasher, kind)).collect();
-        self.tables.with_dependent(|_, Tables { attrs, .. }| {
-            self.prefetch_attrs(attrs.candidates(&hashes).into_iter().map(Attr).collect());
-            let is_it = |at: usize, known: &AttrKind<'_>| *known == kinds[at];
-            attrs.intern_all(&hashes, is_it, |at, bump| self.new_attr(&kinds[at], bump));
-        });
     }
 
     pub fn type_body(&self, ty: Type) -> Option<Type> {
@@ -393,16 +309,4 @@ fn an_entry_fits_a_cache_line() {
     use super::pages::Pages;
     assert_eq!(Pages::<Entry<TypeKind<'_>>>::SLOT_BYTES, 64);
     assert_eq!(Pages::<Entry<AttrKind<'_>>>::SLOT_BYTES, 64);
-}
-
-#[test]
-fn what_is_staged_twice_or_interned_meanwhile_is_replaced() {
-    let cx = Context::new();
-    let known = Attr::string(&cx, "known").0;
-    let kinds = ["known", "twice", "twice", "late"].map(|it| AttrKind::String(it.as_bytes(), None));
-    let (ids, staged) = cx.storage.stage(&kinds);
-    let late = Attr::string(&cx, "late").0;
-    let repeats = cx.storage.publish(&cx, &[staged]);
-    assert!(repeats == [(ids[2], ids[1]), (ids[3], late)].into());
-    assert!([known, Attr::string(&cx, "twice").0] == ids[..2]);
 }

@@ -10,7 +10,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU16, AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 
 use bumpalo_herd::{Herd, Member};
 use hashbrown::{HashSet, HashTable};
@@ -21,7 +21,7 @@ use super::Contents;
 use super::id::{Id, Stamp};
 use super::pages::{PAGE, Pages};
 
-pub(super) const SHARDS: usize = 32;
+const SHARDS: usize = 32;
 const WRITERS: usize = 32;
 const CACHE_SLOTS: usize = 4096;
 
@@ -92,24 +92,12 @@ pub(super) struct Entry<K> {
     id: Id,
     /// The body of a type, or the flat reference to the symbol that a string names.
     pub partner: Link,
-    /// The first dictionary, array or location to be found through this attribute.
-    pub parent: Link,
-    /// Part of that one's hash, or 0. It rules out most others without a look at it.
-    pub parent_tag: AtomicU16,
 }
 
 impl<K> Entry<K> {
     fn new(id: Id, (kind, contents): (K, Contents)) -> Self {
-        let (partner, parent, parent_tag) = Default::default();
-        Self { kind, contents, id, partner, parent, parent_tag }
+        Self { kind, contents, id, partner: Link::default() }
     }
-}
-
-/// The keys of values that are stored and not yet in the index.
-pub(crate) struct Staged {
-    keys: Vec<Key>,
-    /// Where each shard's keys start.
-    starts: [usize; SHARDS + 1],
 }
 
 /// Where one thread stores its values.
@@ -180,20 +168,10 @@ impl<'a, K> Uniquer<'a, K> {
         self.entries.get(id.index()).filter(|entry| entry.id == id)
     }
 
-    /// Starts to bring an entry into the cache.
-    pub fn prefetch(&self, id: Id) {
-        self.entries.prefetch(id.index());
-    }
-
     /// The number of values.
     pub fn len(&self) -> usize {
         let unused: usize = self.writers.iter().map(|writer| writer.lock().tickets.len()).sum();
         self.first.len() + self.tickets.load(Ordering::Relaxed) - unused
-    }
-
-    /// Whether the table is too large for the cache.
-    pub fn is_large(&self) -> bool {
-        self.first.len() + self.tickets.load(Ordering::Relaxed) > 1 << 14
     }
 
     /// About how much memory the table and its payloads take.
@@ -234,93 +212,6 @@ impl<'a, K> Uniquer<'a, K> {
         known.unwrap_or_else(|| add_key(shard, hash as u32, self.store(make)))
     }
 
-    /// The first half of [`intern`](Self::intern) for each of `hashes`, whose position the closures
-    /// are given. New values are stored, in order, but no one finds them until they are
-    /// [published](Self::publish).
-    pub fn stage(
-        &self,
-        hashes: &[u64],
-        is_it: impl Fn(usize, &K) -> bool,
-        make: impl Fn(usize, &Member<'a>) -> (K, Contents),
-    ) -> (Vec<Id>, Staged) {
-        let (order, mut known) = (by_shard(hashes), vec![None; hashes.len()]);
-        self.visit_shards(hashes, &order, |shard, at| {
-            known[at] = self.find(shard, hashes[at] as u32, |kind| is_it(at, kind));
-        });
-        let mut writer = self.writer();
-        let mut store = |at| self.store_with(&mut writer, |bump| make(at, bump));
-        let ids: Vec<_> =
-            known.iter().enumerate().map(|(at, id)| id.unwrap_or_else(|| store(at))).collect();
-
-        let (mut keys, mut starts) = (Vec::with_capacity(order.len()), [0; SHARDS + 1]);
-        for at in order.into_iter().filter(|&at| known[at].is_none()) {
-            keys.push(Key { hash: hashes[at] as u32, id: ids[at] });
-            starts[shard_of(hashes[at]) + 1] += 1;
-        }
-        (0..SHARDS).for_each(|shard| starts[shard + 1] += starts[shard]);
-        (ids, Staged { keys, starts })
-    }
-
-    /// Adds one shard's part of what has been staged to the index, while that shard stays in the
-    /// cache. Returns each id whose value turned out to have one already, with that one.
-    pub fn publish(&self, shard: usize, staged: &[Staged]) -> Vec<(Id, Id)>
-    where
-        K: PartialEq,
-    {
-        let parts = staged.iter().map(|it| &it.keys[it.starts[shard]..it.starts[shard + 1]]);
-        let keys = parts.collect::<Vec<_>>().concat();
-        let (shard, mut repeats) = (&mut self.shards[shard].lock(), Vec::new());
-        shard.reserve(keys.len(), |key| spread(key.hash));
-        for key in keys {
-            let is_it = |kind: &K| self.get(key.id).is_some_and(|new| new.kind == *kind);
-            match self.find(shard, key.hash, is_it) {
-                Some(earlier) => repeats.push((key.id, earlier)),
-                None => _ = add_key(shard, key.hash, key.id),
-            }
-        }
-        repeats
-    }
-
-    /// Brings into the cache what interning values with these hashes would look at, and gives the
-    /// ids that may be theirs.
-    pub fn candidates(&self, hashes: &[u64]) -> Vec<Id> {
-        let mut found = Vec::with_capacity(hashes.len());
-        self.visit_shards(hashes, &by_shard(hashes), |shard, at| {
-            let hash = hashes[at] as u32;
-            found.extend(shard.find(spread(hash), |key| key.hash == hash).map(|key| key.id));
-        });
-        found
-    }
-
-    /// Does what [`intern`](Self::intern) does for each of `hashes`, whose position the closures are
-    /// given, with one lock for each shard. This thread then finds most of them as recent.
-    pub fn intern_all(
-        &self,
-        hashes: &[u64],
-        is_it: impl Fn(usize, &K) -> bool,
-        make: impl Fn(usize, &Member<'a>) -> (K, Contents),
-    ) {
-        self.visit_shards(hashes, &by_shard(hashes), |shard, at| {
-            let known = self.find(shard, hashes[at] as u32, |kind| is_it(at, kind));
-            let add = || add_key(shard, hashes[at] as u32, self.store(|bump| make(at, bump)));
-            note_recent(hashes[at], known.unwrap_or_else(add));
-        });
-    }
-
-    /// Visits each position in `order` with the shard of its hash. A lock makes the processor wait
-    /// for all earlier loads, so many visits under one are several times quicker than one by one.
-    fn visit_shards(
-        &self,
-        hashes: &[u64],
-        order: &[usize],
-        mut visit: impl FnMut(&mut HashTable<Key>, usize),
-    ) {
-        for group in order.chunk_by(|&a, &b| shard_of(hashes[a]) == shard_of(hashes[b])) {
-            let shard = &mut self.shards[shard_of(hashes[group[0]])].lock();
-            group.iter().for_each(|&at| visit(shard, at));
-        }
-    }
-
     #[inline(always)]
     fn find(&self, shard: &HashTable<Key>, hash: u32, is_it: impl Fn(&K) -> bool) -> Option<Id> {
         shard.find(spread(hash), |key| self.matches(key, hash, &is_it)).map(|key| key.id)
@@ -328,18 +219,8 @@ impl<'a, K> Uniquer<'a, K> {
 
     /// Gives an id to a value, and leaves it out of the index.
     pub fn store(&self, make: impl FnOnce(&Member<'a>) -> (K, Contents)) -> Id {
-        self.store_with(&mut self.writer(), make)
-    }
-
-    fn writer(&self) -> SpinMutexGuard<'_, Writer<'a>, Yield> {
-        self.writers[rayon_core::current_thread_index().unwrap_or(0) % WRITERS].lock()
-    }
-
-    fn store_with(
-        &self,
-        writer: &mut Writer<'a>,
-        make: impl FnOnce(&Member<'a>) -> (K, Contents),
-    ) -> Id {
+        let thread = rayon_core::current_thread_index().unwrap_or(0);
+        let writer = &mut *self.writers[thread % WRITERS].lock();
         let value = make(writer.bump.get_or_insert_with(|| self.herd.get()));
         if writer.tickets.is_empty() {
             writer.tickets = self.take_tickets();
@@ -368,16 +249,4 @@ impl<'a, K> Uniquer<'a, K> {
 fn add_key(shard: &mut HashTable<Key>, hash: u32, id: Id) -> Id {
     shard.insert_unique(spread(hash), Key { hash, id }, |key| spread(key.hash));
     id
-}
-
-/// The positions in `hashes`, sorted by shard.
-fn by_shard(hashes: &[u64]) -> Vec<usize> {
-    let (mut next, mut order) = ([0; SHARDS + 1], vec![0; hashes.len()]);
-    hashes.iter().for_each(|&hash| next[shard_of(hash) + 1] += 1);
-    (1..SHARDS).for_each(|shard| next[shard] += next[shard - 1]);
-    for (at, &hash) in hashes.iter().enumerate() {
-        order[next[shard_of(hash)]] = at;
-        next[shard_of(hash)] += 1;
-    }
-    order
 }

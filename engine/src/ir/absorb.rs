@@ -62,7 +62,7 @@ impl Arena {
             tag,
             first_use: operands.of(node.first_use),
             operands: operands.span(node.operands),
-            extras: if node.has_extras() { extras.of(node.extras) } else { node.extras },
+            extras: extras.of(node.extras),
             links: match node.links {
                 links if node.def == &ARGUMENT => {
                     Links { parent: blocks.of(links.parent), ..links }

@@ -2,17 +2,13 @@
 
 use super::entities::{Table, Tag};
 use super::pool::{Edge, Pool, Span};
-use super::records::{ARGUMENT, BlockRecord, CHECKED, Extras, LATER_RESULT, Node, RegionRecord};
-use super::sketch::Sketch;
+use super::records::{ARGUMENT, BlockRecord, Extras, LATER_RESULT, Node, RegionRecord};
 use super::{Block, Entity, Op, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
-use crate::context::Context;
 use crate::types::Type;
 
 /// About how many nodes the cache of one core holds, with their operands.
 const CACHED_NODES: usize = 1 << 14;
-/// How far ahead of a walk nodes are being loaded.
-pub(super) const PREFETCHED_NODES: u32 = 48;
 
 /// The default is an arena in which no handle is valid. It stands in for one that is lent.
 #[derive(Clone, Default)]
@@ -27,7 +23,6 @@ pub struct Arena {
     /// Lists of results, of arguments and of regions.
     pub(crate) indices: Pool<u32>,
     pub(crate) stubs: u32,
-    pub(crate) sketch: Option<Sketch>,
 }
 
 impl Arena {
@@ -36,19 +31,16 @@ impl Arena {
         // Room that is never used costs a large arena nothing, and growing costs it a copy.
         let (tag, few) = (Tag::salted(number), if ops > CACHED_NODES { ops / 2 } else { ops / 8 });
         let rare = if ops > CACHED_NODES { ops } else { 0 };
-        let mut extras = Pool::new(few);
-        assert_eq!(extras.add_one(Extras::default()), CHECKED);
         Self {
             nodes: Table::new(tag, ops + 2 * few),
             blocks: Table::new(tag, few),
             regions: Table::new(tag, few),
             operands: Pool::new(ops + ops / 2 + rare),
             successors: Pool::new(rare),
-            extras,
+            extras: Pool::new(few),
             attrs: Pool::new(rare),
             indices: Pool::new(2 * few),
             stubs: 0,
-            sketch: None,
         }
     }
 
@@ -66,36 +58,6 @@ impl Arena {
     /// Whether ops of other arenas sit in this one's blocks.
     pub(crate) fn is_host(&self) -> bool {
         self.stubs > 0
-    }
-
-    /// Starts loading the nodes some way after this one, which a walk will probably reach. In a
-    /// function too large for the cache, each step would otherwise wait for memory.
-    #[inline(always)]
-    pub(crate) fn prefetch_after(&self, node: u32) {
-        if self.nodes.bound() > CACHED_NODES {
-            (0..3).for_each(|pair| self.nodes.prefetch(node + PREFETCHED_NODES + 2 * pair));
-            self.operands.prefetch(self.nodes[node].operands.start + PREFETCHED_NODES);
-        }
-    }
-
-    /// Brings the arena and its ops' first attributes into the cache, if they fit. Memory gives all
-    /// of that in less time than it takes to miss the cache on a part.
-    pub(crate) fn fetch(&self, cx: &Context) {
-        if self.nodes.bound() > CACHED_NODES || self.sketch.is_some() {
-            return;
-        }
-        self.nodes.prefetch_all();
-        self.operands.prefetch_all();
-        self.extras.prefetch_all();
-        self.indices.prefetch_all();
-        self.attrs.prefetch_all();
-        self.successors.prefetch_all();
-        self.blocks.prefetch_all();
-        self.regions.prefetch_all();
-        if cx.storage.is_large() {
-            let attrs = self.nodes.onwards(0).iter().filter_map(|node| node.attr);
-            attrs.for_each(|attr| cx.storage.prefetch(attr.into()));
-        }
     }
 
     /// The index of an entity that an op of this arena is about to refer to.
@@ -160,7 +122,6 @@ impl Arena {
     pub(super) fn set_attr(&mut self, op: u32, slot: usize, attr: Option<Attr>) {
         if slot == 0 {
             self.nodes[op].attr = attr;
-            self.nodes[op].uncheck();
         } else if attr != self.attr_of(&self.nodes[op], slot) {
             let mut span = self.extras_of(op).attrs;
             if (span.len as usize) < slot {
@@ -222,7 +183,6 @@ impl Arena {
     #[track_caller]
     pub(super) fn set_operands(&mut self, op: u32, operands: &[Value]) {
         operands.iter().for_each(|&operand| _ = self.local(operand));
-        self.nodes[op].uncheck();
         let old = self.nodes[op].operands;
         self.operands.disconnect(&mut self.nodes, old);
         let operands = operands.iter().map(|operand| operand.0.index());
@@ -286,22 +246,11 @@ impl Arena {
 
     pub(super) fn set_type(&mut self, value: u32, ty: Type) {
         self.nodes[value].ty = Some(ty);
-        self.nodes[value].uncheck();
-        self.uncheck_users(value);
-    }
-
-    #[inline(never)]
-    fn uncheck_users(&mut self, value: u32) {
-        let uses = self.operands.chain(self.nodes[value].first_use);
-        uses.for_each(|slot| self.nodes[self.operands[slot].owner].uncheck());
     }
 
     /// Makes every user of `old` use `new`, and notes those users.
     #[inline(never)]
     pub(super) fn replace_uses(&mut self, old: u32, new: u32, mut journal: Option<&mut Vec<Op>>) {
-        if self.nodes[old].ty != self.nodes[new].ty {
-            self.uncheck_users(old);
-        }
         let mut slot = std::mem::take(&mut self.nodes[old].first_use);
         while slot != 0 {
             let Edge { owner, next, .. } = self.operands[slot];

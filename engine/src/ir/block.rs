@@ -94,7 +94,7 @@ impl Block {
     /// The next block in the region.
     pub fn next(self, ir: &Ir) -> Option<Block> {
         let (arena, index) = ir.locate(self);
-        arena.block_at(arena.block_after(index))
+        arena.block_at(arena.blocks[index].links.next)
     }
 
     /// The block, and those after it in its region.

@@ -20,7 +20,6 @@ impl Ir {
             arena.nodes[index].operands.slots().nth(position).expect("the op has this operand");
         let value = arena.local(value);
         arena.operands.retarget(&mut arena.nodes, slot, value);
-        arena.nodes[index].uncheck();
         self.touch(op);
     }
 
@@ -60,8 +59,6 @@ impl Ir {
     #[track_caller]
     pub fn set_successor(&mut self, op: impl Into<Op>, position: usize, block: Block) {
         let op = op.into();
-        let loser = self.bereft.as_ref().and_then(|_| op.successor(self, position).last_op(self));
-        self.bereft.iter_mut().for_each(|bereft| bereft.extend(loser));
         let (arena, index) = self.locate_mut(op);
         let mut slots = arena.extras_of(index).successors.slots();
         let (slot, block) =
@@ -74,7 +71,6 @@ impl Ir {
     #[track_caller]
     pub fn set_successors(&mut self, op: impl Into<Op>, blocks: &[Block]) {
         let op = op.into();
-        self.note_bereft(op);
         let (arena, index) = self.locate_mut(op);
         arena.set_successors(index, blocks);
         self.touch(op);
@@ -152,7 +148,6 @@ impl Ir {
         (0..op.def(self).slot_count()).for_each(|slot| self.set_declared_attr(op, slot, None));
         let (arena, index) = self.locate_mut(op);
         arena.nodes[index].def = def;
-        arena.nodes[index].uncheck();
         self.touch_header(op);
     }
 

@@ -240,27 +240,6 @@ impl<R: Record> Table<R> {
         &self.records[index as usize..]
     }
 
-    /// Starts loading a record, if there is one at `index`.
-    #[inline(always)]
-    pub fn prefetch(&self, index: u32) {
-        // A record can lie across two lines of the cache.
-        prefetch_index::prefetch_index(&self.records, index as usize);
-        prefetch_index::prefetch_index(&self.records, index as usize + 1);
-    }
-
-    /// Starts loading all records.
-    pub fn prefetch_all(&self) {
-        prefetch_lines(&self.records);
-    }
-
-    /// Loads what erasing looks at besides the records.
-    pub fn fetch_slots(&self) {
-        let is_taken = |index| self.slots.contains_key(KeyData::from_ffi(index).into());
-        std::hint::black_box(
-            (0..self.bound() as u64).step_by(8).filter(|&it| is_taken(it)).count(),
-        );
-    }
-
     /// The number of live entities.
     pub fn len(&self) -> usize {
         self.slots.len()
@@ -291,10 +270,4 @@ impl<R> IndexMut<u32> for Table<R> {
     fn index_mut(&mut self, index: u32) -> &mut R {
         &mut self.records[index as usize]
     }
-}
-
-/// Starts loading each cache line of `items`.
-pub(super) fn prefetch_lines<T>(items: &[T]) {
-    let per_line = (64 / size_of::<T>()).max(1);
-    (0..items.len()).step_by(per_line).for_each(|at| prefetch_index::prefetch_index(items, at));
 }

@@ -20,7 +20,7 @@ impl Ir {
     #[track_caller]
     pub(crate) fn replace_with_value(&mut self, op: Op, value: Value) {
         let node = self.node_of(op).1;
-        if node.has_extras() || node.ty.is_none() || value.0 == op.0 || self.bereft.is_some() {
+        if node.has_extras() || node.ty.is_none() || value.0 == op.0 {
             return self.replace_any(op, &[value]);
         }
         let (arena, index, mut journal) = self.locate_with_journal(op);
@@ -48,7 +48,6 @@ impl Ir {
 
     #[track_caller]
     fn erase(&mut self, op: Op) {
-        self.note_bereft(op);
         let (arena, index, journal) = self.locate_with_journal(op);
         if arena.nodes[index].has_extras() || arena.nodes[index].links.parent == HOSTED {
             return self.erase_any(op);
@@ -99,7 +98,6 @@ impl Ir {
 
     #[inline(always)]
     fn drop_references(&mut self, op: Op) {
-        self.note_bereft(op);
         let (arena, index, journal) = self.locate_with_journal(op);
         arena.drop_operands(index, journal);
         if arena.nodes[index].has_extras() {

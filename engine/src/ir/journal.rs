@@ -1,6 +1,4 @@
-//! Noting what changes touch, for the greedy driver and the verifier.
-
-use hashbrown::HashSet;
+//! Noting what changes touch, for the drivers of rewrites.
 
 use super::{Ir, Op};
 use crate::ops::Flags;
@@ -20,35 +18,6 @@ impl Ir {
     /// The ops that were touched since recording started. Some may be erased.
     pub(crate) fn journal(&self) -> &[Op] {
         &self.journal
-    }
-
-    /// Runs `change`, and gives the ops that it has touched or taken an op out of, once each.
-    pub(crate) fn touched_by<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> (R, Vec<Op>) {
-        let (was_journaling, outer) = (self.set_journaling(true), self.bereft.replace(Vec::new()));
-        let (result, mut touched) = (change(self), std::mem::take(&mut self.journal));
-        let bereft = std::mem::replace(&mut self.bereft, outer).unwrap_or_default();
-        self.set_journaling(was_journaling);
-        let around = bereft.into_iter().filter(|&op| self.contains(op));
-        touched.extend(around.filter_map(|op| op.parent(self)));
-        let mut seen = HashSet::with_capacity(touched.len());
-        touched.retain(|&op| self.contains(op) && seen.insert(op));
-        (result, touched)
-    }
-
-    /// Notes what is about to lose `op`, or its edges.
-    #[inline(always)]
-    pub(super) fn note_bereft(&mut self, op: Op) {
-        if self.bereft.is_some() {
-            self.list_bereft(op);
-        }
-    }
-
-    #[inline(never)]
-    fn list_bereft(&mut self, op: Op) {
-        let mut bereft = self.bereft.take().unwrap_or_default();
-        bereft.extend(op.successors(self).filter_map(|block| block.last_op(self)));
-        bereft.extend(op.next(self));
-        self.bereft = Some(bereft);
     }
 
     /// Notes a change to the kind or the attributes of an op.

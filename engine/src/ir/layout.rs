@@ -2,7 +2,7 @@
 //!
 //! A block's list is made of *nodes* of the block's arena. A node is an op, or the stub of a guest.
 
-use super::arena::{Arena, PREFETCHED_NODES};
+use super::arena::Arena;
 use super::entities::Table;
 use super::records::{Ends, Linked, Links, Node};
 use super::{Block, Ir, Op, Region};
@@ -53,7 +53,6 @@ impl Arena {
         let mut next = self.blocks[block.0.index()].ops.first;
         std::iter::from_fn(move || {
             let node = (next != 0).then(|| &self.nodes[next])?;
-            self.prefetch_after(next);
             Some((std::mem::replace(&mut next, node.links.next), node))
         })
     }
@@ -63,7 +62,6 @@ impl Arena {
     pub(super) fn ops_from(&self, mut node: u32) -> impl Iterator<Item = Op> + Clone {
         std::iter::from_fn(move || {
             let op = self.op_at(node)?;
-            self.prefetch_after(node);
             node = self.nodes[node].links.next;
             Some(op)
         })
@@ -74,19 +72,11 @@ impl Arena {
         (block != 0).then(|| self.block(block))
     }
 
-    /// The index of the next block in the region, or 0.
-    #[inline(always)]
-    pub(super) fn block_after(&self, block: u32) -> u32 {
-        self.blocks.prefetch(block + PREFETCHED_NODES);
-        self.blocks[block].links.next
-    }
-
     /// The blocks of a region from the one at `next` on.
     pub(super) fn blocks_from(&self, mut next: u32) -> impl Iterator<Item = Block> + Clone {
         std::iter::from_fn(move || {
             let block = self.block_at(next)?;
-            self.prefetch_after(self.blocks[next].ops.last);
-            next = self.block_after(next);
+            next = self.blocks[next].links.next;
             Some(block)
         })
     }

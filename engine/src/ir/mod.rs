@@ -33,7 +33,6 @@ mod parsing;
 mod pool;
 mod range;
 mod records;
-mod sketch;
 mod state;
 mod value;
 mod walk;
@@ -54,8 +53,7 @@ pub use layout::InsertPoint;
 pub use module::Module;
 pub(crate) use outline::{Outline, OutlineCache};
 pub use range::{ValueRange, Values};
-pub(crate) use records::{CHECKED, Extras, Links, Node};
-pub(crate) use sketch::Sketch;
+pub(crate) use records::{Extras, Links, Node};
 pub use state::OpState;
 pub use value::{Definition, Use};
 pub use walk::Walk;
@@ -86,9 +84,6 @@ pub struct Ir {
     /// While a driver listens: the ops that were touched.
     journal: Vec<Op>,
     is_journaling: bool,
-    /// While a driver wants them: the ops that have lost the op before them, and the last ops of
-    /// the blocks that have lost a predecessor.
-    pub(crate) bereft: Option<Vec<Op>>,
     /// While a pipeline runs: the resources of the module.
     pub(crate) shared_resources: Option<Arc<Resources>>,
 }
@@ -106,7 +101,6 @@ impl Ir {
             header_changes: 0,
             journal: Vec::new(),
             is_journaling: false,
-            bereft: None,
             shared_resources: None,
         }
     }
@@ -235,38 +229,6 @@ impl Ir {
         }
     }
 
-    /// Starts loading the node of an op, which may be erased.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, op: Op) {
-        self.arena(op.arena_number()).nodes.prefetch(op.0.index());
-    }
-
-    /// Starts loading the operands of an op whose node is loaded.
-    #[inline(always)]
-    pub(crate) fn prefetch_operands(&self, op: Op) {
-        let arena = self.arena(op.arena_number());
-        arena.operands.prefetch(arena.nodes[op.0.index()].operands.start);
-    }
-
-    /// Starts loading the extras of an op whose node is loaded.
-    pub(crate) fn prefetch_extras(&self, op: Op) {
-        let arena = self.arena(op.arena_number());
-        arena.extras.prefetch(arena.nodes[op.0.index()].extras);
-    }
-
-    /// Starts loading the attributes after the first, of an op whose extras are loaded.
-    pub(crate) fn prefetch_later_attrs(&self, op: Op) {
-        let arena = self.arena(op.arena_number());
-        arena.attrs.prefetch(arena.extras_of(op.0.index()).attrs.start);
-    }
-
-    /// Starts loading the first ops of a region.
-    pub(crate) fn prefetch_region(&self, region: Region) {
-        let (arena, index) = self.locate(region);
-        let first = arena.blocks[arena.regions[index].blocks.first].ops.first;
-        (0..4).for_each(|pair| arena.nodes.prefetch(first + 2 * pair));
-    }
-
     /// The number that the next arena must have.
     pub(crate) fn next_arena(&self) -> u32 {
         self.home_number + self.others.len().max(1) as u32
@@ -291,13 +253,13 @@ impl Ir {
     }
 
     /// Makes all arenas read-only, so that other IRs can read them too.
-    pub(crate) fn share(&mut self) {
+    fn share(&mut self) {
         self.others.resize_with(self.others.len().max(1), Arena::default);
         self.others[slot(ROOT_ARENA)] = std::mem::take(&mut self.home);
         (self.home_number, self.lender) = (0, Some(Arc::new(std::mem::take(&mut self.others))));
     }
 
-    pub(crate) fn unshare(&mut self) {
+    fn unshare(&mut self) {
         self.others = self.lender.take().and_then(Arc::into_inner).expect("no other IR reads them");
         (self.home_number, self.home) =
             (ROOT_ARENA, std::mem::take(&mut self.others[slot(ROOT_ARENA)]));

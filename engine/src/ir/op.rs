@@ -258,8 +258,7 @@ impl Op {
     /// The next op in the block.
     #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn next(self, ir: &Ir) -> Option<Op> {
-        let (arena, node, links) = ir.node(self);
-        arena.prefetch_after(node);
+        let (arena, _, links) = ir.node(self);
         arena.op_at(links.next)
     }
 

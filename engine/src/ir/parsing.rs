@@ -63,7 +63,6 @@ impl Ir {
     /// Appends self-contained ops of other arenas, which are in no block, to `block`.
     pub(crate) fn host(&mut self, guests: &[Op], block: Block) {
         let gap = self.gap(InsertPoint::End(block));
-        guests.iter().for_each(|&guest| self.prefetch(guest));
         guests.iter().for_each(|&guest| self.place_guest(guest, gap));
     }
 

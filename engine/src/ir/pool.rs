@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
 
-use super::entities::{Table, prefetch_lines};
+use super::entities::Table;
 
 /// A list in a [`Pool`].
 #[derive(Clone, Copy, Default)]
@@ -116,17 +116,6 @@ impl<T: Copy + Default> Pool<T> {
     pub fn append(&mut self, other: &Self, copy: impl Fn(T) -> T) {
         self.items.extend(other.items[1..].iter().map(|&item| copy(item)));
         assert!(u32::try_from(self.items.len()).is_ok(), "a pool has fewer than 2^32 items");
-    }
-
-    /// Starts loading an item, if there is one at `slot`.
-    #[inline(always)]
-    pub fn prefetch(&self, slot: u32) {
-        prefetch_index::prefetch_index(&self.items, slot as usize);
-    }
-
-    /// Starts loading all items.
-    pub fn prefetch_all(&self) {
-        prefetch_lines(&self.items);
     }
 
     /// The list cut or padded with defaults to `len` items. It moves if its size class changes.

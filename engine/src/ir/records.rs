@@ -13,10 +13,6 @@ pub(crate) static ARGUMENT: OpDef = OpDef::new("<argument>");
 /// The kind of the node of an op's result other than the first.
 pub(crate) static LATER_RESULT: OpDef = OpDef::new("<result>");
 
-/// The `extras` of an op that has none, and is known to pass all checks of its own wherever it is.
-/// Any change to its [outline](super::Outline) takes that back.
-pub(crate) const CHECKED: u32 = 1;
-
 /// An op together with its first result, or another value, or the stub of a guest.
 ///
 /// Nearly every op has one result, so going from a value to its definition is no step at all.
@@ -31,7 +27,7 @@ pub(crate) struct Node {
     /// The first declared attribute.
     pub attr: Option<Attr>,
     pub operands: Span,
-    /// Where its [`Extras`] are. They are empty at 0 and at [`CHECKED`].
+    /// Where its [`Extras`] are. They are empty at 0.
     pub extras: u32,
     /// An op's place in its block. For another value, `parent` is the block or op that defines it,
     /// and `previous` is how many values of theirs come before it.
@@ -112,13 +108,7 @@ impl Node {
 
     #[inline(always)]
     pub fn has_extras(&self) -> bool {
-        self.extras > CHECKED
-    }
-
-    /// Notes a change that may make a [`CHECKED`] op invalid.
-    #[inline(always)]
-    pub(super) fn uncheck(&mut self) {
-        self.extras = if self.has_extras() { self.extras } else { 0 };
+        self.extras != 0
     }
 
     /// The type of a node that is known to be a value.

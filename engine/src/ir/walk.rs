@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::arena::{Arena, PREFETCHED_NODES};
+use super::arena::Arena;
 use super::{Block, Handle, Ir, Node, Op, Region};
 use crate::ops::STUB;
 
@@ -96,7 +96,6 @@ impl<'a> Walk<'a> {
 fn plain_step<'a>(arena: &'a Arena, next: &mut u32, ahead: &mut &'a [Node]) -> Option<Op> {
     // The node at 0, where a list ends, looks like a stub.
     let (node, rest) = ahead.split_first().filter(|it| !it.0.has_extras() && it.0.def != &STUB)?;
-    prefetch_index::prefetch_index(rest, PREFETCHED_NODES as usize);
     let index = std::mem::replace(next, node.links.next);
     // Most ops follow each other in memory. As a branch, this spares the processor the wait.
     *ahead = if *next == index + 1 { rest } else { arena.nodes.onwards(*next) };

@@ -69,9 +69,6 @@ pub enum Trait {
     Symbol,
     /// The symbols directly in its one block have distinct names, and are looked up there.
     SymbolTable,
-    /// It is a symbol table, and nothing that checks it, its other ops or the uses of its symbols
-    /// looks into the bodies of its functions. Those can then be [streamed](crate::Stream).
-    OpaqueFunctions,
     /// It is a symbol with a `function_type`, whose first region is its body.
     Function,
     /// It is a function whose body has more arguments than its type, and it checks them all itself.
@@ -189,10 +186,8 @@ flags! {
     ALLOCATION_SCOPE for AllocationScope | Function,
     /// [`Trait::Symbol`] or [`Trait::Function`]
     SYMBOL for Symbol | Function,
-    /// [`Trait::SymbolTable`] or [`Trait::OpaqueFunctions`]
-    SYMBOL_TABLE for SymbolTable | OpaqueFunctions,
-    /// [`Trait::OpaqueFunctions`]
-    OPAQUE_FUNCTIONS for OpaqueFunctions,
+    /// [`Trait::SymbolTable`]
+    SYMBOL_TABLE for SymbolTable,
     /// [`Trait::Function`]
     FUNCTION for Function,
     /// [`Trait::ExtraBodyArguments`]

@@ -10,15 +10,11 @@ mod instrumentation;
 mod options;
 mod pipeline;
 mod run;
-mod stream;
 
 pub use context::{Analysis, PassContext, Siblings};
 pub use instrumentation::{Instrumentation, PassEvent};
 pub use options::{PassOption, PassOptions};
 pub use pipeline::{PassManager, Pipeline, PipelineStep, StepId};
-
-pub(crate) use run::Scratch;
-pub(crate) use stream::FunctionSteps;
 
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Ir, Op};
@@ -73,9 +69,6 @@ pub struct PassDef {
     /// Whether running it on a module is the same as running it on each isolated op there and then
     /// on the rest. If so it is run that way, in parallel; see [`PassContext::skips_isolated`].
     pub is_divisible: bool,
-    /// Whether all that it does is to erase unused ops, and to replace values with equal ones that
-    /// dominate them. Only the ops that this touches are then verified again.
-    pub only_merges: bool,
     /// Whether it needs [`PassContext::siblings`].
     pub reads_siblings: bool,
 }
@@ -97,7 +90,6 @@ impl PassDef {
             options: &[],
             anchor: None,
             is_divisible: false,
-            only_merges: false,
             reads_siblings: false,
         }
     }

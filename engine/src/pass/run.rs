@@ -54,15 +54,15 @@ impl PassManager {
 
 /// What one worker keeps from one op to the next.
 #[derive(Default)]
-pub(crate) struct Scratch {
+pub(super) struct Scratch {
     /// Its instances of passes, each with the step that it is for.
     passes: Vec<(Scheduled, Option<Box<dyn Pass>>)>,
-    pub verifier: Verifier,
+    verifier: Verifier,
 }
 
 impl Scratch {
     /// What a pass has attached to one arena's entities is of no use in the next.
-    pub(super) fn start_arena(&mut self) {
+    fn start_arena(&mut self) {
         self.passes.clear();
     }
 }
@@ -74,7 +74,7 @@ pub(super) struct Output {
     pub deferred: Vec<Deferred>,
     log: Vec<u8>,
     /// The ops in what has changed that use symbols of the table around it. Some may be erased.
-    pub symbol_users: Vec<Op>,
+    symbol_users: Vec<Op>,
 }
 
 impl Output {
@@ -96,16 +96,16 @@ pub(super) struct Worker<'a> {
 /// What came of running on the op at some position, if there is anything to tell.
 type Outcome = (usize, Output, Result);
 
-pub(super) fn is_divisible(step: &Step) -> bool {
+fn is_divisible(step: &Step) -> bool {
     matches!(step, Step::Pass(pass) if pass.def.is_divisible)
 }
 
 /// Each step alone, but consecutive divisible passes together.
-pub(super) fn groups(steps: &[Step]) -> impl Iterator<Item = &[Step]> {
+fn groups(steps: &[Step]) -> impl Iterator<Item = &[Step]> {
     steps.chunk_by(|a, b| is_divisible(a) && is_divisible(b))
 }
 
-pub(super) fn passes(steps: &[Step]) -> impl Iterator<Item = &Scheduled> {
+fn passes(steps: &[Step]) -> impl Iterator<Item = &Scheduled> {
     steps.iter().filter_map(|step| if let Step::Pass(pass) = step { Some(pass) } else { None })
 }
 
@@ -181,21 +181,13 @@ impl Worker<'_> {
         let worker =
             Worker { manager, scratch: self.scratch, output: self.output, depth: self.depth };
         let cx = &mut PassContext { op, worker, analyses, siblings, skips_isolated };
-        let (mut ran, touched) = match pass.def.only_merges && op.has(ir, Flags::FUNCTION) {
-            true => {
-                let (ran, touched) = ir.touched_by(|ir| instance.run(op, ir, cx));
-                (ran, Some(touched))
-            }
-            false => (instance.run(op, ir, cx), None),
-        };
+        let mut ran = instance.run(op, ir, cx);
         self.scratch.passes[slot].1 = Some(instance);
 
         let changed = ir.change_count() != before;
         if ran.is_ok() && changed && manager.verify_each {
             let (verifier, users) = (&mut self.scratch.verifier, &mut self.output.symbol_users);
-            ran = if let Some(touched) = touched {
-                verifier.verify_touched(ir, op, &touched).map(|own| users.extend(own))
-            } else if skips_isolated {
+            ran = if skips_isolated {
                 verifier.verify_around_isolated(ir, op, None).map(|own| users.extend(own))
             } else {
                 verifier.verify(ir, op).map(|own| users.extend(own))
@@ -224,9 +216,6 @@ impl Worker<'_> {
         let (mut lent, mut kept) = (Vec::<(u32, Vec<(usize, Op)>)>::new(), Vec::new());
         let (mut jobs, mut positions) = (HashMap::new(), 0..);
         for run in ops.chunk_by(|a, b| a.arena_number() == b.arena_number()) {
-            if ir.is_sketch(run[0]) {
-                continue;
-            }
             let list = if ir.can_lend(run[0], parent) && !self.manager.keeps_module_whole {
                 let job = *jobs.entry(run[0].arena_number()).or_insert_with_key(|&arena| {
                     lent.push((arena, Vec::new()));
@@ -244,8 +233,6 @@ impl Worker<'_> {
         let mut outcomes = recurse(depth, || job.run(ir, self.scratch, kept));
         let run_lent = |ir: &mut Ir, scratch: &mut Scratch, ops: Vec<_>| {
             scratch.start_arena();
-            ir.home().fetch(ir);
-            ir.home().nodes.fetch_slots();
             job.run(ir, scratch, ops)
         };
         if !lent.is_empty() {
@@ -265,16 +252,16 @@ impl Worker<'_> {
 }
 
 /// A nested pipeline that is being run.
-pub(super) struct Job<'a> {
-    pub manager: &'a PassManager,
-    pub anchor: &'a str,
-    pub steps: &'a [Step],
-    pub siblings: Option<&'a Siblings>,
-    pub depth: u32,
+struct Job<'a> {
+    manager: &'a PassManager,
+    anchor: &'a str,
+    steps: &'a [Step],
+    siblings: Option<&'a Siblings>,
+    depth: u32,
 }
 
 impl Job<'_> {
-    pub fn run(
+    fn run(
         &self,
         ir: &mut Ir,
         scratch: &mut Scratch,
@@ -294,7 +281,7 @@ impl Job<'_> {
 }
 
 /// Whether a nested pipeline runs on `op`.
-pub(super) fn suits(ir: &Ir, op: Op, anchor: &str, steps: &[Step]) -> bool {
+fn suits(ir: &Ir, op: Op, anchor: &str, steps: &[Step]) -> bool {
     match anchor {
         ANY => op.has(ir, Flags::ISOLATED) && passes(steps).all(|it| is_schedulable(ir, op, it)),
         _ if op.has(ir, Flags::UNREGISTERED) => op.name(ir) == anchor,

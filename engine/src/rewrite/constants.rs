@@ -37,12 +37,6 @@ impl Constants {
         self.last_home = None;
     }
 
-    /// Prepares for a walk over some of the same ops.
-    pub fn forget_erased(&mut self, ir: &Ir) {
-        self.by_value.retain(|key, op| ir.contains(*op) && op.block(ir) == Some(key.0));
-        self.last_home = None;
-    }
-
     /// Replaces the constant `op` with an equal one, or else moves it up and returns `true`.
     /// A constant that stands for several, or that leaves its block, has no one location.
     pub fn gather(&mut self, ir: &mut Ir, op: Op, root: Op) -> bool {

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 
 use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
-use super::{Patterns, merge, nearby, regions};
+use super::{Patterns, merge, regions};
 use crate::interfaces::RegionBranch;
 use crate::ir::{Block, Builder, Entity, Ir, Node, Op, Region, Value, Values};
 use crate::ops::{Flags, Folded, Folder, OpDef};
@@ -18,10 +18,6 @@ const REWRITES_PER_OP: u64 = 256;
 
 /// Lists start with room for a function of this size.
 const USUAL_OPS: usize = 256;
-/// From this many ops on, a round after one that changed little looks only near those changes.
-const LARGE_OPS: usize = 4096;
-/// How many ops ahead of the current one are being loaded.
-pub(super) const LOOKAHEAD: usize = 12;
 
 /// What the greedy driver does to control flow between rounds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -107,10 +103,6 @@ pub struct Greedy {
     /// The round's ops, and its regions of several blocks.
     ops: Vec<Op>,
     branching: Vec<Region>,
-    /// How many ops the last whole round had.
-    size: usize,
-    /// In a large root, what the round has changed, unless that is much.
-    changed: Option<Vec<Op>>,
     /// The root's first block, whose ops have no ancestors to revisit.
     top: Option<Block>,
     is_root_isolated: bool,
@@ -134,21 +126,13 @@ impl Greedy {
 
     /// One visit to every op. Says whether anything changed, other than where constants are.
     fn round(&mut self, ir: &mut Ir, root: Op, is_first: bool) -> bool {
-        match self.changed.take().filter(|_| !is_first) {
-            Some(changed) => self.collect_near(ir, root, changed),
-            None => self.collect(ir, root),
-        }
+        self.collect(ir, root);
         let simplifies =
             self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
         // Unreachable code can use its own results, which no pattern expects.
         let mut changed =
             (is_first || !simplifies) && regions::erase_all_unreachable(ir, &self.branching);
         self.seed(ir, root);
-        let can_stay_near = self.size >= LARGE_OPS
-            && self.is_root_isolated
-            && !self.config.skip_isolated
-            && !changed;
-        (self.changed, ir.bereft) = (can_stay_near.then(Vec::new), can_stay_near.then(Vec::new));
         changed |= self.drain(ir, root);
         // The round before has left the regions simple, unless this one has changed something.
         if simplifies && (changed || is_first || self.has_unsettled_regions) {
@@ -165,10 +149,7 @@ impl Greedy {
             let can_go_on = self.branching.len() > 1 || is_aggressive;
             self.has_unsettled_regions = can_go_on && ir.change_count() != before;
             changed |= ir.change_count() != before;
-            self.note_touched(ir);
         }
-        let bereft = ir.bereft.take().unwrap_or_default();
-        self.changed.iter_mut().for_each(|changed| changed.extend_from_slice(&bereft));
         changed
     }
 
@@ -194,25 +175,10 @@ impl Greedy {
                 branching(op).for_each(|region| self.branching.push(region));
             }
         }
-        self.size = self.ops.len();
         if !self.config.top_down {
             let visited: HashSet<Op> = self.ops.drain(..).collect();
             self.ops.extend(root.post_order(ir).into_iter().filter(|op| visited.contains(op)));
         }
-    }
-
-    /// Lists only the ops near the `changed` ones.
-    fn collect_near(&mut self, ir: &Ir, root: Op, changed: Vec<Op>) {
-        self.ops = nearby::ops(ir, root, changed);
-        self.top = root.regions(ir).find_map(|region| region.entry(ir));
-        let mut known: HashSet<Region> = self.branching.iter().copied().collect();
-        let around = self.ops.chunks(2 * LOOKAHEAD).flat_map(|ops| {
-            ops.iter().for_each(|&op| ir.prefetch(op));
-            ops.iter().filter_map(|op| op.parent_region(ir))
-        });
-        let is_new = |it: &Region| it.entry(ir) != it.last_block(ir) && known.insert(*it);
-        self.branching.extend(around.filter(is_new));
-        self.constants.forget_erased(ir);
     }
 
     fn seed(&mut self, ir: &mut Ir, root: Op) {
@@ -225,9 +191,6 @@ impl Greedy {
         let has_no_patterns = self.config.top_down && self.patterns.is_empty();
         for position in 0..self.ops.len() {
             let op = self.ops[position];
-            if self.size >= LARGE_OPS {
-                self.ops.get(position + LOOKAHEAD).into_iter().for_each(|&op| ir.prefetch(op));
-            }
             let Some((_, &Node { def, first_use, .. })) = ir.find_node(op) else { continue };
             if !self.config.gather_constants || !def.has(Flags::CONSTANT) {
                 self.worklist.push(op);
@@ -254,10 +217,6 @@ impl Greedy {
         {
             let Some((arena, node)) = ir.find_node(op) else { continue };
             let before = ir.change_count();
-            if self.size >= LARGE_OPS {
-                self.worklist.peek(2 * LOOKAHEAD).into_iter().for_each(|op| ir.prefetch(op));
-                self.worklist.peek(LOOKAHEAD).into_iter().for_each(|op| ir.prefetch_operands(op));
-            }
             let def = node.def;
             if !arena.is_used(node) && op.is_removable(ir) {
                 ir.erase_op(op);
@@ -304,17 +263,6 @@ impl Greedy {
             };
             if !self.top.is_some_and(is_in) && !last.is_some_and(is_in) {
                 last = self.revisit_ancestors(ir, op, root);
-            }
-        }
-        self.note_touched(ir);
-    }
-
-    #[inline(always)]
-    fn note_touched(&mut self, ir: &mut Ir) {
-        if let Some(changed) = &mut self.changed {
-            changed.extend_from_slice(ir.journal());
-            if changed.len() > self.size / 4 {
-                (self.changed, ir.bereft) = (None, None);
             }
         }
         ir.set_journaling(true);

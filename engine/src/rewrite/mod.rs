@@ -10,7 +10,6 @@ mod greedy;
 mod inline;
 mod liveness;
 mod merge;
-mod nearby;
 mod patterns;
 mod regions;
 mod worklist;

@@ -40,12 +40,6 @@ impl Worklist {
         Some(op)
     }
 
-    /// The op with `depth` others above it, which may be erased.
-    #[inline(always)]
-    pub fn peek(&self, depth: usize) -> Option<Op> {
-        self.stack.iter().nth_back(depth).copied()
-    }
-
     /// Makes room for `count` more ops, in an arena whose indices are below `bound`.
     pub fn reserve(&mut self, count: usize, bound: usize) {
         self.stack.reserve(count);

@@ -4,7 +4,7 @@ use super::{declared, structure, symbols, type_traits};
 use crate::context::Contents;
 use crate::diagnostic::Result;
 use crate::interfaces::FunctionLike;
-use crate::ir::{Ir, Node, Op, OpState};
+use crate::ir::{Ir, Op, OpState};
 use crate::ops::{Field, Flags, Interface, OpDef, OpView, Trait, Unregistered};
 use crate::types::Type;
 
@@ -159,18 +159,6 @@ pub(super) fn after_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Res
         [] => Ok(()),
         checks => run(checks, ir, op, def),
     }
-}
-
-/// Checks an op that is plain, and whose checks see only its outline. For any other, gives `None`.
-pub(crate) fn check_alone(ir: &Ir, op: Op) -> Option<Result> {
-    let node @ &Node { def, .. } = ir.node_of(op).1;
-    let stands_alone = !node.has_extras()
-        && def.plan().checks.are_local()
-        && def.verify_symbol_uses.is_none()
-        && !def.has(Flags::UNREGISTERED);
-    let check =
-        || before_regions(ir, op, def, false).and_then(|()| after_regions(ir, op, def, false));
-    stands_alone.then(check)
 }
 
 fn check_discardable_attrs(ir: &Ir, op: Op) -> Result {

@@ -16,23 +16,18 @@ mod checks;
 mod declared;
 mod memo;
 mod scopes;
-mod stretches;
 mod structure;
 mod symbols;
 mod type_traits;
 
-pub(crate) use checks::{Checks, check_alone};
+pub(crate) use checks::Checks;
 use memo::Memo;
 use scopes::Scopes;
 
-use crate::analysis::SymbolTable;
 use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, CHECKED, Entity, Ir, Module, Node, Op};
+use crate::ir::{Arena, Block, Entity, Ir, Module, Node, Op};
 use crate::ops::Flags;
-
-/// A table of this many symbols is made while they are verified.
-const MANY_SYMBOLS: usize = 1024;
 
 impl Module {
     /// Checks every op in the module. The error has the first fault of each invalid function.
@@ -85,8 +80,6 @@ type Place = Option<(Block, u32)>;
 struct Open {
     op: Op,
     at: Place,
-    /// A node at which to pause, or 0.
-    stop: u32,
     /// How long the verifier's lists were when the op was entered.
     isolated: usize,
     symbol_users: usize,
@@ -123,24 +116,6 @@ impl Verifier {
         self.verify(ir, op)
     }
 
-    /// Like [`verify`](Self::verify) for a function that was valid, if all that has happened since is
-    /// that the `touched` ops have lost ops or users, or been given equal values that dominate them.
-    pub fn verify_touched(&mut self, ir: &Ir, function: Op, touched: &[Op]) -> Result<Vec<Op>> {
-        let (table, mut users) = (function.enclosing_symbol_table(ir), Vec::new());
-        for &op in touched {
-            let (arena, node) = ir.node_of(op);
-            if node.def.verify_symbol_uses.is_some() {
-                if op.enclosing_symbol_table(ir) != table {
-                    return self.verify(ir, function).map(Iterator::collect);
-                }
-                users.push(op);
-            }
-            self.memo.check(ir, arena, op.handle().index(), node)?;
-        }
-        debug_assert!(self.verify(ir, function).is_ok(), "the pass does more than merge values");
-        Ok(users)
-    }
-
     /// Checks `root`, as the outermost op whose values can be used in it.
     fn scope(&mut self, ir: &Ir, root: Op) -> Result {
         let (open, isolated, outer) =
@@ -155,9 +130,6 @@ impl Verifier {
     fn walk(&mut self, ir: &Ir, root: Op) -> Result {
         let (outside, (arena, index)) = (self.open.len(), ir.locate(root));
         self.enter(ir, arena, index)?;
-        if arena.nodes.len() >= stretches::FEWEST_OPS && self.open.len() > outside {
-            self.in_stretches(ir, arena, root);
-        }
         while self.open.len() > outside {
             self.step(ir, arena)?;
         }
@@ -192,17 +164,9 @@ impl Verifier {
     #[inline(never)]
     fn ops_from(&mut self, ir: &Ir, arena: &Arena, block: Block, mut next: u32) -> Result {
         let depth = self.open.len();
-        let stop = self.open[depth - 1].stop;
-        while next != 0 && next != stop {
+        while next != 0 {
             let (op, node) = (next, &arena.nodes[next]);
             next = node.links.next;
-            arena.prefetch_after(op);
-            if node.extras == CHECKED {
-                debug_assert!(matches!(check_alone(ir, arena.op(op)), Some(Ok(()))));
-                self.scopes.use_operands(arena, op, node);
-                self.scopes.define_results(arena, op);
-                continue;
-            }
             // A guest has no operands, results or successors, so nothing else here concerns it.
             if let Some(guest) = node.guest() {
                 self.isolated.push(guest);
@@ -256,7 +220,7 @@ impl Verifier {
         checks::before_regions(ir, op, node.def, is_known)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
-        self.open.push(Open { op, at: None, stop: 0, isolated, symbol_users, is_known });
+        self.open.push(Open { op, at: None, isolated, symbol_users, is_known });
         self.open_block(ir, arena, first_block(arena, op, 0))
     }
 
@@ -275,18 +239,10 @@ impl Verifier {
         let Some(Open { op, isolated, symbol_users, is_known, .. }) = self.open.pop() else {
             return Ok(());
         };
-        let mut table = None;
         if self.isolated.len() > isolated {
             let isolated = self.isolated.split_off(isolated);
-            let has_large_table = isolated.len() >= MANY_SYMBOLS
-                && op.has(ir, Flags::SYMBOL_TABLE)
-                && self.trust != Trust::SymbolUses;
             self.depth += 1;
-            let mut verify = || recurse(self.depth, || self.isolated_ops(ir, op, &isolated));
-            let verified = match has_large_table {
-                true => ir.meanwhile(|| table = Some(SymbolTable::new(ir, op)), verify),
-                false => verify(),
-            };
+            let verified = recurse(self.depth, || self.isolated_ops(ir, op, &isolated));
             self.depth -= 1;
             verified?;
         }
@@ -299,7 +255,7 @@ impl Verifier {
         if op.has(ir, Flags::SYMBOL_TABLE) {
             let users = self.symbol_users.split_off(symbol_users);
             if self.trust != Trust::SymbolUses || !users.is_empty() {
-                symbols::check_table(ir, op, table, &users)?;
+                symbols::check_table(ir, op, &users)?;
             }
         }
         checks::after_regions(ir, op, op.def(ir), is_known)?;
@@ -319,10 +275,6 @@ impl Verifier {
         let trusts_isolated = self.trust == Trust::Contents;
         let verify = |verifier: &mut Verifier, ops: &[Op]| {
             Error::collect(ops.iter().map(|&op| {
-                // What refers to a function relies on its header.
-                if ir.is_sketch(op) && op.has(ir, Flags::FUNCTION) {
-                    return checks::before_regions(ir, op, op.def(ir), false);
-                }
                 match trusts_isolated && op.has(ir, Flags::ISOLATED) {
                     true => {
                         symbols::find_users(ir, op, &mut verifier.symbol_users);
@@ -339,7 +291,6 @@ impl Verifier {
             (ops.chunk_by(|a, b| a.arena_number() == b.arena_number()), self.depth);
         let new = || Verifier { depth, ..Verifier::default() };
         let tasks = ir.par_map_with(by_arena.collect(), new, |verifier, ops: &[Op]| {
-            ir.arena(ops[0].arena_number()).fetch(ir);
             (verify(verifier, ops), std::mem::take(&mut verifier.symbol_users))
         });
         Error::collect(tasks.into_iter().map(|(verified, mut users)| {

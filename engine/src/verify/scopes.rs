@@ -36,7 +36,7 @@ impl Scopes {
     /// Hides every value so far, until [`end`](Self::end) is given the result.
     pub fn begin(&mut self, arena: &Arena) -> Scope {
         if self.defined.len() < arena.nodes.bound() {
-            // Fresh zeros cost nothing until they are used, and stretches use only some.
+            // Fresh zeros cost nothing until they are used.
             let room = arena.nodes.bound().max(2 * self.defined.len());
             let known = std::mem::replace(&mut self.defined, vec![0; room]);
             self.defined[..known.len()].copy_from_slice(&known);
@@ -102,16 +102,6 @@ impl Scopes {
                 self.doubtful.push(Use { op: arena.op(op), position });
             }
         }
-    }
-
-    /// Takes the operands of this scope that were not plainly in it.
-    pub fn take_doubtful(&mut self) -> impl Iterator<Item = Use> {
-        self.doubtful.drain(self.scope.doubtful..)
-    }
-
-    /// Adds operands that others have found to be doubtful.
-    pub fn add_doubtful(&mut self, doubtful: impl Iterator<Item = Use>) {
-        self.doubtful.extend(doubtful);
     }
 
     fn doubtful(&self) -> impl Iterator<Item = Use> {

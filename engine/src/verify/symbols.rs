@@ -33,12 +33,11 @@ pub(super) fn check_symbol(ir: &Ir, op: Op) -> Result {
 }
 
 /// Checks that the symbols in `op` have distinct names, and then each of their `users`.
-/// The `table` of `op` may have been made already.
-pub(super) fn check_table(ir: &Ir, op: Op, table: Option<SymbolTable>, users: &[Op]) -> Result {
+pub(super) fn check_table(ir: &Ir, op: Op, users: &[Op]) -> Result {
     if op.region_count(ir) != 1 || op.region(ir, 0).single_block(ir).is_none() {
         return Err(op.error(ir, "Operations with a 'SymbolTable' must have exactly one block"));
     }
-    let table = table.unwrap_or_else(|| SymbolTable::new(ir, op));
+    let table = SymbolTable::new(ir, op);
     if let Some((later, earlier)) = table.clash() {
         let name = later.symbol_name(ir).and_then(|name| name.as_text(ir)).unwrap_or_default();
         let error = later.bare_error(ir, format_args!("redefinition of symbol named '{name}'"));
@@ -50,7 +49,7 @@ pub(super) fn check_table(ir: &Ir, op: Op, table: Option<SymbolTable>, users: &[
 
 impl SymbolTable {
     /// Checks the references of `users` to the symbols in this table.
-    pub(crate) fn check_uses(&self, ir: &Ir, users: &[Op]) -> Result {
+    fn check_uses(&self, ir: &Ir, users: &[Op]) -> Result {
         let nothing = SymbolTable::default();
         let check = |&user: &Op| {
             let is_hidden =
@@ -59,12 +58,7 @@ impl SymbolTable {
             verify
                 .map_or(Ok(()), |verify| verify(user, ir, if is_hidden { &nothing } else { self }))
         };
-        users.chunks(64).try_for_each(|users| {
-            if ir.storage.is_large() {
-                self.prefetch_targets(ir, users);
-            }
-            users.iter().try_for_each(check)
-        })
+        users.iter().try_for_each(check)
     }
 }
 

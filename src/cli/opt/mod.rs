@@ -15,6 +15,7 @@ use super::console::{Captured, Console, Stream};
 use super::flags::{JobFlags, PrintFlags};
 use super::format::{Format, Writer};
 use super::job::{Failure, Job, Task, abandon};
+use super::stream::{self, SHARD_BYTES};
 use super::timing::{Layout, Stopwatch, TimingFlags};
 use crate::bytecode::{self, WriteOptions};
 use crate::dialect::spirv::binary::SerializeOptions;
@@ -38,6 +39,8 @@ const USUAL_ROOT: &str = "builtin.module";
 pub struct Opt {
     cx: Context,
     passes: PassRegistry,
+    /// Whether the dialects are Tessir's own, which a stream relies on.
+    is_standard: bool,
 }
 
 /// Reads MLIR, runs passes on it and prints the result. Flags take one dash or two.
@@ -112,12 +115,18 @@ struct Optimizer<'a> {
     /// The passes for a piece that needs nothing special.
     usual: Result<PassManager>,
     writer: Writer,
+    may_stream: bool,
 }
 
 impl Opt {
     /// A tool that knows the dialects of `cx` and the passes in `passes`.
     pub fn new(cx: Context, passes: PassRegistry) -> Self {
-        Self { cx, passes }
+        Self { cx, passes, is_standard: false }
+    }
+
+    /// `tessir-opt` itself.
+    pub fn standard() -> Self {
+        Self { is_standard: true, ..Self::new(crate::context(), crate::passes::registry()) }
     }
 
     /// Runs the tool on the arguments and standard streams of the process.
@@ -169,7 +178,8 @@ impl Opt {
             _ => {}
         }
         let (passes, writer) = (&self.passes, flags.writer());
-        let optimizer = Optimizer { flags, passes, profile: &profile, usual, writer };
+        let may_stream = self.is_standard && flags.only_transforms();
+        let optimizer = Optimizer { flags, passes, profile: &profile, usual, writer, may_stream };
         let job = Job {
             flags: &flags.job,
             console,
@@ -207,6 +217,13 @@ impl OptFlags {
     /// Whether the IR is known to be valid after the passes.
     fn ends_verified(&self) -> bool {
         !self.has_passes() || self.pipeline.verify_each.unwrap_or(true)
+    }
+
+    /// Whether nothing is wanted but valid IR after the passes.
+    fn only_transforms(&self) -> bool {
+        let is_watched =
+            self.verify_roundtrip || self.mlir_pass_statistics || self.pipeline.dump.is_on();
+        self.ends_verified() && !is_watched
     }
 
     /// The output format that the flags ask for.
@@ -255,20 +272,14 @@ impl OptFlags {
 impl Optimizer<'_> {
     /// Reads one piece, runs the passes on it and writes it.
     fn optimize(&self, task: Task) -> Result<(), Failure> {
-        let Self { flags, passes, profile, usual, writer } = self;
-        let Task { piece, out, reporter, meter, ends_process, streaming } = task;
+        let Self { flags, passes, profile, usual, writer, may_stream } = self;
+        let Task { piece, out, reporter, meter, ends_process, draft } = task;
         let usual = usual.as_ref().map_err(Error::clone)?;
-        let is_plain =
-            flags.ends_verified() && !flags.verify_roundtrip && crate::Stream::can_run(usual);
-        if let Some(streaming) = streaming.filter(|it| is_plain && it.suits(writer)) {
-            let written = piece.stream(|stream| {
-                let stream = if flags.has_passes() { stream.run(usual)? } else { stream };
-                streaming.write(stream, writer, out)
-            });
-            match written {
-                Some(written) => return Ok(written.and_then(|()| end(writer, out))?),
-                None => streaming.take_back(out)?,
-            }
+        if let (true, Writer::Text(options), Some(draft)) = (may_stream, writer, draft)
+            && (stream::Stream { passes: usual, options, shard_bytes: SHARD_BYTES })
+                .run(&piece, out, draft)?
+        {
+            return Ok(end(writer, out)?);
         }
         let mut module = meter.read(|| piece.load())?;
         if flags.verify_roundtrip {

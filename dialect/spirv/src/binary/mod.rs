@@ -27,11 +27,11 @@ mod validate;
 pub mod words;
 mod write;
 
-pub use read::{DeserializeOptions, deserialize, deserialize_as_stream};
+pub use read::{DeserializeOptions, deserialize};
 use tessir_engine::{Context, Module, Result};
 pub use validate::validate;
 pub use words::Fault;
-pub use write::{SerializeOptions, serialize, serialize_stream};
+pub use write::{SerializeOptions, serialize};
 
 /// Verifies `module`, and gives the validated binary of the one `spirv.module` in it.
 pub fn to_words(module: &Module) -> Result<Vec<u32>> {

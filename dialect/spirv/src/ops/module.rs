@@ -21,7 +21,7 @@ define_ops! {
         attributes: { addressing_model: AddressingModel, memory_model: MemoryModel },
         options: { vce_triple: VerCapExt, sym_name: SymbolNameAttr },
         regions: { body: ANY_REGION },
-        traits: [Isolated, NoRegionArguments, NoTerminator, SingleBlock, OpaqueFunctions, Symbol],
+        traits: [Isolated, NoRegionArguments, NoTerminator, SingleBlock, SymbolTable, Symbol],
         parse: parse_module,
         print: print_module,
         verify_regions: verify_module,

@@ -5,7 +5,6 @@
 //! bytes that are there to back it.
 
 mod attributes;
-mod bulk;
 mod cursor;
 mod entries;
 mod file;
@@ -36,8 +35,7 @@ impl Module {
         let location = Location::new(cx, LocationKind::File { file: name, line: 0, column: 0 });
         let locate = |error: Error| Error::new(cx, location, &error.diagnostics()[0].message);
 
-        let (mut file, resources) = File::open(cx, bytes).map_err(locate)?;
-        file.decode_bulk();
+        let (file, resources) = File::open(cx, bytes).map_err(locate)?;
         let mut ir = Ir::new(cx, Arena::new(ROOT_ARENA, 64));
         let (wrapper, block) = ir.add_wrapper(location);
         OpReader::new(&file, &mut ir, file.ops).top_level(block).map_err(locate)?;

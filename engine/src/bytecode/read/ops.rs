@@ -111,7 +111,6 @@ impl<'a> OpReader<'a> {
             decoder.set_properties(offset, kind, state)?;
         }
         if let Some(index) = dictionary {
-            decoder.prefetch_for_op(index);
             decoder.set_dictionary(index, state)?;
         }
         if parts & has::RESULTS != 0 {

@@ -4,8 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::cursor::Cursor;
 use super::entries::Decoder;
-use super::file::{File, Kind};
-use super::table::AHEAD;
+use super::file::Kind;
 use crate::attributes::{Attr, NamedAttr};
 use crate::bytecode::properties::Form;
 use crate::diagnostic::Result;
@@ -16,25 +15,6 @@ use crate::ops::{Flags, Unregistered};
 const MAX_POSITION_BITS: u32 = 8;
 
 impl Decoder<'_> {
-    /// Starts to fetch what an op with a new dictionary at `index` would wait for: the type that
-    /// is likely to follow in the input, and the entries of an op to come.
-    pub fn prefetch_for_op(&self, index: usize) {
-        let (File { cx, bytes, attrs, types, .. }, mut input) = (self.file, self.input);
-        if attrs.decoded(index).is_some() {
-            return;
-        }
-        if let Ok(ty) = input.number().and_then(|_results| input.number()) {
-            types.prefetch(ty as usize);
-        }
-        // Writers put an op's location and the values of its dictionary near that.
-        for later in (index + AHEAD..attrs.len()).take(4) {
-            match attrs.decoded(later) {
-                Some(decoded) => cx.storage.prefetch(Attr(decoded.id()).into()),
-                None => attrs.prefetch_bytes(bytes, later),
-            }
-        }
-    }
-
     /// Sets the attributes in the dictionary at `index`. Before version 5, it has the declared ones.
     pub fn set_dictionary(&mut self, index: usize, state: &mut OpState) -> Result {
         let (cx, dictionary) = (self.file.cx, self.attr_at(index)?);

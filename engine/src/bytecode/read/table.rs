@@ -1,10 +1,7 @@
 //! The table of attributes or of types: where each entry is, and what it has been decoded to.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-
-use hashbrown::HashMap;
 
 use super::cursor::Cursor;
 use crate::builtin;
@@ -13,8 +10,6 @@ use crate::diagnostic::Result;
 
 /// The entries in a block.
 const BLOCK: usize = 1024;
-/// How many entries ahead of a reader they are fetched into the cache.
-pub const AHEAD: usize = 32;
 
 const HEIGHT_BITS: u32 = 14;
 /// The largest extent that a [`Decoded`] can hold. It also stands for any larger one.
@@ -125,35 +120,5 @@ impl Entries {
         let slot = &self.blocks[index / BLOCK].get_or_init(block)[index % BLOCK];
         let first = slot.compare_exchange(0, bits, Ordering::AcqRel, Ordering::Acquire);
         Decoded(first.err().unwrap_or(bits))
-    }
-
-    /// Starts to bring what an entry is into the cache, if there is such an entry.
-    pub fn prefetch(&self, index: usize) {
-        if let Some(block) = self.blocks.get(index / BLOCK).and_then(OnceLock::get) {
-            prefetch_index::prefetch_index(block, index % BLOCK);
-        }
-    }
-
-    /// Starts to bring the first of an entry's bytes into the cache, if there is such an entry.
-    pub fn prefetch_bytes(&self, file: &[u8], index: usize) {
-        prefetch_index::prefetch_index(&self.ends, index + AHEAD);
-        if let Some(start) = self.ends.get(index) {
-            prefetch_index::prefetch_index(file, (start >> 1) as usize);
-        }
-    }
-
-    /// Gives other ids to the entries that have been decoded to one of the keys of `others`.
-    pub fn replace(&mut self, others: &HashMap<Id, Id>) {
-        for bits in self.blocks.iter_mut().filter_map(OnceLock::get_mut).flatten() {
-            let bits = bits.get_mut();
-            if let Some(other) = Id::from_bits(*bits as u32).and_then(|id| others.get(&id)) {
-                *bits = *bits >> 32 << 32 | u64::from(other.bits());
-            }
-        }
-    }
-
-    /// The indices in each block.
-    pub fn blocks(&self) -> Vec<Range<usize>> {
-        (0..self.len()).step_by(BLOCK).map(|start| start..self.len().min(start + BLOCK)).collect()
     }
 }

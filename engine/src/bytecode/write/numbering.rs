@@ -5,9 +5,7 @@ use std::array::from_fn;
 use super::buffer::Buffer;
 use super::entries::Sink;
 use super::survey::Survey;
-use crate::attributes::{Attr, Element};
 use crate::context::Id;
-use crate::types::Type;
 
 /// A table of the file. All but `Attrs` and `Types` hold string attributes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,13 +19,6 @@ pub enum Table {
     RegisteredOps,
     /// The names of other ops, which follow those in the file.
     UnregisteredOps,
-}
-
-impl Table {
-    /// What an id in this table stands for.
-    pub fn element(self, id: Id) -> Element {
-        if self == Self::Types { Type(id).into() } else { Attr(id).into() }
-    }
 }
 
 pub const TABLES: usize = Table::UnregisteredOps as usize + 1;

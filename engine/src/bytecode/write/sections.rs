@@ -84,15 +84,11 @@ impl Tables<'_> {
         file.section(Section::Ops, ops);
         self.resources(&mut file, resources);
 
-        let mut rest = Buffer::default();
-        let add_rest = || {
-            rest.section(Section::Strings, self.strings());
-            if self.version >= since::PROPERTIES {
-                rest.section(Section::Properties, properties);
-            }
-        };
-        self.cx.meanwhile(add_rest, || file.write_to(out))?;
-        rest.write_to(out)
+        file.section(Section::Strings, self.strings());
+        if self.version >= since::PROPERTIES {
+            file.section(Section::Properties, properties);
+        }
+        file.write_to(out)
     }
 
     pub fn bytes(&self, string: Id) -> &[u8] {
@@ -113,8 +109,7 @@ impl Tables<'_> {
         let (cx, options, mut all) = (self.cx, Default::default(), Rows::default());
         let stretches = self.rows(table, |Rows { sizes, data }, ids| {
             let mut printer = Printer::without_aliases(cx, &options);
-            for (at, &id) in ids.iter().enumerate() {
-                cx.storage.prefetch_ahead(&ids[at..], |id| table.element(id));
+            for &id in ids {
                 let (start, out) = (data.len(), &mut self.numbering.writer(data));
                 let is_encoded = match table {
                     Table::Types => entries::ty(out, cx, Type(id)),
@@ -137,8 +132,7 @@ impl Tables<'_> {
     /// The lengths come last to first, and each counts a final zero.
     fn strings(&self) -> Buffer<'static> {
         let mut stretches = self.rows(Table::Strings, |Rows { sizes, data }, ids| {
-            for (at, &id) in ids.iter().enumerate() {
-                self.cx.storage.prefetch_ahead(&ids[at..], |id| Attr(id).into());
+            for &id in ids {
                 data.bytes(self.bytes(id));
                 data.byte(0);
             }

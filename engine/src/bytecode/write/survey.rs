@@ -108,7 +108,6 @@ impl<'a> Surveyor<'a> {
         encode_properties(&mut self.notes, ir, &survey.headers.properties);
         let mut next = 0;
         while let Some(&(table, id)) = self.notes.found.get(next) {
-            ir.storage.prefetch_ahead(&self.notes.found[next..], |(table, id)| table.element(id));
             self.follow(table, id);
             let Extent { count, bound } = &mut survey.extents[table as usize];
             (*count, *bound) = (*count + 1, (id.index() + 1).max(*bound));

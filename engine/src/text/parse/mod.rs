@@ -125,16 +125,6 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// A [fork](Self::fork) at the start of another piece of the file, which begins with `line`.
-    fn fork_onto<'t>(&self, text: &'t [u8], line: u32) -> Parser<'t>
-    where
-        'a: 't,
-    {
-        let mut parser = Parser { text, first_column: 1, ..self.fork() };
-        parser.go_to_line(0, line);
-        parser
-    }
-
     /// Moves to the first token from `line_start` on, which is the start of `line`.
     fn go_to_line(&mut self, line_start: usize, line: u32) {
         (self.offset, self.line, self.line_start) = (line_start, line, line_start);
@@ -177,7 +167,7 @@ impl<'a> Parser<'a> {
     }
 
     fn deeper(&mut self) -> Result<u32> {
-        if self.depth >= MAX_NESTING_AHEAD && (self.speculative || self.depth == MAX_NESTING) {
+        if self.depth >= MAX_NESTING_AHEAD && (self.speculative || self.depth >= MAX_NESTING) {
             return Err(self.too_deep());
         }
         self.depth += 1;

@@ -84,22 +84,6 @@ impl<'a> Printer<'a> {
         &self.out
     }
 
-    /// A printer with the same settings, that has written nothing.
-    fn sibling(&self) -> Self {
-        Self {
-            aliases: self.aliases,
-            release: self.release,
-            ..Self::without_aliases(self.cx, self.options)
-        }
-    }
-
-    /// Trades what has been written and learnt with `other`.
-    fn swap_state(&mut self, other: &mut Printer<'_>) {
-        std::mem::swap(&mut self.out, &mut other.out);
-        std::mem::swap(&mut self.spellings, &mut other.spellings);
-        std::mem::swap(&mut self.used_resources, &mut other.used_resources);
-    }
-
     /// Runs `body` one level of recursion deeper.
     fn nested(&mut self, body: impl FnOnce(&mut Self) + Send) {
         self.depth += 1;

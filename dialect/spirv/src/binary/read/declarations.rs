@@ -102,12 +102,6 @@ fn types_in<'b>(instruction: &Instruction<'b>) -> &'b [u32] {
 }
 
 impl<'b> Declarations<'b> {
-    /// How many values something has asked for the symbol of. A function has one anyway.
-    pub fn wanted_count(&self) -> usize {
-        let values = self.all.iter().filter(|it| matches!(it.declared, Declared::Value(..)));
-        values.filter(|value| value.is_wanted()).count()
-    }
-
     pub fn read(cx: &'b Context, index: &'b Index<'b>) -> Read<Self> {
         let blank = |&instruction: &Instruction<'b>| Declaration {
             instruction,

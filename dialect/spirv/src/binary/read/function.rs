@@ -67,7 +67,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
         };
         for span in functions {
             it.locals.clear();
-            let words = if attempt.is_sketch { 0 } else { span.end - span.start };
+            let words = span.end - span.start;
             it.locals.resize(words.div_ceil(2), Local::Pending);
             it.scopes.clear();
             it.scopes.push(Scope::FUNCTION);
@@ -92,7 +92,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
                 parameters.filter(|it| u32::from(it.opcode) == opcode::FunctionParameter).collect();
             let first = body.next();
             let entry = it.function(header, &parameters, first.is_some())?;
-            if let Some((entry, first)) = entry.zip(first).filter(|_| !attempt.is_sketch) {
+            if let Some((entry, first)) = entry.zip(first) {
                 blocks.scan(&mut it, whole_instructions(words, first.offset))?;
                 it.body(entry, &blocks)?;
             }

@@ -18,10 +18,7 @@ mod values;
 
 use std::borrow::Cow;
 
-use tessir_engine::{
-    Attr, Bodies, Builder, Context, Error, InsertPoint, Loader, Location, LocationKind, Module,
-    Place, Result, Stream,
-};
+use tessir_engine::{Attr, Context, Error, Location, LocationKind, Module, Place, Result};
 
 use super::words::{Fault, MAGIC};
 use declarations::Declarations;
@@ -32,9 +29,6 @@ use index::{Index, Read, Span};
 const WORDS_PER_JOB: usize = 16 << 10;
 /// The most jobs, however large the binary.
 const MAX_JOBS: usize = 4096;
-/// A stream pays for a binary this long, if each job's ops fit the cache.
-const FEWEST_STREAMED_BYTES: usize = 256 << 10;
-const MOST_STREAMED_OPS: usize = 32 << 10;
 
 /// How to read a binary.
 #[derive(Clone, Debug)]
@@ -57,15 +51,13 @@ struct Attempt {
     /// Whether each of MLIR's ops is verified as it is made.
     is_careful: bool,
     makes_regions: bool,
-    /// Whether bodies are left empty, for a stream to fill.
-    is_sketch: bool,
     /// If set, each op's location is this file, with its instruction's offset as the column.
     file: Option<Attr>,
 }
 
 impl Attempt {
     fn quick(options: &DeserializeOptions) -> Self {
-        Self { is_careful: false, makes_regions: options.structurize, is_sketch: false, file: None }
+        Self { is_careful: false, makes_regions: options.structurize, file: None }
     }
 
     fn locate(self, cx: &Context, offset: usize) -> Location {
@@ -89,45 +81,6 @@ pub fn deserialize(cx: &Context, bytes: &[u8], options: &DeserializeOptions) -> 
             Error::new(cx, Location::new(cx, file), format!("at word {word_offset}: {message}"))
         },
     )
-}
-
-/// Lets `consume` try to do its job on a [`Stream`] of the module that [`deserialize`] would give.
-/// This gives up where that would fail, and for a binary that is too small for a stream to pay.
-pub fn deserialize_as_stream<R>(
-    cx: &Context,
-    bytes: &[u8],
-    options: &DeserializeOptions,
-    consume: impl for<'a> FnOnce(Stream<'a>) -> Option<R>,
-) -> Option<R> {
-    (bytes.len() >= FEWEST_STREAMED_BYTES && cx.dialect("spirv").is_some()).then_some(())?;
-    let binary = words_of(bytes).ok()?;
-    let index = Index::new(&binary).ok()?;
-    let (jobs, declarations) = (jobs(&index), Declarations::read(cx, &index).ok()?);
-    jobs.iter().all(|&(_, ops)| ops <= MOST_STREAMED_OPS).then_some(())?;
-    let attempt = Attempt::quick(options);
-    let frame = build(&declarations, Attempt { is_sketch: true, ..attempt }).ok()?;
-    frame.verify().ok()?;
-    let bodies = Functions { declarations: &declarations, attempt, jobs };
-    // A body can call for a constant to be a symbol, which the frame then lacks.
-    let wanted = declarations.wanted_count();
-    consume(Stream::new(frame, &bodies)?).filter(|_| declarations.wanted_count() == wanted)
-}
-
-/// The functions of a binary, in the batches of a stream.
-struct Functions<'a> {
-    declarations: &'a Declarations<'a>,
-    attempt: Attempt,
-    jobs: Vec<(&'a [Span], usize)>,
-}
-
-impl Bodies for Functions<'_> {
-    fn loader(&self) -> Loader<'_> {
-        Box::new(|batch, ir, block| {
-            let (builder, (functions, _)) =
-                (&mut Builder::new(ir, InsertPoint::End(block)), self.jobs[batch]);
-            FunctionReader::read(builder, self.declarations, self.attempt, functions).ok()
-        })
-    }
 }
 
 /// The words in `bytes`, which are copied only if they are not aligned or not in the machine's order.
@@ -171,12 +124,8 @@ fn read(cx: &Context, binary: &[u32], options: &DeserializeOptions) -> Read<Modu
 fn build(declarations: &Declarations<'_>, attempt: Attempt) -> Read<Module> {
     let locate = |offset| attempt.locate(declarations.cx, offset);
     let mut module = Module::with_root(declarations.cx, declarations.module()?);
-    let (body, jobs) = (module.body(), jobs(declarations.index).into_iter().enumerate());
-    let jobs = jobs.map(|job @ (_, (_, ops))| (job, if attempt.is_sketch { 0 } else { ops }));
-    module.append_in_parallel(body, jobs.collect(), |builder, (batch, (functions, ops))| {
-        if attempt.is_sketch {
-            builder.mark_as_sketch(batch, ops);
-        }
+    let body = module.body();
+    module.append_in_parallel(body, jobs(declarations.index), |builder, functions| {
         FunctionReader::read(builder, declarations, attempt, functions)
     })?;
     declarations.add_statements(&mut module.builder(), locate)?;

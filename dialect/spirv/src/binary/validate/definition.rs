@@ -1,6 +1,6 @@
 //! What is known of an id, in eight bytes.
 
-/// An offset, then four flags, then the position of a shape. For an id that is not defined, all is
+/// An offset, then three flags, then the position of a shape. For an id that is not defined, all is
 /// zero, so a table of these as numbers costs nothing until it is filled.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Definition(pub u64);
@@ -13,12 +13,9 @@ pub(super) enum Flag {
     /// numbers that the module can only store, or one that is rounded for a store.
     Restricted,
     GlobalVariable,
-    /// A type, or a value that the rules of an [outline](super::outlines) cannot tell from others
-    /// of its type.
-    Ordinary,
 }
 
-const SHAPE: u32 = Flag::Ordinary as u32 + 1;
+const SHAPE: u32 = Flag::GlobalVariable as u32 + 1;
 
 impl Definition {
     pub fn new(offset: usize, shape: usize) -> Self {
@@ -41,10 +38,5 @@ impl Definition {
 
     pub fn with(self, flag: Flag, holds: bool) -> Self {
         Self(self.0 & !(1 << flag as u32) | u64::from(holds) << flag as u32)
-    }
-
-    /// What stands for the id in an outline. Unless it is ordinary, this is too large for one.
-    pub fn outline(self) -> u32 {
-        if self.is(Flag::Ordinary) { (self.0 >> 32) as u32 } else { u32::MAX }
     }
 }

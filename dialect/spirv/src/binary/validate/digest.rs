@@ -2,7 +2,6 @@
 
 use super::entry_points::models_of;
 use super::features::Features;
-use super::outlines::typed_inputs;
 use super::signatures::Signature;
 use crate::grammar::{self, Class, Kind, Operand, Quantifier};
 
@@ -20,8 +19,6 @@ pub(super) struct Digest {
     /// Whether only some execution models have it.
     pub is_restricted: bool,
     pub signature: Option<Signature>,
-    /// See [`typed_inputs`].
-    pub typed_inputs: u8,
     /// With this many words or more, up to `most_ids`, its operands are all there and are all ids.
     least_ids: u8,
     most_ids: u16,
@@ -62,7 +59,6 @@ impl Digest {
             is_available: features.has_instruction(entry),
             is_restricted,
             signature: Signature::of(code),
-            typed_inputs: if is_restricted { 0 } else { typed_inputs(entry) },
             least_ids: required.len() as u8,
             most_ids,
         })

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::Check;
 use super::flow::Flow;
 use super::index::Index;
-use super::outlines::Passed;
 use crate::binary::words::{Fault, Instruction};
 use crate::{Capability, LoopControl, Version, opcode as op};
 
@@ -18,30 +17,24 @@ pub(super) struct Summary {
     pub variables: Vec<u32>,
     /// The offsets of its instructions that only some execution models have.
     pub restricted: Vec<usize>,
-    /// Whether a logical pointer is undefined, or is chosen at run time. Only the first function
-    /// with a given [outline](super::outlines) may say so.
+    /// Whether a logical pointer is undefined, or is chosen at run time.
     pub has_unfixed_pointer: bool,
 }
 
 impl Index<'_> {
     pub fn check_functions(&self, functions: &[Range<usize>]) -> Vec<Result<Summary, Fault>> {
-        let (mut flow, mut passed) = (Flow::default(), Passed::default());
-        let check = |words: &Range<_>| self.check_function(words.clone(), &mut flow, &mut passed);
+        let mut flow = Flow::default();
+        let check = |words: &Range<_>| self.check_function(words.clone(), &mut flow);
         functions.iter().map(check).collect()
     }
 
-    fn check_function(
-        &self,
-        words: Range<usize>,
-        flow: &mut Flow,
-        passed: &mut Passed,
-    ) -> Result<Summary, Fault> {
+    fn check_function(&self, words: Range<usize>, flow: &mut Flow) -> Result<Summary, Fault> {
         let piece = self.piece(words.start);
         let (header, mut summary) = (piece.at(words.start), Summary::default());
         let (mut previous, mut can_declare) = (header, true);
         flow.clear();
         for inst in piece.instructions(words) {
-            self.check_once(inst, &mut summary, passed).map_err(|message| inst.fault(message))?;
+            self.check(inst, &mut summary).map_err(|message| inst.fault(message))?;
             match inst.code() {
                 op::Label => can_declare = flow.start_block(inst),
                 op::Variable if !can_declare => {

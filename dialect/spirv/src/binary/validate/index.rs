@@ -108,7 +108,7 @@ impl<'a> Index<'a> {
             if let Some(slot) = index.definitions.get_mut(id as usize) {
                 let is_restricted = is_shader || Definition(*slot).is(Flag::Restricted);
                 let rounded = Definition(*slot).with(Flag::Restricted, is_restricted);
-                *slot = rounded.with(Flag::Ordinary, false).0;
+                *slot = rounded.0;
             }
         }
         Ok(index)
@@ -145,7 +145,7 @@ impl<'a> Index<'a> {
                 op::Function => Definition::new(inst.offset, shape),
                 op::Variable | op::UntypedVariableKHR if self.functions.is_empty() => {
                     let variable = value(inst, shape, &self.shapes);
-                    variable.with(Flag::GlobalVariable, true).with(Flag::Ordinary, false)
+                    variable.with(Flag::GlobalVariable, true)
                 }
                 _ => value(inst, shape, &self.shapes),
             };
@@ -154,7 +154,6 @@ impl<'a> Index<'a> {
             self.sets.extend(ExtendedSet::named(&name).map(|set| (id as u32, set)));
         } else if inst.code() != op::Label && inst.entry().name.starts_with("OpType") {
             definition = Definition::new(inst.offset, self.add_shape(inst));
-            definition = definition.with(Flag::Ordinary, true);
         }
         self.definitions[id] = definition.0;
         Ok(())
@@ -282,5 +281,5 @@ impl<'a> Index<'a> {
 fn value(inst: Instruction<'_>, shape: usize, shapes: &[Shape]) -> Definition {
     let is_restricted = shapes[shape].is_logical_pointer | shapes[shape].is_storage_only;
     let value = Definition::new(inst.offset, shape).with(Flag::Value, true);
-    value.with(Flag::Ordinary, true).with(Flag::Restricted, is_restricted)
+    value.with(Flag::Restricted, is_restricted)
 }

@@ -32,7 +32,6 @@ mod index;
 mod memory;
 mod operands;
 mod origins;
-mod outlines;
 mod pointers;
 mod signatures;
 mod synchronization;

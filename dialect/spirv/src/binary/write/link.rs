@@ -68,12 +68,10 @@ impl Linked {
         validate_pieces(cx, &self.head, &self.bodies)
     }
 
-    pub fn into_pieces(self) -> Vec<Vec<u32>> {
-        [self.head].into_iter().chain(self.bodies.into_iter().map(|body| body.words)).collect()
-    }
-
     pub fn joined(self, cx: &Context) -> Vec<u32> {
-        let pieces = self.into_pieces();
+        let pieces = Vec::from_iter(
+            [self.head].into_iter().chain(self.bodies.into_iter().map(|body| body.words)),
+        );
         let mut binary = vec![0; pieces.iter().map(Vec::len).sum()];
         let mut rest = &mut binary[..];
         let jobs = pieces.into_iter().map(|words| {

@@ -14,7 +14,7 @@ mod module;
 mod ops;
 mod types;
 
-use tessir_engine::{Error, Ir, Op, Result, Stream};
+use tessir_engine::{Error, Ir, Op, Result};
 
 use super::words::{Fault, HEADER_WORDS, whole_instructions};
 use crate::attributes::VerCapExt;
@@ -54,24 +54,6 @@ pub fn serialize(ir: &Ir, module: Op, options: &SerializeOptions) -> Result<Vec<
         return Err(locate(ir, module.into(), &faults, &traced.joined(ir), &origins));
     }
     Ok(binary.joined(ir))
-}
-
-/// Like [`serialize`], with the same words, in pieces that would take time to join. It gives up
-/// where that would fail.
-pub fn serialize_stream(stream: &Stream<'_>, options: &SerializeOptions) -> Option<Vec<Vec<u32>>> {
-    let ir = stream.frame();
-    let (module, vce, settings) = prepare(ir, ir.root(), options).ok()?;
-    let mut globals = Globals::new(ir, module.into(), settings);
-    let functions = globals.module(module, &vce).ok()?;
-    let batches = stream.par_map(&functions, |ir, functions| {
-        let mut batch = FunctionWriter::write(ir, settings, functions).ok()?;
-        batch.sections.iter_mut().for_each(Vec::shrink_to_fit);
-        // The ops are about to be freed, and would only locate an error.
-        batch.needs.iter_mut().for_each(|(_, user)| *user = module.into());
-        Some(batch)
-    })?;
-    let binary = link(ir, &vce, &mut globals, batches.into_iter().map(Ok)).ok()?;
-    (!options.validate || binary.validate(ir).is_ok()).then(|| binary.into_pieces())
 }
 
 fn prepare(ir: &Ir, root: Op, options: &SerializeOptions) -> Result<(Module, VerCapExt, Settings)> {

@@ -11,9 +11,7 @@
 
 use std::collections::VecDeque;
 
-use super::super::cursor::{Cursor, breaks, continues_keyword, line_finder};
-use super::frame::Frame;
-use super::sketch::{Sketched, Skipping};
+use super::super::cursor::{Cursor, breaks, line_finder};
 use super::{Deferred, Miss, OpParser};
 use crate::diagnostic::Result;
 use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op};
@@ -21,7 +19,7 @@ use crate::ops::{Flags, OpDef};
 use crate::text::Release;
 
 /// About how much text goes into one arena, so that an arena fits the cache.
-pub(super) const WINDOW_BYTES: usize = 64 << 10;
+const WINDOW_BYTES: usize = 64 << 10;
 /// How often one file can be searched for lines to start from.
 const MAX_SEARCHES: u32 = 6;
 
@@ -32,21 +30,16 @@ pub(super) struct Ahead<'a> {
     assumed: (&'static str, u32),
     /// The starts of lines that were searched for, and how many aliases there were at the time.
     searched: Vec<(&'a [u8], usize)>,
-    /// How many runs have been taken.
-    pub taken: usize,
-    /// Set if the text is a frame, whose functions are to be [sketched](super::sketch).
-    pub frame: Option<&'a Frame>,
-    pub sketched: Option<Sketched<'a>>,
 }
 
 /// Consecutive ops that a worker has read, which are in no block yet.
-pub(super) struct Run<'a> {
+struct Run<'a> {
     start: Cursor,
-    pub ops: Vec<Op>,
+    ops: Vec<Op>,
     deferred: Vec<Deferred<'a>>,
     release: Option<&'static Release>,
     /// What comes after the last op.
-    pub end: Cursor,
+    end: Cursor,
 }
 
 /// The start of a line where an op may begin.
@@ -57,16 +50,8 @@ pub(super) struct Start {
 }
 
 /// How much goes into one arena, of a text of this many bytes.
-pub(super) fn window_bytes(text: usize) -> usize {
+fn window_bytes(text: usize) -> usize {
     WINDOW_BYTES.max(text.div_ceil((MAX_ARENAS / (MAX_SEARCHES + 2)) as usize))
-}
-
-/// What follows each `@` in `text`.
-fn symbol_names(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    memchr::memchr_iter(b'@', text).map(|at| {
-        let name = &text[at + 1..];
-        &name[..name.iter().take_while(|&&byte| continues_keyword(byte)).count()]
-    })
 }
 
 impl Start {
@@ -95,17 +80,14 @@ impl<'a> OpParser<'a> {
     fn take_run(&mut self, block: Block) -> bool {
         let offset = self.offset;
         while self.ahead.runs.pop_front_if(|run| run.start.offset < offset).is_some() {}
-        match self.ahead.frame {
-            _ if !self.ahead.runs.is_empty() => {}
-            Some(frame) => self.sketch_ahead(frame),
-            None => self.read_ahead(),
+        if self.ahead.runs.is_empty() {
+            self.read_ahead();
         }
         let holds = self.ahead.assumed == (self.default_dialect, self.depth);
         let Some(mut run) = self.ahead.runs.pop_front_if(|run| holds && run.start.offset == offset)
         else {
             return false;
         };
-        self.ahead.taken += 1;
         self.ir.host(&run.ops, block);
         self.deferred.append(&mut run.deferred);
         run.release.into_iter().for_each(|release| self.note_release(release));
@@ -137,20 +119,8 @@ impl<'a> OpParser<'a> {
         if is_module && starts.len() * window < self.rest().len() / 2 {
             return;
         }
-        self.await_runs(self.read_runs(starts.array_windows().copied(), None));
-    }
-
-    pub(super) fn read_runs(
-        &self,
-        windows: impl Iterator<Item = [Start; 2]> + Send,
-        skipping: Option<Skipping<'a>>,
-    ) -> Vec<(Arena, Run<'a>)> {
-        let jobs = windows.zip(self.ir.next_arena()..MAX_ARENAS);
-        self.cx.par_map_lazily(jobs, || None, |idle, job| self.read_run(idle, job, skipping))
-    }
-
-    /// Keeps runs that were read from here on, until the parser arrives at them.
-    pub(super) fn await_runs(&mut self, read: Vec<(Arena, Run<'a>)>) {
+        let jobs = starts.array_windows().copied().zip(self.ir.next_arena()..MAX_ARENAS);
+        let read = self.cx.par_map_lazily(jobs, || None, |idle, job| self.read_run(idle, job));
         self.ir.home_mut().nodes.reserve(read.iter().map(|(_, run)| run.ops.len()).sum());
         for (arena, run) in read {
             self.ir.push_arena(arena);
@@ -202,27 +172,17 @@ impl<'a> OpParser<'a> {
         &self,
         idle: &mut Option<Self>,
         ([start, end], arena): ([Start; 2], u32),
-        skipping: Option<Skipping<'a>>,
     ) -> (Arena, Run<'a>) {
-        let ops = if skipping.is_some() { 0 } else { start.ops_until(end) };
-        let new = || Self {
-            skipping,
-            ..Self::new(self.fork(), Arena::new(arena, 0), self.default_dialect)
-        };
+        let ops = start.ops_until(end);
+        let new = || Self::new(self.fork(), Arena::new(arena, 0), self.default_dialect);
         let mut worker = idle.take().unwrap_or_else(new);
         worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
         // Reading in parts is more work, and pays only if other threads would be idle.
         let is_large_share = end.offset - start.offset > self.rest().len() / 4;
-        worker.parts_end = if is_large_share && skipping.is_none() { end.offset } else { 0 };
+        worker.parts_end = if is_large_share { end.offset } else { 0 };
         // Parts make room for their own names, while the next are being read.
         if worker.parts_end == 0 || !self.cx.is_parallel() {
             worker.values.reserve(ops);
-        }
-        if skipping.is_none()
-            && self.cx.storage.is_large()
-            && end.offset - start.offset < 4 * WINDOW_BYTES
-        {
-            self.cx.storage.intern_strings(symbol_names(&self.text[start.offset..end.offset]));
         }
         worker.go_to_line(start.offset, start.line);
         let mut run = Run {

@@ -19,6 +19,9 @@ pub struct ParseOptions {
     pub first_line: u32,
     /// The column at which the text starts on that line.
     pub first_column: u32,
+    /// How many regions are around the text, if it is a piece of a file. They count towards
+    /// [`MAX_NESTING`](crate::MAX_NESTING).
+    pub nesting: u32,
     /// Put the file's ops in a `builtin.module`, unless they are one. Without this, the file must
     /// have exactly one op, which becomes the root.
     pub implicit_module: bool,
@@ -34,6 +37,7 @@ impl Default for ParseOptions {
             name: "<input>".into(),
             first_line: 1,
             first_column: 1,
+            nesting: 0,
             implicit_module: true,
             verify: true,
             upgrade: false,
@@ -92,9 +96,10 @@ fn file_location(parser: &Parser<'_>, options: &ParseOptions) -> Location {
 }
 
 impl<'a> OpParser<'a> {
-    pub(super) fn of_file(cx: &'a Context, text: &'a [u8], options: &ParseOptions) -> Result<Self> {
+    fn of_file(cx: &'a Context, text: &'a [u8], options: &ParseOptions) -> Result<Self> {
         let start = (options.first_line, options.first_column);
-        let parser = Parser::new(cx, text, &options.name, start);
+        let parser =
+            Parser { depth: options.nesting, ..Parser::new(cx, text, &options.name, start) };
         if text.len() > MAX_TEXT_BYTES {
             let message = "the text is larger than the limit of 4 GiB";
             return Err(Error::new(cx, file_location(&parser, options), message));
@@ -104,7 +109,7 @@ impl<'a> OpParser<'a> {
     }
 
     /// Reads all of the text.
-    pub(super) fn module(&mut self, options: &ParseOptions) -> Result<Module> {
+    fn module(&mut self, options: &ParseOptions) -> Result<Module> {
         let (wrapper, block) = self.ir.add_wrapper(file_location(&self.parser, options));
         let resources = self.file(block);
         let release = self.release.filter(|_| !options.upgrade);
@@ -131,15 +136,10 @@ impl<'a> OpParser<'a> {
             }
             p.check_all_defined()
         })?;
-        self.resolve_deferred(&self.fork()).map(|()| resources)
-    }
-
-    /// Gives their locations to the ops that had an alias which was not yet defined.
-    pub(super) fn resolve_deferred(&mut self, file: &Parser<'_>) -> Result {
         for deferred in std::mem::take(&mut self.deferred) {
-            let location = file.resolve_location(deferred.alias, deferred.at)?;
+            let location = self.resolve_location(deferred.alias, deferred.at)?;
             self.locate(deferred.target, Some(TrailingLocation::Known(location)));
         }
-        Ok(())
+        Ok(resources)
     }
 }

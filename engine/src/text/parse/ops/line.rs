@@ -111,8 +111,6 @@ impl Line {
     #[inline(always)]
     pub fn read(&mut self, parser: &mut Parser<'_>, skipped: usize) -> Option<()> {
         let (text, start) = (parser.text, parser.offset);
-        // The processor does not look beyond the end of a page by itself.
-        prefetch_index::prefetch_index(text, start + 2048);
         let view = View::new(&text[start..], &mut self.padded);
         let (mut marks, mut offset) = (Marks::at(view, 1), skipped);
         let (mut chunks, mut names, mut digest) = (0, 0, Chunk::ZERO);

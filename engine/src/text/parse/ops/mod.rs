@@ -3,14 +3,12 @@
 mod ahead;
 mod file;
 mod format;
-mod frame;
 mod generic;
 mod line;
 mod names;
 mod older;
 mod parts;
 mod region;
-mod sketch;
 mod templates;
 mod values;
 
@@ -24,21 +22,18 @@ use smallvec::SmallVec;
 use super::hints::{mlir_dialects, op_hint};
 use super::types::integer_type_parts;
 use super::{Parser, Position, TrailingLocation};
-use crate::analysis::ScopedTable;
 use crate::attributes::{Location, NamedAttrs};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Arena, Block, Entity, Ir, Op, OpState, Value};
 use crate::ops::{Arity, OpDef, STUB};
 use ahead::Ahead;
-use names::{Entry, NameTable};
+use names::NameTable;
 use parts::Apart;
 use region::BlockNames;
-use sketch::Skipping;
 use templates::{Miss, Templates};
 
 pub use file::{MAX_TEXT_BYTES, ParseOptions};
 pub use format::Fields;
-pub use frame::Source;
 pub use region::Argument;
 pub use values::{OperandName, OperandNames};
 
@@ -73,19 +68,10 @@ pub struct OpParser<'a> {
     spare: Vec<Box<Fields>>,
     templates: Box<Templates>,
     ahead: Ahead<'a>,
-    /// Set in a worker that only sketches functions.
-    skipping: Option<Skipping<'a>>,
     /// Set in a worker that reads [part](parts) of a long region.
     apart: Option<Apart>,
     /// The offset before which a long region may be read in parts.
     parts_end: usize,
-}
-
-/// What an op parser has learnt and allocated that is of use in another text.
-#[derive(Default)]
-struct Caches {
-    templates: Box<Templates>,
-    names: [ScopedTable<Entry>; 2],
 }
 
 struct Deferred<'a> {
@@ -101,16 +87,7 @@ enum Located {
 
 impl<'a> OpParser<'a> {
     fn new(parser: Parser<'a>, arena: Arena, default_dialect: &'static str) -> Self {
-        Self::with(parser, arena, default_dialect, Caches::default())
-    }
-
-    fn with(
-        parser: Parser<'a>,
-        arena: Arena,
-        default_dialect: &'static str,
-        caches: Caches,
-    ) -> Self {
-        let [values, blocks] = caches.names.map(|table| NameTable::reusing(parser.text, table));
+        let [values, blocks] = [(); 2].map(|()| NameTable::new(parser.text));
         Self {
             ir: Ir::new(parser.cx, arena),
             values,
@@ -122,17 +99,11 @@ impl<'a> OpParser<'a> {
             default_dialect,
             current: (&STUB, Position::default()),
             spare: Vec::new(),
-            templates: caches.templates,
+            templates: Box::default(),
             ahead: Ahead::default(),
-            skipping: None,
             apart: None,
             parts_end: 0,
         }
-    }
-
-    fn into_caches(self) -> Caches {
-        let names = [self.values, self.blocks.names].map(NameTable::into_table);
-        Caches { templates: self.templates, names }
     }
 
     /// The IR that has been read so far.
@@ -249,7 +220,7 @@ impl<'a> OpParser<'a> {
         }
         let op = self.ir.append_parsed(block, &fields.state);
         if miss == Miss::Repeated {
-            self.keep_template(start, &fields.state, op);
+            self.keep_template(start, &fields.state);
         }
         self.spare.push(fields);
         self.optional_location_of(op).map(|()| op)

@@ -110,16 +110,7 @@ pub(super) struct NameTable<'a> {
 
 impl<'a> NameTable<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        Self::reusing(text, ScopedTable::default())
-    }
-
-    pub fn reusing(text: &'a [u8], mut table: ScopedTable<Entry>) -> Self {
-        table.truncate(0);
-        Self { text, table, hidden: 0 }
-    }
-
-    pub fn into_table(self) -> ScopedTable<Entry> {
-        self.table
+        Self { text, table: ScopedTable::default(), hidden: 0 }
     }
 
     #[inline(always)]

@@ -15,8 +15,8 @@ use super::super::cursor::{Cursor, breaks};
 use super::ahead::Start;
 use super::names::Name;
 use super::{Deferred, Located, OpParser};
+use crate::context::InOrder;
 use crate::diagnostic::Result;
-use crate::in_order::InOrder;
 use crate::ir::{Arena, Block, Entity, Ir, ROOT_ARENA, Region, Shift};
 use crate::text::Release;
 

@@ -107,11 +107,6 @@ impl<'a> OpParser<'a> {
     /// Reads `{ ... }`, for [`OpState::regions`]. Its first block has `arguments`, or if there are
     /// none may have a label of its own.
     pub fn region(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
-        if let Some(sketch) =
-            self.skipping.is_some().then(|| self.sketched_region(arguments)).flatten()
-        {
-            return Ok(sketch);
-        }
         self.expect_or("{", "expected '{' to begin a region")?;
         let region = self.empty_region();
         if !arguments.is_empty() || !self.at("}") {

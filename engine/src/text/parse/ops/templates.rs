@@ -3,7 +3,6 @@
 //! Take the names of values, blocks and symbols out of an op's line, and what is left, its *skeleton*, says
 //! all the rest: the kind, the attributes and the types. A file has few skeletons, so the op that
 //! one turned out to be is kept as a *template*, and later lines only have their names looked up.
-//! Most templates can also be verified once for all their ops, which are then [`CHECKED`].
 //!
 //! This is sound because a template is made only from an op that took exactly its line, used each
 //! name once and has [local](crate::Trait::Local) syntax, and because a skeleton includes the next
@@ -17,12 +16,11 @@ use crate::analysis::ScopedTable;
 use crate::attributes::Attr;
 use crate::context::Context;
 use crate::diagnostic::Result;
-use crate::ir::{Block, CHECKED, Entity, Node, Op, OpState};
+use crate::ir::{Block, Entity, Node, OpState};
 use crate::ops::OpDef;
 use crate::sightings::Sightings;
 use crate::text::is_keyword;
 use crate::types::Type;
-use crate::verify::check_alone;
 
 const FEW_TEMPLATES: usize = 128;
 const MOST_TEMPLATES: usize = 2048;
@@ -36,7 +34,6 @@ struct Template {
     /// The type of the first result, and the first attribute.
     ty: Option<Type>,
     attr: Option<Attr>,
-    is_checked: bool,
     has_one_result: bool,
     /// Which name is that of the symbol that the first attribute refers to.
     reference: Option<u8>,
@@ -55,8 +52,6 @@ pub(super) struct Templates {
     line: Line,
     /// How many ops have been read since one was made from a template.
     misses: usize,
-    /// Whether one has failed its checks. An error takes long to make, so no more are checked.
-    has_met_error: bool,
     /// Recently read kinds of op, by a hash of their spelling.
     pub recent_defs: [Option<&'static OpDef>; RECENT_DEFS],
 }
@@ -64,7 +59,7 @@ pub(super) struct Templates {
 impl Default for Templates {
     fn default() -> Self {
         let (table, seen, line) = Default::default();
-        Self { table, seen, line, misses: 0, has_met_error: false, recent_defs: [None; _] }
+        Self { table, seen, line, misses: 0, recent_defs: [None; _] }
     }
 }
 
@@ -153,8 +148,7 @@ impl OpParser<'_> {
             Some(name) => Some(flat_reference(self.parser.cx, name).ok_or(Miss::Other)?),
         };
         let (def, ty) = (template.def, template.ty);
-        let extras = if template.is_checked { CHECKED } else { 0 };
-        let node = Node { def, location, ty, attr, extras, ..Node::default() };
+        let node = Node { def, location, ty, attr, ..Node::default() };
         let op = arena.append_plain_op(block, node, operands.iter().copied());
         if let Some((state, successors)) = template.extras.as_deref() {
             self.blocks.add_extras(arena, op, state, successors.iter().map(|&it| line.names[it]));
@@ -162,9 +156,9 @@ impl OpParser<'_> {
         Ok(op)
     }
 
-    /// Makes a template from `op`, which has just been read from `start` into `state`, if it can.
+    /// Makes a template from the op that has just been read from `start` into `state`, if it can.
     #[inline(never)]
-    pub(super) fn keep_template(&mut self, start: Position, state: &OpState, op: Op) -> Option<()> {
+    pub(super) fn keep_template(&mut self, start: Position, state: &OpState) -> Option<()> {
         let is_generic = self.text[start.0 as usize] == b'"';
         let is_local = is_generic || state.def.plan().has_local_syntax;
         let end = (is_local && state.regions.is_empty()).then(|| self.cursor())?;
@@ -172,8 +166,7 @@ impl OpParser<'_> {
         let scanned = self.templates.line.read(&mut self.parser, 0);
         let took_its_line = scanned.is_some() && self.cursor() == end;
         self.set_cursor(end);
-        let Templates { table, line, has_met_error, .. } =
-            took_its_line.then_some(&mut *self.templates)?;
+        let Templates { table, line, .. } = took_its_line.then_some(&mut *self.templates)?;
 
         // Each operand and each successor must have a name of its own, and each name be used.
         let mut is_used = [false; MOST_NAMES];
@@ -209,16 +202,12 @@ impl OpParser<'_> {
             MOST_TEMPLATES => table.truncate(0),
             _ => {}
         }
-        let may_check = reference.is_none() && !*has_met_error;
-        let checked = may_check.then(|| check_alone(&self.ir, op)).flatten();
-        *has_met_error |= matches!(checked, Some(Err(_)));
         let template = Template {
             skeleton: line.skeleton(),
             default_dialect: self.default_dialect,
             def: state.def,
             ty: state.result_types.first().copied(),
             attr: state.declared_attr(0),
-            is_checked: matches!(checked, Some(Ok(()))),
             has_one_result: state.result_types.len() == 1,
             reference: reference.map(|it| it as u8),
             operand_names,

@@ -15,38 +15,8 @@ pub(super) enum Cut<T> {
     Large(T),
 }
 
-/// Where the body of a huge function is cut. Another thread finds that while the function is named.
-#[derive(Default)]
-pub(super) struct Cuts {
-    ops: Option<([Op; 2], Vec<Cut<Op>>)>,
-    blocks: Option<(Block, Vec<Cut<Block>>)>,
-}
-
-impl Cuts {
-    /// Those of the entry block of `op`, and of the blocks after that.
-    pub fn of_body(ir: &Ir, op: Op) -> Self {
-        let entry = op.regions(ir).find_map(|region| region.entry(ir));
-        let ends = entry.and_then(|entry| Some([entry.first_op(ir)?, entry.last_op(ir)?]));
-        Self {
-            ops: entry.zip(ends).map(|(entry, ends)| (ends, cut_ops(ir, entry, ends))),
-            blocks: entry.and_then(|it| it.next(ir)).map(|first| (first, cut_blocks(ir, first))),
-        }
-    }
-
-    /// The pieces of the ops of `block` from one of `ends` to the other.
-    pub fn ops(&mut self, ir: &Ir, block: Block, ends: [Op; 2]) -> Vec<Cut<Op>> {
-        let known = self.ops.take_if(|known| known.0 == ends);
-        known.map_or_else(|| cut_ops(ir, block, ends), |known| known.1)
-    }
-
-    /// The pieces of the blocks from `first` on.
-    pub fn blocks(&mut self, ir: &Ir, first: Block) -> Vec<Cut<Block>> {
-        let known = self.blocks.take_if(|known| known.0 == first);
-        known.map_or_else(|| cut_blocks(ir, first), |known| known.1)
-    }
-}
-
-fn cut_ops(ir: &Ir, block: Block, [first, last]: [Op; 2]) -> Vec<Cut<Op>> {
+/// The pieces of the ops of `block` from `first` to `last`.
+pub(super) fn cut_ops(ir: &Ir, block: Block, [first, last]: [Op; 2]) -> Vec<Cut<Op>> {
     let (end, mut counted) = (last.next(ir), block.arena_number());
     cut(first.onwards(ir).take_while(|&op| Some(op) != end), |op| {
         let (number, arena) = (op.arena_number(), ir.arena(op.arena_number()));
@@ -60,7 +30,7 @@ fn cut_ops(ir: &Ir, block: Block, [first, last]: [Op; 2]) -> Vec<Cut<Op>> {
                 _ => few_between(previous, next).unwrap_or_else(|| weight(ir, op)),
             };
         }
-        if arena.sketch.is_some() || arena.is_host() || arena.nodes.len() >= LARGE_OPS {
+        if arena.is_host() || arena.nodes.len() >= LARGE_OPS {
             return weight(ir, op);
         }
         // A small arena of guests is weighed whole, without a look at any of them.
@@ -69,12 +39,13 @@ fn cut_ops(ir: &Ir, block: Block, [first, last]: [Op; 2]) -> Vec<Cut<Op>> {
     })
 }
 
-fn cut_blocks(ir: &Ir, first: Block) -> Vec<Cut<Block>> {
+/// The pieces of the blocks from `first` on.
+pub(super) fn cut_blocks(ir: &Ir, first: Block) -> Vec<Cut<Block>> {
     let arena = ir.locate(first).0;
     cut(first.onwards(ir), |block| {
         let record = &arena.blocks[block.handle().index()];
         let guess = few_between(record.ops.first, arena.blocks[record.links.next].ops.first);
-        1 + guess.filter(|_| !arena.is_host()).unwrap_or_else(|| weight_of(ir, block.walk(ir)))
+        1 + guess.filter(|_| !arena.is_host()).unwrap_or_else(|| weight_of(block.walk(ir)))
     })
 }
 
@@ -104,19 +75,14 @@ fn few_between(earlier: u32, later: u32) -> Option<usize> {
     Some(later.wrapping_sub(earlier) as usize).filter(|&count| earlier != 0 && count < TASK_OPS)
 }
 
-/// How many ops `op` is, counting no further than [`LARGE_OPS`]. A sketch counts as that many.
+/// How many ops `op` is, counting no further than [`LARGE_OPS`].
 pub(super) fn weight(ir: &Ir, op: Op) -> usize {
     match op.region_count(ir) {
-        _ if ir.is_sketch(op) => LARGE_OPS,
         0 => 1,
-        _ => 1 + weight_of(ir, op.walk(ir)),
+        _ => 1 + weight_of(op.walk(ir)),
     }
 }
 
-fn weight_of(ir: &Ir, mut ops: Walk<'_>) -> usize {
-    let mut total = 0;
-    while let Some(op) = ops.next().filter(|_| total <= LARGE_OPS) {
-        total += if ir.is_sketch(op) { LARGE_OPS } else { 1 };
-    }
-    total
+fn weight_of(ops: Walk<'_>) -> usize {
+    ops.take(LARGE_OPS + 1).count()
 }

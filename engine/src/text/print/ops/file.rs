@@ -5,14 +5,12 @@ use std::{fmt, io};
 
 use super::cuts::{LARGE_OPS, weight};
 use super::namer::Scope;
-use super::pieces::{Piece, Printed, Stretch, needs_whole_module};
+use super::pieces::{Piece, Printed};
 use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
 use crate::context::Contents;
-use crate::in_order::InOrder;
 use crate::ir::{Ir, Module, Op};
 use crate::ops::Flags;
-use crate::stream::Stream;
 use crate::text::print::Aliases;
 use crate::text::{PrintOptions, Release};
 
@@ -24,45 +22,9 @@ impl Module {
         out: &mut (dyn io::Write + Send),
         options: &PrintOptions,
     ) -> io::Result<()> {
-        write(self, self.root(), Some(self), None, options, out)
+        write(self, self.root(), Some(self), options, out)
     }
 }
-
-impl Stream<'_> {
-    /// Whether `options` let each function be written alone. Otherwise no stream is worth making.
-    pub fn can_write(options: &PrintOptions) -> bool {
-        let PrintOptions { generic, debug_info, skip_regions, unique_ssa_ids, value_users, .. } =
-            *options;
-        !(generic || debug_info || skip_regions || unique_ssa_ids || value_users)
-    }
-
-    /// Like [`Module::write`]. If this gives up, as it does for text with aliases, what it has
-    /// written must be thrown away.
-    pub fn write(
-        &self,
-        out: &mut (dyn io::Write + Send),
-        options: &PrintOptions,
-    ) -> Option<io::Result<()>> {
-        let (frame, options) =
-            (self.frame(), PrintOptions { assume_verified: true, ..options.clone() });
-        (Self::can_write(&options) && !needs_whole_module(frame)).then_some(())?;
-        let written = write(frame, frame.root(), Some(frame), Some(self), &options, out);
-        let is_given_up = |error: &io::Error| error.get_ref().is_some_and(|it| it.is::<GivenUp>());
-        Some(written).filter(|written| !written.as_ref().is_err_and(is_given_up))
-    }
-}
-
-/// Stops the printing of a stream, as an error in writing does.
-#[derive(Debug)]
-struct GivenUp;
-
-impl fmt::Display for GivenUp {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the stream has given up")
-    }
-}
-
-impl std::error::Error for GivenUp {}
 
 /// The module's text, with the default options.
 impl fmt::Display for Module {
@@ -78,7 +40,7 @@ impl Op {
     /// nearest isolated op, and there are no aliases and no final newline.
     pub fn to_text(self, ir: &Ir, options: &PrintOptions) -> Vec<u8> {
         let mut text = Vec::new();
-        write(ir, self, None, None, options, &mut text).expect("a vector takes any text");
+        write(ir, self, None, options, &mut text).expect("a vector takes any text");
         text
     }
 }
@@ -87,7 +49,6 @@ fn write(
     ir: &Ir,
     op: Op,
     module: Option<&Module>,
-    stream: Option<&Stream<'_>>,
     options: &PrintOptions,
     out: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
@@ -105,7 +66,6 @@ fn write(
         names: Arc::new(names),
         is_file,
         is_generic,
-        stream,
         release: module.and_then(|module| module.release).filter(|_| !is_generic),
         aliases: Aliases::default(),
         is_survey: true,
@@ -135,7 +95,6 @@ fn write(
 
 /// One pass over the op being printed.
 struct Job<'a> {
-    stream: Option<&'a Stream<'a>>,
     ir: &'a Ir,
     op: Op,
     options: &'a PrintOptions,
@@ -176,38 +135,15 @@ impl Job<'_> {
         let mut pieces = first.pieces.take().unwrap_or_default();
         pieces.push(Piece::Printed(Box::new(first.take_printed())));
 
-        // A sketch that is printed as it is would pass for the function.
-        let batches = pieces.iter().filter(|it| matches!(it, Piece::Task((.., Stretch::Batch(_)))));
-        if self.stream.is_some_and(|stream| stream.batches != batches.count()) {
-            return Err(io::Error::other(GivenUp));
-        }
-
-        let (order, mut pieces) =
-            (InOrder::new(sink), Vec::from_iter(pieces.into_iter().enumerate()));
-        // A long function near the end, as `main` often is, would leave the other workers idle.
-        let ops = |at: &usize| match pieces[*at].1 {
-            Piece::Task((.., Stretch::Batch(first))) => self.ir.batch_ops(first),
-            _ => 0,
-        };
-        if let Some(longest) =
-            (0..pieces.len()).max_by_key(ops).filter(|at| ops(at) > LARGE_OPS / 2)
-        {
-            pieces[..=longest].rotate_right(1);
-        }
-        let print = |(printer, reader): &mut (OpPrinter<'_>, Option<_>), (index, piece)| match piece
-        {
-            _ if order.has_failed() => Ok(()),
-            Piece::Printed(printed) => order.push(index, *printed),
+        let print = |printer: &mut OpPrinter<'_>, piece| match piece {
+            Piece::Printed(printed) => Ok(*printed),
             Piece::Task(task) => {
-                let give_up = || order.fail(io::Error::other(GivenUp));
-                printer.run(task, reader.as_mut()).ok_or_else(give_up)?;
+                printer.run(task);
                 let printed = printer.take_printed();
                 printer.out.reserve((printed.text.len() * 5 / 4).min(1 << 18));
-                order.push(index, printed)
+                Ok(printed)
             }
         };
-        let worker = || (self.printer(), self.stream.map(Stream::reader));
-        let results = self.ir.par_map_with(pieces, worker, print);
-        results.into_iter().collect::<io::Result<()>>().map(|()| first)
+        self.ir.par_map_in_order(pieces.into_iter(), || self.printer(), print, sink).map(|()| first)
     }
 }

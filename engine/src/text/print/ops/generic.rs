@@ -3,21 +3,15 @@
 use smallvec::SmallVec;
 
 use super::{OpPrinter, RegionStyle};
-use crate::attributes::{Attr, Element};
-use crate::ir::{Entity, Op};
+use crate::attributes::Attr;
+use crate::ir::Op;
 use crate::ops::Unregistered;
-
-/// How many ops have their attributes fetched at once.
-const BATCH: usize = 32;
 
 type Entries<'a> = SmallVec<[(&'a [u8], Attr); 8]>;
 
 impl<'a> OpPrinter<'a> {
     /// Writes an op in the generic form, without the names of its results.
     pub fn generic_op(&mut self, op: Op) {
-        if (op.handle().index() as usize).is_multiple_of(BATCH) && self.ir.storage.is_large() {
-            self.prefetch_from(op);
-        }
         if self.is_survey {
             return self.survey_generic_op(op);
         }
@@ -52,19 +46,6 @@ impl<'a> OpPrinter<'a> {
         }
         self.write(" : ");
         self.functional_type(op.operands(ir), op.results(ir));
-    }
-
-    /// Brings the dictionaries and the types of `op` and those after it into the cache.
-    fn prefetch_from(&self, op: Op) {
-        let (ir, mut elements) = (self.ir, SmallVec::<[Element; 2 * BATCH]>::new());
-        for op in op.onwards(ir).take(BATCH) {
-            let Some(dictionary) = op.dictionary(ir) else { continue };
-            elements.push(dictionary.into());
-            if !self.is_survey {
-                op.results(ir).types().for_each(|ty| elements.push(ty.into()));
-            }
-        }
-        ir.storage.prefetch_with_values(&elements, !self.is_survey);
     }
 
     /// A registered op's declared attributes, with their defaults, sorted by name.

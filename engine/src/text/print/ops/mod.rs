@@ -21,7 +21,6 @@ use smallvec::SmallVec;
 use super::Printer;
 use crate::attributes::Attr;
 use crate::ir::{Block, Ir, Op, OutlineCache, Value, ValueRange};
-use cuts::{Cuts, LARGE_OPS};
 use names::Names;
 use pieces::Piece;
 use templates::{Mention, Named, Template};
@@ -50,7 +49,6 @@ pub struct OpPrinter<'a> {
     place: Place,
     /// While this printer leaves most of the work to others: what it has printed and left so far.
     pieces: Option<Vec<Piece>>,
-    cuts: Cuts,
 }
 
 /// What the text of an op depends on, besides the op.
@@ -76,7 +74,6 @@ impl<'a> OpPrinter<'a> {
             is_generic,
             place: Place { indent: 0, depth: 0, default_dialect: "builtin" },
             pieces: None,
-            cuts: Cuts::default(),
         }
     }
 
@@ -203,30 +200,11 @@ impl<'a> OpPrinter<'a> {
         let names = Arc::get_mut(&mut shared).expect("no task has these names");
         if arena != op.arena_number() {
             names.clear();
-            // The batch of a stream has only just been made.
-            if op.arena_number() != self.ir.home().number() {
-                self.ir.arena(op.arena_number()).fetch(self.ir);
-                self.prefetch_references(op.arena_number());
-            }
         }
-        let (ir, mut name) = (self.ir, || self.namer.name_all(op, scope, names));
-        match self.pieces {
-            Some(_) => ir.meanwhile(|| self.cuts = Cuts::of_body(ir, op), name),
-            None => name(),
-        }
+        self.namer.name_all(op, scope, names);
         let outer = std::mem::replace(&mut self.names, shared);
         self.line(op);
         self.guest_names = Some((op.arena_number(), std::mem::replace(&mut self.names, outer)));
-    }
-
-    /// Brings the names of the symbols that a small arena's ops refer to into the cache.
-    fn prefetch_references(&self, arena: u32) {
-        let nodes = &self.ir.arena(arena).nodes;
-        if self.ir.storage.is_large() && nodes.bound() < LARGE_OPS {
-            let nodes = (0..nodes.bound() as u32).map(|index| &nodes[index]);
-            let users = nodes.filter(|node| node.def.verify_symbol_uses.is_some());
-            self.ir.storage.prefetch_attrs(users.filter_map(|node| node.attr).collect());
-        }
     }
 
     /// Writes an op, with its results and location, as a line of its own.

@@ -12,9 +12,6 @@ use crate::ir::{Arena, Block, Extras, Ir, Node, Op, Outline, OutlineCache, Regio
 use crate::ops::Flags;
 use crate::text::PrintOptions;
 
-/// How far ahead of the region being named another is being loaded.
-const PREFETCHED_REGIONS: usize = 6;
-
 #[derive(Clone, Copy, Default)]
 struct Counters {
     value: u32,
@@ -70,11 +67,6 @@ impl<'a> Namer<'a> {
         }
     }
 
-    pub(super) fn swap_caches(&mut self, other: &mut Namer<'_>) {
-        std::mem::swap(&mut self.suggested, &mut other.suggested);
-        std::mem::swap(&mut self.taken, &mut other.taken);
-    }
-
     /// Adds to `names` everything in `root`, which is in a region that ended with `scope`.
     pub(super) fn name_all(&mut self, root: Op, scope: &Scope, names: &mut Names) {
         std::mem::swap(&mut self.names, names);
@@ -94,9 +86,6 @@ impl<'a> Namer<'a> {
                 self.counters = counters;
             }
             self.taken.truncate(taken);
-            if let Some(&(later, ..)) = self.pending.iter().nth_back(PREFETCHED_REGIONS) {
-                self.ir.prefetch_region(later);
-            }
             self.region(region);
         }
         self.taken.truncate(0);

@@ -6,12 +6,10 @@
 
 use std::sync::Arc;
 
-use super::cuts::Cut;
+use super::cuts::{Cut, cut_blocks, cut_ops};
 use super::{Names, OpPrinter, Place};
 use crate::attributes::Attr;
-use crate::context::Contents;
-use crate::ir::{Block, Ir, Op};
-use crate::stream::Reader;
+use crate::ir::{Block, Op};
 use crate::text::print::Survey;
 
 pub(super) enum Piece {
@@ -24,10 +22,8 @@ pub(super) type Task = (Place, Arc<Names>, Stretch);
 /// Consecutive ops or blocks: the first and the last.
 #[derive(Clone, Copy)]
 pub(super) enum Stretch {
-    Ops(Op, Op),
+    Ops(Block, Op, Op),
     Blocks(Block, Block),
-    /// The batch of a stream that starts with this sketch.
-    Batch(Op),
 }
 
 pub(super) struct Printed {
@@ -54,11 +50,9 @@ impl OpPrinter<'_> {
     }
 
     fn split_ops(&mut self, block: Block, ends: [Op; 2]) {
-        for cut in self.cuts.ops(self.ir, block, ends) {
+        for cut in cut_ops(self.ir, block, ends) {
             match cut {
-                Cut::Stretch(first, last) => self.leave(Stretch::Ops(first, last)),
-                Cut::Large(op) if self.ir.starts_batch(op) => self.leave(Stretch::Batch(op)),
-                Cut::Large(op) if self.ir.is_sketch(op) => {}
+                Cut::Stretch(first, last) => self.leave(Stretch::Ops(block, first, last)),
                 Cut::Large(op) => self.line_in(block, op),
             }
         }
@@ -69,7 +63,7 @@ impl OpPrinter<'_> {
         if self.pieces.is_none() {
             return first.onwards(self.ir).for_each(|block| self.block(block, true, true));
         }
-        for cut in self.cuts.blocks(self.ir, first) {
+        for cut in cut_blocks(self.ir, first) {
             match cut {
                 Cut::Stretch(first, last) => self.leave(Stretch::Blocks(first, last)),
                 Cut::Large(block) => self.block(block, true, true),
@@ -84,54 +78,21 @@ impl OpPrinter<'_> {
         pieces.push(Piece::Task((self.place, self.names.clone(), stretch)));
     }
 
-    /// Prints a stretch, unless the stream that it is from gives up.
-    pub(super) fn run(
-        &mut self,
-        (place, names, stretch): Task,
-        reader: Option<&mut Reader<'_>>,
-    ) -> Option<()> {
+    pub(super) fn run(&mut self, (place, names, stretch): Task) {
         let ir = self.ir;
         (self.place, self.names) = (place, names);
         match stretch {
-            Stretch::Ops(first, last) => self.lines(first.block(ir)?, first, last),
+            Stretch::Ops(block, first, last) => self.lines(block, first, last),
             Stretch::Blocks(first, last) => {
                 let end = last.next(ir);
                 let blocks = first.onwards(ir).take_while(|&block| Some(block) != end);
                 blocks.for_each(|block| self.block(block, true, true))
             }
-            Stretch::Batch(first) => {
-                let (batch, ops) = reader?.read(first)?;
-                (!needs_whole_module(ir)).then_some(())?;
-                let block = first.block(ir)?;
-                self.with_ir(&batch, |p| ops.iter().for_each(|&(_, op)| p.line_in(block, op)));
-            }
         }
-        Some(())
-    }
-
-    /// Runs `print` on a printer of `ir`, which goes on with the output and the caches of this one.
-    fn with_ir(&mut self, ir: &Ir, print: impl FnOnce(&mut OpPrinter<'_>)) {
-        let printer = self.printer.sibling();
-        let mut other = OpPrinter::new(ir, printer, self.names.clone(), self.is_generic);
-        other.place = self.place;
-        self.swap_state(&mut other);
-        print(&mut other);
-        self.swap_state(&mut other);
-    }
-
-    fn swap_state(&mut self, other: &mut OpPrinter<'_>) {
-        self.printer.swap_state(&mut other.printer);
-        self.namer.swap_caches(&mut other.namer);
-        std::mem::swap(&mut self.templates, &mut other.templates);
     }
 
     pub(super) fn take_printed(&mut self) -> Printed {
         let text = std::mem::take(&mut self.printer.out);
         Printed { text, survey: self.take_survey(), resources: self.take_used_resources() }
     }
-}
-
-/// Aliases are defined before their first use, and distinct attributes are numbered in order.
-pub(super) fn needs_whole_module(ir: &Ir) -> bool {
-    ir.storage.contents().has(Contents::ALIAS.with(Contents::DISTINCT))
 }

@@ -189,7 +189,6 @@ impl OpPrinter<'_> {
                     return None;
                 }
                 pad.flush_if_full(out);
-                arena.prefetch_after(index);
                 index = node.links.next;
             }
         });

@@ -1,0 +1,212 @@
+//! Cutting the bodies of functions out of a text, without parsing it or holding all of it.
+//!
+//! All of this is guesswork. A function starts on a line that starts as the first one does, and its
+//! body ends at the next line that has a `}` in that column. After a wrong guess, the frame or a
+//! shard does not parse, or has other ops than were counted.
+
+use std::ops::Range;
+
+use memchr::arch::all::packedpair::HeuristicFrequencyRank;
+use memchr::memmem::{Finder, FinderBuilder};
+
+use crate::Context;
+use crate::cli::input::Contents;
+
+/// Streaming pays if no function fills much memory, and most are far longer than their headers.
+const LONGEST_FUNCTION: usize = 2 << 20;
+const SHORTEST_AVERAGE: usize = 512;
+/// How much more is read at a time, in search of the next function.
+const STEP_BYTES: usize = 64 << 10;
+
+/// The attribute that marks a placeholder.
+pub(super) const MARK: &str = "streamed_body";
+/// Each kind of function, and an op that is a valid body of any function of that kind.
+const PLACEHOLDERS: [(&str, &str); 2] =
+    [("func.func", "ub.unreachable"), ("spirv.func", "spirv.Kill")];
+
+/// A text that has been cut.
+pub(super) struct Cut {
+    /// The name of the ops that have lost their bodies.
+    pub kind: &'static str,
+    /// The text, with placeholders.
+    pub frame: Vec<u8>,
+    /// For each shard, where its functions are in the text.
+    shards: Vec<Vec<Range<usize>>>,
+}
+
+/// Some consecutive functions.
+pub(super) struct Shard<'a> {
+    /// Their positions among all functions.
+    pub numbers: Range<usize>,
+    bytes: &'a [Range<usize>],
+}
+
+/// Where a function is in some text.
+pub(super) struct Function {
+    /// From the start of its line to its closing brace.
+    pub whole: Range<usize>,
+    /// The lines between its braces.
+    pub body: Range<usize>,
+}
+
+/// Finds the functions of one kind that have one indentation.
+pub(super) struct Cutter {
+    /// A line break, and the start of a function's line.
+    opening: Finder<'static>,
+    /// A line break, and the line that ends a body.
+    closing: Finder<'static>,
+}
+
+impl Cutter {
+    pub fn new(indentation: &[u8], kind: &str) -> Self {
+        Self {
+            opening: line_finder(&[b"\n", indentation, kind.as_bytes(), b" "].concat()),
+            closing: line_finder(&[b"\n", indentation, b"}"].concat()),
+        }
+    }
+
+    /// The start of the first function's line after the line break at or after `from`.
+    fn next_line(&self, text: &[u8], from: usize) -> Option<usize> {
+        Some(from + self.opening.find(text.get(from..)?)? + 1)
+    }
+
+    /// The functions in `text` that have a body on lines of its own.
+    pub fn functions(&self, text: &[u8]) -> impl Iterator<Item = Function> {
+        let is_first_line = text.starts_with(&self.opening.needle()[1..]);
+        let mut next = if is_first_line { Some(0) } else { self.next_line(text, 0) };
+        std::iter::from_fn(move || {
+            loop {
+                let start = next?;
+                let line_end = start + memchr::memchr(b'\n', &text[start..])?;
+                if text[start..line_end].trim_ascii_end().ends_with(b"{") {
+                    let body_end = line_end + self.closing.find(&text[line_end..])?;
+                    let end = body_end + self.closing.needle().len();
+                    next = self.next_line(text, end);
+                    return Some(Function { whole: start..end, body: line_end + 1..body_end + 1 });
+                }
+                next = self.next_line(text, line_end);
+            }
+        })
+    }
+
+    /// Reads `source` from the start of `range` up to the first function after its end.
+    fn read_past(
+        &self,
+        source: &Contents,
+        range: Range<usize>,
+        buffer: &mut Vec<u8>,
+    ) -> Option<usize> {
+        let (size, mut read) = (source.size() - range.start, 0);
+        for wanted in (range.len() + STEP_BYTES..range.len() + LONGEST_FUNCTION).step_by(STEP_BYTES)
+        {
+            let (searched, end) =
+                (range.len().max(read - read.min(self.opening.needle().len())), wanted.min(size));
+            buffer.resize(buffer.len().max(end), 0);
+            source.read_at(range.start + read, &mut buffer[read..end]).ok()?;
+            read = end;
+            if let Some(end) =
+                self.next_line(&buffer[..read], searched).or((read == size).then_some(size))
+            {
+                return Some(end);
+            }
+        }
+        None
+    }
+}
+
+/// A finder for a line break followed by the start of a line.
+fn line_finder(needle: &[u8]) -> Finder<'static> {
+    /// The break and what ends the indentation rule out far more places than two rare letters do.
+    struct Rarity;
+    impl HeuristicFrequencyRank for Rarity {
+        fn rank(&self, byte: u8) -> u8 {
+            match byte {
+                b'\n' => 0,
+                b' ' | b'\t' => 2,
+                _ => 1,
+            }
+        }
+    }
+    FinderBuilder::new().build_forward_with_ranker(Rarity, needle).into_owned()
+}
+
+/// The indentation, the kind and the placeholder of the first function in `head`. There is none after
+/// an alias, which no shard would know.
+fn first_function(head: &[u8]) -> Option<(&[u8], &'static str, &'static str)> {
+    let lines = head.split(|&byte| byte == b'\n');
+    lines.take_while(|line| !matches!(line, [b'#' | b'!', ..])).find_map(|line| {
+        let (indentation, rest) = line.split_at(line.len() - line.trim_ascii_start().len());
+        let (kind, placeholder) =
+            PLACEHOLDERS.into_iter().find(|it| rest.starts_with(it.0.as_bytes()))?;
+        Some((indentation, kind, placeholder))
+    })
+}
+
+impl Cut {
+    /// Cuts `source`, if a stream is likely to pay.
+    pub fn of(cx: &Context, source: &Contents, shard_bytes: usize) -> Option<Self> {
+        let mut head = vec![0; source.size().min(STEP_BYTES)];
+        source.read_at(0, &mut head).ok()?;
+        let (indentation, kind, placeholder) = first_function(&head)?;
+        let (cutter, placeholder) =
+            (Cutter::new(indentation, kind), format!("{placeholder} {{{MARK}}}\n"));
+
+        let cut_shard = |buffer: &mut Vec<u8>, offset: usize| {
+            let end = cutter.read_past(source, offset..offset + shard_bytes, buffer)?;
+            let text = &buffer[..end];
+            // What comes before the first function belongs to an earlier shard.
+            let start = if offset == 0 { 0 } else { cutter.next_line(text, 0).unwrap_or(end) };
+            let (text, offset) = (&text[start..], offset + start);
+            let (mut frame, mut functions, mut copied) = (Vec::new(), Vec::new(), 0);
+            for Function { whole, body } in cutter.functions(text) {
+                frame.extend_from_slice(&text[copied..body.start]);
+                frame.extend_from_slice(placeholder.as_bytes());
+                functions.push(offset + whole.start..offset + whole.end);
+                copied = body.end;
+            }
+            frame.extend_from_slice(&text[copied..]);
+            Some((frame, functions))
+        };
+        let mut offsets = (0..source.size()).step_by(shard_bytes);
+        let (mut frame, first) = cut_shard(&mut Vec::new(), offsets.next()?)?;
+        if !(1..shard_bytes / SHORTEST_AVERAGE).contains(&first.len()) {
+            return None;
+        }
+        let mut shards = vec![first];
+        for shard in cx.par_map_with(offsets.collect(), Vec::new, cut_shard) {
+            let (part, functions) = shard?;
+            frame.extend_from_slice(&part);
+            shards.push(functions);
+        }
+        shards.retain(|functions| !functions.is_empty());
+        Some(Self { kind, frame, shards })
+    }
+
+    /// How many bodies were cut out.
+    pub fn function_count(&self) -> usize {
+        self.shards.iter().map(Vec::len).sum()
+    }
+
+    /// The shards, in order.
+    pub fn shards(&self) -> impl Iterator<Item = Shard<'_>> + Send {
+        self.shards.iter().scan(0, |first, bytes| {
+            let numbers = *first..*first + bytes.len();
+            *first = numbers.end;
+            Some(Shard { numbers, bytes })
+        })
+    }
+}
+
+impl Shard<'_> {
+    /// Reads the text of the functions into `buffer`, with line breaks for whatever is between them.
+    pub fn read<'b>(&self, source: &Contents, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]> {
+        let all = self.bytes.first()?.start..self.bytes.last()?.end;
+        buffer.resize(buffer.len().max(all.len()), 0);
+        let text = &mut buffer[..all.len()];
+        source.read_at(all.start, text).ok()?;
+        for [before, after] in self.bytes.array_windows() {
+            text[before.end - all.start..after.start - all.start].fill(b'\n');
+        }
+        Some(text)
+    }
+}
