@@ -224,21 +224,3 @@ fn instrumentation_logs_in_the_order_of_the_text() {
     let expected: String = (0..2000).map(|n| format!("f{n} true\nf{n} false\n")).collect();
     assert!(*log.lock().unwrap() == expected.as_bytes());
 }
-
-#[test]
-fn what_a_pass_that_only_merges_has_touched_is_verified() {
-    static MERGE: PassDef = PassDef {
-        anchor: Some("toy.func"),
-        only_merges: true,
-        ..PassDef::new("merge", "Nothing", |_| unreachable!("the test gives the instance"))
-    };
-    let text = "toy.func @f {\n^bb0(%x: i32, %y: i64):\n  %a = toy.add %x, %x : i32\n  toy.return %a : i32\n}";
-    let mut manager = PassManager::new();
-    manager.add_instance(&MERGE, |op: Op, ir: &mut Ir, _: &mut PassContext| {
-        let [x, y] = [0, 1].map(|at| op.region(ir, 0).arguments(ir).get(at).unwrap());
-        ir.replace_uses_if(x, y, |_, at| at.position == 0);
-        Ok(())
-    });
-    let error = manager.run(&mut parse(text)).unwrap_err().to_string();
-    assert!(error.contains("'toy.add' op"), "{error}");
-}

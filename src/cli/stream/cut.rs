@@ -30,6 +30,8 @@ pub(super) struct Cut {
     pub kind: &'static str,
     /// The text, with placeholders.
     pub frame: Vec<u8>,
+    /// The lines before the first function that define aliases.
+    aliases: Vec<u8>,
     /// For each shard, where its functions are in the text.
     shards: Vec<Vec<Range<usize>>>,
 }
@@ -39,6 +41,7 @@ pub(super) struct Shard<'a> {
     /// Their positions among all functions.
     pub numbers: Range<usize>,
     bytes: &'a [Range<usize>],
+    aliases: &'a [u8],
 }
 
 /// Where a function is in some text.
@@ -130,16 +133,23 @@ fn line_finder(needle: &[u8]) -> Finder<'static> {
     FinderBuilder::new().build_forward_with_ranker(Rarity, needle).into_owned()
 }
 
-/// The indentation, the kind and the placeholder of the first function in `head`. There is none after
-/// an alias, which no shard would know.
-fn first_function(head: &[u8]) -> Option<(&[u8], &'static str, &'static str)> {
-    let lines = head.split(|&byte| byte == b'\n');
-    lines.take_while(|line| !matches!(line, [b'#' | b'!', ..])).find_map(|line| {
+/// The indentation, the kind and the placeholder of the first function in `head`. This adds the
+/// aliases of types before it to `aliases`. Those of attributes are mostly of maps and locations,
+/// which a stream cannot print or will not find.
+fn first_function<'t>(
+    head: &'t [u8],
+    aliases: &mut Vec<u8>,
+) -> Option<(&'t [u8], &'static str, &'static str)> {
+    for line in head.split_inclusive(|&byte| byte == b'\n') {
         let (indentation, rest) = line.split_at(line.len() - line.trim_ascii_start().len());
-        let (kind, placeholder) =
-            PLACEHOLDERS.into_iter().find(|it| rest.starts_with(it.0.as_bytes()))?;
-        Some((indentation, kind, placeholder))
-    })
+        match PLACEHOLDERS.into_iter().find(|(kind, _)| rest.starts_with(kind.as_bytes())) {
+            Some((kind, placeholder)) => return Some((indentation, kind, placeholder)),
+            None if line.starts_with(b"#") => break,
+            None if line.starts_with(b"!") => aliases.extend_from_slice(line),
+            None => {}
+        }
+    }
+    None
 }
 
 impl Cut {
@@ -147,7 +157,8 @@ impl Cut {
     pub fn of(cx: &Context, source: &Contents, shard_bytes: usize) -> Option<Self> {
         let mut head = vec![0; source.size().min(STEP_BYTES)];
         source.read_at(0, &mut head).ok()?;
-        let (indentation, kind, placeholder) = first_function(&head)?;
+        let mut aliases = Vec::new();
+        let (indentation, kind, placeholder) = first_function(&head, &mut aliases)?;
         let (cutter, placeholder) =
             (Cutter::new(indentation, kind), format!("{placeholder} {{{MARK}}}\n"));
 
@@ -179,7 +190,7 @@ impl Cut {
             shards.push(functions);
         }
         shards.retain(|functions| !functions.is_empty());
-        Some(Self { kind, frame, shards })
+        Some(Self { kind, frame, aliases, shards })
     }
 
     /// How many bodies were cut out.
@@ -192,21 +203,23 @@ impl Cut {
         self.shards.iter().scan(0, |first, bytes| {
             let numbers = *first..*first + bytes.len();
             *first = numbers.end;
-            Some(Shard { numbers, bytes })
+            Some(Shard { numbers, bytes, aliases: &self.aliases })
         })
     }
 }
 
 impl Shard<'_> {
-    /// Reads the text of the functions into `buffer`, with line breaks for whatever is between them.
+    /// Reads the aliases and the functions into `buffer`, with line breaks for whatever is between them.
     pub fn read<'b>(&self, source: &Contents, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]> {
         let all = self.bytes.first()?.start..self.bytes.last()?.end;
-        buffer.resize(buffer.len().max(all.len()), 0);
-        let text = &mut buffer[..all.len()];
+        let length = self.aliases.len() + all.len();
+        buffer.resize(buffer.len().max(length), 0);
+        let (aliases, text) = buffer[..length].split_at_mut(self.aliases.len());
+        aliases.copy_from_slice(self.aliases);
         source.read_at(all.start, text).ok()?;
         for [before, after] in self.bytes.array_windows() {
             text[before.end - all.start..after.start - all.start].fill(b'\n');
         }
-        Some(text)
+        Some(&buffer[..length])
     }
 }
