@@ -13,7 +13,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode, Output};
 
 use cases::{Case, SPLIT, TestFile, compare, is_translation, run};
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 fn main() -> ExitCode {
     let files = TestFile::all();
@@ -22,10 +22,14 @@ fn main() -> ExitCode {
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }
 
-/// Whether `case` says that it differs from MLIR, and why.
-fn is_marked(case: &Case) -> bool {
+/// Why `case` differs from MLIR, if it says that it does.
+fn reason(case: &Case) -> Option<&str> {
     let mut reasons = case.text.lines().filter_map(|line| line.strip_prefix("// DIFFERS: "));
-    reasons.any(|reason| !reason.trim().is_empty())
+    reasons.find(|reason| !reason.trim().is_empty())
+}
+
+fn is_marked(case: &Case) -> bool {
+    reason(case).is_some()
 }
 
 /// A test for each marked case of `file`, and one for all the others.
@@ -37,16 +41,21 @@ fn trials(file: &TestFile) -> Vec<Trial> {
             difference(&flags?, &input)?.map_or(Ok(()), Err)
         }));
     }
-    for Case { name, text } in cases.into_iter().filter(is_marked) {
-        let flags = file.flags();
-        trials.push(Trial::test(format!("{name} differs"), move || {
-            match difference(&flags?, text.as_bytes())? {
-                Some(_) => Ok(()),
-                None => Err("the case is marked `// DIFFERS`, but MLIR agrees".into()),
-            }
-        }));
+    for case in cases.into_iter().filter(is_marked) {
+        let (name, flags) = (format!("{} differs", case.name), file.flags());
+        trials.push(Trial::ignorable_test(name, move || differs(&flags?, &case)));
     }
     trials
+}
+
+fn differs(flags: &[String], case: &Case) -> Result<Completion, Failed> {
+    if difference(flags, case.text.as_bytes())?.is_some() {
+        return Ok(Completion::Completed);
+    }
+    match reason(case) {
+        Some(reason) if reason.contains("at random") => Ok(Completion::ignored_with(reason)),
+        _ => Err("the case is marked `// DIFFERS`, but MLIR agrees".into()),
+    }
 }
 
 /// The file with empty lines for its marked cases, so that the others keep their line numbers.

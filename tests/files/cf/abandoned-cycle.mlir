@@ -1,5 +1,5 @@
 // RUN: --canonicalize --allow-unregistered-dialect
-// DIFFERS: MLIR crashes
+// DIFFERS: MLIR crashes at random, in most runs.
 
 func.func @abandoned_cycle(%a: i32) {
   %false = arith.constant false
