@@ -1,5 +1,6 @@
 //! Facts that are computed from the IR: control flow, dominance, equivalence and symbol tables.
 
+mod cache;
 mod dominance;
 mod equivalence;
 mod graph;
@@ -7,6 +8,7 @@ mod known_ops;
 mod scoped_table;
 mod symbols;
 
+pub use cache::{Analyses, Analysis};
 pub use dominance::Dominance;
 pub use graph::{
     Cfg, CfgLoop, ControlDependence, DomTree, Frontiers, GraphNode, LoopForest, PostDomTree,

@@ -1,36 +1,12 @@
 //! What a running pass can ask of the pass manager.
 
-use std::any::Any;
-
 use super::Pipeline;
 use super::run::Worker;
-use crate::analysis::{Dominance, SymbolTable};
+use crate::analysis::{Analyses, Analysis, SymbolTable};
 use crate::attributes::Attr;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Ir, Module, Op, OpState};
 use crate::ops::Flags;
-
-/// Facts about an op that are computed on demand, and shared by passes until the op changes.
-pub trait Analysis: Any + Send {
-    /// Analyses `op`.
-    fn new(ir: &Ir, op: Op) -> Self;
-}
-
-impl Analysis for Dominance {
-    fn new(_: &Ir, _: Op) -> Self {
-        Self::default()
-    }
-}
-
-impl Analysis for SymbolTable {
-    fn new(ir: &Ir, op: Op) -> Self {
-        Self::new(ir, op)
-    }
-}
-
-/// The analyses of one op, each with the IR's change count at which it was last right.
-#[derive(Default)]
-pub(super) struct Analyses(Vec<(u64, Box<dyn Any + Send>)>);
 
 /// A copy of the symbols beside an op, as they were before its pipeline began, without their bodies.
 pub struct Siblings {
@@ -72,22 +48,20 @@ pub struct PassContext<'a> {
 }
 
 impl<'a> PassContext<'a> {
-    /// The analysis of the pass's op, computed again only if the IR has changed since.
-    pub fn analysis<A: Analysis>(&mut self, ir: &Ir) -> &mut A {
-        let analyses = &mut self.analyses.0;
-        analyses.retain(|(count, analysis)| *count == ir.change_count() || !analysis.is::<A>());
-        let position =
-            analyses.iter().position(|(_, analysis)| analysis.is::<A>()).unwrap_or_else(|| {
-                analyses.push((ir.change_count(), Box::new(A::new(ir, self.op))));
-                analyses.len() - 1
-            });
-        analyses[position].1.downcast_mut().expect("the analysis has this type")
+    /// The analyses of the pass's op, from which several can be held at once.
+    pub fn analyses(&mut self) -> &mut Analyses {
+        self.analyses
     }
 
-    /// Says that the analysis that this pass got from [`analysis`](Self::analysis) is still right.
+    /// One analysis of the pass's op, computed again only if the IR has changed since.
+    pub fn analysis<A: Analysis>(&mut self, ir: &Ir) -> &mut A {
+        self.analyses.get_mut(ir)
+    }
+
+    /// Says that this pass's changes so far have left the analysis right. See
+    /// [`Analyses::preserve`].
     pub fn preserve<A: Analysis>(&mut self, ir: &Ir) {
-        let kept = self.analyses.0.iter_mut().filter(|(_, analysis)| analysis.is::<A>());
-        kept.for_each(|(count, _)| *count = ir.change_count());
+        self.analyses.preserve::<A>(ir);
     }
 
     /// Reports a warning or a remark. To fail, return an error.

@@ -11,7 +11,8 @@ mod options;
 mod pipeline;
 mod run;
 
-pub use context::{Analysis, PassContext, Siblings};
+pub use crate::analysis::Analysis;
+pub use context::{PassContext, Siblings};
 pub use instrumentation::{Instrumentation, PassEvent};
 pub use options::{PassOption, PassOptions};
 pub use pipeline::{PassManager, Pipeline, PipelineStep, StepId};

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::context::{Analyses, Deferred};
+use super::context::Deferred;
 use super::pipeline::{ANY, Scheduled, Step};
 use super::{Pass, PassContext, PassEvent, PassManager, Siblings};
+use crate::analysis::Analyses;
 use crate::depth::recurse;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::ir::{Ir, Module, Op};
@@ -29,7 +30,7 @@ impl PassManager {
         let mut worker =
             Worker { manager: self, scratch: &mut scratch, output: &mut output, depth: 0 };
         let mut ran = Ok(());
-        let mut analyses = Analyses::default();
+        let mut analyses = Analyses::new(root);
         for steps in groups(&self.steps) {
             ran = worker.run_group(module, root, steps, &mut analyses, None);
             (self.log)(&std::mem::take(&mut worker.output.log));
@@ -180,6 +181,7 @@ impl Worker<'_> {
         }
         let worker =
             Worker { manager, scratch: self.scratch, output: self.output, depth: self.depth };
+        analyses.drop_expired(ir);
         let cx = &mut PassContext { op, worker, analyses, siblings, skips_isolated };
         let mut ran = instance.run(op, ir, cx);
         self.scratch.passes[slot].1 = Some(instance);
@@ -269,7 +271,7 @@ impl Job<'_> {
     ) -> Vec<Outcome> {
         let run = |(position, op): (usize, Op)| {
             let suits = suits(ir, op, self.anchor, self.steps);
-            let (mut output, mut analyses) = (suits.then(Output::default)?, Analyses::default());
+            let (mut output, mut analyses) = (suits.then(Output::default)?, Analyses::new(op));
             let mut worker =
                 Worker { manager: self.manager, scratch, output: &mut output, depth: self.depth };
             let ran = groups(self.steps)

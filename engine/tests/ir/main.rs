@@ -1,6 +1,7 @@
 //! Tests of the engine through its public API, with a dialect of their own.
 
 mod analyses;
+mod analysis_cache;
 mod bytecode;
 mod conversion;
 mod editing;
