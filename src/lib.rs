@@ -65,3 +65,8 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 struct Embedding;
+
+/// And those about analyses.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/analyses.md")]
+struct Analyses;

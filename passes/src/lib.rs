@@ -18,7 +18,6 @@ mod scf_to_cf;
 #[cfg(feature = "spirv")]
 pub mod spirv;
 mod strip_debuginfo;
-mod symbol_graph;
 mod symbols;
 #[cfg(test)]
 mod tests;

@@ -2,9 +2,10 @@
 
 use hashbrown::HashSet;
 use tessir_engine::analysis::Visibility;
-use tessir_engine::{Attr, Ir, Op, Pass, PassContext, PassDef, PassOption, PassOptions, Result};
-
-use crate::symbol_graph::{SymbolGraph, require_table, visibility};
+use tessir_engine::analysis::symbol_graph::{SymbolGraph, visibility};
+use tessir_engine::{
+    Attr, Flags, Ir, Op, Pass, PassContext, PassDef, PassOption, PassOptions, Result,
+};
 
 /// Erases the symbols that nothing public refers to, directly or through others.
 pub static SYMBOL_DCE: PassDef = PassDef {
@@ -53,4 +54,15 @@ fn create_privatize(options: &PassOptions) -> Result<Box<dyn Pass>> {
         chosen.into_iter().for_each(|op| ir.set_attr(op, Visibility::ATTRIBUTE, private));
         Ok(())
     }))
+}
+
+/// Fails unless `op`, which `pass` runs on, is a symbol table.
+pub(crate) fn require_table(ir: &Ir, op: Op, pass: &str) -> Result {
+    if op.has(ir, Flags::SYMBOL_TABLE) {
+        return Ok(());
+    }
+    Err(op.error(
+        ir,
+        format!(" was scheduled to run under {pass}, but does not define a symbol table"),
+    ))
 }

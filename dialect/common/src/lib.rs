@@ -5,6 +5,7 @@
 
 pub mod fold;
 mod predicates;
+pub mod ranges;
 pub mod returns;
 pub mod switch;
 pub mod ub;

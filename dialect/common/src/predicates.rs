@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use tessir_engine::number::Int;
+use tessir_engine::number::{Int, IntRange};
 use tessir_engine::{EnumStorage, Type, define_enum};
 
 define_enum! {
@@ -54,6 +54,18 @@ impl IntPredicate {
     /// Whether `lhs` and `rhs` are so related.
     pub fn holds(self, lhs: &Int, rhs: &Int) -> bool {
         self.accepts(if self.is_signed() { lhs.scmp(rhs) } else { lhs.ucmp(rhs) })
+    }
+
+    /// Whether it holds of all operands in these ranges, or of none. Otherwise there is no answer.
+    pub fn decide(self, lhs: IntRange, rhs: IntRange) -> Option<bool> {
+        if self.is_equality() && lhs.intersection(rhs).is_none() {
+            return Some(self == Self::Ne);
+        }
+        let (a, b) = (lhs.bounds(self.is_signed()), rhs.bounds(self.is_signed()));
+        let (least, greatest) = (a.0.cmp(&b.1), a.1.cmp(&b.0));
+        let mut orders = [Ordering::Less, Ordering::Equal, Ordering::Greater].into_iter();
+        let answer = self.accepts(least);
+        orders.all(|it| it < least || it > greatest || self.accepts(it) == answer).then_some(answer)
     }
 
     /// Whether it holds of operands that are in this order.

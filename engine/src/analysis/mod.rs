@@ -1,11 +1,14 @@
-//! Facts that are computed from the IR: control flow, dominance, equivalence and symbol tables.
+//! Facts that are computed from the IR: control flow, dataflow, equivalence and symbols.
 
 mod cache;
+pub mod dataflow;
 mod dominance;
 mod equivalence;
 mod graph;
+mod int_ranges;
 mod known_ops;
 mod scoped_table;
+pub mod symbol_graph;
 mod symbols;
 
 pub use cache::{Analyses, Analysis};
@@ -14,6 +17,7 @@ pub use graph::{
     Cfg, CfgLoop, ControlDependence, DomTree, Frontiers, GraphNode, LoopForest, PostDomTree,
     StrongComponents,
 };
+pub use int_ranges::IntRanges;
 pub use known_ops::{KnownOps, KnownScope};
 pub use scoped_table::ScopedTable;
 pub use symbols::{SymbolTable, Visibility};

@@ -5,6 +5,7 @@ mod call;
 mod function;
 mod function_syntax;
 mod inlining;
+mod int_range;
 mod region_branch;
 mod speculation;
 
@@ -14,5 +15,6 @@ pub use function::FunctionLike;
 pub(crate) use function::{Header, HeaderSlots};
 pub use function_syntax::Signature;
 pub use inlining::Inlining;
+pub use int_range::{InferIntRange, Ranges};
 pub use region_branch::{Loop, RegionBranch, RegionEdge, RegionEdges};
 pub use speculation::Speculation;

@@ -7,7 +7,9 @@
 pub(crate) mod digits;
 mod float;
 mod int;
+mod range;
 
 pub use float::{Float, FloatKind, FloatStyle, Rounding};
 pub(crate) use float::{scan_decimal, write_f32_list};
 pub use int::Int;
+pub use range::{IntRange, NoWrap};

@@ -1,10 +1,10 @@
 //! Inlining the calls in one function, and those that come with the copies.
 
+use tessir_engine::analysis::symbol_graph::{SymbolGraph, callee_name};
 use tessir_engine::rewrite::Inlinable;
 use tessir_engine::{Flags, Ir, Op};
 
 use super::cycles::Rank;
-use crate::symbol_graph::{SymbolGraph, callee_name};
 
 /// How many ops of recursive functions one function takes in. Without a limit, functions that all
 /// call each other would grow exponentially.

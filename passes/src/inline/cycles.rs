@@ -1,8 +1,7 @@
 //! The order in which to inline: callees before their callers.
 
 use tessir_engine::analysis::StrongComponents;
-
-use crate::symbol_graph::SymbolGraph;
+use tessir_engine::analysis::symbol_graph::SymbolGraph;
 
 /// Where a member of a [`SymbolGraph`] stands among those that it refers to.
 #[derive(Clone, Copy, Default)]

@@ -9,12 +9,13 @@
 mod calls;
 pub(crate) mod cycles;
 
+use tessir_engine::analysis::symbol_graph::{Member, SymbolGraph};
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{
     Ir, Op, Pass, PassContext, PassDef, PassOption, PassOptions, Pipeline, Result,
 };
 
-use crate::symbol_graph::{Member, SymbolGraph, require_table};
+use crate::symbols::require_table;
 use calls::Inliner;
 
 /// The highest level at which no function waits for its caller.

@@ -5,6 +5,7 @@ use tessir_dialect::spirv::availability::TargetEnv;
 use tessir_dialect::spirv::{self, Capability, StorageClass, Version};
 use tessir_dialect::{func, gpu};
 use tessir_engine::analysis::Visibility;
+use tessir_engine::analysis::symbol_graph::SymbolGraph;
 use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification};
 use tessir_engine::{
     Attr, Diagnostic, Flags, Ir, Module, Op, OpView, Pass, PassContext, PassDef, PassManager,
@@ -18,7 +19,6 @@ use crate::INLINE;
 use crate::cse::Cse;
 use crate::inline::cycles;
 use crate::spirv::{lower_abi, update_vce};
-use crate::symbol_graph::SymbolGraph;
 
 /// Does what [`lower_to_spirv`] does.
 pub static LOWER_TO_SPIRV: PassDef = PassDef {

@@ -1,18 +1,19 @@
 //! `sccp`: sparse conditional constant propagation.
 //!
-//! The [`solver`] finds the values that are constant on every path that can run. This module then
-//! replaces them. Branches and unreachable code stay, for `canonicalize` to remove.
+//! The dataflow solver finds the values that are constant on every path that can run. This module
+//! then replaces them. Branches and unreachable code stay, for `canonicalize` to remove.
 
-mod solver;
+mod constants;
 
 use hashbrown::HashMap;
+use tessir_engine::analysis::dataflow::{Fact, Solution, solve};
 use tessir_engine::rewrite::materialize;
 use tessir_engine::{
     Attr, Block, Builder, Flags, InsertPoint, Ir, Op, OpDef, PassContext, PassDef, Result, Type,
     Value,
 };
 
-use solver::{Fact, Facts};
+use constants::{Constant, Folding};
 
 /// Replaces the values that are constant, looking through branches, regions and calls.
 pub static SCCP: PassDef = PassDef {
@@ -23,7 +24,7 @@ pub static SCCP: PassDef = PassDef {
 };
 
 fn run(root: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
-    let facts = solver::solve(ir, root);
+    let facts = solve(ir, root, &Folding);
     let mut replacer = Replacer { facts, constants: HashMap::new(), blocks: Vec::new() };
     replacer.enter(ir, root, None);
     while let Some((block, home)) = replacer.blocks.pop() {
@@ -33,7 +34,7 @@ fn run(root: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
 }
 
 struct Replacer {
-    facts: Facts,
+    facts: Solution<Constant>,
     /// The constants that have been made: by their block, dialect, value and type.
     constants: HashMap<(Block, &'static str, Attr, Type), Value>,
     /// The blocks that are left, each with the block that its constants go to.
@@ -71,7 +72,7 @@ impl Replacer {
 
     /// Makes the users of `value` use a constant, if it is one, and says whether it is.
     fn replace(&mut self, ir: &mut Ir, value: Value, home: Block) -> bool {
-        let Some(&Fact::Constant(attr, origin)) = self.facts.get(value) else { return false };
+        let Fact::Known(Constant { attr, origin }) = *self.facts.fact(value) else { return false };
         let Some(constant) = self.constant(ir, home, origin, attr, value.ty(ir)) else {
             return false;
         };

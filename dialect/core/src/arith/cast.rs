@@ -4,7 +4,7 @@ use tessir_engine::constraints::FLOAT_LIKE;
 use tessir_engine::{Ir, Op, Result, Trait, Type, TypeKind, define_ops};
 
 use super::constraints::{BITCASTABLE, FIXED_WIDTH_LIKE, INDEX_CASTABLE};
-use super::rules::{float_casts, int_casts};
+use super::rules::{float_casts, int_casts, ranges};
 use super::{FastMath, Overflow, RoundingMode};
 
 const SAME_TENSOR_DIMENSIONS: Trait =
@@ -28,9 +28,9 @@ define_ops! {
         patterns: [int_casts::merge_extensions],
     } for {
         /// Extends with zeros.
-        ExtUI = "arith.extui",
+        ExtUI = "arith.extui" { interfaces: [ranges::ZEXT] },
         /// Extends with the sign.
-        ExtSI = "arith.extsi",
+        ExtSI = "arith.extsi" { interfaces: [ranges::SEXT] },
     }
 
     /// Drops an integer's high bits. With flags, losing its value gives poison.
@@ -40,6 +40,7 @@ define_ops! {
         options: { overflow as "overflowFlags": Overflow = Overflow::NONE },
         format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($output)",
         traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        interfaces: [ranges::ZEXT],
         verify: verify_narrows,
         fold: int_casts::fold_trunc,
         patterns: [
@@ -134,9 +135,9 @@ define_ops! {
         patterns: [int_casts::skip_extension],
     } for {
         /// Converts to or from `index`, extending with the sign.
-        IndexCast = "arith.index_cast",
+        IndexCast = "arith.index_cast" { interfaces: [ranges::SEXT] },
         /// Converts to or from `index`, extending with zeros.
-        IndexCastUI = "arith.index_castui",
+        IndexCastUI = "arith.index_castui" { interfaces: [ranges::ZEXT] },
     }
 
     /// Reads the same bits as another type.
@@ -145,6 +146,7 @@ define_ops! {
         results: { output: BITCASTABLE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        interfaces: [ranges::ZEXT],
         verify: verify_same_width,
         fold: int_casts::fold_bitcast,
         patterns: [int_casts::merge_bitcasts],

@@ -3,7 +3,7 @@
 use tessir_engine::constraints::{BOOL_LIKE, FLOAT_LIKE};
 use tessir_engine::{Trait, define_ops};
 
-use super::rules::comparisons;
+use super::rules::{comparisons, ranges};
 use super::{
     BOOL_OF_SAME_SHAPE, FastMath, FloatPredicate, INTEGER_LIKE, IntPredicate, bool_of_same_shape,
 };
@@ -25,6 +25,7 @@ define_ops! {
         attributes: { predicate: IntPredicate },
         format: "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
         traits: [Pure, SameOperandTypes, GIVES_BOOLS, Elementwise],
+        interfaces: [ranges::COMPARE],
         fold: comparisons::fold_ints,
         patterns: [comparisons::constant_to_right, comparisons::narrow_equality],
     }

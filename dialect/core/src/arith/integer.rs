@@ -8,7 +8,7 @@ use tessir_engine::text::Namer;
 use super::rules::bitwise::{self, fold_shift};
 use super::rules::multiplicative::{self, fold_quotient, fold_remainder};
 use super::rules::reassociation::{merge_factors, merge_offsets};
-use super::rules::{additive, extended};
+use super::rules::{additive, extended, ranges};
 use super::{INTEGER_LIKE, Overflow};
 use tessir_dialect_common::fold::{SIGNED_DIVISION, UNSIGNED_DIVISION};
 
@@ -26,22 +26,28 @@ define_ops! {
         /// Addition.
         AddI = "arith.addi" {
             traits: [Commutative],
+            interfaces: [ranges::FLAGGED_ADD],
             fold: additive::fold_add,
             patterns: [merge_offsets, additive::add_negated],
         },
         /// Subtraction.
         SubI = "arith.subi" {
+            interfaces: [ranges::FLAGGED_SUB],
             fold: additive::fold_sub,
             patterns: [merge_offsets, additive::subtract_minuend],
         },
         /// Multiplication.
         MulI = "arith.muli" {
             traits: [Commutative],
+            interfaces: [ranges::FLAGGED_MUL],
             fold: multiplicative::fold_mul,
             patterns: [merge_factors],
         },
         /// A shift to the left. Shifting by the width or more gives poison.
-        ShLI = "arith.shli" { fold: |op, ir| fold_shift(op, ir, Int::shl) },
+        ShLI = "arith.shli" {
+            interfaces: [ranges::FLAGGED_SHL],
+            fold: |op, ir| fold_shift(op, ir, Int::shl),
+        },
     }
 
     /// An op that drops a remainder, unless it is `exact`, when having one gives poison.
@@ -55,20 +61,28 @@ define_ops! {
         /// Unsigned division. Dividing by zero is undefined behaviour.
         DivUI = "arith.divui" {
             traits: [NoEffects],
-            interfaces: [UNSIGNED_DIVISION],
+            interfaces: [UNSIGNED_DIVISION, ranges::UDIV],
             fold: multiplicative::fold_divui,
         },
         /// Signed division, rounding toward zero. Dividing by zero and overflow are undefined
         /// behaviour.
         DivSI = "arith.divsi" {
             traits: [NoEffects],
-            interfaces: [SIGNED_DIVISION],
+            interfaces: [SIGNED_DIVISION, ranges::SDIV],
             fold: multiplicative::fold_divsi,
         },
         /// A shift to the right that brings in zeros.
-        ShRUI = "arith.shrui" { traits: [Pure], fold: |op, ir| fold_shift(op, ir, Int::lshr) },
+        ShRUI = "arith.shrui" {
+            traits: [Pure],
+            interfaces: [ranges::LSHR],
+            fold: |op, ir| fold_shift(op, ir, Int::lshr),
+        },
         /// A shift to the right that brings in the sign.
-        ShRSI = "arith.shrsi" { traits: [Pure], fold: |op, ir| fold_shift(op, ir, Int::ashr) },
+        ShRSI = "arith.shrsi" {
+            traits: [Pure],
+            interfaces: [ranges::ASHR],
+            fold: |op, ir| fold_shift(op, ir, Int::ashr),
+        },
     }
 
     /// An op on two integers that has no flags.
@@ -81,69 +95,76 @@ define_ops! {
         /// Unsigned division, rounding up.
         CeilDivUI = "arith.ceildivui" {
             traits: [NoEffects],
-            interfaces: [UNSIGNED_DIVISION],
+            interfaces: [UNSIGNED_DIVISION, ranges::CEIL_UDIV],
             fold: |op, ir| fold_quotient(op, ir, Int::ceil_udiv),
         },
         /// Signed division, rounding up.
         CeilDivSI = "arith.ceildivsi" {
             traits: [NoEffects],
-            interfaces: [SIGNED_DIVISION],
+            interfaces: [SIGNED_DIVISION, ranges::CEIL_SDIV],
             fold: |op, ir| fold_quotient(op, ir, Int::ceil_sdiv),
         },
         /// Signed division, rounding down.
         FloorDivSI = "arith.floordivsi" {
             traits: [NoEffects],
-            interfaces: [SIGNED_DIVISION],
+            interfaces: [SIGNED_DIVISION, ranges::FLOOR_SDIV],
             fold: |op, ir| fold_quotient(op, ir, Int::floor_sdiv),
         },
         /// The unsigned remainder.
         RemUI = "arith.remui" {
             traits: [NoEffects],
-            interfaces: [UNSIGNED_DIVISION],
+            interfaces: [UNSIGNED_DIVISION, ranges::UREM],
             fold: |op, ir| fold_remainder(op, ir, Int::urem),
         },
         /// The signed remainder, which has the sign of `lhs`.
         RemSI = "arith.remsi" {
             traits: [NoEffects],
-            interfaces: [SIGNED_DIVISION],
+            interfaces: [SIGNED_DIVISION, ranges::SREM],
             fold: |op, ir| fold_remainder(op, ir, Int::srem),
         },
         /// Bitwise and.
         AndI = "arith.andi" {
             traits: [Pure, Commutative, Idempotent],
+            interfaces: [ranges::AND],
             fold: bitwise::fold_and,
             patterns: [bitwise::narrow],
         },
         /// Bitwise or.
         OrI = "arith.ori" {
             traits: [Pure, Commutative, Idempotent],
+            interfaces: [ranges::OR],
             fold: bitwise::fold_or,
             patterns: [bitwise::narrow],
         },
         /// Bitwise exclusive or.
         XOrI = "arith.xori" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::XOR],
             fold: bitwise::fold_xor,
             patterns: [bitwise::invert_comparison, bitwise::narrow],
         },
         /// The signed maximum.
         MaxSI = "arith.maxsi" {
             traits: [Pure, Commutative, Idempotent],
+            interfaces: [ranges::SMAX],
             fold: bitwise::fold_maxsi,
         },
         /// The unsigned maximum.
         MaxUI = "arith.maxui" {
             traits: [Pure, Commutative, Idempotent],
+            interfaces: [ranges::UMAX],
             fold: bitwise::fold_maxui,
         },
         /// The signed minimum.
         MinSI = "arith.minsi" {
             traits: [Pure, Commutative, Idempotent],
+            interfaces: [ranges::SMIN],
             fold: bitwise::fold_minsi,
         },
         /// The unsigned minimum.
         MinUI = "arith.minui" {
             traits: [Pure, Commutative, Idempotent],
+            interfaces: [ranges::UMIN],
             fold: bitwise::fold_minui,
         },
     }
@@ -154,6 +175,7 @@ define_ops! {
         results: { sum: INTEGER_LIKE, overflow: BOOL_LIKE },
         format: "$lhs `,` $rhs attr-dict `:` type($sum) `,` type($overflow)",
         traits: [Pure, Commutative, SameTypes(&["lhs", "rhs", "sum"]), Elementwise],
+        interfaces: [ranges::EXTENDED_ADD],
         result_names: name_sum,
         fold: extended::fold_add,
         patterns: [extended::drop_carry],
@@ -165,6 +187,7 @@ define_ops! {
         inferred_results: { low: INTEGER_LIKE, high: INTEGER_LIKE },
         format: "$lhs `,` $rhs attr-dict `:` type($lhs)",
         traits: [Pure, Commutative, SameTypes(&["lhs", "rhs", "low", "high"]), Elementwise],
+        interfaces: [ranges::EXTENDED_MUL],
         result_names: name_halves,
     } for {
         /// Signed multiplication at twice the width.

@@ -5,7 +5,7 @@ use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{Ir, Op, OpState, OpView, Result, Type, define_ops};
 
 use super::bool_of_same_shape;
-use super::rules::selection;
+use super::rules::{ranges, selection};
 
 define_ops! {
     pub(super) const OPS;
@@ -22,6 +22,7 @@ define_ops! {
             Holds("condition is signless i1 or has matching shape", has_matching_shape),
             Elementwise,
         ],
+        interfaces: [ranges::SELECT],
         parse: parse,
         print: print,
         verify: verify,

@@ -3,7 +3,7 @@
 mod rules;
 
 use tessir_engine::constraints::{BoolAttr, I1, INDEX, IndexAttr, TypeConstraint};
-use tessir_engine::interfaces::Inlining;
+use tessir_engine::interfaces::{InferIntRange, Inlining};
 use tessir_engine::number::Int;
 use tessir_engine::text::Namer;
 use tessir_engine::{
@@ -13,6 +13,7 @@ use tessir_engine::{
 use self::rules::{fold, fold_offset, reassociate};
 use crate::arith::verify_one_is_index;
 use tessir_dialect_common::fold::{SIGNED_DIVISION, UNSIGNED_DIVISION};
+use tessir_dialect_common::ranges;
 
 /// The `index` dialect.
 pub static DIALECT: Dialect = Dialect {
@@ -59,107 +60,129 @@ define_ops! {
         /// Addition.
         Add = "index.add" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::ADD],
             fold: |op, ir| fold_offset(op, ir, |a, b| Some(a.wrapping_add(b))),
             patterns: [reassociate],
         },
         /// Subtraction.
         Sub = "index.sub" {
             traits: [Pure],
+            interfaces: [ranges::SUB],
             fold: |op, ir| fold_offset(op, ir, |a, b| Some(a.wrapping_sub(b))),
         },
         /// Multiplication.
         Mul = "index.mul" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::MUL],
             fold: rules::fold_mul,
             patterns: [reassociate],
         },
         /// Signed division, rounding toward zero.
         DivS = "index.divs" {
             traits: [NoEffects],
-            interfaces: [SIGNED_DIVISION],
+            interfaces: [SIGNED_DIVISION, ranges::SDIV],
             fold: |op, ir| fold(op, ir, Int::sdiv),
         },
         /// Unsigned division.
         DivU = "index.divu" {
             traits: [NoEffects],
-            interfaces: [UNSIGNED_DIVISION],
+            interfaces: [UNSIGNED_DIVISION, ranges::UDIV],
             fold: |op, ir| fold(op, ir, Int::udiv),
         },
         /// Signed division, rounding up.
         CeilDivS = "index.ceildivs" {
             traits: [NoEffects],
-            interfaces: [SIGNED_DIVISION],
+            interfaces: [SIGNED_DIVISION, ranges::CEIL_SDIV],
             fold: |op, ir| fold(op, ir, rules::ceil_divide),
         },
         /// Unsigned division, rounding up.
         CeilDivU = "index.ceildivu" {
             traits: [NoEffects],
-            interfaces: [UNSIGNED_DIVISION],
+            interfaces: [UNSIGNED_DIVISION, ranges::CEIL_UDIV],
             fold: |op, ir| fold(op, ir, Int::ceil_udiv),
         },
         /// Signed division, rounding down.
         FloorDivS = "index.floordivs" {
             traits: [NoEffects],
-            interfaces: [SIGNED_DIVISION],
+            interfaces: [SIGNED_DIVISION, ranges::FLOOR_SDIV],
             fold: |op, ir| fold(op, ir, Int::floor_sdiv),
         },
         /// The signed remainder, which has the sign of `lhs`.
         RemS = "index.rems" {
             traits: [NoEffects],
-            interfaces: [SIGNED_DIVISION],
+            interfaces: [SIGNED_DIVISION, ranges::SREM],
             fold: |op, ir| fold(op, ir, Int::srem),
         },
         /// The unsigned remainder.
         RemU = "index.remu" {
             traits: [NoEffects],
-            interfaces: [UNSIGNED_DIVISION],
+            interfaces: [UNSIGNED_DIVISION, ranges::UREM],
             fold: |op, ir| fold(op, ir, Int::urem),
         },
         /// The signed maximum.
         MaxS = "index.maxs" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::SMAX],
             fold: |op, ir| fold(op, ir, |a, b| Some(a.smax(b))),
             patterns: [reassociate],
         },
         /// The unsigned maximum.
         MaxU = "index.maxu" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::UMAX],
             fold: |op, ir| fold(op, ir, |a, b| Some(a.umax(b))),
             patterns: [reassociate],
         },
         /// The signed minimum.
         MinS = "index.mins" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::SMIN],
             fold: |op, ir| fold(op, ir, |a, b| Some(a.smin(b))),
             patterns: [reassociate],
         },
         /// The unsigned minimum.
         MinU = "index.minu" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::UMIN],
             fold: |op, ir| fold(op, ir, |a, b| Some(a.umin(b))),
             patterns: [reassociate],
         },
         /// A shift to the left. Shifting by the width or more gives poison.
-        Shl = "index.shl" { traits: [Pure], fold: |op, ir| fold(op, ir, Int::shl) },
+        Shl = "index.shl" {
+            traits: [Pure],
+            interfaces: [ranges::SHL],
+            fold: |op, ir| fold(op, ir, Int::shl),
+        },
         /// A shift to the right that brings in the sign.
-        ShrS = "index.shrs" { traits: [Pure], fold: |op, ir| fold(op, ir, Int::ashr) },
+        ShrS = "index.shrs" {
+            traits: [Pure],
+            interfaces: [ranges::ASHR],
+            fold: |op, ir| fold(op, ir, Int::ashr),
+        },
         /// A shift to the right that brings in zeros.
-        ShrU = "index.shru" { traits: [Pure], fold: |op, ir| fold(op, ir, Int::lshr) },
+        ShrU = "index.shru" {
+            traits: [Pure],
+            interfaces: [ranges::LSHR],
+            fold: |op, ir| fold(op, ir, Int::lshr),
+        },
         /// Bitwise and.
         And = "index.and" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::AND],
             fold: |op, ir| fold(op, ir, |a, b| Some(a & b)),
             patterns: [reassociate],
         },
         /// Bitwise or.
         Or = "index.or" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::OR],
             fold: |op, ir| fold(op, ir, |a, b| Some(a | b)),
             patterns: [reassociate],
         },
         /// Bitwise exclusive or.
         XOr = "index.xor" {
             traits: [Pure, Commutative],
+            interfaces: [ranges::XOR],
             fold: |op, ir| fold(op, ir, |a, b| Some(a ^ b)),
             patterns: [reassociate],
         },
@@ -175,9 +198,9 @@ define_ops! {
         fold: rules::fold_cast,
     } for {
         /// Converts, extending with the sign.
-        CastS = "index.casts",
+        CastS = "index.casts" { interfaces: [ranges::SEXT] },
         /// Converts, extending with zeros.
-        CastU = "index.castu",
+        CastU = "index.castu" { interfaces: [ranges::ZEXT] },
     }
 
     /// Compares two indices.
@@ -187,6 +210,7 @@ define_ops! {
         attributes: { predicate as "pred": Predicate },
         format: "$pred `(` $lhs `,` $rhs `)` attr-dict",
         traits: [Pure],
+        interfaces: [InferIntRange::Custom(rules::range_of_cmp)],
         fold: rules::fold_cmp,
         patterns: [rules::compare_terms],
     }
@@ -196,6 +220,7 @@ define_ops! {
         inferred_results: { result: INDEX },
         format: "attr-dict",
         traits: [Pure],
+        interfaces: [InferIntRange::Custom(rules::range_of_size)],
     }
 
     /// An index.

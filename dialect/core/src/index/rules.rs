@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use tessir_engine::number::Int;
-use tessir_engine::{Attr, Enum, Folded, Folder, Rewriter, Type, Value};
+use tessir_engine::interfaces::Ranges;
+use tessir_engine::number::{Int, IntRange};
+use tessir_engine::{Attr, Enum, Folded, Folder, Op, OpView, Rewriter, Type, Value};
 
 use super::{Binary, Cast, CastS, Cmp, Constant, MaxS, MaxU, MinS, MinU, Predicate, Sub};
 use crate::arith::IntPredicate;
@@ -148,4 +149,15 @@ impl Range {
         let between = Ordering::Equal.clamp(first, last);
         [between, last].iter().all(|&order| predicate.accepts(order) == answer).then_some(answer)
     }
+}
+
+pub fn range_of_cmp(op: Op, _: Value, ir: &Ranges<'_>) -> Option<IntRange> {
+    let op = Cmp::wrap(op);
+    let (lhs, rhs) = (ir.range(op.lhs(ir))?, ir.range(op.rhs(ir))?);
+    Some(IntRange::of_bool(meaning(op.predicate(ir)).decide(lhs, rhs)))
+}
+
+pub fn range_of_size(_: Op, result: Value, ir: &Ranges<'_>) -> Option<IntRange> {
+    let width = ir.width(result)?;
+    IntRange::only(&Int::new(width, width.into()))
 }

@@ -7,7 +7,8 @@ mod syntax;
 mod verify;
 
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Inlining, Loop, RegionBranch, Speculation};
+use tessir_engine::interfaces::{InferIntRange, Inlining, Loop, Ranges, RegionBranch, Speculation};
+use tessir_engine::number::IntRange;
 use tessir_engine::rewrite::simplify_forwarding;
 use tessir_engine::{Block, Dialect, Ir, Op, OpView, Region, Value, ValueRange, define_ops};
 
@@ -110,6 +111,7 @@ define_ops! {
             RegionBranch { edges: edges::of_for },
             Loop { regions: &[0] },
             Speculation { is_safe: always_ends },
+            InferIntRange::Custom(range_of_variable),
         ],
         parse: syntax::parse_for,
         print: syntax::print_for,
@@ -257,6 +259,21 @@ fn yielded(region: Region, ir: &Ir) -> ValueRange<'_> {
 /// With a step of 1 a loop cannot pass over its upper bound, so it ends whatever its bounds are.
 fn always_ends(op: Op, ir: &Ir) -> bool {
     For::wrap(op).step(ir).constant(ir).and_then(|step| step.as_i64(ir)) == Some(1)
+}
+
+/// The variable goes from the lower bound in positive steps, and stays below the upper bound.
+fn range_of_variable(op: Op, _: Value, ir: &Ranges<'_>) -> Option<IntRange> {
+    let op = For::wrap(op);
+    let bounds = |value| Some(ir.range(value)?.bounds(!op.is_unsigned(ir)));
+    let (lower, upper, step) = (bounds(op.lower(ir))?, bounds(op.upper(ir))?, bounds(op.step(ir))?);
+    if step.1 <= 0 {
+        return None;
+    }
+    let mut last = upper.1 - 1;
+    if lower.0 == lower.1 && step.0 == step.1 {
+        last -= (last - lower.0).rem_euclid(step.0);
+    }
+    Some(IntRange::new(ir.width(op.variable(ir))?, lower.0..=last))
 }
 
 impl For {

@@ -4,7 +4,7 @@ use tessir_engine::constraints::*;
 use tessir_engine::text::Namer;
 use tessir_engine::{Enum, define_ops};
 
-use super::Dimension;
+use super::{Dimension, ranges};
 
 define_ops! {
     pub(super) const OPS;
@@ -16,6 +16,7 @@ define_ops! {
         options: { upper_bound: IndexAttr },
         format: "` ` $dimension (`upper_bound` $upper_bound^)? attr-dict",
         traits: [Pure],
+        interfaces: [ranges::OF_AXIS],
         result_names: name,
     } for {
         /// The position of the thread in its block, or workgroup.
@@ -44,6 +45,7 @@ define_ops! {
         options: { upper_bound: IndexAttr },
         format: "(`upper_bound` $upper_bound^)? attr-dict `:` type($result)",
         traits: [Pure],
+        interfaces: [ranges::OF_SUBGROUP],
     } for {
         /// The position of the thread in its subgroup.
         LaneId = "gpu.lane_id" { format: "(`upper_bound` $upper_bound^)? attr-dict" },

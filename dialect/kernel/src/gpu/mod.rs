@@ -7,6 +7,7 @@ mod ids;
 mod launch;
 mod mapping;
 mod module;
+mod ranges;
 
 use tessir_engine::constraints::{AttrConstraint, DenseI32ArrayAttr};
 use tessir_engine::interfaces::Inlining;

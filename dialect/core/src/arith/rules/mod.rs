@@ -11,6 +11,7 @@ pub(super) mod float_casts;
 pub(super) mod floats;
 pub(super) mod int_casts;
 pub(super) mod multiplicative;
+pub(super) mod ranges;
 pub(super) mod reassociation;
 pub(super) mod selection;
 

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use tessir_engine::analysis::{Cfg, SymbolTable, Visibility};
-use tessir_engine::interfaces::{CallLike, Callee};
-use tessir_engine::{Attr, Components, Flags, Ir, Op, Result};
+use super::{Cfg, SymbolTable, Visibility};
+use crate::attributes::Attr;
+use crate::interfaces::{CallLike, Callee};
+use crate::ir::{Components, Ir, Op};
+use crate::ops::Flags;
 
 /// How many members one task scans.
 const MEMBERS_PER_TASK: usize = 128;
@@ -21,6 +23,7 @@ pub struct SymbolGraph {
 
 /// The root, or an op directly in a symbol table.
 pub struct Member {
+    /// The op.
     pub op: Op,
     /// Whether it is a symbol that only the graph's references can reach.
     pub is_discardable: bool,
@@ -36,7 +39,9 @@ pub struct Member {
 /// One op's reference to a member.
 #[derive(Clone, Copy)]
 pub struct Reference {
+    /// The op that has the reference.
     pub user: Op,
+    /// The member that it names.
     pub symbol: Op,
     /// Whether the user does nothing with the symbol but call it.
     pub is_call: bool,
@@ -63,17 +68,6 @@ struct Findings {
 /// The visibility of `op`, if it is a symbol.
 pub fn visibility(ir: &Ir, op: Op) -> Option<Visibility> {
     (op.has(ir, Flags::SYMBOL) && op.symbol_name(ir).is_some()).then(|| op.visibility(ir))
-}
-
-/// Fails unless `op`, which `pass` runs on, is a symbol table.
-pub fn require_table(ir: &Ir, op: Op, pass: &str) -> Result {
-    if op.has(ir, Flags::SYMBOL_TABLE) {
-        return Ok(());
-    }
-    Err(op.error(
-        ir,
-        format!(" was scheduled to run under {pass}, but does not define a symbol table"),
-    ))
 }
 
 impl SymbolGraph {
