@@ -70,3 +70,8 @@ struct Embedding;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/analyses.md")]
 struct Analyses;
+
+/// And those about extending.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/extending.md")]
+struct Extending;

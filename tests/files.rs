@@ -33,7 +33,9 @@ fn every_op_is_tested() -> Result<(), Failed> {
     let mut cx = tessir::context();
     cx.options.allow_unregistered_dialects = true;
     let defs = || cx.dialects().iter().flat_map(|dialect| dialect.op_defs());
-    defs().for_each(|def| def.assert_consistent());
+    let refused: Vec<_> = defs().filter_map(|def| Some(def.check().err()?.to_string())).collect();
+    assert!(refused.is_empty(), "{}", refused.join("\n"));
+    cx.dialects().iter().try_for_each(|dialect| dialect.check())?;
 
     // The ops that are made from the SPIR-V grammar have a test of their own.
     let declared = defs().filter(|def| !GrammarOp::declares(def));

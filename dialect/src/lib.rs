@@ -14,7 +14,7 @@
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
-pub use tessir_dialect_common::{fold, ub};
+pub use tessir_dialect_common::{fold, target::GpuTarget, ub};
 #[cfg(feature = "core-dialects")]
 pub use tessir_dialect_core::{arith, cf, func, index, math, mixed::Mixed, scf};
 #[cfg(feature = "kernel-dialects")]

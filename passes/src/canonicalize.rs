@@ -87,7 +87,7 @@ fn filter_patterns(driver: &mut Greedy, disabled: Vec<String>, enabled: Vec<Stri
         let def = op.def(rewriter);
         let is_in = |names: &[String]| names.iter().any(|it| it == def.name || it == def.dialect());
         let applies = !is_in(&disabled) && (enabled.is_empty() || is_in(&enabled));
-        applies.then(|| def.patterns.iter().find_map(|pattern| pattern(op, rewriter)))?
+        if applies { def.apply_patterns(op, rewriter) } else { None }
     });
 }
 

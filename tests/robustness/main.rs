@@ -1,5 +1,6 @@
 //! Any text gets a result or a located error: never a panic, a hang or a stack overflow.
 
+mod attributes;
 mod depth;
 mod enormous;
 mod exercise;

@@ -46,9 +46,8 @@ enum Kind {
 
 #[test]
 fn mutants_are_refused_or_work() {
-    let number = |name| env::var(name).ok().map(|it| it.parse().unwrap());
-    let mut rng = Rng::with_seed(number("SEED").unwrap_or(0));
-    let (files, mutants) = (files(), number("MUTANTS").unwrap_or(MUTANTS));
+    let mut rng = Rng::with_seed(setting("SEED", 0));
+    let (files, mutants) = (files(), setting("MUTANTS", MUTANTS));
     let (mut valid, mut faults) = (0, BTreeMap::new());
     // This has the culprit after a fault that cannot be caught.
     let mut latest = File::create(concat!(env!("CARGO_TARGET_TMPDIR"), "/mutant.mlir")).unwrap();
@@ -72,22 +71,34 @@ fn mutants_are_refused_or_work() {
     assert!(valid > mutants / 20, "only {valid} mutants get past the verifier");
 }
 
-/// The samples of each file that has any.
-fn files() -> Vec<Vec<Sample>> {
+/// The number in the environment variable `name`.
+pub fn setting(name: &str, default: u64) -> u64 {
+    env::var(name).map_or(default, |it| it.parse().unwrap())
+}
+
+/// The text of each file, in order of name.
+pub fn sources() -> Vec<String> {
     let (mut pending, mut files) = (vec![PathBuf::from("tests/files")], BTreeMap::new());
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
         } else if path.extension().is_some_and(|extension| extension == "mlir") {
             let text = String::from_utf8_lossy(&fs::read(&path).unwrap()).into_owned();
-            let header = text.lines().next().unwrap_or_default();
-            let forms = text.split("// -----").flat_map(forms);
-            let short = forms.filter(|form| (1..MAX_SAMPLE_BYTES).contains(&form.len()));
-            let sample = |form: String| Sample { header: header.into(), tokens: tokens(&form) };
-            files.insert(path, Vec::from_iter(short.map(sample)));
+            files.insert(path, text);
         }
     }
-    files.into_values().filter(|samples| !samples.is_empty()).collect()
+    files.into_values().collect()
+}
+
+/// The samples of each file that has any.
+fn files() -> Vec<Vec<Sample>> {
+    let samples = |text: String| {
+        let header = text.lines().next().unwrap_or_default();
+        let forms = text.split("// -----").flat_map(forms);
+        let short = forms.filter(|form| (1..MAX_SAMPLE_BYTES).contains(&form.len()));
+        Vec::from_iter(short.map(|form| Sample { header: header.into(), tokens: tokens(&form) }))
+    };
+    sources().into_iter().map(samples).filter(|samples| !samples.is_empty()).collect()
 }
 
 /// A piece, or each of its top-level ops if it is long, in both forms.

@@ -8,6 +8,7 @@ mod predicates;
 pub mod ranges;
 pub mod returns;
 pub mod switch;
+pub mod target;
 pub mod ub;
 
 pub use predicates::{FloatPredicate, IntPredicate};

@@ -48,7 +48,8 @@ pub mod types;
 
 pub use enums::*;
 pub use ops::*;
-use tessir_engine::Dialect;
+use tessir_dialect_common::target::GpuTarget;
+use tessir_engine::{Attachment, Dialect};
 
 /// The `spirv` dialect.
 pub static DIALECT: Dialect = Dialect {
@@ -56,6 +57,7 @@ pub static DIALECT: Dialect = Dialect {
     types: types::ALL,
     attributes: attributes::ALL,
     enums: enums::ALL,
+    attachments: &[Attachment::AttrInterface(attributes::TargetEnvAttr::NAME, &GpuTarget)],
     constant: |b, value, ty| {
         tessir_dialect_common::ub::materialize(b, value, ty)
             .or_else(|| Constant::try_build(b, value, ty))
@@ -65,5 +67,6 @@ pub static DIALECT: Dialect = Dialect {
     verify_argument_attr: attributes::verify_argument_attr,
     verify_result_attr: attributes::verify_result_attr,
     older_releases: older::RELEASES,
+    is_checked_lazily: true,
     ..Dialect::named("spirv")
 };

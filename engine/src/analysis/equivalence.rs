@@ -46,7 +46,7 @@ fn hash_op(ir: &Ir, op: Op, counts: impl Fn(Value) -> bool) -> u64 {
     }
     let operands = arena.operands[node.operands].iter().map(|edge| edge.target);
     let operands = operands.filter(|&operand| counts(arena.value(operand))).map(u64::from);
-    if node.def.has(Flags::COMMUTATIVE) {
+    if node.def.has_in(ir, Flags::COMMUTATIVE) {
         // The sum and the sum of squares ignore order, and tell any two pairs apart.
         let add = |(sum, squares): (u64, u64), it| (sum + it, squares.wrapping_add(it * it));
         let (sum, squares) = operands.fold((0, 0), add);

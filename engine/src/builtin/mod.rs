@@ -9,6 +9,7 @@ use crate::{Dialect, Folded, Folder, Ir, Result, define_ops};
 pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     inlining: Some(Inlining { can_copy: |op, ir| !op.is::<ModuleOp>(ir), ..Inlining::ALWAYS }),
+    is_checked_lazily: true,
     ..Dialect::named("builtin")
 };
 

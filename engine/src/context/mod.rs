@@ -21,15 +21,15 @@ pub(crate) use storage::Contents;
 pub use sweep::Footprint;
 
 use crate::builtin;
-use crate::ops::{Dialect, OpDef};
+use crate::ops::{Attachment, Attachments, DeclarationError, Dialect, Filter, OpDef};
 use registry::Registry;
 use storage::Storage;
 
 /// Registered dialects, and uniqued types and attributes.
 ///
-/// A clone is cheap and shares the original's types and attributes. Dialects and options are
-/// copied, so set them up before making modules. Types and attributes stay until the last clone
-/// and module is dropped, or until a [`sweep`](Self::sweep).
+/// A clone is cheap and shares the original's types and attributes. Dialects, attachments and
+/// options are copied, so set them up before making modules. Types and attributes stay until the
+/// last clone and module is dropped, or until a [`sweep`](Self::sweep).
 ///
 /// ```
 /// use tessir_engine::{Context, Module};
@@ -44,6 +44,8 @@ use storage::Storage;
 pub struct Context {
     pub(crate) storage: Arc<Storage>,
     registry: Arc<Registry>,
+    /// A copy of the registry's, which takes one load less.
+    pub(crate) attached: Filter,
     /// Switches that affect everything done with this context.
     pub options: ContextOptions,
 }
@@ -68,7 +70,12 @@ impl Context {
             threading: true,
             print_op_on_diagnostic: true,
         };
-        let mut context = Self { storage: Arc::default(), registry: Arc::default(), options };
+        let mut context = Self {
+            storage: Arc::default(),
+            registry: Arc::default(),
+            attached: Filter::default(),
+            options,
+        };
         context.register(&builtin::DIALECT);
         context
     }
@@ -82,9 +89,42 @@ impl Context {
     ///
     /// # Panics
     ///
-    /// If another dialect has the same name.
+    /// If [`try_register`](Self::try_register) would fail.
+    #[track_caller]
     pub fn register(&mut self, dialect: &'static Dialect) {
-        Arc::make_mut(&mut self.registry).add(dialect);
+        if let Err(error) = self.edit_registry(|registry| registry.add(dialect)) {
+            panic!("{error}");
+        }
+    }
+
+    /// Like [`register`](Self::register), but changes nothing if another dialect has the same name,
+    /// or if a declaration or an attachment is refused.
+    pub fn try_register(&mut self, dialect: &'static Dialect) -> Result<(), DeclarationError> {
+        self.edit_registry_or_keep(|registry| registry.add(dialect))
+    }
+
+    /// Adds to an op, a type or an attribute, for this context and the clones and modules that are
+    /// made from it later. If its dialect is not registered yet, registering that checks it.
+    pub fn attach(&mut self, attachment: Attachment) -> Result<(), DeclarationError> {
+        self.edit_registry_or_keep(|registry| registry.attach(attachment))
+    }
+
+    fn edit_registry<R>(&mut self, edit: impl FnOnce(&mut Registry) -> R) -> R {
+        let result = edit(Arc::make_mut(&mut self.registry));
+        self.attached = self.registry.attachments.filter;
+        result
+    }
+
+    fn edit_registry_or_keep(
+        &mut self,
+        edit: impl FnOnce(&mut Registry) -> Result<(), DeclarationError>,
+    ) -> Result<(), DeclarationError> {
+        let before = self.clone();
+        self.edit_registry(edit).inspect_err(|_| *self = before)
+    }
+
+    pub(crate) fn attachments(&self) -> &Attachments {
+        &self.registry.attachments
     }
 
     /// The registered dialects, ordered by name.

@@ -1,9 +1,9 @@
-//! The registered dialects, and their ops by name.
+//! The registered dialects, their ops by name, and what is attached to them.
 
 use string_interner::backend::StringBackend;
 use string_interner::{StringInterner, Symbol};
 
-use crate::ops::{Dialect, OpDef};
+use crate::ops::{Attachment, Attachments, BUILTIN_TYPES, DeclarationError, Dialect, OpDef};
 
 #[derive(Clone)]
 pub(super) struct Registry {
@@ -11,6 +11,9 @@ pub(super) struct Registry {
     op_names: StringInterner<StringBackend>,
     /// Indexed by the symbols of `op_names`.
     ops: Vec<&'static OpDef>,
+    pub attachments: Attachments,
+    /// The attachments that wait for their dialect, oldest first.
+    pending: Vec<Attachment>,
 }
 
 impl Default for Registry {
@@ -20,31 +23,70 @@ impl Default for Registry {
             dialects: Vec::new(),
             op_names: StringInterner::with_capacity(1500),
             ops: Vec::new(),
+            attachments: Attachments::default(),
+            pending: Vec::new(),
         }
     }
 }
 
+/// After an error, a registry is fit only to be dropped.
 impl Registry {
-    pub fn add(&mut self, dialect: &'static Dialect) {
-        match self.dialects.binary_search_by_key(&dialect.name, |known| known.name) {
-            Ok(at) => assert!(
-                std::ptr::eq(self.dialects[at], dialect),
-                "two dialects are named `{}`",
-                dialect.name
-            ),
-            Err(at) => {
-                self.dialects.insert(at, dialect);
-                for def in dialect.op_defs() {
-                    let symbol = self.op_names.get_or_intern_static(def.name);
-                    assert!(
-                        symbol.to_usize() == self.ops.len(),
-                        "two ops are named `{}`",
-                        def.name
-                    );
-                    self.ops.push(def);
-                }
+    pub fn add(&mut self, dialect: &'static Dialect) -> Result<(), DeclarationError> {
+        match self.position_of(dialect.name) {
+            Ok(at) if std::ptr::eq(self.dialects[at], dialect) => return Ok(()),
+            Ok(_) => {
+                return Err(DeclarationError::new(dialect.name, "is the name of two dialects"));
             }
+            Err(at) => self.dialects.insert(at, dialect),
         }
+        if !dialect.is_checked_lazily {
+            dialect.check()?;
+        }
+        for def in dialect.op_defs() {
+            if self.op_names.get_or_intern_static(def.name).to_usize() != self.ops.len() {
+                return Err(DeclarationError::new(def.name, "is the name of two ops"));
+            }
+            self.ops.push(def);
+        }
+        let pending = std::mem::take(&mut self.pending);
+        pending.iter().chain(dialect.attachments).try_for_each(|&it| self.attach(it))
+    }
+
+    pub fn attach(&mut self, attachment: Attachment) -> Result<(), DeclarationError> {
+        let name = attachment.target();
+        let Some((prefix, _)) = name.split_once('.') else {
+            return Err(DeclarationError::new(name, "does not start with the name of a dialect"));
+        };
+        let Ok(at) = self.position_of(prefix) else {
+            self.pending.push(attachment);
+            return Ok(());
+        };
+        let unknown = |what| {
+            DeclarationError::new(name, format!("is not {what}, so nothing can be attached to it"))
+        };
+        let (dialect, def) = (self.dialects[at], self.op(name));
+        let def = || def.ok_or_else(|| unknown("an op"));
+        match attachment {
+            Attachment::Trait(_, added) => self.attachments.add_trait(def()?, added),
+            Attachment::Interface(_, added) => self.attachments.add_interface(def()?, added),
+            Attachment::Pattern(_, added) => {
+                def().map(|it| self.attachments.add_pattern(it, added))
+            }
+            Attachment::TypeInterface(_, added)
+                if BUILTIN_TYPES.contains(&name) || dialect.type_names().any(|it| it == name) =>
+            {
+                self.attachments.types.add(name, added)
+            }
+            Attachment::TypeInterface(..) => Err(unknown("a type")),
+            Attachment::AttrInterface(_, added) if dialect.attr_names().any(|it| it == name) => {
+                self.attachments.attrs.add(name, added)
+            }
+            Attachment::AttrInterface(..) => Err(unknown("a dialect's attribute")),
+        }
+    }
+
+    fn position_of(&self, dialect: &str) -> Result<usize, usize> {
+        self.dialects.binary_search_by_key(&dialect, |known| known.name)
     }
 
     pub fn dialects(&self) -> &[&'static Dialect] {

@@ -13,7 +13,7 @@ impl<S> Conversion<S> {
         let mut folds = Vec::new();
         for op in ops.filter(|&op| op != root) {
             let (def, must_go) = (op.def(ir), |ir: &Ir| self.allows(ir, op) != Some(true));
-            if def.has(Flags::COMMUTATIVE) && must_go(ir) {
+            if def.has_in(ir, Flags::COMMUTATIVE) && must_go(ir) {
                 move_constants_right(ir, op);
             }
             if !def.has(Flags::CONSTANT) {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::ir::{Block, Ir, Op, Value, ValueRange, Values};
-use crate::ops::{Folder, Interface, OpDef};
+use crate::ops::{Arity, DeclarationError, Folder, Interface, OpDef};
 
 /// The interface of a terminator that passes operands to its successors' arguments.
 pub struct Branch {
@@ -37,15 +37,18 @@ impl Branch {
         let Some(Self { forwarding: Forwarding::Groups(names), .. }) = def.interface() else {
             return Vec::new();
         };
-        let group = |name| def.operand_group(name).expect("the op declares the forwarded operands");
-        names.iter().copied().map(group).collect()
+        names.iter().filter_map(|name| def.operand_group(name)).collect()
     }
 
     /// The operands that `op` passes to its successor at `position`.
     pub fn operands<'a>(&self, op: Op, ir: &'a Ir, position: usize) -> ValueRange<'a> {
         match self.forwarding {
-            Forwarding::Groups(_) => {
-                op.operand_group(ir, op.def(ir).plan().forwarded_groups[position])
+            Forwarding::Groups(names) => {
+                let def = op.def(ir);
+                // The plan knows nothing of an attached interface.
+                let known = def.plan().forwarded_groups.get(position).copied();
+                let group = known.or_else(|| def.operand_group(names[position]));
+                op.operand_group(ir, group.expect("the op declares the forwarded operands"))
             }
             Forwarding::Custom { get, .. } | Forwarding::Many { get, .. } => get(op, ir, position),
         }
@@ -96,6 +99,17 @@ impl Branch {
 }
 
 impl Interface for Branch {
+    fn check_declaration(&self, def: &OpDef) -> std::result::Result<(), DeclarationError> {
+        let Forwarding::Groups(names) = self.forwarding else { return Ok(()) };
+        let singles = def.successors.iter().filter(|it| it.arity == Arity::One).count();
+        let problem = match names.iter().find(|name| def.operand_group(name).is_none()) {
+            Some(name) => format!("forwards `{name}`, which is not one of its operands"),
+            None if names.len() == singles && singles == def.successors.len() => return Ok(()),
+            None => "must forward one group of operands to each successor".into(),
+        };
+        Err(DeclarationError::new(def.name, problem))
+    }
+
     fn verify(&self, op: Op, ir: &Ir) -> Result {
         for (position, (successor, passed)) in self.edges(op, ir).enumerate() {
             let expected = successor.arguments(ir);

@@ -22,9 +22,10 @@ pub enum Callee {
 }
 
 impl CallLike {
-    /// A call of the symbol in the op's first attribute, with all of its operands.
+    /// A call of the symbol in the op's first attribute, with all of its operands. Anything
+    /// else there, or nothing, resolves to no function.
     pub const DIRECT: Self = Self {
-        callee: |op, ir| Callee::Symbol(op.stored_attr(ir, 0).expect("a call has a callee")),
+        callee: |op, ir| Callee::Symbol(op.declared_attr(ir, 0).unwrap_or(Attr::UNIT)),
         arguments: Op::operands,
     };
 }

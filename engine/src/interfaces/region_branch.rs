@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op, Region, ValueRange};
-use crate::ops::{Flags, Folder, Interface};
+use crate::ops::{Arity, DeclarationError, Flags, Folder, Interface, OpDef};
 
 /// The interface of an op that runs its regions, such as a conditional or a loop.
 ///
@@ -105,4 +105,14 @@ pub struct Loop {
     pub regions: &'static [usize],
 }
 
-impl Interface for Loop {}
+impl Interface for Loop {
+    fn check_declaration(&self, def: &OpDef) -> std::result::Result<(), DeclarationError> {
+        let is_there = |&at: &usize| def.regions.get(at).is_some_and(|it| it.arity == Arity::One);
+        match self.regions.iter().find(|at| !is_there(at)) {
+            Some(at) => {
+                Err(DeclarationError::new(def.name, format!("has no region #{at} to loop in")))
+            }
+            None => Ok(()),
+        }
+    }
+}

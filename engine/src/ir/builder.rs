@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::layout::Gap;
 use super::{Arena, Block, InsertPoint, Ir, MAX_ARENAS, Node, Op, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
-use crate::ops::{Arity, Flags, OpDef};
+use crate::ops::{Arity, Flags, OpDef, groups_are_even};
 use crate::types::Type;
 
 /// An arena for new functions is full once it has this many of them, or this many ops.
@@ -206,6 +206,12 @@ impl<'a> Builder<'a> {
         };
         if let Some(op) = made {
             return op;
+        }
+        if def.has(Flags::SAME_VARIADIC_OPERAND_SIZE | Flags::SAME_VARIADIC_RESULT_SIZE) {
+            let is_even = groups_are_even(def.results, result_types.iter().map(|it| it.len()))
+                && (def.segments_slot().is_some()
+                    || groups_are_even(def.operands, operands.iter().map(|it| it.len())));
+            assert!(is_even, "the variadic groups of `{}` must have one size", def.name);
         }
         let mut state = self.state(def);
         append(&mut state.result_types, result_types);

@@ -43,23 +43,23 @@ impl Op {
     /// Whether the op's traits include any of `flags`.
     #[inline(always)]
     pub fn has(self, ir: &Ir, flags: Flags) -> bool {
-        self.def(ir).has(flags)
+        self.def(ir).has_in(ir, flags)
     }
 
     #[inline(always)]
     pub(crate) fn flags(self, ir: &Ir) -> Flags {
-        self.def(ir).flags()
+        self.def(ir).flags_in(ir)
     }
 
     /// The op's traits.
     pub fn traits(self, ir: &Ir) -> impl Iterator<Item = &'static Trait> {
-        self.def(ir).traits()
+        self.def(ir).traits_in(ir)
     }
 
     /// The op's implementation of an interface.
-    #[inline]
+    #[inline(always)]
     pub fn interface<I: Interface>(self, ir: &Ir) -> Option<&'static I> {
-        self.def(ir).interface()
+        self.def(ir).interface_in(ir)
     }
 
     /// Where the op comes from.

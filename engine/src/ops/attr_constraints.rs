@@ -191,7 +191,7 @@ attr_constraints! {
     pub struct FlatSymbolRefAttr(Attr) {
         summary: "flat symbol reference attribute",
         syntax: AttrSyntax::FlatSymbolRef,
-        read: |cx, attr| attr.as_flat_symbol_ref(cx),
+        read: |cx, attr| attr.as_flat_symbol_ref(cx).filter(|name| name.as_bytes(cx).is_some()),
         make: Attr::symbol_ref,
     }
 
@@ -199,7 +199,10 @@ attr_constraints! {
     pub struct SymbolRefAttr(Attr) {
         summary: "symbol reference attribute",
         syntax: AttrSyntax::OfType(Type::NONE),
-        read: |cx, attr| matches!(attr.kind(cx), AttrKind::SymbolRef { .. }).then_some(attr),
+        read: |cx, attr| {
+            let AttrKind::SymbolRef { root, nested } = attr.kind(cx) else { return None };
+            nested.iter().chain([root]).all(|name| name.as_bytes(cx).is_some()).then_some(attr)
+        },
     }
 
     /// A type.

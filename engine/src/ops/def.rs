@@ -5,7 +5,11 @@ use std::sync::OnceLock;
 
 use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
 use super::format::{Format, Padded};
-use super::{Directive, Flags, Folded, Folder, Inference, Interface, Pattern, Source, Trait};
+use super::groups::varying_groups;
+use super::{
+    DeclarationError, Directive, Extension, Flags, Folded, Folder, Inference, Interface, Pattern,
+    Source, Trait, consistency,
+};
 use crate::analysis::SymbolTable;
 use crate::attributes::Attr;
 use crate::context::Context;
@@ -236,12 +240,17 @@ impl OpDef {
         }
     }
 
-    /// Adds traits. A family and its member can each do so once.
+    /// Adds traits, once the operands are set. A family and its member can each do so once.
     #[doc(hidden)]
     pub const fn add_traits(&mut self, traits: &'static [Trait]) {
         assert!(self.traits[0].is_empty(), "traits are added at most twice");
         self.traits = [self.traits[1], traits];
-        self.flags = self.flags.union(Trait::flags_of(traits));
+        self.flags = Trait::flags_of(self.traits[0]).union(Trait::flags_of(traits));
+        if varying_groups(self.operands) > 1
+            && !self.flags.intersects(Flags::SAME_VARIADIC_OPERAND_SIZE)
+        {
+            self.add_flags(Flags::SIZED_OPERAND_GROUPS);
+        }
     }
 
     /// Adds interfaces. A family and its member can each do so once.
@@ -284,19 +293,25 @@ impl OpDef {
         })
     }
 
-    /// The op's traits.
+    /// The traits that the op declares. [`traits_in`](Self::traits_in) has the attached ones too.
     pub fn traits(&self) -> impl Iterator<Item = &'static Trait> + use<> {
         self.traits.into_iter().flatten()
     }
 
-    /// Whether the op's traits include any of `flags`.
+    /// Whether the op has any of `flags`, which are of traits that cannot be attached.
+    ///
+    /// # Panics
+    ///
+    /// If one can be, since the answer then depends on a context. Ask [`has_in`](Self::has_in).
     #[inline(always)]
+    #[track_caller]
     pub fn has(&self, flags: Flags) -> bool {
+        assert!(flags.attachable() == Flags::NONE, "a trait that can be attached needs `has_in`");
         self.flags.intersects(flags)
     }
 
     #[inline(always)]
-    pub(crate) fn flags(&self) -> Flags {
+    pub(super) fn declared_flags(&self) -> Flags {
         self.flags
     }
 
@@ -304,7 +319,8 @@ impl OpDef {
         self.interfaces.into_iter().flatten().copied()
     }
 
-    /// The op's implementation of an interface. A member's overrides its family's.
+    /// The implementation of an interface that the op declares. A member's overrides its family's.
+    /// [`interface_in`](Self::interface_in) finds an attached one too.
     #[inline]
     pub fn interface<I: Interface>(&self) -> Option<&'static I> {
         if self.interfaces[1].is_empty() { None } else { self.find_interface() }
@@ -366,41 +382,47 @@ impl OpDef {
 
     #[inline(always)]
     pub(crate) fn plan(&self) -> &Plan {
-        self.plan.get_or_init(|| {
-            let mut slots_by_name: Vec<_> = (0..self.slot_count()).collect();
-            slots_by_name.sort_unstable_by_key(|&slot| self.slot_name(slot));
-            let halves = self.name.split_once('.').filter(|(_, rest)| !rest.contains('.'));
-            let has_hooks = self.parse.is_some()
-                || self.print.is_some()
-                || self.infer.is_some()
-                || !self.directives.is_empty();
-            let first = self.attributes.first().filter(|_| !self.has(Flags::LOCAL));
-            let is_reference = matches!(first.map(|it| it.syntax), Some(AttrSyntax::FlatSymbolRef));
-            let is_name = matches!(first.map(|it| it.syntax), Some(AttrSyntax::SymbolName));
-            let format = self.format.map(|format| Format::compile(self, format));
-            let is_spelled = format.as_ref().is_some_and(|format| format.elided & 1 == 1);
-            let inference = Inference::of_results(self);
-            Box::new(Plan {
-                is_named: is_reference || is_name,
-                spells_reference: is_reference && is_spelled && !has_hooks,
-                has_local_syntax: !has_hooks
-                    || self.traits().any(|it| matches!(it, Trait::Local | Trait::LocalSyntax)),
-                slots_by_name,
-                header_slots: FunctionLike::header_slots(self),
-                name: Padded::new(self.name),
-                short_name: halves.map(|(dialect, rest)| (dialect, Padded::new(rest))),
-                format,
-                only_result: inference.only_result(self),
-                inference,
-                checks: Checks::new(self),
-                forwarded_groups: Branch::forwarded_groups(self),
-            })
-        })
+        self.plan.get_or_init(|| self.make_plan().unwrap_or_else(|error| panic!("{error}")))
     }
 
-    /// Panics if the declaration is at odds with itself: if its format or a trait names something
-    /// that it does not declare, say. Otherwise that happens when the op is first used.
-    pub fn assert_consistent(&self) {
-        self.plan();
+    /// Fails if the declaration is at odds with itself, or if text could lose part of such an op.
+    /// An op that is used without this check panics instead.
+    pub fn check(&self) -> std::result::Result<(), DeclarationError> {
+        if self.plan.get().is_none() {
+            _ = self.plan.set(self.make_plan()?);
+        }
+        Ok(())
+    }
+
+    fn make_plan(&self) -> std::result::Result<Box<Plan>, DeclarationError> {
+        consistency::check(self)?;
+        let mut slots_by_name: Vec<_> = (0..self.slot_count()).collect();
+        slots_by_name.sort_unstable_by_key(|&slot| self.slot_name(slot));
+        let halves = self.name.split_once('.').filter(|(_, rest)| !rest.contains('.'));
+        let has_hooks = self.parse.is_some()
+            || self.print.is_some()
+            || self.infer.is_some()
+            || !self.directives.is_empty();
+        let first = self.attributes.first().filter(|_| !self.has(Flags::LOCAL));
+        let is_reference = matches!(first.map(|it| it.syntax), Some(AttrSyntax::FlatSymbolRef));
+        let is_name = matches!(first.map(|it| it.syntax), Some(AttrSyntax::SymbolName));
+        let format = self.format.map(|format| Format::compile(self, format)).transpose()?;
+        let is_spelled = format.as_ref().is_some_and(|format| format.elided & 1 == 1);
+        let inference = Inference::of_results(self)?;
+        Ok(Box::new(Plan {
+            is_named: is_reference || is_name,
+            spells_reference: is_reference && is_spelled && !has_hooks,
+            has_local_syntax: !has_hooks
+                || self.traits().any(|it| matches!(it, Trait::Local | Trait::LocalSyntax)),
+            slots_by_name,
+            header_slots: FunctionLike::header_slots(self),
+            name: Padded::new(self.name),
+            short_name: halves.map(|(dialect, rest)| (dialect, Padded::new(rest))),
+            format,
+            only_result: inference.only_result(self),
+            inference,
+            checks: Checks::new(self, &Extension::default()),
+            forwarded_groups: Branch::forwarded_groups(self),
+        }))
     }
 }

@@ -1,6 +1,6 @@
 //! Declaring a dialect.
 
-use super::OpDef;
+use super::{Attachment, OpDef};
 use crate::attributes::{Attr, AttrDef, EnumDef, NamedAttr};
 use crate::diagnostic::Result;
 use crate::interfaces::Inlining;
@@ -49,6 +49,12 @@ pub struct Dialect {
     pub attributes: &'static [&'static AttrDef],
     /// The enums that are attributes of their own.
     pub enums: &'static [&'static EnumDef],
+    /// What registering the dialect adds to ops, types and attributes of any dialect.
+    pub attachments: &'static [Attachment],
+    /// Whether each op's declaration is checked when the op is first used, and not when the dialect
+    /// is registered. That saves start-up time for a large dialect whose tests call
+    /// [`check`](Self::check).
+    pub is_checked_lazily: bool,
     /// Makes the constant op for what one of the dialect's ops folded to, if it can.
     pub constant: fn(&mut Builder<'_>, Attr, Type) -> Option<Value>,
     /// How its ops take part in inlining. Without this, they never do.
@@ -73,6 +79,8 @@ impl Dialect {
             types: &[],
             attributes: &[],
             enums: &[],
+            attachments: &[],
+            is_checked_lazily: false,
             constant: |_, _, _| None,
             inlining: None,
             verify_op_attr: |_, _, _| Ok(()),
@@ -85,6 +93,15 @@ impl Dialect {
     /// The declaration of each op.
     pub fn op_defs(&self) -> impl Iterator<Item = &'static OpDef> + use<> {
         self.ops.iter().copied().flatten().copied()
+    }
+
+    pub(crate) fn type_names(&self) -> impl Iterator<Item = &'static str> + Clone {
+        self.types.iter().map(|def| def.name)
+    }
+
+    pub(crate) fn attr_names(&self) -> impl Iterator<Item = &'static str> + Clone {
+        let enums = self.enums.iter().filter_map(|def| def.attr_name());
+        self.attributes.iter().map(|def| def.name).chain(enums)
     }
 
     /// What to add to a message about an op that the dialect lacks.
@@ -108,6 +125,16 @@ impl Dialect {
 }
 
 impl crate::Context {
+    /// The declaration of the registered type with this full name, such as `spirv.ptr`.
+    pub fn type_def(&self, name: &str) -> Option<&'static TypeDef> {
+        self.dialect_of(name.as_bytes())?.types.iter().copied().find(|def| def.name == name)
+    }
+
+    /// The declaration of the registered attribute with this full name, unless it is an enum.
+    pub fn attr_def(&self, name: &str) -> Option<&'static AttrDef> {
+        self.dialect_of(name.as_bytes())?.attributes.iter().copied().find(|def| def.name == name)
+    }
+
     /// The registered dialect that a name such as `spirv.target_env` has as its prefix.
     pub(crate) fn dialect_of(&self, name: &[u8]) -> Option<&'static Dialect> {
         self.dialect(&name[..name.iter().position(|&byte| byte == b'.')?])

@@ -86,7 +86,7 @@ impl<'a> Folder<'a> {
     pub(crate) fn fold_unless_constant(&self, op: Op, def: &OpDef) -> Option<Folded> {
         let own = def.fold.and_then(|fold| fold(op, self));
         own.or_else(|| {
-            def.has(Flags::IDEMPOTENT | Flags::INVOLUTION).then(|| self.by_traits(op))?
+            def.has_in(self, Flags::IDEMPOTENT | Flags::INVOLUTION).then(|| self.by_traits(op))?
         })
     }
 

@@ -7,6 +7,22 @@ use crate::attributes::{Attr, AttrKind};
 use crate::ir::{Ir, Op, Value, ValueRange};
 use crate::types::Type;
 
+/// How many of the groups are optional or variadic.
+pub(crate) const fn varying_groups(mut specs: &[ValueSpec]) -> usize {
+    let mut count = 0;
+    while let [first, rest @ ..] = specs {
+        count += !matches!(first.arity, Arity::One) as usize;
+        specs = rest;
+    }
+    count
+}
+
+/// Whether the optional and variadic groups have one size, given the `sizes` of all.
+pub(crate) fn are_even(specs: &[ValueSpec], sizes: impl Iterator<Item = usize>) -> bool {
+    let mut varying = sizes.zip(specs).filter(|it| it.1.arity != Arity::One).map(|it| it.0);
+    varying.next().is_none_or(|first| varying.all(|size| size == first))
+}
+
 /// Where group number `group` is among `total` values. `sizes` gives each group's size if the op
 /// stores that; otherwise what the fixed groups leave is shared equally by the others.
 #[inline(always)]
@@ -24,9 +40,7 @@ pub(crate) fn positions(
         return 0..total;
     }
     sizes().unwrap_or_else(|| {
-        let varying =
-            |specs: &[ValueSpec]| specs.iter().filter(|spec| spec.arity != Arity::One).count();
-        let (all, before) = (varying(specs), varying(&specs[..group]));
+        let (all, before) = (varying_groups(specs), varying_groups(&specs[..group]));
         let each = total.saturating_sub(specs.len() - all) / all;
         let start = group - before + before * each;
         start..start + if is_fixed { 1 } else { each }

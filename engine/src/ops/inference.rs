@@ -4,7 +4,7 @@
 //! builder, which knows the operands, and for a format, which knows the types it spells out.
 
 use super::groups::{from_sizes, positions};
-use super::{Arity, OpDef, Trait, ValueSpec};
+use super::{Arity, DeclarationError, OpDef, Trait, ValueSpec};
 use crate::attributes::Attr;
 use crate::context::Context;
 use crate::diagnostic::{Error, Result};
@@ -132,15 +132,14 @@ impl Inference {
         self.steps.iter().find(|step| is_simple && step.0 == Field::Result(0)).map(|step| step.1)
     }
 
-    pub fn of_results(def: &OpDef) -> Self {
+    pub fn of_results(def: &OpDef) -> std::result::Result<Self, DeclarationError> {
         let inference = Self::new(def, Field::operands(def).collect());
-        let is_possible = inference.covers_results || def.infer.is_some();
-        assert!(
-            is_possible || !def.infers_results,
-            "nothing gives the result types of `{}`",
-            def.name
-        );
-        inference
+        if def.infers_results && !inference.covers_results && def.infer.is_none() {
+            let problem =
+                "has inferred results, but no trait, constraint or `infer` gives their types";
+            return Err(DeclarationError::new(def.name, problem));
+        }
+        Ok(inference)
     }
 }
 

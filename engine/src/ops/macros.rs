@@ -85,7 +85,10 @@
 /// | `functional-type(x, y)` | `(types of x) -> types of y` |
 /// | `attr-dict`, `attr-dict-with-keyword` | The attributes that no other element stands for |
 /// | `(a b^)?`, `(a b^):(c)?` | `a b` if what is marked `^` is present, or else nothing or `c`. `a` decides when parsing. |
-/// | `custom<Name>(x, y)` | The [`Directive`](crate::Directive) of that name, which reads and writes `x` and `y` |
+/// | `custom<Name>(x, y)` | The [`Directive`](crate::Directive) of that name, which reads and writes `x` and `y`. One can be `attr-dict`. |
+///
+/// A format spells `attr-dict` and each operand group, region and successor once. Registering the
+/// dialect refuses one that could lose part of an op; see [`OpDef::check`](crate::OpDef::check).
 #[macro_export]
 macro_rules! define_ops {
     (

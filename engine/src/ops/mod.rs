@@ -5,9 +5,13 @@
 //! data, so a regular op has no code of its own; an irregular one adds hooks.
 
 mod accessors;
+mod attached;
+mod attachment;
 mod attr_constraints;
+mod consistency;
 mod def;
 mod dialect;
+mod dynamic;
 mod effects;
 mod fold;
 pub(crate) mod format;
@@ -18,15 +22,23 @@ mod traits;
 mod type_constraints;
 mod view;
 
+pub(crate) use attached::{Attachments, Extension, Filter};
+pub(crate) use attachment::BUILTIN_TYPES;
+pub use attachment::{AttachedPattern, Attachment, AttrInterface, TypeInterface};
+pub use consistency::DeclarationError;
 pub(crate) use def::STUB;
 pub use def::{Arity, AttrSpec, OpDef, RegionConstraint, RegionSpec, SuccessorSpec, ValueSpec};
 pub use dialect::Dialect;
+pub(crate) use dynamic::Hooks;
+pub use dynamic::{DynamicDialect, DynamicOp, Parametric};
 pub use effects::{Effect, EffectList, Effects, MemoryEffects};
 pub use fold::{Folded, Folder, Pattern, Rewriter};
 pub use format::Directive;
-pub(crate) use groups::positions as group_positions;
 #[doc(hidden)]
 pub use groups::{Group, GroupShape};
+pub(crate) use groups::{
+    are_even as groups_are_even, positions as group_positions, varying_groups,
+};
 pub(crate) use inference::{Field, Inference, Source};
 pub use traits::{Flags, Interface, Trait};
 pub use view::{AnyMember, Member, Only, OpKind, OpView, Unregistered};

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ops::BitOr;
 
+use super::{DeclarationError, OpDef};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op};
@@ -73,8 +74,13 @@ pub enum Trait {
     Function,
     /// It is a function whose body has more arguments than its type, and it checks them all itself.
     ExtraBodyArguments,
-    /// It has several variadic or optional operand groups, and stores their sizes.
+    /// It stores the sizes of its operand groups. An op with several variadic or optional ones does
+    /// so unless it has [`SameVariadicOperandSize`](Self::SameVariadicOperandSize).
     SizedOperandGroups,
+    /// Its variadic and optional operand groups all have one size.
+    SameVariadicOperandSize,
+    /// Its variadic and optional result groups all have one size.
+    SameVariadicResultSize,
     /// Its hooks for syntax, names, inference and verification look only at its own attributes and
     /// types: not at where it is, nor at what defines its operands. What they give is then reused
     /// for ops that look the same. An op without hooks needs no such promise.
@@ -115,7 +121,7 @@ pub enum Trait {
 }
 
 /// A summary of an op's traits that is tested in one instruction. See [`Op::has`].
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct Flags(u64);
 
 macro_rules! flags {
@@ -128,7 +134,7 @@ macro_rules! flags {
         }
 
         impl Trait {
-            const fn flags(&self) -> Flags {
+            pub(super) const fn flags(&self) -> Flags {
                 use Trait::*;
                 Flags(0 $($(| if matches!(self, $trait) { Flags::$name.0 } else { 0 })?)*)
             }
@@ -194,6 +200,10 @@ flags! {
     EXTRA_BODY_ARGUMENTS for ExtraBodyArguments,
     /// [`Trait::SizedOperandGroups`]
     SIZED_OPERAND_GROUPS for SizedOperandGroups,
+    /// [`Trait::SameVariadicOperandSize`]
+    SAME_VARIADIC_OPERAND_SIZE for SameVariadicOperandSize,
+    /// [`Trait::SameVariadicResultSize`]
+    SAME_VARIADIC_RESULT_SIZE for SameVariadicResultSize,
     /// [`Trait::Local`]
     LOCAL for Local,
     /// [`Trait::Elementwise`]
@@ -208,6 +218,29 @@ impl Flags {
     #[inline(always)]
     pub const fn union(self, other: Flags) -> Flags {
         Flags(self.0 | other.0)
+    }
+
+    /// Those of the flags that an [`Attachment`](crate::Attachment) can give.
+    #[inline(always)]
+    pub(super) const fn attachable(self) -> Flags {
+        use Trait::*;
+        const ATTACHABLE: Flags = Trait::flags_of(&[
+            Pure,
+            RecursiveEffects,
+            RecursivelySpeculatable,
+            Reads(""),
+            Writes(""),
+            Allocates(""),
+            Frees(""),
+            Convergent,
+            Commutative,
+            Idempotent,
+            Involution,
+            KeepsConstants,
+            AllocationScope,
+            Elementwise,
+        ]);
+        Flags(self.0 & ATTACHABLE.0)
     }
 
     #[inline(always)]
@@ -232,16 +265,40 @@ impl Trait {
             [first, rest @ ..] => first.flags().union(Self::flags_of(rest)),
         }
     }
+
+    /// The trait's name, if it shapes how an op is stored, read or written, and so cannot be attached.
+    pub(super) fn name_if_structural(&self) -> Option<&'static str> {
+        macro_rules! among {
+            ($($name:ident)*) => {
+                match self {
+                    $(Self::$name { .. } => Some(stringify!($name)),)*
+                    _ => None,
+                }
+            };
+        }
+        among!(
+            Constant Terminator ReturnLike Isolated GraphRegions SingleBlock ImplicitTerminator
+            NoTerminator Symbol SymbolTable Function ExtraBodyArguments SizedOperandGroups
+            SameVariadicOperandSize SameVariadicResultSize
+            Local LocalSyntax
+        )
+    }
 }
 
 /// Behaviour that differs from op to op, which general code asks for by type.
 ///
-/// An interface is a struct of functions or data. An op lists a value of it under `interfaces`,
-/// and [`Op::interface`] finds it. [`Branch`](crate::interfaces::Branch) is an example.
+/// An interface is a struct of functions or data. An op lists a value of it under `interfaces`
+/// or has one [attached](crate::Attachment), and [`Op::interface`] finds it.
+/// [`Branch`](crate::interfaces::Branch) is an example.
 pub trait Interface: Any + Sync {
     /// Whether the interface may require anything of an op. If not, the verifier skips it.
     fn has_checks(&self) -> bool {
         true
+    }
+
+    /// Checks, once, that ops of this kind can have the interface.
+    fn check_declaration(&self, _def: &OpDef) -> std::result::Result<(), DeclarationError> {
+        Ok(())
     }
 
     /// Checks what the interface requires of `op`, before the op's own verifier runs.

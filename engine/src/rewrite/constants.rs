@@ -5,7 +5,7 @@ use hashbrown::hash_map::Entry;
 
 use crate::attributes::{Attr, Location};
 use crate::ir::{Block, Builder, InsertPoint, Ir, Op, Value};
-use crate::ops::{Flags, OpDef};
+use crate::ops::{Flags, Hooks, OpDef};
 use crate::types::Type;
 
 /// Makes the constant that an op of the kind `folded` was found to equal, in that op's dialect.
@@ -15,6 +15,9 @@ pub fn materialize(
     value: Attr,
     ty: Type,
 ) -> Option<Value> {
+    if let Some(hooks) = folded.interface::<Hooks>() {
+        return hooks.constant?(builder, value, ty);
+    }
     (builder.dialect(folded.dialect())?.constant)(builder, value, ty)
 }
 

@@ -196,7 +196,7 @@ impl Greedy {
                 self.worklist.push(op);
             } else if !self.constants.gather(ir, op, root) {
                 self.revisit_touched(ir, root);
-            } else if first_use == 0 || !has_no_patterns || !def.patterns.is_empty() {
+            } else if first_use == 0 || !has_no_patterns || def.has_patterns_in(ir) {
                 // Any other constant has nothing to do until it loses its users.
                 self.worklist.push(op);
             }
@@ -234,8 +234,8 @@ impl Greedy {
 
     #[inline(always)]
     fn rewrite(&self, ir: &mut Ir, op: Op, def: &OpDef) -> Option<()> {
-        let declared = if self.config.declared_patterns { def.patterns } else { &[] };
-        if declared.is_empty() && self.patterns.is_empty()
+        let has_own = self.config.declared_patterns && def.has_patterns_in(ir);
+        if !has_own && self.patterns.is_empty()
             || !def.regions.is_empty() && passes_on_own_result(ir, op)
         {
             return None;
@@ -243,7 +243,7 @@ impl Greedy {
         let rewriter = &mut Builder::before(ir, op);
         let applied =
             if self.patterns.is_empty() { None } else { self.patterns.apply(op, rewriter) };
-        applied.or_else(|| declared.iter().find_map(|it| it(op, rewriter)))
+        if applied.is_none() && has_own { def.apply_patterns(op, rewriter) } else { applied }
     }
 
     #[inline(always)]
@@ -300,7 +300,7 @@ fn fold(ir: &mut Ir, op: Op, def: &OpDef) -> bool {
         if let Some(folded) = Folder::new(ir).fold_unless_constant(op, def) {
             return replace(ir, op, &folded);
         }
-        if !(def.has(Flags::COMMUTATIVE) && move_constants_right(ir, op)) {
+        if !(def.has_in(ir, Flags::COMMUTATIVE) && move_constants_right(ir, op)) {
             return false;
         }
     }

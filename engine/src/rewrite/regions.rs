@@ -64,7 +64,7 @@ fn is_plainly_reached(ir: &Ir, region: Region) -> bool {
 }
 
 fn kept_blocks(ir: &Ir, region: Region) -> impl Iterator<Item = Block> {
-    let mut traits = region.parent(ir).into_iter().flat_map(|op| op.def(ir).traits());
+    let mut traits = region.parent(ir).into_iter().flat_map(|op| op.traits(ir));
     let count =
         traits.find_map(|it| if let Trait::KeepsLastBlocks(n) = *it { Some(n) } else { None });
     std::iter::successors(region.last_block(ir), |block| block.previous(ir))

@@ -85,7 +85,7 @@ impl OlderSyntax {
     /// The format of `def` with this change, if it is covered.
     pub(super) fn format(&'static self, def: &OpDef) -> Option<Format> {
         let source = def.format.filter(|_| (self.covers)(def))?;
-        Some(Format::edited(def, source, |elements| {
+        let edited = Format::edited(def, source, |elements| {
             let leading = elements.iter().take_while(|it| matches!(it.kind, Kind::Attr(..)));
             let end = if self.rest.is_some() { elements.len() } else { leading.count() };
             let directives = std::iter::once(&self.attributes).chain(&self.rest);
@@ -93,6 +93,7 @@ impl OlderSyntax {
                 ..end,
                 directives.map(|it| Element { is_spaced: true, kind: Kind::Custom(it) }),
             );
-        }))
+        });
+        edited.ok()
     }
 }

@@ -5,7 +5,7 @@ use crate::context::Contents;
 use crate::diagnostic::Result;
 use crate::interfaces::FunctionLike;
 use crate::ir::{Ir, Op, OpState};
-use crate::ops::{Field, Flags, Interface, OpDef, OpView, Trait, Unregistered};
+use crate::ops::{Extension, Field, Flags, Interface, OpDef, OpView, Trait, Unregistered};
 use crate::types::Type;
 
 /// What is checked of an op of one kind, in order.
@@ -43,30 +43,33 @@ enum Check {
 }
 
 impl Checks {
-    pub fn new(def: &OpDef) -> Self {
+    pub fn new(def: &OpDef, attached: &Extension) -> Self {
         use Trait::{
             Function, HasParent, Holds, ImplicitTerminator, NoRegionArguments, RegionCheck,
             ReturnLike, SameOperandsAndResultType, SameTypes, SingleBlock, Symbol, Terminator,
             TypeFrom,
         };
         let fields = |names: &[&str]| names.iter().map(|name| Field::named(def, name)).collect();
-        let interfaces = || def.interfaces().filter(|it| it.has_checks());
+        let traits = || def.traits().chain(attached.traits.iter().copied());
+        let interfaces = || {
+            def.interfaces().chain(attached.interfaces.iter().copied()).filter(|it| it.has_checks())
+        };
 
         let mut before = vec![Check::Counts];
         before.extend((!def.successors.is_empty()).then_some(Check::SuccessorsAreNear));
         let is_structural = |it: &&Trait| {
             matches!(it, HasParent(_) | SingleBlock | ImplicitTerminator(_) | NoRegionArguments)
         };
-        before.extend(def.traits().filter(is_structural).map(Check::Structural));
+        before.extend(traits().filter(is_structural).map(Check::Structural));
         before.extend([Check::Attributes, Check::Types]);
-        before.extend(def.traits().filter_map(|it| match *it {
+        before.extend(traits().filter_map(|it| match *it {
             SameTypes(names) => Some(Check::Relation(it, fields(names))),
             TypeFrom { from, to, .. } => Some(Check::Relation(it, fields(&[from, to]))),
             Holds(..) => Some(Check::Relation(it, fields(&[]))),
             _ => None,
         }));
         before.extend((!def.regions.is_empty()).then_some(Check::Regions));
-        before.extend(def.traits().filter_map(|it| match *it {
+        before.extend(traits().filter_map(|it| match *it {
             Terminator | ReturnLike => Some(Check::IsLast),
             Symbol => Some(Check::Symbol),
             Function => Some(Check::Function),
@@ -75,7 +78,7 @@ impl Checks {
         }));
         before.extend(interfaces().map(Check::Interface).chain(def.verify.map(Check::Hook)));
 
-        let after = def.traits().filter_map(|it| match *it {
+        let after = traits().filter_map(|it| match *it {
             ImplicitTerminator(name) => Some(Check::Terminators(name)),
             RegionCheck(hook) => Some(Check::RegionHook(hook)),
             _ => None,
@@ -89,7 +92,11 @@ impl Checks {
             .chain(def.verify_regions.map(Check::RegionHook));
 
         let sequence = |all: Vec<Check>| {
-            let contextual = all.iter().filter(|it| !it.is_local(def)).cloned().collect();
+            let contextual = all
+                .iter()
+                .filter(|it| !it.is_local(def) || !attached.traits.is_empty())
+                .cloned()
+                .collect();
             [all.into(), contextual]
         };
         Self { before: sequence(before), after: sequence(after.collect()) }
@@ -141,6 +148,16 @@ fn run(checks: &[Check], ir: &Ir, op: Op, def: &OpDef) -> Result {
     checks.iter().try_for_each(|check| check.run(ir, op, def))
 }
 
+impl Op {
+    /// Whether the op has the counts, attributes and types that it declares, so that its accessors
+    /// do not panic. A hook of the verifier asks this of an op that may not have been verified yet.
+    pub fn fits_declaration(self, ir: &Ir) -> bool {
+        let def = self.def(ir);
+        let checks = [Check::Counts, Check::Attributes, Check::Types, Check::Regions];
+        def.has(Flags::UNREGISTERED) || run(&checks, ir, self, def).is_ok()
+    }
+}
+
 /// Steps 1 to 4. `is_known` says that the local checks hold.
 pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
     if !is_known && ir.storage.contents().has(Contents::DIALECT_ENTRY) {
@@ -148,13 +165,13 @@ pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Re
     }
     match def.has(Flags::UNREGISTERED) {
         true => Ok(()),
-        false => run(&def.plan().checks.before[usize::from(is_known)], ir, op, def),
+        false => run(&def.checks_in(ir).before[usize::from(is_known)], ir, op, def),
     }
 }
 
 /// Steps 5 and 6.
 pub(super) fn after_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
-    match &*def.plan().checks.after[usize::from(is_known)] {
+    match &*def.checks_in(ir).after[usize::from(is_known)] {
         _ if def.has(Flags::UNREGISTERED) => check_may_be_unregistered(ir, Unregistered::wrap(op)),
         [] => Ok(()),
         checks => run(checks, ir, op, def),

@@ -57,7 +57,7 @@ impl Memo {
         if arena.extras[node.extras].dictionary.is_none()
             && let Some(outline) = outline(ir, arena, node).filter(|it| self.0.is_repeated(it))
         {
-            self.0.insert(outline, node.def.plan().checks.are_local());
+            self.0.insert(outline, node.def.checks_in(ir).are_local());
         }
     }
 }

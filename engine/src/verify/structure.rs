@@ -3,7 +3,7 @@
 use crate::attributes::Attr;
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Block, Ir, Op};
-use crate::ops::{Arity, Flags, OpDef, Trait};
+use crate::ops::{Arity, Flags, OpDef, Trait, ValueSpec, varying_groups};
 use crate::types::Type;
 
 /// The count that `arities` call for, and whether more are allowed, unless `found` is right.
@@ -36,7 +36,18 @@ pub(super) fn check_counts(ir: &Ir, op: Op, def: &OpDef) -> Result {
         };
         return Err(op.error(ir, wording("operand", "a single", expected) + &found));
     }
-    def.segments_slot().map_or(Ok(()), |slot| check_group_sizes(ir, op, op.stored_attr(ir, slot)))
+    check_even(ir, op, "result", def.results, op.results(ir).len())?;
+    match def.segments_slot() {
+        Some(slot) => check_group_sizes(ir, op, op.stored_attr(ir, slot)),
+        None => check_even(ir, op, "operand", def.operands, found),
+    }
+}
+
+/// Groups whose sizes are not stored share the values equally.
+fn check_even(ir: &Ir, op: Op, noun: &str, specs: &[ValueSpec], found: usize) -> Result {
+    let varying = varying_groups(specs);
+    let is_even = varying < 2 || (found + varying - specs.len()).is_multiple_of(varying);
+    op.require(ir, is_even, format_args!("requires its variadic {noun} groups to have one size"))
 }
 
 fn check_successors(ir: &Ir, op: Op, def: &OpDef) -> Result {

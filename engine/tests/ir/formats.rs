@@ -69,7 +69,6 @@ fn invalid_ir_is_printed_in_the_generic_form() {
 }
 
 #[test]
-#[should_panic(expected = "an operand has no type")]
 fn a_format_that_cannot_give_every_type_is_refused() {
     use constraints::ANY;
     define_ops! {
@@ -78,5 +77,6 @@ fn a_format_that_cannot_give_every_type_is_refused() {
         pub struct Vague = "toy.vague" { operands: { input: ANY }, format: "$input attr-dict", traits: [] }
     }
     assert_eq!(OPS, [Vague::def()]);
-    Vague::def().assert_consistent();
+    let error = Vague::def().check().unwrap_err().to_string();
+    assert_eq!(error, "`toy.vague` has a format that omits the type of `input`");
 }

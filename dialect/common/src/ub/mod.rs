@@ -12,6 +12,7 @@ pub static DIALECT: Dialect = Dialect {
     attributes: &[&POISON],
     constant: materialize,
     inlining: Some(Inlining::ALWAYS),
+    is_checked_lazily: true,
     ..Dialect::named("ub")
 };
 

@@ -29,5 +29,6 @@ pub static DIALECT: Dialect = Dialect {
     enums: &[FastMath::DEF, Overflow::DEF],
     constant: materialize,
     inlining: Some(Inlining::ALWAYS),
+    is_checked_lazily: true,
     ..Dialect::named("arith")
 };

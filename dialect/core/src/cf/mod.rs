@@ -12,8 +12,12 @@ pub use switch::{Case, Target};
 pub use tessir_dialect_common::switch::IntElementsAttr;
 
 /// The `cf` dialect.
-pub static DIALECT: Dialect =
-    Dialect { ops: &[OPS], inlining: Some(Inlining::ALWAYS), ..Dialect::named("cf") };
+pub static DIALECT: Dialect = Dialect {
+    ops: &[OPS],
+    inlining: Some(Inlining::ALWAYS),
+    is_checked_lazily: true,
+    ..Dialect::named("cf")
+};
 
 /// The operands that `cf.cond_br` passes to each successor.
 const COND_BRANCH_GROUPS: [&str; 2] = ["true_arguments", "false_arguments"];

@@ -11,8 +11,13 @@ use tessir_engine::{Attr, Builder, Dialect, Ir, Op, OpView, Result, Type, Value,
 use tessir_dialect_common::returns::first_mismatch;
 
 /// The `func` dialect.
-pub static DIALECT: Dialect =
-    Dialect { ops: &[OPS], constant, inlining: Some(calls::INLINING), ..Dialect::named("func") };
+pub static DIALECT: Dialect = Dialect {
+    ops: &[OPS],
+    constant,
+    inlining: Some(calls::INLINING),
+    is_checked_lazily: true,
+    ..Dialect::named("func")
+};
 
 const FUNCTION: TypeConstraint =
     TypeConstraint::new("function type", |ty, cx| ty.as_function(cx).is_some());

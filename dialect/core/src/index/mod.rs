@@ -21,6 +21,7 @@ pub static DIALECT: Dialect = Dialect {
     enums: &[Predicate::DEF],
     constant: materialize,
     inlining: Some(Inlining::ALWAYS),
+    is_checked_lazily: true,
     ..Dialect::named("index")
 };
 

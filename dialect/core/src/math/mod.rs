@@ -17,6 +17,7 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     constant: arith::materialize,
     inlining: Some(Inlining::ALWAYS),
+    is_checked_lazily: true,
     ..Dialect::named("math")
 };
 

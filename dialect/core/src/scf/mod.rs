@@ -17,8 +17,12 @@ use patterns::{conditionals, loops, regions, while_loops};
 pub use forall::{Bound, DeviceMappingAttr, Dimension};
 
 /// The `scf` dialect.
-pub static DIALECT: Dialect =
-    Dialect { ops: &[OPS], inlining: Some(Inlining::ALWAYS), ..Dialect::named("scf") };
+pub static DIALECT: Dialect = Dialect {
+    ops: &[OPS],
+    inlining: Some(Inlining::ALWAYS),
+    is_checked_lazily: true,
+    ..Dialect::named("scf")
+};
 
 const RANKED_TENSOR: TypeConstraint =
     TypeConstraint::new("ranked tensor of any type values", |ty, cx| {

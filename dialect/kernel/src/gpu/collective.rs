@@ -104,6 +104,7 @@ define_ops! {
                  attr-dict `:` functional-type(operands, results)",
         traits: [Convergent, SameOperandsAndResultType],
         directives: [KIND],
+        fits_syntax: |op: SubgroupReduce, ir| op.cluster_stride(ir) == 1 || op.cluster_size(ir).is_some(),
         verify: verify_subgroup_reduce,
         fold: fold_subgroup_reduce,
     }

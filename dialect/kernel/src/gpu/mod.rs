@@ -40,6 +40,7 @@ pub static DIALECT: Dialect = Dialect {
     ],
     inlining: Some(Inlining::ALWAYS),
     verify_op_attr,
+    is_checked_lazily: true,
     ..Dialect::named("gpu")
 };
 

@@ -1,5 +1,6 @@
 //! The unit of code that is compiled for a device.
 
+use tessir_dialect_common::target::GpuTarget;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Fields, OpParser, OpPrinter, Parser, Printer};
 use tessir_engine::{
@@ -38,8 +39,7 @@ fn print_targets(op: Op, p: &mut OpPrinter<'_>) {
 
 /// An attribute of an unregistered dialect could be a target too.
 fn is_target(cx: &Context, attr: Attr) -> bool {
-    matches!(attr.kind(cx), AttrKind::Dialect(def, _) if def.name == "spirv.target_env")
-        || matches!(attr.kind(cx), AttrKind::Opaque { .. })
+    attr.interface::<GpuTarget>(cx).is_some() || matches!(attr.kind(cx), AttrKind::Opaque { .. })
 }
 
 attr_constraints! {

@@ -13,7 +13,7 @@ define_ops! {
         operands: { memref: MEMREF, indices: Variadic<INDEX> },
         inferred_results: { result: ANY },
         options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
-        format: "$memref `[` $indices `]` `` custom<Hints>() `:` type($memref)",
+        format: "$memref `[` $indices `]` `` custom<Hints>(attr-dict) `:` type($memref)",
         traits: [
             Reads("memref"),
             TypeFrom {
@@ -32,7 +32,7 @@ define_ops! {
     pub struct Store = "memref.store" {
         operands: { value: ANY, memref: MEMREF, indices: Variadic<INDEX> },
         options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
-        format: "$value `,` $memref `[` $indices `]` `` custom<Hints>() `:` type($memref)",
+        format: "$value `,` $memref `[` $indices `]` `` custom<Hints>(attr-dict) `:` type($memref)",
         traits: [
             Writes("memref"),
             TypeFrom {

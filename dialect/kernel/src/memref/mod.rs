@@ -27,6 +27,7 @@ pub static DIALECT: Dialect = Dialect {
     is_partial: true,
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
+    is_checked_lazily: true,
     ..Dialect::named("memref")
 };
 

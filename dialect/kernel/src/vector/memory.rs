@@ -15,7 +15,7 @@ define_ops! {
         operands: { base: MEMREF, indices: Variadic<INDEX> },
         results: { result: VECTOR },
         options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
-        format: "$base `[` $indices `]` `` custom<Hints>() `:` type($base) `,` type($result)",
+        format: "$base `[` $indices `]` `` custom<Hints>(attr-dict) `:` type($base) `,` type($result)",
         traits: [Reads("base")],
         directives: [HINTS],
         verify: verify_load,
@@ -26,7 +26,7 @@ define_ops! {
     pub struct Store = "vector.store" {
         operands: { value: VECTOR, base: MEMREF, indices: Variadic<INDEX> },
         options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
-        format: "$value `,` $base `[` $indices `]` `` custom<Hints>() `:` type($base) `,` type($value)",
+        format: "$value `,` $base `[` $indices `]` `` custom<Hints>(attr-dict) `:` type($base) `,` type($value)",
         traits: [Writes("base")],
         directives: [HINTS],
         verify: verify_store,

@@ -40,5 +40,6 @@ pub static DIALECT: Dialect = Dialect {
     enums: &[CombiningKind::DEF, Punctuation::DEF],
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
+    is_checked_lazily: true,
     ..Dialect::named("vector")
 };

@@ -112,7 +112,7 @@ impl<'a> Parser<'a> {
         }
         self.reread(&symbol, |parser, at, name| {
             match dialect.types.iter().find(|def| is_named(dialect, def.name, name)) {
-                Some(def) => (def.parse)(parser),
+                Some(def) => parser.declared(def.name, def.parse),
                 None if dialect.is_partial => {
                     let message = format!("'!{}.{}' is not supported", dialect.name, text(name));
                     Err(parser.error_at(at, message))
@@ -141,13 +141,23 @@ impl<'a> Parser<'a> {
         self.reread(&symbol, |parser, at, name| {
             let is_it = |full_name| is_named(dialect, full_name, name);
             if let Some(def) = dialect.attributes.iter().find(|def| is_it(def.name)) {
-                return (def.parse)(parser);
+                return parser.declared(def.name, def.parse);
             }
             match dialect.enums.iter().find(|def| def.attr_name().is_some_and(is_it)) {
                 Some(def) => parser.enum_body(def),
                 None => Err(parser.unknown_name(at, dialect, "attribute", name)),
             }
         })
+    }
+
+    /// Reads the type or attribute `name` with its declaration's hook.
+    pub(super) fn declared<T>(
+        &mut self,
+        name: &'static str,
+        parse: fn(&mut Parser<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.declaration = name;
+        parse(self)
     }
 
     /// Goes back to read the name in `symbol`, and the rest with `read`, then returns here.

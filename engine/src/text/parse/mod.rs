@@ -76,6 +76,8 @@ pub struct Parser<'a> {
     bodies: Vec<std::ops::Range<usize>>,
     /// The oldest release whose spelling has been read.
     release: Option<&'static Release>,
+    /// The full name of the dialect's type or attribute whose hook was called last.
+    pub(crate) declaration: &'static str,
 }
 
 impl<'a> Parser<'a> {
@@ -105,6 +107,7 @@ impl<'a> Parser<'a> {
             affine: AffineBuilder::new(),
             bodies: Vec::new(),
             release: None,
+            declaration: "",
         };
         parser.advance(0);
         parser

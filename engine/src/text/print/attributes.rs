@@ -45,6 +45,17 @@ impl<'a> Printer<'a> {
         string.as_bytes(self.cx).expect("a name is a string attribute")
     }
 
+    /// Only the API can make a name that is no string, which the verifier's message then shows.
+    fn referenced_name(&mut self, name: Attr) {
+        match name.as_bytes(self.cx) {
+            Some(bytes) => self.symbol_name(bytes),
+            None => {
+                self.write("@");
+                self.attr(name)
+            }
+        }
+    }
+
     pub(super) fn attr_with(&mut self, attr: Attr, suffix: TypeSuffix) {
         if self.surveyed(attr.into(), false) {
             return;
@@ -114,10 +125,10 @@ impl<'a> Printer<'a> {
                 self.write("}");
             }
             AttrKind::SymbolRef { root, nested } => {
-                self.symbol_name(self.bytes_of(root));
+                self.referenced_name(root);
                 for &name in nested {
                     self.write("::");
-                    self.symbol_name(self.bytes_of(name));
+                    self.referenced_name(name);
                 }
             }
             AttrKind::DenseArray { .. } => self.dense_array(attr),

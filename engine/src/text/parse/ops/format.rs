@@ -10,7 +10,7 @@ use crate::diagnostic::Result;
 use crate::ir::OpState;
 use crate::ops::constraints::{AttrSyntax, TypeClass};
 use crate::ops::format::{Format, Kind, Optional, Typed};
-use crate::ops::{Arity, Field, Flags, STUB, Source, ValueSpec, group_positions};
+use crate::ops::{Arity, Field, Flags, STUB, Source, ValueSpec, group_positions, groups_are_even};
 use crate::types::{Type, Types};
 
 /// What has been read of an op. A [`Directive`](crate::Directive) adds to it.
@@ -114,6 +114,9 @@ impl OpParser<'_> {
         fields.groups.resize(def.operands.len() + def.results.len(), Group::default());
         let start = self.position();
         self.elements(&format.elements.read, fields)?;
+        if format.has_ambiguous_groups {
+            self.settle_groups(format, fields)?;
+        }
 
         for &(field, source) in &format.inference.steps {
             if let Source::Mapped(from, _) = source {
@@ -134,6 +137,35 @@ impl OpParser<'_> {
                     .iter()
                     .for_each(|&ty| fields.state.result_types.push(ty)),
             }
+        }
+        Ok(())
+    }
+
+    /// Checks that groups which must have one size do, and shares a list of all the operands' types
+    /// among groups that need not.
+    #[inline(never)]
+    fn settle_groups(&self, format: &Format, fields: &mut Fields) -> Result {
+        let def = fields.state.def;
+        let (operands, results) = fields.groups.split_at_mut(def.operands.len());
+        let is_sized = def.has(Flags::SIZED_OPERAND_GROUPS);
+        if is_sized
+            && format.lists_operand_types
+            && let [first, .., last] = &*operands
+        {
+            let mut rest = first.types.start..last.types.end;
+            for group in operands.iter_mut() {
+                group.types = rest.start..rest.end.min(rest.start + group.names.len());
+                rest.start = group.types.end;
+            }
+            // Any excess is noticed when the last group is resolved.
+            operands[operands.len() - 1].types.end = rest.end;
+        }
+        let is_even = groups_are_even(def.results, results.iter().map(|it| it.types.len()))
+            && (is_sized
+                || groups_are_even(def.operands, operands.iter().map(|it| it.names.len())));
+        if !is_even {
+            return Err(self
+                .op_error(self.name_position(), "requires its variadic groups to have one size"));
         }
         Ok(())
     }
@@ -360,7 +392,7 @@ impl OpParser<'_> {
             _ if self.peek() == b'#' => self.attr(),
             AttrSyntax::Any => self.attr(),
             AttrSyntax::DenseArray(element) => self.dense_array_body(element),
-            AttrSyntax::Dialect(def) => (def.parse)(self),
+            AttrSyntax::Dialect(def) => self.declared(def.name, def.parse),
             AttrSyntax::Enum(def) => match def.storage {
                 EnumStorage::Named(_) if !self.at("<") => self.enum_body(def),
                 EnumStorage::Named(_) | EnumStorage::Bare(_) => {
