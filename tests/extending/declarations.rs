@@ -7,7 +7,14 @@ use tessir::*;
 use crate::{assert_refused, parse, run};
 use Arity::{One, Optional, Variadic};
 
-static LISTS: Dialect = Dialect { ops: &[OPS], ..Dialect::named("lists") };
+static LISTS: Dialect = Dialect {
+    ops: &[OPS],
+    verify_op_attr: |op, ir, _| match op.cast::<Count>(ir) {
+        Some(count) => op.require(ir, count.limit(ir) > 0, "cannot be marked"),
+        None => Ok(()),
+    },
+    ..Dialect::named("lists")
+};
 
 define_ops! {
     const OPS;
@@ -24,6 +31,20 @@ define_ops! {
         operands: { left: Variadic<I32>, right: Variadic<I32> },
         format: "`(` $left `)` `(` $right `)` attr-dict",
         traits: [SameVariadicOperandSize],
+    }
+
+    /// Has checks that rely on its declaration, and on that of the op that it follows.
+    pub struct Count = "lists.count" {
+        operands: { previous: Optional<I32> },
+        results: { result: I32 },
+        attributes: { limit: I32Attr },
+        regions: { body: ONE_BLOCK },
+        traits: [NoTerminator],
+        verify: |op: Count, ir: &Ir| {
+            let previous = op.previous(ir).and_then(|it| it.defined_by::<Count>(ir));
+            let limit = previous.filter(|it| it.fits_declaration(ir)).map(|it| it.limit(ir));
+            op.require(ir, limit.is_none_or(|it| it < op.limit(ir)), "must count further")
+        },
     }
 
     /// Calls whatever it is given.
@@ -77,6 +98,22 @@ fn a_call_that_is_built_with_the_wrong_attribute_is_an_error() {
     let reference = call.attr(&module, "callee").unwrap();
     call.set_callee(&mut module, reference);
     assert_refused(module.verify(), "attribute 'callee' failed to satisfy constraint");
+}
+
+#[test]
+fn hooks_do_not_read_an_op_that_breaks_its_declaration() {
+    let count = |operand: &str, attrs| {
+        let ty = if operand.is_empty() { "" } else { "i32" };
+        format!(r#""lists.count"({operand}) ({{^bb0:}}) {{{attrs}}} : ({ty}) -> i32"#)
+    };
+    let later = format!("{}\n%0 = {}", count("%0", "limit = 1 : i32"), count("", ""));
+    for (text, message) in [
+        (count("", "lists.mark"), "requires attribute 'limit'"),
+        (count("", "lists.mark, limit = 0 : i32"), "cannot be marked"),
+        (later, "requires attribute 'limit'"),
+    ] {
+        assert_refused(parse(&context(), &text), message);
+    }
 }
 
 #[test]

@@ -111,8 +111,8 @@ pub enum Trait {
         /// Must accept any type, since a format applies it before the op is verified.
         map: fn(Type, &Context) -> Type,
     },
-    /// A condition that is checked with the declared constraints. The string is what follows
-    /// "failed to verify that".
+    /// A condition that is checked with the declared constraints, before those on regions. The
+    /// string is what follows "failed to verify that".
     Holds(&'static str, fn(Op, &Ir) -> bool),
     /// A check that several kinds of op share, which runs before each one's own.
     Check(fn(Op, &Ir) -> Result),

@@ -180,7 +180,10 @@ pub(super) fn after_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Res
 
 fn check_discardable_attrs(ir: &Ir, op: Op) -> Result {
     for &entry in op.discardable_attrs(ir) {
-        if let Some(dialect) = ir.dialect_of(entry.name_bytes(ir)) {
+        // The hook may use the op's accessors. If it cannot, the next steps say why.
+        if let Some(dialect) = ir.dialect_of(entry.name_bytes(ir))
+            && op.fits_declaration(ir)
+        {
             (dialect.verify_op_attr)(op, ir, entry)?;
         }
     }
