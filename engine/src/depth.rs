@@ -1,14 +1,19 @@
-//! Recursion that cannot overflow the stack.
+//! The limits on a file, and recursion that cannot overflow the stack.
 //!
 //! Most of the engine is iterative, but parsing and printing call hooks that call back. They count
 //! their depth, and go on with a new stack at regular intervals.
 
 use std::cell::Cell;
 
-/// How deeply regions, types and attributes can nest in text.
+/// How deeply regions can nest inside a file's outermost op, and how deeply a type or an attribute
+/// can nest wherever it is. Chains of locations can have any length.
 pub const MAX_NESTING: u32 = 4096;
+/// The same for regions, counting that of the outermost op.
+pub(crate) const MAX_REGION_DEPTH: u32 = MAX_NESTING + 1;
 /// By how many bytes one type or attribute, with what it refers to spelled out, can exceed its file.
 pub(crate) const MAX_GROWTH: usize = 256 << 20;
+/// A short list of enormous integers must not exhaust memory, so their total size has a limit.
+pub(crate) const MAX_WIDE_BYTES: usize = 256 << 20;
 
 const LEVELS_PER_STACK: u32 = 64;
 const STACK_BYTES: usize = 4 << 20;

@@ -7,7 +7,7 @@ use super::job::Failure;
 use crate::bytecode::{WriteOptions, is_bytecode};
 use crate::dialect::spirv::binary::words::MAGIC;
 use crate::dialect::spirv::binary::{DeserializeOptions, SerializeOptions, deserialize, serialize};
-use crate::text::{ParseOptions, PrintOptions};
+use crate::text::{Capped, ParseOptions, PrintOptions};
 use crate::{Context, Error, Module, Result};
 
 /// How many words are turned into bytes at a time, so that no copy of a binary is made.
@@ -81,12 +81,15 @@ impl Writer {
 
     /// Writes `module`, which must be valid unless it is written as text.
     pub fn write(&self, module: &Module, out: &mut (dyn Write + Send)) -> Result<(), Failure> {
+        let failure =
+            |error: io::Error| error.downcast().map_or_else(Failure::Output, Failure::Input);
         match self {
             Self::Nothing => {}
-            Self::Text(options) => module.write(out, options)?,
-            Self::Bytecode(options) => module
-                .write_bytecode(out, options)
-                .map_err(|error| error.downcast().map_or_else(Failure::Output, Failure::Input))?,
+            Self::Text(options) => module.write(out, options).map_err(failure)?,
+            // The library reads bytecode of any size, but the tools do not.
+            Self::Bytecode(options) => {
+                module.write_bytecode(&mut Capped::new(out), options).map_err(failure)?
+            }
             Self::Spirv(options) => write_words(out, &spirv_words(module, options)?)?,
         }
         Ok(())

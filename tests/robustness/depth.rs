@@ -95,6 +95,8 @@ fn aliases_are_no_way_around_the_limit() {
     let types = chain("!a0 = i1\n", |n| format!("!a{n} = tuple<!a{}>\n", n - 1));
     let message = "<input>:4097:1: error: type alias is nested deeper than 4096 levels";
     assert_eq!(types, Err(message.into()));
+    let body = |n| format!("!a{n} = !spirv.struct<a{n}, (!a{})>\n", n - 1);
+    assert!(chain("!a0 = i32\n", body).unwrap_err().ends_with("nested deeper than 4096 levels"));
     let call = |n| format!("#a{n} = loc(callsite(#a0 at #a{}))\n", n - 1);
     assert_eq!(chain("#a0 = loc(\"f\":1:1)\n", call), Ok(()));
 }

@@ -5,4 +5,5 @@ mod depth;
 mod enormous;
 mod exercise;
 mod huge;
+mod inlined;
 mod mutation;

@@ -78,6 +78,11 @@ impl Scalar {
             None => Attr::integer(cx, self.ty, &self.unpack_int(bytes)),
         }
     }
+
+    /// Whether it is wider than any of the machine's numbers.
+    pub fn is_wide(self) -> bool {
+        self.width > u128::BITS
+    }
 }
 
 /// Fills `bytes` with a number given as words, least significant first.

@@ -4,6 +4,7 @@
 //! It owns no ops; a [`Module`](crate::Module) does. Any number of threads can read from it and
 //! intern into it at once.
 
+mod extent;
 mod id;
 mod in_order;
 mod pages;

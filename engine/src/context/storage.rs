@@ -6,35 +6,54 @@ use std::sync::atomic::{AtomicU8, Ordering};
 use bumpalo_herd::{Herd, Member};
 use foldhash::fast::RandomState;
 
+use super::extent::{Extents, Kind};
 use super::id::{Id, Stamp};
 use super::sweep::{Footprint, Survivors};
 use super::uniquer::{Entry, Uniquer};
 use crate::attributes::{Attr, AttrKind, Bits, Element, NamedAttr};
 use crate::types::{Type, TypeKind};
 
-/// What a type or attribute holds, at any depth, that is otherwise found only by a search.
+/// What a type or attribute holds, at any depth, that is otherwise found only by a search; and a
+/// rough weight of all that, which saturates.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Contents(u8);
+pub(crate) struct Contents(u8, u8);
 
 impl Contents {
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self(0, 0);
     /// Something that prints as an alias.
-    pub const ALIAS: Self = Self(1);
+    pub const ALIAS: Self = Self(1, 0);
     /// A distinct attribute. These are numbered in the order they are printed.
-    pub const DISTINCT: Self = Self(2);
+    pub const DISTINCT: Self = Self(2, 0);
     /// A reference to a symbol.
-    pub const SYMBOL_REF: Self = Self(4);
+    pub const SYMBOL_REF: Self = Self(4, 0);
     /// A string with a dot.
-    pub const DOT: Self = Self(8);
+    pub const DOT: Self = Self(8, 0);
     /// An entry of a dictionary whose name has a dot, so that it can belong to a dialect.
-    pub const DIALECT_ENTRY: Self = Self(16);
+    pub const DIALECT_ENTRY: Self = Self(16, 0);
+    /// Something so deep or so large that it may be past the limits of a file.
+    pub const OVERSIZED: Self = Self(32, 0);
+    /// A location that is too long to be spelled out wherever it is used.
+    pub const LONG_LOCATION: Self = Self(64, 0);
 
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
     pub fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self(self.0 | other.0, self.1.saturating_add(other.1))
+    }
+
+    /// These contents, with those of one more child.
+    fn holding(self, child: Self) -> Self {
+        self.with(child).heavier_by(1)
+    }
+
+    pub(super) fn heavier_by(self, weight: u64) -> Self {
+        self.with(Self(0, weight.try_into().unwrap_or(u8::MAX)))
+    }
+
+    pub(super) fn is_heavy(self) -> bool {
+        self.1 == u8::MAX
     }
 }
 
@@ -57,6 +76,7 @@ pub(crate) struct Storage {
     /// The union of the contents of everything interned, and of the types alone.
     contents: AtomicU8,
     type_contents: AtomicU8,
+    pub(super) extents: Extents,
     stamp: Stamp,
 }
 
@@ -75,8 +95,8 @@ impl Default for Storage {
                 attrs: Uniquer::new(herd, &stamp, Vec::new(), |_| attrs.collect()),
             }
         });
-        let (contents, type_contents) = Default::default();
-        Self { tables, hasher, contents, type_contents, stamp }
+        let (contents, type_contents, extents) = Default::default();
+        Self { tables, hasher, contents, type_contents, extents, stamp }
     }
 }
 
@@ -128,7 +148,9 @@ impl Storage {
         });
         let [contents, type_contents] =
             [self.contents(), self.type_contents()].map(|it| it.0.into());
-        let kept = Self { tables, hasher: self.hasher.clone(), contents, type_contents, stamp };
+        let extents = self.extents.keeping(|element| survivors.contains(element));
+        let hasher = self.hasher.clone();
+        let kept = Self { tables, hasher, contents, type_contents, extents, stamp };
         for (&ty, body) in &survivors.types {
             body.map(|body| kept.set_type_body(ty, body));
         }
@@ -178,7 +200,8 @@ impl Storage {
 
     fn new_type<'b>(&self, kind: TypeKind<'_>, bump: &Member<'b>) -> (TypeKind<'b>, Contents) {
         let mut contents = kind.own_contents();
-        kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
+        kind.for_each_child(|child| contents = contents.holding(self.contents_with_body(child)));
+        let contents = self.measured(Kind::Type(&kind), contents);
         self.record(contents);
         add_to(&self.type_contents, contents);
         (kind.copy_into(bump), contents)
@@ -255,11 +278,14 @@ impl Storage {
                     (self.attr_entry(name).contents, self.attr_entry(value).contents);
                 let own =
                     if name.has(Contents::DOT) { Contents::DIALECT_ENTRY } else { Contents::NONE };
-                contents = contents.with(own).with(name).with(value);
+                contents = contents.with(own).holding(name).holding(value);
             }
         } else {
-            kind.for_each_child(|child| contents = contents.with(self.contents_of(child)));
+            kind.for_each_child(|child| {
+                contents = contents.holding(self.contents_with_body(child))
+            });
         }
+        let contents = self.measured(Kind::Attr(kind), contents);
         // Most locations belong to ops, and matter only if those are printed with them.
         if !matches!(kind, AttrKind::Location(_)) {
             self.record(contents);
@@ -289,14 +315,24 @@ impl Storage {
         }
     }
 
+    /// The same, with the weight and the size of an identified type's body, if that is set.
+    #[inline(always)]
+    pub(super) fn contents_with_body(&self, element: Element) -> Contents {
+        let Element::Type(ty) = element else { return self.contents_of(element) };
+        let Entry { contents, partner, .. } = self.type_entry(ty);
+        let Some(body) = partner.get() else { return *contents };
+        let Contents(flags, weight) = self.type_entry(Type(body)).contents;
+        contents.with(Contents(flags & Contents::OVERSIZED.0, weight))
+    }
+
     /// The contents of everything interned so far, apart from locations that are not attributes.
     pub fn contents(&self) -> Contents {
-        Contents(self.contents.load(Ordering::Relaxed))
+        Contents(self.contents.load(Ordering::Relaxed), 0)
     }
 
     /// The contents of all types interned so far.
     pub fn type_contents(&self) -> Contents {
-        Contents(self.type_contents.load(Ordering::Relaxed))
+        Contents(self.type_contents.load(Ordering::Relaxed), 0)
     }
 
     pub fn record(&self, contents: Contents) {

@@ -104,6 +104,14 @@ pub(super) struct Survivors {
 }
 
 impl Survivors {
+    pub fn contains(&self, element: Element) -> bool {
+        match element {
+            Element::Type(ty) => self.types.contains_key(&ty),
+            Element::Attr(attr) => self.attrs.contains(&attr),
+            Element::Location(location) => self.attrs.contains(&location.anchor()),
+        }
+    }
+
     fn add(&mut self, cx: &Context, root: Element) {
         self.pending.push(root);
         while let Some(element) = self.pending.pop() {

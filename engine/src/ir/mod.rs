@@ -25,6 +25,7 @@ mod entities;
 mod erase;
 mod journal;
 mod layout;
+mod limits;
 mod module;
 mod op;
 mod outline;

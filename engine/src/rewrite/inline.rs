@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::attributes::{Location, LocationKind};
 use crate::context::Context;
+use crate::depth::MAX_REGION_DEPTH;
 use crate::interfaces::{CallLike, FunctionLike, Inlining};
 use crate::ir::{Block, Builder, InsertPoint, Ir, Mapping, Op, Region, Values};
 use crate::ops::Flags;
@@ -17,6 +18,8 @@ const RESTACKED_FRAMES: usize = 32;
 pub struct Inlinable {
     function: FunctionLike,
     op_count: usize,
+    /// How deeply regions nest in the body.
+    depth: usize,
     /// Whether the body is one block that ends in a return, so that it needs no branches.
     is_straight: bool,
 }
@@ -38,13 +41,17 @@ impl Inlinable {
                     && op.operands(ir).types().eq(function.result_types(ir).iter().copied())
             })
         };
+        let mut has_regions = false;
         let op_count = body.walk(ir).try_fold(0, |count, op| {
+            has_regions |= op.region_count(ir) > 0;
             (Inlining::of(op, ir)?.can_copy)(op, ir).then_some(count + 1)
         })?;
+        let depth = if has_regions { function.deepest_region(ir).0 as usize - 1 } else { 0 };
         let can_end = body.blocks(ir).all(|block| block.terminator(ir).is_some_and(can_return));
         (can_end && function.has(ir, Flags::ISOLATED)).then_some(Self {
             function,
             op_count,
+            depth,
             is_straight,
         })
     }
@@ -54,7 +61,7 @@ impl Inlinable {
         self.op_count
     }
 
-    /// Whether the body can take the place of `call`.
+    /// Whether the body can take the place of `call`, without nesting deeper than a file can.
     pub fn fits(&self, ir: &Ir, call: Op) -> bool {
         let (Some(interface), Some(region)) =
             (call.interface::<CallLike>(ir), call.parent_region(ir))
@@ -66,6 +73,8 @@ impl Inlinable {
             && call.results(ir).types().eq(results.iter().copied())
             && !call.has(ir, Flags::TERMINATOR)
             && self.fits_region(ir, region)
+            && (self.depth == 0
+                || call.ancestors(ir).count() + self.depth <= MAX_REGION_DEPTH as usize)
             && !Op::contains(*self.function, ir, call)
             && Inlining::of(call, ir).is_some_and(|it| (it.can_inline)(call, self.function, ir))
     }

@@ -123,24 +123,6 @@ fn the_deepest_text_fits_a_small_stack() {
 }
 
 #[test]
-fn deeper_nesting_is_refused() {
-    let mut module = parse("");
-    let deep = (0..3 * MAX_NESTING).fold(Attr::UNIT, |inner, _| Attr::array(&module, &[inner]));
-    let root = module.root();
-    module.set_attr(root, "x.deep", deep);
-    assert!(refusal(&write(&module, VERSION)).contains("nesting is deeper"));
-
-    let mut module = parse("");
-    (0..=MAX_NESTING).fold(module.body(), |block, _| {
-        let state = OpState::named(&module, "x.op", Location::UNKNOWN);
-        let op = module.create_op(&state, InsertPoint::End(block));
-        let region = module.append_region(op);
-        module.append_block(region)
-    });
-    assert!(refusal(&write(&module, VERSION)).contains("nesting is deeper"));
-}
-
-#[test]
 fn every_prefix_is_refused_with_an_offset() {
     let module = parse(&large_text(2));
     for bytes in (0..=VERSION).map(|version| write(&module, version)) {
@@ -218,6 +200,38 @@ fn an_entry_cannot_double_for_long() {
     };
     assert!(read(&doubling(16)).is_ok());
     assert!(refusal(&doubling(40)).ends_with("expands to over 256 MiB more than the file"));
+}
+
+/// A file whose op is at the first of `links` entries, each made by `link` from the index of the
+/// next. The last one's next is `end`.
+fn chain(links: u64, end: u64, link: fn(u64) -> Vec<u64>) -> Vec<u8> {
+    let wide = |numbers: &[u64]| -> Vec<u8> {
+        numbers.iter().flat_map(|it| [&[0], &it.to_le_bytes()[..]].concat()).collect()
+    };
+    let nexts = (1..links).chain([end]);
+    let attrs: Vec<_> = nexts.map(|next| wide(&link(next))).chain([small(UNKNOWN)]).collect();
+    let sizes: Vec<_> = attrs.iter().map(|attr| (attr.len() as u64) << 1 | 1).collect();
+    let sections = [
+        [&small(&[3, 1, 2, 8]), &b"builtin\0x\0\0"[..]].concat(),
+        small(&[2, 0, 2, 1, 1, 1, 2]),
+        attrs.concat(),
+        wide(&[&[links + 1, 0, 0, links + 1], &sizes[..]].concat()),
+        op(0, &[]),
+    ];
+    let section =
+        |(data, code): (&Vec<u8>, u8)| [&[code], &wide(&[data.len() as u64])[..], data].concat();
+    b"ML\xEFR\x09\0".iter().copied().chain(sections.iter().zip(0..).flat_map(section)).collect()
+}
+
+#[test]
+fn only_locations_nest_to_any_depth() {
+    let (links, fused, array) = (20_000, |next| vec![12, 1, next], |next| vec![0, 1, next]);
+    assert!(read(&chain(links, links, fused)).is_ok());
+    for end in [0, 100, links - 1] {
+        assert!(refusal(&chain(links, end, fused)).ends_with("contains itself"));
+    }
+    assert!(refusal(&chain(links, links, array)).ends_with("nesting is deeper than 4096 levels"));
+    assert!(refusal(&chain(5000, 5000, array)).ends_with("is nested deeper than 4096 levels"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod formats;
 mod functions;
 mod graphs;
 mod handles;
+mod limits;
 mod parallel;
 mod passes;
 mod rewriting;

@@ -22,7 +22,7 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 
 use super::piece::Piece;
-use crate::text::{ParseOptions, PrintOptions};
+use crate::text::{Capped, ParseOptions, PrintOptions};
 use crate::{Module, PassManager, Pipeline, PipelineStep};
 use cut::Cut;
 use frame::Frame;
@@ -54,7 +54,7 @@ impl Stream<'_> {
         out: &mut (dyn Write + Send),
         mut draft: &File,
     ) -> io::Result<bool> {
-        match self.try_run(piece, out) {
+        match self.try_run(piece, &mut Capped::new(&mut *out)) {
             Ok(()) => Ok(true),
             Err(Stop::Output(error)) => Err(error),
             Err(Stop::GivenUp) => {

@@ -6,17 +6,21 @@ use smallvec::{Array, SmallVec};
 
 use super::cursor::Cursor;
 use super::file::File;
-use super::table::{Decoded, Entries, Size};
-use crate::attributes::{Attr, AttrKind, Location, LocationKind};
+use super::table::Entries;
+use crate::attributes::{Attr, AttrKind, Element, Location, LocationKind};
 use crate::bytecode::format::AttrCode;
 use crate::context::Id;
-use crate::depth::{MAX_GROWTH, MAX_NESTING, recurse};
+use crate::depth::{MAX_NESTING, recurse};
 use crate::diagnostic::Result;
 use crate::text::Parser;
 use crate::types::Type;
 
+/// From this depth on, the locations in a location are decoded before it, without recursion.
+const SHALLOW: u32 = 16;
 /// One level of text can take two entries: a type, and the attribute that holds it.
-pub const MAX_DEPTH: u32 = 2 * MAX_NESTING;
+const MAX_DEPTH: u32 = 2 * (MAX_NESTING + SHALLOW);
+
+pub const CIRCULAR: &str = "an attribute or type contains itself";
 
 /// Which of the two tables an entry is in.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,15 +37,13 @@ pub struct Decoder<'a> {
     depth: u32,
     /// The one of those at the last depth that is a power of two. A cycle soon leads back to it.
     landmark: Option<(Table, usize)>,
-    /// The size so far of the entry that is being decoded, whose height lacks its own level.
-    size: Size,
     /// The index of the file name in the last position, and that name.
     source: Option<(usize, Attr)>,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(file: &'a File<'a>, input: Cursor<'a>) -> Self {
-        Self { file, input, depth: 0, landmark: None, size: Size::default(), source: None }
+        Self { file, input, depth: 0, landmark: None, source: None }
     }
 
     pub fn attr_index(&mut self) -> Result<usize> {
@@ -67,9 +69,7 @@ impl<'a> Decoder<'a> {
     }
 
     pub fn string(&mut self) -> Result<&'a [u8]> {
-        let string = *self.input.one_of(&self.file.strings, "string")?;
-        self.size.extent = self.size.extent.saturating_add(string.len());
-        Ok(string)
+        self.input.one_of(&self.file.strings, "string").copied()
     }
 
     /// Reads a reference to a string attribute that has no type.
@@ -131,63 +131,38 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn entry(&mut self, table: Table, index: usize) -> Result<Id> {
-        let decoded = match self.table(table).decoded(index) {
-            Some(decoded) => decoded,
-            None => self.decode(table, index)?,
-        };
-        if self.depth > 0 {
-            let Size { height, extent } = self.table(table).size(index, decoded);
-            self.size.height = self.size.height.max(height);
-            self.size.extent = self.size.extent.saturating_add(extent);
+    fn entry(&self, table: Table, index: usize) -> Result<Id> {
+        match self.table(table).decoded(index) {
+            Some(id) => Ok(id),
+            None if self.depth >= SHALLOW && table == Table::Attrs => self.decode_inside_out(index),
+            None => self.decode(table, index),
         }
-        Ok(decoded.id())
     }
 
     #[inline(never)]
-    fn decode(&self, table: Table, index: usize) -> Result<Decoded> {
-        let (id, size) =
-            self.within(table, index, |inner, is_encoded| match (table, is_encoded) {
-                (Table::Attrs, true) => inner.builtin_attr().map(|attr| attr.0),
-                (Table::Attrs, false) => inner.text(Parser::attr).map(|attr| attr.0),
-                (Table::Types, true) => inner.builtin_type().map(|ty| ty.0),
-                (Table::Types, false) => inner.text(Parser::ty).map(|ty| ty.0),
-            })?;
-        Ok(self.table(table).set(index, id, size))
-    }
-
-    /// Reads all of an entry with `read`, which is told whether it is an encoding and not text.
-    pub fn within<T: Send>(
-        &self,
-        table: Table,
-        index: usize,
-        read: impl FnOnce(&mut Self, bool) -> Result<T> + Send,
-    ) -> Result<(T, Size)> {
+    pub fn decode(&self, table: Table, index: usize) -> Result<Id> {
         let (input, is_encoded) = self.table(table).bytes(self.file.bytes, index);
-        let too_deep = || input.error(format_args!("nesting is deeper than {MAX_DEPTH} entries"));
         if self.landmark == Some((table, index)) {
-            return Err(input.error("an attribute or type contains itself"));
+            return Err(input.error(CIRCULAR));
         }
         if self.depth == MAX_DEPTH {
-            return Err(too_deep());
+            return Err(input.error(format_args!("nesting is deeper than {MAX_NESTING} levels")));
         }
         let depth = self.depth + 1;
         let landmark = if depth.is_power_of_two() { Some((table, index)) } else { self.landmark };
-        let size = Size { height: 0, extent: input.rest().len() };
-        let mut inner = Self { input, depth, landmark, size, ..*self };
-        let value = recurse(depth, || read(&mut inner, is_encoded))?;
+        let mut inner = Self { input, depth, landmark, ..*self };
+        let id = recurse(depth, || match (table, is_encoded) {
+            (Table::Attrs, true) => inner.builtin_attr().map(|attr| attr.0),
+            (Table::Attrs, false) => inner.text(Parser::attr).map(|attr| attr.0),
+            (Table::Types, true) => inner.builtin_type().map(|ty| ty.0),
+            (Table::Types, false) => inner.text(Parser::ty).map(|ty| ty.0),
+        })?;
         inner.input.finish("an attribute or type")?;
-        let Size { height, extent } = inner.size;
-        if height == MAX_DEPTH {
-            return Err(too_deep());
-        }
-        if extent.saturating_sub(self.file.bytes.len()) > MAX_GROWTH {
-            return Err(input.error(format_args!(
-                "an attribute or type expands to over {} MiB more than the file",
-                MAX_GROWTH >> 20
-            )));
-        }
-        Ok((value, Size { height: height + 1, extent }))
+        let element: Element =
+            if table == Table::Types { Type(id).into() } else { Attr(id).into() };
+        let checked = self.file.cx.check_read(element, self.file.bytes.len());
+        checked.map_err(|excess| input.error(format_args!("an attribute or type {excess}")))?;
+        Ok(self.table(table).set(index, id))
     }
 
     fn text<T>(&mut self, read: fn(&mut Parser<'a>) -> Result<T>) -> Result<T> {

@@ -1,14 +1,14 @@
 //! Reading bytecode.
 //!
-//! The tables are indexed first. Their entries, but for the [bulk] of a large file, are decoded when an
-//! op first needs them, by whichever thread reads that op. No count in the file is believed beyond the
-//! bytes that are there to back it.
+//! The tables are indexed first. Their entries are decoded when an op first needs them, by whichever
+//! thread reads that op. No count in the file is believed beyond the bytes that are there to back it.
 
 mod attributes;
 mod cursor;
 mod entries;
 mod file;
 mod guests;
+mod locations;
 mod ops;
 mod properties;
 mod resources;

@@ -9,7 +9,7 @@ use super::file::{File, Kind};
 use super::use_orders::UseOrder;
 use crate::attributes::Location;
 use crate::bytecode::format::{Section, has, since};
-use crate::depth::{MAX_NESTING, recurse};
+use crate::depth::{MAX_NESTING, MAX_REGION_DEPTH, recurse};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Ir, Op, OpState, Region, Value};
 use crate::ops::{Flags, OpKind, Unregistered};
@@ -198,8 +198,7 @@ impl<'a> OpReader<'a> {
     fn region(&mut self, region: Region, has_guests: bool) -> Result {
         let input = &mut self.decoder.input;
         let blocks @ 1.. = input.count()? else { return Ok(()) };
-        // Text can leave out the outermost module.
-        if self.depth > MAX_NESTING + 1 {
+        if self.depth > MAX_REGION_DEPTH {
             return Err(input.error(format_args!("nesting is deeper than {MAX_NESTING} levels")));
         }
         let values = input.count()?;

@@ -1,7 +1,7 @@
 //! The table of attributes or of types: where each entry is, and what it has been decoded to.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::cursor::Cursor;
 use crate::builtin;
@@ -11,39 +11,13 @@ use crate::diagnostic::Result;
 /// The entries in a block.
 const BLOCK: usize = 1024;
 
-const HEIGHT_BITS: u32 = 14;
-/// The largest extent that a [`Decoded`] can hold. It also stands for any larger one.
-const LONG: usize = (1 << (32 - HEIGHT_BITS)) - 1;
-
 /// The attributes of a file, or its types.
 pub struct Entries {
     /// The offset at which each entry ends, above a bit that is set unless it is text. The first
     /// is where they start.
     ends: Vec<u64>,
-    /// The bits of each [`Decoded`], or 0. Most blocks of positions in a file are never made.
-    blocks: Vec<OnceLock<Box<[AtomicU64]>>>,
-    /// The extents that are [`LONG`]. Zeroed memory costs nothing while it stays untouched.
-    long_extents: Vec<AtomicUsize>,
-}
-
-/// How large an entry is with all that it refers to.
-#[derive(Clone, Copy, Default)]
-pub struct Size {
-    /// How deeply it nests.
-    pub height: u32,
-    /// Its bytes when all is spelled out. They can double with each entry, and printing the last
-    /// would never end.
-    pub extent: usize,
-}
-
-/// An entry's extent, height and id, from the highest bits to the lowest.
-#[derive(Clone, Copy)]
-pub struct Decoded(u64);
-
-impl Decoded {
-    pub fn id(self) -> Id {
-        Id::from_bits(self.0 as u32).expect("a decoded entry has an id")
-    }
+    /// The bits of each decoded entry's id, or 0. Most blocks of positions in a file are never made.
+    blocks: Vec<OnceLock<Box<[AtomicU32]>>>,
 }
 
 impl Entries {
@@ -76,15 +50,14 @@ impl Entries {
                 }
             }
             let blocks = (0..count.div_ceil(BLOCK)).map(|_| OnceLock::new()).collect();
-            let long_extents = vec![0; count].into_iter().map(AtomicUsize::new).collect();
-            Ok(Self { ends, blocks, long_extents })
+            Ok(Self { ends, blocks })
         };
         let tables = [table(attrs)?, table(types)?];
         sizes.finish("the sizes of the entries").map(|()| tables)
     }
 
     pub fn len(&self) -> usize {
-        self.long_extents.len()
+        self.ends.len() - 1
     }
 
     /// An entry's bytes, and whether they are an encoding and not text.
@@ -93,32 +66,15 @@ impl Entries {
         (Cursor::new(file, (start >> 1) as usize, (end >> 1) as usize), end & 1 != 0)
     }
 
-    pub fn decoded(&self, index: usize) -> Option<Decoded> {
-        let bits = self.blocks[index / BLOCK].get()?[index % BLOCK].load(Ordering::Acquire);
-        (bits != 0).then_some(Decoded(bits))
+    pub fn decoded(&self, index: usize) -> Option<Id> {
+        Id::from_bits(self.blocks[index / BLOCK].get()?[index % BLOCK].load(Ordering::Acquire))
     }
 
-    /// The size of the entry at `index`, which is `decoded`.
-    pub fn size(&self, index: usize, decoded: Decoded) -> Size {
-        let extent = match (decoded.0 >> (32 + HEIGHT_BITS)) as usize {
-            LONG => self.long_extents[index].load(Ordering::Relaxed),
-            extent => extent,
-        };
-        Size { height: (decoded.0 >> 32) as u32 % (1 << HEIGHT_BITS), extent }
-    }
-
-    /// Notes what an entry is. Threads may decode one at the same time, and all
-    /// get the first result.
-    pub fn set(&self, index: usize, id: Id, Size { height, extent }: Size) -> Decoded {
-        const { assert!(super::entries::MAX_DEPTH < 1 << HEIGHT_BITS) };
-        if extent >= LONG {
-            self.long_extents[index].store(extent, Ordering::Relaxed);
-        }
-        let size = (extent.min(LONG) as u64) << HEIGHT_BITS | u64::from(height);
-        let bits = size << 32 | u64::from(id.bits());
-        let block = || (0..BLOCK.min(self.len())).map(|_| AtomicU64::new(0)).collect();
+    /// Notes what an entry is. Threads may decode one at the same time, and all get the first result.
+    pub fn set(&self, index: usize, id: Id) -> Id {
+        let block = || (0..BLOCK.min(self.len())).map(|_| AtomicU32::new(0)).collect();
         let slot = &self.blocks[index / BLOCK].get_or_init(block)[index % BLOCK];
-        let first = slot.compare_exchange(0, bits, Ordering::AcqRel, Ordering::Acquire);
-        Decoded(first.err().unwrap_or(bits))
+        let first = slot.compare_exchange(0, id.bits(), Ordering::AcqRel, Ordering::Acquire);
+        first.err().and_then(Id::from_bits).unwrap_or(id)
     }
 }

@@ -44,13 +44,15 @@ impl Module {
     /// Writes the module as MLIR's [bytecode](crate::bytecode), with its locations, the resources
     /// in use and the order of each value's uses. A large one is encoded in parallel.
     ///
-    /// The module should be valid. If the format cannot hold it, nothing is written, and the error
-    /// is of the kind [`InvalidInput`](io::ErrorKind::InvalidInput) and wraps an [`Error`].
+    /// The module should be valid. If the format cannot hold it, or it is past a reader's limits,
+    /// nothing is written, and the error is of the kind [`InvalidInput`](io::ErrorKind::InvalidInput)
+    /// and wraps an [`Error`].
     pub fn write_bytecode(
         &self,
         out: &mut dyn io::Write,
         options: &WriteOptions,
     ) -> io::Result<()> {
+        self.check_limits()?;
         let written = write(self, options.version, out);
         written.map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?
     }

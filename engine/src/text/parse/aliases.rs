@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::expansion::Expansions;
 use super::{Parser, Position};
 use crate::attributes::{Attr, AttrKind, Element};
 use crate::diagnostic::{Error, Result};
@@ -17,7 +16,6 @@ pub(super) struct Definitions<'a> {
     /// What `#loc1`, `#loc2` and so on stand for. A file can have one for each op, mostly used in order.
     numbered: Vec<Option<Element>>,
     count: usize,
-    expansions: Expansions,
     distinct: HashMap<u64, Attr>,
 }
 
@@ -77,7 +75,7 @@ impl<'a> Parser<'a> {
 
     /// Reads `#name = attribute` or `!name = type`.
     pub(crate) fn alias_definition(&mut self) -> Result {
-        let (start, at, alias) = (self.offset, self.position(), self.peek_alias()?);
+        let (at, alias) = (self.position(), self.peek_alias()?);
         let what = if self.at("!") { "type" } else { "attribute" };
         if self.alias_value(alias).is_some() {
             let name = String::from_utf8_lossy(&alias[1..]);
@@ -94,11 +92,11 @@ impl<'a> Parser<'a> {
             _ if self.at_keyword("loc") => Element::Location(self.inline_location()?),
             _ => Element::of_attr(self.cx, self.attr()?),
         };
-        let (cx, written, whole) = (self.cx, self.offset - start, self.text.len());
-        let definitions = self.definitions_mut()?;
-        definitions.insert(alias, value, whole);
-        let measured = definitions.expansions.add(cx, value, written, whole);
-        measured.map_err(|problem| self.error_at(at, format_args!("{what} alias {problem}")))
+        let file_bytes = self.text.len();
+        self.definitions_mut()?.insert(alias, value, file_bytes);
+        // A few aliases of aliases can name a value that doubles with each line.
+        let checked = self.cx.check_read(value, file_bytes);
+        checked.map_err(|excess| self.error_at(at, format_args!("{what} alias {excess}")))
     }
 
     fn definitions_mut(&mut self) -> Result<&mut Definitions<'a>> {

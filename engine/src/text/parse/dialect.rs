@@ -13,6 +13,9 @@ use crate::diagnostic::{Error, Result};
 use crate::ops::Dialect;
 use crate::types::{Type, TypeKind};
 
+/// One level of a dialect's type or attribute can open several brackets.
+const MAX_OPEN_BRACKETS: usize = 8 * MAX_NESTING as usize;
+
 const UNREGISTERED: &str = "created with unregistered dialect. If this is intended, please call \
     allowUnregisteredDialects() on the MLIRContext, or use -allow-unregistered-dialect with the \
     MLIR opt tool used";
@@ -216,7 +219,7 @@ impl<'a> Parser<'a> {
         let mut blamed = self.position();
         while let Some(&(innermost, body)) = open.last() {
             match (innermost, self.byte(offset)) {
-                (_, b'<' | b'[' | b'(' | b'{') if open.len() == MAX_NESTING as usize => {
+                (_, b'<' | b'[' | b'(' | b'{') if open.len() == MAX_OPEN_BRACKETS => {
                     return Err(self.too_deep());
                 }
                 (_, bracket @ (b'<' | b'[' | b'(' | b'{')) => {

@@ -9,14 +9,11 @@ use super::numbers::{Literal, LiteralKind};
 use super::{Parser, Position};
 use crate::attributes::Attr;
 use crate::attributes::packed::{Layout, Packed, Scalar, pack, pack_float};
+use crate::depth::MAX_WIDE_BYTES;
 use crate::diagnostic::Result;
 use crate::number::{FloatKind, Int};
 use crate::text::hex;
 use crate::types::{Shape, Signedness, Type, TypeKind, list_of};
-
-/// A short list of enormous integers must not exhaust memory, so their total size has a limit.
-const MAX_WIDE_BYTES: usize = 1 << 28;
-const WIDEST_NATIVE_BYTES: usize = 16;
 
 /// Elements whose type is not known yet.
 #[derive(Default)]
@@ -225,7 +222,7 @@ impl<'a> Parser<'a> {
 
     /// Checks that `size` bytes of these numbers are not too many.
     pub(super) fn check_packed_size(&self, at: Position, scalar: Scalar, size: usize) -> Result {
-        if size > MAX_WIDE_BYTES && scalar.size() > WIDEST_NATIVE_BYTES {
+        if size > MAX_WIDE_BYTES && scalar.is_wide() {
             let message = format_args!("elements take more than {MAX_WIDE_BYTES} bytes");
             return Err(self.error_at(at, message));
         }

@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
         } else if self.eat_keyword("unknown") {
             Ok(Location::UNKNOWN)
         } else if self.eat_keyword("callsite") {
-            self.nested(Self::call_site_location)
+            self.call_site_location()
         } else if self.eat_keyword("fused") {
             self.nested(Self::fused_location)
         } else {
@@ -130,15 +130,31 @@ impl<'a> Parser<'a> {
         Ok(Location::new(self.cx, LocationKind::Name { name, child }))
     }
 
+    /// Reads what follows `callsite`. Inlining nests call sites to any depth, so this is a loop.
     fn call_site_location(&mut self) -> Result<Location> {
-        self.expect_or("(", "expected '(' in callsite location")?;
-        let callee = self.location_instance()?;
-        if !self.eat_keyword("at") {
-            return Err(self.wrong_token("expected 'at' in callsite location"));
+        // The callee of each open call site, once it has been read.
+        let mut open = SmallVec::<[Option<Location>; 8]>::new();
+        let mut is_opening = true;
+        loop {
+            while is_opening || self.eat_keyword("callsite") {
+                self.expect_or("(", "expected '(' in callsite location")?;
+                open.push(None);
+                is_opening = false;
+            }
+            let mut location = self.location_instance()?;
+            while let Some(callee) = open.pop().flatten() {
+                self.expect_or(")", "expected ')' in callsite location")?;
+                let site = LocationKind::CallSite { callee, caller: location };
+                location = Location::new(self.cx, site);
+                if open.is_empty() {
+                    return Ok(location);
+                }
+            }
+            if !self.eat_keyword("at") {
+                return Err(self.wrong_token("expected 'at' in callsite location"));
+            }
+            open.push(Some(location));
         }
-        let caller = self.location_instance()?;
-        self.expect_or(")", "expected ')' in callsite location")?;
-        Ok(Location::new(self.cx, LocationKind::CallSite { callee, caller }))
     }
 
     fn fused_location(&mut self) -> Result<Location> {

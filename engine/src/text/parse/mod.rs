@@ -9,7 +9,6 @@ mod dense_array;
 mod dialect;
 mod elements;
 mod enums;
-mod expansion;
 mod hints;
 mod locations;
 mod numbers;
@@ -26,7 +25,7 @@ use std::sync::Arc;
 use crate::affine::AffineBuilder;
 use crate::attributes::{Attr, Location, LocationKind};
 use crate::context::Context;
-use crate::depth::{MAX_NESTING, recurse};
+use crate::depth::{MAX_NESTING, MAX_REGION_DEPTH, recurse};
 use crate::diagnostic::{Error, Result};
 use crate::text::Release;
 use crate::types::{Type, Types};
@@ -41,6 +40,8 @@ pub use ops::*;
 
 /// How deep a speculative parser goes. Each would otherwise follow one deep nest to the limit.
 const MAX_NESTING_AHEAD: u32 = 60;
+/// How deep a type or an attribute goes, with the levels that an op's own syntax puts around it.
+const MAX_ELEMENT_DEPTH: u32 = MAX_NESTING + 8;
 
 /// Reads types, attributes and the tokens they are made of.
 ///
@@ -58,7 +59,9 @@ pub struct Parser<'a> {
     first_column: u32,
     /// The name of the source, as a string attribute.
     file: Attr,
+    /// How many regions, types and attributes are open, and how many of those are regions.
     depth: u32,
+    region_depth: u32,
     /// Whether this parser works ahead of the one that reads the file in order. If so it must not
     /// change what the file has defined, and may fail instead: the other then reads that op.
     speculative: bool,
@@ -98,6 +101,7 @@ impl<'a> Parser<'a> {
             line_start: 0,
             file,
             depth: 0,
+            region_depth: 0,
             speculative: false,
             definitions: Arc::default(),
             type_spellings: Spellings::default(),
@@ -170,11 +174,28 @@ impl<'a> Parser<'a> {
     }
 
     fn deeper(&mut self) -> Result<u32> {
-        if self.depth >= MAX_NESTING_AHEAD && (self.speculative || self.depth >= MAX_NESTING) {
+        if self.depth >= MAX_NESTING_AHEAD
+            && (self.speculative || self.depth - self.region_depth >= MAX_ELEMENT_DEPTH)
+        {
             return Err(self.too_deep());
         }
         self.depth += 1;
         Ok(self.depth)
+    }
+
+    /// Regions have a limit of their own, so that an attribute can be as deep in any op.
+    fn enter_region(&mut self) -> Result<u32> {
+        if self.region_depth >= MAX_REGION_DEPTH {
+            return Err(self.too_deep());
+        }
+        let depth = self.deeper()?;
+        self.region_depth += 1;
+        Ok(depth)
+    }
+
+    fn leave_region(&mut self) {
+        self.depth -= 1;
+        self.region_depth -= 1;
     }
 
     #[cold]

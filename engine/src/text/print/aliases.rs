@@ -3,13 +3,16 @@
 //! They are defined before they are used, so the module is first *surveyed*: printed by printers
 //! that only record what they are given. Names are then handed out by depth, so that a definition
 //! follows those it uses, then by stem, then in order of first use.
+//!
+//! Text in local scope, or of a nested op, has aliases only for long locations. Each op of an inlined
+//! chain of calls would otherwise spell out the whole chain.
 
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashSet;
 
-use super::{PrintOptions, Printer};
+use super::Printer;
 use crate::analysis::ScopedTable;
 use crate::attributes::{Attr, AttrKind, Element, Location, LocationKind};
 use crate::context::{Contents, Context};
@@ -78,6 +81,8 @@ pub(crate) struct Aliases {
     indices: ScopedTable<u32>,
     /// The nodes that have a stem, in the order they are defined.
     definitions: Vec<u32>,
+    /// Whether only long locations get an alias.
+    is_local: bool,
 }
 
 /// One step of a depth-first walk.
@@ -116,14 +121,12 @@ fn for_each_child(cx: &Context, element: Element, mut visit: impl FnMut(Element)
 
 impl Aliases {
     /// Names what `surveys`, which are in source order, have found.
-    pub fn new(cx: &Context, options: &PrintOptions, surveys: Vec<Survey>) -> Self {
-        let (mut aliases, mut steps) = (Self::default(), Vec::new());
-        if options.local_scope {
-            return aliases;
-        }
+    pub fn new(cx: &Context, is_local: bool, surveys: Vec<Survey>) -> Self {
+        let (mut aliases, mut steps) = (Self { is_local, ..Self::default() }, Vec::new());
         let locations = surveys.iter().map(|it| it.uses.len() - it.seen.len()).sum();
         aliases.indices.reserve(locations);
         for (element, deferred) in surveys.into_iter().flat_map(|survey| survey.uses) {
+            let deferred = deferred && !is_local;
             steps.push(Step::Enter(element));
             while let Some(step) = steps.pop() {
                 match step {
@@ -138,6 +141,9 @@ impl Aliases {
 
     /// Notes a use. A node is walked at most twice: when it is new, and when it stops being deferred.
     fn enter(&mut self, cx: &Context, element: Element, deferred: bool, steps: &mut Vec<Step>) {
+        if self.is_local && !cx.storage.contents_of(element).has(Contents::LONG_LOCATION) {
+            return;
+        }
         if let Some(known) = self.index(cx, element) {
             let node = &mut self.nodes[known];
             if deferred || !node.deferred {
@@ -145,7 +151,8 @@ impl Aliases {
             }
             node.deferred = false;
         } else {
-            let (index, stem) = (self.nodes.len() as u32, Stem::of(cx, element));
+            let index = self.nodes.len() as u32;
+            let stem = Stem::of(cx, element).filter(|&it| !self.is_local || it == Stem::Location);
             steps.push(Step::Leave(index));
             self.indices.push(hash(cx, element), index);
             self.nodes.push(Node { element, stem, number: 0, depth: 0, deferred });

@@ -10,7 +10,7 @@ use crate::types::Type;
 fn display(cx: &Context, print: impl Fn(&mut Printer<'_>)) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         let options = PrintOptions::default();
-        let mut printer = Printer::without_aliases(cx, &options);
+        let mut printer = Printer { is_message: true, ..Printer::without_aliases(cx, &options) };
         print(&mut printer);
         f.pad(&String::from_utf8_lossy(&printer.out))
     })
@@ -24,7 +24,7 @@ impl Type {
 }
 
 impl Attr {
-    /// The attribute's text, without aliases.
+    /// The attribute's text, without aliases. A location is cut short after 1 MiB.
     pub fn display(self, cx: &Context) -> impl fmt::Display {
         display(cx, move |printer| printer.attr(self))
     }

@@ -38,6 +38,8 @@ pub struct Printer<'a> {
     out: Vec<u8>,
     /// If this is set, types, attributes and locations are recorded in it and not written.
     survey: Option<Survey>,
+    /// Whether this is for a message, which cuts an enormous location short.
+    is_message: bool,
     depth: u32,
     spellings: Spellings,
     /// The identified types whose bodies are being written, outermost first.
@@ -68,6 +70,7 @@ impl<'a> Printer<'a> {
             aliases: None,
             out: Vec::new(),
             survey: None,
+            is_message: false,
             depth: 0,
             spellings: Spellings::default(),
             open_types: Types::new(),

@@ -9,7 +9,7 @@ pub struct PrintOptions {
     pub debug_info: bool,
     /// Print locations for people to read. The result cannot be parsed.
     pub pretty_debug_info: bool,
-    /// Print everything in place, without aliases.
+    /// Print everything in place, without aliases but for locations of over 1,024 parts.
     pub local_scope: bool,
     /// Print `{...}` for each region.
     pub skip_regions: bool,

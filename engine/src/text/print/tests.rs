@@ -59,7 +59,7 @@ fn reprint(text: &str, options: &PrintOptions) -> String {
     };
     let mut surveyor = Printer::surveying(&cx, options);
     print_items(&mut surveyor, &items);
-    let aliases = Aliases::new(&cx, options, vec![surveyor.take_survey()]);
+    let aliases = Aliases::new(&cx, options.local_scope, vec![surveyor.take_survey()]);
     let mut printer = Printer::new(&cx, options, &aliases);
     printer.alias_definitions(false);
     print_items(&mut printer, &items);

@@ -98,8 +98,11 @@ fn file_location(parser: &Parser<'_>, options: &ParseOptions) -> Location {
 impl<'a> OpParser<'a> {
     fn of_file(cx: &'a Context, text: &'a [u8], options: &ParseOptions) -> Result<Self> {
         let start = (options.first_line, options.first_column);
-        let parser =
-            Parser { depth: options.nesting, ..Parser::new(cx, text, &options.name, start) };
+        let parser = Parser {
+            depth: options.nesting,
+            region_depth: options.nesting,
+            ..Parser::new(cx, text, &options.name, start)
+        };
         if text.len() > MAX_TEXT_BYTES {
             let message = "the text is larger than the limit of 4 GiB";
             return Err(Error::new(cx, file_location(&parser, options), message));

@@ -110,9 +110,9 @@ impl<'a> OpParser<'a> {
         self.expect_or("{", "expected '{' to begin a region")?;
         let region = self.empty_region();
         if !arguments.is_empty() || !self.at("}") {
-            let depth = self.deeper()?;
+            let depth = self.enter_region()?;
             let parsed = recurse(depth, || self.scoped(|p| p.region_body(region, arguments)));
-            self.depth -= 1;
+            self.leave_region();
             parsed?;
         }
         self.expect_or("}", "expected '}' to end a region")?;

@@ -12,32 +12,38 @@ use crate::context::Contents;
 use crate::ir::{Ir, Module, Op};
 use crate::ops::Flags;
 use crate::text::print::Aliases;
-use crate::text::{PrintOptions, Release};
+use crate::text::{Capped, PrintOptions, Release};
 
 impl Module {
     /// Writes the module in MLIR's text format. A large one is printed in parallel, and reaches
     /// `out` in order, in chunks that need no further buffering.
+    ///
+    /// If the module is past a reader's limits, such as [`MAX_NESTING`](crate::MAX_NESTING), nothing is
+    /// written, and the error is of the kind [`InvalidInput`](io::ErrorKind::InvalidInput) and wraps
+    /// an [`Error`](crate::Error). Text of over 4 GiB fails where it passes that size.
     pub fn write(
         &self,
         out: &mut (dyn io::Write + Send),
         options: &PrintOptions,
     ) -> io::Result<()> {
-        write(self, self.root(), Some(self), options, out)
+        self.check_limits()?;
+        write(self, self.root(), Some(self), options, &mut Capped::new(out))
     }
 }
 
-/// The module's text, with the default options.
+/// The module's text, with the default options, even if it is past a reader's limits.
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = Vec::new();
-        self.write(&mut text, &PrintOptions::default()).map_err(|_| fmt::Error)?;
+        write(self, self.root(), Some(self), &PrintOptions::default(), &mut text)
+            .map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))
     }
 }
 
 impl Op {
     /// The op's text. If the op is nested, its values have the names that they have within the
-    /// nearest isolated op, and there are no aliases and no final newline.
+    /// nearest isolated op, only long locations have aliases, and there is no final newline.
     pub fn to_text(self, ir: &Ir, options: &PrintOptions) -> Vec<u8> {
         let mut text = Vec::new();
         write(ir, self, None, options, &mut text).expect("a vector takes any text");
@@ -71,14 +77,16 @@ fn write(
         is_survey: true,
     };
 
-    let mut surveys = Vec::new();
-    if is_file && (options.debug_info || ir.storage.contents().has(Contents::ALIAS)) {
+    let (contents, mut surveys) = (ir.storage.contents(), Vec::new());
+    if (is_file || contents.has(Contents::LONG_LOCATION))
+        && (options.debug_info || contents.has(Contents::ALIAS))
+    {
         job.run(job.printer(), |printed| {
             surveys.push(printed.survey);
             Ok(())
         })?;
     }
-    let job = Job { aliases: Aliases::new(ir, options, surveys), is_survey: false, ..job };
+    let job = Job { aliases: Aliases::new(ir, !is_file, surveys), is_survey: false, ..job };
 
     let (mut printer, mut used) = (job.printer(), Vec::new());
     printer.alias_definitions(false);
