@@ -1,7 +1,7 @@
 //! Reading, writing and freeing buffers.
 
 use tessir_engine::constraints::*;
-use tessir_engine::{Attr, Directive, Flags, Ir, Op, Result, Rewriter, Type, Value, define_ops};
+use tessir_engine::{Attr, Directive, Ir, Op, Result, Rewriter, Type, Value, define_ops};
 
 use super::{ANY_MEMREF, AlignmentAttr, Cast, MEMREF, MemRefType};
 
@@ -91,7 +91,8 @@ fn verify_store(op: Store, ir: &Ir) -> Result {
 
 /// An access to `cast(x)` is an access to `x`, if that is ranked.
 pub(crate) fn bypass_cast(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
-    let position = usize::from(op.has(rw, Flags::WRITES));
+    // The buffer comes first, unless there is a value to store.
+    let position = usize::from(op.def(rw).operand_group("value").is_some());
     let memref = op.operand(rw, position);
     let source = memref.defined_by::<Cast>(rw)?.source(rw);
     MemRefType::of(rw, source.ty(rw))?;

@@ -10,7 +10,7 @@ use tessir_dialect::spirv::types::PointerType;
 use tessir_dialect::spirv::{self, Capability, StorageClass, opcode};
 use tessir_dialect::{Mixed, vector};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Attr, DYNAMIC, Flags, Ir, Op, Type, Value};
+use tessir_engine::{Attr, DYNAMIC, Ir, Op, Type, Value};
 
 use super::element::packed_element_bits;
 use super::storage_class;
@@ -29,7 +29,7 @@ pub fn memref_operand(op: Op, ir: &Ir) -> Option<usize> {
         || op.is::<memref::AtomicRmw>(ir)
         || op.is::<vector::Load>(ir)
         || op.is::<vector::Store>(ir);
-    is_access.then(|| usize::from(op.has(ir, Flags::WRITES)))
+    is_access.then(|| usize::from(op.def(ir).operand_group("value").is_some()))
 }
 
 pub(super) fn lower_cast(op: memref::Cast, rw: &mut Lowerer<'_>) -> Outcome {
