@@ -13,6 +13,7 @@
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
+mod admission;
 pub mod affine;
 pub mod analysis;
 mod attributes;
@@ -28,7 +29,6 @@ pub mod number;
 mod ops;
 mod pass;
 pub mod rewrite;
-mod sightings;
 mod suggestion;
 pub mod text;
 mod types;

@@ -50,6 +50,7 @@ pub static CANONICALIZE: PassDef = PassDef {
 struct Canonicalize {
     driver: Greedy,
     must_converge: bool,
+    is_limited: bool,
     /// The ops and dialects that the options name.
     filtered: Vec<String>,
 }
@@ -67,6 +68,8 @@ fn create(options: &PassOptions) -> Result<Box<dyn Pass>> {
         )?,
         ..GreedyConfig::default()
     };
+    let is_limited =
+        config.max_rewrites.is_some() || config.max_rounds < GreedyConfig::default().max_rounds;
     let names = |option| options.list(option).into_iter().map(String::from).collect::<Vec<_>>();
     let (disabled, enabled) = (names("disable-patterns"), names("enable-patterns"));
     let (filtered, mut driver) = ([&*disabled, &*enabled].concat(), Greedy::new(config));
@@ -76,6 +79,7 @@ fn create(options: &PassOptions) -> Result<Box<dyn Pass>> {
     Ok(Box::new(Canonicalize {
         driver,
         must_converge: options.flag("test-convergence")?,
+        is_limited,
         filtered,
     }))
 }
@@ -100,8 +104,14 @@ impl Pass for Canonicalize {
             return Err(Error::new(ir, op.location(ir), message));
         }
         self.driver.config.skip_isolated = cx.skips_isolated();
-        if !self.driver.run(ir, op) && self.must_converge {
-            return Err(Error::new(ir, op.location(ir), "canonicalization did not converge"));
+        match self.driver.try_run(ir, op)? {
+            Some(warning) if self.must_converge => {
+                let message = format_args!("canonicalization did not converge: {}", warning.message);
+                return Err(Error::new(ir, op.location(ir), message));
+            }
+            // Whoever sets a lower limit does not expect a fixed point.
+            Some(warning) if !self.is_limited => cx.report(warning),
+            _ => {}
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod formats;
+mod invariance;
 mod measuring;
 #[cfg(unix)]
 mod overlap;

@@ -1,4 +1,4 @@
-//! Work that is reused for ops that look alike, or skipped in a large function, changes no result.
+//! Work that is reused for ops that look alike changes no result.
 
 use tessir::dialect::arith;
 use tessir::text::PrintOptions;

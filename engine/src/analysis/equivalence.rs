@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use crate::attributes::Attr;
-use crate::ir::{Block, Entity, Ir, Op, Value};
+use crate::context::Id;
+use crate::ir::{Block, Ir, Op, Value, ValueData};
 use crate::ops::Flags;
 
 /// How many nested ops count towards a hash.
@@ -19,7 +19,8 @@ impl Op {
             && (self.region_count(ir) == 0 || have_equivalent_regions(ir, self, other))
     }
 
-    /// A hash that is equal for [equivalent](Self::is_equivalent_to) ops of one function.
+    /// A hash that is equal for [equivalent](Self::is_equivalent_to) ops of one function, until an op
+    /// comes from another.
     pub fn structural_hash(self, ir: &Ir) -> u32 {
         let own = hash_op(ir, self, |_| true);
         let hash = if self.region_count(ir) > 0 { hash_regions(ir, self, own) } else { own };
@@ -34,19 +35,17 @@ fn mix(hash: u64, word: u64) -> u64 {
 
 /// Hashes all but successors, regions and the operands that do not count.
 #[inline(always)]
-fn hash_op(ir: &Ir, op: Op, counts: impl Fn(Value) -> bool) -> u64 {
-    let (arena, index) = ir.locate(op);
-    let (node, bits) = (&arena.nodes[index], |attr: Option<Attr>| attr.map_or(0, |it| it.0.bits()));
-    let first = u64::from(bits(node.attr)) << 32 | node.ty.map_or(0, |ty| u64::from(ty.0.bits()));
-    let mut hash = mix(std::ptr::from_ref(node.def).addr() as u64, first);
-    if node.has_extras() {
-        let extras = arena.extras_of(index);
-        let attrs = arena.attrs[extras.attrs].iter().chain([&extras.dictionary]).flatten();
+fn hash_op(ir: &Ir, op: Op, counts: impl Fn(ValueData<'_>) -> bool) -> u64 {
+    let op = op.data(ir);
+    let bits = |id: Option<Id>| id.map_or(0, |id| u64::from(id.bits()));
+    let first = bits(op.attr(0).map(|attr| attr.0)) << 32 | bits(op.result_type().map(|ty| ty.0));
+    let mut hash = mix(std::ptr::from_ref(op.def()).addr() as u64, first);
+    if !op.is_plain() {
+        let attrs = op.later_attrs().iter().copied().chain([op.dictionary()]).flatten();
         hash = attrs.fold(hash, |hash, attr| mix(hash, attr.0.bits().into()));
     }
-    let operands = arena.operands[node.operands].iter().map(|edge| edge.target);
-    let operands = operands.filter(|&operand| counts(arena.value(operand))).map(u64::from);
-    if node.def.has_in(ir, Flags::COMMUTATIVE) {
+    let operands = op.operands().filter(|&operand| counts(operand)).map(|it| u64::from(it.slot()));
+    if op.def().has_in(ir, Flags::COMMUTATIVE) {
         // The sum and the sum of squares ignore order, and tell any two pairs apart.
         let add = |(sum, squares): (u64, u64), it| (sum + it, squares.wrapping_add(it * it));
         let (sum, squares) = operands.fold((0, 0), add);
@@ -62,7 +61,7 @@ fn hash_regions(ir: &Ir, op: Op, mut hash: u64) -> u64 {
     let mut parent = op;
     for nested in op.walk(ir).take(HASHED_OPS) {
         parent.regions(ir).for_each(|region| inner.extend(region.arguments(ir)));
-        hash = mix(hash, hash_op(ir, nested, |operand| !inner.contains(&operand)));
+        hash = mix(hash, hash_op(ir, nested, |operand| !inner.contains(&operand.value())));
         nested.results(ir).for_each(|result| inner.push(result));
         parent = nested;
     }
@@ -73,9 +72,9 @@ fn hash_regions(ir: &Ir, op: Op, mut hash: u64) -> u64 {
 fn is_alike(ir: &Ir, a: Op, b: Op, image: impl Fn(Value) -> Value) -> bool {
     let (ours, theirs) = (a.operands(ir).map(image), b.operands(ir));
     let sorted = |values: &mut dyn Iterator<Item = Value>| {
-        let mut indices: SmallVec<[u32; 4]> = values.map(|value| value.handle().index()).collect();
-        indices.sort_unstable();
-        indices
+        let mut values: SmallVec<[Value; 4]> = values.collect();
+        values.sort_unstable();
+        values
     };
     let ours: SmallVec<[Value; 4]> = ours.collect();
     a.has_same_kind_and_attrs(ir, b)

@@ -1,7 +1,7 @@
 //! Finding an equivalent op among those that a walk has passed.
 
 use super::ScopedTable;
-use crate::ir::{Entity, Ir, Op};
+use crate::ir::{Ir, Op};
 
 /// Ops of one function, which come and go like a stack, to be found by
 /// [equivalence](Op::is_equivalent_to).
@@ -10,9 +10,9 @@ use crate::ir::{Entity, Ir, Op};
 /// newest operand is some value is kept with that value, and only the others are hashed.
 #[derive(Default)]
 pub struct KnownOps {
-    /// The ops that are kept with a value, each after the index of that.
+    /// The ops that are kept with a value, each after the slot of that.
     anchored: Vec<(u32, Known)>,
-    /// By the index of a value, where in `anchored` its op is, if the entry there agrees.
+    /// By the slot of a value, where in `anchored` its op is, if the entry there agrees.
     positions: Vec<u32>,
     hashed: ScopedTable<Known>,
 }
@@ -46,12 +46,11 @@ impl KnownOps {
     /// If there is none, adds `op`.
     pub fn find_or_add(&mut self, ir: &Ir, op: Op, key: u32, hidden: KnownScope) -> Option<Op> {
         let is_equal = |known: &Known| known.key == key && known.op.is_equivalent_to(ir, op);
-        let (arena, index) = (ir.locate(op).0, op.handle().index());
-        let operands = arena.operands[arena.nodes[index].operands].iter();
-        if let Some(anchor) = operands.map(|edge| edge.target).max() {
+        let data = op.data(ir);
+        if let Some(anchor) = data.operands().map(|operand| operand.slot()).max() {
             if self.positions.len() <= anchor as usize {
-                self.positions.resize(arena.nodes.bound(), 0);
-                self.anchored.reserve(arena.nodes.len() / 2);
+                self.positions.resize(data.arena().slot_count(), 0);
+                self.anchored.reserve(self.positions.len() / 2);
             }
             let position = &mut self.positions[anchor as usize];
             let Some((_, first)) =

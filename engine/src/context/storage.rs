@@ -1,7 +1,7 @@
 //! Where a context's types and attributes live: two uniquers, with payloads in bump arenas.
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 use bumpalo_herd::{Herd, Member};
 use foldhash::fast::RandomState;
@@ -77,6 +77,7 @@ pub(crate) struct Storage {
     contents: AtomicU8,
     type_contents: AtomicU8,
     pub(super) extents: Extents,
+    has_conflicting_bodies: AtomicBool,
     stamp: Stamp,
 }
 
@@ -95,8 +96,8 @@ impl Default for Storage {
                 attrs: Uniquer::new(herd, &stamp, Vec::new(), |_| attrs.collect()),
             }
         });
-        let (contents, type_contents, extents) = Default::default();
-        Self { tables, hasher, contents, type_contents, extents, stamp }
+        let (contents, type_contents, extents, has_conflicting_bodies) = Default::default();
+        Self { tables, hasher, contents, type_contents, extents, has_conflicting_bodies, stamp }
     }
 }
 
@@ -150,7 +151,7 @@ impl Storage {
             [self.contents(), self.type_contents()].map(|it| it.0.into());
         let extents = self.extents.keeping(|element| survivors.contains(element));
         let hasher = self.hasher.clone();
-        let kept = Self { tables, hasher, contents, type_contents, extents, stamp };
+        let kept = Self { tables, hasher, contents, type_contents, extents, has_conflicting_bodies: false.into(), stamp };
         for (&ty, body) in &survivors.types {
             body.map(|body| kept.set_type_body(ty, body));
         }
@@ -300,7 +301,16 @@ impl Storage {
     /// Sets the body unless the type has one, and says whether it is now `body`.
     pub fn set_type_body(&self, ty: Type, body: Type) -> bool {
         self.type_entry(body);
-        self.type_entry(ty).partner.get_or_set(body.0) == body.0
+        let is_set = self.type_entry(ty).partner.get_or_set(body.0) == body.0;
+        if !is_set {
+            self.has_conflicting_bodies.store(true, Ordering::Relaxed);
+        }
+        is_set
+    }
+
+    /// Whether any type was ever offered a second body.
+    pub fn has_conflicting_bodies(&self) -> bool {
+        self.has_conflicting_bodies.load(Ordering::Relaxed)
     }
 
     /// The contents of one element. Also checks that it belongs to this context.

@@ -49,9 +49,9 @@ impl Op {
     /// An attribute of a function or another symbol, found without comparing names.
     #[inline(always)]
     pub(crate) fn header_attr(self, ir: &Ir, which: Header) -> Option<Attr> {
-        let (arena, node) = ir.node_of(self);
-        match which.slot(node.def) {
-            Some(slot) => arena.attr_of(node, slot),
+        let op = self.data(ir);
+        match which.slot(op.def()) {
+            Some(slot) => op.attr(slot),
             None => self.dictionary(ir)?.entry(ir, which.name()),
         }
     }

@@ -1,10 +1,12 @@
-//! Adding all of one arena to another. This joins the parts of a function that were read apart.
+//! Adding all of one arena to another.
 
+use super::Arena;
+use super::layout::HOSTED;
 use super::pool::{Edge, Span};
 use super::records::{
     ARGUMENT, BlockRecord, Ends, Extras, LATER_RESULT, Links, Node, RegionRecord,
 };
-use super::{Arena, Block, Entity, Region};
+use super::table::Handles;
 
 /// How far the indices of a table or pool move when its arena is absorbed.
 #[derive(Clone, Copy)]
@@ -40,16 +42,10 @@ impl Shift {
 }
 
 impl Arena {
-    /// Whether [`absorb`](Self::absorb) can take `part`.
-    pub(crate) fn can_absorb(&self, part: &Arena) -> bool {
-        self.nodes.is_dense()
-            && self.blocks.is_dense()
-            && self.regions.is_dense()
-            && !part.is_host()
-    }
-
     /// Adds a copy of everything in `part`, and says how far its nodes and its blocks have moved.
-    pub(crate) fn absorb(&mut self, part: &Arena) -> (Shift, Shift) {
+    /// The links between guests and their stubs are left as they are.
+    #[inline(always)]
+    pub(super) fn absorb(&mut self, part: &Arena, handles: Handles) -> (Shift, Shift) {
         let [nodes, blocks, regions] =
             [self.nodes.bound(), self.blocks.bound(), self.regions.bound()]
                 .map(|bound| Shift(bound as u32 - 1));
@@ -58,30 +54,36 @@ impl Arena {
         let [extras, attrs, indices] =
             [self.extras.last_slot(), self.attrs.last_slot(), self.indices.last_slot()].map(Shift);
 
-        self.nodes.append(&part.nodes, |node, tag| Node {
-            tag,
-            first_use: operands.of(node.first_use),
-            operands: operands.span(node.operands),
-            extras: extras.of(node.extras),
-            links: match node.links {
-                links if node.def == &ARGUMENT => {
-                    Links { parent: blocks.of(links.parent), ..links }
-                }
-                links if node.def == &LATER_RESULT => {
-                    Links { parent: nodes.of(links.parent), ..links }
-                }
-                links => nodes.links(blocks, links),
+        self.stubs += part.stubs;
+        self.nodes.append(&part.nodes, handles, |node, tag| match node.guest() {
+            Some(_) => Node { tag, links: nodes.links(blocks, node.links), ..*node },
+            None => Node {
+                tag,
+                first_use: operands.of(node.first_use),
+                operands: operands.span(node.operands),
+                extras: extras.of(node.extras),
+                links: match node.links {
+                    links if node.def == &ARGUMENT => {
+                        Links { parent: blocks.of(links.parent), ..links }
+                    }
+                    links if node.def == &LATER_RESULT => {
+                        Links { parent: nodes.of(links.parent), ..links }
+                    }
+                    links if links.parent == HOSTED => links,
+                    links => nodes.links(blocks, links),
+                },
+                ..*node
             },
-            ..*node
         });
-        self.blocks.append(&part.blocks, |block, tag| BlockRecord {
+        self.blocks.append(&part.blocks, handles, |block, tag| BlockRecord {
             tag,
             links: blocks.links(regions, block.links),
             ops: nodes.ends(block.ops),
             arguments: indices.span(block.arguments),
             first_use: successors.of(block.first_use),
+            is_fenced: block.is_fenced,
         });
-        self.regions.append(&part.regions, |region, tag| RegionRecord {
+        self.regions.append(&part.regions, handles, |region, tag| RegionRecord {
             tag,
             blocks: blocks.ends(region.blocks),
             parent: nodes.of(region.parent),
@@ -107,44 +109,5 @@ impl Arena {
             }
         }
         (nodes, blocks)
-    }
-
-    /// Goes on from `block`, the last of `region`, with the absorbed region whose first block is
-    /// `sequel`, and gives the block that is then last.
-    pub(crate) fn continue_with(&mut self, region: Region, block: Block, sequel: u32) -> Block {
-        let (region, block) = (region.handle().index(), block.handle().index());
-        let BlockRecord { links, ops, .. } = self.blocks.retire(sequel);
-        self.regions.retire(links.parent);
-        let mut op = ops.first;
-        while op != 0 {
-            let next = self.nodes[op].links.next;
-            self.link_op(op, block, 0);
-            op = next;
-        }
-        let mut later = links.next;
-        while later != 0 {
-            let next = self.blocks[later].links.next;
-            self.link_block(later, region, 0);
-            later = next;
-        }
-        self.block(self.regions[region].blocks.last)
-    }
-
-    /// Hands the newer uses of the value `stand_in` to `value`, and drops it.
-    pub(crate) fn merge_values(&mut self, stand_in: u32, value: u32) {
-        self.operands.transfer(&mut self.nodes, stand_in, value);
-        self.nodes.retire(stand_in);
-    }
-
-    /// Makes one block of two, and gives it. At most one is in a region, and that one stays.
-    pub(crate) fn merge_blocks(&mut self, older: u32, newer: u32) -> u32 {
-        self.successors.transfer(&mut self.blocks, newer, older);
-        if self.blocks[newer].links.parent == 0 {
-            self.blocks.retire(newer);
-            return older;
-        }
-        self.successors.transfer(&mut self.blocks, older, newer);
-        self.blocks.retire(older);
-        newer
     }
 }

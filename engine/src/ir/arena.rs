@@ -1,8 +1,11 @@
 //! One arena: the tables and pools that hold its entities' [records](super::records).
 
-use super::entities::{Table, Tag};
+use smallvec::SmallVec;
+
+use super::entities::Tag;
 use super::pool::{Edge, Pool, Span};
 use super::records::{ARGUMENT, BlockRecord, Extras, LATER_RESULT, Node, RegionRecord};
+use super::table::Table;
 use super::{Block, Entity, Op, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
 use crate::types::Type;
@@ -13,16 +16,18 @@ const CACHED_NODES: usize = 1 << 14;
 /// The default is an arena in which no handle is valid. It stands in for one that is lent.
 #[derive(Clone, Default)]
 pub struct Arena {
-    pub(crate) nodes: Table<Node>,
-    pub(crate) blocks: Table<BlockRecord>,
-    pub(crate) regions: Table<RegionRecord>,
-    pub(crate) operands: Pool<Edge>,
-    pub(crate) successors: Pool<Edge>,
-    pub(crate) extras: Pool<Extras>,
-    pub(crate) attrs: Pool<Option<Attr>>,
+    pub(super) nodes: Table<Node>,
+    pub(super) blocks: Table<BlockRecord>,
+    pub(super) regions: Table<RegionRecord>,
+    pub(super) operands: Pool<Edge>,
+    pub(super) successors: Pool<Edge>,
+    pub(super) extras: Pool<Extras>,
+    pub(super) attrs: Pool<Option<Attr>>,
     /// Lists of results, of arguments and of regions.
-    pub(crate) indices: Pool<u32>,
-    pub(crate) stubs: u32,
+    pub(super) indices: Pool<u32>,
+    pub(super) stubs: u32,
+    /// The number of the arena that this one has been [merged](super::merge) into.
+    pub(super) successor: Option<u32>,
 }
 
 impl Arena {
@@ -41,6 +46,7 @@ impl Arena {
             attrs: Pool::new(rare),
             indices: Pool::new(2 * few),
             stubs: 0,
+            successor: None,
         }
     }
 
@@ -60,20 +66,44 @@ impl Arena {
         self.stubs > 0
     }
 
-    /// The index of an entity that an op of this arena is about to refer to.
+    /// One more than the highest [slot](super::Slot) of an op or a value.
+    #[inline(always)]
+    pub(crate) fn slot_count(&self) -> usize {
+        self.nodes.bound()
+    }
+
+    /// The index of an entity, if it is alive here.
+    #[inline(always)]
+    pub(super) fn find<E: Entity>(&self, entity: E) -> Option<u32> {
+        if entity.is_in(self) { Some(entity.handle().index()) } else { entity.merged_into(self) }
+    }
+
+    /// The slot of an entity that must be alive here.
     #[inline(always)]
     #[track_caller]
-    pub(super) fn local<E: Entity>(&self, entity: E) -> u32 {
-        assert!(
-            entity.is_in(self),
-            "this {} was erased, or belongs to another function or module",
-            E::NOUN
-        );
-        entity.handle().index()
+    pub(crate) fn slot_of<E: Entity>(&self, entity: E) -> u32 {
+        if entity.is_in(self) { entity.handle().index() } else { self.slot_of_merged(entity) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn slot_of_merged<E: Entity>(&self, entity: E) -> u32 {
+        entity.merged_into(self).unwrap_or_else(|| super::unknown_entity(E::NOUN))
     }
 
     #[inline(always)]
-    pub(crate) fn extras_of(&self, op: u32) -> &Extras {
+    #[track_caller]
+    fn slots_of<E: Entity>(&self, entities: &[E]) -> SmallVec<[u32; 8]> {
+        let mut slots = SmallVec::new();
+        for &entity in entities {
+            slots.push(self.slot_of(entity));
+        }
+        slots
+    }
+
+    #[inline(always)]
+    pub(super) fn extras_of(&self, op: u32) -> &Extras {
         &self.extras[self.nodes[op].extras]
     }
 
@@ -86,33 +116,33 @@ impl Arena {
 
     /// The results of an op after its first.
     #[inline(always)]
-    pub(crate) fn later_results(&self, op: u32) -> &[u32] {
+    pub(super) fn later_results(&self, op: u32) -> &[u32] {
         self.indices[self.extras_of(op).results].get(1..).unwrap_or_default()
     }
 
     /// Whether any result of an op is used.
     #[inline(always)]
-    pub(crate) fn is_used(&self, op: &Node) -> bool {
+    pub(super) fn is_used(&self, op: &Node) -> bool {
         let all = || self.indices[self.extras[op.extras].results].iter();
         op.first_use != 0 || op.has_extras() && all().any(|&it| self.nodes[it].first_use != 0)
     }
 
     /// The op that a value is a result of.
     #[inline(always)]
-    pub(crate) fn defining_op(&self, value: u32) -> Option<u32> {
+    pub(super) fn defining_op(&self, value: u32) -> Option<u32> {
         let node = &self.nodes[value];
         let op = if node.def == &LATER_RESULT { node.links.parent } else { value };
         (node.def != &ARGUMENT).then_some(op)
     }
 
     #[inline(always)]
-    pub(crate) fn regions_of(&self, op: u32) -> &[u32] {
+    pub(super) fn regions_of(&self, op: u32) -> &[u32] {
         &self.indices[self.extras_of(op).regions]
     }
 
     /// What is stored for a declared attribute: nothing if it is absent or has its default.
     #[inline(always)]
-    pub(crate) fn attr_of(&self, op: &Node, slot: usize) -> Option<Attr> {
+    pub(super) fn attr_of(&self, op: &Node, slot: usize) -> Option<Attr> {
         match slot {
             0 => op.attr,
             _ => *self.attrs[self.extras[op.extras].attrs].get(slot - 1)?,
@@ -152,13 +182,21 @@ impl Arena {
     #[inline(always)]
     #[track_caller]
     pub(super) fn add_checked_op(&mut self, node: Node, operands: &[Value]) -> u32 {
-        operands.iter().for_each(|&operand| _ = self.local(operand));
-        self.add_plain_op(node, operands.iter().map(|it| it.0.index()))
+        if operands.iter().all(|operand| operand.is_in(self)) {
+            return self.add_plain_op(node, operands.iter().map(|it| it.0.index()));
+        }
+        self.add_op_using_merged(node, operands)
+    }
+
+    #[cold]
+    #[track_caller]
+    fn add_op_using_merged(&mut self, node: Node, operands: &[Value]) -> u32 {
+        self.add_plain_op(node, self.slots_of(operands).into_iter())
     }
 
     /// Makes an op that is in no block, from its node and the indices of its operands.
     #[inline(always)]
-    pub(crate) fn add_plain_op(
+    pub(super) fn add_plain_op(
         &mut self,
         node: Node,
         operands: impl ExactSizeIterator<Item = u32>,
@@ -177,27 +215,25 @@ impl Arena {
         self.nodes[op].extras = self.extras.add_one(extras);
         state.result_types.iter().skip(1).for_each(|&ty| _ = self.add_result(op, ty));
         self.set_successors(op, successors);
-        state.regions.iter().for_each(|&region| self.attach_region(op, self.local(region)));
+        state.regions.iter().for_each(|&region| self.attach_region(op, self.slot_of(region)));
     }
 
     #[track_caller]
     pub(super) fn set_operands(&mut self, op: u32, operands: &[Value]) {
-        operands.iter().for_each(|&operand| _ = self.local(operand));
-        let old = self.nodes[op].operands;
+        let (old, operands) = (self.nodes[op].operands, self.slots_of(operands));
         self.operands.disconnect(&mut self.nodes, old);
-        let operands = operands.iter().map(|operand| operand.0.index());
-        self.nodes[op].operands = self.operands.connect(&mut self.nodes, op, operands);
+        self.nodes[op].operands =
+            self.operands.connect(&mut self.nodes, op, operands.iter().copied());
     }
 
     #[track_caller]
     pub(super) fn set_successors(&mut self, op: u32, successors: &[Block]) {
         let old = self.extras_of(op).successors;
         if old.len > 0 || !successors.is_empty() {
-            successors.iter().for_each(|&successor| _ = self.local(successor));
+            let successors = self.slots_of(successors);
             self.successors.disconnect(&mut self.blocks, old);
-            let successors = successors.iter().map(|successor| successor.0.index());
             self.extras_mut(op).successors =
-                self.successors.connect(&mut self.blocks, op, successors);
+                self.successors.connect(&mut self.blocks, op, successors.iter().copied());
         }
     }
 

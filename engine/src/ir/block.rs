@@ -22,21 +22,21 @@ impl Block {
     /// The block's ops, in order.
     pub fn ops(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
         let (arena, index) = ir.locate(self);
-        arena.ops_from(arena.blocks[index].ops.first)
+        arena.ops_from(arena.open_block(index).ops.first)
     }
 
     /// The block's first op.
     #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn first_op(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
-        arena.op_at(arena.blocks[index].ops.first)
+        arena.op_at(arena.open_block(index).ops.first)
     }
 
     /// The block's last op.
     #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn last_op(self, ir: &Ir) -> Option<Op> {
         let (arena, index) = ir.locate(self);
-        arena.op_at(arena.blocks[index].ops.last)
+        arena.op_at(arena.open_block(index).ops.last)
     }
 
     /// The block's last op, if that is a terminator or is unregistered.
@@ -48,7 +48,7 @@ impl Block {
     #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn successors(self, ir: &Ir) -> impl DoubleEndedIterator<Item = Block> + Clone {
         let (arena, index) = ir.locate(self);
-        let edges = &arena.successors[arena.extras_of(arena.blocks[index].ops.last).successors];
+        let edges = &arena.successors[arena.extras_of(arena.open_block(index).ops.last).successors];
         edges.iter().map(|edge| arena.block(edge.target))
     }
 

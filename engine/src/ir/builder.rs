@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use super::layout::Gap;
-use super::{Arena, Block, InsertPoint, Ir, MAX_ARENAS, Node, Op, OpState, Region, Value};
+use super::{Arena, Block, Entity, InsertPoint, Ir, MAX_ARENAS, Node, Op, OpState, Region, Value};
 use crate::attributes::{Attr, Location};
 use crate::ops::{Arity, Flags, OpDef, groups_are_even};
 use crate::types::Type;
@@ -17,7 +17,7 @@ const OPS_PER_ARENA: usize = 2048;
 impl Ir {
     /// Makes an op that is in no block, in the arena numbered `arena`, from `state` as it is.
     #[track_caller]
-    pub(crate) fn create_in(&mut self, arena: u32, state: &OpState) -> Op {
+    pub(super) fn create_in(&mut self, arena: u32, state: &OpState) -> Op {
         let arena = self.arena_mut(arena);
         let index = arena.add_op(state);
         arena.op(index)
@@ -33,7 +33,7 @@ impl Ir {
     ///
     /// # Panics
     ///
-    /// If anything in `state` is stale, or belongs to another function, module or context.
+    /// If anything in `state` is stale, or belongs to another module or context.
     #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn create_op(&mut self, state: &OpState, at: InsertPoint) -> Op {
@@ -62,7 +62,7 @@ impl Ir {
         at: InsertPoint,
     ) -> Op {
         self.check_elements(ty.as_slice(), &[attr]);
-        let gap = self.gap(at);
+        let gap = self.gap_for(operands, at);
         let arena = self.arena_mut(gap.arena);
         let index =
             arena.add_checked_op(Node { def, location, ty, attr, ..Node::default() }, operands);
@@ -75,13 +75,28 @@ impl Ir {
     #[track_caller]
     fn create_any_op(&mut self, state: &OpState, at: InsertPoint) -> Op {
         self.check_elements(&state.result_types, &state.attrs);
-        let gap = self.gap(at);
+        self.gap_for(&state.successors, at);
+        self.gap_for(&state.regions, at);
+        let gap = self.gap_for(&state.operands, at);
         let arena =
             if state.def.regions.is_empty() { gap.arena } else { self.arena_for(state, gap) };
         let op = self.create_in(arena, state);
         self.add_declared_regions(op);
-        self.place(op, gap);
+        self.place(op, at);
         op
+    }
+
+    /// The gap at `at`, in an arena that also holds what a new op will refer to.
+    #[inline(always)]
+    #[track_caller]
+    fn gap_for(&mut self, targets: &[impl Entity], at: InsertPoint) -> Gap {
+        let gap = self.gap(at);
+        if targets.iter().all(|target| target.handle().arena() == gap.arena) {
+            return gap;
+        }
+        std::hint::cold_path();
+        self.unite_all(at.block(self), targets);
+        self.gap(at)
     }
 
     fn add_declared_regions(&mut self, op: Op) {

@@ -109,6 +109,11 @@ impl<'a> Copier<'a> {
             let operands: Values = op.operands(source).map(|value| mapping.value(value)).collect();
             let successors: SmallVec<[Block; 2]> =
                 op.successors(source).map(|block| mapping.block(block)).collect();
+            assert!(
+                self.source.is_none()
+                    || op.operands(source).all(|it| mapping.values.contains_key(&it)),
+                "the mapping has a value for each that an imported op uses"
+            );
             self.target.set_operands(copy, &operands);
             self.target.set_successors(copy, &successors);
         }
@@ -123,10 +128,6 @@ impl<'a> Copier<'a> {
 
 impl Ir {
     /// Copies `op` and all that it contains to `at`, and adds the copies to `mapping`.
-    ///
-    /// # Panics
-    ///
-    /// May panic if the copy is in another function and uses a value that `mapping` does not cover.
     #[track_caller]
     pub fn clone_op(&mut self, op: impl Into<Op>, at: InsertPoint, mapping: &mut Mapping) -> Op {
         let copy = Copier::new(self, None, mapping).copy_op(op.into(), at);
@@ -159,19 +160,11 @@ impl Ir {
     }
 
     /// Moves the blocks of `from` into `to`, before the block `before` or else at the end.
-    ///
-    /// Within a function this only relinks them. Between functions it may copy them, and then
-    /// returns what stands for each value and block.
+    /// Like [`move_op`](Self::move_op), this keeps all handles and operands.
     #[track_caller]
-    pub fn move_blocks(&mut self, from: Region, to: Region, before: Option<Block>) -> Mapping {
-        let mut mapping = Mapping::default();
-        let blocks: SmallVec<[Block; 4]> = from.blocks(self).collect();
-        if from.0.arena() == to.0.arena() {
-            blocks.iter().for_each(|&block| self.move_block(block, to, before));
-        } else {
-            self.clone_blocks(from, to, before, &mut mapping);
-            self.erase_blocks(&blocks);
+    pub fn move_blocks(&mut self, from: Region, to: Region, before: Option<Block>) {
+        for block in from.blocks(self).collect::<SmallVec<[Block; 4]>>() {
+            self.move_block(block, to, before);
         }
-        mapping
     }
 }

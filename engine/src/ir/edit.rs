@@ -15,10 +15,11 @@ impl Ir {
     #[track_caller]
     pub fn set_operand(&mut self, op: impl Into<Op>, position: usize, value: Value) {
         let op = op.into();
+        self.unite(op, value);
         let (arena, index) = self.locate_mut(op);
         let slot =
             arena.nodes[index].operands.slots().nth(position).expect("the op has this operand");
-        let value = arena.local(value);
+        let value = arena.slot_of(value);
         arena.operands.retarget(&mut arena.nodes, slot, value);
         self.touch(op);
     }
@@ -27,8 +28,10 @@ impl Ir {
     #[track_caller]
     pub fn set_operands(&mut self, op: impl Into<Op>, values: &[Value]) {
         let op = op.into();
+        self.unite_all(op, values);
         let (arena, index) = self.locate_mut(op);
         arena.set_operands(index, values);
+        self.settle(op);
         self.touch(op);
     }
 
@@ -59,10 +62,11 @@ impl Ir {
     #[track_caller]
     pub fn set_successor(&mut self, op: impl Into<Op>, position: usize, block: Block) {
         let op = op.into();
+        self.unite(op, block);
         let (arena, index) = self.locate_mut(op);
         let mut slots = arena.extras_of(index).successors.slots();
         let (slot, block) =
-            (slots.nth(position).expect("the op has this successor"), arena.local(block));
+            (slots.nth(position).expect("the op has this successor"), arena.slot_of(block));
         arena.successors.retarget(&mut arena.blocks, slot, block);
         self.touch(op);
     }
@@ -71,8 +75,10 @@ impl Ir {
     #[track_caller]
     pub fn set_successors(&mut self, op: impl Into<Op>, blocks: &[Block]) {
         let op = op.into();
+        self.unite_all(op, blocks);
         let (arena, index) = self.locate_mut(op);
         arena.set_successors(index, blocks);
+        self.settle(op);
         self.touch(op);
     }
 
@@ -82,8 +88,9 @@ impl Ir {
         if old == new || !old.is_used(self) {
             return;
         }
+        self.unite(old, new);
         let (arena, old, journal) = self.locate_with_journal(old);
-        arena.replace_uses(old, arena.local(new), journal);
+        arena.replace_uses(old, arena.slot_of(new), journal);
     }
 
     /// Makes the uses of `old` that `chosen` picks use `new`, and says whether there were any.
@@ -148,6 +155,7 @@ impl Ir {
         (0..op.def(self).slot_count()).for_each(|slot| self.set_declared_attr(op, slot, None));
         let (arena, index) = self.locate_mut(op);
         arena.nodes[index].def = def;
+        self.settle(op);
         self.touch_header(op);
     }
 
@@ -157,7 +165,9 @@ impl Ir {
         ty.kind(self);
         let (arena, index) = self.locate_mut(value);
         arena.set_type(index, ty);
-        value.defining_op(self).into_iter().for_each(|op| self.touch(op));
+        if let Some(op) = value.defining_op(self) {
+            self.touch(op);
+        }
     }
 
     /// Changes where an op comes from.
@@ -182,18 +192,23 @@ impl Ir {
 impl Ir {
     /// Adds an empty region after those that `op` has.
     pub fn append_region(&mut self, op: impl Into<Op>) -> Region {
-        let (arena, index) = self.locate_mut(op.into());
+        let op = op.into();
+        let (arena, index) = self.locate_mut(op);
         let region = arena.add_region();
         arena.attach_region(index, region.0.index());
+        self.settle(op);
         region
     }
 
     /// Adds a result after the op's others.
     pub fn add_result(&mut self, op: impl Into<Op>, ty: Type) -> Value {
         ty.kind(self);
-        let (arena, index) = self.locate_mut(op.into());
-        let value = arena.add_result(index, ty);
-        arena.value(value)
+        let op = op.into();
+        let (arena, index) = self.locate_mut(op);
+        let index = arena.add_result(index, ty);
+        let value = arena.value(index);
+        self.settle(op);
+        value
     }
 
     /// Adds an argument after those that `block` has.
@@ -230,7 +245,7 @@ impl Ir {
         for ((number, &argument), slot) in
             (0..).zip(order).zip(arena.blocks[index].arguments.slots())
         {
-            let argument = arena.local(argument);
+            let argument = arena.slot_of(argument);
             arena.indices[slot] = argument;
             arena.nodes[argument].links.previous = number;
         }
@@ -254,7 +269,7 @@ impl Ir {
         arena.blocks[index].arguments = arena.indices.resize(span, kept as usize);
     }
 
-    /// Moves the ops of `block` to `at` in the same function, with `arguments` in place of the
+    /// Moves the ops of `block` to `at`, with `arguments` in place of the
     /// block's, and erases the block.
     #[track_caller]
     pub fn inline_block(&mut self, block: Block, at: InsertPoint, arguments: &[Value]) {
@@ -262,10 +277,10 @@ impl Ir {
         for (position, &value) in arguments.iter().enumerate() {
             self.replace_uses(block.argument(self, position), value);
         }
-        let gap = self.gap(at);
+        let at = at.next_op(self).map_or(InsertPoint::End(at.block(self)), InsertPoint::Before);
         while let Some(op) = block.first_op(self) {
             self.detach_op(op);
-            self.place(op, gap);
+            self.place(op, at);
         }
         self.erase_block(block);
     }

@@ -20,12 +20,16 @@ impl Ir {
     #[track_caller]
     pub(crate) fn replace_with_value(&mut self, op: Op, value: Value) {
         let node = self.node_of(op).1;
-        if node.has_extras() || node.ty.is_none() || value.0 == op.0 {
+        if node.has_extras()
+            || node.ty.is_none()
+            || value.0 == op.0
+            || value.0.arena() != op.0.arena()
+        {
             return self.replace_any(op, &[value]);
         }
         let (arena, index, mut journal) = self.locate_with_journal(op);
         if arena.nodes[index].first_use != 0 {
-            arena.replace_uses(index, arena.local(value), journal.as_deref_mut());
+            arena.replace_uses(index, arena.slot_of(value), journal.as_deref_mut());
         }
         arena.erase_plain(index, journal);
     }
@@ -58,6 +62,7 @@ impl Ir {
     #[inline(never)]
     #[track_caller]
     fn erase_any(&mut self, op: Op) {
+        self.open_node(op);
         if op.region_count(self) > 0 {
             let blocks = op.regions(self).flat_map(|region| region.blocks(self));
             self.erase_blocks(&blocks.collect::<SmallVec<[Block; 4]>>());

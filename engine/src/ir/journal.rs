@@ -21,7 +21,12 @@ impl Ir {
     }
 
     /// Notes a change to the kind or the attributes of an op.
+    #[track_caller]
     pub(super) fn touch_header(&mut self, op: Op) {
+        // An op around a fence can only be read.
+        for entry in op.regions(self).filter_map(|region| region.entry(self)) {
+            entry.first_op(self);
+        }
         self.header_changes += u64::from(op.has(self, Flags::SYMBOL | Flags::UNREGISTERED));
         self.touch(op);
     }

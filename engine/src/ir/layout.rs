@@ -3,8 +3,8 @@
 //! A block's list is made of *nodes* of the block's arena. A node is an op, or the stub of a guest.
 
 use super::arena::Arena;
-use super::entities::Table;
 use super::records::{Ends, Linked, Links, Node};
+use super::table::Table;
 use super::{Block, Ir, Op, Region};
 use crate::ops::Flags;
 
@@ -43,18 +43,8 @@ fn unlink(table: &mut Table<impl Linked>, ends: &mut Ends, node: u32) {
 impl Arena {
     /// The op at a node of a block's list.
     #[inline(always)]
-    pub(crate) fn op_at(&self, node: u32) -> Option<Op> {
+    pub(super) fn op_at(&self, node: u32) -> Option<Op> {
         (node != 0).then(|| self.nodes[node].guest().unwrap_or_else(|| self.op(node)))
-    }
-
-    /// The nodes of a block of this arena, with their indices.
-    #[inline(always)]
-    pub(crate) fn nodes_in(&self, block: Block) -> impl Iterator<Item = (u32, &Node)> {
-        let mut next = self.blocks[block.0.index()].ops.first;
-        std::iter::from_fn(move || {
-            let node = (next != 0).then(|| &self.nodes[next])?;
-            Some((std::mem::replace(&mut next, node.links.next), node))
-        })
     }
 
     /// The ops at `node` and after it.
@@ -68,7 +58,7 @@ impl Arena {
     }
 
     #[inline(always)]
-    pub(crate) fn block_at(&self, block: u32) -> Option<Block> {
+    pub(super) fn block_at(&self, block: u32) -> Option<Block> {
         (block != 0).then(|| self.block(block))
     }
 
@@ -133,14 +123,23 @@ impl Ir {
     #[inline(always)]
     #[track_caller]
     pub(super) fn node(&self, op: Op) -> (&Arena, u32, Links) {
-        let (arena, node) = self.node_of(op);
-        match node.links {
+        let (arena, index) = self.locate(op);
+        match arena.nodes[index].links {
             Links { parent: HOSTED, previous: host, next: stub } => {
                 let host = self.arena(host);
                 (host, stub, host.nodes[stub].links)
             }
-            links => (arena, op.0.index(), links),
+            links => (arena, index, links),
         }
+    }
+
+    /// The same, for a look at the op's neighbours.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn open_node(&self, op: Op) -> (&Arena, u32, Links) {
+        let (arena, node, links) = self.node(op);
+        arena.open_block(links.parent);
+        (arena, node, links)
     }
 
     #[inline(always)]
@@ -148,46 +147,61 @@ impl Ir {
     pub(super) fn gap(&self, at: InsertPoint) -> Gap {
         match at {
             InsertPoint::Before(op) | InsertPoint::After(op) => {
-                let (arena, node, links) = self.node(op);
+                let (arena, node, links) = self.open_node(op);
                 assert_ne!(links.parent, 0, "an insertion point is in a block");
                 let next = if at == InsertPoint::Before(op) { node } else { links.next };
                 Gap { arena: arena.number(), block: links.parent, next }
             }
             InsertPoint::Start(block) | InsertPoint::End(block) => {
                 let (arena, index) = self.locate(block);
-                let next =
-                    if at == InsertPoint::End(block) { 0 } else { arena.blocks[index].ops.first };
-                Gap { arena: block.0.arena(), block: index, next }
+                let first = arena.open_block(index).ops.first;
+                let next = if at == InsertPoint::End(block) { 0 } else { first };
+                Gap { arena: arena.number(), block: index, next }
             }
         }
     }
 
-    /// Puts an op that is in no block into `gap`, as a guest if that is in another arena.
+    /// Puts an op that is in no block at `at`.
     #[track_caller]
-    pub(super) fn place(&mut self, op: Op, gap: Gap) {
-        if op.0.arena() == gap.arena {
-            self.arena_mut(gap.arena).link_op(op.0.index(), gap.block, gap.next);
-        } else {
-            assert!(op.is_self_contained(self), "to take an op to another function, clone it");
+    pub(super) fn place(&mut self, op: Op, at: InsertPoint) {
+        let mut gap = self.gap(at);
+        let block = self.arena(gap.arena).block(gap.block);
+        if self.arena_number(op) != gap.arena && self.suits_as_guest(op, block) {
             self.place_guest(op, gap);
+        } else {
+            if self.unite(op, block) {
+                gap = self.gap(at);
+            }
+            let (arena, index) = self.locate_mut(op);
+            arena.link_op(index, gap.block, gap.next);
         }
         self.touch(op);
     }
 
+    /// Whether `op` should keep an arena of its own in `block`, as functions and globals do.
+    fn suits_as_guest(&self, op: Op, block: Block) -> bool {
+        let is_in_table =
+            || block.parent_op(self).is_some_and(|it| it.has(self, Flags::SYMBOL_TABLE));
+        op.is_self_contained(self) && (op.has(self, Flags::ISOLATED) || is_in_table())
+    }
+
     pub(super) fn place_guest(&mut self, op: Op, gap: Gap) {
+        let is_isolated = op.region_count(self) > 0;
         let host = self.arena_mut(gap.arena);
-        let stub = host.add_node(Node::stub(op));
+        let stub = host.add_node(Node::stub(op, is_isolated));
         host.stubs += 1;
         host.link_op(stub, gap.block, gap.next);
-        let links = Links { parent: HOSTED, previous: gap.arena, next: stub };
-        self.arena_mut(op.0.arena()).nodes[op.0.index()].links = links;
+        let (arena, index) = self.locate_mut(op);
+        arena.nodes[index].links = Links { parent: HOSTED, previous: gap.arena, next: stub };
     }
 
     /// Takes an op out of its block, if it is in one. It keeps its operands, and stays in this IR
     /// until it is moved into a block again or erased.
     #[track_caller]
     pub fn detach_op(&mut self, op: impl Into<Op>) {
-        let (arena, index) = self.locate_mut(op.into());
+        let op = op.into();
+        self.open_node(op);
+        let (arena, index) = self.locate_mut(op);
         if let Links { parent: HOSTED, previous: host, next: stub } = arena.nodes[index].links {
             arena.nodes[index].links = Links::default();
             let host = self.arena_mut(host);
@@ -199,17 +213,14 @@ impl Ir {
         }
     }
 
-    /// Moves an op within its function, or a function to any block.
-    ///
-    /// # Panics
-    ///
-    /// May panic if the op would leave its function. Use [`clone_op`](Self::clone_op) for that.
+    /// Moves an op anywhere in the module. It keeps its handle and its operands, which can be values
+    /// of another function until the IR is verified.
     #[track_caller]
     pub fn move_op(&mut self, op: impl Into<Op>, to: InsertPoint) {
         let op = op.into();
         if to != InsertPoint::Before(op) && to != InsertPoint::After(op) {
             self.detach_op(op);
-            self.place(op, self.gap(to));
+            self.place(op, to);
         }
     }
 
@@ -225,7 +236,7 @@ impl Ir {
         block
     }
 
-    /// Moves a block within its function: to `region`, before `before` or else to the end.
+    /// Moves a block to `region`, before `before` or else to the end.
     #[track_caller]
     pub fn move_block(&mut self, block: Block, region: Region, before: Option<Block>) {
         assert!(
@@ -233,8 +244,10 @@ impl Ir {
             "the block to insert before is in the region"
         );
         if before != Some(block) {
+            self.unite(block, region);
             let (arena, region) = self.locate_mut(region);
-            let (block, next) = (arena.local(block), before.map_or(0, |next| next.0.index()));
+            let (block, next) =
+                (arena.slot_of(block), before.map_or(0, |next| arena.slot_of(next)));
             arena.unlink_block(block);
             arena.link_block(block, region, next);
         }

@@ -10,8 +10,10 @@
 //! An `Ir` is a flat table of arenas, which are the unit of parallelism. Every link inside an
 //! arena is a 32-bit index. An op that refers to nothing outside itself, such as a function, can
 //! live in another arena than its block: it is then a *guest*, and a stub keeps its place in the
-//! block. Handles hide this, with one exception. A value can be used only in its own arena, so
-//! code that goes from one function to another is copied, and gets new handles.
+//! block. A change that would link two arenas in any other way first [merges](merge) them.
+//!
+//! No caller can tell which arena an entity is in, and no other module sees a [record](records).
+//! Hot loops elsewhere in the engine use [`data`].
 
 mod absorb;
 mod arena;
@@ -19,6 +21,7 @@ mod block;
 mod builder;
 mod clone;
 mod components;
+mod data;
 mod edit;
 mod elements;
 mod entities;
@@ -26,17 +29,21 @@ mod erase;
 mod journal;
 mod layout;
 mod limits;
+mod merge;
 mod module;
 mod op;
-mod outline;
+mod outline_key;
 mod parallel;
-mod parsing;
 mod pool;
 mod range;
+mod reading;
 mod records;
+mod slots;
 mod state;
+mod table;
 mod value;
 mod walk;
+mod weight;
 
 use std::hint::cold_path;
 use std::ops::Deref;
@@ -48,16 +55,22 @@ pub(crate) use arena::Arena;
 pub use builder::Builder;
 pub use clone::Mapping;
 pub use components::Components;
+pub(crate) use data::{Entry, OpData, ValueData};
+pub(crate) use entities::MAX_ARENAS;
 pub use entities::{Block, Entity, Op, Region, Value};
-pub(crate) use entities::{Handle, MAX_ARENAS};
 pub use layout::InsertPoint;
 pub use module::Module;
-pub(crate) use outline::{Outline, OutlineCache};
+pub(crate) use outline_key::{OutlineCache, OutlineKey};
+pub(crate) use parallel::Share;
 pub use range::{ValueRange, Values};
-pub(crate) use records::{Extras, Links, Node};
+pub(crate) use reading::Head;
+pub(crate) use slots::{OpSet, Slot, SlotTables};
 pub use state::OpState;
 pub use value::{Definition, Use};
 pub use walk::Walk;
+
+use entities::Handle;
+use records::Node;
 
 use crate::attributes::Resources;
 use crate::context::Context;
@@ -128,7 +141,7 @@ impl Ir {
 
     /// Whether the entity exists in this IR: it was made here and has not been erased.
     pub fn contains<E: Entity>(&self, entity: E) -> bool {
-        entity.is_in(&self.home) || entity.is_in(self.other_arena(entity.handle().arena()))
+        self.find(entity).is_some()
     }
 
     /// The arena with this number, or else one that no handle with this number is in.
@@ -142,6 +155,26 @@ impl Ir {
         self.lender.as_deref().unwrap_or(&self.others).get(slot(number)).unwrap_or(&self.home)
     }
 
+    /// The number of the arena that an entity is in, if it is alive. This does not read the entity.
+    #[inline(always)]
+    pub(crate) fn arena_number(&self, entity: impl Entity) -> u32 {
+        let mut number = entity.handle().arena();
+        while let Some(successor) = self.arena(number).successor {
+            number = successor;
+        }
+        number
+    }
+
+    /// The arena of an entity and its index there, unless it has been erased.
+    #[inline(always)]
+    fn find<E: Entity>(&self, entity: E) -> Option<(&Arena, u32)> {
+        if entity.is_in(&self.home) {
+            return Some((&self.home, entity.handle().index()));
+        }
+        let arena = self.arena(self.arena_number(entity));
+        Some((arena, arena.find(entity)?))
+    }
+
     /// The arena of a live entity, and its index there.
     ///
     /// A tag names its arena, so the check of a handle also shows whether it is of the home arena,
@@ -152,46 +185,43 @@ impl Ir {
         if entity.is_in(&self.home) {
             return (&self.home, entity.handle().index());
         }
-        (self.other_arena_of(entity), entity.handle().index())
+        self.locate_elsewhere(entity)
     }
 
     #[cold]
     #[inline(never)]
     #[track_caller]
-    fn other_arena_of<E: Entity>(&self, entity: E) -> &Arena {
+    fn locate_elsewhere<E: Entity>(&self, entity: E) -> (&Arena, u32) {
         let arena = self.other_arena(entity.handle().arena());
-        if entity.is_in(arena) { arena } else { unknown_entity(E::NOUN) }
+        if entity.is_in(arena) {
+            return (arena, entity.handle().index());
+        }
+        match self.find(entity) {
+            Some(found) => found,
+            None => unknown_entity(E::NOUN),
+        }
     }
 
     /// Like [`locate`](Self::locate) for an op or a value, with the node in place of its index.
     #[inline(always)]
     #[track_caller]
-    pub(crate) fn node_of<E: Entity>(&self, entity: E) -> (&Arena, &Node) {
+    fn node_of<E: Entity>(&self, entity: E) -> (&Arena, &Node) {
         match self.home.nodes.get(entity.handle()) {
             Some(node) => (&self.home, node),
-            None => self.other_node_of(entity),
+            None => self.node_elsewhere(entity),
         }
     }
 
     #[cold]
     #[inline(never)]
     #[track_caller]
-    fn other_node_of<E: Entity>(&self, entity: E) -> (&Arena, &Node) {
+    fn node_elsewhere<E: Entity>(&self, entity: E) -> (&Arena, &Node) {
         let arena = self.other_arena(entity.handle().arena());
-        match arena.nodes.get(entity.handle()) {
-            Some(node) => (arena, node),
-            None => unknown_entity(E::NOUN),
+        if let Some(node) = arena.nodes.get(entity.handle()) {
+            return (arena, node);
         }
-    }
-
-    /// Like [`node_of`](Self::node_of), for an op that may have been erased.
-    #[inline(always)]
-    pub(crate) fn find_node(&self, op: Op) -> Option<(&Arena, &Node)> {
-        if let Some(node) = self.home.nodes.get(op.handle()) {
-            return Some((&self.home, node));
-        }
-        let arena = self.other_arena(op.arena_number());
-        Some((arena, arena.nodes.get(op.handle())?))
+        let (arena, index) = self.locate_elsewhere(entity);
+        (arena, &arena.nodes[index])
     }
 
     /// Like [`locate`](Self::locate), for a change.
@@ -210,23 +240,28 @@ impl Ir {
         entity: E,
     ) -> (&mut Arena, u32, Option<&mut Vec<Op>>) {
         self.changes += 1;
-        let journal = self.is_journaling.then_some(&mut self.journal);
-        if entity.is_in(&self.home) {
-            return (&mut self.home, entity.handle().index(), journal);
-        }
-        cold_path();
-        match self.others.get_mut(slot(entity.handle().arena())) {
-            Some(arena) if entity.is_in(arena) => (arena, entity.handle().index(), journal),
-            _ => unknown_entity(E::NOUN),
-        }
+        let (arena, index) = if entity.is_in(&self.home) {
+            (&mut self.home, entity.handle().index())
+        } else {
+            cold_path();
+            let (arena, index) = self.locate_elsewhere(entity);
+            match arena.number() {
+                number if number == self.home_number => (&mut self.home, index),
+                number => (
+                    self.others.get_mut(slot(number)).unwrap_or_else(|| parallel::out_of_bounds()),
+                    index,
+                ),
+            }
+        };
+        (arena, index, self.is_journaling.then_some(&mut self.journal))
     }
 
     #[track_caller]
-    pub(crate) fn arena_mut(&mut self, number: u32) -> &mut Arena {
+    fn arena_mut(&mut self, number: u32) -> &mut Arena {
         self.changes += 1;
         match number == self.home_number {
             true => &mut self.home,
-            false => self.others.get_mut(slot(number)).unwrap_or_else(|| unknown_entity("entity")),
+            false => self.others.get_mut(slot(number)).unwrap_or_else(|| parallel::out_of_bounds()),
         }
     }
 
@@ -247,62 +282,6 @@ impl Ir {
         );
         self.others.resize_with(slot(arena.number()), Arena::default);
         self.others.push(arena);
-    }
-
-    pub(crate) fn into_arena(self) -> Arena {
-        self.home
-    }
-
-    /// Makes all arenas read-only, so that other IRs can read them too.
-    fn share(&mut self) {
-        self.others.resize_with(self.others.len().max(1), Arena::default);
-        self.others[slot(ROOT_ARENA)] = std::mem::take(&mut self.home);
-        (self.home_number, self.lender) = (0, Some(Arc::new(std::mem::take(&mut self.others))));
-    }
-
-    fn unshare(&mut self) {
-        self.others = self.lender.take().and_then(Arc::into_inner).expect("no other IR reads them");
-        (self.home_number, self.home) =
-            (ROOT_ARENA, std::mem::take(&mut self.others[slot(ROOT_ARENA)]));
-    }
-
-    /// An IR that has `arena` to itself, and can read all that this one shares.
-    fn borrower(&self, arena: Arena) -> Self {
-        let (lender, shared_resources) = (self.lender.clone(), self.shared_resources.clone());
-        Self { lender, shared_resources, ..Self::new(&self.cx, arena) }
-    }
-
-    /// Whether the arena of `op` holds all of `op` and nothing of `parent`, so that it can be lent.
-    pub(crate) fn can_lend(&self, op: Op, parent: Op) -> bool {
-        let number = op.handle().arena();
-        self.is_whole()
-            && ![parent.handle().arena(), ROOT_ARENA].contains(&number)
-            && !self.arena(number).is_host()
-    }
-
-    /// Runs `work` on each job in parallel, with the arena that the job names to itself.
-    pub(crate) fn lend<J: Send, S: Default, R: Send>(
-        &mut self,
-        jobs: Vec<(u32, J)>,
-        work: impl Fn(&mut Ir, &mut S, J) -> R + Sync,
-    ) -> Vec<R> {
-        let take = |(number, job)| (std::mem::take(&mut self.others[slot(number)]), job);
-        let loans: Vec<(Arena, J)> = jobs.into_iter().map(take).collect();
-        self.share();
-        let returns = self.cx.par_map_with(loans, S::default, |scratch, (arena, job)| {
-            let mut ir = self.borrower(arena);
-            let result = work(&mut ir, scratch, job);
-            ([ir.changes, ir.header_changes], ir.into_arena(), result)
-        });
-        self.unshare();
-        let put_back = |([changes, header_changes], arena, result): ([u64; 2], Arena, R)| {
-            self.changes += changes;
-            self.header_changes += header_changes;
-            let at = slot(arena.number());
-            self.others[at] = arena;
-            result
-        };
-        returns.into_iter().map(put_back).collect()
     }
 }
 

@@ -36,6 +36,14 @@ impl Module {
         Self::from_parts(ir, root, Resources::default())
     }
 
+    /// The IR that a file is read into, with the module for its outermost ops and the block of that.
+    pub(crate) fn for_file(cx: &Context, file: Location) -> (Ir, Op, Block) {
+        let mut ir = Ir::new(cx, Arena::new(ROOT_ARENA, 64));
+        let wrapper = ir.create_detached(OpState::new(ModuleOp::def(), file));
+        let block = ir.append_block(wrapper.region(&ir, 0));
+        (ir, wrapper, block)
+    }
+
     pub(crate) fn from_parts(ir: Ir, root: Op, resources: Resources) -> Self {
         Self { ir, root, resources, release: None }
     }

@@ -92,11 +92,10 @@ impl Op {
     #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn results(self, ir: &Ir) -> ValueRange<'_> {
-        let (arena, node) = ir.node_of(self);
+        let (arena, index) = ir.locate(self);
+        let node = &arena.nodes[index];
         match arena.extras[node.extras].results {
-            Span { len: 0, .. } => {
-                ValueRange::new(arena, List::Op(self.0.index(), node.ty.is_some()))
-            }
+            Span { len: 0, .. } => ValueRange::new(arena, List::Op(index, node.ty.is_some())),
             several => ValueRange::new(arena, List::Nodes(&arena.indices[several])),
         }
     }
@@ -106,11 +105,11 @@ impl Op {
     #[track_caller]
     pub fn result(self, ir: &Ir, position: usize) -> Value {
         let (arena, node) = ir.node_of(self);
-        let result = match position.checked_sub(1) {
-            None => node.ty.map(|_| Value(self.0)),
-            Some(later) => {
-                arena.later_results(self.0.index()).get(later).map(|&it| arena.value(it))
-            }
+        let result = match position {
+            0 => node.ty.map(|_| Value(self.0)),
+            _ => arena.indices[arena.extras[node.extras].results]
+                .get(position)
+                .map(|&it| arena.value(it)),
         };
         result.expect("the op has this result")
     }
@@ -258,20 +257,20 @@ impl Op {
     /// The next op in the block.
     #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn next(self, ir: &Ir) -> Option<Op> {
-        let (arena, _, links) = ir.node(self);
+        let (arena, _, links) = ir.open_node(self);
         arena.op_at(links.next)
     }
 
     /// The op, and those after it in its block.
     pub fn onwards(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
-        let (arena, node, _) = ir.node(self);
+        let (arena, node, _) = ir.open_node(self);
         arena.ops_from(node)
     }
 
     /// The previous op in the block.
     #[cfg_attr(feature = "inline-more", inline(always))]
     pub fn previous(self, ir: &Ir) -> Option<Op> {
-        let (arena, _, links) = ir.node(self);
+        let (arena, _, links) = ir.open_node(self);
         arena.op_at(links.previous)
     }
 }

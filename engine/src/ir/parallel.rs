@@ -1,51 +1,89 @@
 //! Building and changing functions in parallel.
+//!
+//! A worker is lent one arena, and can read those that are not lent. What it could reach besides its
+//! own op would then depend on which functions share an arena. So the blocks of those ops are
+//! *fenced* meanwhile, in a module of any size: a look at the ops in one panics.
+
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::{Arena, Block, Builder, InsertPoint, Ir, MAX_ARENAS, Op};
+use super::records::BlockRecord;
+use super::{Arena, Block, Builder, InsertPoint, Ir, MAX_ARENAS, Op, ROOT_ARENA, slot};
+
+/// Some of a list of ops, each after its position in that list.
+pub(crate) type Share = Vec<(usize, Op)>;
 
 impl Ir {
     /// Runs `change` on each of `ops` in parallel, and returns what it gives, in the same order.
     /// The ops are isolated, and none contains another.
     ///
-    /// `change` can change its op and all in it, and read the ops around it. This thread lends it
-    /// `scratch`, and each worker has a default one.
+    /// `change` can change its op and all in it, and read the ops that it is nested in. This thread
+    /// lends it `scratch`, and each worker has a default one.
+    ///
+    /// # Panics
+    ///
+    /// If `change` looks at the ops beside its own, or changes one around it.
     pub fn change_in_parallel<S: Default, R: Send>(
         &mut self,
         ops: &[Op],
         scratch: &mut S,
         change: impl Fn(&mut Ir, &mut S, Op) -> R + Sync,
     ) -> Vec<R> {
-        let mut results: Vec<Option<R>> = ops.iter().map(|_| None).collect();
-        let (jobs, own) = self.lendable(ops);
-        own.into_iter().for_each(|at| results[at] = Some(change(self, scratch, ops[at])));
-        if !jobs.is_empty() {
-            let run = |ir: &mut Ir, scratch: &mut S, positions: Vec<usize>| -> Vec<_> {
-                positions.into_iter().map(|at| (at, change(ir, scratch, ops[at]))).collect()
-            };
-            for (at, result) in self.lend(jobs, run).into_iter().flatten() {
-                results[at] = Some(result);
-            }
-        }
-        results.into_iter().map(|result| result.expect("each op is changed")).collect()
+        let mut blocks: Vec<Block> = ops.iter().filter_map(|op| op.block(self)).collect();
+        blocks.dedup();
+        let shares = self.change_shares(&blocks, ops, scratch, |ir, scratch, share| {
+            Vec::from_iter(share.into_iter().map(|(at, op)| (at, change(ir, scratch, op))))
+        });
+        let mut results: Vec<_> = shares.into_iter().flatten().collect();
+        results.sort_by_key(|result| result.0);
+        results.into_iter().map(|result| result.1).collect()
     }
 
-    /// The positions in `ops` for each arena that can be lent, and those of the other ops.
-    fn lendable(&self, ops: &[Op]) -> (Vec<(u32, Vec<usize>)>, Vec<usize>) {
-        let (mut jobs, mut job_of_arena) = (Vec::<(u32, Vec<usize>)>::new(), HashMap::new());
-        let mut others = Vec::new();
-        for (position, &op) in ops.iter().enumerate() {
-            if op.parent(self).is_some_and(|parent| self.can_lend(op, parent)) {
-                let job = *job_of_arena.entry(op.arena_number()).or_insert_with_key(|&arena| {
-                    jobs.push((arena, Vec::new()));
-                    jobs.len() - 1
+    /// Like [`change_in_parallel`](Self::change_in_parallel) for `ops` that are in `blocks`, with one
+    /// call for all that a worker takes at a time. The results are in no order.
+    pub(crate) fn change_shares<S: Default, R: Send>(
+        &mut self,
+        blocks: &[Block],
+        ops: &[Op],
+        scratch: &mut S,
+        change: impl Fn(&mut Ir, &mut S, Share) -> R + Sync,
+    ) -> Vec<R> {
+        let (mut lent, mut kept) = (Vec::<(u32, Share)>::new(), Share::new());
+        let (mut job_of_arena, mut positions) = (HashMap::new(), 0..);
+        for run in ops.chunk_by(|a, b| a.0.arena() == b.0.arena()) {
+            let number = self.arena_number(run[0]);
+            let share = if self.can_lend(number) {
+                let job = *job_of_arena.entry(number).or_insert_with(|| {
+                    lent.push((number, Share::new()));
+                    lent.len() - 1
                 });
-                jobs[job].1.push(position);
+                &mut lent[job].1
             } else {
-                others.push(position);
-            }
+                &mut kept
+            };
+            share.extend(run.iter().zip(&mut positions).map(|(&op, position)| (position, op)));
         }
-        (jobs, others)
+
+        let fenced: Vec<Block> =
+            blocks.iter().copied().filter(|&block| self.set_fence(block, true)).collect();
+        let mut results = if lent.is_empty() { Vec::new() } else { self.lend(lent, &change) };
+        results.push(change(self, scratch, kept));
+        for block in fenced {
+            self.set_fence(block, false);
+        }
+        results
+    }
+
+    /// Says whether that changes anything.
+    fn set_fence(&mut self, block: Block, is_fenced: bool) -> bool {
+        let (changes, (arena, index)) = (self.changes, self.locate(block));
+        let differs = arena.blocks[index].is_fenced != is_fenced;
+        if differs {
+            self.locate_mut(block).0.blocks[index].is_fenced = is_fenced;
+            self.changes = changes;
+        }
+        differs
     }
 
     /// Runs `build` on each job in parallel, and appends the ops that the jobs make to `block`, in
@@ -85,6 +123,79 @@ impl Ir {
             *ir.home_mut() = std::mem::take(ir.home_mut()).trimmed();
             Ok(guests)
         });
-        built.into_iter().try_for_each(|guests| guests.map(|guests| self.host(&guests, block)))
+        built
+            .into_iter()
+            .try_for_each(|guests| guests.map(|guests| self.append_guests(&guests, block)))
     }
+
+    /// Makes all arenas read-only, so that other IRs can read them too.
+    fn share(&mut self) {
+        self.others.resize_with(self.others.len().max(1), Arena::default);
+        self.others[slot(ROOT_ARENA)] = std::mem::take(&mut self.home);
+        (self.home_number, self.lender) = (0, Some(Arc::new(std::mem::take(&mut self.others))));
+    }
+
+    fn unshare(&mut self) {
+        self.others = self.lender.take().and_then(Arc::into_inner).expect("no other IR reads them");
+        (self.home_number, self.home) =
+            (ROOT_ARENA, std::mem::take(&mut self.others[slot(ROOT_ARENA)]));
+    }
+
+    /// An IR that has `arena` to itself, and can read all that this one shares.
+    fn borrower(&self, arena: Arena) -> Self {
+        let (lender, shared_resources) = (self.lender.clone(), self.shared_resources.clone());
+        Self { lender, shared_resources, ..Self::new(&self.cx, arena) }
+    }
+
+    /// Whether no other worker needs to read the arena with this number, for the ops around its own.
+    fn can_lend(&self, number: u32) -> bool {
+        self.is_whole() && number != ROOT_ARENA && !self.arena(number).is_host()
+    }
+
+    /// Runs `work` on each job in parallel, with the arena that the job names to itself.
+    fn lend<J: Send, S: Default, R: Send>(
+        &mut self,
+        jobs: Vec<(u32, J)>,
+        work: impl Fn(&mut Ir, &mut S, J) -> R + Sync,
+    ) -> Vec<R> {
+        let take = |(number, job)| (std::mem::take(&mut self.others[slot(number)]), job);
+        let loans: Vec<(Arena, J)> = jobs.into_iter().map(take).collect();
+        self.share();
+        let returns = self.cx.par_map_with(loans, S::default, |scratch, (arena, job)| {
+            let mut ir = self.borrower(arena);
+            let result = work(&mut ir, scratch, job);
+            ([ir.changes, ir.header_changes], ir.home, result)
+        });
+        self.unshare();
+        let put_back = |([changes, header_changes], arena, result): ([u64; 2], Arena, R)| {
+            self.changes += changes;
+            self.header_changes += header_changes;
+            let at = slot(arena.number());
+            self.others[at] = arena;
+            result
+        };
+        returns.into_iter().map(put_back).collect()
+    }
+}
+
+impl Arena {
+    /// The record of a block whose ops are about to be looked at.
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn open_block(&self, block: u32) -> &BlockRecord {
+        let record = &self.blocks[block];
+        if record.is_fenced {
+            out_of_bounds();
+        }
+        record
+    }
+}
+
+#[cold]
+#[track_caller]
+pub(super) fn out_of_bounds() -> ! {
+    panic!(
+        "work on one function can only read the ops around it, and cannot see those beside it; a \
+         pass can use `PassContext::siblings` and `defer`"
+    )
 }

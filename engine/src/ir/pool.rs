@@ -3,11 +3,11 @@
 use std::hint::select_unpredictable;
 use std::ops::{Index, IndexMut};
 
-use super::entities::Table;
+use super::table::Table;
 
 /// A list in a [`Pool`].
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Span {
+pub(super) struct Span {
     pub start: u32,
     pub len: u32,
 }
@@ -29,7 +29,7 @@ impl Span {
 /// Many lists in one vector, with a free list for each size class. Slot 0 belongs to no list and
 /// holds the default, so that index 0 can stand for "none".
 #[derive(Clone, Default)]
-pub(crate) struct Pool<T> {
+pub(super) struct Pool<T> {
     items: Vec<T>,
     free: Vec<Vec<u32>>,
 }
@@ -176,7 +176,7 @@ impl<T> IndexMut<u32> for Pool<T> {
 
 /// An op's reference to a value or a block, and its place in that target's list of uses.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Edge {
+pub(super) struct Edge {
     pub target: u32,
     pub owner: u32,
     pub previous: u32,
@@ -184,7 +184,7 @@ pub(crate) struct Edge {
 }
 
 /// A record that heads a list of uses. The newest use is first.
-pub(crate) trait Used {
+pub(super) trait Used {
     fn first_use(&mut self) -> &mut u32;
 }
 

@@ -2,22 +2,23 @@
 //! 0 for "none".
 
 use super::Op;
-use super::entities::{Handle, Record, Tag};
+use super::entities::{Handle, Tag};
 use super::pool::{Span, Used};
+use super::table::Record;
 use crate::attributes::{Attr, Location};
 use crate::ops::{OpDef, STUB};
 use crate::types::Type;
 
 /// The kind of the node of a block's argument.
-pub(crate) static ARGUMENT: OpDef = OpDef::new("<argument>");
+pub(super) static ARGUMENT: OpDef = OpDef::new("<argument>");
 /// The kind of the node of an op's result other than the first.
-pub(crate) static LATER_RESULT: OpDef = OpDef::new("<result>");
+pub(super) static LATER_RESULT: OpDef = OpDef::new("<result>");
 
 /// An op together with its first result, or another value, or the stub of a guest.
 ///
 /// Nearly every op has one result, so going from a value to its definition is no step at all.
 #[derive(Clone, Copy)]
-pub(crate) struct Node {
+pub(super) struct Node {
     pub def: &'static OpDef,
     pub location: Location,
     pub tag: Tag,
@@ -36,7 +37,7 @@ pub(crate) struct Node {
 
 /// What most ops have none of.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Extras {
+pub(super) struct Extras {
     /// All results, if there are several.
     pub results: Span,
     /// The declared attributes after the first, up to the last that is set.
@@ -48,7 +49,7 @@ pub(crate) struct Extras {
 
 /// An op's place in its block, or a block's in its region.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Links {
+pub(super) struct Links {
     pub parent: u32,
     pub previous: u32,
     pub next: u32,
@@ -61,22 +62,24 @@ pub(super) trait Linked {
 
 /// The ends of a block's list of ops, or of a region's list of blocks.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Ends {
+pub(super) struct Ends {
     pub first: u32,
     pub last: u32,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct BlockRecord {
+pub(super) struct BlockRecord {
     pub tag: Tag,
     pub links: Links,
     pub ops: Ends,
     pub arguments: Span,
     pub first_use: u32,
+    /// Whether its ops are being changed one apart from the other. See [`super::parallel`].
+    pub is_fenced: bool,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct RegionRecord {
+pub(super) struct RegionRecord {
     pub tag: Tag,
     pub blocks: Ends,
     pub parent: u32,
@@ -93,10 +96,16 @@ impl Node {
     }
 
     /// The node that keeps the place of `guest`. Two fields that a stub has no use for hold the
-    /// guest's handle.
-    pub(super) fn stub(guest: Op) -> Self {
+    /// guest's handle, and its attribute is set if the guest has regions, and so is isolated.
+    pub(super) fn stub(guest: Op, is_isolated: bool) -> Self {
         let operands = Span { start: guest.0.index(), len: 0 };
-        Self { def: &STUB, operands, first_use: guest.0.tag(), ..Self::default() }
+        Self {
+            def: &STUB,
+            operands,
+            attr: is_isolated.then_some(Attr::UNIT),
+            first_use: guest.0.tag(),
+            ..Self::default()
+        }
     }
 
     /// The guest whose place this node keeps, if it is a stub.

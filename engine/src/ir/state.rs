@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Block, Ir, Node, Op, Region, Values};
+use super::{Block, Head, Ir, Node, Op, Region, Values};
 use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
 use crate::context::Context;
 use crate::ops::{OpDef, OpKind, Unregistered};
@@ -78,11 +78,17 @@ impl OpState {
         self.attrs.clear();
     }
 
+    /// The kind, the first result type and the first attribute.
+    #[inline(always)]
+    pub(crate) fn head(&self) -> Head {
+        Head { def: self.def, ty: self.result_types.first().copied(), attr: self.declared_attr(0) }
+    }
+
     /// The node of the op, without its operands.
     #[inline(always)]
-    pub(crate) fn node(&self) -> Node {
-        let (ty, attr) = (self.result_types.first().copied(), self.declared_attr(0));
-        Node { def: self.def, location: self.location, ty, attr, ..Node::default() }
+    pub(super) fn node(&self) -> Node {
+        let Head { def, ty, attr } = self.head();
+        Node { def, location: self.location, ty, attr, ..Node::default() }
     }
 
     /// Whether the op has more than its node and its operands.

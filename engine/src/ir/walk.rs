@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::arena::Arena;
-use super::{Block, Handle, Ir, Node, Op, Region};
+use super::{Block, Ir, Node, Op, Region};
 use crate::ops::STUB;
 
 /// An iterator over ops and all that they contain, in the order of the text.
@@ -73,7 +73,7 @@ impl<'a> Walk<'a> {
             if self.next_block == 0 {
                 (self.next.0, self.next.1, self.next_block) = self.pending.pop()?;
             } else {
-                let block = &self.next.0.blocks[self.next_block];
+                let block = self.next.0.open_block(self.next_block);
                 (self.next.1, self.next_block) = (block.ops.first, block.links.next);
             }
         }
@@ -99,7 +99,7 @@ fn plain_step<'a>(arena: &'a Arena, next: &mut u32, ahead: &mut &'a [Node]) -> O
     let index = std::mem::replace(next, node.links.next);
     // Most ops follow each other in memory. As a branch, this spares the processor the wait.
     *ahead = if *next == index + 1 { rest } else { arena.nodes.onwards(*next) };
-    Some(Op(Handle::new(node.tag, index)))
+    Some(Op(arena.nodes.handle_of(node, index)))
 }
 
 impl Iterator for Walk<'_> {
@@ -156,6 +156,6 @@ impl Block {
     /// Every op in the block, each before those nested in it.
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
         let (arena, index) = ir.locate(self);
-        Walk { next: (arena, arena.blocks[index].ops.first), ..Walk::new(ir, arena) }
+        Walk { next: (arena, arena.open_block(index).ops.first), ..Walk::new(ir, arena) }
     }
 }

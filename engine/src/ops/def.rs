@@ -7,7 +7,7 @@ use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
 use super::format::{Format, Padded};
 use super::groups::varying_groups;
 use super::{
-    DeclarationError, Directive, Extension, Flags, Folded, Folder, Inference, Interface, Pattern,
+    DeclarationError, Directive, Extension, Flags, Folded, Folder, Inference, Interface, Outline, Pattern,
     Source, Trait, consistency,
 };
 use crate::analysis::SymbolTable;
@@ -142,9 +142,10 @@ pub struct OpDef {
     pub parse: Option<fn(&mut OpParser<'_>, &mut OpState) -> Result>,
     /// Writes what `parse` reads.
     pub print: Option<fn(Op, &mut OpPrinter<'_>)>,
+    /// The same, from the op's outline. Its text is then reused for ops that have the same one.
+    pub print_outline: Option<fn(Outline<'_>, &mut OpPrinter<'_>)>,
     /// Whether the op's syntax can spell all of it. If not, it is written in the generic form.
-    /// It looks only at what is in the op.
-    pub fits_syntax: Option<fn(Op, &Ir) -> bool>,
+    pub fits_syntax: Option<fn(Outline<'_>) -> bool>,
     /// The dialect whose prefix the ops directly in this op's regions can leave out.
     pub default_dialect: &'static str,
     /// Suggests names for the op's results.
@@ -154,7 +155,10 @@ pub struct OpDef {
 
     /// Gives the result types where traits and constraints do not. If it fails, it may say why.
     pub infer: Option<fn(&OpState, &Ir) -> Result<Types>>,
-    /// Checks the op, once its declared constraints and traits hold.
+    /// Checks the op's outline, once its declared constraints and traits hold. The answer is reused
+    /// for ops that have the same one.
+    pub verify_outline: Option<fn(Outline<'_>) -> Result>,
+    /// Checks the op, once all that holds.
     pub verify: Option<fn(Op, &Ir) -> Result>,
     /// Checks the op, once all the ops in its regions are valid.
     pub verify_regions: Option<fn(Op, &Ir) -> Result>,
@@ -184,10 +188,10 @@ pub(crate) struct Plan {
     pub checks: Checks,
     /// For a branch, the position of the operand group that goes to each successor.
     pub forwarded_groups: Vec<usize>,
-    /// Whether an op's text, but for names, and its outline follow from each other.
-    pub has_local_syntax: bool,
-    /// Whether the first attribute is a symbol's name or a reference, which no hook that is taken
-    /// to be local can see. Ops that differ only in that then count as alike.
+    /// Whether an op's text, but for names, follows from its outline.
+    pub prints_from_outline: bool,
+    /// Whether the first attribute is a symbol's name or a reference, which no local check
+    /// can see. Ops that differ only in that then count as alike.
     pub is_named: bool,
     /// Whether that attribute is a reference, which a format spells by itself.
     pub spells_reference: bool,
@@ -222,11 +226,13 @@ impl OpDef {
             directives: &[],
             parse: None,
             print: None,
+            print_outline: None,
             fits_syntax: None,
             default_dialect: "",
             result_names: None,
             argument_names: None,
             infer: None,
+            verify_outline: None,
             verify: None,
             verify_regions: None,
             verify_symbol_uses: None,
@@ -394,6 +400,12 @@ impl OpDef {
         Ok(())
     }
 
+    /// Whether the first attribute is the name of a symbol, or refers to one.
+    pub(crate) fn is_named(&self) -> bool {
+        let syntax = self.attributes.first().map(|spec| spec.syntax);
+        matches!(syntax, Some(AttrSyntax::FlatSymbolRef | AttrSyntax::SymbolName))
+    }
+
     fn make_plan(&self) -> std::result::Result<Box<Plan>, DeclarationError> {
         consistency::check(self)?;
         let mut slots_by_name: Vec<_> = (0..self.slot_count()).collect();
@@ -401,19 +413,18 @@ impl OpDef {
         let halves = self.name.split_once('.').filter(|(_, rest)| !rest.contains('.'));
         let has_hooks = self.parse.is_some()
             || self.print.is_some()
+            || self.print_outline.is_some()
             || self.infer.is_some()
             || !self.directives.is_empty();
-        let first = self.attributes.first().filter(|_| !self.has(Flags::LOCAL));
+        let first = self.attributes.first();
         let is_reference = matches!(first.map(|it| it.syntax), Some(AttrSyntax::FlatSymbolRef));
-        let is_name = matches!(first.map(|it| it.syntax), Some(AttrSyntax::SymbolName));
         let format = self.format.map(|format| Format::compile(self, format)).transpose()?;
         let is_spelled = format.as_ref().is_some_and(|format| format.elided & 1 == 1);
         let inference = Inference::of_results(self)?;
         Ok(Box::new(Plan {
-            is_named: is_reference || is_name,
+            is_named: self.is_named(),
             spells_reference: is_reference && is_spelled && !has_hooks,
-            has_local_syntax: !has_hooks
-                || self.traits().any(|it| matches!(it, Trait::Local | Trait::LocalSyntax)),
+            prints_from_outline: self.print.is_none() && self.directives.is_empty(),
             slots_by_name,
             header_slots: FunctionLike::header_slots(self),
             name: Padded::new(self.name),

@@ -68,7 +68,7 @@
 /// and `successors`. Each attribute and option also has a `set_name` method, which returns the op.
 ///
 /// After `traits` come, in any order, `interfaces: [..]` and any other field of
-/// [`OpDef`](crate::OpDef). A hook can take any view that the op has. A family's member can have
+/// [`OpDef`](crate::OpDef). A hook can take any view that the op has, or takes its [`Outline`](crate::Outline). A family's member can have
 /// the same keys, and also `format` and more `traits`.
 ///
 /// # Formats
@@ -319,6 +319,9 @@ macro_rules! __setting {
     (opcode $value:expr) => { Some($value) };
     (parse $hook:expr) => { Some($hook) };
     (infer $hook:expr) => { Some($hook) };
+    (verify_outline $hook:expr) => { Some($hook) };
+    (print_outline $hook:expr) => { Some($hook) };
+    (fits_syntax $hook:expr) => { Some($hook) };
     (argument_names $hook:expr) => { $crate::__setting!(verify_symbol_uses $hook) };
     (verify_symbol_uses $hook:expr) => { Some(|op, ir, with| $hook($crate::OpView::wrap(op), ir, with)) };
     ($key:ident $hook:expr) => { Some(|op, with| $hook($crate::OpView::wrap(op), with)) };

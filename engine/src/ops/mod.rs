@@ -18,6 +18,7 @@ pub(crate) mod format;
 mod groups;
 mod inference;
 mod macros;
+mod outline;
 mod traits;
 mod type_constraints;
 mod view;
@@ -40,6 +41,7 @@ pub(crate) use groups::{
     are_even as groups_are_even, positions as group_positions, varying_groups,
 };
 pub(crate) use inference::{Field, Inference, Source};
+pub use outline::Outline;
 pub use traits::{Flags, Interface, Trait};
 pub use view::{AnyMember, Member, Only, OpKind, OpView, Unregistered};
 

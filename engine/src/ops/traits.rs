@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::BitOr;
 
-use super::{DeclarationError, OpDef};
+use super::{DeclarationError, OpDef, Outline};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op};
@@ -81,12 +81,6 @@ pub enum Trait {
     SameVariadicOperandSize,
     /// Its variadic and optional result groups all have one size.
     SameVariadicResultSize,
-    /// Its hooks for syntax, names, inference and verification look only at its own attributes and
-    /// types: not at where it is, nor at what defines its operands. What they give is then reused
-    /// for ops that look the same. An op without hooks needs no such promise.
-    Local,
-    /// The promise of [`Local`](Self::Local), for its hooks for syntax and inference alone.
-    LocalSyntax,
 
     /// Its operands and results all have one type.
     SameOperandsAndResultType,
@@ -114,6 +108,8 @@ pub enum Trait {
     /// A condition that is checked with the declared constraints, before those on regions. The
     /// string is what follows "failed to verify that".
     Holds(&'static str, fn(Op, &Ir) -> bool),
+    /// Like [`Holds`](Self::Holds), for a condition on the op's [`Outline`].
+    OutlineHolds(&'static str, fn(Outline<'_>) -> bool),
     /// A check that several kinds of op share, which runs before each one's own.
     Check(fn(Op, &Ir) -> Result),
     /// Like [`Check`](Self::Check), but run once the ops in the regions are valid.
@@ -204,8 +200,6 @@ flags! {
     SAME_VARIADIC_OPERAND_SIZE for SameVariadicOperandSize,
     /// [`Trait::SameVariadicResultSize`]
     SAME_VARIADIC_RESULT_SIZE for SameVariadicResultSize,
-    /// [`Trait::Local`]
-    LOCAL for Local,
     /// [`Trait::Elementwise`]
     ELEMENTWISE for Elementwise,
 }
@@ -280,7 +274,6 @@ impl Trait {
             Constant Terminator ReturnLike Isolated GraphRegions SingleBlock ImplicitTerminator
             NoTerminator Symbol SymbolTable Function ExtraBodyArguments SizedOperandGroups
             SameVariadicOperandSize SameVariadicResultSize
-            Local LocalSyntax
         )
     }
 }

@@ -68,7 +68,7 @@ pub struct PassDef {
     /// The name of the one kind of op that it runs on, if it does not run on any.
     pub anchor: Option<&'static str>,
     /// Whether running it on a module is the same as running it on each isolated op there and then
-    /// on the rest. If so it is run that way, in parallel; see [`PassContext::skips_isolated`].
+    /// on the rest. If so it is always run that way, in parallel; see [`PassContext::skips_isolated`].
     pub is_divisible: bool,
     /// Whether it needs [`PassContext::siblings`].
     pub reads_siblings: bool,

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
-
 use super::context::Deferred;
 use super::pipeline::{ANY, Scheduled, Step};
-use super::{Pass, PassContext, PassEvent, PassManager, Siblings};
+use super::{Instrumentation, Pass, PassContext, PassEvent, PassManager, Siblings};
 use crate::analysis::Analyses;
 use crate::depth::recurse;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::ir::{Ir, Module, Op};
+use crate::ir::{Block, Ir, Module, Op, Share};
 use crate::ops::Flags;
 use crate::verify::Verifier;
 
@@ -27,11 +25,16 @@ impl PassManager {
         }
         module.shared_resources = Some(Arc::new(module.resources.clone()));
         let (mut scratch, mut output) = (Scratch::default(), Output::default());
-        let mut worker =
-            Worker { manager: self, scratch: &mut scratch, output: &mut output, depth: 0 };
+        let mut worker = Worker {
+            manager: self,
+            observers: &self.instrumentations,
+            scratch: &mut scratch,
+            output: &mut output,
+            depth: 0,
+        };
         let mut ran = Ok(());
         let mut analyses = Analyses::new(root);
-        for steps in groups(&self.steps) {
+        for steps in groups(&self.steps, &self.instrumentations) {
             ran = worker.run_group(module, root, steps, &mut analyses, None);
             (self.log)(&std::mem::take(&mut worker.output.log));
             if ran.is_err() {
@@ -61,13 +64,6 @@ pub(super) struct Scratch {
     verifier: Verifier,
 }
 
-impl Scratch {
-    /// What a pass has attached to one arena's entities is of no use in the next.
-    fn start_arena(&mut self) {
-        self.passes.clear();
-    }
-}
-
 /// What passes have produced besides IR.
 #[derive(Default)]
 pub(super) struct Output {
@@ -89,10 +85,14 @@ impl Output {
 
 pub(super) struct Worker<'a> {
     manager: &'a PassManager,
+    /// The manager's instrumentation, or none within a divided pass, which it sees as one run.
+    observers: &'a Observers,
     scratch: &'a mut Scratch,
     pub output: &'a mut Output,
     depth: u32,
 }
+
+type Observers = [Box<dyn Instrumentation>];
 
 /// What came of running on the op at some position, if there is anything to tell.
 type Outcome = (usize, Output, Result);
@@ -101,9 +101,13 @@ fn is_divisible(step: &Step) -> bool {
     matches!(step, Step::Pass(pass) if pass.def.is_divisible)
 }
 
-/// Each step alone, but consecutive divisible passes together.
-fn groups(steps: &[Step]) -> impl Iterator<Item = &[Step]> {
-    steps.chunk_by(|a, b| is_divisible(a) && is_divisible(b))
+/// Each step alone, but consecutive divisible passes together if no one looks in between.
+fn groups<'s>(
+    steps: &'s [Step],
+    observers: &Observers,
+) -> impl Iterator<Item = &'s [Step]> + use<'s> {
+    let can_join = observers.is_empty();
+    steps.chunk_by(move |a, b| can_join && is_divisible(a) && is_divisible(b))
 }
 
 fn passes(steps: &[Step]) -> impl Iterator<Item = &Scheduled> {
@@ -119,34 +123,54 @@ impl Worker<'_> {
         analyses: &mut Analyses,
         siblings: Option<&Siblings>,
     ) -> Result {
-        let is_divided = is_divisible(&steps[0])
-            && !self.manager.keeps_module_whole
-            && op.has(ir, Flags::SYMBOL_TABLE)
-            && ir.arena(op.arena_number()).is_host();
-        let nested = match steps {
-            [Step::Nested(nested)] => Some((&*nested.anchor, &*nested.steps)),
-            _ => is_divided.then_some((ANY, steps)),
+        let first = match &steps[0] {
+            Step::Nested(nested) => return self.run_nested(ir, op, &nested.anchor, &nested.steps),
+            Step::Pass(pass) => pass,
         };
-        if let Some((anchor, steps)) = nested {
-            let children: Vec<Op> = op.regions(ir).flat_map(|region| region.ops(ir)).collect();
-            let (before, headers) = (ir.change_count(), ir.header_change_count());
-            let users = self.run_on_each(ir, op, &children, anchor, steps)?;
-            if self.manager.verify_each && ir.change_count() != before {
-                // Other ops can refer to the symbols in a nested table, as `@outer::@inner`.
-                let has_no_tables =
-                    ir.op_def(anchor).is_some_and(|it| !it.has(Flags::SYMBOL_TABLE))
-                        || children.iter().all(|child| {
-                            !ir.contains(*child) || !child.has(ir, Flags::SYMBOL_TABLE)
-                        });
-                let users = users.filter(|_| has_no_tables && ir.header_change_count() == headers);
-                let doubtful =
-                    users.map(|it| it.into_iter().filter(|&it| ir.contains(it)).collect());
-                let users = self.scratch.verifier.verify_around_isolated(ir, op, doubtful)?;
-                self.output.symbol_users.extend(users);
-            }
+        check_schedulable(ir, op, first)?;
+        let (observers, before) = (self.observers, ir.change_count());
+        let (pass, step) = (first.def, first.id);
+        for observer in observers {
+            let log = &mut self.output.log;
+            observer.before_pass(&mut PassEvent { pass, step, op, ir, changed: false, log });
         }
-        passes(steps)
-            .try_for_each(|pass| self.run_pass(ir, op, pass, analyses, siblings, is_divided))
+
+        // Dividing a module of any size gives each function the same result at any size.
+        let is_divided = first.def.is_divisible && op.has(ir, Flags::SYMBOL_TABLE);
+        let mut ran = Ok(());
+        if is_divided {
+            self.observers = &[];
+            ran = self.run_nested(ir, op, ANY, steps);
+            self.observers = observers;
+        }
+        let mut run = |pass| self.run_pass(ir, op, pass, analyses, siblings, is_divided);
+        let ran = ran.and_then(|()| passes(steps).try_for_each(&mut run));
+
+        for observer in observers.iter().rev() {
+            let (log, changed) = (&mut self.output.log, ir.change_count() != before);
+            observer.after_pass(&mut PassEvent { pass, step, op, ir, changed, log }, ran.is_ok());
+        }
+        ran
+    }
+
+    /// Runs `steps` on the ops directly in `op` that suit `anchor`, and verifies the rest of `op`.
+    fn run_nested(&mut self, ir: &mut Ir, op: Op, anchor: &str, steps: &[Step]) -> Result {
+        let children: Vec<Op> = op.regions(ir).flat_map(|region| region.ops(ir)).collect();
+        let (before, headers) = (ir.change_count(), ir.header_change_count());
+        let users = self.run_on_each(ir, op, &children, anchor, steps)?;
+        if !self.manager.verify_each || ir.change_count() == before {
+            return Ok(());
+        }
+        // Other ops can refer to the symbols in a nested table, as `@outer::@inner`.
+        let has_no_tables = ir.op_def(anchor).is_some_and(|it| !it.has(Flags::SYMBOL_TABLE))
+            || children
+                .iter()
+                .all(|child| !ir.contains(*child) || !child.has(ir, Flags::SYMBOL_TABLE));
+        let users = users.filter(|_| has_no_tables && ir.header_change_count() == headers);
+        let doubtful = users.map(|it| it.into_iter().filter(|&it| ir.contains(it)).collect());
+        let users = self.scratch.verifier.verify_around_isolated(ir, op, doubtful)?;
+        self.output.symbol_users.extend(users);
+        Ok(())
     }
 
     fn run_pass(
@@ -168,42 +192,29 @@ impl Worker<'_> {
         let mut instance =
             self.scratch.passes[slot].1.take().map_or_else(|| (pass.create)(), Ok)?;
 
-        let (manager, before) = (self.manager, ir.change_count());
-        for hooks in &manager.instrumentations {
-            hooks.before_pass(&mut PassEvent {
-                pass: pass.def,
-                step: pass.id,
-                op,
-                ir,
-                changed: false,
-                log: &mut self.output.log,
-            });
-        }
+        let Self { manager, observers, depth, .. } = *self;
+        let before = ir.change_count();
         let worker =
-            Worker { manager, scratch: self.scratch, output: self.output, depth: self.depth };
+            Worker { manager, observers, scratch: self.scratch, output: self.output, depth };
         analyses.drop_expired(ir);
-        let cx = &mut PassContext { op, worker, analyses, siblings, skips_isolated };
-        let mut ran = instance.run(op, ir, cx);
+        let ran = instance.run(
+            op,
+            ir,
+            &mut PassContext { op, worker, analyses, siblings, skips_isolated },
+        );
         self.scratch.passes[slot].1 = Some(instance);
-
-        let changed = ir.change_count() != before;
-        if ran.is_ok() && changed && manager.verify_each {
-            let (verifier, users) = (&mut self.scratch.verifier, &mut self.output.symbol_users);
-            ran = if skips_isolated {
-                verifier.verify_around_isolated(ir, op, None).map(|own| users.extend(own))
-            } else {
-                verifier.verify(ir, op).map(|own| users.extend(own))
-            };
+        if ran.is_err() || ir.change_count() == before || !manager.verify_each {
+            return ran;
         }
-        for hooks in manager.instrumentations.iter().rev() {
-            let log = &mut self.output.log;
-            let mut event = PassEvent { pass: pass.def, step: pass.id, op, ir, changed, log };
-            hooks.after_pass(&mut event, ran.is_ok());
+        let (verifier, users) = (&mut self.scratch.verifier, &mut self.output.symbol_users);
+        match skips_isolated {
+            true => users.extend(verifier.verify_around_isolated(ir, op, None)?),
+            false => users.extend(verifier.verify(ir, op)?),
         }
-        ran
+        Ok(())
     }
 
-    /// Runs `steps` on those of `ops` that suit `anchor`. Each arena that holds whole ones is a task.
+    /// Runs `steps` on those of `ops` that suit `anchor`.
     /// Returns the uses of symbols in those that have changed, unless `parent` has too.
     pub fn run_on_each(
         &mut self,
@@ -215,31 +226,23 @@ impl Worker<'_> {
     ) -> Result<Option<Vec<Op>>> {
         let siblings =
             passes(steps).any(|pass| pass.def.reads_siblings).then(|| Siblings::new(ir, parent));
-        let (mut lent, mut kept) = (Vec::<(u32, Vec<(usize, Op)>)>::new(), Vec::new());
-        let (mut jobs, mut positions) = (HashMap::new(), 0..);
-        for run in ops.chunk_by(|a, b| a.arena_number() == b.arena_number()) {
-            let list = if ir.can_lend(run[0], parent) && !self.manager.keeps_module_whole {
-                let job = *jobs.entry(run[0].arena_number()).or_insert_with_key(|&arena| {
-                    lent.push((arena, Vec::new()));
-                    lent.len() - 1
-                });
-                &mut lent[job].1
-            } else {
-                &mut kept
-            };
-            list.extend(run.iter().zip(&mut positions).map(|(&op, position)| (position, op)));
-        }
-
-        let (manager, depth) = (self.manager, self.depth + 1);
-        let job = Job { manager, anchor, steps, siblings: siblings.as_ref(), depth };
-        let mut outcomes = recurse(depth, || job.run(ir, self.scratch, kept));
-        let run_lent = |ir: &mut Ir, scratch: &mut Scratch, ops: Vec<_>| {
-            scratch.start_arena();
-            job.run(ir, scratch, ops)
+        let Self { manager, observers, .. } = *self;
+        let job = Job {
+            manager,
+            observers,
+            anchor,
+            steps,
+            siblings: siblings.as_ref(),
+            depth: self.depth + 1,
         };
-        if !lent.is_empty() {
-            outcomes.extend(ir.lend(lent, run_lent).into_iter().flatten());
-        }
+        let blocks: Vec<Block> = parent.regions(ir).flat_map(|region| region.blocks(ir)).collect();
+        let mut outcomes = recurse(job.depth, || match manager.keeps_module_whole {
+            true => job.run(ir, self.scratch, ops.iter().copied().enumerate().collect()),
+            false => {
+                let run = |ir: &mut Ir, scratch: &mut Scratch, share| job.run(ir, scratch, share);
+                ir.change_shares(&blocks, ops, self.scratch, run).into_iter().flatten().collect()
+            }
+        });
         outcomes.sort_unstable_by_key(|outcome| outcome.0);
         let (mut users, mut has_changed_parent) = (Vec::new(), false);
         let ran = Error::collect(outcomes.into_iter().map(|(_, mut output, ran)| {
@@ -256,6 +259,7 @@ impl Worker<'_> {
 /// A nested pipeline that is being run.
 struct Job<'a> {
     manager: &'a PassManager,
+    observers: &'a Observers,
     anchor: &'a str,
     steps: &'a [Step],
     siblings: Option<&'a Siblings>,
@@ -263,18 +267,13 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    fn run(
-        &self,
-        ir: &mut Ir,
-        scratch: &mut Scratch,
-        ops: impl IntoIterator<Item = (usize, Op)>,
-    ) -> Vec<Outcome> {
+    fn run(&self, ir: &mut Ir, scratch: &mut Scratch, ops: Share) -> Vec<Outcome> {
         let run = |(position, op): (usize, Op)| {
             let suits = suits(ir, op, self.anchor, self.steps);
             let (mut output, mut analyses) = (suits.then(Output::default)?, Analyses::new(op));
-            let mut worker =
-                Worker { manager: self.manager, scratch, output: &mut output, depth: self.depth };
-            let ran = groups(self.steps)
+            let Self { manager, observers, depth, .. } = *self;
+            let mut worker = Worker { manager, observers, scratch, output: &mut output, depth };
+            let ran = groups(self.steps, observers)
                 .try_for_each(|it| worker.run_group(ir, op, it, &mut analyses, self.siblings));
             (ran.is_err() || !output.is_empty()).then_some((position, output, ran))
         };

@@ -24,7 +24,7 @@ pub fn materialize(
 /// The constants seen so far in a walk, one for each value.
 #[derive(Default)]
 pub(super) struct Constants {
-    by_value: HashMap<(Block, &'static OpDef, Option<Attr>, Type), Op>,
+    by_value: HashMap<(Block, &'static OpDef, Option<Attr>, Option<Type>), Op>,
     /// The last block that had a constant, and the block that its constants go to.
     last_home: Option<(Block, Block)>,
 }
@@ -48,8 +48,8 @@ impl Constants {
             Some((last, home)) if last == block => home,
             _ => self.last_home.insert((block, home_of(ir, block, root))).1,
         };
-        let node = ir.node_of(op).1;
-        match self.by_value.entry((home, node.def, node.attr, node.value_type())) {
+        let data = op.data(ir);
+        match self.by_value.entry((home, data.def(), data.attr(0), data.result_type())) {
             Entry::Occupied(itself) if *itself.get() == op => return true,
             Entry::Occupied(equal) => {
                 let equal = *equal.get();

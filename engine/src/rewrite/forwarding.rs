@@ -7,7 +7,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::interfaces::RegionBranch;
-use crate::ir::{Definition, Entity, Ir, Op, Value, Values};
+use crate::ir::{Definition, Ir, Op, Value, Values};
 use crate::ops::Rewriter;
 use crate::types::Types;
 
@@ -195,7 +195,7 @@ impl Flow {
         self.links.sort_unstable_by_key(|link| (link.input, link.source));
         let owner =
             |links: &[Link]| self.starts.partition_point(|&it| it <= links[0].input as usize);
-        let key = |link: &Link| (link.source, link.value.handle().index());
+        let key = |link: &Link| (link.source, link.value);
         let compare = |a: &[Link], b: &[Link]| {
             owner(a).cmp(&owner(b)).then_with(|| a.iter().map(key).cmp(b.iter().map(key)))
         };

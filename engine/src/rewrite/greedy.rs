@@ -6,15 +6,14 @@
 
 use hashbrown::HashSet;
 
+use super::budget::{Budget, Divergence};
 use super::constants::{Constants, materialize};
 use super::worklist::Worklist;
 use super::{Patterns, merge, regions};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::interfaces::RegionBranch;
-use crate::ir::{Block, Builder, Entity, Ir, Node, Op, Region, Value, Values};
+use crate::ir::{Block, Builder, Ir, Op, Region, Value, Values};
 use crate::ops::{Flags, Folded, Folder, OpDef};
-
-/// How many rewrites for each op make a round give up, as one whose patterns go in circles.
-const REWRITES_PER_OP: u64 = 256;
 
 /// Lists start with room for a function of this size.
 const USUAL_OPS: usize = 256;
@@ -97,9 +96,11 @@ pub struct Greedy {
     /// Ops around changes. They wait for the worklist to empty, or a loop would be examined for
     /// every change in its body.
     postponed: Worklist,
-    /// Whether the last simplification of regions changed them.
-    has_unsettled_regions: bool,
+    /// The regions of several blocks that the last round has left simple.
+    settled: Vec<Region>,
     constants: Constants,
+    budget: Budget,
+    divergence: Option<Divergence>,
     /// The round's ops, and its regions of several blocks.
     ops: Vec<Op>,
     branching: Vec<Region>,
@@ -114,28 +115,50 @@ impl Greedy {
         Self { config, ..Self::default() }
     }
 
-    /// Simplifies the ops nested in `root`, and says whether that came to an end by itself.
+    /// Simplifies the ops nested in `root`, and says whether that came to an end by itself. It ends in
+    /// any case, whatever the patterns do.
     pub fn run(&mut self, ir: &mut Ir, root: Op) -> bool {
         let was_journaling = ir.set_journaling(true);
         self.is_root_isolated = root.has(ir, Flags::ISOLATED);
-        let has_converged = (0..self.config.max_rounds.unwrap_or(u64::MAX))
-            .any(|round| !self.round(ir, root, round == 0));
+        self.divergence = self.rounds(ir, root).err();
         ir.set_journaling(was_journaling);
-        has_converged
+        self.divergence.is_none()
+    }
+
+    /// Like [`run`](Self::run), for a pass. Rewrites that would go on for ever are an error, and
+    /// running out of rounds gives a warning. Both name the ops that were rewritten last.
+    pub fn try_run(&mut self, ir: &mut Ir, root: Op) -> Result<Option<Diagnostic>> {
+        self.run(ir, root);
+        match self.divergence {
+            None => Ok(None),
+            Some(why @ Divergence::OutOfRounds) => Ok(Some(self.budget.report(ir, root, why))),
+            Some(why) => Err(self.budget.report(ir, root, why).into()),
+        }
+    }
+
+    fn rounds(&mut self, ir: &mut Ir, root: Op) -> Result<(), Divergence> {
+        for round in 0..self.config.max_rounds.unwrap_or(u64::MAX) {
+            if !self.round(ir, root, round == 0)? {
+                return Ok(());
+            }
+        }
+        Err(Divergence::OutOfRounds)
     }
 
     /// One visit to every op. Says whether anything changed, other than where constants are.
-    fn round(&mut self, ir: &mut Ir, root: Op, is_first: bool) -> bool {
+    fn round(&mut self, ir: &mut Ir, root: Op, is_first: bool) -> Result<bool, Divergence> {
         self.collect(ir, root);
-        let simplifies =
-            self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
+        if is_first {
+            self.budget.start(ir, self.ops.len());
+        }
+        let is_settled = !is_first && self.branching == self.settled;
+        self.settled.clear();
         // Unreachable code can use its own results, which no pattern expects.
-        let mut changed =
-            (is_first || !simplifies) && regions::erase_all_unreachable(ir, &self.branching);
+        let mut changed = !is_settled && regions::erase_all_unreachable(ir, &self.branching);
         self.seed(ir, root);
-        changed |= self.drain(ir, root);
-        // The round before has left the regions simple, unless this one has changed something.
-        if simplifies && (changed || is_first || self.has_unsettled_regions) {
+        changed |= self.drain(ir, root)?;
+        let simplifies = self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
+        if simplifies && (changed || !is_settled) {
             let before = ir.change_count();
             if changed {
                 regions::erase_all_unreachable(ir, &self.branching);
@@ -147,10 +170,12 @@ impl Greedy {
             }
             // What is dead in one region is found at once, but can make more dead in another.
             let can_go_on = self.branching.len() > 1 || is_aggressive;
-            self.has_unsettled_regions = can_go_on && ir.change_count() != before;
+            if !can_go_on || ir.change_count() == before {
+                self.settled.clone_from(&self.branching);
+            }
             changed |= ir.change_count() != before;
         }
-        changed
+        Ok(changed)
     }
 
     fn collect(&mut self, ir: &Ir, root: Op) {
@@ -182,21 +207,19 @@ impl Greedy {
     }
 
     fn seed(&mut self, ir: &mut Ir, root: Op) {
-        self.worklist.clear();
-        self.postponed.clear();
+        self.worklist.reset(root, self.ops.len());
+        self.postponed.reset(root, 0);
         ir.set_journaling(true);
-        let bound = ir.locate(root).0.nodes.bound();
-        self.worklist.reserve(self.ops.len(), bound);
-        self.postponed.reserve(0, bound);
         let has_no_patterns = self.config.top_down && self.patterns.is_empty();
         for position in 0..self.ops.len() {
             let op = self.ops[position];
-            let Some((_, &Node { def, first_use, .. })) = ir.find_node(op) else { continue };
+            let Some(data) = op.data_if_alive(ir) else { continue };
+            let (def, is_used) = (data.def(), data.is_used());
             if !self.config.gather_constants || !def.has(Flags::CONSTANT) {
                 self.worklist.push(op);
             } else if !self.constants.gather(ir, op, root) {
                 self.revisit_touched(ir, root);
-            } else if first_use == 0 || !has_no_patterns || def.has_patterns_in(ir) {
+            } else if !is_used || !has_no_patterns || def.has_patterns_in(ir) {
                 // Any other constant has nothing to do until it loses its users.
                 self.worklist.push(op);
             }
@@ -208,28 +231,30 @@ impl Greedy {
         }
     }
 
-    fn drain(&mut self, ir: &mut Ir, root: Op) -> bool {
-        let limit =
-            self.config.max_rewrites.unwrap_or(REWRITES_PER_OP * (self.worklist.len() as u64 + 64));
-        let (start, mut rewrites) = (ir.change_count(), 0);
-        while rewrites < limit
+    fn drain(&mut self, ir: &mut Ir, root: Op) -> Result<bool, Divergence> {
+        let (start, mut rewrites_left) =
+            (ir.change_count(), self.config.max_rewrites.unwrap_or(u64::MAX));
+        while rewrites_left > 0
             && let Some(op) = self.worklist.pop().or_else(|| self.postponed.pop())
         {
-            let Some((arena, node)) = ir.find_node(op) else { continue };
-            let before = ir.change_count();
-            let def = node.def;
-            if !arena.is_used(node) && op.is_removable(ir) {
+            let Some(data) = op.data_if_alive(ir) else { continue };
+            let (def, location, before) = (data.def(), data.location(), ir.change_count());
+            if !data.is_used() && op.is_removable(ir) {
                 ir.erase_op(op);
-            } else if !(self.config.fold && fold(ir, op, def))
-                && self.rewrite(ir, op, def).is_some()
-            {
-                rewrites += 1;
+            } else if self.config.fold && fold(ir, op, def) {
+                self.budget.spend(ir, root, def, location)?;
+            } else {
+                rewrites_left -= u64::from(self.rewrite(ir, op, def).is_some());
+                // A pattern that changes the IR and then declines goes in circles too.
+                if ir.change_count() != before {
+                    self.budget.spend(ir, root, def, location)?;
+                }
             }
             if ir.change_count() != before {
                 self.revisit_touched(ir, root);
             }
         }
-        ir.change_count() != start
+        Ok(ir.change_count() != start)
     }
 
     #[inline(always)]
@@ -250,17 +275,14 @@ impl Greedy {
     fn revisit_touched(&mut self, ir: &mut Ir, root: Op) {
         let mut last = self.top;
         for &op in ir.journal() {
-            let Some((arena, node)) = ir.find_node(op).filter(|_| op != root) else { continue };
+            let Some(data) = op.data_if_alive(ir).filter(|_| op != root) else { continue };
             // A root that is not isolated uses values from outside, whose ops are not to be changed.
             if !self.is_root_isolated && !root.contains(ir, op) {
                 continue;
             }
             self.worklist.push(op);
             // Touched ops are mostly neighbours, whose ancestors need listing only once.
-            let is_in = |block: Block| {
-                (block.handle().index(), block.arena_number())
-                    == (node.links.parent, arena.number())
-            };
+            let is_in = |block| data.is_surely_in(block);
             if !self.top.is_some_and(is_in) && !last.is_some_and(is_in) {
                 last = self.revisit_ancestors(ir, op, root);
             }
@@ -334,10 +356,7 @@ fn value_of(ir: &mut Ir, op: Op, (position, folded): (usize, &Folded)) -> Option
 /// whether any had to move.
 #[inline(always)]
 pub(crate) fn move_constants_right(ir: &mut Ir, op: Op) -> bool {
-    let (arena, node) = ir.node_of(op);
-    let edges = arena.operands[node.operands].iter();
-    let is_sorted =
-        edges.is_sorted_by_key(|edge| arena.nodes[edge.target].def.has(Flags::CONSTANT));
+    let is_sorted = op.data(ir).operands().is_sorted_by_key(|it| it.def().has(Flags::CONSTANT));
     if !is_sorted {
         partition_operands(ir, op);
     }

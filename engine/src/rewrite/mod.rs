@@ -4,6 +4,7 @@
 //! of an op and a [`Rewriter`](crate::Rewriter). An op's canonical folds and patterns are part of
 //! its declaration; a pass can add more with [`Patterns`].
 
+mod budget;
 mod constants;
 mod forwarding;
 mod greedy;

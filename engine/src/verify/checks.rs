@@ -5,7 +5,7 @@ use crate::context::Contents;
 use crate::diagnostic::Result;
 use crate::interfaces::FunctionLike;
 use crate::ir::{Ir, Op, OpState};
-use crate::ops::{Extension, Field, Flags, Interface, OpDef, OpView, Trait, Unregistered};
+use crate::ops::{Extension, Field, Flags, Interface, OpDef, OpView, Outline, Trait, Unregistered};
 use crate::types::Type;
 
 /// What is checked of an op of one kind, in order.
@@ -34,7 +34,7 @@ enum Check {
     Function,
     TypeTrait(&'static Trait),
     Interface(&'static dyn Interface),
-    /// A hook that is local if the op [says so](Trait::Local).
+    Outline(fn(Outline<'_>) -> Result),
     Hook(fn(Op, &Ir) -> Result),
     Terminators(&'static str),
     InferredTypes,
@@ -65,7 +65,7 @@ impl Checks {
         before.extend(traits().filter_map(|it| match *it {
             SameTypes(names) => Some(Check::Relation(it, fields(names))),
             TypeFrom { from, to, .. } => Some(Check::Relation(it, fields(&[from, to]))),
-            Holds(..) => Some(Check::Relation(it, fields(&[]))),
+            Holds(..) | Trait::OutlineHolds(..) => Some(Check::Relation(it, fields(&[]))),
             _ => None,
         }));
         before.extend((!def.regions.is_empty()).then_some(Check::Regions));
@@ -76,7 +76,9 @@ impl Checks {
             Trait::Check(hook) => Some(Check::Hook(hook)),
             _ => type_traits::applies(it).then_some(Check::TypeTrait(it)),
         }));
-        before.extend(interfaces().map(Check::Interface).chain(def.verify.map(Check::Hook)));
+        before.extend(interfaces().map(Check::Interface));
+        before.extend(def.verify_outline.map(Check::Outline));
+        before.extend(def.verify.map(Check::Hook));
 
         let after = traits().filter_map(|it| match *it {
             ImplicitTerminator(name) => Some(Check::Terminators(name)),
@@ -112,8 +114,10 @@ impl Check {
     fn is_local(&self, def: &OpDef) -> bool {
         use Check::*;
         match self {
-            Relation(Trait::Holds(..), _) | Hook(_) => def.has(Flags::LOCAL),
-            Counts | Attributes | Types | Relation(..) | TypeTrait(_) | InferredTypes => true,
+            Relation(Trait::Holds(..), _) => false,
+            Relation(Trait::OutlineHolds(..), _) | Outline(_) => !def.is_named(),
+            InferredTypes => def.infer.is_none(),
+            Counts | Attributes | Types | Relation(..) | TypeTrait(_) => true,
             _ => false,
         }
     }
@@ -135,6 +139,7 @@ impl Check {
             }
             Self::TypeTrait(it) => type_traits::check(ir, op, it),
             Self::Interface(it) => it.verify(op, ir),
+            Self::Outline(hook) => hook(op.outline(ir)),
             Self::Hook(hook) | Self::RegionHook(hook) => hook(op, ir),
             Self::Terminators(name) => structure::check_terminators(ir, op, name),
             Self::InferredTypes => check_inferred_types(ir, op),

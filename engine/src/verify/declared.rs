@@ -78,6 +78,7 @@ pub(super) fn check_relation(ir: &Ir, op: Op, relation: &Trait, fields: &[Field]
             summary.into()
         }
         Trait::Holds(summary, holds) if !holds(op, ir) => summary.into(),
+        Trait::OutlineHolds(summary, holds) if !holds(op.outline(ir)) => summary.into(),
         _ => return Ok(()),
     };
     Err(op.error(ir, format_args!("failed to verify that {summary}")))

@@ -5,7 +5,7 @@
 //! 1. its structure: the counts of operands, results, regions and successors, and structural traits;
 //! 2. the declared constraints on its attributes, types and regions;
 //! 3. its other traits, and its interfaces;
-//! 4. its own `verify`;
+//! 4. its own `verify_outline` and `verify`;
 //! 5. once the ops in its regions are valid, the traits and interfaces that look into regions;
 //! 6. its own `verify_regions`.
 //!
@@ -26,7 +26,7 @@ use scopes::Scopes;
 
 use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Entity, Ir, Module, Node, Op};
+use crate::ir::{Block, Entry, Ir, Module, Op, OpData};
 use crate::ops::Flags;
 
 impl Module {
@@ -73,13 +73,11 @@ enum Trust {
     SymbolUses,
 }
 
-/// The block being verified and the next node of its list, unless all blocks are done.
-type Place = Option<(Block, u32)>;
-
 /// An op whose regions are being verified.
 struct Open {
     op: Op,
-    at: Place,
+    /// The block being verified, unless all are done, and the op in it to go on with, if any is left.
+    at: Option<(Block, Option<Op>)>,
     /// How long the verifier's lists were when the op was entered.
     isolated: usize,
     symbol_users: usize,
@@ -88,9 +86,8 @@ struct Open {
 }
 
 /// The first block in the regions of `op` other than the `skipped` first.
-fn first_block(arena: &Arena, op: Op, skipped: usize) -> Option<Block> {
-    let regions = &arena.regions_of(op.handle().index())[skipped..];
-    regions.iter().find_map(|&region| arena.block_at(arena.regions[region].blocks.first))
+fn first_block(ir: &Ir, op: Op, skipped: usize) -> Option<Block> {
+    op.regions(ir).skip(skipped).find_map(|region| region.entry(ir))
 }
 
 impl Verifier {
@@ -119,7 +116,7 @@ impl Verifier {
     /// Checks `root`, as the outermost op whose values can be used in it.
     fn scope(&mut self, ir: &Ir, root: Op) -> Result {
         let (open, isolated, outer) =
-            (self.open.len(), self.isolated.len(), self.scopes.begin(ir.locate(root).0));
+            (self.open.len(), self.isolated.len(), self.scopes.begin(root.data(ir)));
         let verified = self.walk(ir, root).and_then(|()| self.scopes.check_dominance(ir, root));
         self.open.truncate(open);
         self.isolated.truncate(isolated);
@@ -128,110 +125,106 @@ impl Verifier {
     }
 
     fn walk(&mut self, ir: &Ir, root: Op) -> Result {
-        let (outside, (arena, index)) = (self.open.len(), ir.locate(root));
-        self.enter(ir, arena, index)?;
-        while self.open.len() > outside {
-            self.step(ir, arena)?;
+        let outside = self.open.len();
+        self.enter(ir, root.data(ir))?;
+        while let Some(&Open { op, at, .. }) = self.open.get(outside..).and_then(<[_]>::last) {
+            match at {
+                None => self.leave(ir)?,
+                Some((block, None)) => self.end_block(ir, op, block)?,
+                Some((block, Some(next))) => self.ops_from(ir, block, next)?,
+            }
         }
         Ok(())
     }
 
-    /// Gets on with the innermost open op.
-    #[inline(always)]
-    fn step(&mut self, ir: &Ir, arena: &Arena) -> Result {
-        let Open { op: owner, at, .. } = self.open[self.open.len() - 1];
-        match at {
-            None => self.leave(ir),
-            Some((block, 0)) => {
-                let record = &arena.blocks[block.handle().index()];
-                // A terminator has had its successors checked.
-                if !arena.nodes[record.ops.last].def.has(Flags::TERMINATOR) {
-                    structure::check_block_end(ir, block)?;
-                }
-                match record.links.next {
-                    0 => self.scopes.leave_region(arena),
-                    next => self.scopes.leave_for(arena, next),
-                }
-                let later = || arena.regions[record.links.parent].number as usize + 1;
-                let next = arena.block_at(record.links.next);
-                self.open_block(ir, arena, next.or_else(|| first_block(arena, owner, later())))
-            }
-            Some((block, node)) => self.ops_from(ir, arena, block, node),
-        }
-    }
-
     /// Goes on in `block` to its end, or to an op whose regions must be verified first.
     #[inline(never)]
-    fn ops_from(&mut self, ir: &Ir, arena: &Arena, block: Block, mut next: u32) -> Result {
-        let depth = self.open.len();
-        while next != 0 {
-            let (op, node) = (next, &arena.nodes[next]);
-            next = node.links.next;
-            // A guest has no operands, results or successors, so nothing else here concerns it.
-            if let Some(guest) = node.guest() {
-                self.isolated.push(guest);
+    fn ops_from(&mut self, ir: &Ir, block: Block, first: Op) -> Result {
+        let (depth, mut entries) = (self.open.len(), first.entries_onwards(ir));
+        for entry in &mut entries {
+            let op = match entry {
+                Entry::Op(op) => op,
+                Entry::Guest { op, is_isolated: true } => {
+                    self.isolated.push(op);
+                    continue;
+                }
+                Entry::Guest { op, .. } => op.data(ir),
+            };
+            self.scopes.use_operands(op);
+            if op.is_plain() {
+                self.leaf(ir, op)?;
                 continue;
             }
-            self.scopes.use_operands(arena, op, node);
-            if !node.has_extras() {
-                self.leaf(ir, arena, op, node)?;
-                continue;
-            }
-            let extras = &arena.extras[node.extras];
-            if extras.successors.len > 0 && next != 0 {
+            if op.successors().len() > 0 && !op.is_last() {
                 let message = "operation with block successors must terminate its parent block";
-                return Err(arena.op(op).bare_error(ir, message));
+                return Err(op.op().bare_error(ir, message));
             }
-            if extras.regions.len > 0 && node.def.has(Flags::ISOLATED) {
-                self.isolated.push(arena.op(op));
-                self.scopes.define_results(arena, op);
+            if op.def().has(Flags::ISOLATED) && op.has_regions() {
+                self.isolated.push(op.op());
+                self.scopes.define_results(op);
             } else {
-                self.enter(ir, arena, op)?;
+                self.enter(ir, op)?;
                 if self.open.len() > depth {
                     break;
                 }
             }
         }
-        self.open[depth - 1].at = Some((block, next));
+        self.open[depth - 1].at = Some((block, entries.next().map(Entry::op)));
         Ok(())
     }
 
     /// All six steps for an op without regions.
     #[inline(always)]
-    fn leaf(&mut self, ir: &Ir, arena: &Arena, op: u32, node: &Node) -> Result {
-        if node.def.verify_symbol_uses.is_some() {
-            self.symbol_users.push(arena.op(op));
+    fn leaf(&mut self, ir: &Ir, op: OpData<'_>) -> Result {
+        if op.def().verify_symbol_uses.is_some() {
+            self.symbol_users.push(op.op());
         }
-        self.scopes.define_results(arena, op);
-        self.memo.check(ir, arena, op, node)
+        self.scopes.define_results(op);
+        self.memo.check(ir, op)
     }
 
     /// Steps 1 to 4, and for an op without regions the rest too.
     #[inline(never)]
-    fn enter(&mut self, ir: &Ir, arena: &Arena, index: u32) -> Result {
-        let (op, node) = (arena.op(index), &arena.nodes[index]);
-        if arena.extras_of(index).regions.len == 0 {
-            return self.leaf(ir, arena, index, node);
+    fn enter(&mut self, ir: &Ir, data: OpData<'_>) -> Result {
+        if !data.has_regions() {
+            return self.leaf(ir, data);
         }
-        if node.def.verify_symbol_uses.is_some() {
+        let op = data.op();
+        if data.def().verify_symbol_uses.is_some() {
             self.symbol_users.push(op);
         }
-        let is_known = self.memo.knows(ir, arena, node);
-        checks::before_regions(ir, op, node.def, is_known)?;
+        let is_known = self.memo.knows(ir, data);
+        checks::before_regions(ir, op, data.def(), is_known)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
         self.open.push(Open { op, at: None, isolated, symbol_users, is_known });
-        self.open_block(ir, arena, first_block(arena, op, 0))
+        self.open_block(ir, first_block(ir, op, 0), true)
     }
 
     /// Moves the innermost open op on to `block`, or to its end.
     #[inline(always)]
-    fn open_block(&mut self, ir: &Ir, arena: &Arena, block: Option<Block>) -> Result {
-        let at = block.map(|block| (block, arena.blocks[block.handle().index()].ops.first));
-        self.open.last_mut().into_iter().for_each(|open| open.at = at);
+    fn open_block(&mut self, ir: &Ir, block: Option<Block>, is_entry: bool) -> Result {
+        let at = block.map(|block| (block, block.first_op(ir)));
+        self.open.last_mut().expect("an op is open").at = at;
         let Some((block, first)) = at else { return Ok(()) };
-        self.scopes.enter_block(arena, block);
-        if first == 0 { structure::check_empty_block(ir, block) } else { Ok(()) }
+        self.scopes.enter_block(ir, block, is_entry);
+        if first.is_none() { structure::check_empty_block(ir, block) } else { Ok(()) }
+    }
+
+    /// Goes on from `block` to the next one of `owner`.
+    #[inline(always)]
+    fn end_block(&mut self, ir: &Ir, owner: Op, block: Block) -> Result {
+        // A terminator has had its successors checked.
+        if !block.last_op(ir).is_some_and(|last| last.has(ir, Flags::TERMINATOR)) {
+            structure::check_block_end(ir, block)?;
+        }
+        if let Some(next) = block.next(ir) {
+            self.scopes.leave_for(next.single_predecessor(ir));
+            return self.open_block(ir, Some(next), false);
+        }
+        self.scopes.leave_region();
+        let done = block.parent(ir).map_or(0, |region| region.position(ir) + 1);
+        self.open_block(ir, first_block(ir, owner, done), true)
     }
 
     /// Verifies the isolated ops in the innermost open op, and then does its steps 5 and 6.
@@ -259,11 +252,11 @@ impl Verifier {
             }
         }
         checks::after_regions(ir, op, op.def(ir), is_known)?;
-        let (arena, index) = ir.locate(op);
+        let data = op.data(ir);
         if !is_known {
-            self.memo.remember(ir, arena, &arena.nodes[index]);
+            self.memo.remember(ir, data);
         }
-        self.scopes.define_results(arena, index);
+        self.scopes.define_results(data);
         Ok(())
     }
 
@@ -284,11 +277,11 @@ impl Verifier {
                 }
             }))
         };
-        if ops.iter().all(|op| op.arena_number() == parent.arena_number()) {
+        if ops.iter().all(|&op| ir.arena_number(op) == ir.arena_number(parent)) {
             return verify(self, ops);
         }
         let (by_arena, depth) =
-            (ops.chunk_by(|a, b| a.arena_number() == b.arena_number()), self.depth);
+            (ops.chunk_by(|&a, &b| ir.arena_number(a) == ir.arena_number(b)), self.depth);
         let new = || Verifier { depth, ..Verifier::default() };
         let tasks = ir.par_map_with(by_arena.collect(), new, |verifier, ops: &[Op]| {
             (verify(verifier, ops), std::mem::take(&mut verifier.symbol_users))

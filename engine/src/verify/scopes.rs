@@ -6,22 +6,29 @@
 use crate::analysis::Dominance;
 use crate::attributes::Location;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Definition, Entity, Ir, Node, Op, Use, Value};
+use crate::ir::{Block, Definition, Ir, Op, OpData, Use, Value};
 
 #[derive(Default)]
 pub(super) struct Scopes {
-    /// By index, for each value that has been passed, the serial number of its block. What other
+    /// By slot, for each value that has been passed, the serial number of its block. What other
     /// scopes and arenas have left here is lower than any number in the current scope.
     defined: Vec<u32>,
     /// By serial number, whether a block's values are in scope, as it plainly dominates the current one.
     is_open: Vec<bool>,
-    /// Those blocks, outermost first, each as its serial number and its index.
-    open: Vec<(u32, u32)>,
+    /// Those blocks, outermost first.
+    open: Vec<OpenBlock>,
     /// The serial number of the last.
     current: u32,
     /// The operands that were not plainly in scope.
     doubtful: Vec<Use>,
     scope: Scope,
+}
+
+#[derive(Clone, Copy)]
+struct OpenBlock {
+    block: Block,
+    serial: u32,
+    is_entry: bool,
 }
 
 /// Where the current isolated op's part of each list starts.
@@ -34,10 +41,11 @@ pub(super) struct Scope {
 
 impl Scopes {
     /// Hides every value so far, until [`end`](Self::end) is given the result.
-    pub fn begin(&mut self, arena: &Arena) -> Scope {
-        if self.defined.len() < arena.nodes.bound() {
+    pub fn begin(&mut self, root: OpData<'_>) -> Scope {
+        let slots = root.arena().slot_count();
+        if self.defined.len() < slots {
             // Fresh zeros cost nothing until they are used.
-            let room = arena.nodes.bound().max(2 * self.defined.len());
+            let room = slots.max(2 * self.defined.len());
             let known = std::mem::replace(&mut self.defined, vec![0; room]);
             self.defined[..known.len()].copy_from_slice(&known);
         }
@@ -54,52 +62,54 @@ impl Scopes {
         self.scope = outer;
     }
 
-    pub fn enter_block(&mut self, arena: &Arena, block: Block) {
+    #[inline(always)]
+    pub fn enter_block(&mut self, ir: &Ir, block: Block, is_entry: bool) {
         let serial = self.is_open.len() as u32;
         self.is_open.push(true);
-        self.open.push((serial, block.handle().index()));
+        self.open.push(OpenBlock { block, serial, is_entry });
         self.current = serial;
-        let arguments = &arena.indices[arena.blocks[block.handle().index()].arguments];
-        arguments.iter().for_each(|&argument| self.defined[argument as usize] = serial);
+        for argument in block.argument_data(ir) {
+            self.defined[argument.slot() as usize] = serial;
+        }
     }
 
-    /// Goes on to the block at `next` of the same region. The entry block stays open, and so do those
-    /// up to the only predecessor.
-    pub fn leave_for(&mut self, arena: &Arena, next: u32) {
-        let edge = &arena.successors[arena.blocks[next].first_use];
-        let only = if edge.next == 0 { arena.nodes[edge.owner].links.parent } else { 0 };
-        let stays =
-            |&(_, block): &(u32, u32)| block == only || arena.blocks[block].links.previous == 0;
+    /// Goes on to another block of the same region. The entry block stays open, and so do those up to
+    /// that block's only predecessor.
+    pub fn leave_for(&mut self, only_predecessor: Option<Block>) {
+        let stays = |it: &OpenBlock| it.is_entry || Some(it.block) == only_predecessor;
         self.close(self.open.iter().rposition(stays).map_or(0, |at| at + 1));
     }
 
     /// Closes the blocks of the innermost region.
-    pub fn leave_region(&mut self, arena: &Arena) {
-        let is_entry = |&(_, block): &(u32, u32)| arena.blocks[block].links.previous == 0;
-        self.close(self.open.iter().rposition(is_entry).unwrap_or(0));
+    pub fn leave_region(&mut self) {
+        self.close(self.open.iter().rposition(|it| it.is_entry).unwrap_or(0));
     }
 
     /// Closes all but the `kept` outermost blocks.
     fn close(&mut self, kept: usize) {
-        self.open.iter().skip(kept).for_each(|&(block, _)| self.is_open[block as usize] = false);
+        for block in self.open.iter().skip(kept) {
+            self.is_open[block.serial as usize] = false;
+        }
         self.open.truncate(kept);
-        self.current = self.open.last().map_or(0, |block| block.0);
+        self.current = self.open.last().map_or(0, |block| block.serial);
     }
 
     #[inline(always)]
-    pub fn define_results(&mut self, arena: &Arena, op: u32) {
-        self.defined[op as usize] = self.current;
-        if arena.nodes[op].has_extras() {
-            arena.later_results(op).iter().for_each(|&it| self.defined[it as usize] = self.current);
+    pub fn define_results(&mut self, op: OpData<'_>) {
+        if let Some(first) = op.first_result() {
+            self.defined[first.slot() as usize] = self.current;
+        }
+        for result in op.later_results() {
+            self.defined[result.slot() as usize] = self.current;
         }
     }
 
     #[inline(always)]
-    pub fn use_operands(&mut self, arena: &Arena, op: u32, node: &Node) {
-        for (position, edge) in arena.operands[node.operands].iter().enumerate() {
-            let serial = self.defined[edge.target as usize];
+    pub fn use_operands(&mut self, op: OpData<'_>) {
+        for (position, operand) in op.operands().enumerate() {
+            let serial = self.defined[operand.slot() as usize];
             if serial < self.scope.first_block || !self.is_open[serial as usize] {
-                self.doubtful.push(Use { op: arena.op(op), position });
+                self.doubtful.push(Use { op: op.op(), position });
             }
         }
     }

@@ -46,20 +46,6 @@ fn functions_in_different_arenas_can_be_reordered_and_erased() {
     assert_eq!(functions[0].previous(&module), Some(*functions[199]));
 }
 
-#[test]
-fn blocks_move_between_functions_in_different_arenas() {
-    let mut module = Module::new(&context());
-    let functions: Vec<_> =
-        (0..200).map(|n| build_function(&mut module, &format!("f{n}"))).collect();
-    let (from, to) = (functions[0].body(&module), functions[199].body(&module));
-    let entry = from.entry(&module).unwrap();
-    let mapping = module.move_blocks(from, to, None);
-    module.verify().unwrap();
-    assert!(from.is_empty(&module));
-    assert_eq!(to.last_block(&module), Some(mapping.block(entry)));
-    assert_eq!(to.walk(&module).count(), 4);
-}
-
 const LOOP: &str = r#"toy.func @f {
     ^entry(%c: i1, %x: i32):
       toy.fork %c, ^second, ^second

@@ -37,7 +37,7 @@ fn an_op_of_an_identical_module_is_caught() {
 }
 
 #[test]
-#[should_panic(expected = "belongs to another function or module")]
+#[should_panic(expected = "belongs to another module")]
 fn an_operand_from_another_module_is_caught() {
     let (first, mut second) = (parse(SUM), parse(SUM));
     let (foreign, add) = (all::<Constant>(&first)[0].result(&first), all::<Add>(&second)[0]);

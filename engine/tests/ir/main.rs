@@ -10,6 +10,7 @@ mod functions;
 mod graphs;
 mod handles;
 mod limits;
+mod moving;
 mod parallel;
 mod passes;
 mod rewriting;

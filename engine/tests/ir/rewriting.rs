@@ -57,9 +57,48 @@ fn a_pass_can_bring_its_own_patterns() {
     assert_eq!(rewritten(&mut driver, body).0, "toy.return %arg0 : i32");
 }
 
+/// What `driver` says of a function with one sum.
+fn complaint(driver: &mut Greedy) -> String {
+    let mut module =
+        parse("toy.func @f { ^bb0(%x: i32): %a = toy.add %x, %x : i32  toy.return %a : i32 }");
+    let root = module.root();
+    driver.try_run(&mut module, root).map_or_else(|it| it.to_string(), |it| it.unwrap().to_string())
+}
+
 #[test]
-fn patterns_that_undo_each_other_do_not_hang() {
-    let mut driver = Greedy::new(GreedyConfig { max_rounds: Some(2), ..Default::default() });
+fn patterns_that_grow_the_ir_for_ever_end_and_are_named() {
+    let mut driver = Greedy::new(GreedyConfig { max_rounds: None, ..Default::default() });
+    driver.patterns.add(|op: Add, rw| {
+        let inner = Add::build(rw, op.lhs(rw), op.rhs(rw)).result(rw);
+        rw.set_operand(op, 0, inner);
+        Some(())
+    });
+    assert!(complaint(&mut driver).ends_with("the folds and patterns of 'toy.add' do not converge"));
+
+    let mut driver = Greedy::default();
+    driver.patterns.add(|op: Add, rw| {
+        let (value, count) = (op.lhs(rw), op.block(rw)?.ops(rw).count());
+        let end = rw.state(crate::toy::End::def());
+        (0..3 * count).for_each(|_| _ = rw.create(&end));
+        rw.set_operand(op, 0, value);
+        Some(())
+    });
+    assert!(complaint(&mut driver).ends_with("of 'toy.add' do not converge, and keep growing the IR"));
+}
+
+#[test]
+fn a_pattern_that_applies_in_every_round_is_named() {
+    let mut driver = Greedy::default();
+    driver.patterns.add(|op: Add, rw| {
+        rw.set_location(op, Location::UNKNOWN);
+        Some(())
+    });
+    assert!(complaint(&mut driver).contains("of 'toy.add' still applied in the last round"));
+}
+
+#[test]
+fn patterns_that_undo_each_other_end_and_are_named() {
+    let mut driver = Greedy::new(GreedyConfig { max_rounds: None, ..Default::default() });
     driver.patterns.add(|op: Add, rw| {
         let new = Sub::build(rw, op.lhs(rw), op.rhs(rw));
         rw.replace_with(op, new);
@@ -71,6 +110,7 @@ fn patterns_that_undo_each_other_do_not_hang() {
         Some(())
     });
     assert!(!rewritten(&mut driver, "%a = toy.add %x, %x : i32  toy.return %a : i32").1);
+    assert!(complaint(&mut driver).ends_with("of 'toy.add', 'toy.sub' do not converge"));
 }
 
 #[test]

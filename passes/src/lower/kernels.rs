@@ -174,10 +174,10 @@ fn finish(ir: &mut Ir, module: spirv::Module, target: TargetEnv, cleaner: &mut C
     let functions = functions_in(*module, ir);
     lower_abi(ir, module, target)?;
     unbind_push_constants(ir, module);
-    ir.change_in_parallel(&functions, cleaner, |ir, cleaner, function| {
-        cleaner.greedy.run(ir, function);
-        cleaner.cse.eliminate(ir, function, None);
-    });
+    let clean = |ir: &mut Ir, cleaner: &mut Cleaner, function| {
+        cleaner.greedy.try_run(ir, function).map(|_| cleaner.cse.eliminate(ir, function, None))
+    };
+    ir.change_in_parallel(&functions, cleaner, clean).into_iter().collect::<Result>()?;
     update_vce(ir, module, target)
 }
 

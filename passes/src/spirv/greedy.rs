@@ -19,7 +19,9 @@ impl GreedyPass {
 impl Pass for GreedyPass {
     fn run(&mut self, op: Op, ir: &mut Ir, cx: &mut PassContext<'_>) -> Result {
         self.0.config.skip_isolated = cx.skips_isolated();
-        self.0.run(ir, op);
+        if let Some(warning) = self.0.try_run(ir, op)? {
+            cx.report(warning);
+        }
         Ok(())
     }
 }

@@ -1,16 +1,16 @@
 //! The conversions between types.
 
 use tessir_engine::constraints::FLOAT_LIKE;
-use tessir_engine::{Ir, Op, Result, Trait, Type, TypeKind, define_ops};
+use tessir_engine::{Outline, Result, Trait, Type, TypeKind, define_ops};
 
 use super::constraints::{BITCASTABLE, FIXED_WIDTH_LIKE, INDEX_CASTABLE};
 use super::rules::{float_casts, int_casts, ranges};
 use super::{FastMath, Overflow, RoundingMode};
 
 const SAME_TENSOR_DIMENSIONS: Trait =
-    Trait::Holds("input and output have the same tensor dimensions", |op, ir| {
-        let dimensions = |ty: Type| if ty.is_tensor(ir) { ty.shape(ir) } else { Some(&[][..]) };
-        let (from, to) = types(op, ir);
+    Trait::OutlineHolds("input and output have the same tensor dimensions", |op| {
+        let dimensions = |ty: Type| if ty.is_tensor(&op) { ty.shape(&op) } else { Some(&[][..]) };
+        let (from, to) = types(op);
         dimensions(from) == dimensions(to)
     });
 
@@ -22,8 +22,8 @@ define_ops! {
         operands: { input: FIXED_WIDTH_LIKE },
         results: { output: FIXED_WIDTH_LIKE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
-        verify: verify_widens,
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify_outline: verify_widens,
         fold: int_casts::fold_extension,
         patterns: [int_casts::merge_extensions],
     } for {
@@ -39,9 +39,9 @@ define_ops! {
         results: { output: FIXED_WIDTH_LIKE },
         options: { overflow as "overflowFlags": Overflow = Overflow::NONE },
         format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($output)",
-        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         interfaces: [ranges::ZEXT],
-        verify: verify_narrows,
+        verify_outline: verify_narrows,
         fold: int_casts::fold_trunc,
         patterns: [
             int_casts::truncate_extension,
@@ -56,8 +56,8 @@ define_ops! {
         results: { output: FLOAT_LIKE },
         options: { fastmath: FastMath },
         format: "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($output)",
-        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
-        verify: verify_widens,
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify_outline: verify_widens,
         fold: float_casts::fold_extension,
     }
 
@@ -68,8 +68,8 @@ define_ops! {
         options: { rounding as "roundingmode": RoundingMode, fastmath: FastMath },
         format: "$input ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `to` type($output)",
-        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
-        verify: verify_narrows,
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify_outline: verify_narrows,
         fold: float_casts::fold_trunc,
         patterns: [float_casts::truncate_extension, float_casts::convert_directly],
     }
@@ -81,7 +81,7 @@ define_ops! {
         options: { fastmath: FastMath },
         format: "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `,` type($scale) `to` type($output)",
-        traits: [Local, Pure, SAME_TENSOR_DIMENSIONS, Check(verify_widens), Elementwise],
+        traits: [Pure, SAME_TENSOR_DIMENSIONS, Check(|op, ir| verify_widens(op.outline(ir))), Elementwise],
     }
 
     /// Divides by a power of two, and rounds to a narrower float.
@@ -91,7 +91,7 @@ define_ops! {
         options: { rounding as "roundingmode": RoundingMode, fastmath: FastMath },
         format: "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `,` type($scale) `to` type($output)",
-        traits: [Local, Pure, SAME_TENSOR_DIMENSIONS, Check(verify_narrows), Elementwise],
+        traits: [Pure, SAME_TENSOR_DIMENSIONS, Check(|op, ir| verify_narrows(op.outline(ir))), Elementwise],
     }
 
     /// Rounds an integer to the nearest float.
@@ -99,8 +99,8 @@ define_ops! {
         operands: { input: FIXED_WIDTH_LIKE },
         results: { output: FLOAT_LIKE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
-        verify: verify_any_width,
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify_outline: verify_any_width,
         fold: float_casts::fold_from_int,
     } for {
         /// Converts an unsigned integer to a float.
@@ -114,8 +114,8 @@ define_ops! {
         operands: { input: FLOAT_LIKE },
         results: { output: FIXED_WIDTH_LIKE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
-        verify: verify_any_width,
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify_outline: verify_any_width,
         fold: float_casts::fold_to_int,
     } for {
         /// Converts a float to an unsigned integer.
@@ -129,8 +129,8 @@ define_ops! {
         operands: { input: INDEX_CASTABLE },
         results: { output: INDEX_CASTABLE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
-        verify: verify_one_is_index,
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        verify_outline: verify_one_is_index,
         fold: int_casts::fold_index_cast,
         patterns: [int_casts::skip_extension],
     } for {
@@ -145,58 +145,58 @@ define_ops! {
         operands: { input: BITCASTABLE },
         results: { output: BITCASTABLE },
         format: "$input attr-dict `:` type($input) `to` type($output)",
-        traits: [Local, Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
+        traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         interfaces: [ranges::ZEXT],
-        verify: verify_same_width,
+        verify_outline: verify_same_width,
         fold: int_casts::fold_bitcast,
         patterns: [int_casts::merge_bitcasts],
     }
 }
 
 /// The types that a cast converts from and to.
-fn types(op: Op, ir: &Ir) -> (Type, Type) {
-    (op.operand(ir, 0).ty(ir), op.result(ir, 0).ty(ir))
+fn types(op: Outline<'_>) -> (Type, Type) {
+    op.operand_types().zip(op.result_types()).next().expect("a cast has an operand and a result")
 }
 
-fn verify_widens(op: Op, ir: &Ir) -> Result {
-    verify_elements(op, ir, |from, to| from.width(ir) < to.width(ir))
+fn verify_widens(op: Outline<'_>) -> Result {
+    verify_elements(op, |from, to| from.width(&op) < to.width(&op))
 }
 
-fn verify_narrows(op: Op, ir: &Ir) -> Result {
-    verify_elements(op, ir, |from, to| from.width(ir) > to.width(ir))
+fn verify_narrows(op: Outline<'_>) -> Result {
+    verify_elements(op, |from, to| from.width(&op) > to.width(&op))
 }
 
-fn verify_same_width(op: Op, ir: &Ir) -> Result {
-    verify_elements(op, ir, |from, to| from.width(ir) == to.width(ir))
+fn verify_same_width(op: Outline<'_>) -> Result {
+    verify_elements(op, |from, to| from.width(&op) == to.width(&op))
 }
 
-fn verify_any_width(op: Op, ir: &Ir) -> Result {
-    verify_elements(op, ir, |_, _| true)
+fn verify_any_width(op: Outline<'_>) -> Result {
+    verify_elements(op, |_, _| true)
 }
 
 /// Checks that a cast has `index` on one side and not on the other.
-pub(crate) fn verify_one_is_index(op: Op, ir: &Ir) -> Result {
-    verify_elements(op, ir, |from, to| (from == Type::INDEX) != (to == Type::INDEX))
+pub(crate) fn verify_one_is_index(op: Outline<'_>) -> Result {
+    verify_elements(op, |from, to| (from == Type::INDEX) != (to == Type::INDEX))
 }
 
 /// Checks that a cast keeps its operand's shape and encoding, and `converts` its elements.
-fn verify_elements(op: Op, ir: &Ir, converts: impl Fn(Type, Type) -> bool) -> Result {
-    let (from, to) = types(op, ir);
-    let encoding = |ty: Type| match *ty.kind(ir) {
+fn verify_elements(op: Outline<'_>, converts: impl Fn(Type, Type) -> bool) -> Result {
+    let (cx, (from, to)) = (op.context(), types(op));
+    let encoding = |ty: Type| match *ty.kind(cx) {
         TypeKind::Tensor { encoding, .. } => encoding,
         _ => None,
     };
-    if from.has_compatible_shape(ir, to)
+    if from.has_compatible_shape(cx, to)
         && encoding(from) == encoding(to)
-        && converts(from.element_or_self(ir), to.element_or_self(ir))
+        && converts(from.element_or_self(cx), to.element_or_self(cx))
     {
         return Ok(());
     }
-    let quoted = |ty: Type| format!("'{}'", ty.display(ir));
-    let operands: Vec<_> = op.operands(ir).types().map(quoted).collect();
+    let quoted = |ty: Type| format!("'{}'", ty.display(cx));
+    let operands: Vec<_> = op.operand_types().map(quoted).collect();
     let plural = if operands.len() == 1 { "" } else { "s" };
     let (operands, to) = (operands.join(", "), quoted(to));
     let message =
         format!("operand type{plural} {operands} and result type {to} are cast incompatible");
-    Err(op.error(ir, message))
+    Err(op.error(message))
 }

@@ -3,7 +3,7 @@
 use tessir_engine::constraints::{ANY, TypedAttr};
 use tessir_engine::text::Namer;
 use tessir_engine::{
-    Attr, AttrKind, Builder, Context, Ir, Result, Type, TypeKind, Value, define_ops,
+    Attr, AttrKind, Builder, Context, Outline, Result, Type, TypeKind, Value, define_ops,
 };
 
 use tessir_dialect_common::ub;
@@ -16,8 +16,8 @@ define_ops! {
         inferred_results: { result: ANY },
         attributes: { value: TypedAttr },
         format: "attr-dict $value",
-        traits: [Local, Constant, Pure, SameTypes(&["value", "result"])],
-        verify: verify,
+        traits: [Constant, Pure, SameTypes(&["value", "result"])],
+        verify_outline: verify,
         result_names: name,
     }
 }
@@ -31,8 +31,9 @@ pub fn materialize(builder: &mut Builder<'_>, value: Attr, ty: Type) -> Option<V
     }
 }
 
-fn verify(op: Constant, ir: &Ir) -> Result {
-    fault(ir, op.value(ir)).map_or(Ok(()), |message| Err(op.error(ir, message)))
+fn verify(op: Outline<'_>) -> Result {
+    let fault = op.attr("value").and_then(|value| fault(&op, value));
+    fault.map_or(Ok(()), |message| Err(op.error(message)))
 }
 
 /// Why `value` cannot be a constant's.

@@ -2,7 +2,7 @@
 
 use tessir_engine::constraints::{ANY, BOOL_LIKE};
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
-use tessir_engine::{Ir, Op, OpState, OpView, Result, Type, define_ops};
+use tessir_engine::{OpState, Outline, Result, Type, define_ops};
 
 use super::bool_of_same_shape;
 use super::rules::{ranges, selection};
@@ -16,16 +16,15 @@ define_ops! {
         operands: { condition: BOOL_LIKE, true_value: ANY, false_value: ANY },
         inferred_results: { result: ANY },
         traits: [
-            Local,
             Pure,
             SameTypes(&["true_value", "false_value", "result"]),
-            Holds("condition is signless i1 or has matching shape", has_matching_shape),
+            OutlineHolds("condition is signless i1 or has matching shape", has_matching_shape),
             Elementwise,
         ],
         interfaces: [ranges::SELECT],
         parse: parse,
-        print: print,
-        verify: verify,
+        print_outline: print,
+        verify_outline: verify,
         fold: selection::fold,
         patterns: [selection::skip_repeated_test, selection::swap_arms, selection::to_extension],
     }
@@ -47,37 +46,33 @@ fn parse(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     Ok(())
 }
 
-fn print(op: Select, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
+fn print(op: Outline<'_>, p: &mut OpPrinter<'_>) {
     p.write(" ");
-    p.operands(op.operands(ir));
-    p.attr_dict(*op, &[]);
+    p.operands_of(op, 0..3);
+    p.attr_dict_of(op, &[]);
     p.write(" : ");
-    let condition = op.condition(ir).ty(ir);
-    if condition != Type::I1 {
-        p.ty(condition);
+    if op.ty("condition") != Type::I1 {
+        p.ty(op.ty("condition"));
         p.write(", ");
     }
-    p.ty(op.result(ir).ty(ir));
+    p.ty(op.ty("result"));
 }
 
-fn has_matching_shape(op: Op, ir: &Ir) -> bool {
-    let op = Select::wrap(op);
-    let shape = |ty: Type| ty.as_shaped(ir).map(|(shape, _)| shape);
-    let condition = op.condition(ir).ty(ir);
-    condition == Type::I1 || shape(condition) == shape(op.result(ir).ty(ir))
+fn has_matching_shape(op: Outline<'_>) -> bool {
+    let shape = |name| op.ty(name).as_shaped(&op).map(|(shape, _)| shape);
+    op.ty("condition") == Type::I1 || shape("condition") == shape("result")
 }
 
-fn verify(op: Select, ir: &Ir) -> Result {
-    let condition = op.condition(ir).ty(ir);
-    let expected = || bool_of_same_shape(op.result(ir).ty(ir), ir);
+fn verify(op: Outline<'_>) -> Result {
+    let condition = op.ty("condition");
+    let expected = || bool_of_same_shape(op.ty("result"), &op);
     if condition == Type::I1 || condition == expected() {
         return Ok(());
     }
-    let (expected, condition) = (expected().display(ir), condition.display(ir));
+    let (expected, condition) = (expected().display(&op), condition.display(&op));
     let message = format!(
         "expected condition type to have the same shape as the result type, \
          expected '{expected}', but got '{condition}'"
     );
-    Err(op.error(ir, message))
+    Err(op.error(message))
 }

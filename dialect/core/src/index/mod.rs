@@ -195,7 +195,7 @@ define_ops! {
         results: { output: INTEGER_OR_INDEX },
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Pure],
-        verify: verify_one_is_index,
+        verify_outline: verify_one_is_index,
         fold: rules::fold_cast,
     } for {
         /// Converts, extending with the sign.

@@ -5,7 +5,8 @@ use tessir_engine::builtin::ModuleOp;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
-    Attr, AttrKind, Flags, Ir, Op, OpState, OpView, Result, Type, TypeDef, Types, Value, define_ops,
+    Attr, AttrKind, Flags, Ir, Op, OpState, OpView, Outline, Result, Type, TypeDef, Types, Value,
+    define_ops,
 };
 
 use super::{CONTAINER_MODULE, Func, Module};
@@ -215,10 +216,10 @@ fn print(op: LaunchFunc, p: &mut OpPrinter<'_>) {
 }
 
 /// The syntax has one type for all sizes, and a cluster's size along every axis or none.
-fn fits_syntax(op: LaunchFunc, ir: &Ir) -> bool {
-    match op.cluster(ir) {
-        Some([x, ..]) => x.ty(ir) == op.grid_x(ir).ty(ir),
-        None => op.cluster_x(ir).or(op.cluster_y(ir)).or(op.cluster_z(ir)).is_none(),
+fn fits_syntax(op: Outline<'_>) -> bool {
+    match ["cluster_x", "cluster_y", "cluster_z"].map(|axis| op.types(axis).next()) {
+        [Some(x), Some(_), Some(_)] => x == op.ty("grid_x"),
+        sizes => sizes == [None; 3],
     }
 }
 

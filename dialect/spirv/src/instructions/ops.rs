@@ -247,7 +247,7 @@ const fn declare(def: &mut OpDef, name: &'static str, instruction: &Instruction)
         def.results = &[ValueSpec { name: "result", arity: Arity::One, constraint: &SPIRV_TYPE }];
     }
     def.attributes = const { &[AttrSpec::new::<ArrayAttr>(ARGUMENTS, false)] };
-    def.add_traits(&[Trait::Local]);
+
     def.add_traits(traits(instruction));
     def.parse = Some(parse);
     def.print = Some(print);

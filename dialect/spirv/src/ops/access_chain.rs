@@ -21,7 +21,7 @@ define_ops! {
                  `->` type($component_ptr)",
         traits: [Pure],
         opcode: opcode::AccessChain,
-        fits_syntax: |op: AccessChain, ir| !op.indices(ir).is_empty(),
+        fits_syntax: |op| op.types("indices").len() > 0,
         verify: |op: AccessChain, ir| verify(*op, ir, op.base_ptr(ir), op.indices(ir)),
         patterns: [combine],
     }
@@ -112,7 +112,7 @@ fn verify(op: Op, ir: &Ir, base_ptr: Value, indices: impl Iterator<Item = Value>
         return Ok(());
     }
     let expected = PointerType::new(ir, part, base.storage_class());
-    require_equal(op, ir, (expected.ty(), result.ty()), |expected, provided| {
+    require_equal(op.outline(ir), (expected.ty(), result.ty()), |expected, provided| {
         format!("invalid result type: expected {expected}, but provided {provided}")
     })
 }

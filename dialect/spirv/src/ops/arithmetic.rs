@@ -99,7 +99,6 @@ define_ops! {
         results: { result: ANY_FLOAT },
         format: "operands attr-dict `:` type($vector1) `->` type($result)",
         traits: [
-            Local,
             Pure,
             SameTypes(&["vector1", "vector2"]),
             Holds("all of {vector1, result} have same element type", keeps_element_type),
@@ -112,7 +111,7 @@ define_ops! {
         operands: { vector: COLUMN, scalar: FLOAT },
         results: { result: COLUMN },
         format: "operands attr-dict `:` `(` type(operands) `)` `->` type($result)",
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::VectorTimesScalar,
         verify: verify_vector_times_scalar,
     }

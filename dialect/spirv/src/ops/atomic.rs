@@ -28,7 +28,7 @@ define_ops! {
         inferred_results: { result: INTEGER },
         attributes: { memory_scope: Scope, semantics: MemorySemantics },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
-        traits: [Local, is_pointee!("value"), is_pointee!("result")],
+        traits: [is_pointee!("value"), is_pointee!("result")],
         verify: |op: AtomicUpdate, ir| check_ordering(*op, ir, op.semantics(ir)),
     } for {
         /// Adds it.
@@ -57,7 +57,7 @@ define_ops! {
         inferred_results: { result: INTEGER },
         attributes: { memory_scope: Scope, semantics: MemorySemantics },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
-        traits: [Local, is_pointee!("result")],
+        traits: [is_pointee!("result")],
         verify: |op: AtomicStep, ir| check_ordering(*op, ir, op.semantics(ir)),
     } for {
         /// Adds one.
@@ -72,7 +72,7 @@ define_ops! {
         inferred_results: { result: FLOAT },
         attributes: { memory_scope: Scope, semantics: MemorySemantics },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
-        traits: [Local, is_pointee!("result"), is_pointee!("value")],
+        traits: [is_pointee!("result"), is_pointee!("value")],
         opcode: opcode::AtomicFAddEXT,
         verify: |op: AtomicFAddEXT, ir| check_ordering(*op, ir, op.semantics(ir)),
     }

@@ -11,7 +11,7 @@ define_ops! {
     pub struct ControlBarrier = "spirv.ControlBarrier" {
         attributes: { execution_scope: Scope, memory_scope: Scope, memory_semantics: MemorySemantics },
         format: "$execution_scope `,` $memory_scope `,` $memory_semantics attr-dict",
-        traits: [Local, Convergent],
+        traits: [Convergent],
         opcode: opcode::ControlBarrier,
         verify: |op: ControlBarrier, ir| check_ordering(*op, ir, op.memory_semantics(ir)),
     }
@@ -20,7 +20,7 @@ define_ops! {
     pub struct MemoryBarrier = "spirv.MemoryBarrier" {
         attributes: { memory_scope: Scope, memory_semantics: MemorySemantics },
         format: "$memory_scope `,` $memory_semantics attr-dict",
-        traits: [Local],
+        traits: [],
         opcode: opcode::MemoryBarrier,
         verify: |op: MemoryBarrier, ir| check_ordering(*op, ir, op.memory_semantics(ir)),
     }

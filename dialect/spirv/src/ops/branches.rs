@@ -39,7 +39,7 @@ define_ops! {
         format: "$condition `` custom<Weights>($branch_weights) `,` \
                  $true_target (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,` \
                  $false_target (`(` $false_arguments^ `:` type($false_arguments) `)`)? attr-dict",
-        traits: [LocalSyntax, SizedOperandGroups, IN_FUNCTION, Pure, Terminator],
+        traits: [SizedOperandGroups, IN_FUNCTION, Pure, Terminator],
         interfaces: [branch(Forwarding::Groups(&["true_arguments", "false_arguments"]))],
         opcode: opcode::BranchConditional,
         directives: [Directive { name: "Weights", parse: parse_weights, print: print_weights }],

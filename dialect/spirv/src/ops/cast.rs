@@ -15,7 +15,7 @@ define_ops! {
         operands: { operand: SCALAR_VECTOR_OR_POINTER },
         results: { result: SCALAR_VECTOR_OR_POINTER },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::Bitcast,
         fold: fold_bitcast,
         patterns: [skip_inner_bitcast],
@@ -53,7 +53,7 @@ define_ops! {
         operands: { operand: INTEGER_LIKE_OR_COOPERATIVE },
         results: { result: INTEGER_LIKE_OR_COOPERATIVE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [Local, Pure, SameOperandsAndResultShape],
+        traits: [Pure, SameOperandsAndResultShape],
         verify: verify_resize,
     } for {
         /// Truncates, or extends with the sign bit.
@@ -67,7 +67,7 @@ define_ops! {
         operands: { operand: ANY_FLOAT_LIKE_OR_COOPERATIVE },
         results: { result: ANY_FLOAT_LIKE_OR_COOPERATIVE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [Local, Pure, SameOperandsAndResultShape],
+        traits: [Pure, SameOperandsAndResultShape],
         opcode: opcode::FConvert,
         verify: verify_resize,
     }

@@ -2,7 +2,8 @@
 
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Builder, Context, Error, Folded, Folder, Ir, Op, OpState, Result, Type, Value, define_ops,
+    Attr, Builder, Context, Error, Folded, Folder, Ir, Op, OpState, Outline, Result, Type, Value,
+    define_ops,
 };
 
 use super::fields::*;
@@ -20,10 +21,10 @@ define_ops! {
         operands: { constituents: Variadic<SPIRV_TYPE> },
         results: { composite: COMPOSITE },
         format: "$constituents attr-dict `:` `(` type($constituents) `)` `->` type($composite)",
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::CompositeConstruct,
-        fits_syntax: |op: CompositeConstruct, ir| !op.constituents(ir).is_empty(),
-        verify: verify_construct,
+        fits_syntax: |op| op.operand_types().len() > 0,
+        verify_outline: verify_construct,
     }
 
     /// A part of a composite: `spirv.CompositeExtract %c[1 : i32] : vector<4xf32>`.
@@ -31,12 +32,12 @@ define_ops! {
         operands: { composite: COMPOSITE },
         results: { component: SPIRV_TYPE },
         attributes: { indices: I32ArrayAttr },
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::CompositeExtract,
         parse: parse_extract,
-        print: print_extract,
+        print_outline: print_extract,
         fits_syntax: has_no_dictionary,
-        verify: verify_extract,
+        verify_outline: verify_extract,
         fold: fold_extract,
     }
 
@@ -46,12 +47,12 @@ define_ops! {
         operands: { object: SPIRV_TYPE, composite: COMPOSITE },
         results: { updated: COMPOSITE },
         attributes: { indices: I32ArrayAttr },
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::CompositeInsert,
         parse: parse_insert,
-        print: print_insert,
+        print_outline: print_insert,
         fits_syntax: has_no_dictionary,
-        verify: verify_insert,
+        verify_outline: verify_insert,
     }
 
     /// The element of a vector at an index that is known only at run time.
@@ -93,7 +94,7 @@ define_ops! {
         attributes: { components: I32ArrayAttr },
         format: "attr-dict $components $vector1 `,` $vector2 `:` type($vector1) `,` \
                  type($vector2) `->` type($shuffled)",
-        traits: [Local, Pure, Holds("all of {vector1, vector2, result} have same element type", share_element)],
+        traits: [Pure, Holds("all of {vector1, vector2, result} have same element type", share_element)],
         opcode: opcode::VectorShuffle,
         verify: verify_shuffle,
     }
@@ -114,50 +115,47 @@ impl CompositeExtract {
     }
 }
 
-fn verify_construct(op: CompositeConstruct, ir: &Ir) -> Result {
-    let (ty, parts) = (op.composite(ir).ty(ir), op.constituents(ir));
-    let composite = CompositeType::of(ir, ty).expect("the result is a composite");
-    let is_cooperative = || CooperativeMatrixType::of(ir, ty).is_some();
+fn verify_construct(op: Outline<'_>) -> Result {
+    let (ty, parts) = (op.ty("composite"), op.types("constituents"));
+    let composite = CompositeType::of(&op, ty).expect("the result is a composite");
+    let is_cooperative = || CooperativeMatrixType::of(&op, ty).is_some();
     let (expected, provided) =
         (composite.count().or_else(|| is_cooperative().then_some(1)), parts.len() as u64);
     if expected == Some(provided) {
-        return parts.types().zip(0..).try_for_each(|(part, index)| {
+        return parts.zip(0..).try_for_each(|(part, index)| {
             let element = composite.element(index).expect("the index is in bounds");
-            require_equal(*op, ir, (element, part), |expected, provided| {
+            require_equal(op, (element, part), |expected, provided| {
                 format!("operand type mismatch: expected operand type {expected}, but provided {provided}")
             })
         });
     }
-    let (expected, provided) = match as_vector(ty, ir) {
-        Some((length, element)) => (length.into(), count_components(op, ir, element)?),
+    let (expected, provided) = match as_vector(ty, &op) {
+        Some((length, element)) => (length.into(), count_components(op, element)?),
         None if is_cooperative() => (1, provided),
         None => {
             let message = "expected to return a vector or cooperative matrix when the number of \
                            constituents is less than what the result needs";
-            return Err(op.error(ir, message));
+            return Err(op.error(message));
         }
     };
     match expected == provided {
         true => Ok(()),
-        false => Err(op.error(
-            ir,
-            format!(
-                "has incorrect number of operands: expected {expected}, but provided {provided}"
-            ),
-        )),
+        false => Err(op.error(format!(
+            "has incorrect number of operands: expected {expected}, but provided {provided}"
+        ))),
     }
 }
 
 /// How many numbers the constituents have between them. All must be of type `element`.
-fn count_components(op: CompositeConstruct, ir: &Ir, element: Type) -> Result<u64> {
-    op.constituents(ir).types().try_fold(0, |count, part| {
-        let (length, own) = as_vector(part, ir).unwrap_or((1, part));
-        if own.width(ir).is_none() {
+fn count_components(op: Outline<'_>, element: Type) -> Result<u64> {
+    op.types("constituents").try_fold(0, |count, part| {
+        let (length, own) = as_vector(part, &op).unwrap_or((1, part));
+        if own.width(&op).is_none() {
             let expected =
                 "operand type mismatch: expected operand to have a scalar or vector type";
-            return Err(op.error(ir, format!("{expected}, but provided '{}'", part.display(ir))));
+            return Err(op.error(format!("{expected}, but provided '{}'", part.display(&op))));
         }
-        require_equal(*op, ir, (element, own), |expected, provided| {
+        require_equal(op, (element, own), |expected, provided| {
             format!(
                 "operand element type mismatch: expected to be {expected}, but provided {provided}"
             )
@@ -188,8 +186,12 @@ fn selected(cx: &Context, ty: Type, indices: Attr) -> Result<Type, String> {
     })
 }
 
-fn verified_part(op: Op, ir: &Ir, composite: Value, indices: Attr) -> Result<Type> {
-    selected(ir, composite.ty(ir), indices).map_err(|problem| op.bare_error(ir, problem))
+fn indices(op: Outline<'_>) -> Attr {
+    op.attr("indices").expect("the op has its required attributes")
+}
+
+fn verified_part(op: Outline<'_>) -> Result<Type> {
+    selected(&op, op.ty("composite"), indices(op)).map_err(|problem| op.bare_error(problem))
 }
 
 fn parse_extract(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -201,17 +203,16 @@ fn parse_extract(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     Ok(())
 }
 
-fn print_extract(op: CompositeExtract, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
+fn print_extract(op: Outline<'_>, p: &mut OpPrinter<'_>) {
     p.write(" ");
-    p.operand(op.composite(ir));
-    p.attr(op.indices(ir));
-    print_colon_type(p, op.composite(ir).ty(ir));
+    p.operands_of(op, 0..1);
+    p.attr(indices(op));
+    print_colon_type(p, op.ty("composite"));
 }
 
-fn verify_extract(op: CompositeExtract, ir: &Ir) -> Result {
-    let part = verified_part(*op, ir, op.composite(ir), op.indices(ir))?;
-    require_equal(*op, ir, (part, op.component(ir).ty(ir)), |expected, provided| {
+fn verify_extract(op: Outline<'_>) -> Result {
+    let part = verified_part(op)?;
+    require_equal(op, (part, op.ty("component")), |expected, provided| {
         format!("invalid result type: expected {expected} but provided {provided}")
     })
 }
@@ -228,22 +229,21 @@ fn parse_insert(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     Ok(())
 }
 
-fn print_insert(op: CompositeInsert, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
+fn print_insert(op: Outline<'_>, p: &mut OpPrinter<'_>) {
     p.write(" ");
-    p.operands(op.operands(ir));
-    p.attr(op.indices(ir));
-    print_colon_type(p, op.object(ir).ty(ir));
+    p.operands_of(op, 0..2);
+    p.attr(indices(op));
+    print_colon_type(p, op.ty("object"));
     p.write(" into ");
-    p.ty(op.composite(ir).ty(ir));
+    p.ty(op.ty("composite"));
 }
 
-fn verify_insert(op: CompositeInsert, ir: &Ir) -> Result {
-    let part = verified_part(*op, ir, op.composite(ir), op.indices(ir))?;
-    require_equal(*op, ir, (part, op.object(ir).ty(ir)), |expected, found| {
+fn verify_insert(op: Outline<'_>) -> Result {
+    let part = verified_part(op)?;
+    require_equal(op, (part, op.ty("object")), |expected, found| {
         format!("object operand type should be {expected}, but found {found}")
     })?;
-    require_equal(*op, ir, (op.composite(ir).ty(ir), op.updated(ir).ty(ir)), |composite, result| {
+    require_equal(op, (op.ty("composite"), op.ty("updated")), |composite, result| {
         format!(
             "result type should be the same as the composite type, but found {composite} vs {result}"
         )

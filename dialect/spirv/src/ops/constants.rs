@@ -7,8 +7,8 @@ use tessir_engine::constraints::AnyAttr;
 use tessir_engine::number::Float;
 use tessir_engine::text::{Namer, OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, AttrKind, Builder, Context, Ir, MAX_NESTING, OpState, Result, Signedness, Type, TypeKind,
-    Value, define_ops,
+    Attr, AttrKind, Builder, Context, Ir, MAX_NESTING, OpState, Outline, Result, Signedness, Type,
+    TypeKind, Value, define_ops,
 };
 
 use super::fields::{has_no_dictionary, print_colon_type};
@@ -26,12 +26,12 @@ define_ops! {
     pub struct Constant = "spirv.Constant" {
         results: { constant: SPIRV_TYPE },
         attributes: { value: AnyAttr },
-        traits: [Local, Constant, Pure],
+        traits: [Constant, Pure],
         parse: parse_constant,
-        print: print_constant,
+        print_outline: print_constant,
         fits_syntax: has_no_dictionary,
         result_names: name_constant,
-        verify: verify_constant,
+        verify_outline: verify_constant,
     }
 
     /// A composite constant whose elements, at some depth, are all `value`.
@@ -98,12 +98,15 @@ fn parse_constant(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     Ok(())
 }
 
-fn print_constant(op: Constant, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
-    let (value, ty) = (op.value(ir), op.constant(ir).ty(ir));
+fn value_and_type(op: Outline<'_>) -> (Attr, Type) {
+    (op.attr("value").expect("a constant has a value"), op.ty("constant"))
+}
+
+fn print_constant(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    let (value, ty) = value_and_type(op);
     p.write(" ");
     p.attr(value);
-    if value.ty(ir) != Some(ty) {
+    if value.ty(&op) != Some(ty) {
         print_colon_type(p, ty);
     }
 }
@@ -152,8 +155,9 @@ fn write_scalar(name: &mut Vec<u8>, ty: Type, cx: &Context) {
     name.extend_from_slice(itoa::Buffer::new().format(ty.width(cx).unwrap_or_default()).as_bytes());
 }
 
-fn verify_constant(op: Constant, ir: &Ir) -> Result {
-    check_value(ir, op.value(ir), op.constant(ir).ty(ir)).map_err(|problem| op.error(ir, problem))
+fn verify_constant(op: Outline<'_>) -> Result {
+    let (value, ty) = value_and_type(op);
+    check_value(&op, value, ty).map_err(|problem| op.error(problem))
 }
 
 /// Checks that `value` spells a constant of type `ty`.

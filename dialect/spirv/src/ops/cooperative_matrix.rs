@@ -40,7 +40,7 @@ define_ops! {
         options: { memory_operand: MemoryAccess, alignment: AlignmentAttr },
         format: "$pointer `,` $stride `,` $matrix_layout (`,` $memory_operand^)? (`,` $alignment^)? \
                  attr-dict `:` type(operands) `->` type($result)",
-        traits: [Local, Convergent],
+        traits: [Convergent],
         opcode: opcode::CooperativeMatrixLoadKHR,
         verify: verify_load,
     }
@@ -52,7 +52,7 @@ define_ops! {
         options: { memory_operand: MemoryAccess, alignment: AlignmentAttr },
         format: "$pointer `,` $object `,` $stride `,` $matrix_layout (`,` $memory_operand^)? \
                  (`,` $alignment^)? attr-dict `:` type(operands)",
-        traits: [Local, Convergent],
+        traits: [Convergent],
         opcode: opcode::CooperativeMatrixStoreKHR,
         verify: verify_store,
     }
@@ -63,7 +63,7 @@ define_ops! {
         inferred_results: { result: COOPERATIVE_MATRIX },
         options: { matrix_operands: CooperativeMatrixOperandsKHR },
         format: "$a `,` $b `,` $c (`,` $matrix_operands^)? attr-dict `:` type($a) `,` type($b) `->` type($c)",
-        traits: [Local, Convergent, NoEffects, SameTypes(&["c", "result"])],
+        traits: [Convergent, NoEffects, SameTypes(&["c", "result"])],
         opcode: opcode::CooperativeMatrixMulAddKHR,
         verify: verify_mul_add,
     }

@@ -15,7 +15,7 @@ define_ops! {
         results: { result: INTEGER },
         options: { format: PackedVectorFormat },
         format: "$vector1 `,` $vector2 (`,` $format^)? attr-dict `:` type($vector1) `->` type($result)",
-        traits: [Local, Pure, SameTypes(&["vector1", "vector2"])],
+        traits: [Pure, SameTypes(&["vector1", "vector2"])],
         verify: |op: IntegerDot, ir| check_dot(*op, ir, op.vector1(ir), op.format(ir), op.result(ir)),
     } for {
         /// Of signed vectors.
@@ -32,7 +32,7 @@ define_ops! {
         inferred_results: { result: INTEGER },
         options: { format: PackedVectorFormat },
         format: "$vector1 `,` $vector2 `,` $accumulator (`,` $format^)? attr-dict `:` type($vector1) `->` type($result)",
-        traits: [Local, Pure, SameTypes(&["vector1", "vector2"]), SameTypes(&["accumulator", "result"])],
+        traits: [Pure, SameTypes(&["vector1", "vector2"]), SameTypes(&["accumulator", "result"])],
         verify: |op: IntegerDotAccSat, ir| check_dot(*op, ir, op.vector1(ir), op.format(ir), op.result(ir)),
     } for {
         /// Of signed vectors.

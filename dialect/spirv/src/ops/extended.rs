@@ -19,7 +19,7 @@ define_ops! {
     pub struct ExtendedArithmetic {
         operands: { operand1: INTEGER_LIKE, operand2: INTEGER_LIKE },
         results: { result: STRUCT },
-        traits: [Local, Pure],
+        traits: [Pure],
         parse: parse,
         print: print,
         verify: verify,

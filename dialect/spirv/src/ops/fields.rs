@@ -3,7 +3,7 @@
 use tessir_engine::constraints::{AttrConstraint, AttrSyntax};
 use tessir_engine::constraints::{FlatSymbolRefAttr, I32Attr, SymbolRefAttr, array_of};
 use tessir_engine::text::{OpParser, OpPrinter, Position};
-use tessir_engine::{Attr, Context, Enum, Error, Ir, Op, OpState, Result, Type, attr_constraints};
+use tessir_engine::{Attr, Context, Enum, Error, OpState, Outline, Result, Type, attr_constraints};
 
 attr_constraints! {
     /// `[1 : i32, 2 : i32]`. See [`i32_list`] and [`i32s`].
@@ -42,8 +42,8 @@ pub fn i32s(cx: &Context, list: Attr) -> impl ExactSizeIterator<Item = i32> + Cl
 }
 
 /// Whether the op has only declared attributes. Syntax without a dictionary fits only then.
-pub(super) fn has_no_dictionary(op: Op, ir: &Ir) -> bool {
-    op.dictionary(ir).is_none()
+pub(super) fn has_no_dictionary(op: Outline<'_>) -> bool {
+    op.discardable_attrs().is_empty()
 }
 
 /// Reads a value of an enum as a string: `"Inline|Pure"`. Messages call it `name`.
@@ -138,14 +138,13 @@ pub(super) fn print_colon_type(p: &mut OpPrinter<'_>, ty: Type) {
 
 /// Succeeds if the types are equal. Otherwise `message` words the error from both, quoted.
 pub(super) fn require_equal(
-    op: Op,
-    ir: &Ir,
+    op: Outline<'_>,
     (first, second): (Type, Type),
     message: impl FnOnce(&str, &str) -> String,
 ) -> Result {
     if first == second {
         return Ok(());
     }
-    let [first, second] = [first, second].map(|ty| format!("'{}'", ty.display(ir)));
-    Err(op.error(ir, message(&first, &second)))
+    let [first, second] = [first, second].map(|ty| format!("'{}'", ty.display(&op)));
+    Err(op.error(message(&first, &second)))
 }

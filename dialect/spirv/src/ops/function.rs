@@ -211,7 +211,7 @@ fn verify_call(op: FunctionCall, ir: &Ir, symbols: &SymbolTable) -> Result {
     let (arguments, results) = callee.function().signature(ir);
     require_count("operands", arguments.len(), op.arguments(ir).len())?;
     for (position, types) in arguments.iter().copied().zip(op.arguments(ir).types()).enumerate() {
-        require_equal(*op, ir, types, |expected, provided| {
+        require_equal(op.outline(ir), types, |expected, provided| {
             format!(
                 "operand type mismatch: expected operand type {expected}, but provided {provided} \
                  for operand number {position}"
@@ -221,7 +221,7 @@ fn verify_call(op: FunctionCall, ir: &Ir, symbols: &SymbolTable) -> Result {
     // The stray word is MLIR's.
     require_count("results has", results.len(), op.results(ir).len())?;
     results.iter().copied().zip(op.results(ir).types()).try_for_each(|types| {
-        require_equal(*op, ir, types, |expected, provided| {
+        require_equal(op.outline(ir), types, |expected, provided| {
             format!("result type mismatch: expected {expected}, but provided {provided}")
         })
     })
@@ -243,7 +243,7 @@ fn verify_return(op: Return, ir: &Ir) -> Result {
 fn verify_return_value(op: ReturnValue, ir: &Ir) -> Result {
     match expected_results(*op, ir) {
         None => Ok(()),
-        Some(&[ty]) => require_equal(*op, ir, (op.value(ir).ty(ir), ty), |own, expected| {
+        Some(&[ty]) => require_equal(op.outline(ir), (op.value(ir).ty(ir), ty), |own, expected| {
             // The first space is MLIR's.
             format!(
                 " return value's type ({own}) mismatch with function's result type ({expected})"

@@ -214,7 +214,7 @@ define_ops! {
         operands: { operand: FLOAT_LIKE },
         results: { result: STRUCT },
         format: "attr-dict $operand `:` type($operand) `->` type($result)",
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::FrexpStruct,
         verify: verify_frexp,
     }
@@ -224,7 +224,7 @@ define_ops! {
         operands: { x: FLOAT_LIKE, exp: INTEGER_LIKE },
         inferred_results: { y: FLOAT_LIKE },
         format: "attr-dict $x `:` type($x) `,` $exp `:` type($exp) `->` type($y)",
-        traits: [Local, Pure, SameTypes(&["x", "y"])],
+        traits: [Pure, SameTypes(&["x", "y"])],
         opcode: opcode::Ldexp,
         verify: verify_ldexp,
     }

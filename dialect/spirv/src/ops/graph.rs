@@ -89,7 +89,7 @@ fn check_entry_block(op: Graph, ir: &Ir) -> Result {
         ));
     }
     own.types().zip(expected.iter().copied()).enumerate().try_for_each(|(position, types)| {
-        require_equal(*op, ir, types, |own, expected| {
+        require_equal(op.outline(ir), types, |own, expected| {
             format!(
                 "type of entry block argument #{position}({own}) must match the type of the \
                  corresponding argument in graph signature({expected})"

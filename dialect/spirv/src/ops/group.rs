@@ -16,7 +16,7 @@ define_ops! {
         inferred_results: { result: SPIRV_TYPE },
         attributes: { execution_scope: Scope },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($localid)",
-        traits: [Local, Convergent, NoEffects, SameTypes(&["value", "result"])],
+        traits: [Convergent, NoEffects, SameTypes(&["value", "result"])],
         opcode: opcode::GroupBroadcast,
         verify: verify_broadcast,
     }
@@ -27,7 +27,7 @@ define_ops! {
         inferred_results: { result: FLOAT_LIKE },
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation operands attr-dict `:` type($x)",
-        traits: [Local, Convergent, NoEffects, SameTypes(&["x", "result"])],
+        traits: [Convergent, NoEffects, SameTypes(&["x", "result"])],
         verify: check_group_scope,
     } for {
         /// The sum.
@@ -46,7 +46,7 @@ define_ops! {
         inferred_results: { result: INTEGER_LIKE },
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation operands attr-dict `:` type($x)",
-        traits: [Local, Convergent, NoEffects, SameTypes(&["x", "result"])],
+        traits: [Convergent, NoEffects, SameTypes(&["x", "result"])],
         verify: check_group_scope,
     } for {
         /// The sum.

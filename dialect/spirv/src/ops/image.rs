@@ -59,7 +59,7 @@ define_ops! {
         operands: { image: IMAGE },
         results: { result: INTEGER_LIKE },
         format: "$image attr-dict `:` type($image) `->` type($result)",
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::ImageQuerySize,
         verify: verify_query_size,
     }
@@ -71,7 +71,7 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Local, NEEDS_NO_SAMPLER, GIVES_TEXEL],
+        traits: [NEEDS_NO_SAMPLER, GIVES_TEXEL],
         opcode: opcode::ImageRead,
         directives: [IMAGE_OPERANDS],
         verify: |op, ir| check_image_operands(op, ir, Access::Storage),
@@ -89,7 +89,6 @@ define_ops! {
         format: "$image `,` $coordinate `,` $texel custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) `,` type($texel) (`,` type($operand_arguments)^)?",
         traits: [
-            Local,
             NEEDS_NO_SAMPLER,
             IS_NOT_SUBPASS_DATA,
             Holds("the texel component type must match the image sampled type", |op, ir| {
@@ -108,7 +107,7 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Local, IS_NOT_CUBE, NEEDS_SAMPLER, GIVES_TEXEL],
+        traits: [IS_NOT_CUBE, NEEDS_SAMPLER, GIVES_TEXEL],
         opcode: opcode::ImageFetch,
         directives: [IMAGE_OPERANDS],
         verify: |op, ir| check_image_operands(op, ir, Access::Fetch),
@@ -121,7 +120,7 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Local, Convergent, IS_SINGLE_SAMPLED, GIVES_TEXEL],
+        traits: [Convergent, IS_SINGLE_SAMPLED, GIVES_TEXEL],
         opcode: opcode::ImageSampleImplicitLod,
         directives: [IMAGE_OPERANDS],
         verify: |op, ir| check_image_operands(op, ir, Access::Implicit),
@@ -134,7 +133,7 @@ define_ops! {
         attributes: { image_operands: ImageOperands },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Local, IS_SINGLE_SAMPLED, GIVES_TEXEL, Holds("either Lod or Grad image operands must be present", has_level)],
+        traits: [IS_SINGLE_SAMPLED, GIVES_TEXEL, Holds("either Lod or Grad image operands must be present", has_level)],
         opcode: opcode::ImageSampleExplicitLod,
         directives: [IMAGE_OPERANDS],
         verify: |op, ir| check_image_operands(op, ir, Access::Explicit),
@@ -153,7 +152,7 @@ define_ops! {
         format: "$sampled_image `,` $coordinate `,` $dref custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) `,` type($dref) \
                  (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Local, Convergent, IS_SINGLE_SAMPLED, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, |it| it.element))],
+        traits: [Convergent, IS_SINGLE_SAMPLED, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, |it| it.element))],
         opcode: opcode::ImageSampleProjDrefImplicitLod,
         directives: [IMAGE_OPERANDS],
         verify: |op, ir| check_image_operands(op, ir, Access::Implicit),
@@ -172,7 +171,7 @@ define_ops! {
         format: "$sampled_image `,` $coordinate `,` $dref custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) `,` type($dref) \
                  (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Local, Pure, IS_GATHERABLE, IS_SINGLE_SAMPLED, GIVES_TEXEL],
+        traits: [Pure, IS_GATHERABLE, IS_SINGLE_SAMPLED, GIVES_TEXEL],
         opcode: opcode::ImageDrefGather,
         directives: [IMAGE_OPERANDS],
         verify: |op, ir| check_image_operands(op, ir, Access::Gather),

@@ -56,7 +56,7 @@ define_ops! {
         operands: { ptr: POINTER },
         results: { value: SPIRV_TYPE },
         format: "$ptr attr-dict `:` type($ptr) `->` type($value)",
-        traits: [Local, Convergent],
+        traits: [Convergent],
         opcode: opcode::SubgroupBlockReadINTEL,
         verify: |op: SubgroupBlockReadINTEL, ir| check_block(*op, ir, op.ptr(ir), op.value(ir)),
     }
@@ -70,7 +70,7 @@ define_ops! {
     /// The storage class can be left out if the pointer is defined earlier in the text.
     pub struct SubgroupBlockWriteINTEL = "spirv.INTEL.SubgroupBlockWrite" {
         operands: { ptr: POINTER, value: SPIRV_TYPE },
-        traits: [Local, Convergent],
+        traits: [Convergent],
         opcode: opcode::SubgroupBlockWriteINTEL,
         parse: parse_block_write,
         print: print_block_write,

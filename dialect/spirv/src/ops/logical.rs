@@ -1,6 +1,6 @@
 //! Comparisons, logic on booleans, and selection.
 
-use tessir_engine::{Ir, Result, Trait, Type, define_ops};
+use tessir_engine::{Outline, Result, Trait, Type, define_ops};
 
 use crate::constraints::*;
 use crate::opcode;
@@ -135,23 +135,23 @@ define_ops! {
         operands: { condition: BOOL_LIKE, true_value: SCALAR_VECTOR_OR_POINTER, false_value: SCALAR_VECTOR_OR_POINTER },
         inferred_results: { result: SCALAR_VECTOR_OR_POINTER },
         format: "operands attr-dict `:` type($condition) `,` type($result)",
-        traits: [Local, Pure, SameTypes(&["true_value", "false_value", "result"])],
+        traits: [Pure, SameTypes(&["true_value", "false_value", "result"])],
         opcode: opcode::Select,
         fold: fold_select,
-        verify: verify_select,
+        verify_outline: verify_select,
     }
 }
 
-fn verify_select(op: Select, ir: &Ir) -> Result {
-    let (condition, result) = (op.condition(ir).ty(ir), op.result(ir).ty(ir));
-    let problem = if !condition.is_vector(ir) {
+fn verify_select(op: Outline<'_>) -> Result {
+    let (condition, result) = (op.ty("condition"), op.ty("result"));
+    let problem = if !condition.is_vector(&op) {
         return Ok(());
-    } else if !result.is_vector(ir) {
+    } else if !result.is_vector(&op) {
         "result expected to be of vector type"
-    } else if result.element_count(ir) != condition.element_count(ir) {
+    } else if result.element_count(&op) != condition.element_count(&op) {
         "result should have the same number of elements as the condition"
     } else {
         return Ok(());
     };
-    Err(op.error(ir, format_args!("{problem} when condition is of vector type")))
+    Err(op.error(format_args!("{problem} when condition is of vector type")))
 }

@@ -15,7 +15,7 @@ define_ops! {
         operands: { matrix: MATRIX },
         results: { result: MATRIX },
         format: "operands attr-dict `:` type($matrix) `->` type($result)",
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::Transpose,
         verify: verify_transpose,
     }
@@ -25,7 +25,7 @@ define_ops! {
         operands: { matrix: MATRIX_OR_FLOAT_COOPERATIVE, scalar: FLOAT },
         inferred_results: { result: MATRIX_OR_FLOAT_COOPERATIVE },
         format: "operands attr-dict `:` type($matrix) `,` type($scalar)",
-        traits: [Local, Pure, SameTypes(&["matrix", "result"])],
+        traits: [Pure, SameTypes(&["matrix", "result"])],
         opcode: opcode::MatrixTimesScalar,
         verify: verify_matrix_times_scalar,
     }
@@ -35,7 +35,7 @@ define_ops! {
         operands: { matrix: FLOAT_MATRIX, vector: FLOAT_VECTOR },
         results: { result: FLOAT_VECTOR },
         format: "operands attr-dict `:` type($matrix) `,` type($vector) `->` type($result)",
-        traits: [Local, Pure, Holds("all of {vector, result} have same element type", keeps_element_type)],
+        traits: [Pure, Holds("all of {vector, result} have same element type", keeps_element_type)],
         opcode: opcode::MatrixTimesVector,
         verify: verify_matrix_times_vector,
     }
@@ -45,7 +45,7 @@ define_ops! {
         operands: { vector: FLOAT_VECTOR, matrix: FLOAT_MATRIX },
         results: { result: FLOAT_VECTOR },
         format: "operands attr-dict `:` type($vector) `,` type($matrix) `->` type($result)",
-        traits: [Local, Pure, Holds("all of {vector, result} have same element type", keeps_element_type)],
+        traits: [Pure, Holds("all of {vector, result} have same element type", keeps_element_type)],
         opcode: opcode::VectorTimesMatrix,
         verify: verify_vector_times_matrix,
     }
@@ -55,7 +55,7 @@ define_ops! {
         operands: { leftmatrix: MATRIX, rightmatrix: MATRIX },
         results: { result: MATRIX },
         format: "operands attr-dict `:` type($leftmatrix) `,` type($rightmatrix) `->` type($result)",
-        traits: [Local, Pure],
+        traits: [Pure],
         opcode: opcode::MatrixTimesMatrix,
         verify: verify_matrix_times_matrix,
     }

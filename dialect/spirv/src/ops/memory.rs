@@ -1,8 +1,8 @@
 //! Reading and writing through pointers.
 
-use tessir_engine::constraints::I32Attr;
+use tessir_engine::constraints::{AttrConstraint, I32Attr};
 use tessir_engine::text::{OpParser, OpPrinter, OperandName, OperandNames};
-use tessir_engine::{Builder, Enum, Ir, Op, OpState, Result, Type, Value, define_ops};
+use tessir_engine::{Builder, Enum, Ir, OpState, Outline, Result, Type, Value, define_ops};
 
 use super::fields::*;
 use crate::constraints::{POINTER, SPIRV_TYPE};
@@ -17,23 +17,23 @@ define_ops! {
         operands: { ptr: POINTER },
         results: { value: SPIRV_TYPE },
         options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
-        traits: [Local],
+        traits: [],
         opcode: opcode::Load,
         parse: parse_load,
-        print: print_load,
-        verify: verify_load,
+        print_outline: print_load,
+        verify_outline: verify_load,
     }
 
     /// Writes through a pointer: `spirv.Store "Function" %ptr, %value ["Volatile"] : f32`.
     pub struct Store = "spirv.Store" {
         operands: { ptr: POINTER, value: SPIRV_TYPE },
         options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
-        traits: [Local],
+        traits: [],
         opcode: opcode::Store,
         parse: parse_store,
-        print: print_store,
+        print_outline: print_store,
         fits_syntax: has_no_dictionary,
-        verify: verify_store,
+        verify_outline: verify_store,
     }
 
     /// Copies what `source` points to: `spirv.CopyMemory "Function" %target, "Input" %source : f32`.
@@ -45,12 +45,12 @@ define_ops! {
             source_memory_access: MemoryAccess,
             source_alignment: AlignmentAttr,
         },
-        traits: [Local],
+        traits: [],
         opcode: opcode::CopyMemory,
         parse: parse_copy,
-        print: print_copy,
+        print_outline: print_copy,
         fits_syntax: has_no_dictionary,
-        verify: verify_copy,
+        verify_outline: verify_copy,
     }
 }
 
@@ -103,7 +103,7 @@ fn print_access(p: &mut OpPrinter<'_>, (access, alignment): Access) {
     p.write("]");
 }
 
-fn verify_access(op: Op, ir: &Ir, (access, alignment): Access) -> Result {
+fn verify_access(op: Outline<'_>, (access, alignment): Access) -> Result {
     let problem = match (access.map(|it| it.contains(MemoryAccess::ALIGNED)), alignment) {
         (None, Some(_)) => {
             "invalid alignment specification without aligned memory access specification"
@@ -114,7 +114,7 @@ fn verify_access(op: Op, ir: &Ir, (access, alignment): Access) -> Result {
         (Some(true), None) => "missing alignment value",
         _ => return Ok(()),
     };
-    Err(op.error(ir, problem))
+    Err(op.error(problem))
 }
 
 /// Reads `"Function" %ptr`.
@@ -130,16 +130,28 @@ fn resolve_pointer(
     p.resolve(name, PointerType::new(p.context(), pointee, class).ty())
 }
 
-fn print_pointer(p: &mut OpPrinter<'_>, ptr: Value) {
-    print_quoted(p, pointer_type(ptr, p.ir()).storage_class());
-    p.write(" ");
-    p.operand(ptr);
+/// The type of the operand at `position`, which is a pointer.
+fn pointer(op: Outline<'_>, position: usize) -> PointerType {
+    let ty = op.operand_types().nth(position).and_then(|ty| PointerType::of(&op, ty));
+    ty.expect("the operand is a pointer")
 }
 
-fn verify_pointee(op: Op, ir: &Ir, ptr: Value, value: Value) -> Result {
-    match pointer_type(ptr, ir).pointee() == value.ty(ir) {
+fn access(op: Outline<'_>, slot: usize) -> Access {
+    let kind =
+        op.declared_attr(slot).and_then(|it| <MemoryAccess as AttrConstraint>::read(&op, it));
+    (kind, op.declared_attr(slot + 1).and_then(|it| AlignmentAttr::read(&op, it)))
+}
+
+fn print_pointer(p: &mut OpPrinter<'_>, op: Outline<'_>, position: usize) {
+    print_quoted(p, pointer(op, position).storage_class());
+    p.write(" ");
+    p.operands_of(op, position..position + 1);
+}
+
+fn verify_pointee(op: Outline<'_>) -> Result {
+    match pointer(op, 0).pointee() == op.ty("value") {
         true => Ok(()),
-        false => Err(op.error(ir, "mismatch in result type and pointer type")),
+        false => Err(op.error("mismatch in result type and pointer type")),
     }
 }
 
@@ -153,19 +165,18 @@ fn parse_load(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     Ok(())
 }
 
-fn print_load(op: Load, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
-    print_pointer(p, op.ptr(ir));
-    print_access(p, (op.memory_access(ir), op.alignment(ir)));
-    if !has_no_dictionary(*op, ir) {
-        p.attr_dict(*op, &["memory_access", "alignment"]);
+fn print_load(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    print_pointer(p, op, 0);
+    print_access(p, access(op, FIRST));
+    if !has_no_dictionary(op) {
+        p.attr_dict_of(op, &["memory_access", "alignment"]);
     }
-    print_colon_type(p, op.value(ir).ty(ir));
+    print_colon_type(p, op.ty("value"));
 }
 
-fn verify_load(op: Load, ir: &Ir) -> Result {
-    verify_pointee(*op, ir, op.ptr(ir), op.value(ir))?;
-    verify_access(*op, ir, (op.memory_access(ir), op.alignment(ir)))
+fn verify_load(op: Outline<'_>) -> Result {
+    verify_pointee(op)?;
+    verify_access(op, access(op, FIRST))
 }
 
 /// Reads `%a, %b`.
@@ -188,18 +199,17 @@ fn parse_store(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     p.optional_attr_dict(state)
 }
 
-fn print_store(op: Store, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
-    print_pointer(p, op.ptr(ir));
+fn print_store(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    print_pointer(p, op, 0);
     p.write(", ");
-    p.operand(op.value(ir));
-    print_access(p, (op.memory_access(ir), op.alignment(ir)));
-    print_colon_type(p, op.value(ir).ty(ir));
+    p.operands_of(op, 1..2);
+    print_access(p, access(op, FIRST));
+    print_colon_type(p, op.ty("value"));
 }
 
-fn verify_store(op: Store, ir: &Ir) -> Result {
-    verify_pointee(*op, ir, op.ptr(ir), op.value(ir))?;
-    verify_access(*op, ir, (op.memory_access(ir), op.alignment(ir)))
+fn verify_store(op: Outline<'_>) -> Result {
+    verify_pointee(op)?;
+    verify_access(op, access(op, FIRST))
 }
 
 fn parse_copy(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -218,24 +228,23 @@ fn parse_copy(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
 }
 
 /// The spacing is MLIR's. A single access holds for both pointers, and is written twice.
-fn print_copy(op: CopyMemory, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
-    let first = (op.memory_access(ir), op.alignment(ir));
-    let second = (op.source_memory_access(ir), op.source_alignment(ir));
+fn print_copy(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    let first = access(op, FIRST);
+    let second = access(op, SECOND);
     p.write(" ");
-    print_pointer(p, op.target(ir));
+    print_pointer(p, op, 0);
     p.write(", ");
-    print_pointer(p, op.source(ir));
+    print_pointer(p, op, 1);
     print_access(p, first);
     p.write(", ");
     print_access(p, if second.0.is_some() { second } else { first });
-    print_colon_type(p, pointer_type(op.target(ir), ir).pointee());
+    print_colon_type(p, pointer(op, 0).pointee());
 }
 
-fn verify_copy(op: CopyMemory, ir: &Ir) -> Result {
-    if pointer_type(op.target(ir), ir).pointee() != pointer_type(op.source(ir), ir).pointee() {
-        return Err(op.error(ir, "both operands must be pointers to the same type"));
+fn verify_copy(op: Outline<'_>) -> Result {
+    if pointer(op, 0).pointee() != pointer(op, 1).pointee() {
+        return Err(op.error("both operands must be pointers to the same type"));
     }
-    verify_access(*op, ir, (op.memory_access(ir), op.alignment(ir)))?;
-    verify_access(*op, ir, (op.source_memory_access(ir), op.source_alignment(ir)))
+    verify_access(op, access(op, FIRST))?;
+    verify_access(op, access(op, SECOND))
 }

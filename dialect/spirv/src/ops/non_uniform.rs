@@ -23,7 +23,7 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope attr-dict `:` type($result)",
-        traits: [Local, Convergent],
+        traits: [Convergent],
         opcode: opcode::GroupNonUniformElect,
         verify: check_group_scope,
     }
@@ -34,7 +34,7 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $predicate attr-dict `:` type($result)",
-        traits: [Local, Convergent, IN_SUBGROUP],
+        traits: [Convergent, IN_SUBGROUP],
     } for {
         /// Whether all are true.
         GroupNonUniformAll = "spirv.GroupNonUniformAll" { opcode: opcode::GroupNonUniformAll },
@@ -48,7 +48,7 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value attr-dict `:` type($value) `,` type($result)",
-        traits: [Local, Convergent, IN_SUBGROUP],
+        traits: [Convergent, IN_SUBGROUP],
         opcode: opcode::GroupNonUniformAllEqual,
     }
 
@@ -58,7 +58,7 @@ define_ops! {
         results: { result: UNSIGNED_VEC4 },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $predicate attr-dict `:` type($result)",
-        traits: [Local, Convergent],
+        traits: [Convergent],
         opcode: opcode::GroupNonUniformBallot,
         verify: check_group_scope,
     }
@@ -78,7 +78,7 @@ define_ops! {
         results: { result: UNSIGNED },
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value attr-dict `:` type($value) `->` type($result)",
-        traits: [Local, Convergent, IN_SUBGROUP],
+        traits: [Convergent, IN_SUBGROUP],
         opcode: opcode::GroupNonUniformBallotBitCount,
     }
 
@@ -88,7 +88,7 @@ define_ops! {
         results: { result: UNSIGNED },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value attr-dict `:` type($value) `,` type($result)",
-        traits: [Local, Convergent],
+        traits: [Convergent],
         verify: check_group_scope,
     } for {
         /// The lowest.
@@ -114,7 +114,7 @@ define_ops! {
         inferred_results: { result: SCALAR_OR_VECTOR },
         attributes: { execution_scope: Scope },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($id)",
-        traits: [Local, Convergent, NoEffects, SameTypes(&["value", "result"])],
+        traits: [Convergent, NoEffects, SameTypes(&["value", "result"])],
         verify: verify_shuffle,
     } for {
         /// From invocation `id`.
@@ -145,7 +145,7 @@ define_ops! {
         inferred_results: { result: FLOAT_INTEGER_OR_BOOL_LIKE },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value $direction attr-dict `:` type($value) `,` type($direction)",
-        traits: [Local, Convergent, IN_SUBGROUP, SameTypes(&["value", "result"])],
+        traits: [Convergent, IN_SUBGROUP, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformQuadSwap,
     }
 

@@ -4,8 +4,8 @@ use tessir_engine::analysis::SymbolTable;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, AttrKind, Builder, InsertPoint, Ir, Op, OpState, OpView, Result, Rewriter, Type, Value,
-    define_ops,
+    Attr, AttrKind, Builder, InsertPoint, Ir, Op, OpState, OpView, Outline, Result, Rewriter, Type,
+    Value, define_ops,
 };
 
 use super::fields::*;
@@ -145,8 +145,9 @@ fn parse_scalar(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     Ok(())
 }
 
-fn has_only_id(op: SpecConstant, ir: &Ir) -> bool {
-    op.discardable_attrs(ir).len() == usize::from(op.id(ir).is_some())
+fn has_only_id(op: Outline<'_>) -> bool {
+    let id = op.attr(SpecConstant::ID).and_then(|id| id.as_i64(&op));
+    op.discardable_attrs().len() == usize::from(id.is_some())
 }
 
 fn print_scalar(op: SpecConstant, p: &mut OpPrinter<'_>) {

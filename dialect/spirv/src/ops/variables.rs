@@ -52,7 +52,7 @@ define_ops! {
         operands: { initializer: Optional<ANY> },
         results: { pointer: POINTER },
         attributes: { storage_class: StorageClass },
-        traits: [LocalSyntax],
+        traits: [],
         opcode: opcode::Variable,
         parse: parse_variable,
         print: print_variable,
@@ -249,9 +249,13 @@ fn verify_variable(op: Variable, ir: &Ir) -> Result {
             let message = "initializer must be the result of a constant or spirv.GlobalVariable op";
             return Err(op.error(ir, message));
         }
-        require_equal(*op, ir, (pointer.pointee(), initializer.ty(ir)), |expected, provided| {
-            format!("initializer type mismatch: expected {expected}, but provided {provided}")
-        })?;
+        require_equal(
+            op.outline(ir),
+            (pointer.pointee(), initializer.ty(ir)),
+            |expected, provided| {
+                format!("initializer type mismatch: expected {expected}, but provided {provided}")
+            },
+        )?;
     }
     verify_decorations(op, ir, pointer.pointee())
 }

@@ -62,7 +62,7 @@ impl<'a> OpReader<'a> {
     fn after_guest(&self, mut input: Cursor<'a>) -> Option<Cursor<'a>> {
         let Head { kind, parts, .. } = Head::read(self.decoder.file, &mut input).ok()?;
         match parts & !(has::DICTIONARY | has::PROPERTIES) {
-            // A guest can never be given operands, so only an op that has none in reach is one.
+            // Where there are values, an op is likely to be given one, and should be beside them.
             0 => (self.values.is_empty() && !kind.def.has(Flags::TERMINATOR)).then_some(input),
             has::REGIONS if kind.def.has(Flags::ISOLATED) && input.flagged().ok()?.1 => {
                 let size = input.section_of(Section::Ops).ok()?.rest().len();

@@ -1,4 +1,4 @@
-//! An op's *header*: its name, properties and dictionary. The ops of a piece have few different
+//! An op's *header*: its name, properties and dictionary. The ops of a unit have few different
 //! ones, and each of those is worked out once.
 
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -14,7 +14,7 @@ use crate::bytecode::format::since;
 use crate::bytecode::properties::{self, Field, Form};
 use crate::context::Context;
 use crate::diagnostic::Result;
-use crate::ir::{Ir, Node, Op};
+use crate::ir::{Ir, Op, OpData};
 use crate::ops::{OpDef, Unregistered};
 
 const RECENT_HEADERS: usize = 256;
@@ -28,14 +28,14 @@ pub struct Header {
     pub properties: Range<usize>,
 }
 
-/// The different headers of a piece.
+/// The different headers of a unit.
 #[derive(Default)]
 pub struct Headers {
     pub list: Vec<Header>,
     pub properties: Vec<(Form, Option<Attr>)>,
 }
 
-/// Finds the headers of one piece after another.
+/// Finds the headers of one unit after another.
 pub struct HeaderFinder<'a> {
     ir: &'a Ir,
     version: u32,
@@ -72,15 +72,16 @@ impl<'a> HeaderFinder<'a> {
         std::mem::take(&mut self.headers)
     }
 
-    /// The index of the header of `op`, which has this node.
-    pub fn index(&mut self, op: Op, node: &Node) -> Result<u32> {
-        if node.has_extras() {
-            return self.find(op);
+    /// The index of the header of `op`.
+    pub fn index(&mut self, op: OpData<'_>) -> Result<u32> {
+        if !op.is_plain() {
+            return self.find(op.op());
         }
-        let slot = self.hasher.hash_one((node.def, node.attr)) as usize % RECENT_HEADERS;
+        let (def, attr) = (op.def(), op.attr(0));
+        let slot = self.hasher.hash_one((def, attr)) as usize % RECENT_HEADERS;
         match self.recent[slot] {
-            Some((def, attr, index)) if def == node.def && attr == node.attr => Ok(index),
-            _ => self.find(op).inspect(|&it| self.recent[slot] = Some((node.def, node.attr, it))),
+            Some((known, first, index)) if (known, first) == (def, attr) => Ok(index),
+            _ => self.find(op.op()).inspect(|&it| self.recent[slot] = Some((def, attr, it))),
         }
     }
 

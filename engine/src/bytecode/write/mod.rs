@@ -1,19 +1,18 @@
 //! Writing bytecode.
 //!
-//! The module is cut into *pieces*, by its structure alone. Each is surveyed in parallel for what it
-//! refers to; the findings are numbered in the order of the pieces; and then each is encoded in
+//! The module is cut into *units*, by its structure alone. Each is surveyed in parallel for what it
+//! refers to; the findings are numbered in the order of the units; and then each is encoded in
 //! parallel. So the bytes are the same for any number of threads.
 
 mod buffer;
 mod entries;
 mod headers;
-mod nodes;
 mod numbering;
 mod ops;
-mod pieces;
 mod resources;
 mod sections;
 mod survey;
+mod units;
 mod use_orders;
 
 use std::io;
@@ -69,13 +68,13 @@ fn write(module: &Module, version: u32, out: &mut dyn io::Write) -> Result<io::R
     let mut cx = module.context().clone();
     cx.options.threading &= root.walk(module).nth(PARALLEL_OPS).is_some();
 
-    let pieces = pieces::of(module);
+    let units = units::of(module);
     let surveyor = || Surveyor::new(module, version);
-    let surveys = cx.par_map_with(pieces.clone(), surveyor, Surveyor::survey);
+    let surveys = cx.par_map_with(units.clone(), surveyor, Surveyor::survey);
     let surveys = surveys.into_iter().collect::<Result<Vec<_>>>()?;
     let numbering = Numbering::new(&surveys);
 
-    // The entries that only one piece refers to follow all those that are shared.
+    // The entries that only one unit refers to follow all those that are shared.
     let (mut next, mut jobs) = (ops::Own::after(numbering.list(Table::Attrs).len()), Vec::new());
     for survey in surveys {
         let first = next;
@@ -87,5 +86,5 @@ fn write(module: &Module, version: u32, out: &mut dyn io::Write) -> Result<io::R
     });
     let encoded = encoded.into_iter().collect::<Result<Vec<_>>>()?;
     let tables = sections::Tables { cx: &cx, version, numbering: &numbering };
-    Ok(tables.write_file(out, &pieces, encoded, next, &module.resources))
+    Ok(tables.write_file(out, &units, encoded, next, &module.resources))
 }

@@ -1,4 +1,4 @@
-//! The index of everything that pieces share, in dense tables by handle.
+//! The index of everything that units share, in dense tables by handle.
 
 use std::array::from_fn;
 

@@ -1,23 +1,24 @@
-//! Encoding the ops of a piece.
+//! Encoding the ops of a unit.
 
 use super::buffer::{Buffer, Rows};
 use super::entries::{self, Sink};
 use super::headers::encode_properties;
-use super::nodes::NodeTables;
 use super::numbering::{Numbering, Table};
 use super::survey::Survey;
 use crate::attributes::{Location, LocationKind};
 use crate::bytecode::format::{Section, has, since};
 use crate::depth::recurse;
 use crate::diagnostic::Result;
-use crate::ir::{Arena, Block, Components, Entity, Ir, Op, Region, ValueRange};
+use crate::ir::{
+    Block, Components, Entry, Ir, Op, OpData, Region, SlotTables, ValueData, ValueRange,
+};
 use crate::ops::Flags;
 
 /// Room for most ops and positions, so that buffers seldom grow.
 const OP_BYTES: usize = 16;
 const POSITION_BYTES: usize = 7;
 
-/// Indices of the entries that each piece makes for itself.
+/// Indices of the entries that each unit makes for itself.
 #[derive(Clone, Copy)]
 pub struct Own {
     /// Among the attributes: positions in a file.
@@ -31,7 +32,7 @@ impl Own {
         Self { attr: attrs, properties: 0 }
     }
 
-    /// Steps over the entries of one piece.
+    /// Steps over the entries of one unit.
     pub fn add(&mut self, survey: &Survey) {
         self.attr += survey.positions;
         self.properties +=
@@ -39,7 +40,7 @@ impl Own {
     }
 }
 
-/// A piece's part of each section.
+/// A unit's part of each section.
 pub struct Encoding {
     pub ops: Buffer<'static>,
     pub positions: Rows,
@@ -60,13 +61,13 @@ struct Encoder<'a> {
     numbering: &'a Numbering,
     survey: &'a Survey,
     headers: Vec<Header>,
-    /// The place of the next op in the piece.
+    /// The place of the next op in the unit.
     next_op: usize,
     /// The places of the ops to come that have an order of uses.
     reordered: &'a [u32],
     next_position: usize,
     /// The place of each value among all those of the open regions, counted from 1.
-    values: &'a mut NodeTables<u32>,
+    values: &'a mut SlotTables<u32>,
     /// The places of the nearest isolated op's first value, and of the next region's.
     scope: std::ops::Range<u32>,
     /// The place of each block in its region.
@@ -76,14 +77,14 @@ struct Encoder<'a> {
     positions: Rows,
 }
 
-/// Encodes a piece, whose own entries start at `first`.
+/// Encodes a unit, whose own entries start at `first`.
 pub fn encode(
     ir: &Ir,
     version: u32,
     numbering: &Numbering,
     survey: &Survey,
     first: Own,
-    values: &mut NodeTables<u32>,
+    values: &mut SlotTables<u32>,
 ) -> Result<Encoding> {
     let (mut properties, mut indices) = (Buffer::default(), first.properties..);
     let headers = survey.headers.list.iter().map(|header| Header {
@@ -116,10 +117,9 @@ pub fn encode(
             data: Buffer::with_capacity(survey.positions * POSITION_BYTES),
         },
     };
-    for op in survey.piece.ops(ir) {
-        let (arena, index) = ir.locate(op);
-        encoder.op(arena, index)?;
-        if op.region_count(ir) > 0 && survey.piece.inner_ops.is_none() {
+    for op in survey.unit.ops(ir) {
+        encoder.op(op.data(ir))?;
+        if op.region_count(ir) > 0 && survey.unit.inner_ops.is_none() {
             encoder.regions(op, true)?;
         }
     }
@@ -127,14 +127,14 @@ pub fn encode(
 }
 
 impl Encoder<'_> {
-    /// Encodes the op at `index` of `arena`, up to its regions.
-    fn op(&mut self, arena: &Arena, index: u32) -> Result {
-        let (node, extras, place) = (&arena.nodes[index], arena.extras_of(index), self.next_op);
+    /// Encodes an op up to its regions.
+    fn op(&mut self, op: OpData<'_>) -> Result {
+        let place = self.next_op;
         let header = self.headers[self.survey.header_indices[place] as usize];
         self.next_op += 1;
         self.out.count(header.name);
         let (mark, mut parts) = (self.out.reserve(), 0);
-        self.location(node.location);
+        self.location(op.location());
         if let Some(index) = header.dictionary {
             parts |= has::DICTIONARY;
             self.out.count(index);
@@ -143,41 +143,38 @@ impl Encoder<'_> {
             parts |= has::PROPERTIES;
             self.out.count(index);
         }
-        if let Some(ty) = node.ty {
+        if let Some(ty) = op.result_type() {
             parts |= has::RESULTS;
-            let (later, mut out) =
-                (arena.later_results(index), self.numbering.writer(&mut self.out));
+            let (later, mut out) = (op.later_results(), self.numbering.writer(&mut self.out));
             out.count(1 + later.len());
             out.ty(ty);
-            for &result in later {
-                out.ty(arena.nodes[result].value_type());
+            for result in later {
+                out.ty(result.ty());
             }
         }
-        if node.operands.len > 0 {
+        if op.operands().len() > 0 {
             parts |= has::OPERANDS;
-            self.out.number(node.operands.len.into());
-            let places = self.values.of(arena);
-            for edge in &arena.operands[node.operands] {
-                let place = places[edge.target as usize];
+            self.out.count(op.operands().len());
+            let places = self.values.get_mut(op.arena());
+            for operand in op.operands() {
+                let place = places[operand.slot() as usize];
                 if !self.scope.contains(&place) {
-                    return Err(arena
-                        .op(index)
-                        .error(self.ir, "uses a value that is out of reach"));
+                    return Err(op.op().error(self.ir, "uses a value that is out of reach"));
                 }
                 self.out.number((place - self.scope.start).into());
             }
         }
-        if extras.successors.len > 0 {
+        if op.successors().len() > 0 {
             parts |= has::SUCCESSORS;
-            self.successors(arena.op(index))?;
+            self.successors(op.op())?;
         }
         if self.reordered.first() == Some(&(place as u32)) {
             self.reordered = &self.reordered[1..];
-            if self.use_orders(arena.op(index).results(self.ir)) {
+            if self.use_orders(op.op().results(self.ir)) {
                 parts |= has::USE_ORDERS;
             }
         }
-        if extras.regions.len > 0 {
+        if op.has_regions() {
             parts |= has::REGIONS;
         }
         self.out.fill(mark, parts);
@@ -225,16 +222,18 @@ impl Encoder<'_> {
         }
         self.depth -= 1;
         self.scope = outer;
-        length.into_iter().for_each(|mark| self.out.fill_with_length(mark));
+        if let Some(mark) = length {
+            self.out.fill_with_length(mark);
+        }
         Ok(())
     }
 
     fn region(&mut self, region: Region) -> Result {
-        let (ir, arena, first_value) = (self.ir, self.ir.locate(region).0, self.scope.end);
+        let (ir, first_value) = (self.ir, self.scope.end);
         let mut sizes = smallvec::SmallVec::<[usize; 8]>::new();
         for block in region.blocks(ir) {
             self.blocks.insert(block, sizes.len() as u32);
-            sizes.push(self.number(arena, block));
+            sizes.push(self.number(block));
         }
         self.out.count(sizes.len());
         if !sizes.is_empty() {
@@ -243,11 +242,11 @@ impl Encoder<'_> {
         for (block, size) in region.blocks(ir).zip(sizes) {
             self.out.flagged(size, !block.arguments(ir).is_empty());
             self.arguments(block.arguments(ir));
-            for (index, node) in arena.nodes_in(block) {
-                let (arena, index) = node.guest().map_or((arena, index), |guest| ir.locate(guest));
-                self.op(arena, index)?;
-                if arena.extras_of(index).regions.len > 0 {
-                    self.regions(arena.op(index), arena.nodes[index].def.has(Flags::ISOLATED))?;
+            for entry in block.entries(ir) {
+                let op = entry.data(ir);
+                self.op(op)?;
+                if op.has_regions() {
+                    self.regions(op.op(), op.def().has(Flags::ISOLATED))?;
                 }
             }
         }
@@ -255,20 +254,18 @@ impl Encoder<'_> {
     }
 
     /// Gives a place to each value that `block` defines, and counts its ops.
-    fn number(&mut self, arena: &Arena, block: Block) -> usize {
-        let (places, mut next, mut ops) = (self.values.of(arena), self.scope.end, 0);
-        let mut define = |value: u32| {
-            places[value as usize] = next;
+    fn number(&mut self, block: Block) -> usize {
+        let (places, mut next, mut ops) =
+            (self.values.get_mut(self.ir.locate(block).0), self.scope.end, 0);
+        let mut define = |value: ValueData<'_>| {
+            places[value.slot() as usize] = next;
             next += 1;
         };
-        block.arguments(self.ir).for_each(|argument| define(argument.handle().index()));
-        for (index, node) in arena.nodes_in(block) {
+        block.argument_data(self.ir).for_each(&mut define);
+        for entry in block.entries(self.ir) {
             ops += 1;
-            if node.ty.is_some() {
-                define(index);
-            }
-            if node.has_extras() {
-                arena.later_results(index).iter().for_each(|&result| define(result));
+            if let Entry::Op(op) = entry {
+                op.first_result().into_iter().chain(op.later_results()).for_each(&mut define);
             }
         }
         self.scope.end = next;

@@ -1,4 +1,4 @@
-//! Putting the file together: its tables, and the encodings of the pieces.
+//! Putting the file together: its tables, and the encodings of the units.
 
 use std::io;
 
@@ -8,7 +8,7 @@ use super::buffer::{Buffer, Rows};
 use super::entries;
 use super::numbering::{Numbering, Table};
 use super::ops::{Encoding, Own};
-use super::pieces::{self, Piece};
+use super::units::{self, Unit};
 use crate::attributes::{Attr, Resources};
 use crate::builtin;
 use crate::bytecode::format::{MAGIC, Section, since};
@@ -43,11 +43,11 @@ pub struct Tables<'a> {
 }
 
 impl Tables<'_> {
-    /// Writes the whole file. `end` is where the pieces' own entries end.
+    /// Writes the whole file. `end` is where the units' own entries end.
     pub fn write_file(
         &self,
         out: &mut dyn io::Write,
-        pieces: &[Piece],
+        units: &[Unit],
         encodings: Vec<Encoding>,
         end: Own,
         resources: &Resources,
@@ -55,13 +55,13 @@ impl Tables<'_> {
         let (mut attrs, types) = (self.entries(Table::Attrs), self.entries(Table::Types));
         let (mut ops, mut properties) = (Buffer::default(), Buffer::default());
         properties.count(end.properties);
-        let mut encodings = pieces.iter().zip(encodings).map(|(&piece, encoding)| {
+        let mut encodings = units.iter().zip(encodings).map(|(&unit, encoding)| {
             attrs.append(encoding.positions);
             properties.append(encoding.properties);
-            (piece, encoding.ops)
+            (unit, encoding.ops)
         });
         ops.flagged(1, false);
-        pieces::join(&mut ops, 1, &mut encodings, self.version);
+        units::join(&mut ops, 1, &mut encodings, self.version);
 
         let (mut all, type_count) = (Rows::default(), self.numbering.list(Table::Types).len());
         all.sizes.count(end.attr);

@@ -1,10 +1,10 @@
-//! Finding what a piece refers to.
+//! Finding what a unit refers to.
 
 use super::entries::{self, Sink, location_attr};
 use super::headers::{HeaderFinder, Headers, encode_properties};
 use super::numbering::{TABLES, Table};
-use super::pieces::Piece;
 use super::sections::split_op_name;
+use super::units::Unit;
 use super::use_orders::{OrderFinder, UseOrders};
 use crate::attributes::{Attr, Element, Location, LocationKind};
 use crate::bytecode::format::since;
@@ -13,10 +13,10 @@ use crate::diagnostic::Result;
 use crate::ir::{Module, Op};
 use crate::types::Type;
 
-/// What there is in a piece.
+/// What there is in a unit.
 pub struct Survey {
-    pub piece: Piece,
-    /// What it refers to, at any depth, less some of what earlier pieces do.
+    pub unit: Unit,
+    /// What it refers to, at any depth, less some of what earlier units do.
     pub found: Vec<(Table, Id)>,
     pub extents: [Extent; TABLES],
     pub headers: Headers,
@@ -36,7 +36,7 @@ pub struct Extent {
     pub bound: usize,
 }
 
-/// Surveys some of the pieces, in their order.
+/// Surveys some of the units, in their order.
 pub struct Surveyor<'a> {
     module: &'a Module,
     version: u32,
@@ -48,7 +48,7 @@ pub struct Surveyor<'a> {
 /// The sink that notes references.
 #[derive(Default)]
 struct Notes {
-    /// For each handle, a bit for each table that it has been found for. What an earlier piece has
+    /// For each handle, a bit for each table that it has been found for. What an earlier unit has
     /// found is numbered there, so it makes no difference whether a later one leaves it out.
     seen: Vec<u8>,
     found: Vec<(Table, Id)>,
@@ -93,12 +93,12 @@ impl<'a> Surveyor<'a> {
         Self { module, version, headers, use_orders, notes }
     }
 
-    pub fn survey(&mut self, piece: Piece) -> Result<Survey> {
+    pub fn survey(&mut self, unit: Unit) -> Result<Survey> {
         let ir = self.module;
         let (found, extents, headers, header_indices, use_orders, positions) = Default::default();
         let mut survey =
-            Survey { piece, found, extents, headers, header_indices, use_orders, positions };
-        let visited = piece.ops(ir).try_for_each(|op| self.tree(op, &mut survey));
+            Survey { unit, found, extents, headers, header_indices, use_orders, positions };
+        let visited = unit.ops(ir).try_for_each(|op| self.tree(op, &mut survey));
         (survey.headers, survey.use_orders) = (self.headers.take(), self.use_orders.take(ir));
         visited?;
         for header in &survey.headers.list {
@@ -116,10 +116,10 @@ impl<'a> Surveyor<'a> {
         Ok(Survey { found: std::mem::take(&mut self.notes.found), ..survey })
     }
 
-    /// Visits `root`, and the ops in it if they belong to the piece.
+    /// Visits `root`, and the ops in it if they belong to the unit.
     fn tree(&mut self, root: Op, survey: &mut Survey) -> Result {
         self.op(root, survey)?;
-        if survey.piece.inner_ops.is_none() {
+        if survey.unit.inner_ops.is_none() {
             for op in root.walk(self.module) {
                 self.op(op, survey)?;
             }
@@ -128,21 +128,18 @@ impl<'a> Surveyor<'a> {
     }
 
     fn op(&mut self, op: Op, survey: &mut Survey) -> Result {
-        let (arena, index) = self.module.locate(op);
-        let node = &arena.nodes[index];
-        self.use_orders.visit(arena, index, survey.header_indices.len() as u32);
-        survey.header_indices.push(self.headers.index(op, node)?);
-        self.location(node.location, survey);
-        if let Some(ty) = node.ty {
+        let data = op.data(self.module);
+        self.use_orders.visit(data, survey.header_indices.len() as u32);
+        survey.header_indices.push(self.headers.index(data)?);
+        self.location(data.location(), survey);
+        if let Some(ty) = data.result_type() {
             self.notes.ty(ty);
         }
-        if node.has_extras() {
-            for &result in arena.later_results(index) {
-                self.notes.ty(arena.nodes[result].value_type());
-            }
-            if !arena.regions_of(index).is_empty() {
-                self.arguments(op, survey);
-            }
+        for result in data.later_results() {
+            self.notes.ty(result.ty());
+        }
+        if data.has_regions() {
+            self.arguments(op, survey);
         }
         Ok(())
     }

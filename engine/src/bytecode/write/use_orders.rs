@@ -7,13 +7,12 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::buffer::Buffer;
-use super::nodes::NodeTables;
-use crate::ir::{Arena, Entity, Ir, Op, Use, Value, ValueRange};
+use crate::ir::{Ir, Op, OpData, SlotTables, Use, Value, ValueRange};
 
 /// For each use in the order that reading gives, its place in the value's list.
 type Order = SmallVec<[u32; 8]>;
 
-/// The values of a piece whose uses have an order of their own.
+/// The values of a unit whose uses have an order of their own.
 #[derive(Default)]
 pub struct UseOrders {
     orders: HashMap<Value, Order>,
@@ -21,31 +20,33 @@ pub struct UseOrders {
     pub ops: Vec<u32>,
 }
 
-/// Finds those values, from the ops of a piece in the order of the text.
+/// Finds those values, from the ops of a unit in the order of the text.
 #[derive(Default)]
 pub struct OrderFinder {
-    /// For an op, one more than its place in the piece; for a value, the use that was met last.
-    marks: NodeTables<(u32, u32)>,
+    /// For an op, one more than its place in the unit; for a value, the use that was met last.
+    marks: SlotTables<(u32, u32)>,
     /// The values with a use that does not lead to the one before it in the text.
     suspects: HashMap<Value, Order>,
 }
 
 impl OrderFinder {
-    /// Notes the op at `index` of `arena`, which has this place in the piece.
-    pub fn visit(&mut self, arena: &Arena, index: u32, place: u32) {
-        let (marks, operands) = (self.marks.of(arena), arena.nodes[index].operands);
-        marks[index as usize].0 = place + 1;
-        for (edge, slot) in arena.operands[operands].iter().zip(operands.slots()) {
-            if std::mem::replace(&mut marks[edge.target as usize].1, slot) != edge.next {
-                self.suspects.insert(arena.value(edge.target), Order::new());
+    /// Notes an op, which has this place in the unit.
+    pub fn visit(&mut self, op: OpData<'_>, place: u32) {
+        let marks = self.marks.get_mut(op.arena());
+        marks[op.slot() as usize].0 = place + 1;
+        for (value, own, older) in op.uses() {
+            if std::mem::replace(&mut marks[value.slot() as usize].1, own) != older {
+                self.suspects.insert(value.value(), Order::new());
             }
         }
     }
 
     /// The orders in the ops visited since the last call.
     pub fn take(&mut self, ir: &Ir) -> UseOrders {
-        let mut place =
-            |op: Op| self.marks.of(ir.locate(op).0)[op.handle().index() as usize].0.checked_sub(1);
+        let place = |op: Op| {
+            let op = op.data(ir);
+            self.marks.get(op.arena()).get(op.slot() as usize)?.0.checked_sub(1)
+        };
         let (mut orders, mut ops) = (std::mem::take(&mut self.suspects), Vec::new());
         orders.retain(|value, order| {
             // An op that is in no block has no place, and is not written.

@@ -32,6 +32,13 @@ pub(super) struct Ahead<'a> {
     searched: Vec<(&'a [u8], usize)>,
 }
 
+impl Ahead<'_> {
+    /// The state of a parser that reads everything itself.
+    pub fn never() -> Self {
+        Self { searched: vec![(&[], 0); MAX_SEARCHES as usize], ..Self::default() }
+    }
+}
+
 /// Consecutive ops that a worker has read, which are in no block yet.
 struct Run<'a> {
     start: Cursor,
@@ -88,9 +95,11 @@ impl<'a> OpParser<'a> {
         else {
             return false;
         };
-        self.ir.host(&run.ops, block);
+        self.ir.append_guests(&run.ops, block);
         self.deferred.append(&mut run.deferred);
-        run.release.into_iter().for_each(|release| self.note_release(release));
+        if let Some(release) = run.release {
+            self.note_release(release);
+        }
         self.set_cursor(run.end);
         true
     }
@@ -121,7 +130,7 @@ impl<'a> OpParser<'a> {
         }
         let jobs = starts.array_windows().copied().zip(self.ir.next_arena()..MAX_ARENAS);
         let read = self.cx.par_map_lazily(jobs, || None, |idle, job| self.read_run(idle, job));
-        self.ir.home_mut().nodes.reserve(read.iter().map(|(_, run)| run.ops.len()).sum());
+        self.ir.home_mut().reserve(read.iter().map(|(_, run)| run.ops.len()).sum());
         for (arena, run) in read {
             self.ir.push_arena(arena);
             self.ahead.runs.extend((!run.ops.is_empty()).then_some(run));

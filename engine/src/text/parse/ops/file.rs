@@ -1,11 +1,11 @@
 //! Reading a whole file.
 
-use super::{NameTable, OpParser, Parser, TOP_LEVEL_DIALECT, TrailingLocation};
+use super::{Ahead, NameTable, OpParser, Parser, TOP_LEVEL_DIALECT, TrailingLocation};
 use crate::attributes::{Location, LocationKind, Resources};
 use crate::builtin::ModuleOp;
 use crate::context::Context;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Ir, Module, Op, ROOT_ARENA};
+use crate::ir::{Arena, Block, Ir, Module, Op};
 
 /// The longest text that can be parsed.
 pub const MAX_TEXT_BYTES: usize = u32::MAX as usize - 1;
@@ -56,7 +56,10 @@ impl Module {
     /// # Ok::<(), tessir_engine::Error>(())
     /// ```
     pub fn parse(cx: &Context, text: &[u8], options: &ParseOptions) -> Result<Module> {
-        OpParser::of_file(cx, text, options)?.module(options)
+        let read = |cx: &Context, reads_ahead| {
+            OpParser::of_file(cx, text, options, reads_ahead)?.module(options)
+        };
+        read(cx, true).map_err(|error| cx.first_error(error, |cx| read(cx, false)))
     }
 
     /// The module of a file whose ops have been read into `wrapper`.
@@ -89,6 +92,25 @@ impl Module {
     }
 }
 
+impl Context {
+    /// The first error of an input that has failed with `error`.
+    ///
+    /// Workers give named types their bodies in any order, and of two that conflict the second is
+    /// the error. So after a conflict, `read_in_order` tries again in a fresh context.
+    pub(crate) fn first_error(
+        &self,
+        error: Error,
+        read_in_order: impl FnOnce(&Context) -> Result<Module>,
+    ) -> Error {
+        if !self.storage.has_conflicting_bodies() {
+            return error;
+        }
+        let mut cx = self.fresh();
+        cx.options.threading = false;
+        read_in_order(&cx).err().unwrap_or(error)
+    }
+}
+
 fn file_location(parser: &Parser<'_>, options: &ParseOptions) -> Location {
     let start = (options.first_line, options.first_column);
     let (line, column) = if start == (1, 1) { (0, 0) } else { start };
@@ -96,7 +118,12 @@ fn file_location(parser: &Parser<'_>, options: &ParseOptions) -> Location {
 }
 
 impl<'a> OpParser<'a> {
-    fn of_file(cx: &'a Context, text: &'a [u8], options: &ParseOptions) -> Result<Self> {
+    fn of_file(
+        cx: &'a Context,
+        text: &'a [u8],
+        options: &ParseOptions,
+        reads_ahead: bool,
+    ) -> Result<Self> {
         let start = (options.first_line, options.first_column);
         let parser = Parser {
             depth: options.nesting,
@@ -107,13 +134,18 @@ impl<'a> OpParser<'a> {
             let message = "the text is larger than the limit of 4 GiB";
             return Err(Error::new(cx, file_location(&parser, options), message));
         }
-        let arena = Arena::new(ROOT_ARENA, 64);
-        Ok(Self { parts_end: text.len(), ..Self::new(parser, arena, TOP_LEVEL_DIALECT) })
+        let ahead = if reads_ahead { Ahead::default() } else { Ahead::never() };
+        Ok(Self {
+            parts_end: text.len(),
+            ahead,
+            ..Self::new(parser, Arena::default(), TOP_LEVEL_DIALECT)
+        })
     }
 
     /// Reads all of the text.
     fn module(&mut self, options: &ParseOptions) -> Result<Module> {
-        let (wrapper, block) = self.ir.add_wrapper(file_location(&self.parser, options));
+        let (ir, wrapper, block) = Module::for_file(self.cx, file_location(&self.parser, options));
+        self.ir = ir;
         let resources = self.file(block);
         let release = self.release.filter(|_| !options.upgrade);
         let resources = resources.map_err(|error| error.respelled(release))?;

@@ -127,7 +127,7 @@ impl OpParser<'_> {
         }
         self.resolve_operands(fields, start)?;
         if !format.inference.covers_results {
-            fields.state.result_types = fields.state.inferred_result_types(&self.ir)?;
+            fields.state.result_types = fields.state.inferred_result_types(self.ir())?;
             return Ok(());
         }
         for group in &fields.groups[def.operands.len()..] {

@@ -24,11 +24,11 @@ use super::types::integer_type_parts;
 use super::{Parser, Position, TrailingLocation};
 use crate::attributes::{Location, NamedAttrs};
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Arena, Block, Entity, Ir, Op, OpState, Value};
+use crate::ir::{Arena, Block, Ir, Op, OpState, Value};
 use crate::ops::{Arity, OpDef, STUB};
 use ahead::Ahead;
 use names::NameTable;
-use parts::Apart;
+use parts::PartNames;
 use region::BlockNames;
 use templates::{Miss, Templates};
 
@@ -68,8 +68,10 @@ pub struct OpParser<'a> {
     spare: Vec<Box<Fields>>,
     templates: Box<Templates>,
     ahead: Ahead<'a>,
+    /// Whether a hook of the last op has had the IR, so that its line may not say all of it.
+    has_shown_ir: bool,
     /// Set in a worker that reads [part](parts) of a long region.
-    apart: Option<Apart>,
+    part: Option<PartNames>,
     /// The offset before which a long region may be read in parts.
     parts_end: usize,
 }
@@ -101,13 +103,16 @@ impl<'a> OpParser<'a> {
             spare: Vec::new(),
             templates: Box::default(),
             ahead: Ahead::default(),
-            apart: None,
+            has_shown_ir: false,
+            part: None,
             parts_end: 0,
         }
     }
 
-    /// The IR that has been read so far.
+    /// The IR that has been read so far. An op that needs it is parsed anew each time, where others
+    /// are copied from an equal line.
     pub fn ir(&mut self) -> &mut Ir {
+        self.has_shown_ir = true;
         &mut self.ir
     }
 
@@ -186,11 +191,10 @@ impl<'a> OpParser<'a> {
         }
         let op = self.unnamed_operation(block, miss)?;
         if let Some(name) = name {
-            let node = &self.ir.home().nodes[op.handle().index()];
-            if node.ty.is_some() && !node.has_extras() {
-                self.define(name, op.handle().index())?;
-            } else {
-                self.bind_results(op, &[(name, 1)], start)?;
+            let data = op.data(&self.ir);
+            match data.first_result().filter(|_| data.later_results().len() == 0) {
+                Some(only) => self.define(name, only.slot())?,
+                None => self.bind_results(op, &[(name, 1)], start)?,
             }
         }
         Ok(op)
@@ -210,6 +214,7 @@ impl<'a> OpParser<'a> {
     fn unnamed_operation(&mut self, block: Option<Block>, miss: Miss) -> Result<Op> {
         let location = self.location_here();
         let (start, mut fields) = (self.position(), self.spare.pop().unwrap_or_default());
+        self.has_shown_ir = false;
         if self.peek() == b'"' {
             self.generic_op(&mut fields.state, location)?;
         } else {
@@ -219,7 +224,7 @@ impl<'a> OpParser<'a> {
             self.check_defined_outside(&fields.state.operands, start)?;
         }
         let op = self.ir.append_parsed(block, &fields.state);
-        if miss == Miss::Repeated {
+        if miss == Miss::Repeated && !self.has_shown_ir && fields.state.location == location {
             self.keep_template(start, &fields.state);
         }
         self.spare.push(fields);
@@ -269,7 +274,10 @@ impl<'a> OpParser<'a> {
         let mut position = 0;
         for &(name, count) in names {
             for number in 0..count {
-                self.define(name.numbered(number), op.result(&self.ir, position).handle().index())?;
+                self.define(
+                    name.numbered(number),
+                    op.result(&self.ir, position).data(&self.ir).slot(),
+                )?;
                 position += 1;
             }
         }

@@ -17,7 +17,7 @@ use super::names::Name;
 use super::{Deferred, Located, OpParser};
 use crate::context::InOrder;
 use crate::diagnostic::Result;
-use crate::ir::{Arena, Block, Entity, Ir, ROOT_ARENA, Region, Shift};
+use crate::ir::{Arena, Block, Ir, ROOT_ARENA, Region, Shift};
 use crate::text::Release;
 
 /// About how much text a part has.
@@ -30,9 +30,9 @@ const LONGEST_PART: usize = 32 * PART_BYTES;
 /// A name, and the index of what it stands for in the arena of a part.
 type Binding = (Name, u32);
 
-/// What a worker notes while it reads a part.
+/// The names of values that a worker notes while it reads a part.
 #[derive(Default)]
-pub(super) struct Apart {
+pub(super) struct PartNames {
     /// The names that must be in scope before the part, with their stand-ins.
     imports: Vec<Binding>,
     /// The names that must not be: first those of nested regions.
@@ -48,7 +48,7 @@ struct Part<'a> {
     arena: Arena,
     /// The block of the ops before the first label.
     first_block: u32,
-    values: Apart,
+    values: PartNames,
     /// How many of the definitions go out of scope within the part.
     nested: usize,
     blocks: Vec<Binding>,
@@ -138,13 +138,13 @@ impl<'a> OpParser<'a> {
 
     fn read_part(&mut self, [start, end]: [Start; 2]) -> Option<Part<'a>> {
         self.ir = Ir::new(self.parser.cx, Arena::new(ROOT_ARENA, start.ops_until(end)));
-        self.apart = Some(Apart::default());
+        self.part = Some(PartNames::default());
         self.go_to_line(start.offset, start.line);
         let (start, region) = (self.cursor(), self.empty_region());
         let first_block = self.ir.append_block(region);
         self.items_until(end.offset, region, first_block).ok()?;
 
-        let nested = self.apart.as_ref()?.definitions.len();
+        let nested = self.part.as_ref()?.definitions.len();
         self.list_names(0);
         let blocks = self.blocks.names.since(0).map(|it| (it.name(self), it.index)).collect();
         self.values.truncate(0);
@@ -153,9 +153,9 @@ impl<'a> OpParser<'a> {
         Some(Part {
             start,
             end: self.cursor(),
+            first_block: self.ir.home().slot_of(first_block),
             arena: std::mem::take(self.ir.home_mut()),
-            first_block: first_block.handle().index(),
-            values: self.apart.take()?,
+            values: self.part.take()?,
             nested,
             blocks,
             deferred: std::mem::take(&mut self.deferred),
@@ -166,7 +166,7 @@ impl<'a> OpParser<'a> {
     /// Notes the names of values other than the `outer` oldest, if a part is being read.
     #[inline(never)]
     pub(super) fn list_names(&mut self, outer: usize) {
-        let Some(Apart { imports, definitions, .. }) = &mut self.apart else { return };
+        let Some(PartNames { imports, definitions, .. }) = &mut self.part else { return };
         for entry in self.values.since(outer) {
             let is_import = self.ir.home().is_stand_in(entry.index);
             let list = if is_import { &mut *imports } else { &mut *definitions };
@@ -176,15 +176,18 @@ impl<'a> OpParser<'a> {
 
     /// Says that what is being read depends on more than the types that it gives its operands.
     pub(super) fn needs_whole_region(&mut self) {
-        self.apart.iter_mut().for_each(|apart| apart.is_dependent = true);
+        if let Some(part) = &mut self.part {
+            part.is_dependent = true;
+        }
     }
 
     /// Whether `part` is what this parser would read next.
     fn fits(&self, part: &Part<'a>) -> bool {
-        let (home, Apart { imports, definitions, is_dependent }) = (self.ir.home(), &part.values);
+        let (home, PartNames { imports, definitions, is_dependent }) =
+            (self.ir.home(), &part.values);
         let is_in_scope = |&(name, stand_in): &Binding| {
-            let ty = part.arena.nodes[stand_in].ty;
-            self.values.get(name).is_some_and(|entry| home.nodes[entry.index].ty == ty)
+            let ty = part.arena.type_at(stand_in);
+            self.values.get(name).is_some_and(|entry| home.type_at(entry.index) == ty)
         };
         let is_redefined = |&(name, block): &Binding| {
             let earlier = self.blocks.names.get(name);
@@ -193,7 +196,7 @@ impl<'a> OpParser<'a> {
         part.start == self.cursor()
             && !is_dependent
             && self.forward.is_empty()
-            && home.can_absorb(&part.arena)
+            && !part.arena.is_host()
             && imports.iter().all(is_in_scope)
             && definitions.iter().all(|&(name, _)| self.values.get(name).is_none())
             && !part.blocks.iter().any(is_redefined)
@@ -210,7 +213,7 @@ impl<'a> OpParser<'a> {
     /// Adds `part` to `region` after `block`, and gives the block that is then last.
     fn absorb(&mut self, part: Part<'a>, region: Region, block: Block) -> Block {
         let home = self.ir.home_mut();
-        let (nodes, blocks) = home.absorb(&part.arena);
+        let (nodes, blocks) = home.absorb_part(&part.arena);
         let last = home.continue_with(region, block, blocks.of(part.first_block));
         for &(name, stand_in) in &part.values.imports {
             let value = self.values.get(name).expect("the part fits").index;
@@ -222,18 +225,21 @@ impl<'a> OpParser<'a> {
         for &(name, block) in &part.blocks {
             self.blocks.merge(home, name, blocks.of(block));
         }
-        self.deferred.extend(part.deferred.into_iter().map(|it| it.moved(home, nodes)));
-        part.release.into_iter().for_each(|release| self.note_release(release));
+        self.deferred
+            .extend(part.deferred.into_iter().map(|it| it.moved(&part.arena, home, nodes)));
+        if let Some(release) = part.release {
+            self.note_release(release);
+        }
         self.set_cursor(part.end);
         last
     }
 }
 
 impl Deferred<'_> {
-    fn moved(self, to: &Arena, nodes: Shift) -> Self {
+    fn moved(self, from: &Arena, to: &Arena, nodes: Shift) -> Self {
         let target = match self.target {
-            Located::Op(op) => Located::Op(to.op(nodes.of(op.handle().index()))),
-            Located::Argument(it) => Located::Argument(to.value(nodes.of(it.handle().index()))),
+            Located::Op(op) => Located::Op(to.op(nodes.of(from.slot_of(op)))),
+            Located::Argument(it) => Located::Argument(to.value(nodes.of(from.slot_of(it)))),
         };
         Self { target, ..self }
     }

@@ -7,7 +7,7 @@ use super::parts::LONG_REGION_BYTES;
 use super::{Located, OpParser, OperandName, TrailingLocation};
 use crate::depth::recurse;
 use crate::diagnostic::Result;
-use crate::ir::{Arena, Block, Entity, InsertPoint, OpState, Region};
+use crate::ir::{Arena, Block, InsertPoint, OpState, Region};
 use crate::types::Type;
 
 /// An argument of a region that its op's syntax names, such as a loop's variable.
@@ -34,7 +34,7 @@ impl BlockNames<'_> {
             return arena.block(entry.index);
         }
         let block = arena.add_block();
-        self.names.add(name, block.handle().index());
+        self.names.add(name, arena.slot_of(block));
         self.undefined += 1;
         block
     }
@@ -153,7 +153,7 @@ impl<'a> OpParser<'a> {
         if std::mem::replace(&mut self.blocks.undefined, undefined) > 0 {
             return self.report_undefined(blocks);
         }
-        if self.apart.is_some() {
+        if self.part.is_some() {
             self.list_names(values);
         }
         self.values.truncate(values);
@@ -230,6 +230,6 @@ impl<'a> OpParser<'a> {
         let location = self.location(argument.name.position());
         let value = self.ir.add_argument(block, argument.ty, location);
         self.locate(Located::Argument(value), argument.location);
-        self.define(argument.name, value.handle().index())
+        self.define(argument.name, value.data(&self.ir).slot())
     }
 }

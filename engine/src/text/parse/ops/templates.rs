@@ -5,20 +5,20 @@
 //! one turned out to be is kept as a *template*, and later lines only have their names looked up.
 //!
 //! This is sound because a template is made only from an op that took exactly its line, used each
-//! name once and has [local](crate::Trait::Local) syntax, and because a skeleton includes the next
+//! name once and was read without a look at the [IR](OpParser::ir), and because a skeleton includes the next
 //! token, which the op's syntax may have looked at. Whatever a template does not cover, errors
 //! included, is parsed in the usual way.
 
 use super::line::{Line, MOST_NAMES, Skeleton};
 use super::names::Name;
 use super::{OpParser, Position, RECENT_DEFS};
+use crate::admission::AdmissionFilter;
 use crate::analysis::ScopedTable;
-use crate::attributes::Attr;
+use crate::attributes::{Attr, AttrKind};
 use crate::context::Context;
 use crate::diagnostic::Result;
-use crate::ir::{Block, Entity, Node, OpState};
+use crate::ir::{Block, Head, OpState, Slot};
 use crate::ops::OpDef;
-use crate::sightings::Sightings;
 use crate::text::is_keyword;
 use crate::types::Type;
 
@@ -30,10 +30,7 @@ const PATIENCE: usize = 256;
 struct Template {
     skeleton: Skeleton,
     default_dialect: &'static str,
-    def: &'static OpDef,
-    /// The type of the first result, and the first attribute.
-    ty: Option<Type>,
-    attr: Option<Attr>,
+    head: Head,
     has_one_result: bool,
     /// Which name is that of the symbol that the first attribute refers to.
     reference: Option<u8>,
@@ -41,14 +38,14 @@ struct Template {
     operand_names: [u8; MOST_NAMES],
     operand_types: [Option<Type>; MOST_NAMES],
     operand_count: u8,
-    /// If its node is not all of the op: the whole op, and which name each successor has.
+    /// If that is not all of the op: the whole op, and which name each successor has.
     extras: Option<Box<(OpState, Box<[usize]>)>>,
 }
 
 pub(super) struct Templates {
     table: ScopedTable<Template>,
     /// Most skeletons that come once never come again.
-    seen: Sightings<1024>,
+    seen: AdmissionFilter<1024>,
     line: Line,
     /// How many ops have been read since one was made from a template.
     misses: usize,
@@ -82,6 +79,13 @@ fn flat_reference(cx: &Context, name: &[u8]) -> Option<Attr> {
     is_keyword(name).then(|| Attr::symbol_ref(cx, Attr::string(cx, name)))
 }
 
+/// Whether an attribute is a location, which a hook may have made from where the line is.
+fn holds_location(cx: &Context, state: &OpState) -> bool {
+    let discardable = state.dictionary.and_then(|it| it.as_dictionary(cx)).unwrap_or_default();
+    let mut attrs = state.attrs.iter().flatten().chain(discardable.iter().map(|it| &it.value));
+    attrs.any(|attr| matches!(attr.kind(cx), AttrKind::Location(_)))
+}
+
 impl OpParser<'_> {
     /// Appends to `block` the ops that start before `limit`, for as long as they have templates.
     /// Says why the next has none, unless there is no next.
@@ -96,6 +100,7 @@ impl OpParser<'_> {
         if misses > PATIENCE && !misses.is_multiple_of(8) {
             return Ok(Some(Miss::Other));
         }
+        let block = self.ir.home().slot_of(block);
         while self.offset < limit && !matches!(self.peek(), b'^' | b'}') {
             let start = self.cursor();
             let (name, skipped) = self.peek_only_result_name().unzip();
@@ -117,7 +122,7 @@ impl OpParser<'_> {
     /// Takes the next op and appends it to `block`, if there is a template for it. The name of its
     /// only result, if it has one, takes the first `skipped` bytes.
     #[inline(always)]
-    fn op_from_template(&mut self, block: Block, skipped: usize) -> Result<u32, Miss> {
+    fn op_from_template(&mut self, block: Slot, skipped: usize) -> Result<Slot, Miss> {
         let location = self.location_ahead(skipped);
         let Templates { table, seen, line, .. } = &mut *self.templates;
         line.read(&mut self.parser, skipped).ok_or(Miss::Other)?;
@@ -138,18 +143,19 @@ impl OpParser<'_> {
             let (name, ty) = (name(template.operand_names[at]), template.operand_types[at]);
             *operand = match (self.values.get(name), ty) {
                 (Some(entry), _) => entry.index,
-                (None, Some(ty)) if self.apart.is_some() => self.values.import(arena, name, ty),
+                (None, Some(ty)) if self.part.is_some() => self.values.import(arena, name, ty),
                 _ => return Err(Miss::Other),
             };
-            (arena.nodes[*operand].ty == ty).then_some(()).ok_or(Miss::Other)?;
+            if arena.type_at(*operand) != ty {
+                return Err(Miss::Other);
+            }
         }
         let attr = match template.reference.map(|it| name(it).text(self.parser.text)) {
-            None => template.attr,
+            None => template.head.attr,
             Some(name) => Some(flat_reference(self.parser.cx, name).ok_or(Miss::Other)?),
         };
-        let (def, ty) = (template.def, template.ty);
-        let node = Node { def, location, ty, attr, ..Node::default() };
-        let op = arena.append_plain_op(block, node, operands.iter().copied());
+        let head = Head { attr, ..template.head };
+        let op = arena.append_plain_op(block, head, location, operands.iter().copied());
         if let Some((state, successors)) = template.extras.as_deref() {
             self.blocks.add_extras(arena, op, state, successors.iter().map(|&it| line.names[it]));
         }
@@ -160,8 +166,8 @@ impl OpParser<'_> {
     #[inline(never)]
     pub(super) fn keep_template(&mut self, start: Position, state: &OpState) -> Option<()> {
         let is_generic = self.text[start.0 as usize] == b'"';
-        let is_local = is_generic || state.def.plan().has_local_syntax;
-        let end = (is_local && state.regions.is_empty()).then(|| self.cursor())?;
+        let end =
+            (state.regions.is_empty() && !holds_location(self.cx, state)).then(|| self.cursor())?;
         self.seek(start);
         let scanned = self.templates.line.read(&mut self.parser, 0);
         let took_its_line = scanned.is_some() && self.cursor() == end;
@@ -180,10 +186,10 @@ impl OpParser<'_> {
         };
         let (mut operand_names, mut operand_types) = ([0; MOST_NAMES], [None; MOST_NAMES]);
         for (at, &value) in state.operands.iter().enumerate() {
-            operand_names[at] = name_of(b'%', &self.values, value.handle().index())? as u8;
+            operand_names[at] = name_of(b'%', &self.values, value.data(&self.ir).slot())? as u8;
             operand_types[at] = Some(value.ty(&self.ir));
         }
-        let blocks = state.successors.iter().map(|block| block.handle().index());
+        let blocks = state.successors.iter().map(|&block| self.ir.home().slot_of(block));
         let successors = blocks.map(|block| name_of(b'^', &self.blocks.names, block));
         let successors = successors.collect::<Option<Box<[_]>>>()?;
         let reference = line.names[..line.name_count].iter().position(|name| {
@@ -194,7 +200,9 @@ impl OpParser<'_> {
                     .is_some_and(|it| state.declared_attr(0) == Some(it))
         });
         let used = state.operands.len() + successors.len() + usize::from(reference.is_some());
-        (used == line.name_count).then_some(())?;
+        if used != line.name_count {
+            return None;
+        }
 
         match table.len() {
             // In a sparse table, a common template seldom lies behind a rare one.
@@ -205,9 +213,7 @@ impl OpParser<'_> {
         let template = Template {
             skeleton: line.skeleton(),
             default_dialect: self.default_dialect,
-            def: state.def,
-            ty: state.result_types.first().copied(),
-            attr: state.declared_attr(0),
+            head: state.head(),
             has_one_result: state.result_types.len() == 1,
             reference: reference.map(|it| it as u8),
             operand_names,

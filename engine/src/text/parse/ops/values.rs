@@ -114,9 +114,9 @@ impl<'a> OpParser<'a> {
             return self.refer_forward(name, ty);
         };
         let arena = self.ir.home();
-        match arena.nodes[entry.index].value_type() {
-            own if own == ty => Ok(arena.value(entry.index)),
-            own => Err(self.type_conflict(name, ty, own, entry.at)),
+        match arena.type_at(entry.index) {
+            Some(own) if own != ty => Err(self.type_conflict(name, ty, own, entry.at)),
+            _ => Ok(arena.value(entry.index)),
         }
     }
 
@@ -126,7 +126,7 @@ impl<'a> OpParser<'a> {
             self.needs_whole_region();
             return None;
         };
-        Some(self.ir.home().nodes[entry.index].value_type())
+        self.ir.home().type_at(entry.index)
     }
 
     /// Resolves each of `names` with the matching one of `types`, and appends it to `values`.
@@ -153,7 +153,7 @@ impl<'a> OpParser<'a> {
 
     #[cold]
     fn refer_forward(&mut self, name: OperandName, ty: Type) -> Result<Value> {
-        if self.apart.is_some() {
+        if self.part.is_some() {
             let (name, arena) = (name.name.numbered(self.text, name.number), self.ir.home_mut());
             let stand_in = self.values.import(arena, name, ty);
             return Ok(arena.value(stand_in));

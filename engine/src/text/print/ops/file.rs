@@ -1,11 +1,11 @@
-//! Writing a whole module or op: naming, the dry run for aliases, and then the pieces in order.
+//! Writing a whole module or op: naming, the dry run for aliases, and then the segments in order.
 
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::cuts::{LARGE_OPS, weight};
+use super::cuts::LARGE_OPS;
 use super::namer::Scope;
-use super::pieces::{Piece, Printed};
+use super::tasks::{Printed, Segment};
 use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
 use crate::context::Contents;
@@ -127,7 +127,7 @@ impl Job<'_> {
         OpPrinter::new(ir, printer, self.names.clone(), is_generic)
     }
 
-    /// Prints the op with `first` and its helpers, and gives each piece to `sink` in order.
+    /// Prints the op with `first` and its helpers, and gives each segment to `sink` in order.
     fn run<'p>(
         &self,
         mut first: OpPrinter<'p>,
@@ -135,23 +135,26 @@ impl Job<'_> {
     ) -> io::Result<OpPrinter<'p>> {
         // Distinct attributes are numbered as one printer meets them.
         let can_split = !self.ir.storage.contents().has(Contents::DISTINCT);
-        first.pieces = (can_split && weight(self.ir, self.op) > LARGE_OPS).then(Vec::new);
+        first.segments =
+            (can_split && self.op.weight(self.ir, LARGE_OPS) > LARGE_OPS).then(Vec::new);
         first.line(self.op);
         if !self.is_file {
             first.out.pop();
         }
-        let mut pieces = first.pieces.take().unwrap_or_default();
-        pieces.push(Piece::Printed(Box::new(first.take_printed())));
+        let mut segments = first.segments.take().unwrap_or_default();
+        segments.push(Segment::Printed(Box::new(first.take_printed())));
 
-        let print = |printer: &mut OpPrinter<'_>, piece| match piece {
-            Piece::Printed(printed) => Ok(*printed),
-            Piece::Task(task) => {
+        let print = |printer: &mut OpPrinter<'_>, segment| match segment {
+            Segment::Printed(printed) => Ok(*printed),
+            Segment::Task(task) => {
                 printer.run(task);
                 let printed = printer.take_printed();
                 printer.out.reserve((printed.text.len() * 5 / 4).min(1 << 18));
                 Ok(printed)
             }
         };
-        self.ir.par_map_in_order(pieces.into_iter(), || self.printer(), print, sink).map(|()| first)
+        self.ir
+            .par_map_in_order(segments.into_iter(), || self.printer(), print, sink)
+            .map(|()| first)
     }
 }

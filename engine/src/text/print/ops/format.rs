@@ -12,24 +12,20 @@ impl<'a> OpPrinter<'a> {
         self.elements(op, &format.elements, format.elided);
     }
 
-    /// The elements that nearly every op has, on one look-up of its record.
+    /// The elements that nearly every op has, on one look-up of the op.
     fn elements(&mut self, op: Op, elements: &Elements, elided: u64) {
-        let (arena, index) = self.ir.locate(op);
-        let record = &arena.nodes[index];
-        let operands = &arena.operands[record.operands];
+        let data = op.data(self.ir);
         for (before, kind) in &elements.written {
             self.write_prefix(&before.bytes, before.len);
             match *kind {
-                Kind::Operand(at) => self.operand(arena.value(operands[at].target)),
-                Kind::Type(Field::Operand(at)) => {
-                    self.ty(arena.nodes[operands[at].target].value_type())
-                }
-                Kind::Type(Field::Result(0)) => self.ty(record.value_type()),
+                Kind::Operand(at) => self.operand(data.operand(at).value()),
+                Kind::Type(Field::Operand(at)) => self.ty(data.operand(at).ty()),
+                Kind::Type(Field::Result(0)) if let Some(ty) = data.result_type() => self.ty(ty),
                 Kind::AttrDict { .. }
-                    if !record.has_extras() && (record.attr.is_none() || elided & 1 == 1) => {}
+                    if data.is_plain() && (data.attr(0).is_none() || elided & 1 == 1) => {}
                 Kind::Optional(ref group) => {
                     let is_present = match group.anchor {
-                        Anchor::Attr(slot) => arena.attr_of(record, slot).is_some(),
+                        Anchor::Attr(slot) => data.attr(slot).is_some(),
                         anchor => self.has(op, anchor),
                     };
                     let chosen = if is_present { &group.present } else { &group.absent };
@@ -51,12 +47,12 @@ impl<'a> OpPrinter<'a> {
             Kind::Operands(group) => self.operands(op.operand_group(ir, group)),
             Kind::AllOperands => self.operands(op.operands(ir)),
             Kind::Attr(0, _) if super::templates::leaves_reference(def, self.is_generic) => {
-                let print =
-                    |p: &mut Self| op.stored_attr(ir, 0).into_iter().for_each(|it| p.attr(it));
-                self.mention(Named::Reference, print)
+                if let Some(reference) = op.stored_attr(ir, 0) {
+                    self.mention(Named::Reference, |p| p.attr(reference));
+                }
             }
-            Kind::Attr(slot, syntax) => {
-                op.declared_attr(ir, slot).into_iter().for_each(|it| self.attr_spelled(it, syntax))
+            Kind::Attr(slot, syntax) if let Some(attr) = op.declared_attr(ir, slot) => {
+                self.attr_spelled(attr, syntax)
             }
             Kind::Region(at) => {
                 let regions = op.regions(ir).skip(at).take(most(def.regions[at].arity));

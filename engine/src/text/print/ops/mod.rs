@@ -8,12 +8,12 @@ mod namer;
 mod names;
 mod older;
 mod pad;
-mod pieces;
 mod region;
+mod tasks;
 mod templates;
 mod users;
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -21,8 +21,9 @@ use smallvec::SmallVec;
 use super::Printer;
 use crate::attributes::Attr;
 use crate::ir::{Block, Ir, Op, OutlineCache, Value, ValueRange};
+use crate::ops::Outline;
 use names::Names;
-use pieces::Piece;
+use tasks::Segment;
 use templates::{Mention, Named, Template};
 
 pub use namer::Namer;
@@ -48,7 +49,7 @@ pub struct OpPrinter<'a> {
     is_survey: bool,
     place: Place,
     /// While this printer leaves most of the work to others: what it has printed and left so far.
-    pieces: Option<Vec<Piece>>,
+    segments: Option<Vec<Segment>>,
 }
 
 /// What the text of an op depends on, besides the op.
@@ -73,7 +74,7 @@ impl<'a> OpPrinter<'a> {
             mentions: None,
             is_generic,
             place: Place { indent: 0, depth: 0, default_dialect: "builtin" },
-            pieces: None,
+            segments: None,
         }
     }
 
@@ -115,12 +116,23 @@ impl<'a> OpPrinter<'a> {
 
     /// Writes a value's name.
     pub fn operand(&mut self, value: Value) {
-        self.mention(Named::Value(value), |p| p.names.write(value, &mut p.printer));
+        self.mention(Named::Value(value), |p| p.names.write(value.data(p.ir), &mut p.printer));
     }
 
     /// Writes values' names, separated by commas.
     pub fn operands(&mut self, values: impl IntoIterator<Item = Value>) {
         self.each_item(values, Self::operand);
+    }
+
+    /// For a [`print_outline`](crate::OpDef::print_outline) hook: writes the names of the operands at
+    /// these positions, separated by commas.
+    pub fn operands_of(&mut self, op: Outline<'_>, positions: Range<usize>) {
+        self.operands(op.op.operands(self.ir).slice(positions));
+    }
+
+    /// For such a hook: see [`attr_dict`](Self::attr_dict).
+    pub fn attr_dict_of(&mut self, op: Outline<'_>, elided: &[&str]) {
+        self.attr_dict(op.op, elided);
     }
 
     /// Writes `^name`.
@@ -184,7 +196,7 @@ impl<'a> OpPrinter<'a> {
     /// Writes an op of `block`. A guest is named first, while that also brings it into the cache.
     #[inline(always)]
     fn line_in(&mut self, block: Block, op: Op) {
-        if op.arena_number() == block.arena_number() || self.is_survey {
+        if self.ir.arena_number(op) == self.ir.arena_number(block) || self.is_survey {
             self.line(op)
         } else {
             self.guest_line(block, op)
@@ -192,37 +204,39 @@ impl<'a> OpPrinter<'a> {
     }
 
     fn guest_line(&mut self, block: Block, op: Op) {
-        let scope = block.parent(self.ir).and_then(|region| self.names.hosts.get(&region));
+        let scope = block.parent(self.ir).and_then(|region| self.names.guest_scopes.get(&region));
         let Some(scope) = scope else { return self.line(op) };
         // Names that a task still refers to are left to it.
         let spare = self.guest_names.take().filter(|(_, names)| Arc::strong_count(names) == 1);
         let (arena, mut shared) = spare.unwrap_or_default();
         let names = Arc::get_mut(&mut shared).expect("no task has these names");
-        if arena != op.arena_number() {
+        if arena != self.ir.arena_number(op) {
             names.clear();
         }
         self.namer.name_all(op, scope, names);
         let outer = std::mem::replace(&mut self.names, shared);
         self.line(op);
-        self.guest_names = Some((op.arena_number(), std::mem::replace(&mut self.names, outer)));
+        self.guest_names =
+            Some((self.ir.arena_number(op), std::mem::replace(&mut self.names, outer)));
     }
 
     /// Writes an op, with its results and location, as a line of its own.
     fn line(&mut self, op: Op) {
-        let (ir, (arena, index)) = (self.ir, self.ir.locate(op));
-        let node = &arena.nodes[index];
+        let (ir, data) = (self.ir, op.data(self.ir));
         if self.is_survey {
             self.trailing_location(op.location(ir), true);
         }
         self.indent();
-        if node.ty.is_some() {
-            match if node.has_extras() { arena.later_results(index) } else { &[] } {
-                [] => self.names.write(arena.value(index), &mut self.printer),
-                _ => self.names.write_groups(op.results(ir), &mut self.printer),
+        if let Some(first) = data.first_result() {
+            match data.later_results().len() {
+                0 => self.names.write(first, &mut self.printer),
+                _ => {
+                    self.names.write_groups(op.results(ir).map(|it| it.data(ir)), &mut self.printer)
+                }
             }
             self.write(" = ");
         }
-        self.unnamed_op(op, arena, node);
+        self.unnamed_op(data);
         if self.options.debug_info {
             self.trailing_location(op.location(ir), true);
         }

@@ -8,8 +8,7 @@
 use super::names::{Name, Names};
 use crate::analysis::ScopedTable;
 use crate::attributes::LocationKind;
-use crate::ir::{Arena, Block, Extras, Ir, Node, Op, Outline, OutlineCache, Region, Value};
-use crate::ops::Flags;
+use crate::ir::{Block, Entry, Ir, Op, OpData, Region, Value, ValueData};
 use crate::text::PrintOptions;
 
 #[derive(Clone, Copy, Default)]
@@ -37,10 +36,6 @@ pub struct Namer<'a> {
     /// The suggestions that were taken as they were, in this region and those around it.
     /// Names with a suffix are far more, and need no set: each has its own number.
     taken: ScopedTable<Name>,
-    /// What [local](crate::Trait::Local) ops have suggested for their one result: short names that
-    /// are valid and do not look as if they had a suffix.
-    suggested: OutlineCache<Name>,
-    last_suggestion: Option<Name>,
     suffixed: Vec<Name>,
     first_suffix: u32,
     /// Whether any suggestion has looked like a name with a suffix.
@@ -58,8 +53,6 @@ impl<'a> Namer<'a> {
             names: Names::default(),
             counters: Counters::default(),
             taken: ScopedTable::default(),
-            suggested: OutlineCache::default(),
-            last_suggestion: None,
             suffixed: Vec::new(),
             first_suffix: 0,
             has_lookalikes: false,
@@ -116,10 +109,10 @@ impl<'a> Namer<'a> {
         }
         if self.names.text.len() == start + 1 {
             self.names.text.truncate(start);
-            return self.number(value);
+            return self.number(value.data(self.ir));
         }
         let name = self.make_unique(start);
-        self.names.set(self.ir, value, name);
+        self.names.set(value.data(self.ir), name);
     }
 
     fn location_name(&self, value: Value) -> Option<&'a [u8]> {
@@ -131,14 +124,14 @@ impl<'a> Namer<'a> {
     }
 
     #[inline(always)]
-    fn number(&mut self, value: Value) {
+    fn number(&mut self, value: ValueData<'_>) {
         let name = self.names.numbered(Name::VALUE, "", self.counters.value);
-        self.names.set(self.ir, value, name);
+        self.names.set(value, name);
         self.counters.value += 1;
     }
 
     fn is_named(&self, value: Value) -> bool {
-        *self.names.get(value) != Name::NONE
+        *self.names.get(value.data(self.ir)) != Name::NONE
     }
 
     /// Makes the suggestion that the text ends with a name that no other value in scope has.
@@ -146,8 +139,6 @@ impl<'a> Namer<'a> {
         sanitize(&mut self.names.text, start + 1);
         let suggestion = self.names.ending_from(start);
         let suffix = suffix_of(self.names.spelling(&suggestion));
-        self.last_suggestion =
-            (suffix.is_none() && suggestion.short().is_some()).then_some(suggestion);
         self.has_lookalikes |= suffix.is_some();
         match suffix.is_some_and(|it| self.was_made(&suggestion, it)) {
             true => self.add_suffix(suggestion),
@@ -202,15 +193,15 @@ impl<'a> Namer<'a> {
             suggest(op, region, self);
         }
         let leaves_guests = !(self.has_running_counters() || options.value_users);
-        let (home, mut is_host) = (ir.locate(region).0, false);
+        let mut has_guests = false;
         for (block, number) in region.blocks(ir).zip(0..) {
             self.names.blocks.insert(block, number);
             self.arguments(block, number == 0);
-            for (index, node) in home.nodes_in(block) {
-                match node.guest() {
-                    None => self.op(home, index, node),
-                    Some(_) if leaves_guests => is_host = true,
-                    Some(guest) => self.any_op(guest),
+            for entry in block.entries(ir) {
+                match entry {
+                    Entry::Op(op) => self.op(op),
+                    Entry::Guest { .. } if leaves_guests => has_guests = true,
+                    Entry::Guest { op, .. } => self.any_op(op),
                 }
             }
         }
@@ -221,10 +212,10 @@ impl<'a> Namer<'a> {
         if !self.has_running_counters() {
             self.pending[first_nested..].reverse();
         }
-        if is_host {
+        if has_guests {
             let taken = self.taken.since(0).chain(self.suffixed_in_scope());
             let taken = taken.map(|name| self.names.spelling(name).into()).collect();
-            self.names.hosts.insert(region, Scope { counters: self.counters, taken });
+            self.names.guest_scopes.insert(region, Scope { counters: self.counters, taken });
         }
     }
 
@@ -240,52 +231,37 @@ impl<'a> Namer<'a> {
                 (true, false) => self.name(argument, ""),
                 (false, true) => {
                     let name = self.names.numbered(Name::ARGUMENT, "", number);
-                    self.names.set(self.ir, argument, name)
+                    self.names.set(argument.data(self.ir), name)
                 }
-                (false, false) => self.number(argument),
+                (false, false) => self.number(argument.data(self.ir)),
             }
         }
     }
 
     /// Names an op's results, and leaves its regions for later.
     #[inline(always)]
-    fn op(&mut self, arena: &Arena, op: u32, node: &Node) {
-        let is_plain = |it: &Extras| it.results.len == 0 && it.regions.len == 0;
-        if node.has_extras() && !is_plain(&arena.extras[node.extras])
+    fn op(&mut self, op: OpData<'_>) {
+        if op.later_results().len() > 0
+            || op.has_regions()
             || self.options.name_locations_as_prefixes
             || self.options.value_users
         {
-            return self.any_op(arena.op(op));
+            return self.any_op(op.op());
         }
-        match node.def.result_names {
-            _ if node.ty.is_none() => {}
-            Some(_) if !self.is_generic => self.suggested_result(arena, op),
-            _ => self.number(arena.value(op)),
+        let Some(result) = op.first_result() else { return };
+        if let Some(suggest) = op.def().result_names.filter(|_| !self.is_generic) {
+            suggest(op.op(), self);
+            if *self.names.get(result) != Name::NONE {
+                return;
+            }
         }
+        self.number(result);
     }
 
     #[inline(never)]
     fn any_op(&mut self, op: Op) {
         self.any_results(op);
         op.regions(self.ir).for_each(|nested| self.pending.push((nested, self.counters, 0)));
-    }
-
-    /// Names the one result of an op that has a hook for that.
-    #[inline(never)]
-    fn suggested_result(&mut self, arena: &Arena, op: u32) {
-        let node = &arena.nodes[op];
-        let outline = node.def.has(Flags::LOCAL).then(|| Outline::of(arena, node)).flatten();
-        if let Some(&suggestion) = outline.and_then(|it| self.suggested.get(&it)) {
-            let name = self.take(suggestion);
-            return self.names.set(self.ir, arena.value(op), name);
-        }
-        self.last_suggestion = None;
-        self.any_results(arena.op(op));
-        if let Some((outline, suggestion)) = outline.zip(self.last_suggestion)
-            && self.suggested.is_repeated(&outline)
-        {
-            self.suggested.insert(outline, suggestion);
-        }
     }
 
     fn any_results(&mut self, op: Op) {
@@ -298,11 +274,13 @@ impl<'a> Namer<'a> {
             return;
         };
         let suggest = def.result_names.filter(|_| !self.is_generic);
-        suggest.inspect(|suggest| suggest(op, self));
+        if let Some(suggest) = suggest {
+            suggest(op, self);
+        }
         if suggest.is_none() || !self.is_named(first) {
             match self.options.name_locations_as_prefixes {
                 true => self.name(first, ""),
-                false => self.number(first),
+                false => self.number(first.data(self.ir)),
             }
         }
         if results.len() > 1 {
@@ -314,10 +292,10 @@ impl<'a> Namer<'a> {
     fn group(&mut self, results: &[Value]) {
         let groups: Vec<_> = results.chunk_by(|_, &it| !self.is_named(it)).collect();
         for group in groups.into_iter().filter(|group| group.len() > 1) {
-            let shared = *self.names.get(group[0]);
+            let shared = *self.names.get(group[0].data(self.ir));
             for (&result, position) in group.iter().zip(0..) {
                 let name = self.names.numbered(shared, "#", position);
-                self.names.set(self.ir, result, name);
+                self.names.set(result.data(self.ir), name);
             }
         }
     }

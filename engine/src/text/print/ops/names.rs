@@ -8,14 +8,14 @@ use smallvec::SmallVec;
 
 use super::Printer;
 use super::namer::Scope;
-use crate::ir::{Block, Components, Entity, Ir, Op, Region, Value, ValueRange};
+use crate::ir::{Arena, Block, Components, Op, Region, SlotTables, ValueData};
 use crate::text::print::{append_decimal, decimal_word};
 
 /// A name as a use spells it: `%7`, `%arg0`, `%sum_2` or `%7#1`, and then zeros. The last byte is its
 /// length, or 0 if there is no name, or [`LONG`] if the first bytes are a range of [`Names::text`].
 ///
 /// It is a number, which is built in registers, and so is not read back before it has been stored.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Name(u128);
 
 const LONGEST_SHORT: usize = size_of::<Name>() - 1;
@@ -75,56 +75,36 @@ impl Name {
 pub(super) struct Names {
     /// The long names.
     pub text: Vec<u8>,
-    /// For each arena from `first_arena` on, a slot for each node.
-    slots: Vec<Vec<Name>>,
-    first_arena: u32,
+    values: SlotTables<Name>,
     pub blocks: Components<Block, u32>,
     /// Ops without results have numbers when users are printed.
     pub ops: HashMap<Op, u32>,
     /// What the names in each region's guests start from.
-    pub hosts: HashMap<Region, Scope>,
+    pub guest_scopes: HashMap<Region, Scope>,
 }
 
 impl Names {
     pub fn clear(&mut self) {
         self.text.clear();
-        self.slots.clear();
+        self.values.clear();
         self.blocks.clear();
     }
 
-    /// The name of each node of an arena, as far as any has one.
+    /// The names of the values of an arena by their slots, if any has one.
     #[inline(always)]
-    pub fn in_arena(&self, arena: u32) -> &[Name] {
-        self.slots.get(arena.wrapping_sub(self.first_arena) as usize).map_or(&[], Vec::as_slice)
+    pub fn in_arena(&self, arena: &Arena) -> &[Name] {
+        self.values.get(arena)
     }
 
     /// A value's name.
     #[inline(always)]
-    pub fn get(&self, value: Value) -> &Name {
-        self.in_arena(value.arena_number())
-            .get(value.handle().index() as usize)
-            .unwrap_or(&Name::NONE)
+    pub fn get(&self, value: ValueData<'_>) -> &Name {
+        self.in_arena(value.arena()).get(value.slot() as usize).unwrap_or(&Name::NONE)
     }
 
     #[inline(always)]
-    pub fn set(&mut self, ir: &Ir, value: Value, name: Name) {
-        let (arena, index) = (value.arena_number(), value.handle().index() as usize);
-        let slots = self.slots.get_mut(arena.wrapping_sub(self.first_arena) as usize);
-        match slots.and_then(|slots| slots.get_mut(index)) {
-            Some(own) => *own = name,
-            None => self.add_arena(ir, arena)[index] = name,
-        }
-    }
-
-    #[cold]
-    fn add_arena(&mut self, ir: &Ir, arena: u32) -> &mut [Name] {
-        let first = if self.slots.is_empty() { arena } else { self.first_arena };
-        self.first_arena = first.min(arena);
-        self.slots.splice(..0, (self.first_arena..first).map(|_| Vec::new()));
-        let at = (arena - self.first_arena) as usize;
-        self.slots.resize_with(self.slots.len().max(at + 1), Vec::new);
-        self.slots[at].resize(ir.arena(arena).nodes.bound(), Name::NONE);
-        &mut self.slots[at]
+    pub fn set(&mut self, value: ValueData<'_>, name: Name) {
+        self.values.get_mut(value.arena())[value.slot() as usize] = name;
     }
 
     /// `stem` followed by `separator`, which is at most a byte, and `number`.
@@ -193,7 +173,7 @@ impl Names {
     }
 
     #[inline(always)]
-    pub fn write(&self, value: Value, p: &mut Printer<'_>) {
+    pub fn write(&self, value: ValueData<'_>, p: &mut Printer<'_>) {
         match self.get(value).short() {
             Some((bytes, length)) => p.write_part(bytes, length),
             None => self.write_unusual(self.get(value), p),
@@ -219,7 +199,11 @@ impl Names {
     }
 
     /// Writes `%a, %b:2`.
-    pub fn write_groups(&self, results: ValueRange<'_>, p: &mut Printer<'_>) {
+    pub fn write_groups<'v>(
+        &self,
+        results: impl Iterator<Item = ValueData<'v>>,
+        p: &mut Printer<'_>,
+    ) {
         let group = |result| {
             self.spelling(self.get(result)).split(|&it| it == b'#').next().unwrap_or_default()
         };

@@ -41,7 +41,9 @@ impl OpPrinter<'_> {
                 let has_label = style.arguments && !entry.arguments(ir).is_empty()
                     || style.empty_block && entry.first_op(ir).is_none();
                 self.block(entry, has_label, style.terminator);
-                entry.next(ir).into_iter().for_each(|second| self.blocks_from(second));
+                if let Some(second) = entry.next(ir) {
+                    self.blocks_from(second);
+                }
             });
             self.place = outer;
         }

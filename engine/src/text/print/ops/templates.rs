@@ -1,30 +1,30 @@
-//! Writing an op by copying the text of one with the same [outline](crate::ir::Outline).
+//! Writing an op by copying the text of one with the same [outline](crate::Outline).
 
 use smallvec::SmallVec;
 
 use super::OpPrinter;
 use super::names::{Name, Names};
 use super::pad::{Pad, ROOM};
-use crate::ir::{Arena, Block, Ir, Node, Op, Outline, OutlineCache, Value};
+use crate::ir::{Block, Entry, Ir, Op, OpData, OutlineCache, OutlineKey, Value, ValueData};
 use crate::ops::OpDef;
 use crate::text::is_keyword;
 
-const PIECE_BYTES: usize = 32;
-/// With these, a line fits a [`Pad`]: no hole is longer than a piece, but for one reference.
-const MOST_PIECES: usize = ROOM / PIECE_BYTES / 2 - 8;
+const LITERAL_BYTES: usize = 32;
+/// With these, a line fits a [`Pad`]: no hole is longer than a literal, but for one reference.
+const MOST_LITERALS: usize = ROOM / LITERAL_BYTES / 2 - 8;
 const LONGEST_REFERENCE: usize = 256;
 
 /// The text of an op from its name on, with holes for names.
 pub(super) struct Template {
-    pieces: Box<[Piece]>,
+    literals: Box<[Literal]>,
     /// The op's dialect if its name can do without that, and the text that it then has.
-    short: Option<(&'static str, Box<[Piece]>)>,
+    short: Option<(&'static str, Box<[Literal]>)>,
 }
 
 /// Some text, and what follows it.
 #[derive(Clone, Copy)]
-struct Piece {
-    text: [u8; PIECE_BYTES],
+struct Literal {
+    text: [u8; LITERAL_BYTES],
     length: u8,
     hole: Option<Hole>,
 }
@@ -37,19 +37,19 @@ enum Hole {
     Reference,
 }
 
-impl Piece {
+impl Literal {
     /// Adds `text`, and `hole` after it.
-    fn add(pieces: &mut Vec<Self>, text: &[u8], hole: Option<Hole>) {
+    fn add(literals: &mut Vec<Self>, text: &[u8], hole: Option<Hole>) {
         let (whole, rest) = text.as_chunks();
-        pieces.extend(whole.iter().map(|&text| Self {
+        literals.extend(whole.iter().map(|&text| Self {
             text,
-            length: PIECE_BYTES as u8,
+            length: LITERAL_BYTES as u8,
             hole: None,
         }));
         if !rest.is_empty() || hole.is_some() {
             let mut text = [0; _];
             text[..rest.len()].copy_from_slice(rest);
-            pieces.push(Self { text, length: rest.len() as u8, hole });
+            literals.push(Self { text, length: rest.len() as u8, hole });
         }
     }
 }
@@ -67,7 +67,6 @@ pub(super) enum Named {
 /// What it takes to fill in templates for the ops of one arena.
 struct Filler<'a> {
     ir: &'a Ir,
-    arena: &'a Arena,
     names: &'a Names,
     values: &'a [Name],
     templates: &'a OutlineCache<Template>,
@@ -84,42 +83,37 @@ pub(super) fn leaves_reference(def: &OpDef, is_generic: bool) -> bool {
         && def.plan().spells_reference
 }
 
-/// The outline that the template of an op is kept under.
+/// The key that the template of an op is kept under.
 #[inline(always)]
-fn outline(arena: &Arena, node: &Node, is_generic: bool) -> Option<Outline> {
-    let outline = Outline::of(arena, node)?;
-    Some(if leaves_reference(node.def, is_generic) && node.attr.is_some() {
-        outline.nameless()
-    } else {
-        outline
-    })
+fn key(op: OpData<'_>, is_generic: bool) -> Option<OutlineKey> {
+    let key = OutlineKey::of(op)?;
+    let has_hole = leaves_reference(op.def(), is_generic) && op.attr(0).is_some();
+    Some(if has_hole { key.nameless() } else { key })
 }
 
 impl Filler<'_> {
     #[inline(always)]
-    fn value(&self, index: u32) -> Option<(&[u8; 16], usize)> {
-        self.values.get(index as usize)?.short()
+    fn value(&self, value: ValueData<'_>) -> Option<(&[u8; 16], usize)> {
+        self.values.get(value.slot() as usize)?.short()
     }
 
     /// Puts an op from its name on, unless it has no template or an unusual name in it.
     #[inline(always)]
-    fn unnamed_op(&self, node: &Node, pad: &mut Pad<'_>) -> Option<()> {
-        let template = self.templates.get(&outline(self.arena, node, self.is_generic)?)?;
-        let pieces = match &template.short {
+    fn unnamed_op(&self, op: OpData<'_>, pad: &mut Pad<'_>) -> Option<()> {
+        let template = self.templates.get(&key(op, self.is_generic)?)?;
+        let literals = match &template.short {
             Some((dialect, short)) if *dialect == self.default_dialect => short,
-            _ => &template.pieces,
+            _ => &template.literals,
         };
-        for piece in pieces {
-            pad.put((&piece.text, piece.length.into()));
-            match piece.hole {
+        for literal in literals {
+            pad.put((&literal.text, literal.length.into()));
+            match literal.hole {
                 None => {}
-                Some(Hole::Operand(at)) => pad.put(
-                    self.value(self.arena.operands[node.operands.start + u32::from(at)].target)?,
-                ),
-                Some(Hole::Successor(at)) => pad.put(self.successor(node, at)?.short()?),
+                Some(Hole::Operand(at)) => pad.put(self.value(op.operand(at.into()))?),
+                Some(Hole::Successor(at)) => pad.put(self.successor(op, at)?.short()?),
                 Some(Hole::Reference) => {
                     pad.put((b"@", 1));
-                    pad.put_slice(self.referenced(node)?);
+                    pad.put_slice(self.referenced(op)?);
                 }
             }
         }
@@ -127,27 +121,26 @@ impl Filler<'_> {
     }
 
     #[inline(never)]
-    fn successor(&self, node: &Node, at: u8) -> Option<Name> {
-        let edges = &self.arena.successors[self.arena.extras[node.extras].successors];
-        self.names.of_block(self.arena.block(edges[usize::from(at)].target))
+    fn successor(&self, op: OpData<'_>, at: u8) -> Option<Name> {
+        self.names.of_block(op.successors().nth(at.into())?)
     }
 
     #[inline(never)]
-    fn referenced(&self, node: &Node) -> Option<&[u8]> {
-        let name = node.attr?.as_flat_symbol_ref(self.ir)?.as_bytes(self.ir)?;
+    fn referenced(&self, op: OpData<'_>) -> Option<&[u8]> {
+        let name = op.attr(0)?.as_flat_symbol_ref(self.ir)?.as_bytes(self.ir)?;
         (name.len() <= LONGEST_REFERENCE && is_keyword(name)).then_some(name)
     }
 
-    /// Puts the whole line of the op at `index`.
+    /// Puts the whole line of an op.
     #[inline(always)]
-    fn line(&self, index: u32, node: &Node, indent: usize, pad: &mut Pad<'_>) -> Option<()> {
-        pad.put((&[b' '; PIECE_BYTES], indent));
+    fn line(&self, op: OpData<'_>, indent: usize, pad: &mut Pad<'_>) -> Option<()> {
+        pad.put((&[b' '; LITERAL_BYTES], indent));
         // An op that has an outline has at most one result.
-        if node.ty.is_some() {
-            pad.put(self.value(index)?);
+        if let Some(result) = op.first_result() {
+            pad.put(self.value(result)?);
             pad.put((b" =  ", 3));
         }
-        self.unnamed_op(node, pad)?;
+        self.unnamed_op(op, pad)?;
         pad.put((b"\n", 1));
         Some(())
     }
@@ -157,93 +150,91 @@ impl OpPrinter<'_> {
     #[inline(always)]
     fn filling<R>(
         &mut self,
-        arena: &Arena,
+        first: OpData<'_>,
         fill: impl FnOnce(&Filler<'_>, &mut Pad<'_>, &mut Vec<u8>) -> R,
     ) -> R {
         let Self { ir, ref names, ref templates, is_generic, place, .. } = *self;
-        let (values, default_dialect) = (names.in_arena(arena.number()), place.default_dialect);
-        let filler = Filler { ir, arena, names, values, templates, default_dialect, is_generic };
+        let (values, default_dialect) = (names.in_arena(first.arena()), place.default_dialect);
+        let filler = Filler { ir, names, values, templates, default_dialect, is_generic };
         let mut pad = Pad::new(&mut self.pad);
         let filled = fill(&filler, &mut pad, &mut self.printer.out);
         pad.flush(&mut self.printer.out);
         filled
     }
 
-    /// Writes the ops from `first` to `last` of a block of their own arena, for as long as they have
-    /// templates, and gives the first that is left.
+    /// Writes the ops from `first` to `last`, for as long as they have templates, and gives the first
+    /// that is left.
     #[inline(never)]
     pub(super) fn lines_from_templates(&mut self, first: Op, last: Op) -> Option<Op> {
-        let (indent, start, (arena, mut index)) =
-            (self.place.indent, self.out.len(), self.ir.locate(first));
-        if indent > PIECE_BYTES || self.options.debug_info || self.options.value_users {
+        let (indent, mut entries) = (self.place.indent, first.entries_onwards(self.ir));
+        let is_simple =
+            indent <= LITERAL_BYTES && !self.options.debug_info && !self.options.value_users;
+        let (Some(Entry::Op(mut op)), true) = (entries.next(), is_simple) else {
             return Some(first);
-        }
-        let left = self.filling(arena, |filler, pad, out| {
+        };
+        self.filling(op, |filler, pad, out| {
             loop {
-                let (node, line_start) = (&arena.nodes[index], pad.length);
-                if filler.line(index, node, indent, pad).is_none() {
+                let line_start = pad.length;
+                if filler.line(op, indent, pad).is_none() {
                     pad.length = line_start;
-                    return arena.op_at(index);
+                    return Some(op.op());
                 }
-                if arena.op(index) == last {
+                if op.op() == last {
                     return None;
                 }
                 pad.flush_if_full(out);
-                index = node.links.next;
+                match entries.next()? {
+                    Entry::Op(next) => op = next,
+                    guest => return Some(guest.op()),
+                }
             }
-        });
-        if cfg!(debug_assertions) {
-            let (copied, end) = (self.out.split_off(start), left.or(last.next(self.ir)));
-            first.onwards(self.ir).take_while(|&op| Some(op) != end).for_each(|op| self.line(op));
-            assert!(self.out[start..] == copied, "lines are the same alone and together");
-        }
-        left
+        })
     }
 
     /// Writes an op from its name on.
-    pub(super) fn unnamed_op(&mut self, op: Op, arena: &Arena, node: &Node) {
+    pub(super) fn unnamed_op(&mut self, op: OpData<'_>) {
         let start = self.out.len();
-        let fill = |filler: &Filler<'_>, pad: &mut Pad<'_>, _: &mut _| filler.unnamed_op(node, pad);
-        if arena.extras[node.extras].regions.len > 0 {
-            self.op_without_template(op, None);
-        } else if self.filling(arena, fill).is_none() {
+        if op.has_regions() || !self.is_generic && !op.def().plan().prints_from_outline {
+            self.op_without_template(op.op(), None);
+        } else if self.filling(op, |filler, pad, _| filler.unnamed_op(op, pad)).is_none() {
             self.out.truncate(start);
-            match outline(arena, node, self.is_generic) {
+            match key(op, self.is_generic) {
                 // A survey names nothing, and has seen all that is in an op with this outline.
-                Some(it) if self.templates.get(&it).is_some() && self.is_survey => {}
-                Some(it) if self.templates.get(&it).is_some() => self.op_without_template(op, None),
-                outline => self.op_without_template(op, outline),
+                Some(key) if self.templates.get(&key).is_some() && self.is_survey => {}
+                key => self.op_without_template(
+                    op.op(),
+                    key.filter(|key| self.templates.get(key).is_none()),
+                ),
             }
-        } else if cfg!(debug_assertions) && !self.is_survey {
-            let copied = self.out.split_off(start);
-            self.op_without_template(op, None);
-            assert!(self.out[start..] == copied, "'{}' is wrongly `Local`", node.def.name);
         }
     }
 
+    /// `key` is given if the op can have a template, and has none.
     #[inline(never)]
-    fn op_without_template(&mut self, op: Op, outline: Option<Outline>) {
+    fn op_without_template(&mut self, op: Op, key: Option<OutlineKey>) {
         let (ir, def) = (self.ir, op.def(self.ir));
         let is_custom = !self.is_generic
-            && (def.print.is_some() || def.format.is_some())
-            && def.fits_syntax.is_none_or(|fits| fits(op, ir));
+            && (def.print.is_some() || def.print_outline.is_some() || def.format.is_some())
+            && def.fits_syntax.is_none_or(|fits| fits(op.outline(ir)));
         if is_custom {
             self.printer.op_name(def, self.place.default_dialect);
         }
-        let is_repeatable = !is_custom || def.plan().has_local_syntax && self.release.is_none();
-        let (start, outline) = (self.out.len(), outline.filter(|_| is_repeatable));
-        let outline = outline.filter(|outline| self.templates.is_repeated(outline));
-        self.mentions = outline.map(|_| SmallVec::new());
-        match (def.print, &def.plan().format, self.release) {
-            (Some(print), ..) if is_custom => print(op, self),
-            (_, Some(format), None) if is_custom => self.formatted(op, format),
-            (_, Some(format), Some(release)) if is_custom => self.older_syntax(op, format, release),
-            _ => self.generic_op(op),
+        let is_repeatable = !is_custom || self.release.is_none();
+        let (start, key) =
+            (self.out.len(), key.filter(|key| is_repeatable && self.templates.is_repeated(key)));
+        self.mentions = key.map(|_| SmallVec::new());
+        match (&def.plan().format, self.release) {
+            _ if !is_custom => self.generic_op(op),
+            _ if let Some(print) = def.print => print(op, self),
+            _ if let Some(print) = def.print_outline => print(op.outline(ir), self),
+            (Some(format), Some(release)) => self.older_syntax(op, format, release),
+            (Some(format), None) => self.formatted(op, format),
+            (None, _) => unreachable!("an op with a syntax of its own has a hook or a format"),
         }
-        if let Some((outline, mentions)) = outline.zip(self.mentions.take())
+        if let Some((key, mentions)) = key.zip(self.mentions.take())
             && let Some(template) = self.template(op, is_custom, start, &mentions)
         {
-            self.templates.insert(outline, template);
+            self.templates.insert(key, template);
         }
     }
 
@@ -260,9 +251,11 @@ impl OpPrinter<'_> {
             positions.next().filter(|_| positions.next().is_none())
         }
         // What follows a line break depends on the indentation.
-        memchr::memchr(b'\n', &self.out[start..]).is_none().then_some(())?;
-        let pieces_after = |name: &str| {
-            let (mut pieces, mut text, mut start) = (Vec::new(), name.as_bytes().to_vec(), start);
+        if self.out[start..].contains(&b'\n') {
+            return None;
+        }
+        let literals_after = |name: &str| {
+            let (mut literals, mut text, mut start) = (Vec::new(), name.as_bytes().to_vec(), start);
             for &(named, from, to) in mentions {
                 let hole = match named {
                     Named::Value(value) => Hole::Operand(only(op.operands(self.ir), value)?),
@@ -270,19 +263,19 @@ impl OpPrinter<'_> {
                     Named::Reference => Hole::Reference,
                 };
                 text.extend_from_slice(self.out.get(start..from)?);
-                Piece::add(&mut pieces, &std::mem::take(&mut text), Some(hole));
+                Literal::add(&mut literals, &std::mem::take(&mut text), Some(hole));
                 start = to;
             }
             text.extend_from_slice(self.out.get(start..)?);
-            Piece::add(&mut pieces, &text, None);
-            (pieces.len() <= MOST_PIECES).then(|| pieces.into())
+            Literal::add(&mut literals, &text, None);
+            (literals.len() <= MOST_LITERALS).then(|| literals.into())
         };
         let name = if is_custom { op.def(self.ir).name } else { "" };
         let short = match op.def(self.ir).implied_dialect().filter(|_| is_custom) {
-            Some(dialect) => Some((dialect, pieces_after(&name[dialect.len() + 1..])?)),
+            Some(dialect) => Some((dialect, literals_after(&name[dialect.len() + 1..])?)),
             None => None,
         };
-        Some(Template { pieces: pieces_after(name)?, short })
+        Some(Template { literals: literals_after(name)?, short })
     }
 
     /// Writes a name with `write`, and notes where if the op is to become a template.

@@ -1,18 +1,17 @@
-//! Doing something once for all ops that look alike.
+//! Doing something once for all ops that have the same [outline](crate::Outline).
 //!
-//! An op's *outline* is its kind, attributes, types and counts: all that there is to it, other than
-//! where it is and which values and blocks it refers to. A large module has few outlines, so the
-//! verifier and the printer remember what they have worked out for each.
+//! A large module has few outlines, so the verifier and the printer remember what they have worked
+//! out for each.
 
 use super::pool::Span;
-use super::{Arena, Node};
+use super::{Arena, Node, OpData};
+use crate::admission::AdmissionFilter;
 use crate::attributes::Attr;
 use crate::ops::OpDef;
-use crate::sightings::Sightings;
 
 /// The outline of a small op, as the bits of its attributes and types.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Outline {
+pub(crate) struct OutlineKey {
     def: &'static OpDef,
     /// The first attribute, and the type of the result.
     first: u64,
@@ -31,10 +30,10 @@ fn type_bits(node: &Node) -> u64 {
     node.ty.map_or(0, |ty| ty.0.bits().into())
 }
 
-impl Outline {
-    /// The outline of `node`, unless it has more parts than fit in one.
+impl OutlineKey {
+    /// The outline of an op, unless it has more parts than fit in one.
     #[inline(always)]
-    pub fn of(arena: &Arena, node: &Node) -> Option<Self> {
+    pub fn of(OpData { arena, node, .. }: OpData<'_>) -> Option<Self> {
         let Span { start, len: count @ ..=4 } = node.operands else { return None };
         // Slot 0 refers to no value, which spares a branch on the number of operands.
         let ty = |at| {
@@ -85,10 +84,10 @@ const WARM_UP: u32 = 24;
 
 /// Remembers a `T` for each of the outlines that have come more than once lately.
 pub(crate) struct OutlineCache<T> {
-    entries: Vec<(Outline, T)>,
+    entries: Vec<(OutlineKey, T)>,
     /// Places in the entries, which may be past their end. A new outline takes the second.
     pairs: Vec<[u16; 2]>,
-    missed: Option<Box<Sightings<PAIRS>>>,
+    missed: Option<Box<AdmissionFilter<PAIRS>>>,
     misses: u32,
     inserted: usize,
 }
@@ -100,13 +99,13 @@ impl<T> Default for OutlineCache<T> {
 }
 
 #[inline(always)]
-fn pair(outline: &Outline) -> usize {
+fn pair(outline: &OutlineKey) -> usize {
     (outline.hash() >> (64 - PAIRS.ilog2())) as usize
 }
 
 impl<T> OutlineCache<T> {
     #[inline(always)]
-    pub fn get(&self, outline: &Outline) -> Option<&T> {
+    pub fn get(&self, outline: &OutlineKey) -> Option<&T> {
         let [first, second] = *self.pairs.get(pair(outline))?;
         let at = |place: u16| self.entries.get(usize::from(place)).filter(|it| it.0 == *outline);
         at(first).or_else(|| at(second)).map(|entry| &entry.1)
@@ -114,7 +113,7 @@ impl<T> OutlineCache<T> {
 
     /// Notes a miss, and says whether it repeats one. Most outlines that come once, as those
     /// of symbols do, never come again, and must not take the place of one that does.
-    pub fn is_repeated(&mut self, outline: &Outline) -> bool {
+    pub fn is_repeated(&mut self, outline: &OutlineKey) -> bool {
         if self.misses < WARM_UP {
             self.misses += 1;
             return false;
@@ -124,7 +123,7 @@ impl<T> OutlineCache<T> {
     }
 
     /// Adds an outline that [is repeated](Self::is_repeated).
-    pub fn insert(&mut self, outline: Outline, value: T) {
+    pub fn insert(&mut self, outline: OutlineKey, value: T) {
         self.inserted += 1;
         let places = &mut self.pairs[pair(&outline)];
         match self.entries.get_mut(usize::from(places[1])) {

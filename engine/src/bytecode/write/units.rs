@@ -1,50 +1,50 @@
-//! Cutting a module into pieces that are encoded apart, and joining their encodings.
+//! Cutting a module into units that are encoded apart, and joining their encodings.
 
 use super::buffer::Buffer;
 use crate::bytecode::format::{Section, since};
 use crate::ir::{Block, Ir, Module, Op};
 use crate::ops::Flags;
 
-/// The most pieces that a block is cut into.
-const MAX_PIECES: usize = 128;
+/// The most units that a block is cut into.
+const MAX_UNITS: usize = 128;
 /// The modules in a block are cut too if it has no more ops than this, and is not too deep.
 const FEW_OPS: usize = 4;
 const MAX_DEPTH: u32 = 4;
 
 /// Consecutive ops that refer to nothing around them.
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct Unit {
     first: Op,
     count: usize,
-    /// If this is one op without what is in its block: how many ops that has. They are the pieces
+    /// If this is one op without what is in its block: how many ops that has. They are the units
     /// that follow.
     pub inner_ops: Option<usize>,
 }
 
-impl Piece {
+impl Unit {
     pub fn ops(self, ir: &Ir) -> impl Iterator<Item = Op> {
         // The root is in no block.
         std::iter::once(self.first).chain(self.first.onwards(ir).skip(1)).take(self.count)
     }
 }
 
-/// The pieces of `module`, in the order of the text.
-pub fn of(module: &Module) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    cut(module, module.root(), 0, &mut pieces);
-    pieces
+/// The units of `module`, in the order of the text.
+pub fn of(module: &Module) -> Vec<Unit> {
+    let mut units = Vec::new();
+    cut(module, module.root(), 0, &mut units);
+    units
 }
 
-fn cut(ir: &Ir, op: Op, depth: u32, pieces: &mut Vec<Piece>) {
+fn cut(ir: &Ir, op: Op, depth: u32, units: &mut Vec<Unit>) {
     let body = divisible_body(ir, op).filter(|_| depth < MAX_DEPTH);
-    pieces.push(Piece { first: op, count: 1, inner_ops: body.map(|(_, count)| count) });
+    units.push(Unit { first: op, count: 1, inner_ops: body.map(|(_, count)| count) });
     match body {
         None => {}
-        Some((block, ..=FEW_OPS)) => block.ops(ir).for_each(|op| cut(ir, op, depth + 1, pieces)),
+        Some((block, ..=FEW_OPS)) => block.ops(ir).for_each(|op| cut(ir, op, depth + 1, units)),
         Some((block, all)) => {
-            let each = all.div_ceil(MAX_PIECES);
+            let each = all.div_ceil(MAX_UNITS);
             for (at, first) in block.ops(ir).enumerate().step_by(each) {
-                pieces.push(Piece { first, count: each.min(all - at), inner_ops: None });
+                units.push(Unit { first, count: each.min(all - at), inner_ops: None });
             }
         }
     }
@@ -54,30 +54,31 @@ fn cut(ir: &Ir, op: Op, depth: u32, pieces: &mut Vec<Piece>) {
 fn divisible_body(ir: &Ir, op: Op) -> Option<(Block, usize)> {
     let is_module = op.has(ir, Flags::SYMBOL_TABLE) && op.region_count(ir) == 1;
     let block = is_module.then(|| op.region(ir, 0))?.single_block(ir)?;
-    let stands_alone = |it: Op| it.arena_number() != op.arena_number() || it.is_self_contained(ir);
+    let stands_alone =
+        |it: Op| ir.arena_number(it) != ir.arena_number(op) || it.is_self_contained(ir);
     let count = block.ops(ir).try_fold(0, |count, it| stands_alone(it).then_some(count + 1))?;
     block.arguments(ir).is_empty().then_some((block, count))
 }
 
-/// Adds the next `count` ops to `out`, from pieces and their encodings.
+/// Adds the next `count` ops to `out`, from units and their encodings.
 pub fn join<'a>(
     out: &mut Buffer<'a>,
     mut count: usize,
-    pieces: &mut impl Iterator<Item = (Piece, Buffer<'a>)>,
+    units: &mut impl Iterator<Item = (Unit, Buffer<'a>)>,
     version: u32,
 ) {
     while count > 0
-        && let Some((piece, encoding)) = pieces.next()
+        && let Some((unit, encoding)) = units.next()
     {
-        count -= piece.count;
+        count -= unit.count;
         out.append(encoding);
-        let Some(ops) = piece.inner_ops else { continue };
+        let Some(ops) = unit.inner_ops else { continue };
         let (regions, blocks, values, mut body) = (1, 1, 0, Buffer::default());
         out.flagged(regions, true);
         body.count(blocks);
         body.count(values);
         body.flagged(ops, false);
-        join(&mut body, ops, pieces, version);
+        join(&mut body, ops, units, version);
         match version >= since::BODY_SECTIONS {
             true => out.section(Section::Ops, body),
             false => out.append(body),

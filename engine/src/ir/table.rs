@@ -1,0 +1,191 @@
+//! The generational tables that hold records and hand out their handles.
+
+use std::ops::{Index, IndexMut};
+
+use hashbrown::HashMap;
+use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+
+use super::entities::{ARENA_BITS, Handle, Tag};
+
+const GENERATIONS: u32 = 1 << (32 - ARENA_BITS);
+
+/// The data of an entity. The default is a vacant record.
+pub(super) trait Record: Default {
+    fn tag(&self) -> Tag;
+}
+
+/// The records of one kind of entity in one arena. Index 0 is vacant, and stands for "none".
+#[derive(Clone, Default)]
+pub(super) struct Table<R> {
+    slots: SlotMap<DefaultKey, ()>,
+    records: Vec<R>,
+    /// The tag of generation 0.
+    first_tag: Tag,
+    merged: Option<Box<Merged>>,
+}
+
+/// The handles of the records that have the tag [`Tag::MERGED`].
+#[derive(Clone, Default)]
+struct Merged {
+    /// By the number of the arena that they were made in, how far their indices have moved.
+    shifts: HashMap<u32, u32>,
+    /// By index.
+    handles: Vec<Option<Handle>>,
+}
+
+/// What becomes of the handles of records that go to another table.
+#[derive(Clone, Copy)]
+pub(super) enum Handles {
+    Kept,
+    /// No one has any, so the records get new ones, which are quicker to use.
+    Dropped,
+}
+
+impl<R: Record> Table<R> {
+    pub fn new(first_tag: Tag, capacity: usize) -> Self {
+        let mut records = Vec::with_capacity(capacity + 1);
+        records.push(R::default());
+        Self { slots: SlotMap::with_capacity(capacity), records, first_tag, merged: None }
+    }
+
+    /// Makes room for `count` more records.
+    pub fn reserve(&mut self, count: usize) {
+        self.slots.reserve(count);
+        self.records.reserve(count);
+    }
+
+    /// The record of an entity that was made here and is alive.
+    #[inline(always)]
+    pub fn get(&self, handle: Handle) -> Option<&R> {
+        self.records.get(handle.index() as usize).filter(|it| it.tag().bits() == handle.tag())
+    }
+
+    /// The index of a live entity that was made in another arena.
+    pub fn find_merged(&self, handle: Handle) -> Option<u32> {
+        let Merged { shifts, handles } = self.merged.as_deref()?;
+        let index = handle.index().checked_add(*shifts.get(&handle.arena())?)?;
+        let is_it =
+            handles.get(index as usize) == Some(&Some(handle)) && self[index].tag() == Tag::MERGED;
+        is_it.then_some(index)
+    }
+
+    /// The handle of the live entity at `index`.
+    #[inline(always)]
+    pub fn handle(&self, index: u32) -> Handle {
+        self.handle_of(&self[index], index)
+    }
+
+    /// The same, given its record.
+    #[inline(always)]
+    pub fn handle_of(&self, record: &R, index: u32) -> Handle {
+        match record.tag() {
+            Tag::MERGED => self.merged_handle(index),
+            tag => Handle::new(tag, index),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn merged_handle(&self, index: u32) -> Handle {
+        let handle = self.merged.as_ref().and_then(|merged| merged.handles[index as usize]);
+        handle.expect("a merged record has a handle")
+    }
+
+    /// Adds the record that `make` builds from its tag, and returns its index.
+    #[inline(always)]
+    pub fn insert(&mut self, make: impl FnOnce(Tag) -> R) -> u32 {
+        // A key is a version above an index, and a slot's versions are 1, 3, 5 and so on.
+        let key = self.slots.insert(()).data().as_ffi();
+        let (generation, index) = ((key >> 33) as u32, key as u32);
+        match self.records.get_mut(index as usize) {
+            Some(slot) => {
+                let tag = self.first_tag.bits().wrapping_add(generation << ARENA_BITS);
+                *slot = make(Tag::from_bits(tag));
+            }
+            None => self.records.push(make(self.first_tag)),
+        }
+        index
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, index: u32) -> R {
+        let record = std::mem::take(&mut self[index]);
+        let generation = match record.tag() {
+            Tag::MERGED => 0,
+            tag => tag.bits().wrapping_sub(self.first_tag.bits()) >> ARENA_BITS,
+        };
+        // A slot that has run out of generations stays taken, so that no tag ever comes back.
+        if generation < GENERATIONS - 1 {
+            let key = u64::from(generation) << 33 | 1 << 32 | u64::from(index);
+            self.slots.remove(KeyData::from_ffi(key).into());
+        }
+        record
+    }
+
+    /// Adds what `copy` makes of each record of `other`, given its new tag, at the end. Slots that are
+    /// vacant in either table are never used again.
+    #[inline(always)]
+    pub fn append(&mut self, other: &Self, handles: Handles, copy: impl Fn(&R, Tag) -> R) {
+        let tag = match handles {
+            Handles::Kept => self.keep_handles_of(other),
+            Handles::Dropped => self.first_tag,
+        };
+        let copy = |it: &R| if it.tag() == Tag::VACANT { R::default() } else { copy(it, tag) };
+        self.records.extend(other.records[1..].iter().map(copy));
+        (self.slots.len() + 1..self.bound()).for_each(|_| _ = self.slots.insert(()));
+    }
+
+    /// Prepares for the records of `other` to be appended, and gives their tag.
+    fn keep_handles_of(&mut self, other: &Self) -> Tag {
+        let (bound, merged) = (self.bound(), self.merged.get_or_insert_default());
+        let earlier =
+            other.merged.iter().flat_map(|it| &it.shifts).map(|(&arena, &shift)| (arena, shift));
+        let shifts = earlier.chain([(other.first_tag.arena(), 0)]);
+        merged.shifts.extend(shifts.map(|(arena, shift)| (arena, shift + bound as u32 - 1)));
+        merged.handles.resize(bound, None);
+        merged.handles.extend((1..other.bound() as u32).map(|index| Some(other.handle(index))));
+        Tag::MERGED
+    }
+
+    /// Like [`remove`](Self::remove), but the slot is never used again.
+    pub fn retire(&mut self, index: u32) -> R {
+        std::mem::take(&mut self[index])
+    }
+
+    /// The records from `index` on.
+    #[inline(always)]
+    pub fn onwards(&self, index: u32) -> &[R] {
+        &self.records[index as usize..]
+    }
+
+    /// The number of slots that are not free.
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// One more than the highest index that was ever used.
+    pub fn bound(&self) -> usize {
+        self.records.len()
+    }
+
+    #[inline(always)]
+    pub fn first_tag(&self) -> Tag {
+        self.first_tag
+    }
+}
+
+impl<R> Index<u32> for Table<R> {
+    type Output = R;
+
+    #[inline(always)]
+    fn index(&self, index: u32) -> &R {
+        &self.records[index as usize]
+    }
+}
+
+impl<R> IndexMut<u32> for Table<R> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: u32) -> &mut R {
+        &mut self.records[index as usize]
+    }
+}
