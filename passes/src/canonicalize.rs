@@ -106,7 +106,8 @@ impl Pass for Canonicalize {
         self.driver.config.skip_isolated = cx.skips_isolated();
         match self.driver.try_run(ir, op)? {
             Some(warning) if self.must_converge => {
-                let message = format_args!("canonicalization did not converge: {}", warning.message);
+                let message =
+                    format_args!("canonicalization did not converge: {}", warning.message);
                 return Err(Error::new(ir, op.location(ir), message));
             }
             // Whoever sets a lower limit does not expect a fixed point.

@@ -151,7 +151,15 @@ impl Storage {
             [self.contents(), self.type_contents()].map(|it| it.0.into());
         let extents = self.extents.keeping(|element| survivors.contains(element));
         let hasher = self.hasher.clone();
-        let kept = Self { tables, hasher, contents, type_contents, extents, has_conflicting_bodies: false.into(), stamp };
+        let kept = Self {
+            tables,
+            hasher,
+            contents,
+            type_contents,
+            extents,
+            has_conflicting_bodies: false.into(),
+            stamp,
+        };
         for (&ty, body) in &survivors.types {
             body.map(|body| kept.set_type_body(ty, body));
         }

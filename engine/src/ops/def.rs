@@ -7,8 +7,8 @@ use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
 use super::format::{Format, Padded};
 use super::groups::varying_groups;
 use super::{
-    DeclarationError, Directive, Extension, Flags, Folded, Folder, Inference, Interface, Outline, Pattern,
-    Source, Trait, consistency,
+    DeclarationError, Directive, Extension, Flags, Folded, Folder, Inference, Interface, Outline,
+    Pattern, Source, Trait, consistency,
 };
 use crate::analysis::SymbolTable;
 use crate::attributes::Attr;

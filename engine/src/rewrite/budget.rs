@@ -83,7 +83,9 @@ impl Budget {
         kinds.sort_unstable();
         kinds.dedup();
         let (severity, problem) = match divergence {
-            Divergence::OutOfRounds => (Severity::Warning, "still applied in the last round, so the IR has not converged"),
+            Divergence::OutOfRounds => {
+                (Severity::Warning, "still applied in the last round, so the IR has not converged")
+            }
             Divergence::Cycle => (Severity::Error, "do not converge"),
             Divergence::Growth => (Severity::Error, "do not converge, and keep growing the IR"),
         };
@@ -93,11 +95,6 @@ impl Budget {
                 (format!("the folds and patterns of '{}'", kinds.join("', '")), self.last_location)
             }
         };
-        Diagnostic::new(
-            ir,
-            severity,
-            location,
-            format_args!("{culprits} {problem}"),
-        )
+        Diagnostic::new(ir, severity, location, format_args!("{culprits} {problem}"))
     }
 }

@@ -157,7 +157,8 @@ impl Greedy {
         let mut changed = !is_settled && regions::erase_all_unreachable(ir, &self.branching);
         self.seed(ir, root);
         changed |= self.drain(ir, root)?;
-        let simplifies = self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
+        let simplifies =
+            self.config.regions != RegionSimplification::Disabled && !self.branching.is_empty();
         if simplifies && (changed || !is_settled) {
             let before = ir.change_count();
             if changed {

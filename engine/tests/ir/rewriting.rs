@@ -73,7 +73,9 @@ fn patterns_that_grow_the_ir_for_ever_end_and_are_named() {
         rw.set_operand(op, 0, inner);
         Some(())
     });
-    assert!(complaint(&mut driver).ends_with("the folds and patterns of 'toy.add' do not converge"));
+    assert!(
+        complaint(&mut driver).ends_with("the folds and patterns of 'toy.add' do not converge")
+    );
 
     let mut driver = Greedy::default();
     driver.patterns.add(|op: Add, rw| {
@@ -83,7 +85,9 @@ fn patterns_that_grow_the_ir_for_ever_end_and_are_named() {
         rw.set_operand(op, 0, value);
         Some(())
     });
-    assert!(complaint(&mut driver).ends_with("of 'toy.add' do not converge, and keep growing the IR"));
+    assert!(
+        complaint(&mut driver).ends_with("of 'toy.add' do not converge, and keep growing the IR")
+    );
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Fields, Namer, OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Context, Directive, Enum, Folded, Folder, Ir, Op, OpState, Result, Rewriter, Type,
-    TypeKind, Types, attr_constraints, define_ops,
+    Attr, Context, Directive, Enum, Folded, Folder, Ir, Op, OpState, Outline, Result, Rewriter,
+    Type, TypeKind, Types, attr_constraints, define_ops,
 };
 
 use super::{ReductionKind, ShuffleMode};
@@ -104,7 +104,7 @@ define_ops! {
                  attr-dict `:` functional-type(operands, results)",
         traits: [Convergent, SameOperandsAndResultType],
         directives: [KIND],
-        fits_syntax: |op: SubgroupReduce, ir| op.cluster_stride(ir) == 1 || op.cluster_size(ir).is_some(),
+        fits_syntax: has_stride_only_in_cluster,
         verify: verify_subgroup_reduce,
         fold: fold_subgroup_reduce,
     }
@@ -115,6 +115,12 @@ define_ops! {
         format: "attr-dict ($values^ `:` type($values))?",
         traits: [Pure, ReturnLike],
     }
+}
+
+/// The syntax has the stride inside the clause that the size opens.
+fn has_stride_only_in_cluster(op: Outline<'_>) -> bool {
+    let stride = op.attr("cluster_stride").and_then(|it| it.as_i64(op.context()));
+    stride.is_none_or(|it| it == 1) || op.attr("cluster_size").is_some()
 }
 
 /// The kind of a reduction, if it has one. Both ops keep it in their first slot.

@@ -7,7 +7,8 @@ use crate::ir::{Ir, Op, OpState};
 use crate::ops::constraints::{AttrConstraint, TypeConstraint};
 use crate::ops::{
     Arity, AttachedPattern, AttrSpec, Directive, EffectList, Folded, Folder, Interface,
-    MemoryEffects, OpDef, RegionConstraint, RegionSpec, Rewriter, SuccessorSpec, Trait, ValueSpec,
+    MemoryEffects, OpDef, Outline, RegionConstraint, RegionSpec, Rewriter, SuccessorSpec, Trait,
+    ValueSpec,
 };
 use crate::text::{OpParser, OpPrinter};
 use crate::types::Types;
@@ -55,7 +56,8 @@ macro_rules! hooks {
 hooks! {
     parse(parser: &mut OpParser<'_>, state: &mut OpState) -> Result, by state.def;
     print(op: Op, printer: &mut OpPrinter<'_>), by op.def(printer.ir());
-    fits_syntax(op: Op, ir: &Ir) -> bool, by op.def(ir);
+    fits_syntax(op: Outline<'_>) -> bool, by op.def();
+    verify_outline(op: Outline<'_>) -> Result, by op.def();
     infer(state: &OpState, ir: &Ir) -> Result<Types>, by state.def;
     verify(op: Op, ir: &Ir) -> Result, by op.def(ir);
     verify_regions(op: Op, ir: &Ir) -> Result, by op.def(ir);
