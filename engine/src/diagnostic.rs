@@ -4,7 +4,6 @@ use std::fmt;
 
 use crate::attributes::{Location, LocationKind};
 use crate::context::Context;
-use crate::text::Release;
 
 /// The result of anything that bad input can make fail.
 pub type Result<T = (), E = Error> = std::result::Result<T, E>;
@@ -210,13 +209,9 @@ impl Error {
         results.into_iter().filter_map(Result::err).reduce(Error::and).map_or(Ok(()), Err)
     }
 
-    /// The error in the words of an older release, if one is given.
-    #[cold]
-    #[doc(hidden)]
-    pub fn respelled(mut self, release: Option<&Release>) -> Self {
-        if let Some(release) = release {
-            self.0.iter_mut().for_each(|diagnostic| release.respell(diagnostic));
-        }
+    /// The error after `edit` has had each diagnostic.
+    pub(crate) fn edited(mut self, edit: impl FnMut(&mut Diagnostic)) -> Self {
+        self.0.iter_mut().for_each(edit);
         self
     }
 
@@ -225,9 +220,8 @@ impl Error {
         &self.0
     }
 
-    pub(crate) fn prefixed(mut self, prefix: &str) -> Self {
-        self.0.iter_mut().for_each(|diagnostic| diagnostic.message.insert_str(0, prefix));
-        self
+    pub(crate) fn prefixed(self, prefix: &str) -> Self {
+        self.edited(|diagnostic| diagnostic.message.insert_str(0, prefix))
     }
 
     pub(crate) fn last_mut(&mut self) -> &mut Diagnostic {

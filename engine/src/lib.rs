@@ -29,6 +29,7 @@ pub mod number;
 mod ops;
 mod pass;
 pub mod rewrite;
+mod scoped_table;
 mod suggestion;
 pub mod text;
 mod types;

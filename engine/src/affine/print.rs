@@ -9,7 +9,7 @@ use super::{AffineExpr, AffineKind, AffineMap, AffineOp, IntegerSet};
 
 /// Something that is still to be written.
 #[derive(Clone, Copy)]
-enum Piece<'a> {
+enum Token<'a> {
     /// An expression without parentheses around it.
     Bare(AffineExpr<'a>),
     /// An expression in parentheses, unless it is a leaf.
@@ -18,10 +18,10 @@ enum Piece<'a> {
     Number(i64),
 }
 
-use Piece::{Bare, Number, Operand, Text};
+use Token::{Bare, Number, Operand, Text};
 
 /// How to write `lhs op rhs`. Negative factors and terms are written as subtractions.
-fn pieces<'a>(op: AffineOp, lhs: AffineExpr<'a>, rhs: AffineExpr<'a>) -> SmallVec<[Piece<'a>; 5]> {
+fn tokens<'a>(op: AffineOp, lhs: AffineExpr<'a>, rhs: AffineExpr<'a>) -> SmallVec<[Token<'a>; 5]> {
     let multiple = rhs.as_binary(Mul).and_then(|(x, factor)| Some((x, factor.as_constant()?)));
     match (op, rhs.as_constant(), multiple) {
         (Add, Some(c @ ..0), _) => smallvec![Bare(lhs), Text(" - "), Number(c.wrapping_neg())],
@@ -41,7 +41,7 @@ fn pieces<'a>(op: AffineOp, lhs: AffineExpr<'a>, rhs: AffineExpr<'a>) -> SmallVe
 impl AffineExpr<'_> {
     /// Appends the expression: `d0 * 2 - d1`.
     pub(crate) fn write(self, out: &mut Vec<u8>) {
-        let mut pending: SmallVec<[Piece<'_>; 16]> = smallvec![Bare(self)];
+        let mut pending: SmallVec<[Token<'_>; 16]> = smallvec![Bare(self)];
         while let Some(piece) = pending.pop() {
             match piece {
                 Text(text) => out.extend_from_slice(text.as_bytes()),
@@ -54,7 +54,7 @@ impl AffineExpr<'_> {
                         pending.extend([Text(")"), Bare(expr), Text("(")]);
                     }
                     AffineKind::Binary(op, lhs, rhs) => {
-                        pending.extend(pieces(op, lhs, rhs).into_iter().rev());
+                        pending.extend(tokens(op, lhs, rhs).into_iter().rev());
                     }
                 },
             }

@@ -1,7 +1,7 @@
 //! Finding an equivalent op among those that a walk has passed.
 
-use super::ScopedTable;
 use crate::ir::{Ir, Op};
+use crate::scoped_table::ScopedTable;
 
 /// Ops of one function, which come and go like a stack, to be found by
 /// [equivalence](Op::is_equivalent_to).

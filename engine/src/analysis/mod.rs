@@ -7,9 +7,7 @@ mod equivalence;
 mod graph;
 mod int_ranges;
 mod known_ops;
-mod scoped_table;
 pub mod symbol_graph;
-mod symbols;
 
 pub use cache::{Analyses, Analysis};
 pub use dominance::Dominance;
@@ -18,6 +16,7 @@ pub use graph::{
     StrongComponents,
 };
 pub use int_ranges::IntRanges;
+#[doc(hidden)]
 pub use known_ops::{KnownOps, KnownScope};
-pub use scoped_table::ScopedTable;
-pub use symbols::{SymbolTable, Visibility};
+
+pub use crate::ops::symbols::{SymbolTable, Visibility};

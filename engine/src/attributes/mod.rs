@@ -264,7 +264,9 @@ impl AttrKind<'_> {
                 return params.iter().filter_map(Param::element).for_each(visit);
             }
         };
-        ty.into_iter().for_each(|ty| visit(ty.into()));
+        if let Some(ty) = ty {
+            visit(ty.into());
+        }
     }
 
     pub(crate) fn own_contents(&self) -> Contents {

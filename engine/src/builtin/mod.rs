@@ -1,8 +1,10 @@
 //! The builtin dialect's ops. Its types and attributes are [`TypeKind`](crate::TypeKind)s and
 //! [`AttrKind`](crate::AttrKind)s.
 
+mod roots;
+
 use crate::constraints::{ANY, ONE_BLOCK, StringAttr, SymbolNameAttr};
-use crate::interfaces::Inlining;
+use crate::ops::inlining::Inlining;
 use crate::{Dialect, Folded, Folder, Ir, Result, define_ops};
 
 /// The builtin dialect, which every context has.

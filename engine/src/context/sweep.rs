@@ -14,7 +14,6 @@ use hashbrown::{HashMap, HashSet};
 
 use super::{Context, Id};
 use crate::attributes::{Attr, AttrKind, Element};
-use crate::ir::Module;
 use crate::types::{Type, TypeKind};
 
 /// How much a [`Context`] holds.
@@ -30,56 +29,14 @@ pub struct Footprint {
 }
 
 impl Context {
-    /// Frees the types and attributes that none of `modules` uses.
-    ///
-    /// Handles to the others stay valid. Reading a swept one panics, in release builds too. A
-    /// handle has only 32 bits, so it can be given out again, but not before 62 more sweeps, less
-    /// one for each other live context.
-    ///
-    /// What is kept is copied, so a host that keeps much sweeps only when the
-    /// [`footprint`](Self::footprint) has, say, doubled.
-    ///
-    /// A module that is left out is unharmed, and so is a clone of this context. They go on
-    /// together as another context, whose memory is freed with the last of them. Modules of
-    /// another context are skipped.
-    ///
-    /// ```
-    /// use tessir_engine::{Attr, Context, Module};
-    ///
-    /// let mut cx = Context::new();
-    /// let mut module = Module::parse(&cx, b"module @kept {}", &Default::default())?;
-    /// let before = cx.footprint().attrs;
-    /// Attr::string(&cx, "garbage");
-    ///
-    /// cx.sweep([&mut module]);
-    /// assert!(cx.footprint().attrs <= before);
-    /// assert!(module.to_string().contains("@kept"));
-    /// # Ok::<(), tessir_engine::Error>(())
-    /// ```
-    pub fn sweep<'m>(&mut self, modules: impl IntoIterator<Item = &'m mut Module>) {
-        self.sweep_keeping(modules, []);
-    }
-
-    /// Like [`sweep`](Self::sweep), but also keeps `handles`: those that the caller holds outside
-    /// any module, in [`Components`](crate::Components) for one.
-    pub fn sweep_keeping<'m>(
-        &mut self,
-        modules: impl IntoIterator<Item = &'m mut Module>,
-        handles: impl IntoIterator<Item = Element>,
-    ) {
-        let is_own = |module: &&mut Module| module.shares_storage_with(self);
-        let modules: Vec<_> = modules.into_iter().filter(is_own).collect();
-
+    /// Moves to a storage with only the universal elements, those that `list` names, and all that
+    /// these hold.
+    pub(crate) fn keep_only(&mut self, list: impl FnOnce(&mut dyn FnMut(Element))) {
         let mut survivors = Survivors::default();
-        universal_elements().chain(handles).for_each(|element| survivors.add(self, element));
-        for module in &modules {
-            module.for_each_element(|element| survivors.add(self, element));
-        }
-
+        let mut keep = |element| survivors.add(self, element);
+        universal_elements().for_each(&mut keep);
+        list(&mut keep);
         self.storage = Arc::new(self.storage.keeping(&survivors));
-        for module in modules {
-            module.context_mut().storage = self.storage.clone();
-        }
     }
 
     /// How much this context holds, together with its clones.

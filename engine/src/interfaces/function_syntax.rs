@@ -3,12 +3,12 @@
 use smallvec::SmallVec;
 
 use super::FunctionLike;
-use super::function::{Header, attrs_array, entries};
-use crate::analysis::Visibility;
 use crate::attributes::{Attr, NamedAttr, NamedAttrs};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::OpState;
+use crate::ops::function::{Header, attrs_array, entries};
+use crate::ops::symbols::Visibility;
 use crate::text::{Argument, OpParser, OpPrinter, RegionStyle};
 use crate::types::{Type, Types};
 
@@ -44,7 +44,9 @@ impl Dictionaries {
     fn store(&mut self, cx: &Context, state: &mut OpState, which: Header, count: usize) {
         if !self.0.is_empty() {
             self.0.resize(count, Attr::EMPTY_DICTIONARY);
-            attrs_array(cx, &self.0).into_iter().for_each(|it| store(cx, state, which, it));
+            if let Some(it) = attrs_array(cx, &self.0) {
+                store(cx, state, which, it);
+            }
         }
     }
 }
@@ -213,7 +215,9 @@ impl FunctionLike {
                 None => p.ty(arguments[position]),
             }
             print_entries(p, entries(ir, attrs, position));
-            argument.into_iter().for_each(|argument| p.argument_location(argument));
+            if let Some(argument) = argument {
+                p.argument_location(argument);
+            }
         });
         p.write(")");
         if results.is_empty() {

@@ -1,20 +1,18 @@
 //! The interfaces that general passes rely on. See [`Interface`](crate::Interface).
 
-mod branch;
 mod call;
-mod function;
 mod function_syntax;
-mod inlining;
 mod int_range;
 mod region_branch;
 mod speculation;
 
-pub use branch::{Branch, Forwarding};
 pub use call::{CallLike, Callee};
-pub use function::FunctionLike;
-pub(crate) use function::{Header, HeaderSlots};
 pub use function_syntax::Signature;
-pub use inlining::Inlining;
 pub use int_range::{InferIntRange, Ranges};
 pub use region_branch::{Loop, RegionBranch, RegionEdge, RegionEdges};
 pub use speculation::Speculation;
+
+// Declarations refer to these three, so they are defined with them.
+pub use crate::ops::branch::{Branch, Forwarding};
+pub use crate::ops::function::FunctionLike;
+pub use crate::ops::inlining::Inlining;

@@ -23,7 +23,9 @@ impl Arena {
             let attrs = [node.attr, extras.dictionary];
             let attrs = attrs.iter().chain(&self.attrs[extras.attrs]).flatten();
             attrs.for_each(|&attr| visit(attr.into()));
-            node.ty.into_iter().for_each(|ty| visit(ty.into()));
+            if let Some(ty) = node.ty {
+                visit(ty.into());
+            }
             visit(node.location.into());
         }
     }

@@ -40,6 +40,7 @@ mod reading;
 mod records;
 mod slots;
 mod state;
+mod sweep;
 mod table;
 mod value;
 mod walk;

@@ -3,10 +3,10 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{Arena, Block, Builder, InsertPoint, Ir, Op, OpState, ROOT_ARENA};
-use crate::attributes::{Location, Resources};
-use crate::builtin::ModuleOp;
+use crate::attributes::Resources;
 use crate::context::Context;
-use crate::ops::{OpKind, OpView};
+use crate::ops::OpView;
+use crate::ops::release::Release;
 
 /// A tree of ops and the storage that holds it. It dereferences to its [`Ir`].
 pub struct Module {
@@ -15,45 +15,29 @@ pub struct Module {
     /// The data that `dense_resource` attributes refer to.
     pub resources: Resources,
     /// The oldest release whose spelling the module's text had. It is printed in that spelling.
-    pub release: Option<&'static crate::text::Release>,
+    pub release: Option<&'static Release>,
 }
 
 impl Module {
-    /// An empty `builtin.module`.
-    pub fn new(cx: &Context) -> Self {
-        Self::with_root(cx, OpState::new(ModuleOp::def(), Location::UNKNOWN))
-    }
-
     /// A module whose root is made from `root`, with one empty block.
     ///
     /// # Panics
     ///
     /// If `root` has operands or successors, or declares no region.
     pub fn with_root(cx: &Context, root: OpState) -> Self {
-        let mut ir = Ir::new(cx, Arena::new(ROOT_ARENA, 0));
-        let root = ir.create_detached(root);
-        ir.append_block(root.region(&ir, 0));
+        let mut ir = Ir::for_module(cx);
+        let (root, _) = ir.create_container(root);
         Self::from_parts(ir, root, Resources::default())
-    }
-
-    /// The IR that a file is read into, with the module for its outermost ops and the block of that.
-    pub(crate) fn for_file(cx: &Context, file: Location) -> (Ir, Op, Block) {
-        let mut ir = Ir::new(cx, Arena::new(ROOT_ARENA, 64));
-        let wrapper = ir.create_detached(OpState::new(ModuleOp::def(), file));
-        let block = ir.append_block(wrapper.region(&ir, 0));
-        (ir, wrapper, block)
     }
 
     pub(crate) fn from_parts(ir: Ir, root: Op, resources: Resources) -> Self {
         Self { ir, root, resources, release: None }
     }
 
-    /// Puts the root in a new `builtin.module`, which becomes the root.
-    pub fn wrap(&mut self) {
-        let inner = self.root;
-        let state = OpState::new(ModuleOp::def(), inner.location(self));
-        self.root = self.ir.create_detached(state);
-        let body = self.ir.append_block(self.root.region(&self.ir, 0));
+    /// Puts the root in a new op that is made from `root`, which becomes the root.
+    pub(crate) fn wrap_in(&mut self, root: OpState) {
+        let (outer, body) = self.ir.create_container(root);
+        let inner = std::mem::replace(&mut self.root, outer);
         self.move_op(inner, InsertPoint::End(body));
     }
 
@@ -81,6 +65,18 @@ impl Module {
     pub fn builder(&mut self) -> Builder<'_> {
         let body = self.body();
         Builder::new(self, InsertPoint::End(body))
+    }
+}
+
+impl Ir {
+    pub(crate) fn for_module(cx: &Context) -> Self {
+        Self::new(cx, Arena::new(ROOT_ARENA, 64))
+    }
+
+    /// Makes a detached op, and an empty block in its first region.
+    pub(crate) fn create_container(&mut self, state: OpState) -> (Op, Block) {
+        let op = self.create_detached(state);
+        (op, self.append_block(op.region(self, 0)))
     }
 }
 

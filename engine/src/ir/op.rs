@@ -9,7 +9,6 @@ use super::{Block, Ir, Op, Region, Value, ValueRange};
 use crate::attributes::{Attr, Location, NamedAttr};
 use crate::diagnostic::Error;
 use crate::ops::{Flags, Interface, OpDef, OpView, Trait, Unregistered};
-use crate::text::PrintOptions;
 
 /// What an op is.
 impl Op {
@@ -302,16 +301,5 @@ impl Op {
         let text = self.text_for_message(ir);
         let gap = if text.contains('\n') { "\n" } else { "" };
         error.note(ir, self.location(ir), format_args!("see current operation: {gap}{text}"))
-    }
-
-    /// The op as messages show it: in the generic form, which is safe for invalid ops.
-    pub(crate) fn text_for_message(self, ir: &Ir) -> String {
-        let options = PrintOptions {
-            generic: true,
-            local_scope: true,
-            elide_elements_above: Some(16),
-            ..PrintOptions::default()
-        };
-        String::from_utf8_lossy(&self.to_text(ir, &options)).into_owned()
     }
 }

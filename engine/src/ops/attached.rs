@@ -10,11 +10,11 @@ use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
+use super::checks::Checks;
 use super::consistency::{self, DeclarationError};
 use super::{AttachedPattern, Flags, Interface, OpDef, Rewriter, Trait};
 use crate::context::Context;
 use crate::ir::Op;
-use crate::verify::Checks;
 
 /// A summary of what is attached to any op.
 #[derive(Clone, Copy, Default)]
@@ -156,13 +156,13 @@ impl OpDef {
     #[inline(always)]
     pub fn has_in(&self, cx: &Context, flags: Flags) -> bool {
         self.declared_flags().intersects(flags)
-            || cx.attached.flags.intersects(flags.attachable())
+            || cx.dialects.attached.flags.intersects(flags.attachable())
                 && self.extension(cx).is_some_and(|it| it.flags.intersects(flags))
     }
 
     #[inline(always)]
     pub(crate) fn flags_in(&self, cx: &Context) -> Flags {
-        match cx.attached.flags {
+        match cx.dialects.attached.flags {
             Flags::NONE => self.declared_flags(),
             _ => self.declared_flags() | self.extension(cx).map_or(Flags::NONE, |it| it.flags),
         }
@@ -170,7 +170,7 @@ impl OpDef {
 
     /// The op's traits.
     pub fn traits_in<'c>(&self, cx: &'c Context) -> impl Iterator<Item = &'static Trait> + use<'c> {
-        let extension = if cx.attached.has_checks { self.extension(cx) } else { None };
+        let extension = if cx.dialects.attached.has_checks { self.extension(cx) } else { None };
         self.traits().chain(extension.into_iter().flat_map(|it| it.traits.iter().copied()))
     }
 
@@ -178,7 +178,7 @@ impl OpDef {
     #[inline(always)]
     pub fn interface_in<I: Interface>(&self, cx: &Context) -> Option<&'static I> {
         match self.interface() {
-            None if cx.attached.interfaces & bit_of(TypeId::of::<I>()) != 0 => {
+            None if cx.dialects.attached.interfaces & bit_of(TypeId::of::<I>()) != 0 => {
                 self.attached_interface(cx)
             }
             declared => declared,
@@ -198,7 +198,7 @@ impl OpDef {
 
     #[inline(always)]
     fn attached_pattern(&self, cx: &Context, position: usize) -> Option<AttachedPattern> {
-        if cx.attached.has_patterns {
+        if cx.dialects.attached.has_patterns {
             self.extension(cx)?.patterns.get(position).copied()
         } else {
             None
@@ -221,7 +221,7 @@ impl OpDef {
     /// What the verifier checks of the op.
     #[inline(always)]
     pub(crate) fn checks_in<'a>(&'a self, cx: &'a Context) -> &'a Checks {
-        if cx.attached.has_checks
+        if cx.dialects.attached.has_checks
             && let Some(extension) = self.extension(cx)
         {
             return extension.checks.get_or_init(|| Checks::new(self, extension));

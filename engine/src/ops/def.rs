@@ -3,22 +3,23 @@
 use std::any::{Any, TypeId};
 use std::sync::OnceLock;
 
+use super::branch::Branch;
+use super::checks::Checks;
 use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
 use super::format::{Format, Padded};
+use super::function::{FunctionLike, HeaderSlots};
 use super::groups::varying_groups;
+use super::symbols::SymbolTable;
 use super::{
     DeclarationError, Directive, Extension, Flags, Folded, Folder, Inference, Interface, Outline,
     Pattern, Source, Trait, consistency,
 };
-use crate::analysis::SymbolTable;
 use crate::attributes::Attr;
 use crate::context::Context;
 use crate::diagnostic::Result;
-use crate::interfaces::{Branch, FunctionLike, HeaderSlots};
 use crate::ir::{Ir, Op, OpState, Region};
 use crate::text::{Namer, OpParser, OpPrinter};
 use crate::types::Types;
-use crate::verify::Checks;
 
 /// How many things a declared name stands for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

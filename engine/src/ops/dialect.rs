@@ -1,12 +1,12 @@
 //! Declaring a dialect.
 
+use super::inlining::Inlining;
+use super::release::Release;
 use super::{Attachment, OpDef};
 use crate::attributes::{Attr, AttrDef, EnumDef, NamedAttr};
 use crate::diagnostic::Result;
-use crate::interfaces::Inlining;
 use crate::ir::{Builder, Ir, Op, Value};
 use crate::suggestion::suggestion;
-use crate::text::Release;
 use crate::types::{Type, TypeDef};
 
 /// A namespace of ops, types and attributes, kept in a `static`.

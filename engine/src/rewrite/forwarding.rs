@@ -145,7 +145,9 @@ impl Flow {
     /// Unused inputs go, with their operands, unless one of those also becomes an input that stays.
     fn erase_unused(&self, rw: &mut Rewriter<'_>) -> Option<()> {
         let is_unused = |link: &Link| !self.values[link.input as usize].is_used(rw);
-        self.links.iter().any(is_unused).then_some(())?;
+        if !self.links.iter().any(is_unused) {
+            return None;
+        }
         let mut inputs: Marks = smallvec![false; self.values.len()];
         let mut operands: Marks = smallvec![false; self.operand_count];
         for link in &self.links {
@@ -191,7 +193,9 @@ impl Flow {
         let passes_two = |[a, b]: &[Link; 2]| {
             a.source == b.source && a.input + 1 == b.input && a.operand + 1 == b.operand
         };
-        self.links.array_windows().any(passes_two).then_some(())?;
+        if !self.links.array_windows().any(passes_two) {
+            return None;
+        }
         self.links.sort_unstable_by_key(|link| (link.input, link.source));
         let owner =
             |links: &[Link]| self.starts.partition_point(|&it| it <= links[0].input as usize);

@@ -4,9 +4,9 @@ mod capped;
 mod hex;
 mod parse;
 mod print;
-mod release;
 
 pub use capped::Capped;
 pub use parse::*;
 pub use print::*;
-pub use release::{OlderDictionary, OlderSyntax, Release};
+
+pub use crate::ops::release::{OlderDictionary, OlderSyntax, Release};

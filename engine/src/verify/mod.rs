@@ -20,7 +20,6 @@ mod structure;
 mod symbols;
 mod type_traits;
 
-pub(crate) use checks::Checks;
 use memo::Memo;
 use scopes::Scopes;
 

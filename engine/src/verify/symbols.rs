@@ -2,9 +2,9 @@
 
 use crate::analysis::{SymbolTable, Visibility};
 use crate::diagnostic::Result;
-use crate::interfaces::Header;
 use crate::ir::{Ir, Op};
 use crate::ops::Flags;
+use crate::ops::function::Header;
 
 pub(super) fn check_symbol(ir: &Ir, op: Op) -> Result {
     // The op's declaration says whether it must have a name.

@@ -5,18 +5,6 @@ use crate::ir::{Ir, Op};
 use crate::ops::Trait;
 use crate::types::{DYNAMIC, Type, TypeKind, Types};
 
-pub(super) fn applies(to: &Trait) -> bool {
-    use Trait::*;
-    matches!(
-        to,
-        SameOperandsAndResultType
-            | SameOperandTypes
-            | SameOperandsAndResultShape
-            | SameOperandsAndResultElementType
-            | Elementwise
-    )
-}
-
 pub(super) fn check(ir: &Ir, op: Op, type_trait: &Trait) -> Result {
     let operands = op.operands(ir).len();
     let types: Types = op.operands(ir).types().chain(op.results(ir).types()).collect();

@@ -9,6 +9,7 @@ mod formats;
 mod functions;
 mod graphs;
 mod handles;
+mod layers;
 mod limits;
 mod moving;
 mod parallel;

@@ -47,7 +47,9 @@ impl State {
         };
         op.operands(ir).types().for_each(&mut check);
         op.results(ir).types().for_each(&mut check);
-        op.cast::<GlobalVariable>(ir).into_iter().for_each(|variable| check(variable.ty(ir)));
+        if let Some(variable) = op.cast::<GlobalVariable>(ir) {
+            check(variable.ty(ir));
+        }
         unmet.map_or(Ok(()), |need| Err(format!("'{}' {}", op.name(ir), lack(need)).into()))
     }
 

@@ -30,9 +30,13 @@ fn only_way_into<T: OpView>(ir: &Ir, block: Block) -> Option<(T, usize)> {
 /// A branch to a block that nothing else leads to is that block's ops.
 pub(super) fn merge_only_successor(op: Br, rw: &mut Rewriter<'_>) -> Option<()> {
     let (own, dest) = (op.block(rw)?, op.dest(rw));
-    (dest.single_predecessor(rw)? == own && dest != own).then_some(())?;
+    if dest.single_predecessor(rw)? != own || dest == own {
+        return None;
+    }
     // In a cycle that nothing leads to any more, an argument can be passed to itself.
-    op.arguments(rw).all(|it| it.block(rw) != Some(dest)).then_some(())?;
+    if !op.arguments(rw).all(|it| it.block(rw) != Some(dest)) {
+        return None;
+    }
     let arguments = op.arguments(rw).to_vec();
     rw.erase(op);
     rw.merge_blocks(own, dest, &arguments);
@@ -124,7 +128,9 @@ pub(super) fn skip_empty_successors(op: CondBr, rw: &mut Rewriter<'_>) -> Option
 pub(super) fn join_equal_successors(op: CondBr, rw: &mut Rewriter<'_>) -> Option<()> {
     let block = Some(op.true_dest(rw)).filter(|&it| it == op.false_dest(rw))?;
     let needs_no_select = op.true_arguments(rw).eq(op.false_arguments(rw));
-    (needs_no_select || block.uses(rw).all(|edge| edge.op == *op)).then_some(())?;
+    if !needs_no_select && !block.uses(rw).all(|edge| edge.op == *op) {
+        return None;
+    }
     let (condition, a, b) = (op.condition(rw), op.target(rw, true), op.target(rw, false));
     let pairs = a.arguments.into_iter().zip(b.arguments);
     let arguments = pairs.map(|(a, b)| select(rw, condition, a, b)).collect();
@@ -172,7 +178,9 @@ impl Switch {
 
     /// Drops the cases of these values. A value can have several, of which the first counts.
     fn drop_cases(self, rw: &mut Rewriter<'_>, values: &HashSet<Int>) -> Option<()> {
-        self.values(rw).any(|value| values.contains(&value)).then_some(())?;
+        if !self.values(rw).any(|value| values.contains(&value)) {
+            return None;
+        }
         let cases: Vec<Case> = self.cases(rw).filter(|it| !values.contains(&it.value)).collect();
         let default = self.default_target(rw);
         self.replace(rw, &default, &cases);
@@ -190,7 +198,9 @@ pub(super) fn take_only_default(op: Switch, rw: &mut Rewriter<'_>) -> Option<()>
 pub(super) fn drop_cases_like_default(op: Switch, rw: &mut Rewriter<'_>) -> Option<()> {
     let (dest, passed) = (op.default_dest(rw), op.default_arguments(rw));
     let alike = || op.case_edges(rw).map(|(block, own)| block == dest && own.eq(passed.clone()));
-    alike().any(|is_alike| is_alike).then_some(())?;
+    if !alike().any(|is_alike| is_alike) {
+        return None;
+    }
     let mut seen = HashSet::new();
     let first_cases = op.values(rw).zip(alike()).filter(|(value, _)| seen.insert(value.clone()));
     let values = first_cases.filter(|it| it.1).map(|it| it.0).collect();
@@ -219,7 +229,9 @@ pub(super) fn skip_empty_cases(op: Switch, rw: &mut Rewriter<'_>) -> Option<()> 
 /// After a case of a switch the flag is that case's value, and after the default it is no case's.
 pub(super) fn switch_after_switch(op: Switch, rw: &mut Rewriter<'_>) -> Option<()> {
     let (earlier, position) = only_way_into::<Switch>(rw, op.block(rw)?)?;
-    (earlier.flag(rw) == op.flag(rw)).then_some(())?;
+    if earlier.flag(rw) != op.flag(rw) {
+        return None;
+    }
     match position.checked_sub(1) {
         Some(case) => {
             let flag = earlier.case_values(rw)?.as_dense(rw)?.get(case).as_integer(rw)?;

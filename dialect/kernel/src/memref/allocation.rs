@@ -82,7 +82,9 @@ fn make_sizes_static(op: Allocation, rw: &mut Rewriter<'_>) -> Option<()> {
         }
     }
     let new_type = Type::memref(rw, &shape, ty.element, ty.layout, ty.memory_space).ok()?;
-    can_cast(rw, new_type, old_type).then_some(())?;
+    if !can_cast(rw, new_type, old_type) {
+        return None;
+    }
 
     let mut state = OpState::of(rw, *op);
     state.result_types[0] = new_type;
@@ -100,7 +102,9 @@ fn erase_unread(op: Allocation, rw: &mut Rewriter<'_>) -> Option<()> {
     let is_blind = |user: Op| {
         user.is::<Dealloc>(rw) || user.cast::<Store>(rw).is_some_and(|it| it.value(rw) != memref)
     };
-    memref.users(rw).all(is_blind).then_some(())?;
+    if !memref.users(rw).all(is_blind) {
+        return None;
+    }
     while let Some(user) = { memref.users(rw).next() } {
         rw.erase(user);
     }

@@ -69,6 +69,8 @@ fn fold_dim(op: Dim, ir: &Folder<'_>) -> Option<Folded> {
 /// `dim(cast(x), i) = dim(x, i)` if `i` is a constant and `x` has that dimension
 fn measure_cast_source(op: Dim, rw: &mut Rewriter<'_>) -> Option<()> {
     let source = op.source(rw).defined_by::<Cast>(rw)?.source(rw);
-    (position(rw, op.index(rw).constant(rw))? < rank(rw, source)).then_some(())?;
+    if position(rw, op.index(rw).constant(rw))? >= rank(rw, source) {
+        return None;
+    }
     bypass_cast(*op, rw)
 }

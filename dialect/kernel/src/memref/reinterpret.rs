@@ -206,7 +206,9 @@ fn check_type_agrees(op: ReinterpretCast, ir: &Ir, list: List, in_type: &[i64]) 
 
 /// `reinterpret_cast(x) = x` if both have one type, which says all about the layout
 fn fold(op: ReinterpretCast, ir: &Folder<'_>) -> Option<Folded> {
-    (op.source(ir).ty(ir) == op.result(ir).ty(ir)).then_some(())?;
+    if op.source(ir).ty(ir) != op.result(ir).ty(ir) {
+        return None;
+    }
     let Strides { offset, strides } = op.result_strides(ir);
     let mut numbers = op.result_type(ir).shape.iter().chain(&strides).chain([&offset]);
     numbers.all(|&it| it != DYNAMIC).then(|| op.source(ir).into())
@@ -215,7 +217,9 @@ fn fold(op: ReinterpretCast, ir: &Folder<'_>) -> Option<Folded> {
 /// `reinterpret_cast(cast(x)) = reinterpret_cast(reinterpret_cast(x)) = reinterpret_cast(x)`
 fn bypass_view(op: ReinterpretCast, rw: &mut Rewriter<'_>) -> Option<()> {
     let inner = op.source(rw).defining_op(rw)?;
-    (inner.is::<Cast>(rw) || inner.is::<ReinterpretCast>(rw)).then_some(())?;
+    if !inner.is::<Cast>(rw) && !inner.is::<ReinterpretCast>(rw) {
+        return None;
+    }
     let source = inner.operand(rw, 0);
     (source != op.source(rw)).then(|| rw.set_operand_group(op, "source", &[source]))
 }
@@ -227,7 +231,9 @@ fn embed_constants(op: ReinterpretCast, rw: &mut Rewriter<'_>) -> Option<()> {
         let embed = |it: Mixed| it.constant(rw).filter(|&n| n >= least).map_or(it, Mixed::Static);
         op.items(rw, list).map(embed).collect()
     };
-    LISTS.into_iter().any(|list| !op.items(rw, list).eq(embedded(list))).then_some(())?;
+    if !LISTS.into_iter().any(|list| !op.items(rw, list).eq(embedded(list))) {
+        return None;
+    }
     let [offsets, sizes, strides] = LISTS.map(|list| mixed::split(rw, embedded(list)));
 
     let numbers = |array| mixed::numbers(rw, array).collect::<Shape>();
@@ -235,7 +241,9 @@ fn embed_constants(op: ReinterpretCast, rw: &mut Rewriter<'_>) -> Option<()> {
     let (layout, old, old_type) = (Attr::new(rw, layout), op.result_type(rw), op.result(rw).ty(rw));
     let ty =
         Type::memref(rw, &numbers(sizes.0), old.element, Some(layout), old.memory_space).ok()?;
-    can_cast(rw, ty, old_type).then_some(())?;
+    if !can_cast(rw, ty, old_type) {
+        return None;
+    }
 
     let source = op.source(rw);
     let view = ReinterpretCast::build(

@@ -31,7 +31,7 @@ pub struct OpReader<'a> {
     /// How many regions are open.
     pub depth: u32,
     /// Whether this reader can hand ops to others.
-    pub is_host: bool,
+    pub has_body_sections: bool,
     state: OpState,
 }
 
@@ -79,15 +79,15 @@ impl<'a> OpReader<'a> {
             use_orders: Vec::new(),
             budget: input.rest().len(),
             depth: 0,
-            is_host: false,
+            has_body_sections: false,
             state: OpState::new(Unregistered::def(), Location::UNKNOWN),
         }
     }
 
     /// Reads the file's outermost ops into `block`.
     pub fn top_level(mut self, block: Block) -> Result {
-        self.is_host = self.decoder.file.version >= since::BODY_SECTIONS;
-        self.block(block, self.is_host)?;
+        self.has_body_sections = self.decoder.file.version >= since::BODY_SECTIONS;
+        self.block(block, self.has_body_sections)?;
         self.decoder.input.finish("the ops")
     }
 
@@ -179,7 +179,7 @@ impl<'a> OpReader<'a> {
         }
         let outer = self.scope;
         let first_value = if is_isolated { self.values.len() } else { outer.first_value };
-        let has_guests = self.is_host && op.has(self.ir, Flags::SYMBOL_TABLE);
+        let has_guests = self.has_body_sections && op.has(self.ir, Flags::SYMBOL_TABLE);
         for _ in 0..self.decoder.input.backed(count)? {
             let (next_value, first_block) = (self.values.len(), self.blocks.len());
             self.scope = Scope { first_value, next_value, first_block };

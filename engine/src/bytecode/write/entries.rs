@@ -86,7 +86,9 @@ pub fn attr<S: Sink>(out: &mut S, cx: &Context, attr: Attr) -> bool {
         AttrKind::String(_, ty) => {
             start(out, if ty.is_some() { AttrCode::TypedString } else { AttrCode::String });
             out.string(attr);
-            ty.into_iter().for_each(|ty| out.ty(ty));
+            if let Some(ty) = ty {
+                out.ty(ty);
+            }
         }
         AttrKind::Type(ty) => typed(out, AttrCode::Type, ty),
         AttrKind::Array(elements) => {
@@ -193,7 +195,9 @@ fn location<S: Sink>(out: &mut S, cx: &Context, kind: LocationKind<'_>) {
         LocationKind::Fused { parts, metadata } => {
             start(out, metadata.map_or(AttrCode::Fused, |_| AttrCode::FusedWithMetadata));
             out.list(parts, child);
-            metadata.into_iter().for_each(|metadata| out.attr(metadata));
+            if let Some(metadata) = metadata {
+                out.attr(metadata);
+            }
         }
     }
 }
@@ -203,7 +207,9 @@ pub fn ty<S: Sink>(out: &mut S, cx: &Context, ty: Type) -> bool {
     let start = |out: &mut S, code: TypeCode| out.number(code as u64);
     let start_with = |out: &mut S, attr: Option<Attr>, [without, with]: [TypeCode; 2]| {
         start(out, if attr.is_some() { with } else { without });
-        attr.into_iter().for_each(|attr| out.attr(attr));
+        if let Some(attr) = attr {
+            out.attr(attr);
+        }
     };
     let shaped = |out: &mut S, shape: &[i64], element| {
         out.list(shape, S::signed);

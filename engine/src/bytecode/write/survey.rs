@@ -103,7 +103,9 @@ impl<'a> Surveyor<'a> {
         visited?;
         for header in &survey.headers.list {
             self.notes.reference(header.table, header.name.0);
-            header.dictionary.into_iter().for_each(|dictionary| self.notes.attr(dictionary));
+            if let Some(dictionary) = header.dictionary {
+                self.notes.attr(dictionary);
+            }
         }
         encode_properties(&mut self.notes, ir, &survey.headers.properties);
         let mut next = 0;

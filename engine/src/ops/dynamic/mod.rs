@@ -10,9 +10,9 @@ pub use op::DynamicOp;
 pub(crate) use op::Hooks;
 pub use parametric::Parametric;
 
+use super::inlining::Inlining;
 use super::{Attachment, DeclarationError, Dialect, OpDef};
 use crate::attributes::{Attr, AttrDef};
-use crate::interfaces::Inlining;
 use crate::ir::{Builder, Value};
 use crate::types::{Type, TypeDef};
 

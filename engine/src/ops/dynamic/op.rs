@@ -1,10 +1,10 @@
 //! Ops that are defined at run time.
 
 use super::{ConstantHook, leak, leak_str};
-use crate::analysis::SymbolTable;
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op, OpState};
 use crate::ops::constraints::{AttrConstraint, TypeConstraint};
+use crate::ops::symbols::SymbolTable;
 use crate::ops::{
     Arity, AttachedPattern, AttrSpec, Directive, EffectList, Folded, Folder, Interface,
     MemoryEffects, OpDef, Outline, RegionConstraint, RegionSpec, Rewriter, SuccessorSpec, Trait,

@@ -13,9 +13,9 @@ use foldhash::fast::FixedState;
 use hashbrown::HashSet;
 
 use super::Printer;
-use crate::analysis::ScopedTable;
 use crate::attributes::{Attr, AttrKind, Element, Location, LocationKind};
 use crate::context::{Contents, Context};
+use crate::scoped_table::ScopedTable;
 use crate::types::TypeKind;
 
 /// The uses of things that have or hold an alias in one part of a module, in order.

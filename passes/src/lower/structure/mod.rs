@@ -75,7 +75,9 @@ fn structure(ir: &mut Ir, region: Region, exit: Op) {
         }
         let guard = if inevitable == Some(position) { None } else { row.open_guard(position) };
         row.add(block, position);
-        guard.into_iter().for_each(|open| row.close(open));
+        if let Some(open) = guard {
+            row.close(open);
+        }
         while let Some((_, open)) = loops.pop_if(|(end, _)| *end == position + 1) {
             row.close(open);
         }

@@ -118,9 +118,13 @@ fn concatenate(ir: &mut Ir, parts: &[(If, Region)], whole: Region) {
 pub(crate) fn merge_nested(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let (then, otherwise) = (op.then_region(rw), op.else_region(rw));
     let inner = only_op(then, rw)?.cast::<If>(rw)?;
-    (does_nothing(otherwise, rw) && does_nothing(inner.else_region(rw), rw)).then_some(())?;
+    if !does_nothing(otherwise, rw) || !does_nothing(inner.else_region(rw), rw) {
+        return None;
+    }
     // `c & poison` is poison even where `c` would have kept the program from branching on it.
-    inner.condition(rw).constant(rw).is_none_or(|it| it.as_bool().is_some()).then_some(())?;
+    if !inner.condition(rw).constant(rw).is_none_or(|it| it.as_bool().is_some()) {
+        return None;
+    }
     // A result of the inner if must be the same whichever condition fails.
     let inner_position = |value: Value| match value.definition(rw) {
         Definition::Result(owner, position) if owner == *inner => Some(position),
@@ -130,7 +134,9 @@ pub(crate) fn merge_nested(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     for (a, b) in op.alternatives(rw) {
         let of_inner =
             |holds| inner_position(a).and_then(|at| yielded(inner.branch(rw, holds), rw).get(at));
-        of_inner(false).is_none_or(|it| it == b).then_some(())?;
+        if !of_inner(false).is_none_or(|it| it == b) {
+            return None;
+        }
         outcomes.push((of_inner(true), a, b));
     }
 
@@ -160,7 +166,9 @@ pub(crate) fn merge_nested(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
 /// In each branch the condition is known.
 pub(crate) fn propagate_condition(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let condition = op.condition(rw);
-    (condition.single_use(rw).is_none() && condition.constant(rw).is_none()).then_some(())?;
+    if condition.single_use(rw).is_some() || condition.constant(rw).is_some() {
+        return None;
+    }
     let mut assume_in = |holds| {
         let region = op.branch(rw, holds);
         let contains = |user: Op| user.parent_region(rw).is_some_and(|it| region.contains(rw, it));
@@ -203,7 +211,9 @@ pub(crate) fn hoist_selects(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
 /// `if c { a } else {} = if c { a }`
 pub(crate) fn drop_empty_else(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     let block = op.else_region(rw).entry(rw).filter(|_| op.outputs(rw).is_empty())?;
-    does_nothing(op.else_region(rw), rw).then_some(())?;
+    if !does_nothing(op.else_region(rw), rw) {
+        return None;
+    }
     rw.erase_block(block);
     rw.rebuild(*op, &[]);
     rw.erase(op);

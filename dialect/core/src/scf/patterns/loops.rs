@@ -35,7 +35,9 @@ pub(crate) fn remove_trivial_for(op: For, rw: &mut Rewriter<'_>) -> Option<()> {
         }
         Trips::Several => {
             let is_outer = |value: Value| value.region(rw) != Some(body);
-            (does_nothing(body, rw) && yielded(body, rw).all(is_outer)).then_some(())?;
+            if !does_nothing(body, rw) || !yielded(body, rw).all(is_outer) {
+                return None;
+            }
             yielded(body, rw).to_vec()
         }
     };
@@ -56,7 +58,9 @@ fn drop_single_trips(b: &mut Builder<'_>, body: Region, loops: &[Dimension]) -> 
     if counts.contains(&Some(Trips::None)) {
         return Some(Nest::NeverRuns);
     }
-    counts.contains(&Some(Trips::One)).then_some(())?;
+    if !counts.contains(&Some(Trips::One)) {
+        return None;
+    }
     let (block, runs_once) = (block_of(body, b), |at| counts.get(at) == Some(&Some(Trips::One)));
     for at in (0..loops.len()).filter(|&at| runs_once(at)) {
         let (variable, lower) = (block.argument(b, at), loops[at][0].to_value(b));
@@ -146,7 +150,9 @@ pub(crate) fn embed_constant_bounds(op: Forall, rw: &mut Rewriter<'_>) -> Option
 
 /// A shared tensor that no thread writes is its initial value.
 pub(crate) fn drop_unwritten_tensors(op: Forall, rw: &mut Rewriter<'_>) -> Option<()> {
-    (!op.shared(rw).is_empty() && op.combines_nothing(rw)).then_some(())?;
+    if op.shared(rw).is_empty() || !op.combines_nothing(rw) {
+        return None;
+    }
     let (block, rank, shared) = (block_of(op.body(rw), rw), op.rank(rw), op.shared(rw).to_vec());
     for (at, &tensor) in shared.iter().enumerate() {
         let argument = block.argument(rw, rank + at);
@@ -162,7 +168,9 @@ pub(crate) fn drop_unwritten_tensors(op: Forall, rw: &mut Rewriter<'_>) -> Optio
 /// Threads that are not mapped to a device need no loop that runs once, and with one that never
 /// runs leave the shared tensors as they are.
 pub(crate) fn remove_trivial_forall(op: Forall, rw: &mut Rewriter<'_>) -> Option<()> {
-    op.mapping(rw).is_none_or(<[_]>::is_empty).then_some(())?;
+    if !op.mapping(rw).is_none_or(<[_]>::is_empty) {
+        return None;
+    }
     let (body, loops) = (op.body(rw), op.dimensions(rw).collect::<Dimensions>());
     let runs_once = loops.iter().all(|&it| trips(rw, it, true) == Some(Trips::One));
     if runs_once && !op.combines_nothing(rw) {

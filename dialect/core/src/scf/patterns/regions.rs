@@ -23,7 +23,9 @@ pub(crate) fn inline_single_block(op: ExecuteRegion, rw: &mut Rewriter<'_>) -> O
 /// Where a region can have several blocks, one that runs once is its blocks.
 pub(crate) fn inline_blocks(op: ExecuteRegion, rw: &mut Rewriter<'_>) -> Option<()> {
     let parent = op.parent(rw).filter(|_| !op.no_inline(rw))?;
-    (parent.has(rw, Flags::FUNCTION) || parent.is::<ExecuteRegion>(rw)).then_some(())?;
+    if !parent.has(rw, Flags::FUNCTION) && !parent.is::<ExecuteRegion>(rw) {
+        return None;
+    }
     // Each splits its block. Taking the later ones first moves each op once.
     let later = std::iter::successors(op.next(rw), |it| it.next(rw));
     let has_blocks =

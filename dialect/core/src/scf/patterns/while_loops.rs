@@ -24,9 +24,11 @@ pub(crate) fn propagate_comparison(op: While, rw: &mut Rewriter<'_>) -> Option<(
     let known = test.condition(rw).defined_by::<CmpI>(rw)?;
     let outcome = |value: Value, Use { op: user, position }: Use| {
         let (again, other) = (user.cast::<CmpI>(rw)?, 1 - position);
-        (known.operand(rw, position) == value
-            && again.operand(rw, other) == known.operand(rw, other))
-        .then_some(())?;
+        if known.operand(rw, position) != value
+            || again.operand(rw, other) != known.operand(rw, other)
+        {
+            return None;
+        }
         let (own, expected) = (again.predicate(rw), known.predicate(rw));
         (own == expected || own == expected.inverse()).then_some((again, own == expected))
     };
@@ -48,7 +50,9 @@ pub(crate) fn propagate_comparison(op: While, rw: &mut Rewriter<'_>) -> Option<(
 pub(crate) fn align_arguments(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let (test, before) = (op.condition_op(rw), block_of(op.before(rw), rw));
     let (values, arguments) = (test.values(rw), before.arguments(rw));
-    (values.len() == arguments.len() && values.clone().ne(arguments.clone())).then_some(())?;
+    if values.len() != arguments.len() || !values.clone().ne(arguments.clone()) {
+        return None;
+    }
     let position_of = |value: Value| match value.definition(rw) {
         Definition::Argument(block, position) if block == before => Some(position),
         _ => None,
@@ -56,7 +60,9 @@ pub(crate) fn align_arguments(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let order: SmallVec<[usize; 8]> = values.map(position_of).collect::<Option<_>>()?;
     let mut sorted = order.clone();
     sorted.sort_unstable();
-    sorted.into_iter().eq(0..order.len()).then_some(())?;
+    if !sorted.into_iter().eq(0..order.len()) {
+        return None;
+    }
 
     let (types, arguments) = (arguments.types().collect::<Types>(), arguments.to_vec());
     rw.set_operand_group(test, "values", &arguments);
@@ -76,7 +82,9 @@ pub(crate) fn move_if_down(op: While, rw: &mut Rewriter<'_>) -> Option<()> {
     let (test, before, after) = (op.condition_op(rw), op.before(rw), block_of(op.after(rw), rw));
     let guarded = test.previous(rw)?.cast::<If>(rw)?;
     let (then, otherwise) = (guarded.then_region(rw), guarded.else_region(rw));
-    (guarded.condition(rw) == test.condition(rw) && does_nothing(otherwise, rw)).then_some(())?;
+    if guarded.condition(rw) != test.condition(rw) || !does_nothing(otherwise, rw) {
+        return None;
+    }
 
     // The loop passes on the else values, which it needs only when it ends.
     let mut copies = SmallVec::<[(Value, usize); 4]>::new();

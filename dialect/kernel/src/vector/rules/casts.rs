@@ -46,7 +46,9 @@ pub fn of_broadcast(op: ShapeCast, rw: &mut Rewriter<'_>) -> Option<()> {
             && to.shape.ends_with(&from.shape[leading_ones..])
             && unstretchable_dim(from, to).is_none()
     };
-    (from.is_fixed() && repeats(op.source(rw)) && repeats(op.result(rw))).then_some(())?;
+    if !from.is_fixed() || !repeats(op.source(rw)) || !repeats(op.result(rw)) {
+        return None;
+    }
     let broadcast = Broadcast::build(rw, op.result(rw).ty(rw), source);
     rw.replace_with(op, broadcast);
     Some(())
@@ -60,7 +62,9 @@ pub fn fold_bitcast(op: BitCast, ir: &Folder<'_>) -> Option<Folded> {
         let part = ir.int(source).or_else(|| ir.float(source).map(float_bits))?;
         let element = ty.element_or_self(ir);
         let width = element.width(ir).filter(|&it| it > part.width() && it <= 128)?;
-        (width.checked_rem(part.width())? == 0).then_some(())?;
+        if width.checked_rem(part.width())? != 0 {
+            return None;
+        }
         let starts = (0..width).step_by(part.width() as usize);
         let part = part.to_u128()?;
         let bits = starts.fold(0, |bits, start| bits | part << start);

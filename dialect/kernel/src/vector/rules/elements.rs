@@ -40,7 +40,9 @@ pub fn of_extracts(op: FromElements, rw: &mut Rewriter<'_>) -> Option<()> {
     let depth = (0..=whole.rank()).find(|&depth| whole.inner(depth).count() == count)?;
     let first = flat_index(op.elements(rw).get(0)?).filter(|it| it % count == 0)?;
     let is_run = op.elements(rw).zip(0..).all(|(it, at)| flat_index(it) == first.checked_add(at));
-    (is_run && whole.is_fixed() && count > 1).then_some(())?;
+    if !is_run || !whole.is_fixed() || count <= 1 {
+        return None;
+    }
 
     let ty = whole.inner(depth).vector_or_scalar(rw);
     let position = unflatten(first, whole.shape)[..depth].into();

@@ -27,7 +27,9 @@ fn look_through(ir: &Ir, vector: Value, position: &[Mixed]) -> Option<Part> {
     let rank = |value| VectorType::of_value(ir, value).rank();
     if let Some(op) = op.cast::<Extract>(ir) {
         let mut outer = op.position(ir);
-        (outer.len() + whole.rank() == rank(op.source(ir))).then_some(())?;
+        if outer.len() + whole.rank() != rank(op.source(ir)) {
+            return None;
+        }
         outer.extend_from_slice(position);
         return Some((op.source(ir), outer));
     }
@@ -37,7 +39,9 @@ fn look_through(ir: &Ir, vector: Value, position: &[Mixed]) -> Option<Part> {
         let is_unit = |dim| from.shape[dim] == 1 && !from.is_scalable(dim);
         let index = |dim| if is_unit(dim) { Mixed::Static(0) } else { own[dim] };
         let (rest, expected) = (from.inner(own.len()), whole.inner(position.len()));
-        (rest.vector_or_scalar(ir) == expected.vector_or_scalar(ir)).then_some(())?;
+        if rest.vector_or_scalar(ir) != expected.vector_or_scalar(ir) {
+            return None;
+        }
         return Some((op.source(ir), (0..own.len()).map(index).collect()));
     }
     if let Some(op) = op.cast::<Insert>(ir) {
@@ -129,7 +133,9 @@ pub fn with_constant_indices(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
 /// A part is read from the earliest vector that has it.
 pub fn from_origin(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
     let (source, position) = origin(op, rw);
-    (source != op.source(rw) && source.ty(rw).is_vector(rw)).then_some(())?;
+    if source == op.source(rw) || !source.ty(rw).is_vector(rw) {
+        return None;
+    }
     replace(op, (source, position), rw)
 }
 
@@ -139,7 +145,9 @@ pub fn of_broadcast(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
     let rank = VectorType::of(rw, op.result(rw).ty(rw))?.rank();
     let depth = op.static_position(rw).len();
     let [from, whole] = [source, op.source(rw)].map(|it| VectorType::of_value(rw, it).rank());
-    (from <= rank && depth + rank == whole).then_some(())?;
+    if from > rank || depth + rank != whole {
+        return None;
+    }
     replace_with_broadcast(*op, source, rw)
 }
 

@@ -19,8 +19,9 @@ pub fn fold(op: Insert, ir: &Folder<'_>) -> Option<Folded> {
         return Some(poison(ir));
     }
     let (old, new, whole) = (dense(ir, dest)?, ir.constant(value)?, VectorType::of_value(ir, dest));
-    (whole.is_fixed() && whole.count() <= MAX_INSERTED_INTO && !ir.is_poison(value))
-        .then_some(())?;
+    if !whole.is_fixed() || whole.count() > MAX_INSERTED_INTO || ir.is_poison(value) {
+        return None;
+    }
     let part = if value.ty(ir).is_vector(ir) { Some(new.as_dense(ir)?) } else { None };
     let start = flatten(&fixed(&position)?, whole.shape);
     let written = start..start + VectorType::of_value(ir, value).count();
@@ -50,7 +51,9 @@ pub fn skip_overwritten(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
 pub fn to_broadcast(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
     let whole = VectorType::of_value(rw, op.dest(rw));
     let is_unit = |dim| whole.shape[dim] == 1 && !whole.is_scalable(dim);
-    (0..op.static_position(rw).len()).all(is_unit).then_some(())?;
+    if !(0..op.static_position(rw).len()).all(is_unit) {
+        return None;
+    }
     replace_with_broadcast(*op, op.value(rw), rw)
 }
 
@@ -58,7 +61,9 @@ pub fn to_broadcast(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
 pub fn to_elements(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
     let (result, whole) = (op.result(rw), VectorType::of_value(rw, op.dest(rw)));
     let is_last = !result.users(rw).any(|user| user.is::<Insert>(rw));
-    (is_last && whole.is_fixed() && whole.count() <= MAX_INSERTED_INTO).then_some(())?;
+    if !is_last || !whole.is_fixed() || whole.count() > MAX_INSERTED_INTO {
+        return None;
+    }
 
     let mut elements: Vec<Option<Value>> = vec![None; whole.count() as usize];
     let earlier = |it: &Insert| {

@@ -24,7 +24,9 @@ pub fn fold(op: Shuffle, ir: &Folder<'_>) -> Option<Folded> {
     let [a, b] = [v1, v2].map(|it| dense(ir, it));
     let filler = a.or(b)?.get(0);
     let is_known = (a.is_some() || ir.is_poison(v1)) && (b.is_some() || ir.is_poison(v2));
-    (is_known && VectorType::of_value(ir, v1).rank() == 1).then_some(())?;
+    if !is_known || VectorType::of_value(ir, v1).rank() != 1 {
+        return None;
+    }
     Some(tabulate(ir, result, |at| {
         let row = mask[at as usize];
         let (elements, index) = if row < first { (a, row) } else { (b, row - first) };
@@ -37,7 +39,9 @@ pub fn to_interleave(op: Shuffle, rw: &mut Rewriter<'_>) -> Option<()> {
     let (v1, v2) = (op.v1(rw), op.v2(rw));
     let &[length] = VectorType::of_value(rw, v1).shape else { return None };
     let in_turn = (0..length).flat_map(|at| [at, at.saturating_add(length)]);
-    (v1.ty(rw) == v2.ty(rw) && op.mask(rw).into_iter().eq(in_turn)).then_some(())?;
+    if v1.ty(rw) != v2.ty(rw) || !op.mask(rw).into_iter().eq(in_turn) {
+        return None;
+    }
     let interleave = Interleave::build(rw, v1, v2);
     rw.replace_with(op, interleave);
     Some(())
@@ -47,6 +51,8 @@ pub fn to_interleave(op: Shuffle, rw: &mut Rewriter<'_>) -> Option<()> {
 pub fn to_broadcast(op: Shuffle, rw: &mut Rewriter<'_>) -> Option<()> {
     let [row] = op.mask(rw)[..] else { return None };
     let source = if row == 0 { op.v1(rw) } else { op.v2(rw) };
-    (VectorType::of_value(rw, source).rank() == 0).then_some(())?;
+    if VectorType::of_value(rw, source).rank() != 0 {
+        return None;
+    }
     replace_with_broadcast(*op, source, rw)
 }

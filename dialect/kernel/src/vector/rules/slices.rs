@@ -41,7 +41,9 @@ pub fn fold_insert(op: InsertStridedSlice, ir: &Folder<'_>) -> Option<Folded> {
     }
     let (old, new) = (dense(ir, dest)?, dense(ir, value)?);
     let [whole, part] = [dest, value].map(|it| VectorType::of_value(ir, it));
-    (whole.is_fixed() && whole.count() <= MAX_INSERTED_INTO).then_some(())?;
+    if !whole.is_fixed() || whole.count() > MAX_INSERTED_INTO {
+        return None;
+    }
     let element = |at| match within(&unflatten(at, whole.shape), &offsets, part.shape) {
         Some(inner) => new.get(flatten(&inner, part.shape) as usize),
         None => old.get(at as usize),

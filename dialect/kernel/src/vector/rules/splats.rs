@@ -23,7 +23,9 @@ pub(super) fn replace_with_broadcast(op: Op, source: Value, rw: &mut Rewriter<'_
 fn if_operands_are_one_scalar(op: Op, count: usize, rw: &mut Rewriter<'_>) -> Option<()> {
     let mut scalars = op.operands(rw).take(count).map(|it| scalar(rw, it));
     let first = scalars.next()??;
-    scalars.all(|it| it == Some(first)).then_some(())?;
+    if !scalars.all(|it| it == Some(first)) {
+        return None;
+    }
     drop(scalars);
     replace_with_broadcast(op, first, rw)
 }

@@ -60,7 +60,9 @@ impl Marks {
     #[inline(always)]
     fn next(&mut self, view: View<'_>) -> Option<usize> {
         while self.bits == 0 {
-            (self.start + 3 * SPAN <= REACH).then_some(())?;
+            if self.start + 3 * SPAN > REACH {
+                return None;
+            }
             *self = Self::at(view, self.start + SPAN);
         }
         let mark = self.start + self.bits.trailing_zeros() as usize;

@@ -6,8 +6,8 @@ use std::hash::BuildHasher;
 
 use super::super::chunk::Chunk;
 use super::{Parser, Position};
-use crate::analysis::ScopedTable;
 use crate::ir::Arena;
+use crate::scoped_table::ScopedTable;
 use crate::types::Type;
 
 const SHORT: usize = size_of::<u64>();

@@ -41,7 +41,9 @@ impl OpParser<'_> {
                 }
             }
         }
-        furthest.2.into_iter().for_each(|release| self.note_release(release));
+        if let Some(release) = furthest.2 {
+            self.note_release(release);
+        }
         Err(furthest.1)
     }
 }

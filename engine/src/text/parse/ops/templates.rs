@@ -13,12 +13,12 @@ use super::line::{Line, MOST_NAMES, Skeleton};
 use super::names::Name;
 use super::{OpParser, Position, RECENT_DEFS};
 use crate::admission::AdmissionFilter;
-use crate::analysis::ScopedTable;
 use crate::attributes::{Attr, AttrKind};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Block, Head, OpState, Slot};
 use crate::ops::OpDef;
+use crate::scoped_table::ScopedTable;
 use crate::text::is_keyword;
 use crate::types::Type;
 

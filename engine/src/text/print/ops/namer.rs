@@ -6,9 +6,9 @@
 //! the generic form, the counters run on through the whole module instead, last region first.
 
 use super::names::{Name, Names};
-use crate::analysis::ScopedTable;
 use crate::attributes::LocationKind;
 use crate::ir::{Block, Entry, Ir, Op, OpData, Region, Value, ValueData};
+use crate::scoped_table::ScopedTable;
 use crate::text::PrintOptions;
 
 #[derive(Clone, Copy, Default)]

@@ -6,7 +6,7 @@
 
 use crate::attributes::{Attr, AttrDef};
 use crate::context::Context;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::ops::format::{Element, Format, Kind};
 use crate::ops::{Directive, OpDef};
 
@@ -53,17 +53,17 @@ pub struct OlderDictionary {
 
 impl Release {
     /// The releases of all the dialects in `cx`.
-    pub(super) fn all(cx: &Context) -> impl Iterator<Item = &'static Release> {
+    pub(crate) fn all(cx: &Context) -> impl Iterator<Item = &'static Release> {
         cx.dialects().iter().flat_map(|dialect| dialect.older_releases)
     }
 
     /// Today's name for one that this release had.
-    pub(super) fn name_now(&self, name: &str) -> Option<String> {
+    pub(crate) fn name_now(&self, name: &str) -> Option<String> {
         self.names.iter().find_map(|&(then, now)| renamed(name, then, now))
     }
 
     /// This release's name for one of today's, if it differs.
-    pub(super) fn name_then(&self, name: &str) -> Option<String> {
+    pub(crate) fn name_then(&self, name: &str) -> Option<String> {
         self.names.iter().find_map(|&(then, now)| renamed(name, now, then))
     }
 
@@ -76,6 +76,16 @@ impl Release {
     }
 }
 
+impl Error {
+    /// The error in the words of an older release, if one is given.
+    #[cold]
+    #[doc(hidden)]
+    pub fn respelled(self, release: Option<&Release>) -> Self {
+        let Some(release) = release else { return self };
+        self.edited(|diagnostic| release.respell(diagnostic))
+    }
+}
+
 fn renamed(name: &str, from: &str, to: &str) -> Option<String> {
     let rest = name.strip_prefix(from).filter(|rest| rest.is_empty() || from.ends_with('.'))?;
     Some([to, rest].concat())
@@ -83,7 +93,7 @@ fn renamed(name: &str, from: &str, to: &str) -> Option<String> {
 
 impl OlderSyntax {
     /// The format of `def` with this change, if it is covered.
-    pub(super) fn format(&'static self, def: &OpDef) -> Option<Format> {
+    pub(crate) fn format(&'static self, def: &OpDef) -> Option<Format> {
         let source = def.format.filter(|_| (self.covers)(def))?;
         let edited = Format::edited(def, source, |elements| {
             let leading = elements.iter().take_while(|it| matches!(it.kind, Kind::Attr(..)));

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex};
 
 use hashbrown::{HashMap, HashSet};
 
+use super::Flags;
+use super::function::Header;
 use crate::attributes::{Attr, AttrKind, Element};
 use crate::context::{Contents, Context, Id};
-use crate::interfaces::Header;
 use crate::ir::{Ir, Op};
-use crate::ops::Flags;
 
 /// Who can refer to a symbol.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -1,12 +1,85 @@
 //! The registered dialects, their ops by name, and what is attached to them.
 
+use std::sync::Arc;
+
 use string_interner::backend::StringBackend;
 use string_interner::{StringInterner, Symbol};
 
-use crate::ops::{Attachment, Attachments, BUILTIN_TYPES, DeclarationError, Dialect, OpDef};
+use super::{Attachment, Attachments, BUILTIN_TYPES, DeclarationError, Dialect, Filter, OpDef};
+use crate::context::Context;
+
+/// All that a context holds of declarations. Only this module looks inside.
+#[derive(Clone, Default)]
+pub(crate) struct Registered {
+    registry: Arc<Registry>,
+    /// A copy of the registry's, which takes one load less.
+    pub(super) attached: Filter,
+}
+
+/// Dialects.
+impl Context {
+    /// Makes a dialect's ops, types and attributes known. Registering it again does nothing.
+    ///
+    /// # Panics
+    ///
+    /// If [`try_register`](Self::try_register) would fail.
+    #[track_caller]
+    pub fn register(&mut self, dialect: &'static Dialect) {
+        if let Err(error) = self.edit_registry(|registry| registry.add(dialect)) {
+            panic!("{error}");
+        }
+    }
+
+    /// Like [`register`](Self::register), but changes nothing if another dialect has the same name,
+    /// or if a declaration or an attachment is refused.
+    pub fn try_register(&mut self, dialect: &'static Dialect) -> Result<(), DeclarationError> {
+        self.edit_registry_or_keep(|registry| registry.add(dialect))
+    }
+
+    /// Adds to an op, a type or an attribute, for this context and the clones and modules that are
+    /// made from it later. If its dialect is not registered yet, registering that checks it.
+    pub fn attach(&mut self, attachment: Attachment) -> Result<(), DeclarationError> {
+        self.edit_registry_or_keep(|registry| registry.attach(attachment))
+    }
+
+    fn edit_registry<R>(&mut self, edit: impl FnOnce(&mut Registry) -> R) -> R {
+        let result = edit(Arc::make_mut(&mut self.dialects.registry));
+        self.dialects.attached = self.dialects.registry.attachments.filter;
+        result
+    }
+
+    fn edit_registry_or_keep(
+        &mut self,
+        edit: impl FnOnce(&mut Registry) -> Result<(), DeclarationError>,
+    ) -> Result<(), DeclarationError> {
+        let before = self.clone();
+        self.edit_registry(edit).inspect_err(|_| *self = before)
+    }
+
+    pub(crate) fn attachments(&self) -> &Attachments {
+        &self.dialects.registry.attachments
+    }
+
+    /// The registered dialects, ordered by name.
+    pub fn dialects(&self) -> &[&'static Dialect] {
+        self.dialects.registry.dialects()
+    }
+
+    /// The registered dialect with this name.
+    pub fn dialect(&self, name: impl AsRef<[u8]>) -> Option<&'static Dialect> {
+        // The first byte rules out most of them with no call.
+        let is_it = |own: &[u8]| own.first() == name.as_ref().first() && own == name.as_ref();
+        self.dialects().iter().copied().find(|dialect| is_it(dialect.name.as_bytes()))
+    }
+
+    /// The declaration of the registered op with this full name, such as `arith.addi`.
+    pub fn op_def(&self, name: &str) -> Option<&'static OpDef> {
+        self.dialects.registry.op(name)
+    }
+}
 
 #[derive(Clone)]
-pub(super) struct Registry {
+struct Registry {
     dialects: Vec<&'static Dialect>,
     op_names: StringInterner<StringBackend>,
     /// Indexed by the symbols of `op_names`.

@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
-use crate::analysis::{SymbolTable, Visibility};
+use super::symbols::{SymbolTable, Visibility};
+use super::{Flags, OpDef};
 use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Builder, InsertPoint, Ir, Op, Region, Value};
-use crate::ops::{Flags, OpDef};
 use crate::types::{Type, Types};
 
 /// The view of any op with [`Trait::Function`](crate::Trait::Function).
@@ -58,7 +58,7 @@ impl Op {
 }
 
 /// What `arg_attrs` or `res_attrs` is for these dictionaries: nothing, if all are empty.
-pub(super) fn attrs_array(cx: &Context, dictionaries: &[Attr]) -> Option<Attr> {
+pub(crate) fn attrs_array(cx: &Context, dictionaries: &[Attr]) -> Option<Attr> {
     let has_entries = dictionaries.iter().any(|&it| it != Attr::EMPTY_DICTIONARY);
     has_entries.then(|| Attr::array(cx, dictionaries))
 }
@@ -125,12 +125,12 @@ impl FunctionLike {
     }
 
     /// A dictionary for each argument or result, or none at all.
-    pub(super) fn dictionaries(self, ir: &Ir, which: Header) -> &[Attr] {
+    pub(crate) fn dictionaries(self, ir: &Ir, which: Header) -> &[Attr] {
         self.header_attr(ir, which).and_then(|it| it.as_array(ir)).unwrap_or_default()
     }
 }
 
-pub(super) fn entries<'a>(cx: &'a Context, dictionaries: &[Attr], at: usize) -> &'a [NamedAttr] {
+pub(crate) fn entries<'a>(cx: &'a Context, dictionaries: &[Attr], at: usize) -> &'a [NamedAttr] {
     dictionaries.get(at).and_then(|it| it.as_dictionary(cx)).unwrap_or_default()
 }
 

@@ -1,8 +1,8 @@
 //! What a dialect says about inlining.
 
-use super::FunctionLike;
+use super::Flags;
+use super::function::FunctionLike;
 use crate::ir::{Block, Builder, Ir, Op, Value};
-use crate::ops::Flags;
 
 /// How the ops of a [`Dialect`](crate::Dialect) take part in
 /// [inlining](crate::rewrite::Inlinable). Each function is asked only about the dialect's own ops.

@@ -8,7 +8,7 @@ const HUGE: usize = 1 << 16;
 /// Entries are kept in order, and each bucket chains them newest first. So a newer entry shadows an
 /// older one, hiding or forgetting a scope needs no search, and what was added lately is in cache.
 /// Buckets come from the low bits of a hash.
-pub struct ScopedTable<T> {
+pub(crate) struct ScopedTable<T> {
     /// For each bucket, the length of the table just after its newest entry was added, or 0.
     buckets: Vec<u32>,
     entries: Vec<Entry<T>>,
@@ -32,12 +32,6 @@ impl<T> ScopedTable<T> {
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.entries.len()
-    }
-
-    /// Whether there are no entries.
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
     }
 
     #[inline(always)]

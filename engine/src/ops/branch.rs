@@ -1,8 +1,8 @@
 //! Terminators that pass values to the arguments of their successors.
 
+use super::{Arity, DeclarationError, Folder, Interface, OpDef};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Ir, Op, Value, ValueRange, Values};
-use crate::ops::{Arity, DeclarationError, Folder, Interface, OpDef};
 
 /// The interface of a terminator that passes operands to its successors' arguments.
 pub struct Branch {
