@@ -33,21 +33,35 @@ pub struct Arena {
 impl Arena {
     /// An empty arena with room for about `ops` ops.
     pub(crate) fn new(number: u32, ops: usize) -> Self {
-        // Room that is never used costs a large arena nothing, and growing costs it a copy.
-        let (tag, few) = (Tag::salted(number), if ops > CACHED_NODES { ops / 2 } else { ops / 8 });
-        let rare = if ops > CACHED_NODES { ops } else { 0 };
-        Self {
-            nodes: Table::new(tag, ops + 2 * few),
-            blocks: Table::new(tag, few),
-            regions: Table::new(tag, few),
-            operands: Pool::new(ops + ops / 2 + rare),
-            successors: Pool::new(rare),
-            extras: Pool::new(few),
-            attrs: Pool::new(rare),
-            indices: Pool::new(2 * few),
+        let tag = Tag::salted(number);
+        let mut arena = Self {
+            nodes: Table::new(tag),
+            blocks: Table::new(tag),
+            regions: Table::new(tag),
+            operands: Pool::new(),
+            successors: Pool::new(),
+            extras: Pool::new(),
+            attrs: Pool::new(),
+            indices: Pool::new(),
             stubs: 0,
             successor: None,
-        }
+        };
+        arena.make_room(ops);
+        arena
+    }
+
+    /// Makes room for about `ops` more ops.
+    pub(crate) fn make_room(&mut self, ops: usize) {
+        // Room that is never used costs a large arena nothing, and growing costs it a copy.
+        let (few, rare) = if ops > CACHED_NODES { (ops / 2, ops) } else { (ops / 8, 0) };
+        self.nodes.reserve(ops + 2 * few);
+        self.blocks.reserve(few);
+        self.regions.reserve(few);
+        self.operands.make_room(ops + ops / 2 + rare);
+        self.successors.make_room(rare);
+        self.extras.make_room(few);
+        self.attrs.make_room(rare);
+        self.indices.make_room(2 * few);
     }
 
     /// The arena without spare room, if it is small. The copy is cheap while the original is in

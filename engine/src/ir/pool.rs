@@ -35,10 +35,13 @@ pub(super) struct Pool<T> {
 }
 
 impl<T: Copy + Default> Pool<T> {
-    pub fn new(capacity: usize) -> Self {
-        let mut items = Vec::with_capacity(capacity + 4);
-        items.push(T::default());
-        Self { items, free: Vec::new() }
+    pub fn new() -> Self {
+        Self { items: vec![T::default()], free: Vec::new() }
+    }
+
+    /// Makes room for `count` more items.
+    pub fn make_room(&mut self, count: usize) {
+        self.items.reserve(count);
     }
 
     /// A list of `len` items, which the caller must fill.

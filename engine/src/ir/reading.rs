@@ -39,8 +39,8 @@ impl Arena {
         self.nodes[slot].ty
     }
 
-    /// Makes room for `count` more ops.
-    pub(crate) fn reserve(&mut self, count: usize) {
+    /// Makes room for `count` more guests.
+    pub(crate) fn make_room_for_stubs(&mut self, count: usize) {
         self.nodes.reserve(count);
     }
 

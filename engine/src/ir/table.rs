@@ -42,10 +42,8 @@ pub(super) enum Handles {
 }
 
 impl<R: Record> Table<R> {
-    pub fn new(first_tag: Tag, capacity: usize) -> Self {
-        let mut records = Vec::with_capacity(capacity + 1);
-        records.push(R::default());
-        Self { slots: SlotMap::with_capacity(capacity), records, first_tag, merged: None }
+    pub fn new(first_tag: Tag) -> Self {
+        Self { slots: SlotMap::new(), records: vec![R::default()], first_tag, merged: None }
     }
 
     /// Makes room for `count` more records.

@@ -29,7 +29,7 @@ pub(crate) struct Filter {
 
 /// For a type that is known at compile time, this is a constant.
 #[inline(always)]
-fn bit_of(interface: TypeId) -> u64 {
+pub(super) fn bit_of(interface: TypeId) -> u64 {
     1 << (foldhash::fast::FixedState::with_seed(0).hash_one(interface) % 64)
 }
 

@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::sync::OnceLock;
 
+use super::attached::bit_of;
 use super::branch::Branch;
 use super::checks::Checks;
 use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
@@ -177,6 +178,8 @@ pub struct OpDef {
     traits: [&'static [Trait]; 2],
     interfaces: [&'static [&'static dyn Interface]; 2],
     flags: Flags,
+    /// A Bloom filter of the types of the interfaces.
+    interface_bits: OnceLock<u64>,
     plan: OnceLock<Box<Plan>>,
 }
 
@@ -243,6 +246,7 @@ impl OpDef {
             traits: [&[], &[]],
             interfaces: [&[], &[]],
             flags: Flags::NONE,
+            interface_bits: OnceLock::new(),
             plan: OnceLock::new(),
         }
     }
@@ -330,7 +334,10 @@ impl OpDef {
     /// [`interface_in`](Self::interface_in) finds an attached one too.
     #[inline]
     pub fn interface<I: Interface>(&self) -> Option<&'static I> {
-        if self.interfaces[1].is_empty() { None } else { self.find_interface() }
+        let bits = || self.interfaces().fold(0, |all, it| all | bit_of((it as &dyn Any).type_id()));
+        let may_have = !self.interfaces[1].is_empty()
+            && self.interface_bits.get_or_init(bits) & bit_of(TypeId::of::<I>()) != 0;
+        if may_have { self.find_interface() } else { None }
     }
 
     fn find_interface<I: Interface>(&self) -> Option<&'static I> {

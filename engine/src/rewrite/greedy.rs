@@ -101,8 +101,8 @@ pub struct Greedy {
     constants: Constants,
     budget: Budget,
     divergence: Option<Divergence>,
-    /// The round's ops, and its regions of several blocks.
-    ops: Vec<Op>,
+    /// The round's ops, each with whether it is a constant, and its regions of several blocks.
+    ops: Vec<(Op, bool)>,
     branching: Vec<Region>,
     /// The root's first block, whose ops have no ancestors to revisit.
     top: Option<Block>,
@@ -187,11 +187,11 @@ impl Greedy {
         self.top = root.regions(ir).find_map(|region| region.entry(ir));
         let branching = |op: Op| op.regions(ir).filter(|it| it.entry(ir) != it.last_block(ir));
         self.branching.extend(branching(root));
-        let mut walk = root.walk(ir);
+        let (mut walk, classify) = (root.walk(ir), |op: Op| (op, op.has(ir, Flags::CONSTANT)));
         while let Some(op) = walk.next() {
-            self.ops.push(op);
+            self.ops.push(classify(op));
             if !walk.is_entering() {
-                walk.fold_plain((), |(), op| self.ops.push(op));
+                walk.fold_plain((), |(), op| self.ops.push(classify(op)));
                 continue;
             }
             let is_skipped = || op.has(ir, Flags::ISOLATED) && op.parent(ir) == Some(root);
@@ -202,8 +202,9 @@ impl Greedy {
             }
         }
         if !self.config.top_down {
-            let visited: HashSet<Op> = self.ops.drain(..).collect();
-            self.ops.extend(root.post_order(ir).into_iter().filter(|op| visited.contains(op)));
+            let visited: HashSet<Op> = self.ops.drain(..).map(|(op, _)| op).collect();
+            let ordered = root.post_order(ir).into_iter().filter(|op| visited.contains(op));
+            self.ops.extend(ordered.map(classify));
         }
     }
 
@@ -213,12 +214,15 @@ impl Greedy {
         ir.set_journaling(true);
         let has_no_patterns = self.config.top_down && self.patterns.is_empty();
         for position in 0..self.ops.len() {
-            let op = self.ops[position];
+            let (op, is_constant) = self.ops[position];
+            // Reading each op again would cost a large function a trip through memory.
+            if !(is_constant && self.config.gather_constants) {
+                self.worklist.push(op);
+                continue;
+            }
             let Some(data) = op.data_if_alive(ir) else { continue };
             let (def, is_used) = (data.def(), data.is_used());
-            if !self.config.gather_constants || !def.has(Flags::CONSTANT) {
-                self.worklist.push(op);
-            } else if !self.constants.gather(ir, op, root) {
+            if !self.constants.gather(ir, op, root) {
                 self.revisit_touched(ir, root);
             } else if !is_used || !has_no_patterns || def.has_patterns_in(ir) {
                 // Any other constant has nothing to do until it loses its users.

@@ -28,6 +28,8 @@ fn reading_ahead_changes_nothing() {
         interrupted(r#"%v = "x.value"() : () -> i32"#),
         interrupted(&format!("module @inner {{\n{}}}", large_text(600))),
         (0..1500).map(|n| format!("module @m{n} {{\n{}}}\n", large_text(1))).collect(),
+        // Files that lack a final newline, one after another.
+        (0..700).map(|n| format!("module @m{n} {{\n{}}}", large_text(2))).collect(),
     ] {
         for generic in [false, true] {
             let options = PrintOptions { generic, ..Default::default() };
@@ -57,6 +59,18 @@ fn workers_count_lines() {
         assert_eq!(
             Place::of(&module, function.location(&module)),
             Place::File { file: "<input>".into(), line, column: 1 }
+        );
+    }
+}
+
+#[test]
+fn workers_count_lines_past_the_end_of_a_module() {
+    let text: String = (0..FUNCTIONS).map(|_| format!("module {{\n{}}}", large_text(1))).collect();
+    let module = on_threads(3, || parse(&text));
+    for (function, number) in all::<Func>(&module).into_iter().zip(0..) {
+        assert_eq!(
+            Place::of(&module, function.location(&module)),
+            Place::File { file: "<input>".into(), line: 10 * number + 2, column: 1 }
         );
     }
 }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use memchr::arch::all::packedpair::HeuristicFrequencyRank;
-use memchr::memmem::{Finder, FinderBuilder};
+use memchr::memmem::{self, Finder, FinderBuilder};
 
 use crate::Context;
 use crate::cli::input::Contents;
@@ -157,6 +157,10 @@ impl Cut {
     pub fn of(cx: &Context, source: &Contents, shard_bytes: usize) -> Option<Self> {
         let mut head = vec![0; source.size().min(STEP_BYTES)];
         source.read_at(0, &mut head).ok()?;
+        // Affine maps and sets print as aliases, which would end the stream only after the cut.
+        if memmem::find(&head, b"affine_").is_some() {
+            return None;
+        }
         let mut aliases = Vec::new();
         let (indentation, kind, placeholder) = first_function(&head, &mut aliases)?;
         let (cutter, placeholder) =
@@ -209,7 +213,7 @@ impl Cut {
 }
 
 impl Shard<'_> {
-    /// Reads the aliases and the functions into `buffer`, with line breaks for whatever is between them.
+    /// Reads the aliases and the functions into `buffer`, with blanks for whatever is between them.
     pub fn read<'b>(&self, source: &Contents, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]> {
         let all = self.bytes.first()?.start..self.bytes.last()?.end;
         let length = self.aliases.len() + all.len();
@@ -218,7 +222,7 @@ impl Shard<'_> {
         aliases.copy_from_slice(self.aliases);
         source.read_at(all.start, text).ok()?;
         for [before, after] in self.bytes.array_windows() {
-            text[before.end - all.start..after.start - all.start].fill(b'\n');
+            text[before.end - all.start..after.start - all.start - 1].fill(b' ');
         }
         Some(&buffer[..length])
     }

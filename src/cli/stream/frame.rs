@@ -49,7 +49,9 @@ impl Frame {
             }
             tables.entry(parent).or_insert_with(|| SymbolTable::new(&module, parent));
         }
-        if depth > MAX_DEPTH || !module.root().is::<ModuleOp>(&module) {
+        // Which blobs are printed depends on all the bodies.
+        let has_blobs = !module.resources.blobs.is_empty();
+        if depth > MAX_DEPTH || has_blobs || !module.root().is::<ModuleOp>(&module) {
             return None;
         }
         stream.transform(&mut module)?;

@@ -57,11 +57,8 @@ pub(super) fn print(
     module.erase_ops(&imports);
 
     let text = stream.print(&module, text.len() + text.len() / 4)?;
-    // Aliases and distinct attributes are numbered through the whole module, and resources are in it.
-    let stands_alone = text.starts_with(b"module")
-        && ["distinct[", "dense_resource"]
-            .iter()
-            .all(|word| memmem::find(&text, word.as_bytes()).is_none());
+    // Aliases and distinct attributes are numbered through the whole module.
+    let stands_alone = text.starts_with(b"module") && memmem::find(&text, b"distinct[").is_none();
     let bodies: Vec<_> =
         shard.numbers.clone().zip(frame.cutter.functions(&text).map(|it| it.body)).collect();
     (stands_alone && bodies.len() == functions.len()).then_some(Printed { text, bodies })
@@ -115,10 +112,13 @@ impl<'a> Assembly<'a> {
             (InsertPoint::End(self.block_in(parent)?), vec![function], Vec::new());
         while let Some(op) = pending.pop() {
             let ir = &self.module;
-            for user in op.walk(ir).chain([op]).filter(|op| op.def(ir).verify_symbol_uses.is_some())
-            {
-                user.for_each_symbol_ref(ir, |reference| references.push(reference));
-            }
+            let mut visit = |user: Op| {
+                if user.def(ir).verify_symbol_uses.is_some() {
+                    user.for_each_symbol_ref(ir, |reference| references.push(reference));
+                }
+            };
+            visit(op);
+            op.walk(ir).for_each(visit);
             for reference in references.drain(..) {
                 let AttrKind::SymbolRef { root, nested: [] } = *reference.kind(&self.module) else {
                     return None;

@@ -82,7 +82,6 @@ fn what_needs_the_whole_module_is_not_streamed() {
     for (body, pass) in [
         ("  %0 = arith.constant {map = affine_map<(d0) -> (d0)>} 1 : i32", ""),
         ("  %0 = arith.constant {id = distinct[7]<>} 1 : i32", ""),
-        ("  %0 = arith.constant dense_resource<weights> : tensor<4xi32>", ""),
         ("  return\n}\n%0 = arith.constant 7 : i32\nfunc.func @next() {", ""),
         ("  %0 = spv.Not %x : i32", ""),
         ("  scf.execute_region {\n    scf.yield\n}", "cse"),
@@ -90,6 +89,10 @@ fn what_needs_the_whole_module_is_not_streamed() {
     ] {
         assert_eq!(streamed(&with_middle(body), pass), None, "{body}");
     }
+    let user = with_middle("  %0 = arith.constant dense_resource<weights> : tensor<1xi32>");
+    let blobs = r#"{-# dialect_resources: { builtin: { weights: "0x0400000007000000" } } #-}"#;
+    assert!(streamed(&user, "").is_some());
+    assert_eq!(streamed(&(user + blobs), ""), None);
 }
 
 #[test]

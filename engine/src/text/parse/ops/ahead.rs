@@ -11,6 +11,8 @@
 
 use std::collections::VecDeque;
 
+use memchr::memmem::Finder;
+
 use super::super::cursor::{Cursor, breaks, line_finder};
 use super::{Deferred, Miss, OpParser};
 use crate::diagnostic::Result;
@@ -20,6 +22,8 @@ use crate::text::Release;
 
 /// About how much text goes into one arena, so that an arena fits the cache.
 const WINDOW_BYTES: usize = 64 << 10;
+/// A text that one thread reads is worth cutting into arenas only beyond this size.
+const ONE_ARENA_BYTES: usize = 4 << 20;
 /// How often one file can be searched for lines to start from.
 const MAX_SEARCHES: u32 = 6;
 
@@ -117,6 +121,11 @@ impl<'a> OpParser<'a> {
         }
         self.ahead.searched.push((marker, self.alias_count()));
 
+        if !self.cx.is_parallel() && self.text.len() <= ONE_ARENA_BYTES {
+            self.ahead = Ahead::never();
+            let lines = breaks(self.rest()) as usize;
+            return self.ir.home_mut().make_room(lines);
+        }
         let window = window_bytes(self.rest().len());
         // A few large modules are better split at the functions in them.
         let (needle, near) = ([b"\n", marker].concat(), &self.rest()[..2 * WINDOW_BYTES]);
@@ -124,18 +133,34 @@ impl<'a> OpParser<'a> {
         if is_module && memchr::memmem::find(near, &needle).is_none() {
             return;
         }
-        let starts = self.lines_starting_with(&needle, window);
+        let finder = line_finder(&needle);
+        let starts = self.lines_starting_with(&finder, window);
         if is_module && starts.len() * window < self.rest().len() / 2 {
             return;
         }
-        let jobs = starts.array_windows().copied().zip(self.ir.next_arena()..MAX_ARENAS);
-        let read = self.cx.par_map_lazily(jobs, || None, |idle, job| self.read_run(idle, job));
-        self.ir.home_mut().reserve(read.iter().map(|(_, run)| run.ops.len()).sum());
-        for (arena, run) in read {
-            self.ir.push_arena(arena);
-            self.ahead.runs.extend((!run.ops.is_empty()).then_some(run));
+        // A function that is nearly all of the file stays in the root arena, the quickest to read.
+        let is_nearly_all =
+            |[start, end]: &&[Start; 2]| end.offset - start.offset > self.text.len() / 16 * 15;
+        if let Some(&[start, end]) = starts.array_windows().find(is_nearly_all) {
+            return self.make_room(start.ops_until(end), true);
         }
+        let jobs = starts.array_windows().copied().zip(self.ir.next_arena()..MAX_ARENAS);
+        let read = |idle: &mut _, job| self.read_window(idle, &finder, job);
+        for (arena, runs) in self.cx.par_map_lazily(jobs, || None, read) {
+            self.ir.push_arena(arena);
+            self.ahead.runs.extend(runs.into_iter().filter(|run| !run.ops.is_empty()));
+        }
+        let guests = self.ahead.runs.iter().map(|run| run.ops.len()).sum();
+        self.ir.home_mut().make_room_for_stubs(guests);
         self.ahead.assumed = (self.default_dialect, self.depth);
+    }
+
+    fn make_room(&mut self, ops: usize, reads_parts: bool) {
+        self.ir.home_mut().make_room(ops);
+        // Parts make room for their own names, while the next are being read.
+        if !reads_parts || !self.cx.is_parallel() {
+            self.values.reserve(ops);
+        }
     }
 
     /// The next op, if it is isolated and is first on its line, and that line up to its name's end.
@@ -154,10 +179,10 @@ impl<'a> OpParser<'a> {
         (def.has(Flags::ISOLATED) && line.trim_ascii_start().len() == length).then_some((def, line))
     }
 
-    /// This line, the first line in each later window that `needle` finds from the break before it,
+    /// This line, the first line in each later window that `finder` finds from the break before it,
     /// and the end.
-    fn lines_starting_with(&self, needle: &[u8], window: usize) -> Vec<Start> {
-        let (finder, text) = (line_finder(needle), self.text);
+    fn lines_starting_with(&self, finder: &Finder<'_>, window: usize) -> Vec<Start> {
+        let text = self.text;
         let windows = (self.line_start..text.len()).step_by(window).collect();
         let searched = self.cx.par_map(windows, |from| {
             let own = &text[from..text.len().min(from + window)];
@@ -175,45 +200,56 @@ impl<'a> OpParser<'a> {
         starts
     }
 
-    /// Reads the ops that begin between `start` and `end`, as far as each can be a guest.
-    /// `idle` keeps a worker and its caches between runs.
-    fn read_run(
+    /// Reads the ops that begin between `start` and `end`, as far as each can be a guest. Where a
+    /// region ends, it goes on at the next line that `finder` finds. `idle` keeps a worker and its
+    /// caches between windows.
+    fn read_window(
         &self,
         idle: &mut Option<Self>,
+        finder: &Finder<'_>,
         ([start, end], arena): ([Start; 2], u32),
-    ) -> (Arena, Run<'a>) {
-        let ops = start.ops_until(end);
+    ) -> (Arena, Vec<Run<'a>>) {
         let new = || Self::new(self.fork(), Arena::new(arena, 0), self.default_dialect);
         let mut worker = idle.take().unwrap_or_else(new);
-        worker.ir = Ir::new(self.cx, Arena::new(arena, ops));
+        worker.ir = Ir::new(self.cx, Arena::new(arena, 0));
         // Reading in parts is more work, and pays only if other threads would be idle.
         let is_large_share = end.offset - start.offset > self.rest().len() / 4;
         worker.parts_end = if is_large_share { end.offset } else { 0 };
-        // Parts make room for their own names, while the next are being read.
-        if worker.parts_end == 0 || !self.cx.is_parallel() {
-            worker.values.reserve(ops);
-        }
+        worker.make_room(start.ops_until(end), is_large_share);
         worker.go_to_line(start.offset, start.line);
-        let mut run = Run {
-            start: worker.cursor(),
-            ops: Vec::new(),
-            deferred: Vec::new(),
-            release: None,
-            end: Cursor::default(),
+
+        let mut runs = Vec::new();
+        let is_sound = loop {
+            let (run, is_sound) = worker.read_run(end.offset);
+            runs.push(run);
+            let rest = self.text.get(worker.offset..end.offset).filter(|_| is_sound);
+            let Some((rest, at)) = rest.and_then(|rest| Some((rest, finder.find(rest)?))) else {
+                break is_sound;
+            };
+            let (offset, line) = (worker.offset + at + 1, worker.line + breaks(&rest[..=at]));
+            worker.go_to_line(offset, line);
         };
-        while worker.offset < end.offset
-            && let Ok(op) = worker.operation(None, Miss::Other)
-            && op.is_self_contained(&worker.ir)
-            && worker.forward.is_empty()
-        {
-            run.ops.push(op);
-            run.deferred.append(&mut worker.deferred);
-            run.release = worker.release;
-            run.end = worker.cursor();
-        }
         let arena = std::mem::take(worker.ir.home_mut()).trimmed();
-        // A worker that stopped at an error may be in any state.
-        *idle = (run.end.offset >= end.offset).then_some(worker);
-        (arena, run)
+        *idle = is_sound.then_some(worker);
+        (arena, runs)
+    }
+
+    /// Reads the ops that begin before `end` in the current region, and says whether it got that far.
+    /// A worker that did not may be in any state.
+    fn read_run(&mut self, end: usize) -> (Run<'a>, bool) {
+        let start = self.cursor();
+        let mut run =
+            Run { start, ops: Vec::new(), deferred: Vec::new(), release: None, end: start };
+        while self.offset < end && self.peek() != b'}' {
+            match self.operation(None, Miss::Other) {
+                Ok(op) if op.is_self_contained(&self.ir) && self.forward.is_empty() => {
+                    run.ops.push(op)
+                }
+                _ => return (run, false),
+            }
+            run.deferred.append(&mut self.deferred);
+            (run.release, run.end) = (self.release, self.cursor());
+        }
+        (run, true)
     }
 }
