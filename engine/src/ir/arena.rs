@@ -59,7 +59,7 @@ impl Arena {
         self.regions.reserve(few);
         self.operands.make_room(ops + ops / 2 + rare);
         self.successors.make_room(rare);
-        self.extras.make_room(few);
+        self.extras.make_room(few + rare);
         self.attrs.make_room(rare);
         self.indices.make_room(2 * few);
     }

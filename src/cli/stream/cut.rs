@@ -117,6 +117,11 @@ impl Cutter {
     }
 }
 
+/// A buffer that need not grow for any shard. Room that is never used costs nothing.
+pub(super) fn buffer(shard_bytes: usize) -> Vec<u8> {
+    Vec::with_capacity(shard_bytes + LONGEST_FUNCTION)
+}
+
 /// A finder for a line break followed by the start of a line.
 fn line_finder(needle: &[u8]) -> Finder<'static> {
     /// The break and what ends the indentation rule out far more places than two rare letters do.
@@ -183,12 +188,12 @@ impl Cut {
             Some((frame, functions))
         };
         let mut offsets = (0..source.size()).step_by(shard_bytes);
-        let (mut frame, first) = cut_shard(&mut Vec::new(), offsets.next()?)?;
+        let (mut frame, first) = cut_shard(&mut buffer(shard_bytes), offsets.next()?)?;
         if !(1..shard_bytes / SHORTEST_AVERAGE).contains(&first.len()) {
             return None;
         }
         let mut shards = vec![first];
-        for shard in cx.par_map_with(offsets.collect(), Vec::new, cut_shard) {
+        for shard in cx.par_map_with(offsets.collect(), || buffer(shard_bytes), cut_shard) {
             let (part, functions) = shard?;
             frame.extend_from_slice(&part);
             shards.push(functions);

@@ -84,7 +84,7 @@ impl Stream<'_> {
         write(frame.before_bodies())?;
         cx.par_map_in_order(
             cut.shards(),
-            Vec::new,
+            || cut::buffer(self.shard_bytes),
             |buffer, shard| {
                 let text = shard.read(&piece.contents, buffer);
                 let printed =

@@ -56,7 +56,7 @@ pub(super) fn print(
     stream.transform(&mut module)?;
     module.erase_ops(&imports);
 
-    let text = stream.print(&module, text.len() + text.len() / 4)?;
+    let text = stream.print(&module, 2 * text.len())?;
     // Aliases and distinct attributes are numbered through the whole module.
     let stands_alone = text.starts_with(b"module") && memmem::find(&text, b"distinct[").is_none();
     let bodies: Vec<_> =

@@ -110,7 +110,7 @@ impl<'a> OpParser<'a> {
             block = match part.filter(|part| self.fits(part)) {
                 Some(part) => {
                     if std::mem::take(&mut is_first) {
-                        self.reserve_names(&part, limit);
+                        self.make_room_like(&part, limit);
                     }
                     self.absorb(part, region, block)
                 }
@@ -202,12 +202,13 @@ impl<'a> OpParser<'a> {
             && !part.blocks.iter().any(is_redefined)
     }
 
-    /// Makes room for the names up to `limit`, if all the text is like `part`.
-    fn reserve_names(&mut self, part: &Part<'a>, limit: usize) {
+    /// Makes room for the names and late locations up to `limit`, if all the text is like `part`.
+    fn make_room_like(&mut self, part: &Part<'a>, limit: usize) {
         let parts =
             limit.saturating_sub(self.offset) / (part.end.offset - self.offset).max(PART_BYTES);
         self.values.reserve(parts * (part.values.definitions.len() - part.nested));
         self.blocks.names.reserve(parts * part.blocks.len());
+        self.deferred.reserve(2 * parts * part.deferred.len());
     }
 
     /// Adds `part` to `region` after `block`, and gives the block that is then last.
