@@ -6,4 +6,5 @@ mod enormous;
 mod exercise;
 mod huge;
 mod inlined;
+mod long_lists;
 mod mutation;

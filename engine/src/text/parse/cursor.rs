@@ -417,16 +417,22 @@ impl<'a> Parser<'a> {
         Some(self.error_at(Position((self.offset + skip) as u32), message))
     }
 
-    /// The line that `offset` is on, and where that line starts.
+    /// The line that `offset` is on, and where that line starts. This counts from the cursor or from
+    /// the last answer, whichever is nearer, so that locating all of a long list reads it once.
     fn line_of(&self, offset: usize) -> (u32, usize) {
-        let line = match offset.checked_sub(self.offset) {
-            Some(ahead) => self.line + breaks(&self.rest()[..ahead]),
-            None => self.line - breaks(&self.text[offset..self.offset]),
+        let (here, last) = (self.cursor(), &mut *self.last_located.lock());
+        let is_nearer = |it: &Cursor| it.offset.abs_diff(offset) < here.offset.abs_diff(offset);
+        let from = last.filter(is_nearer).unwrap_or(here);
+        let line = match offset < from.offset {
+            true => from.line - breaks(&self.text[offset..from.offset]),
+            false => from.line + breaks(&self.text[from.offset..offset]),
         };
-        if line == self.line {
-            return (line, self.line_start);
-        }
-        (line, memchr::memrchr(b'\n', &self.text[..offset]).map_or(0, |at| at + 1))
+        let line_start = match line == from.line {
+            true => from.line_start,
+            false => memchr::memrchr(b'\n', &self.text[..offset]).map_or(0, |at| at + 1),
+        };
+        *last = Some(Cursor { offset, line, line_start });
+        (line, line_start)
     }
 
     pub(super) fn line_and_column(&self, at: Position) -> (u32, u32) {

@@ -22,6 +22,8 @@ mod types;
 
 use std::sync::Arc;
 
+use spin::mutex::SpinMutex;
+
 use crate::affine::AffineBuilder;
 use crate::attributes::{Attr, Location, LocationKind};
 use crate::context::Context;
@@ -55,6 +57,8 @@ pub struct Parser<'a> {
     /// The line that `offset` is on, and the offset at which that line starts.
     line: u32,
     line_start: usize,
+    /// The last place whose line had to be counted.
+    last_located: SpinMutex<Option<cursor::Cursor>>,
     /// The column of the text's first byte.
     first_column: u32,
     /// The name of the source, as a string attribute.
@@ -99,6 +103,7 @@ impl<'a> Parser<'a> {
             line,
             first_column,
             line_start: 0,
+            last_located: SpinMutex::new(None),
             file,
             depth: 0,
             region_depth: 0,
@@ -121,6 +126,7 @@ impl<'a> Parser<'a> {
     pub(crate) fn fork(&self) -> Self {
         Self {
             speculative: true,
+            last_located: SpinMutex::new(None),
             definitions: Arc::clone(&self.definitions),
             type_spellings: self.type_spellings.fork(),
             attr_spellings: self.attr_spellings.fork(),

@@ -13,12 +13,20 @@ use crate::vector::{
 
 /// The most ops that one search looks through. In a graph region it could go in circles.
 const MAX_STEPS: usize = 1024;
+/// A search that has looked through this many is not repeated for the extracts after it.
+const LONG_SEARCH: usize = 64;
 
 /// The part of a vector at a position, or a scalar at the empty one.
 type Part = (Value, Position);
 
 fn part(value: Value, indices: &[i64]) -> Option<Part> {
     Some((value, indices.iter().map(|&index| Mixed::Static(index)).collect()))
+}
+
+/// Whether the parts at two positions are known not to overlap.
+fn are_apart(one: &[Mixed], other: &[Mixed]) -> bool {
+    let differ = |(a, b)| matches!((a, b), (&Mixed::Static(a), &Mixed::Static(b)) if a != b);
+    one.iter().zip(other).any(differ)
 }
 
 /// The same part, in an operand of the op that made `vector`.
@@ -49,8 +57,7 @@ fn look_through(ir: &Ir, vector: Value, position: &[Mixed]) -> Option<Part> {
         if let Some(inner) = position.strip_prefix(&written[..]) {
             return Some((op.value(ir), inner.into()));
         }
-        let differ = |(a, b)| matches!((a, b), (&Mixed::Static(a), &Mixed::Static(b)) if a != b);
-        return position.iter().zip(&written).any(differ).then(|| (op.dest(ir), position.into()));
+        return are_apart(position, &written).then(|| (op.dest(ir), position.into()));
     }
     look_through_at_fixed(ir, vector, fixed(position).filter(|_| whole.is_fixed())?)
 }
@@ -91,19 +98,37 @@ fn look_through_at_fixed(ir: &Ir, vector: Value, indices: Shape) -> Option<Part>
     part(source, if has_rows { &indices } else { &[] })
 }
 
-/// The part that `op` reads, in the earliest value that is known to have it.
-fn origin(op: Extract, ir: &Ir) -> Part {
-    let mut part = (op.source(ir), op.position(ir));
-    for _ in 0..MAX_STEPS {
-        let Some(earlier) = look_through(ir, part.0, &part.1) else { break };
-        part = earlier;
+/// The part that `op` reads, in the earliest value that is known to have it, and how many ops back
+/// that is.
+fn origin(op: Extract, ir: &Ir) -> (Part, usize) {
+    let (mut part, mut steps) = ((op.source(ir), op.position(ir)), 0);
+    while steps < MAX_STEPS
+        && let Some(earlier) = look_through(ir, part.0, &part.1)
+    {
+        (part, steps) = (earlier, steps + 1);
     }
-    part
+    (part, steps)
+}
+
+/// The extracts that read the part that `op` does, from its source or after inserts elsewhere in that.
+fn readers_of_same_part(op: Extract, ir: &Ir) -> Vec<Extract> {
+    let (first, position) = (op.source(ir), op.position(ir));
+    let (mut vectors, mut readers) = (vec![first], Vec::new());
+    while let Some(vector) = vectors.pop() {
+        for user in vector.users(ir) {
+            readers.extend(user.cast::<Extract>(ir).filter(|it| it.position(ir) == position));
+            let keeps_part =
+                |it: &Insert| it.dest(ir) == vector && are_apart(&position, &it.position(ir));
+            let later = user.cast::<Insert>(ir).filter(keeps_part).map(|it| it.result(ir));
+            vectors.extend(later.filter(|&it| it != first));
+        }
+    }
+    readers
 }
 
 /// A part is the value that was put there, or poison, or part of a constant.
 pub fn fold(op: Extract, ir: &Folder<'_>) -> Option<Folded> {
-    let ((source, position), result) = (origin(op, ir), op.result(ir));
+    let ((source, position), result) = (origin(op, ir).0, op.result(ir));
     let is_poison = |position: &[Mixed]| position.contains(&Mixed::Static(POISON_INDEX));
     if is_poison(&op.position(ir)) || is_poison(&position) {
         return Some(poison(ir));
@@ -132,11 +157,17 @@ pub fn with_constant_indices(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
 
 /// A part is read from the earliest vector that has it.
 pub fn from_origin(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (source, position) = origin(op, rw);
+    let ((source, position), steps) = origin(op, rw);
     if source == op.source(rw) || !source.ty(rw).is_vector(rw) {
         return None;
     }
-    replace(op, (source, position), rw)
+    if steps < LONG_SEARCH {
+        return replace(op, (source, position), rw);
+    }
+    for reader in readers_of_same_part(op, rw) {
+        replace(reader, (source, position.clone()), &mut Rewriter::before(rw, *reader));
+    }
+    Some(())
 }
 
 /// `broadcast(x)[i] = broadcast(x)`, if `i` is only into dimensions that `x` lacks.
