@@ -220,6 +220,18 @@ impl Error {
         self
     }
 
+    /// The error, in which whatever points nowhere points to `place`.
+    #[cold]
+    pub fn or_at(mut self, place: &Place) -> Self {
+        for diagnostic in self.0.iter_mut() {
+            let notes = diagnostic.notes.iter_mut().map(|note| &mut note.place);
+            for own in notes.chain([&mut diagnostic.place]).filter(|it| **it == Place::Unknown) {
+                own.clone_from(place);
+            }
+        }
+        self
+    }
+
     /// The diagnostics. There is at least one.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0

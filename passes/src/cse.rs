@@ -130,7 +130,10 @@ impl Cse {
     ) {
         let mut next = Some(first);
         while let Some(op) = next {
-            let is_skipped = || op.has(ir, Flags::ISOLATED) && op.parent(ir) == skipped_parent;
+            let is_skipped = || {
+                op.has(ir, Flags::SEALED)
+                    || op.has(ir, Flags::ISOLATED) && op.parent(ir) == skipped_parent
+            };
             if !std::mem::take(&mut is_entered) && op.region_count(ir) > 0 && !is_skipped() {
                 self.tasks.push(Task::Ops { first: op, epoch, is_entered: true });
                 return self.enter(ir, op);

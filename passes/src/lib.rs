@@ -51,6 +51,8 @@ static GENERAL: &[&PassDef] = &[
 static FOR_SPIRV: &[&PassDef] = &[
     &spirv::DECORATE_SPIRV_COMPOSITE_TYPE_LAYOUT,
     &spirv::SPIRV_CANONICALIZE_GL,
+    &spirv::SPIRV_FLATTEN,
+    &spirv::SPIRV_FORM_REGIONS,
     &spirv::SPIRV_LOWER_ABI_ATTRS,
     &spirv::SPIRV_PROMOTE_TO_REPLICATED_CONSTANTS,
     &spirv::SPIRV_REWRITE_INSERTS,

@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 use tessir_engine::analysis::Visibility;
 use tessir_engine::analysis::symbol_graph::{SymbolGraph, visibility};
+use tessir_engine::interfaces::Export;
 use tessir_engine::{
     Attr, Flags, Ir, Op, Pass, PassContext, PassDef, PassOption, PassOptions, Result,
 };
@@ -47,6 +48,7 @@ fn create_privatize(options: &PassOptions) -> Result<Box<dyn Pass>> {
             let name = op.symbol_name(ir).and_then(|name| name.as_bytes(ir));
             visibility(ir, *op).is_some_and(|it| it != Visibility::Private)
                 && name.is_some_and(|name| !excluded.contains(name))
+                && !op.interface::<Export>(ir).is_some_and(|it| (it.is_exported)(*op, ir))
         };
         let chosen: Vec<Op> =
             root.regions(ir).flat_map(|it| it.ops(ir)).filter(is_chosen).collect();

@@ -64,7 +64,7 @@ impl Format {
         match self {
             Self::Text => Module::parse(cx, bytes, options),
             Self::Bytecode => Module::from_bytecode(cx, bytes, options),
-            Self::Spirv => read_spirv(cx, bytes, options),
+            Self::Spirv => read_spirv(cx, bytes, options, true),
         }
     }
 }
@@ -93,12 +93,18 @@ impl Writer {
     }
 }
 
-fn read_spirv(cx: &Context, bytes: &[u8], options: &ParseOptions) -> Result<Module> {
+/// Reads a binary, with regions if it is to `structurize` it.
+pub(super) fn read_spirv(
+    cx: &Context,
+    bytes: &[u8],
+    options: &ParseOptions,
+    structurize: bool,
+) -> Result<Module> {
     let name = options.name.clone();
     if cx.dialect("spirv").is_none() {
         return Err(Error::unlocated(format!("'{name}' is SPIR-V, whose dialect this tool lacks")));
     }
-    let mut module = deserialize(cx, bytes, &DeserializeOptions { name, ..Default::default() })?;
+    let mut module = deserialize(cx, bytes, &DeserializeOptions { name, structurize })?;
     if options.implicit_module {
         module.wrap();
     }

@@ -72,7 +72,8 @@ fn round_trip(
     Ok(binary)
 }
 
-fn compute(gpu: &mut Lavapipe, binary: &[u8]) -> Vec<u32> {
+/// What each invocation of `binary` writes.
+pub fn compute(gpu: &mut Lavapipe, binary: &[u8]) -> Vec<u32> {
     // Small numbers first, and then numbers with all their bits mixed.
     let input = |n: u32| if n < 32 { n } else { n.wrapping_mul(0x9e37_79b9).rotate_left(n) };
     let mut buffers = [(0..INVOCATIONS).map(input).collect(), vec![0; INVOCATIONS as usize]];

@@ -3,10 +3,13 @@
 //! The ignored tests need glslang and SPIRV-Tools, on the path or in `$SPIRV_TOOLS/bin`, and
 //! lavapipe: `cargo test --test spirv -- --ignored`.
 
+mod copies;
 mod examples;
+mod glsl;
 mod kernel_memory;
 mod lavapipe;
 mod lowering;
+mod random_shaders;
 mod tools;
 mod translate;
 mod validation;

@@ -1,7 +1,7 @@
 //! What a dialect says about inlining.
 
 use super::FunctionLike;
-use crate::ir::{Block, Builder, Ir, Op, Value};
+use crate::ir::{Block, Builder, Ir, Op, Region, Value};
 use crate::ops::Flags;
 
 /// How the ops of a [`Dialect`](crate::Dialect) take part in
@@ -19,6 +19,10 @@ pub struct Inlining {
     /// Makes the branch that takes the place of a return. Without it, a function is inlined only
     /// if it has one block.
     pub branch: Option<fn(&mut Builder<'_>, Block, &[Value])>,
+    /// Changes the copy of a body before it replaces the call, and may split the call's block. The
+    /// copy is a region of the call, and uses its arguments. It must end up with no return in a
+    /// nested region, and with one block if the call's region can have only one.
+    pub adapt: fn(Op, Region, &mut Ir),
 }
 
 impl Inlining {
@@ -28,6 +32,7 @@ impl Inlining {
         can_inline: |_, _, _| true,
         is_return: |op, ir| op.has(ir, Flags::RETURN_LIKE),
         branch: None,
+        adapt: |_, _, _| {},
     };
 
     /// What the dialect of `op` says.

@@ -2,6 +2,8 @@
 
 mod branch;
 mod call;
+mod debug_info;
+mod export;
 mod function;
 mod function_syntax;
 mod inlining;
@@ -11,6 +13,8 @@ mod speculation;
 
 pub use branch::{Branch, Forwarding};
 pub use call::{CallLike, Callee};
+pub use debug_info::DebugInfo;
+pub use export::Export;
 pub use function::FunctionLike;
 pub(crate) use function::{Header, HeaderSlots};
 pub use function_syntax::Signature;

@@ -100,6 +100,8 @@ fn mismatch(ir: &Ir, op: Op, from: Op, edge: &RegionEdge<'_>) -> Result {
 
 /// The interface of an op that runs regions any number of times. What gives the same value each
 /// time can be moved out of them, to just before the op.
+///
+/// On a [`BlockMarker`](crate::Trait::BlockMarker), it says that the block is the header of a loop.
 pub struct Loop {
     /// The positions of those regions.
     pub regions: &'static [usize],

@@ -292,7 +292,17 @@ impl Op {
     /// An error at the op that does not start with its name.
     #[cold]
     pub fn bare_error(self, ir: &Ir, message: impl Display) -> Error {
-        self.shown_in(ir, Error::new(ir, self.location(ir), message))
+        let location = self.location(ir);
+        let function =
+            std::iter::once(self).chain(self.ancestors(ir)).find(|op| op.has(ir, Flags::FUNCTION));
+        let error = match function.and_then(|op| op.symbol_name(ir)?.as_text(ir)) {
+            // The function is all that tells a reader where the op is.
+            Some(name) if location == Location::UNKNOWN => {
+                Error::new(ir, location, format_args!("{message}, in function @{name}"))
+            }
+            _ => Error::new(ir, location, message),
+        };
+        self.shown_in(ir, error)
     }
 
     /// `error` with a note that shows the op, if the context wants that.

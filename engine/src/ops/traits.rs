@@ -66,6 +66,15 @@ pub enum Trait {
     AllocationScope,
     /// This many blocks at the end of its regions have a role, and stay even if nothing leads there.
     KeepsLastBlocks(usize),
+    /// The blocks in it, at any depth, belong to structured constructs. No block can stand for another.
+    StructuredControlFlow,
+    /// It gives its block a role in a structured construct, and comes before the block's other ops.
+    /// If it has an operand, the block stays as long as that does, even if no branch leads there.
+    BlockMarker,
+    /// It says that the terminator just after it begins a structured construct.
+    BranchMarker,
+    /// The ops in its regions are a fixed part of it. No value from elsewhere can stand for theirs.
+    Sealed,
     /// It defines the symbol in its `sym_name` attribute.
     Symbol,
     /// The symbols directly in its one block have distinct names, and are looked up there.
@@ -190,6 +199,14 @@ flags! {
     KEEPS_CONSTANTS for KeepsConstants | Isolated,
     /// [`Trait::AllocationScope`] or [`Trait::Function`]
     ALLOCATION_SCOPE for AllocationScope | Function,
+    /// [`Trait::StructuredControlFlow`]
+    STRUCTURED_CONTROL_FLOW for StructuredControlFlow,
+    /// [`Trait::BlockMarker`]
+    BLOCK_MARKER for BlockMarker,
+    /// [`Trait::BranchMarker`]
+    BRANCH_MARKER for BranchMarker,
+    /// [`Trait::Sealed`]
+    SEALED for Sealed,
     /// [`Trait::Symbol`] or [`Trait::Function`]
     SYMBOL for Symbol | Function,
     /// [`Trait::SymbolTable`]

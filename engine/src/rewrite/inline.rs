@@ -17,7 +17,6 @@ const RESTACKED_FRAMES: usize = 32;
 pub struct Inlinable {
     function: FunctionLike,
     op_count: usize,
-    /// Whether the body is one block that ends in a return, so that it needs no branches.
     is_straight: bool,
 }
 
@@ -26,12 +25,16 @@ fn as_return(op: Op, ir: &Ir) -> Option<&'static Inlining> {
     Inlining::of(op, ir).filter(|rules| op.has(ir, Flags::TERMINATOR) && (rules.is_return)(op, ir))
 }
 
+/// Whether `body` is one block that ends in a return, so that it needs no branches.
+fn is_straight(ir: &Ir, body: Region) -> bool {
+    body.single_block(ir).and_then(|block| as_return(block.last_op(ir)?, ir)).is_some()
+}
+
 impl Inlinable {
     /// Examines every op in `function`.
     pub fn new(ir: &Ir, function: FunctionLike) -> Option<Self> {
         let body = function.body(ir);
-        let is_straight = as_return(body.entry(ir)?.last_op(ir)?, ir).is_some()
-            && body.single_block(ir).is_some();
+        let is_straight = is_straight(ir, body);
         let can_return = |op: Op| {
             as_return(op, ir).is_none_or(|rules| {
                 (is_straight || rules.branch.is_some())
@@ -41,7 +44,8 @@ impl Inlinable {
         let op_count = body.walk(ir).try_fold(0, |count, op| {
             (Inlining::of(op, ir)?.can_copy)(op, ir).then_some(count + 1)
         })?;
-        let can_end = body.blocks(ir).all(|block| block.terminator(ir).is_some_and(can_return));
+        let can_end = !body.is_empty(ir)
+            && body.blocks(ir).all(|block| block.terminator(ir).is_some_and(can_return));
         (can_end && function.has(ir, Flags::ISOLATED)).then_some(Self {
             function,
             op_count,
@@ -89,9 +93,15 @@ impl Inlinable {
     /// A body of several blocks splits the call's block, at the cost of the ops after the call. So
     /// inline the calls of a block from last to first.
     pub fn inline(&self, ir: &mut Ir, call: Op, copies: &mut Vec<Op>) {
+        let copy = self.copy_into(ir, call);
+        if let Some(rules) = Inlining::of(call, ir) {
+            (rules.adapt)(call, copy, ir);
+        }
         let head = call.block(ir).expect("a call is in a block");
-        let tail = (!self.is_straight).then(|| ir.split_block(InsertPoint::After(call)));
-        let blocks = self.copy_after(ir, call, head);
+        let tail = (!is_straight(ir, copy)).then(|| ir.split_block(InsertPoint::After(call)));
+        let blocks: SmallVec<[Block; 4]> = copy.blocks(ir).collect();
+        let (region, next) = (head.parent(ir).expect("a block is in a region"), head.next(ir));
+        blocks.iter().for_each(|&block| ir.move_block(block, region, next));
         let known = copies.len();
         copies.extend(blocks.iter().flat_map(|block| block.walk(ir)));
         relocate(ir, &blocks, &copies[known..], call.location(ir));
@@ -104,16 +114,16 @@ impl Inlinable {
         ir.replace_op(call, &results);
     }
 
-    /// Copies the body's blocks to after `head`, with the call's arguments for the function's.
-    fn copy_after(&self, ir: &mut Ir, call: Op, head: Block) -> SmallVec<[Block; 4]> {
+    /// Copies the body to a new region of `call`, with the call's arguments for the function's.
+    fn copy_into(&self, ir: &mut Ir, call: Op) -> Region {
         let (body, mut mapping) = (self.function.body(ir), Mapping::default());
         let interface = call.interface::<CallLike>(ir).expect("the op is a call");
         for (parameter, argument) in body.arguments(ir).zip((interface.arguments)(call, ir)) {
             mapping.map_value(parameter, argument);
         }
-        let region = head.parent(ir).expect("a block is in a region");
-        ir.clone_blocks(body, region, head.next(ir), &mut mapping);
-        body.blocks(ir).map(|block| mapping.block(block)).collect()
+        let copy = ir.append_region(call);
+        ir.clone_blocks(body, copy, None, &mut mapping);
+        copy
     }
 }
 

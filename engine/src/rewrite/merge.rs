@@ -9,14 +9,22 @@ use crate::ir::{Block, Ir, Op, Region, Use, Value, Values};
 use crate::ops::{Flags, OpDef};
 use crate::types::Type;
 
-/// Says whether anything changed. Some of `regions` may have been erased.
+/// Some of `regions` may have been erased.
 pub(super) fn simplify(ir: &mut Ir, regions: &[Region]) {
     for &region in regions {
         if ir.contains(region) {
-            merge_identical_blocks(ir, region);
+            if !is_structured(ir, region) {
+                merge_identical_blocks(ir, region);
+            }
             drop_redundant_arguments(ir, region);
         }
     }
+}
+
+fn is_structured(ir: &Ir, region: Region) -> bool {
+    let mut around = std::iter::successors(region.parent(ir), |op| op.parent(ir));
+    let function = around.find(|op| op.has(ir, Flags::STRUCTURED_CONTROL_FLOW | Flags::ISOLATED));
+    function.is_some_and(|op| op.has(ir, Flags::STRUCTURED_CONTROL_FLOW))
 }
 
 /// A part of what a block does. Blocks with equal lists of these can be merged.
@@ -35,14 +43,18 @@ enum Feature {
     Successor(Block),
 }
 
-/// What `block` does, unless it has regions or convergent ops, or defines a value that another block
+/// What `block` does, unless it has regions, markers or convergent ops, or defines a value that another block
 /// uses.
 fn features(ir: &Ir, block: Block) -> Option<Vec<Feature>> {
     let defined = block.arguments(ir).chain(block.ops(ir).flat_map(|op| op.results(ir)));
     let is_private = |value: Value| value.users(ir).all(|user| user.block(ir) == Some(block));
     // Unregistered ops are merged all the same, as they are in MLIR.
     let is_convergent = |op: Op| op.is_convergent(ir) && !op.has(ir, Flags::UNREGISTERED);
-    let must_stay = |op: Op| op.region_count(ir) > 0 || is_convergent(op);
+    let must_stay = |op: Op| {
+        op.region_count(ir) > 0
+            || is_convergent(op)
+            || op.has(ir, Flags::BLOCK_MARKER | Flags::BRANCH_MARKER)
+    };
     if block.ops(ir).any(must_stay) || !defined.clone().all(is_private) {
         return None;
     }

@@ -20,4 +20,4 @@ pub(crate) use greedy::move_constants_right;
 pub use greedy::{Greedy, GreedyConfig, RegionSimplification};
 pub use inline::Inlinable;
 pub use patterns::Patterns;
-pub use regions::erase_unreachable_blocks;
+pub use regions::{edit_branches, erase_unreachable_blocks};

@@ -7,7 +7,7 @@ use super::liveness::Liveness;
 use crate::analysis::Cfg;
 use crate::interfaces::Branch;
 use crate::ir::{Block, Ir, Op, Region, Value, Values};
-use crate::ops::Trait;
+use crate::ops::{Flags, Trait};
 
 /// How many earlier blocks, and how many successors of each, a quick look covers.
 const PLAIN_STEPS: usize = 8;
@@ -40,17 +40,39 @@ pub(super) fn all_later_blocks<S: Default>(
 
 /// Erases the blocks of `region` that no path from its entry leads to, and says whether any were.
 /// If one of them [must stay](Trait::KeepsLastBlocks) they all do, since it may use their values.
+/// A block that a [marker](Trait::BlockMarker) ties to a reachable one counts as reachable.
 pub fn erase_unreachable_blocks(ir: &mut Ir, region: Region) -> bool {
     if is_plainly_reached(ir, region) {
         return false;
     }
-    let cfg = Cfg::new(ir, region);
+    let cfg =
+        Cfg::search(region.entry(ir), |block| block.successors(ir).chain(tied_blocks(ir, block)));
     let unreached: Vec<Block> = region.blocks(ir).filter(|&it| !cfg.is_reachable(it)).collect();
     if unreached.is_empty() || kept_blocks(ir, region).any(|block| !cfg.is_reachable(block)) {
         return false;
     }
+    // Only code that is kept for its marker can use a value that it is not reached from.
+    let is_kept = |user: Op| {
+        let mut outward =
+            std::iter::once(user).chain(user.ancestors(ir)).filter_map(|it| it.block(ir));
+        outward.any(|block| cfg.is_reachable(block))
+    };
+    let defined =
+        |&block: &Block| block.arguments(ir).chain(block.ops(ir).flat_map(|it| it.results(ir)));
+    if unreached.iter().flat_map(defined).any(|it| it.users(ir).any(is_kept)) {
+        return false;
+    }
     ir.erase_blocks(&unreached);
     true
+}
+
+/// The blocks whose markers refer to those of `block`.
+fn tied_blocks(ir: &Ir, block: Block) -> smallvec::IntoIter<[Block; 2]> {
+    let leading = block.ops(ir).take_while(|op| op.has(ir, Flags::BLOCK_MARKER));
+    let last = block.last_op(ir).and_then(|terminator| terminator.previous(ir));
+    let markers = leading.chain(last.filter(|op| op.has(ir, Flags::BRANCH_MARKER)));
+    let users = markers.flat_map(|op| op.results(ir)).flat_map(|token| token.users(ir));
+    users.filter_map(|user| user.block(ir)).collect::<smallvec::SmallVec<_>>().into_iter()
 }
 
 /// Whether each block is a successor of one shortly before it, which takes no table to see.
@@ -96,7 +118,7 @@ pub(super) fn erase_dead_values(ir: &mut Ir, regions: &[Region]) {
 }
 
 /// Lets `edit` change what the branches to `blocks` pass to each of their successors.
-pub(super) fn edit_branches(ir: &mut Ir, blocks: &[Block], edit: impl Fn(&Ir, Block, &mut Values)) {
+pub fn edit_branches(ir: &mut Ir, blocks: &[Block], edit: impl Fn(&Ir, Block, &mut Values)) {
     let (mut seen, edges) = (hashbrown::HashSet::new(), blocks.iter().flat_map(|it| it.uses(ir)));
     let branches: Vec<Op> = edges.map(|edge| edge.op).filter(|&op| seen.insert(op)).collect();
     for op in branches {

@@ -61,7 +61,7 @@ impl Replacer {
                 (0..count).filter(|&at| self.replace(ir, op.result(ir, at), home)).count();
             if count > 0 && replaced == count && op.is_removable(ir) {
                 ir.erase_op(op);
-            } else if op.region_count(ir) > 0 {
+            } else if op.region_count(ir) > 0 && !op.has(ir, Flags::SEALED) {
                 self.enter(ir, op, Some(home));
             }
         }

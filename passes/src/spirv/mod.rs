@@ -1,6 +1,7 @@
 //! The passes on the `spirv` dialect.
 
 mod canonicalize_gl;
+mod control_flow;
 mod decorate_layout;
 mod greedy;
 mod lower_abi;
@@ -13,6 +14,7 @@ mod webgpu_prepare;
 use tessir_engine::{Error, Ir, Op};
 
 pub use canonicalize_gl::SPIRV_CANONICALIZE_GL;
+pub use control_flow::{SPIRV_FLATTEN, SPIRV_FORM_REGIONS};
 pub use decorate_layout::DECORATE_SPIRV_COMPOSITE_TYPE_LAYOUT;
 pub use lower_abi::SPIRV_LOWER_ABI_ATTRS;
 pub(crate) use lower_abi::lower_abi;

@@ -13,13 +13,14 @@ use clap::Parser;
 use super::args::{self, RegistryFlag};
 use super::console::{Captured, Console, Stream};
 use super::flags::{JobFlags, PrintFlags};
-use super::format::{Format, Writer};
+use super::format::{Format, Writer, read_spirv};
 use super::job::{Failure, Job, Task, abandon};
 use super::stream::{self, SHARD_BYTES};
 use super::timing::{Layout, Stopwatch, TimingFlags};
 use crate::bytecode::{self, WriteOptions};
 use crate::dialect::spirv::binary::SerializeOptions;
-use crate::{Context, Error, PassManager, PassRegistry, Pipeline, Result};
+use crate::passes::spirv::SPIRV_FORM_REGIONS;
+use crate::{Context, Error, PassManager, PassRegistry, Pipeline, Place, Result};
 use dump::DumpFlags;
 use profile::Profile;
 
@@ -271,17 +272,43 @@ impl OptFlags {
 
 impl Optimizer<'_> {
     /// Reads one piece, runs the passes on it and writes it.
-    fn optimize(&self, task: Task) -> Result<(), Failure> {
-        let Self { flags, passes, profile, usual, writer, may_stream } = self;
-        let Task { piece, out, reporter, meter, ends_process, draft } = task;
+    fn optimize(&self, mut task: Task) -> Result<(), Failure> {
+        let Self { usual, writer, may_stream, .. } = self;
         let usual = usual.as_ref().map_err(Error::clone)?;
-        if let (true, Writer::Text(options), Some(draft)) = (may_stream, writer, draft)
-            && (stream::Stream { passes: usual, options, shard_bytes: SHARD_BYTES })
-                .run(&piece, out, draft)?
+        if let (true, Writer::Text(options), Some(draft)) = (may_stream, writer, task.draft)
+            && (stream::Stream { passes: usual, options, shard_bytes: SHARD_BYTES }).run(
+                &task.piece,
+                task.out,
+                draft,
+            )?
         {
-            return Ok(end(writer, out)?);
+            return Ok(end(writer, task.out)?);
         }
-        let mut module = meter.read(|| piece.load())?;
+        if task.piece.read(|_, bytes, _| Format::of(bytes))? != Format::Spirv {
+            return self.optimize_whole(task, usual, false);
+        }
+        // A binary has no lines to point to.
+        let file = Place::File { file: task.piece.name().into(), line: 0, column: 0 };
+        let is_flat = self.flags.has_passes() || writer.format() == Format::Spirv;
+        self.optimize_whole(task, usual, is_flat).map_err(|failure| match failure {
+            Failure::Input(error) => Failure::Input(error.or_at(&file)),
+            other => other,
+        })
+    }
+
+    /// If `is_flat`, the piece is a binary that has no regions unless it is written as IR.
+    fn optimize_whole(
+        &self,
+        task: Task,
+        usual: &PassManager,
+        is_flat: bool,
+    ) -> Result<(), Failure> {
+        let Self { flags, passes, profile, writer, .. } = self;
+        let Task { mut piece, out, reporter, meter, ends_process, .. } = task;
+        let mut module = meter.read(|| match is_flat {
+            true => piece.read(|cx, bytes, options| read_spirv(cx, bytes, options, false))?,
+            false => piece.load(),
+        })?;
         if flags.verify_roundtrip {
             roundtrip::verify(&module)?;
         }
@@ -297,6 +324,14 @@ impl Optimizer<'_> {
         // Only the printer copes with invalid IR.
         if !flags.ends_verified() && !matches!(writer, Writer::Text(_)) {
             module.verify()?;
+        }
+        if is_flat
+            && matches!(writer, Writer::Text(_) | Writer::Bytecode(_))
+            && (flags.ends_verified() || module.verify().is_ok())
+        {
+            let mut pipeline = Pipeline::new("any");
+            pipeline.add(&SPIRV_FORM_REGIONS, "")?;
+            meter.transform(|| PassManager::from(pipeline).run(&mut module))?;
         }
 
         meter.write(&module, || writer.write(&module, out))?;

@@ -1,31 +1,16 @@
 // RUN: --pass-pipeline='builtin.module(spirv.module(inline{default-pipeline=}))'
-// DIFFERS: MLIR inlines all of these.
+// DIFFERS: MLIR inlines a function that says not to, and drops the decoration of a call.
 
 spirv.module Logical GLSL450 {
   spirv.func @marked() "DontInline" {
     spirv.Return
   }
-  spirv.func @two_blocks() "None" {
-    spirv.Branch ^next
-  ^next:
-    spirv.Return
+  spirv.func @same(%x: i32) -> i32 "None" {
+    spirv.ReturnValue %x : i32
   }
-  spirv.func @initializes() "None" {
-    %zero = spirv.Constant 0 : i32
-    %0 = spirv.Variable init(%zero) : !spirv.ptr<i32, Function>
-    spirv.Return
-  }
-  spirv.func @caller(%c: i1) "None" {
+  spirv.func @caller(%x: i32) -> i32 "None" {
     spirv.FunctionCall @marked() : () -> ()
-    spirv.mlir.selection {
-      spirv.FunctionCall @two_blocks() : () -> ()
-      spirv.BranchConditional %c, ^then, ^merge
-    ^then:
-      spirv.FunctionCall @initializes() : () -> ()
-      spirv.Branch ^merge
-    ^merge:
-      spirv.mlir.merge
-    }
-    spirv.Return
+    %0 = spirv.FunctionCall @same(%x) {non_uniform} : (i32) -> i32
+    spirv.ReturnValue %0 : i32
   }
 }

@@ -71,6 +71,8 @@ func.func private @unsized(!spirv.type<Array(f32)>)
 // DIFFERS: MLIR has none of the forms that are made from the grammar.
 func.func @selections_do_not_continue() {
   %selection = spirv.mlir.selection_header <None>
+  spirv.Branch ^next
+^next:
   // expected-error@below {{must refer to the header of a loop}}
   spirv.mlir.continue_block %selection
   return

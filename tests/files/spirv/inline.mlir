@@ -31,7 +31,7 @@ spirv.module Logical GLSL450 {
 
 // -----
 
-// DIFFERS: MLIR inlines a variable with an initializer.
+// DIFFERS: MLIR keeps the initializer, which then counts once for each call of the caller.
 spirv.module Logical GLSL450 {
   spirv.func @initialized() -> i32 "None" {
     %0 = spirv.Constant 0 : i32
@@ -39,7 +39,7 @@ spirv.module Logical GLSL450 {
     %2 = spirv.Load "Function" %1 : i32
     spirv.ReturnValue %2 : i32
   }
-  spirv.func @keeps_its_call() -> i32 "None" {
+  spirv.func @initializes_each_time() -> i32 "None" {
     %0 = spirv.FunctionCall @initialized() : () -> i32
     spirv.ReturnValue %0 : i32
   }

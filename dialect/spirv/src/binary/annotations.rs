@@ -12,21 +12,33 @@ use tessir_engine::{Attr, Context, Enum, Ir, NamedAttr, Op, Type};
 use crate::attributes::{CacheControlLoad, CacheControlStore, Linkage};
 use crate::instructions::{Slot, Slots};
 use crate::types::{CompositeType, PointerType, StructType};
-use crate::{BuiltIn, Decoration, FPFastMathMode, FPRoundingMode, StorageClass};
+use crate::{BuiltIn, Decoration, FPFastMathMode, FPRoundingMode, StorageClass, opcode};
 
 /// The attribute for a name that is not that of a symbol.
-pub(super) const NAME: &str = "tessir.name";
+pub(crate) const NAME: &str = "tessir.name";
 /// The attribute of a module that has the [`StructNames`] of each identified struct.
-pub(super) const STRUCT_NAMES: &str = "tessir.struct_names";
+pub(crate) const STRUCT_NAMES: &str = "tessir.struct_names";
 /// The attribute of a module whose structs with members get no `Block` that they do not state.
 pub(super) const EXPLICIT_BLOCKS: &str = "tessir.explicit_blocks";
+/// The attribute of a module whose binary has no names.
+pub(crate) const NAMELESS: &str = "tessir.nameless";
+/// The attribute of a module that has its `OpString`s. A location in such a file is an `OpLine`.
+pub(crate) const STRINGS: &str = "tessir.strings";
+/// The attribute of a module that has the instructions which say how it was made. Each is an array
+/// of its name and its arguments.
+pub(crate) const SOURCES: &str = "tessir.sources";
 /// The attribute for one decoration of a parameter, of the few that MLIR allows.
 pub(super) const PARAMETER_DECORATION: &str = crate::attributes::DECORATION;
 /// The attribute for a dictionary of a parameter's other decorations.
-pub(super) const PARAMETER_DECORATIONS: &str = "tessir.decorations";
+pub(crate) const PARAMETER_DECORATIONS: &str = "tessir.decorations";
 
 /// The parameters of one use of a decoration, in the regular form.
 pub(super) type Parameters = SmallVec<[Attr; 2]>;
+
+/// Whether an instruction with this opcode is kept in [`SOURCES`].
+pub(super) fn is_source(opcode: u32) -> bool {
+    matches!(opcode, opcode::SourceContinued..=opcode::SourceExtension | opcode::ModuleProcessed)
+}
 
 /// The struct in the buffer that a variable of type `ty` is, or is an array of. As in MLIR, it
 /// is a `Block` unless it says that it is a `BufferBlock`.

@@ -18,8 +18,7 @@
 //!
 //! [`serialize`] and [`deserialize`] do the same with options.
 
-mod annotations;
-mod graph;
+pub(crate) mod annotations;
 mod plan;
 mod read;
 mod validate;

@@ -34,6 +34,7 @@ define_ops! {
     pub struct Global = "spirv.mlir.global" {
         attributes: { sym_name: SymbolNameAttr, instruction: InstructionAttr, arguments: ArrayAttr, ty as "type": TypeAttr },
         traits: [IN_MODULE, Symbol],
+        interfaces: [crate::ops::EXPORT],
         parse: parse,
         print: print,
         verify: verify,

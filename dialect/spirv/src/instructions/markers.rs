@@ -1,14 +1,15 @@
-//! Merge information for the constructs that no region can hold.
+//! Merge information in the [flat form](crate::control_flow).
 //!
 //! A header has an op whose result is a token, and its merge block and continue target each have
 //! one that uses it. Successors would not do: they add edges that no run takes, and so break
-//! dominance. The ops have unknown effects, so passes leave them in their blocks. A pass that
-//! erases a merge block as unreachable erases its op too, and the serializer writes a new block.
+//! dominance. If a construct lacks its merge block or its continue target, the serializer writes an
+//! unreachable one.
 
 use tessir_engine::constraints::{DenseI32ArrayAttr, TypeConstraint};
-use tessir_engine::{Ir, Result, Type, define_ops};
+use tessir_engine::{Flags, Ir, Op, Result, Type, define_ops, interfaces};
 
 use crate::ops::IN_FUNCTION;
+use crate::rules::selections::store_selected_in_blocks;
 use crate::{LoopControl, SelectionControl};
 
 const TOKEN: TypeConstraint = TypeConstraint::only("none", Type::NONE);
@@ -16,12 +17,14 @@ const TOKEN: TypeConstraint = TypeConstraint::only("none", Type::NONE);
 define_ops! {
     pub(crate) const OPS;
 
-    /// The terminator of this block begins a selection: `OpSelectionMerge`.
+    /// The terminator after this op begins a selection: `OpSelectionMerge`.
     pub struct SelectionHeader = "spirv.mlir.selection_header" {
         inferred_results: { construct: TOKEN },
         attributes: { control: SelectionControl },
         format: "$control attr-dict",
-        traits: [IN_FUNCTION],
+        traits: [IN_FUNCTION, BranchMarker],
+        verify: verify_selection_header,
+        patterns: [store_selected_in_blocks],
     }
 
     /// This block begins a loop: `OpLoopMerge`. `parameters` are those of `control`.
@@ -30,14 +33,16 @@ define_ops! {
         attributes: { control: LoopControl },
         options: { parameters: DenseI32ArrayAttr },
         format: "$control ($parameters^)? attr-dict",
-        traits: [IN_FUNCTION],
+        traits: [IN_FUNCTION, BlockMarker],
+        interfaces: [interfaces::Loop { regions: &[] }],
+        verify: verify_first,
     }
 
     /// Says what this block is to a construct.
     pub struct Marker {
         operands: { construct: TOKEN },
         format: "$construct attr-dict",
-        traits: [],
+        traits: [BlockMarker],
         verify: verify_marker,
     } for {
         /// This block is the merge block of a selection or a loop.
@@ -45,6 +50,16 @@ define_ops! {
         /// This block is the continue target of a loop.
         ContinueBlock = "spirv.mlir.continue_block",
     }
+}
+
+fn verify_selection_header(op: Op, ir: &Ir) -> Result {
+    let is_last = op.next(ir).is_some_and(|next| next.successor_count(ir) > 0);
+    op.require(ir, is_last, "must be just before a branch")
+}
+
+fn verify_first(op: Op, ir: &Ir) -> Result {
+    let is_first = op.previous(ir).is_none_or(|previous| previous.has(ir, Flags::BLOCK_MARKER));
+    op.require(ir, is_first, "must be at the start of its block")
 }
 
 fn verify_marker(op: Marker, ir: &Ir) -> Result {
@@ -61,7 +76,7 @@ fn verify_marker(op: Marker, ir: &Ir) -> Result {
         _ if construct.users(ir).any(|other| other != *op && other.def(ir) == op.def(ir)) => {
             "must be the only one for its header"
         }
-        _ => return Ok(()),
+        _ => return verify_first(*op, ir),
     };
     Err(op.error(ir, problem))
 }

@@ -9,12 +9,12 @@ use tessir_engine::{
 };
 
 use super::fields::{parse_quoted, print_quoted, require_equal};
-use super::module::{Module, is_spirv};
+use super::module::{EXPORT, Module, is_spirv};
 use super::scope::{IN_FUNCTION, IN_MODULE};
 use crate::attributes::{DECORATION, Linkage};
 use crate::constraints::SPIRV_TYPE;
 use crate::types::{ArrayType, PointerType};
-use crate::{Decoration, FunctionControl, StorageClass, opcode};
+use crate::{Decoration, FunctionControl, StorageClass, control_flow, debug_info, opcode};
 
 define_ops! {
     pub(super) const OPS;
@@ -33,7 +33,8 @@ define_ops! {
             linkage_attributes: Linkage,
         },
         regions: { body: ANY_REGION },
-        traits: [IN_MODULE, Isolated, Check(check_signature), Function],
+        traits: [IN_MODULE, Isolated, Check(check_signature), Function, StructuredControlFlow],
+        interfaces: [debug_info::IN_FUNCTION, EXPORT],
         parse: parse_function,
         print: print_function,
         verify_regions: verify_body,
@@ -184,6 +185,7 @@ pub(super) fn is_physical_pointer(ty: Type, ir: &Ir) -> bool {
 }
 
 fn verify_body(op: Func, ir: &Ir) -> Result {
+    control_flow::verify(ir, op.body(ir))?;
     if !op.parent(ir).is_some_and(|parent| parent.is::<Module>(ir)) {
         return Ok(());
     }

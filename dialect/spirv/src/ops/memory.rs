@@ -7,7 +7,7 @@ use tessir_engine::{Builder, Enum, Ir, Op, OpState, Result, Type, Value, define_
 use super::fields::*;
 use crate::constraints::{POINTER, SPIRV_TYPE};
 use crate::types::PointerType;
-use crate::{MemoryAccess, StorageClass, opcode};
+use crate::{MemoryAccess, StorageClass, effects, opcode};
 
 define_ops! {
     pub(super) const OPS;
@@ -18,6 +18,7 @@ define_ops! {
         results: { value: SPIRV_TYPE },
         options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
         traits: [Local],
+        interfaces: [effects::LOAD, effects::EARLY_LOAD],
         opcode: opcode::Load,
         parse: parse_load,
         print: print_load,
@@ -29,6 +30,7 @@ define_ops! {
         operands: { ptr: POINTER, value: SPIRV_TYPE },
         options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
         traits: [Local],
+        interfaces: [effects::STORE],
         opcode: opcode::Store,
         parse: parse_store,
         print: print_store,
@@ -46,6 +48,7 @@ define_ops! {
             source_alignment: AlignmentAttr,
         },
         traits: [Local],
+        interfaces: [effects::COPY],
         opcode: opcode::CopyMemory,
         parse: parse_copy,
         print: print_copy,

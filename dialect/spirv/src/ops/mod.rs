@@ -56,6 +56,7 @@ pub use intel::*;
 pub use logical::*;
 pub use matrix::*;
 pub use memory::*;
+pub(super) use module::EXPORT;
 pub use module::*;
 pub use non_uniform::*;
 pub(super) use scope::{IN_FUNCTION, IN_MODULE};

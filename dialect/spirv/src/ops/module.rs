@@ -3,6 +3,7 @@
 use hashbrown::HashSet;
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::constraints::{ANY_REGION, FlatSymbolRefAttr, I32Attr, SymbolNameAttr};
+use tessir_engine::interfaces::Export;
 use tessir_engine::text::{OpParser, OpPrinter, RegionStyle};
 use tessir_engine::{Attr, Block, Builder, Enum, Ir, Op, OpState, Result, define_ops};
 
@@ -11,7 +12,9 @@ use super::scope::IN_MODULE;
 use super::{Func, GlobalVariable};
 use crate::attributes::{Linkage, VerCapExt};
 use crate::keywords::print_case;
-use crate::{AddressingModel, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, opcode};
+use crate::{
+    AddressingModel, ExecutionMode, ExecutionModel, LinkageType, MemoryModel, debug_info, opcode,
+};
 
 define_ops! {
     pub(super) const OPS;
@@ -22,6 +25,7 @@ define_ops! {
         options: { vce_triple: VerCapExt, sym_name: SymbolNameAttr },
         regions: { body: ANY_REGION },
         traits: [Isolated, NoRegionArguments, NoTerminator, SingleBlock, SymbolTable, Symbol],
+        interfaces: [debug_info::IN_MODULE],
         parse: parse_module,
         print: print_module,
         verify_regions: verify_module,
@@ -93,6 +97,15 @@ impl ExecutionModeOp {
         Self::build(b, function.sym_name(b), mode, i32_list(b, values.iter().copied()))
     }
 }
+
+/// A symbol with a linkage is used by other modules, and a built-in constant by the driver.
+pub(crate) const EXPORT: Export = Export {
+    is_exported: |op, ir| {
+        let linkage = op.attr(ir, "linkage_attributes").and_then(|it| Linkage::of(ir, it));
+        linkage.is_some_and(|it| it.linkage_type != LinkageType::Import)
+            || op.attr(ir, "built_in").is_some() && !op.is::<GlobalVariable>(ir)
+    },
+};
 
 /// Whether `op` is a registered op of this dialect.
 pub(super) fn is_spirv(op: Op, ir: &Ir) -> bool {

@@ -33,6 +33,7 @@ define_ops! {
     pub struct SpecConstantComposite = "spirv.SpecConstantComposite" {
         attributes: { ty as "type": TypeAttr, sym_name: SymbolNameAttr, constituents: SymbolRefArrayAttr },
         traits: [IN_MODULE, Symbol],
+        interfaces: [super::EXPORT],
         parse: parse_composite,
         print: print_composite,
         fits_syntax: has_no_dictionary,
@@ -66,7 +67,7 @@ define_ops! {
     pub struct SpecConstantOperation = "spirv.SpecConstantOperation" {
         results: { value: ANY },
         regions: { body: ONE_BLOCK },
-        traits: [Pure, IN_FUNCTION, ImplicitTerminator("spirv.mlir.yield")],
+        traits: [Pure, Sealed, IN_FUNCTION, ImplicitTerminator("spirv.mlir.yield")],
         parse: parse_operation,
         print: print_operation,
         fits_syntax: has_no_dictionary,

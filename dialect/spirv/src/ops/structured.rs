@@ -2,14 +2,14 @@
 
 use tessir_engine::constraints::{ANY, ANY_REGION};
 use tessir_engine::text::{OpParser, OpPrinter, RegionStyle};
-use tessir_engine::{Block, Enum, Ir, Op, OpState, Region, Result, Rewriter, define_ops};
+use tessir_engine::{Block, Enum, Ir, Op, OpState, Region, Result, define_ops, interfaces};
 
+use super::Branch;
 use super::fields::{has_no_dictionary, parse_bare};
 use super::scope::IN_FUNCTION;
-use super::{Branch, BranchConditional, Select, Store};
-use crate::constraints::SCALAR_OR_VECTOR;
 use crate::keywords::print_case;
-use crate::{LoopControl, SelectionControl};
+use crate::rules::selections::store_selected_in_region;
+use crate::{LoopControl, SelectionControl, control_flow};
 
 define_ops! {
     pub(super) const OPS;
@@ -26,7 +26,7 @@ define_ops! {
         print: print::<SelectionControl>,
         fits_syntax: has_no_dictionary,
         verify_regions: verify_selection,
-        patterns: [store_selected],
+        patterns: [store_selected_in_region],
     }
 
     /// A loop: `spirv.mlir.loop control(Unroll) -> i32 { ... }`.
@@ -38,6 +38,7 @@ define_ops! {
         attributes: { loop_control: LoopControl },
         regions: { body: ANY_REGION },
         traits: [IN_FUNCTION, KeepsLastBlocks(2)],
+        interfaces: [interfaces::Loop { regions: &[0] }],
         parse: parse::<LoopControl>,
         print: print::<LoopControl>,
         fits_syntax: has_no_dictionary,
@@ -111,7 +112,7 @@ fn verify(op: Op, ir: &Ir, own: impl FnOnce(Block, Block) -> Option<&'static str
     } else if !merge.values(ir).types().eq(op.results(ir).types()) {
         "result types must match the operand types of 'spirv.mlir.merge'"
     } else {
-        return Ok(());
+        return control_flow::verify(ir, body);
     };
     Err(op.error(ir, problem))
 }
@@ -139,29 +140,4 @@ fn loop_problem(ir: &Ir, entry: Block, merge: Block) -> Option<&'static str> {
     } else {
         return None;
     })
-}
-
-/// `if c { *p = a } else { *p = b }` is `*p = select(c, a, b)`.
-fn store_selected(op: Selection, r: &mut Rewriter<'_>) -> Option<()> {
-    let body = op.body(r);
-    let (header, merge) = (body.entry(r)?, body.last_block(r)?);
-    let fork = only_op(header, r)?.cast::<BranchConditional>(r)?;
-    let only_store = |block: Block| {
-        let store = block.first_op(r)?.cast::<Store>(r)?;
-        store.next(r)?.cast::<Branch>(r).filter(|it| it.target(r) == merge).map(|_| store)
-    };
-    let (first, second) = (only_store(fork.true_target(r))?, only_store(fork.false_target(r))?);
-    let is_diamond = first != second
-        && body.blocks(r).nth(3) == Some(merge)
-        && body.blocks(r).all(|block| block.arguments(r).is_empty());
-    let is_one_store = first.ptr(r) == second.ptr(r) && first.has_same_kind_and_attrs(r, *second);
-    let is_selectable = SCALAR_OR_VECTOR.contains(r, first.value(r).ty(r));
-    (is_diamond && is_one_store && is_selectable && op.results(r).is_empty()).then_some(())?;
-
-    let mut store = OpState::of(r, *first);
-    let selected = Select::build(r, fork.condition(r), first.value(r), second.value(r));
-    (store.operands[1], store.location) = (selected.result(r), r.location);
-    r.create(&store);
-    r.erase(op);
-    Some(())
 }

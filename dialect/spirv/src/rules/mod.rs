@@ -6,6 +6,7 @@ pub mod arithmetic;
 pub mod bits;
 pub mod extended;
 pub mod logic;
+pub mod selections;
 #[cfg(test)]
 mod tests;
 

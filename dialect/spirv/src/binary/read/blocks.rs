@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use tessir_engine::{Enum, Type};
+use tessir_engine::Type;
 
 use super::declarations::unknown;
 use super::function::{FunctionReader, Local};
 use super::index::Read;
-use super::structure::Structure;
-use crate::binary::graph::{Construct, Graph};
 use crate::binary::words::{Fault, Instruction};
+use crate::control_flow::{Construct, Exit, Graph};
 use crate::instructions::is_terminator;
-use crate::{LoopControl, opcode};
+use crate::opcode;
 
 pub(super) struct BasicBlock<'b> {
     pub label: Instruction<'b>,
@@ -20,7 +19,8 @@ pub(super) struct BasicBlock<'b> {
     /// Its `OpSelectionMerge` or `OpLoopMerge`.
     pub merge: Option<Instruction<'b>>,
     pub terminator: Instruction<'b>,
-    /// The `OpLine` or `OpNoLine` that holds at its end.
+    /// The `OpLine` or `OpNoLine` that holds at its start, and at its end.
+    pub first_line: Option<Instruction<'b>>,
     pub last_line: Option<Instruction<'b>>,
 }
 
@@ -37,7 +37,6 @@ pub(super) struct Blocks<'b> {
     pub all: Vec<BasicBlock<'b>>,
     pub phis: Vec<Phi<'b>>,
     pub graph: Graph,
-    pub structure: Structure,
     /// The position of a phi and of a block, and the id that the phi has from there. Sorted.
     incoming: Vec<((usize, usize), u32)>,
 }
@@ -73,13 +72,14 @@ fn block_of(reader: &mut FunctionReader<'_, '_>, user: Instruction<'_>, label: u
 }
 
 impl<'b> Blocks<'b> {
-    /// Finds the blocks in `body`, and decides their order and their regions.
+    /// Finds the blocks in `body`, at whose start `line` holds, and decides their order.
     pub fn scan(
         &mut self,
         reader: &mut FunctionReader<'_, 'b>,
+        line: Option<Instruction<'b>>,
         body: impl Iterator<Item = Instruction<'b>>,
     ) -> Read {
-        self.split(reader, body)?;
+        self.split(reader, line, body)?;
         self.graph.clear();
         for position in 0..self.all.len() {
             self.connect(reader, position)?;
@@ -91,26 +91,15 @@ impl<'b> Blocks<'b> {
             }
         }
         self.incoming.sort_by_key(|&(edge, _)| edge);
-        // A `spirv.mlir.loop` has no place for the parameters of its control.
-        let is_plain = |merge: Instruction<'_>| match (merge.opcode.into(), merge.operands) {
-            (opcode::LoopMerge, &[_, _, control]) => LoopControl::from_bits(control).is_some(),
-            (opcode, _) => opcode == opcode::SelectionMerge,
-        };
-        let may_head_region = |header: usize| {
-            reader.attempt.makes_regions && self.all[header].merge.is_some_and(is_plain)
-        };
-        let analysed = self.structure.analyse(&mut self.graph, may_head_region);
-        analysed.map_err(|header| {
-            self.all[header]
-                .terminator
-                .fault("merge block or continue target is also another construct's")
-        })
+        self.graph.sort();
+        Ok(())
     }
 
     #[inline(never)]
     fn split(
         &mut self,
         reader: &mut FunctionReader<'_, 'b>,
+        mut line: Option<Instruction<'b>>,
         body: impl Iterator<Item = Instruction<'b>>,
     ) -> Read {
         self.all.clear();
@@ -134,7 +123,8 @@ impl<'b> Blocks<'b> {
                         label: instruction,
                         phis,
                         merge: None,
-                        last_line: None,
+                        first_line: line,
+                        last_line: line.take(),
                         terminator: instruction,
                     });
                 }
@@ -142,8 +132,9 @@ impl<'b> Blocks<'b> {
                     return Err(instruction.fault("the block before this has no terminator"));
                 }
                 (opcode::Line | opcode::NoLine, Some(block)) => block.last_line = Some(instruction),
+                (opcode::Line | opcode::NoLine, None) => line = Some(instruction),
                 // Debug information can be anywhere.
-                (opcode::Line | opcode::NoLine | opcode::ExtInst, _) => {}
+                (opcode::ExtInst, _) => {}
                 (_, None) => return Err(instruction.fault("a basic block must start with OpLabel")),
                 (opcode::Phi, Some(block)) => {
                     let ([ty, id], pairs) = instruction.split()?;
@@ -203,7 +194,7 @@ impl<'b> Blocks<'b> {
                 merge: target(merge, first)?,
             })
         });
-        self.graph.add_block(construct.transpose()?);
+        self.graph.add_block(Exit::of(terminator.opcode.into()), construct.transpose()?);
         Ok(())
     }
 

@@ -53,6 +53,7 @@ pub(super) struct Declaration<'b> {
     pub location: Location,
     /// The name of its symbol, unless that is made up when it is wanted.
     pub name: Option<Attr>,
+    pub is_volatile: bool,
     is_wanted: AtomicBool,
 }
 
@@ -112,6 +113,9 @@ impl<'b> Declarations<'b> {
             size: Size::default(),
             location: Location::UNKNOWN,
             name: None,
+            is_volatile: instruction.result().and_then(|id| index.notes(id)).is_some_and(|notes| {
+                notes.decorations.iter().any(|it| it.decoration == Decoration::Volatile.bits())
+            }),
             is_wanted: AtomicBool::new(false),
         };
         let all = index.globals.iter().map(blank).collect();

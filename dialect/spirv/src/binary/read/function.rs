@@ -4,18 +4,21 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{
-    Attr, Block, Builder, Enum, InsertPoint, Location, NamedAttr, NamedAttrs, OpKind, OpView, Type,
-    Value,
+    Attr, Block, Builder, Enum, InsertPoint, Location, NamedAttr, NamedAttrs, Op, OpKind, OpView,
+    Type, Value,
 };
 
 use super::Attempt;
 use super::blocks::Blocks;
-use super::declarations::{Declarations, unknown};
-use super::flow::Scope;
+use super::declarations::{Declaration, Declarations, unknown};
 use super::index::{Place, Read, Span};
 use crate::binary::annotations::{self, PARAMETER_DECORATION, PARAMETER_DECORATIONS};
 use crate::binary::words::{Instruction, whole_instructions};
-use crate::{Decoration, Func, FunctionControl, Graph, GraphOutputs, aliasing_choices, opcode};
+use crate::control_flow::RegionFormer;
+use crate::effects::VOLATILE;
+use crate::{
+    AddressOf, Decoration, Func, FunctionControl, Graph, GraphOutputs, aliasing_choices, opcode,
+};
 
 /// What an id that is defined in the function at hand stands for.
 #[derive(Clone, Copy)]
@@ -24,8 +27,7 @@ pub(super) enum Local {
     Pending,
     /// The basic block at this position.
     Label(u32),
-    /// A value that is visible in this [`Scope`].
-    Value(Value, u32),
+    Value(Value),
     Undef(Type),
 }
 
@@ -34,10 +36,10 @@ pub(super) struct FunctionReader<'a, 'b> {
     pub builder: Builder<'a>,
     pub module: &'b Declarations<'b>,
     pub attempt: Attempt,
-    /// The function at hand, and then its regions as they begin.
-    pub scopes: Vec<Scope>,
-    /// The position of the innermost open scope.
-    pub scope: usize,
+    /// If the function at hand has one op for each declaration that it uses: the block that those
+    /// are gathered in. `pooled` has their values, by the position of the declaration.
+    pool: Option<Block>,
+    pooled: HashMap<usize, Value>,
     /// The attribute for each list of literals so far, which is quicker to find than to intern.
     pub lists: HashMap<Vec<u32>, Attr>,
     /// One for every two words of the function at hand, which no definition is shorter than.
@@ -52,15 +54,16 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
         builder: &'a mut Builder<'_>,
         module: &'b Declarations<'b>,
         attempt: Attempt,
-        functions: &[Span],
+        functions: &[Span<'b>],
     ) -> Read {
-        let (point, mut blocks) = (builder.point, Blocks::default());
+        let (point, mut blocks, mut regions) =
+            (builder.point, Blocks::default(), RegionFormer::default());
         let mut it = Self {
             builder: builder.at(point),
             module,
             attempt,
-            scopes: Vec::new(),
-            scope: 0,
+            pool: None,
+            pooled: HashMap::new(),
             lists: HashMap::new(),
             locals: Vec::new(),
             start: 0,
@@ -69,9 +72,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             it.locals.clear();
             let words = span.end - span.start;
             it.locals.resize(words.div_ceil(2), Local::Pending);
-            it.scopes.clear();
-            it.scopes.push(Scope::FUNCTION);
-            (it.start, it.scope, it.builder.point) = (span.start, 0, point);
+            (it.start, it.builder.point) = (span.start, point);
             it.builder.location = attempt.locate(module.cx, span.start);
             // The index has found each instruction's length to be right.
             let words = &module.index.binary[..span.end];
@@ -81,23 +82,59 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
                 it.graph(header, body)?;
                 continue;
             }
-            let is_header = |it: &Instruction<'_>| {
-                matches!(
-                    it.opcode.into(),
-                    opcode::FunctionParameter | opcode::Line | opcode::NoLine
-                )
-            };
-            let parameters = std::iter::from_fn(|| body.next_if(is_header));
-            let parameters: SmallVec<[_; 8]> =
-                parameters.filter(|it| u32::from(it.opcode) == opcode::FunctionParameter).collect();
+            let (mut parameters, mut line) = (SmallVec::<[_; 8]>::new(), span.line);
+            while let Some(next) = body.peek() {
+                match next.opcode.into() {
+                    opcode::FunctionParameter => parameters.extend(body.next()),
+                    opcode::Line | opcode::NoLine => line = body.next(),
+                    _ => break,
+                }
+            }
+            if let Some(line) = span.line {
+                it.set_line(module.location(line)?);
+            }
             let first = body.next();
             let entry = it.function(header, &parameters, first.is_some())?;
-            if let Some((entry, first)) = entry.zip(first) {
-                blocks.scan(&mut it, whole_instructions(words, first.offset))?;
+            let Some((entry, first)) = entry.zip(first) else { continue };
+            blocks.scan(&mut it, line, whole_instructions(words, first.offset))?;
+            let body = entry.parent(&it.builder).expect("the entry block is in its function");
+            if attempt.makes_regions {
                 it.body(entry, &blocks)?;
+                regions.run(&mut it.builder, body);
+            } else {
+                let pool = *it.pool.insert(it.builder.append_block(body));
+                it.body(entry, &blocks)?;
+                it.builder.inline_block(pool, InsertPoint::Start(entry), &[]);
+                (it.pool, it.pooled) = (None, HashMap::new());
             }
         }
         Ok(())
+    }
+
+    /// The value of the declaration at `position`, for an op that is about to be made. `make` makes
+    /// its op, which has no line.
+    pub fn declared_value(
+        &mut self,
+        position: usize,
+        make: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
+        let Some(pool) = self.pool else { return self.without_line(make) };
+        if let Some(&value) = self.pooled.get(&position) {
+            return Some(value);
+        }
+        let point = std::mem::replace(&mut self.builder.point, InsertPoint::End(pool));
+        let value = self.without_line(make);
+        self.builder.point = point;
+        value.inspect(|&value| _ = self.pooled.insert(position, value))
+    }
+
+    /// Makes the pointer to a variable outside the function.
+    pub fn address_of(&mut self, variable: &Declaration<'_>, ty: Type) -> Op {
+        let op = *AddressOf::build(&mut self.builder, ty, self.module.symbol(variable));
+        if variable.is_volatile {
+            self.builder.set_attr(op, VOLATILE, Attr::UNIT);
+        }
+        op
     }
 
     /// What `id` stands for, if it is defined in the function at hand.
@@ -117,7 +154,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
     }
 
     pub fn define_value(&mut self, id: u32, value: Value) {
-        self.define(id, Local::Value(value, self.scope as u32));
+        self.define(id, Local::Value(value));
     }
 
     /// Makes a function or a graph of the kind `T` for `id`, without a body.

@@ -90,10 +90,12 @@ pub(super) struct Note<'b> {
 }
 
 /// A function or a graph.
-pub(super) struct Span {
+pub(super) struct Span<'b> {
     /// The offsets of its first instruction and of its last.
     pub start: usize,
     pub end: usize,
+    /// The `OpLine` or `OpNoLine` just before it.
+    pub line: Option<Instruction<'b>>,
 }
 
 pub(super) struct Index<'b> {
@@ -101,7 +103,7 @@ pub(super) struct Index<'b> {
     pub header: Header,
     /// The instructions outside functions, other than notes, and the first of each function.
     pub globals: Vec<Instruction<'b>>,
-    pub functions: Vec<Span>,
+    pub functions: Vec<Span<'b>>,
     /// Whether an instruction takes a pointer for an element of an array.
     pub has_pointer_arithmetic: bool,
     /// Each id's [`Definition`]. There are no more of these than the binary has words, whatever its header claims.
@@ -199,7 +201,11 @@ impl<'b> Index<'b> {
                     let start = open
                         .take()
                         .ok_or_else(|| instruction.fault("found the end of no function"))?;
-                    self.functions.push(Span { start, end: offset });
+                    let is_line = |it: &Instruction<'_>| {
+                        matches!(it.opcode.into(), opcode::Line | opcode::NoLine)
+                    };
+                    let line = self.globals.iter().rev().nth(1).copied().filter(is_line);
+                    self.functions.push(Span { start, end: offset, line });
                 }
                 _ if is_inside || self.note(instruction)? => {}
                 _ => self.globals.push(instruction),
@@ -268,6 +274,27 @@ impl<'b> Index<'b> {
             Place::Global(position) => Some(self.globals[position]),
             Place::Local(offset) => Instruction::whole_at(self.binary, offset),
         }
+    }
+
+    /// `fault`, which also names its instruction and its function if it is in one.
+    #[cold]
+    pub fn explain(&self, fault: Fault) -> Fault {
+        let offset = fault.word_offset;
+        let span = self.functions.iter().find(|it| (it.start..it.end).contains(&offset));
+        let at = |offset| Instruction::whole_at(self.binary, offset);
+        let function = span.and_then(|it| at(it.start)?.result());
+        let Some((id, instruction)) = function.zip(at(offset).and_then(|it| it.grammar().ok()))
+        else {
+            return fault;
+        };
+        let name = match self.notes(id).map(|it| &it.name).filter(|it| !it.is_empty()) {
+            Some(name) => format!("@{}", String::from_utf8_lossy(name)),
+            None => format!("%{id}"),
+        };
+        Fault::new(
+            offset,
+            format_args!("{} ({} in function {name})", fault.message, instruction.name),
+        )
     }
 
     pub fn notes(&self, id: u32) -> Option<&Notes<'b>> {

@@ -11,7 +11,6 @@ mod function;
 mod index;
 mod ops;
 mod sizes;
-mod structure;
 mod symbols;
 mod types;
 mod values;
@@ -35,7 +34,9 @@ const MAX_JOBS: usize = 4096;
 pub struct DeserializeOptions {
     /// What errors call the binary.
     pub name: String,
-    /// Whether a selection or a loop becomes a region where one can hold it. On by default.
+    /// Whether to read the binary as MLIR does: a selection or a loop becomes a region where one
+    /// can hold it, and each use of a constant has an op of its own. On by default. Without it,
+    /// functions have the [flat form](crate::control_flow), which is the one to run passes on.
     pub structurize: bool,
 }
 
@@ -102,12 +103,15 @@ fn words_of(bytes: &[u8]) -> Read<Cow<'_, [u32]>> {
 
 fn read(cx: &Context, binary: &[u32], options: &DeserializeOptions) -> Read<Module> {
     let index = Index::new(binary)?;
-    let declarations = Declarations::read(cx, &index)?;
+    read_indexed(cx, &index, options).map_err(|fault| index.explain(fault))
+}
+
+fn read_indexed(cx: &Context, index: &Index<'_>, options: &DeserializeOptions) -> Read<Module> {
+    let declarations = Declarations::read(cx, index)?;
     let quick = Attempt::quick(options);
     let careful = Attempt { is_careful: true, ..quick };
-    // A region makes its merge block reachable, which can leave a value short of dominating a use.
     let flat = Attempt { makes_regions: false, ..careful };
-    for attempt in [quick, careful, flat] {
+    for attempt in [quick, careful] {
         let module = build(&declarations, attempt)?;
         if module.verify().is_ok() {
             return Ok(module);
@@ -134,7 +138,7 @@ fn build(declarations: &Declarations<'_>, attempt: Attempt) -> Read<Module> {
 }
 
 /// Runs of functions, each with a guess at how many ops it has.
-fn jobs<'i>(index: &'i Index<'_>) -> Vec<(&'i [Span], usize)> {
+fn jobs<'i, 'b>(index: &'i Index<'b>) -> Vec<(&'i [Span<'b>], usize)> {
     let words = WORDS_PER_JOB.max(index.binary.len() / MAX_JOBS);
     let runs = index.functions.chunk_by(|a, b| a.start / words == b.start / words);
     runs.map(|run| (run, run.iter().map(|it| (it.end - it.start) * 3 / 8).sum())).collect()

@@ -51,7 +51,7 @@ impl FunctionReader<'_, '_> {
             },
         )?;
         if let Some((_, place)) = result {
-            let meaning = Local::Value(op.result(&self.builder, 0), self.scope as u32);
+            let meaning = Local::Value(op.result(&self.builder, 0));
             self.local_at(place).into_iter().for_each(|local| *local = meaning);
         }
         Some(())
@@ -255,8 +255,8 @@ impl FunctionReader<'_, '_> {
         Ok(self.builder.create(&state))
     }
 
-    /// The value `id` for an op that is about to be made. As in MLIR, what is declared outside
-    /// the function gets an op of its own at each use.
+    /// The value `id` for an op that is about to be made. What is declared outside the
+    /// function gets an op in it.
     pub(super) fn value(&mut self, user: Instruction<'_>, id: u32) -> Read<Value> {
         self.known_value(id).ok_or_else(|| unknown(user, "value", id))
     }
@@ -265,19 +265,19 @@ impl FunctionReader<'_, '_> {
     fn known_value(&mut self, id: u32) -> Option<Value> {
         let place = self.module.index.find(id)?.place();
         match self.local_at(place).copied() {
-            Some(Local::Value(value, scope)) if self.scopes[scope as usize].is_open => Some(value),
-            _ => self.made_value(id, place),
+            Some(Local::Value(value)) => Some(value),
+            _ => self.made_value(place),
         }
     }
 
-    /// The value `id`, which takes an op or a result to be seen from here.
+    /// The value that is defined at `place`, which takes an op to be seen from here.
     #[inline(never)]
-    fn made_value(&mut self, id: u32, place: Place) -> Option<Value> {
+    fn made_value(&mut self, place: Place) -> Option<Value> {
         if let Place::Global(position) = place {
-            return self.without_line(|it| it.materialize(&it.module.all[position]));
+            return self.declared_value(position, |it| it.materialize(&it.module.all[position]));
         }
         match *self.local_at(place)? {
-            Local::Value(value, scope) => Some(self.yield_out(id, value, scope as usize)),
+            Local::Value(value) => Some(value),
             Local::Undef(ty) => {
                 self.without_line(|it| Some(Undef::build(&mut it.builder, ty).value(&it.builder)))
             }
@@ -285,7 +285,7 @@ impl FunctionReader<'_, '_> {
         }
     }
 
-    fn without_line<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn without_line<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         let location = self.builder.location;
         self.set_line(Location::UNKNOWN);
         let made = make(self);
@@ -298,9 +298,7 @@ impl FunctionReader<'_, '_> {
         let module = self.module;
         let own = match form {
             Form::Constant(value) => Some(*Constant::build(&mut self.builder, ty, value)),
-            Form::Variable => {
-                Some(*AddressOf::build(&mut self.builder, ty, module.symbol(declaration)))
-            }
+            Form::Variable => Some(self.address_of(declaration, ty)),
             Form::Undef => Some(*Undef::build(&mut self.builder, ty)),
             Form::GraphConstant(number) => self
                 .tentatively(|it| Some(*GraphConstant::build(&mut it.builder, ty, number as i32))),

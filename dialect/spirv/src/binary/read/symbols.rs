@@ -8,7 +8,9 @@ use tessir_engine::{
 use super::declarations::{Declaration, Declarations, Declared, Form};
 use super::index::Read;
 use crate::attributes::VerCapExt;
-use crate::binary::annotations::{EXPLICIT_BLOCKS, STRUCT_NAMES, buffer_struct, is_block, made_up};
+use crate::binary::annotations::{
+    EXPLICIT_BLOCKS, SOURCES, STRINGS, STRUCT_NAMES, buffer_struct, is_block, is_source, made_up,
+};
 use crate::binary::words::{Fault, Instruction};
 use crate::grammar::Class;
 use crate::instructions::{Global, GrammarOp, GrammarType, Slots};
@@ -119,7 +121,32 @@ impl Declarations<'_> {
         if !self.struct_names.is_empty() {
             state.set_attr(cx, STRUCT_NAMES, Attr::dictionary(cx, &self.struct_names));
         }
+        for (name, items) in [(STRINGS, self.strings()), (SOURCES, self.sources()?)] {
+            if !items.is_empty() {
+                state.set_attr(cx, name, Attr::array(cx, &items));
+            }
+        }
         Ok(state)
+    }
+
+    /// The text of each `OpString`, once.
+    fn strings(&self) -> Vec<Attr> {
+        let mut seen = HashSet::new();
+        let text = |it: &Declaration<'_>| match it.declared {
+            Declared::String(text) => Some(text),
+            _ => None,
+        };
+        self.all.iter().filter_map(text).filter(|&text| seen.insert(text)).collect()
+    }
+
+    fn sources(&self) -> Read<Vec<Attr>> {
+        let source = |&instruction: &Instruction<'_>| {
+            let grammar = instruction.grammar()?;
+            let mut parts = self.arguments(instruction, Slots::of(grammar))?;
+            parts.insert(0, Attr::string(self.cx, grammar.name));
+            Ok(Attr::array(self.cx, &parts))
+        };
+        self.index.globals.iter().filter(|it| is_source(it.opcode.into())).map(source).collect()
     }
 
     /// Appends the entry points, the execution modes and all else that defines no id.

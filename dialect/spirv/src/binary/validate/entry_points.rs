@@ -4,6 +4,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::functions::Summary;
 use super::index::Index;
+use super::reach::{Reach, Use};
 use super::{Check, one_of};
 use crate::ExecutionMode::{self, *};
 use crate::ExecutionModel::{self, *};
@@ -171,7 +172,10 @@ impl Index<'_> {
 
         let callees = summaries.iter().flat_map(|summary| &summary.callees);
         let called: HashSet<_> = callees.filter(|&callee| declared.contains_key(callee)).collect();
-        let mut names = HashSet::new();
+        if entries.is_empty() {
+            return;
+        }
+        let (mut names, reach) = (HashSet::new(), Reach::new(self, summaries));
         for inst in entries {
             let (name, interface) = split_string(inst.words_from(2)).unwrap_or_default();
             let (model, function) = (inst.case(0).unwrap_or_default(), inst.word(1));
@@ -180,7 +184,7 @@ impl Index<'_> {
                 require!(!called.contains(&function), "needs a function that is never called");
                 self.check_signature(model, function)?;
                 self.check_choices(model, &declared[&function].modes)?;
-                self.check_reach(model, function, interface, &declared[&function].modes, summaries)
+                self.check_reach(model, function, interface, &declared[&function].modes, &reach)
             };
             report(inst, "OpEntryPoint", { check }());
         }
@@ -230,59 +234,42 @@ impl Index<'_> {
         function: u32,
         interface: &[u32],
         modes: &[ExecutionMode],
-        summaries: &[Summary],
+        reach: &Reach,
     ) -> Check {
         let version = self.features.version;
-        let must_be_listed = |variable| {
-            let storage = self.shape(variable).storage;
-            version >= Version::V1_4
-                || matches!(storage, Some(StorageClass::Input | StorageClass::Output))
-        };
         let mut listed = HashSet::new();
         for &variable in interface {
             let name = || self.name_of(variable);
             require!(
-                must_be_listed(variable),
+                self.must_be_listed(variable),
                 "needs version v1.4 to list {}, which is not Input or Output",
                 name()
             );
             require!(listed.insert(variable) || version < Version::V1_4, "lists {} twice", name());
         }
 
-        let (mut pending, mut seen) = (vec![function], HashSet::<u32>::from([function]));
-        while let Some(function) = pending.pop() {
-            let offset = self.definition(function).offset();
-            let Ok(position) = self.functions.binary_search_by_key(&offset, |it| it.start) else {
-                continue;
-            };
-            let Summary { callees, variables, restricted, .. } = &summaries[position];
-            pending.extend(callees.iter().filter(|&&callee| seen.insert(callee)));
-            for &variable in variables.iter().filter(|&&variable| must_be_listed(variable)) {
-                require!(
-                    listed.contains(&variable),
-                    "needs {} in its interface",
-                    self.name_of(variable)
-                );
-            }
-            for code in restricted.iter().map(|&offset| self.at(offset).code()) {
-                let models = models_of(code, version).unwrap_or_default();
-                let name = grammar::instruction(code).map_or("", |entry| entry.name);
-                require!(
-                    models.contains(&model),
-                    "reaches {name}, which needs model {}",
-                    one_of(models)
-                );
-                let groups = [DerivativeGroupQuadsNV, DerivativeGroupLinearNV];
-                require!(
-                    models != DERIVING
-                        || model == Fragment
-                        || groups.iter().any(|it| modes.contains(it)),
-                    "reaches {name}, which needs execution mode {}",
-                    one_of(&groups)
-                );
+        for used in reach.uses_of(self, function) {
+            match used {
+                Use::Variable(variable) => {
+                    require!(
+                        listed.contains(&variable),
+                        "needs {} in its interface",
+                        self.name_of(variable)
+                    );
+                }
+                Use::Restricted(code) => check_restricted(code, version, model, modes)?,
             }
         }
         Ok(())
+    }
+
+    /// Whether an entry point that uses `variable` has it in its interface.
+    pub fn must_be_listed(&self, variable: u32) -> bool {
+        self.features.version >= Version::V1_4
+            || matches!(
+                self.shape(variable).storage,
+                Some(StorageClass::Input | StorageClass::Output)
+            )
     }
 
     /// `@name` if an `OpName` gives one, or else `%id`.
@@ -297,6 +284,25 @@ impl Index<'_> {
             None => format!("%{id}"),
         }
     }
+}
+
+/// Checks that an entry point of this model and these modes can run the instruction `code`.
+fn check_restricted(
+    code: u32,
+    version: Version,
+    model: ExecutionModel,
+    modes: &[ExecutionMode],
+) -> Check {
+    let models = models_of(code, version).unwrap_or_default();
+    let name = grammar::instruction(code).map_or("", |entry| entry.name);
+    require!(models.contains(&model), "reaches {name}, which needs model {}", one_of(models));
+    let groups = [DerivativeGroupQuadsNV, DerivativeGroupLinearNV];
+    require!(
+        models != DERIVING || model == Fragment || groups.iter().any(|it| modes.contains(it)),
+        "reaches {name}, which needs execution mode {}",
+        one_of(&groups)
+    );
+    Ok(())
 }
 
 /// Checks a mode of the entry point that is `declared`, and adds it there.

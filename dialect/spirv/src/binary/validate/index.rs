@@ -53,9 +53,10 @@ impl<'a> Piece<'a> {
         inst.flatten().map_or(nop, |inst| Instruction { offset, ..inst })
     }
 
+    /// The instructions in `range` that are in the piece. The next may begin with an `OpLine`.
     pub fn instructions(self, range: Range<usize>) -> impl Iterator<Item = Instruction<'a>> {
         let all = words::whole_instructions(
-            &self.words[..range.end - self.start],
+            &self.words[..range.end.min(self.end()) - self.start],
             range.start - self.start,
         );
         all.map(move |inst| Instruction { offset: self.start + inst.offset, ..inst })

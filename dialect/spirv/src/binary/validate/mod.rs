@@ -33,6 +33,7 @@ mod memory;
 mod operands;
 mod origins;
 mod pointers;
+mod reach;
 mod signatures;
 mod synchronization;
 mod types;

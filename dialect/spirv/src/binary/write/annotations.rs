@@ -50,7 +50,7 @@ pub(super) fn annotate_parameter<'a>(
     decorate_all(out, id, more.unwrap_or_default(), false)
 }
 
-/// Writes each of `attrs` as a decoration. Those of a dialect are skipped, and with
+/// Writes each of `attrs` as a decoration. A visibility and those of a dialect are skipped, and with
 /// `skips_unknown` so is any other that is no decoration.
 pub(super) fn decorate_all<'a>(
     out: &mut impl Encoder<'a>,
@@ -62,7 +62,7 @@ pub(super) fn decorate_all<'a>(
         let name = attr.name_bytes(out.ir());
         match annotations::decoration_named(name) {
             Some(decoration) => decorate(out, id.into(), decoration, attr.value)?,
-            None if skips_unknown || name.contains(&b'.') => {}
+            None if skips_unknown || name.contains(&b'.') || name == b"sym_visibility" => {}
             None => {
                 return Err(out.error(format!(
                     "non-argument attributes expected to have snake-case-ified decoration name, \

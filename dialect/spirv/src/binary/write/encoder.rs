@@ -1,8 +1,9 @@
 //! What the writer of a module's declarations and the writers of its functions share.
 
 use smallvec::SmallVec;
-use tessir_engine::{Attr, AttrKind, Error, Ir, LocationKind, Op, Result, Type};
+use tessir_engine::{Attr, AttrKind, Error, Ir, Op, Result, Type};
 
+use super::lines::{Line, Lines};
 use crate::grammar::ExtendedSet;
 use crate::instructions::{Slot, Slots};
 use crate::opcode;
@@ -59,6 +60,8 @@ pub(super) enum Need {
     GraphConstant(Type, u32),
     /// The result of a `spirv.SpecConstantOperation`.
     SpecOperation(Op),
+    /// The result of an op in a function whose instruction belongs outside.
+    Hoisted(Op),
     Symbol(Attr),
     String(Attr),
     /// The extended instruction set with this name.
@@ -75,8 +78,10 @@ pub(super) enum Need {
 pub(super) struct Settings {
     /// Whether each instruction follows an [`ORIGIN`].
     pub is_tracing: bool,
-    /// Whether locations are written.
+    /// Whether any locations are written, and whether all are.
     pub has_lines: bool,
+    pub has_all_lines: bool,
+    pub has_names: bool,
     /// Whether the module can have `OpDecorateString`.
     pub has_string_decorations: bool,
 }
@@ -89,6 +94,8 @@ pub(super) trait Encoder<'a>: Sized {
     fn op(&self) -> Op;
 
     fn settings(&self) -> Settings;
+
+    fn lines(&mut self) -> &mut Lines<'a>;
 
     fn id(&mut self, need: Need) -> Result<u32>;
 
@@ -145,21 +152,27 @@ pub(super) trait Encoder<'a>: Sized {
         Ok(())
     }
 
-    /// Writes an `OpLine` for `op`, if locations are wanted and it has one in a file.
+    /// Makes the line of `op` hold for what is written to `section` next.
     fn line(&mut self, section: Section, op: Op) -> Result {
-        let ir = self.ir();
-        if self.settings().has_lines
-            && let LocationKind::File { file, line, column } = op.location(ir).kind(ir)
-        {
-            let words = [self.id(Need::String(file))?, self.literal(line)?, self.literal(column)?];
-            self.emit(section, opcode::Line, &words)?;
+        if !self.settings().has_lines {
+            return Ok(());
         }
-        Ok(())
+        let ir = self.ir();
+        let line = self.lines().find(ir, op.location(ir));
+        if self.lines().change(section, line) { self.emit_line(section, line) } else { Ok(()) }
+    }
+
+    fn emit_line(&mut self, section: Section, line: Line) -> Result {
+        let Some((file, line, column)) = line else {
+            return self.emit(section, opcode::NoLine, &[]);
+        };
+        let words = [self.id(Need::String(file))?, self.literal(line)?, self.literal(column)?];
+        self.emit(section, opcode::Line, &words)
     }
 
     /// Writes an `OpName`, unless `name` is empty.
     fn name(&mut self, id: u32, name: &[u8]) -> Result {
-        if name.is_empty() {
+        if name.is_empty() || !self.settings().has_names {
             return Ok(());
         }
         let mut words = Words::from_slice(&[id]);

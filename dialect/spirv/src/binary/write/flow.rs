@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
+use hashbrown::HashSet;
 use tessir_engine::interfaces::Branch;
-use tessir_engine::{Block, Components, Enum, Ir, Op, OpView, Region, Result};
+use tessir_engine::{Block, Components, Enum, Ir, Op, Region, Result};
 
 use super::constants::number_words;
 use super::encoder::{Encoder, Need, Section, Words};
 use super::function::FunctionWriter;
-use crate::binary::graph::{Construct, Graph};
+use super::sampled_images::SampledImage;
 use crate::binary::plan::Plan;
-use crate::instructions::{ContinueBlock, LoopHeader, MergeBlock, SelectionHeader};
+use crate::control_flow::BlockGraph;
+use crate::instructions::{LoopHeader, SelectionHeader};
 use crate::opcode;
 use crate::ops::{BranchConditional, Loop, Selection, Switch, i32s};
 
@@ -28,23 +30,15 @@ pub(super) struct Flow {
     edges: Vec<Edge>,
     /// The ids that the edges carry.
     arguments: Vec<u32>,
-    /// The labels of merge blocks and continue targets that the IR has lost as unreachable, and
-    /// for a continue target its loop's header.
-    missing: Vec<(u32, Option<Block>)>,
-    graph: Graph,
-    region_blocks: Vec<Block>,
-    order: Vec<usize>,
+    graph: BlockGraph,
+    labels: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
 struct BlockPlan {
     label: u32,
-    /// Its position in its region.
-    number: usize,
-    /// The loop that begins with it, and the selection that it ends with the header of.
-    heads_loop: Option<Merge>,
-    heads_selection: Option<Merge>,
-    has_regions: bool,
+    /// The loop that begins with it, or the selection that its terminator begins.
+    heads: Option<Merge>,
     /// The latest edge to it.
     edge: Option<usize>,
 }
@@ -63,6 +57,8 @@ enum Task {
     Block(Block),
     /// The ops of a block from this one on, in the basic block that is open.
     Ops(Option<Op>),
+    /// The label of a merge block that the IR lacks, or of a continue target and its loop's header.
+    Missing(u32, Option<Block>),
 }
 
 /// A branch to a block that has arguments.
@@ -75,6 +71,11 @@ struct Edge {
 impl Flow {
     pub fn is_at_entry(&self) -> bool {
         self.label == self.entry
+    }
+
+    /// The label of the basic block that is being written.
+    pub fn label(&self) -> u32 {
+        self.label
     }
 }
 
@@ -91,20 +92,14 @@ fn controls(ir: &Ir, op: Op) -> Words {
     control.into_iter().collect()
 }
 
-fn enters_loop(ir: &Ir, branch: Op) -> bool {
-    branch.block(ir).is_some_and(|block| block.is_entry(ir))
-        && branch.parent(ir).is_some_and(|it| it.is::<Loop>(ir))
-}
-
-/// The block in which a `Marker` refers to `header`.
-fn marked<Marker: OpView>(ir: &Ir, header: Op) -> Option<Block> {
-    header.result(ir, 0).users(ir).find(|user| user.is::<Marker>(ir))?.block(ir)
+fn is_construct(op: Op, ir: &Ir) -> bool {
+    op.is::<Selection>(ir) || op.is::<Loop>(ir)
 }
 
 impl FunctionWriter<'_> {
     pub(super) fn body(&mut self, body: Region) -> Result {
         let function = self.op;
-        self.flow.entry = self.schedule(body, None);
+        self.flow.entry = self.schedule(body, false);
         self.flow.label = self.flow.entry;
         // The variables follow this label, and then all else.
         self.emit(self.section, opcode::Label, &[self.flow.entry])?;
@@ -112,108 +107,44 @@ impl FunctionWriter<'_> {
             match task {
                 Task::Block(block) => self.block(block)?,
                 Task::Ops(first) => self.ops(first)?,
+                Task::Missing(label, header) => self.missing_block(label, header)?,
             }
         }
         self.op = function;
-        self.missing_blocks()?;
+        self.sampled_images.clear();
+        if let Some(line) = self.lines.end_function() {
+            self.emit_line(self.section, line)?;
+        }
         self.add_phis()
     }
 
-    /// Plans the blocks of `region` and puts them next in line. It is the region of `owner` if
-    /// that is a selection or a loop. Returns the label of its first block.
-    fn schedule(&mut self, region: Region, owner: Option<Op>) -> u32 {
-        let (ir, mut blocks) = (self.ir, std::mem::take(&mut self.flow.region_blocks));
-        blocks.clear();
-        blocks.extend(region.blocks(ir));
-        for (number, &block) in blocks.iter().enumerate() {
-            let label = self.new_id();
-            let plan = BlockPlan {
-                label,
-                number,
-                heads_loop: None,
-                heads_selection: None,
-                has_regions: false,
-                edge: None,
-            };
-            self.flow.blocks.insert(block, plan);
+    /// Plans the blocks of `region`, puts them next in line, and returns the label of the first.
+    /// Unless it `starts_block`, that one goes on with the basic block that is open.
+    fn schedule(&mut self, region: Region, starts_block: bool) -> u32 {
+        let (ir, mut labels) = (self.ir, std::mem::take(&mut self.flow.labels));
+        self.flow.graph.read(ir, region);
+        labels.clear();
+        labels.resize_with(self.flow.graph.graph.len(), || self.new_id());
+        let Flow { graph: BlockGraph { graph, blocks, headers, .. }, tasks, blocks: plans, .. } =
+            &mut self.flow;
+        for (number, (&block, header)) in blocks.iter().zip(headers.iter()).enumerate() {
+            let heads = header.zip(graph.construct(number)).map(|(op, it)| Merge {
+                op,
+                merge: labels[it.merge],
+                continue_target: it.continue_target.map(|target| labels[target]),
+            });
+            plans.insert(block, BlockPlan { label: labels[number], heads, edge: None });
         }
-        let is_loop = owner.is_some_and(|op| op.is::<Loop>(ir));
-        self.flow.graph.clear();
-        for (number, &block) in blocks.iter().enumerate() {
-            let mut construct = if blocks.len() > 1 { self.survey(block) } else { None };
-            if let (Some(op), [.., latch, merge]) =
-                (owner.filter(|_| number == usize::from(is_loop)), &blocks[..])
-            {
-                construct = self.head(block, op, Some(*merge), is_loop.then_some(Some(*latch)));
-            }
-            block
-                .successors(ir)
-                .for_each(|it| self.flow.graph.add_edge(self.flow.blocks[it].number));
-            self.flow.graph.add_block(construct);
-        }
-        let Flow { graph, order, tasks, .. } = &mut self.flow;
-        graph.structured_order(order);
-        tasks.extend(order[1..].iter().rev().map(|&number| Task::Block(blocks[number])));
-        // A function's first block has its label already, and a loop's only branches.
-        let has_label = owner.is_some() && !is_loop;
-        tasks.push(if has_label {
-            Task::Block(blocks[0])
-        } else {
-            Task::Ops(blocks[0].first_op(ir))
-        });
-        let label = self.flow.blocks[blocks[0]].label;
-        self.flow.region_blocks = blocks;
-        label
-    }
-
-    /// Finds the regions and the merge information in `block`.
-    fn survey(&mut self, block: Block) -> Option<Construct> {
-        let (ir, mut outermost) = (self.ir, None);
-        for op in block.ops(ir) {
-            let is_loop = op.is::<LoopHeader>(ir);
-            if is_loop || op.is::<SelectionHeader>(ir) {
-                let merge = marked::<MergeBlock>(ir, op);
-                let continue_target = is_loop.then(|| marked::<ContinueBlock>(ir, op));
-                let construct = self.head(block, op, merge, continue_target);
-                outermost = outermost.or(construct);
-            } else if op.is::<Selection>(ir) || op.is::<Loop>(ir) {
-                self.plan_of(block).has_regions = true;
-            }
-        }
-        outermost
-    }
-
-    /// Notes that `block` heads a construct. Only a loop has the outer `Some` of `continue_target`.
-    fn head(
-        &mut self,
-        block: Block,
-        op: Op,
-        merge: Option<Block>,
-        continue_target: Option<Option<Block>>,
-    ) -> Option<Construct> {
-        let mut label = |target: Option<Block>, header| match target {
-            Some(target) => self.flow.blocks[target].label,
+        tasks.extend(graph.order().iter().rev().map(|&number| match blocks.get(number) {
+            Some(block) if number == 0 && !starts_block => Task::Ops(block.first_op(ir)),
+            Some(&block) => Task::Block(block),
             None => {
-                let label = self.new_id();
-                self.flow.missing.push((label, header));
-                label
+                let header = graph.successors(number).first();
+                Task::Missing(labels[number], header.map(|&it| blocks[it]))
             }
-        };
-        let pending = Merge {
-            op,
-            merge: label(merge, None),
-            continue_target: continue_target.map(|it| label(it, Some(block))),
-        };
-        let plan = self.plan_of(block);
-        *(if continue_target.is_some() {
-            &mut plan.heads_loop
-        } else {
-            &mut plan.heads_selection
-        }) = Some(pending);
-        // The graph needs these for its order only, so one can do for both.
-        let number = |block: Block| self.flow.blocks[block].number;
-        let continue_target = continue_target.flatten().map(number);
-        Some(Construct { merge: merge.map(number).or(continue_target)?, continue_target })
+        }));
+        self.flow.labels = labels;
+        self.flow.labels[0]
     }
 
     fn plan_of(&mut self, block: Block) -> &mut BlockPlan {
@@ -222,6 +153,7 @@ impl FunctionWriter<'_> {
 
     fn label(&mut self, label: u32) -> Result {
         self.flow.label = label;
+        self.lines.start_block();
         self.emit(Section::Blocks, opcode::Label, &[label])
     }
 
@@ -237,12 +169,11 @@ impl FunctionWriter<'_> {
         // A loop's header is one basic block that ends with a branch of one or two ways.
         let branches =
             |op: Op| matches!(Plan::of(op.def(ir)), Some(Plan::Branch | Plan::BranchConditional));
-        if let Some(merge) = plan.heads_loop
-            && (plan.has_regions
-                || plan.heads_selection.is_some()
+        if let Some(merge) = plan.heads.filter(|it| it.continue_target.is_some())
+            && (block.ops(ir).any(|op| is_construct(op, ir))
                 || !block.last_op(ir).is_some_and(branches))
         {
-            self.plan_of(block).heads_loop = None;
+            self.plan_of(block).heads = None;
             let rest = self.new_id();
             self.merge(merge)?;
             self.emit(Section::Blocks, opcode::Branch, &[rest])?;
@@ -256,17 +187,20 @@ impl FunctionWriter<'_> {
         let ir = self.ir;
         while let Some(op) = next {
             next = op.next(ir);
+            if !self.sampled_images.is_empty() {
+                self.sample_here(op)?;
+            }
             match self.begin(op)? {
                 Plan::Selection | Plan::Loop if op.region(ir, 0).is_empty(ir) => {}
                 plan @ (Plan::Selection | Plan::Loop) => {
                     self.flow.tasks.push(Task::Ops(next));
-                    let header = self.schedule(op.region(ir, 0), Some(op));
+                    // A loop's first block only branches.
                     let is_selection = matches!(plan, Plan::Selection);
-                    return if is_selection {
-                        self.emit(Section::Blocks, opcode::Branch, &[header])
-                    } else {
-                        Ok(())
-                    };
+                    let header = self.schedule(op.region(ir, 0), is_selection);
+                    if is_selection {
+                        self.emit(Section::Blocks, opcode::Branch, &[header])?;
+                    }
+                    return Ok(());
                 }
                 Plan::Merge => {
                     let results =
@@ -280,7 +214,13 @@ impl FunctionWriter<'_> {
                 plan @ (Plan::Branch | Plan::BranchConditional | Plan::Switch) => {
                     self.branch(op, plan)?
                 }
-                plan => self.straight_op(Section::Blocks, op, plan)?,
+                plan => {
+                    if op.def(ir).opcode == Some(opcode::SampledImage) {
+                        let image = SampledImage { op, label: self.flow.label };
+                        self.sampled_images.insert(op.result(ir, 0), image);
+                    }
+                    self.straight_op(Section::Blocks, op, plan)?
+                }
             }
         }
         Ok(())
@@ -305,7 +245,7 @@ impl FunctionWriter<'_> {
     #[inline(never)]
     fn branch(&mut self, op: Op, plan: &Plan) -> Result {
         let (ir, mut detours) = (self.ir, Vec::new());
-        let mut words = Words::new();
+        let (mut words, known) = (Words::new(), self.flow.edges.len());
         for position in 0..op.successor_count(ir) {
             words.push(self.edge(op, position, &mut detours)?);
         }
@@ -318,25 +258,78 @@ impl FunctionWriter<'_> {
             }
             opcode::BranchConditional
         } else if let Some(switch) = op.cast::<Switch>(ir) {
+            if !detours.is_empty() {
+                self.choose_arguments(switch, &mut words, known, &std::mem::take(&mut detours))?;
+            }
             words = self.switch_operands(switch, &words)?;
             opcode::Switch
         } else {
             opcode::Branch
         };
-        let block = op.block(ir).map(|block| self.flow.blocks[block]);
-        let selection =
-            block.and_then(|it| it.heads_selection).filter(|_| !matches!(plan, Plan::Branch));
-        match block.and_then(|it| it.heads_loop).or(selection) {
+        let is_needed = |it: &Merge| it.continue_target.is_some() || !matches!(plan, Plan::Branch);
+        match op.block(ir).and_then(|block| self.flow.blocks[block].heads).filter(is_needed) {
             Some(merge) => self.merge(merge)?,
-            // The branch into a loop has no place of its own in the source.
-            None if self.settings().has_lines && enters_loop(ir, op) => {}
             None => self.line(Section::Blocks, op)?,
         }
         self.emit(Section::Blocks, opcode, &words)?;
-        detours.into_iter().try_for_each(|(label, target)| {
-            self.label(label)?;
-            self.emit(Section::Blocks, opcode::Branch, &[target])
-        })
+        detours.into_iter().try_for_each(|(label, target)| self.detour(label, target))
+    }
+
+    fn detour(&mut self, label: u32, target: u32) -> Result {
+        self.label(label)?;
+        self.emit(Section::Blocks, opcode::Branch, &[target])
+    }
+
+    /// Several cases cannot lead to another, as `detours` would. So they go in a switch of their
+    /// own, whose phis are what `switch` then passes. `targets` are its labels, and its edges are
+    /// those after the `known` ones.
+    #[cold]
+    fn choose_arguments(
+        &mut self,
+        switch: Switch,
+        targets: &mut [u32],
+        known: usize,
+        detours: &[(u32, u32)],
+    ) -> Result {
+        let (ir, header, join) = (self.ir, self.flow.label, self.new_id());
+        let is_detour: HashSet<u32> = detours.iter().map(|it| it.0).collect();
+        let first: Words =
+            targets.iter().map(|it| if is_detour.contains(it) { *it } else { join }).collect();
+        let words = self.switch_operands(switch, &first)?;
+        self.emit(Section::Blocks, opcode::SelectionMerge, &[join, 0])?;
+        self.emit(Section::Blocks, opcode::Switch, &words)?;
+        detours.iter().try_for_each(|&(label, _)| self.detour(label, join))?;
+        self.label(join)?;
+
+        let (direct, others): (Vec<_>, Vec<_>) =
+            self.flow.edges.drain(known..).partition(|edge| edge.from == header);
+        let mut blocks = switch.successors(ir).filter(|it| !it.arguments(ir).is_empty());
+        for edge in direct {
+            let block = blocks.find(|&it| self.flow.blocks[it].label == edge.to);
+            let block = block.expect("the edges are in the order of the successors");
+            let mut arguments = Words::from_slice(&self.flow.arguments[edge.arguments.clone()]);
+            if others.iter().any(|other| other.to == edge.to) {
+                for (number, ty) in block.arguments(ir).types().enumerate() {
+                    let mut phi = Words::from_slice(&[self.type_id(ty)?, self.new_id()]);
+                    phi.extend([arguments[number], header]);
+                    for other in &others {
+                        let source = if other.to == edge.to { other } else { &edge };
+                        phi.extend([
+                            self.flow.arguments[source.arguments.start + number],
+                            other.from,
+                        ]);
+                    }
+                    self.emit(Section::Blocks, opcode::Phi, &phi)?;
+                    arguments[number] = phi[1];
+                }
+            }
+            self.plan_of(block).edge = None;
+            self.add_edge(edge.to, join, &arguments);
+        }
+        for (target, block) in targets.iter_mut().zip(switch.successors(ir)) {
+            *target = self.flow.blocks[block].label;
+        }
+        Ok(())
     }
 
     fn switch_operands(&mut self, switch: Switch, targets: &[u32]) -> Result<Words> {
@@ -387,20 +380,16 @@ impl FunctionWriter<'_> {
         self.flow.edges.push(Edge { to, from, arguments: start..start + arguments.len() });
     }
 
-    fn missing_blocks(&mut self) -> Result {
-        while let Some((label, header)) = self.flow.missing.pop() {
-            self.label(label)?;
-            let Some(header) = header else {
-                self.emit(Section::Blocks, opcode::Unreachable, &[])?;
-                continue;
-            };
-            let arguments = header.arguments(self.ir).types().map(|ty| self.id(Need::Undef(ty)));
-            let (arguments, to) =
-                (arguments.collect::<Result<Words>>()?, self.flow.blocks[header].label);
-            self.add_edge(to, label, &arguments);
-            self.emit(Section::Blocks, opcode::Branch, &[to])?;
-        }
-        Ok(())
+    fn missing_block(&mut self, label: u32, header: Option<Block>) -> Result {
+        self.label(label)?;
+        let Some(header) = header else {
+            return self.emit(Section::Blocks, opcode::Unreachable, &[]);
+        };
+        let arguments = header.arguments(self.ir).types().map(|ty| self.id(Need::Undef(ty)));
+        let (arguments, to) =
+            (arguments.collect::<Result<Words>>()?, self.flow.blocks[header].label);
+        self.add_edge(to, label, &arguments);
+        self.emit(Section::Blocks, opcode::Branch, &[to])
     }
 
     /// Moves the blocks to the function's section, with their phis, now that all edges are known.

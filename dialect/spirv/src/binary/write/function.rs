@@ -13,13 +13,15 @@ use tessir_engine::{Components, Enum, Ir, Op, Result, Type, Value, ValueRange};
 use super::annotations::{annotate, annotate_parameter, decorate};
 use super::encoder::{DEFERRED, Encoder, Need, Section, Sections, Settings, Words};
 use super::flow::Flow;
+use super::lines::Lines;
 use super::ops::{self, result_type};
+use super::sampled_images::SampledImage;
 use crate::binary::plan::{Plan, Regular};
 use crate::grammar::{ExtendedSet, Instruction};
 use crate::instructions::GrammarOp;
-use crate::opcode;
 use crate::ops::{Func, Graph, Variable};
 use crate::{Decoration, LinkageType, StorageClass};
+use crate::{debug_info, opcode};
 
 /// Marks a deferred word as a local id.
 const LOCAL: u32 = 1 << 30;
@@ -65,6 +67,8 @@ pub(super) struct FunctionWriter<'a> {
     pub section: Section,
     pub values: Components<Value, u32>,
     pub flow: Flow,
+    pub lines: Lines<'a>,
+    pub sampled_images: HashMap<Value, SampledImage>,
     batch: Batch,
     needs: HashMap<Need, u32>,
     /// The same as in `needs`, but faster to find.
@@ -82,6 +86,10 @@ impl<'a> Encoder<'a> for FunctionWriter<'a> {
 
     fn settings(&self) -> Settings {
         self.settings
+    }
+
+    fn lines(&mut self) -> &mut Lines<'a> {
+        &mut self.lines
     }
 
     fn section(&mut self, section: Section) -> &mut Vec<u32> {
@@ -103,7 +111,12 @@ impl<'a> Encoder<'a> for FunctionWriter<'a> {
 
 impl<'a> FunctionWriter<'a> {
     /// Writes `functions`, of which there is at least one.
-    pub fn write(ir: &'a Ir, settings: Settings, functions: &[Op]) -> Result<Batch> {
+    pub fn write(
+        ir: &'a Ir,
+        settings: Settings,
+        lines: Lines<'a>,
+        functions: &[Op],
+    ) -> Result<Batch> {
         let mut writer = Self {
             ir,
             settings,
@@ -111,6 +124,8 @@ impl<'a> FunctionWriter<'a> {
             section: Section::Functions,
             values: Components::new(),
             flow: Flow::default(),
+            lines,
+            sampled_images: HashMap::new(),
             batch: Batch::default(),
             needs: HashMap::new(),
             types: HashMap::new(),
@@ -189,6 +204,8 @@ impl<'a> FunctionWriter<'a> {
         let result = self.type_id(*function.result_types(ir).first().unwrap_or(&Type::NONE))?;
         let words =
             [result, id, op.function_control(ir).bits(), self.type_id(function.function_type(ir))?];
+        self.lines.end_function();
+        self.line(self.section, *op)?;
         self.emit(self.section, opcode::Function, &words)?;
         for (position, &ty) in function.argument_types(ir).iter().enumerate() {
             let id = match body.entry(ir) {
@@ -294,11 +311,16 @@ impl<'a> FunctionWriter<'a> {
     #[inline(never)]
     fn any_straight_op(&mut self, section: Section, op: Op, plan: &Plan) -> Result {
         match plan {
+            _ if let Some(phi) = decorated_phi(self.ir, op) => {
+                let id = self.value_id(phi)?;
+                self.values.insert(op.result(self.ir, 0), id);
+                annotate(self, op, id)
+            }
             Plan::Regular(regular) if regular.instruction.opcode == opcode::Variable => {
                 self.variable(op, regular)
             }
             Plan::Regular(regular) => self.regular_op(section, op, regular),
-            Plan::Grammar => {
+            Plan::Grammar if !debug_info::is_call_site(op, self.ir) => {
                 let it = GrammarOp::of(self.ir, op).expect("the plan is that of the op");
                 let instruction = it.instruction(self.ir);
                 let is_variable =
@@ -380,6 +402,18 @@ impl<'a> FunctionWriter<'a> {
         let value = self.value_id(initializer)?;
         self.emit(Section::Blocks, opcode::Store, &[id, value])
     }
+}
+
+/// The argument of a block whose decorations `op` has, as it is a copy that is its only use.
+#[inline(always)]
+fn decorated_phi(ir: &Ir, op: Op) -> Option<Value> {
+    if op.def(ir).opcode != Some(opcode::CopyObject) || op.dictionary(ir).is_none() {
+        return None;
+    }
+    let (value, block) = (op.operands(ir).next()?, op.block(ir)?);
+    let is_phi =
+        value.defining_op(ir).is_none() && value.block(ir) == Some(block) && !block.is_entry(ir);
+    (is_phi && value.single_use(ir).is_some()).then_some(value)
 }
 
 fn lacks_attrs(ir: &Ir, op: Op) -> bool {

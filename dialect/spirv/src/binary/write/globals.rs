@@ -1,16 +1,17 @@
 //! Writing all that is outside functions, each thing once and before its first use.
 
 use hashbrown::{HashMap, HashSet};
-use tessir_engine::{Attr, Element, Enum, Ir, NamedAttr, Op, Result, Type, recurse};
+use tessir_engine::{Attr, Element, Enum, Ir, NamedAttr, Op, Result, Type, Value, recurse};
 
 use super::annotations::{annotate, decorate, decorate_all};
 use super::constants::{SPECIALIZABLE, scalar};
 use super::encoder::{Encoder, Need, Section, Sections, Settings, Words};
+use super::lines::Lines;
 use super::ops;
 use super::types::OpenStructs;
 use crate::binary::annotations::{self, EXPLICIT_BLOCKS, STRUCT_NAMES};
 use crate::binary::plan::Plan;
-use crate::instructions::{Global, Slots, is_extended};
+use crate::instructions::{Global, GrammarOp, Slots, is_extended};
 use crate::ops::*;
 use crate::types::PointerType;
 use crate::{Decoration, opcode};
@@ -19,6 +20,7 @@ use crate::{Decoration, opcode};
 pub(super) struct Globals<'a> {
     ir: &'a Ir,
     settings: Settings,
+    lines: Lines<'a>,
     /// The op on whose behalf things are declared.
     pub op: Op,
     pub sections: Sections,
@@ -40,7 +42,8 @@ pub(super) struct Globals<'a> {
 
 struct Symbol {
     op: Op,
-    id: u32,
+    /// It is given when it is first asked for, so that ids follow the order of the binary.
+    id: Option<u32>,
     is_started: bool,
 }
 
@@ -55,6 +58,10 @@ impl<'a> Encoder<'a> for Globals<'a> {
 
     fn settings(&self) -> Settings {
         self.settings
+    }
+
+    fn lines(&mut self) -> &mut Lines<'a> {
+        &mut self.lines
     }
 
     fn section(&mut self, section: Section) -> &mut Vec<u32> {
@@ -72,10 +79,11 @@ impl<'a> Encoder<'a> for Globals<'a> {
 }
 
 impl<'a> Globals<'a> {
-    pub fn new(ir: &'a Ir, module: Op, settings: Settings) -> Self {
+    pub fn new(ir: &'a Ir, module: Op, settings: Settings, lines: Lines<'a>) -> Self {
         Self {
             ir,
             settings,
+            lines,
             op: module,
             sections: Sections::default(),
             origins: Vec::new(),
@@ -151,6 +159,7 @@ impl<'a> Globals<'a> {
                 self.unique_value(opcode::GraphConstantARM, ty, &[number])
             }
             Need::SpecOperation(op) => self.declare_spec_operation(op),
+            Need::Hoisted(op) => self.declare_hoisted(op),
             Need::Symbol(name) => self.declare_symbol(name),
             Need::String(text) => self.declare_string(Section::Strings, opcode::String, text),
             Need::Set(name) => self.declare_string(Section::Imports, opcode::ExtInstImport, name),
@@ -177,30 +186,49 @@ impl<'a> Globals<'a> {
         else {
             return Err(op.error(ir, "must wrap an op that is one instruction"));
         };
-        let operands = wrapped.operands(ir).map(|operand| {
-            let need = operand.defining_op(ir).and_then(|source| ops::need_of(ir, source));
-            self.id(need.ok_or_else(|| op.error(ir, "must have constant operands"))?)
-        });
-        let (operands, mut words) = (
-            operands.collect::<Result<Words>>()?,
-            Words::from_slice(&[regular.instruction.opcode]),
-        );
+        let operands = self.constant_operands(wrapped)?;
+        let mut words = Words::from_slice(&[regular.instruction.opcode]);
         ops::push_steps(self, &mut words, wrapped, regular, &operands)?;
         self.unique_value(opcode::SpecConstantOp, op.result(ir, 0).ty(ir), &words)
     }
 
-    /// Gives each symbol an id, so that anything can refer to any of them.
+    fn declare_hoisted(&mut self, op: Op) -> Result<u32> {
+        let (ir, operands, mut words) = (self.ir, self.constant_operands(op)?, Words::new());
+        let it = GrammarOp::of(ir, op).expect("only an extended instruction is hoisted");
+        ops::push_grammar_op(self, &mut words, it, &operands)?;
+        self.unique_value(it.instruction(ir).opcode, op.result(ir, 0).ty(ir), &words)
+    }
+
+    /// The ids of the operands of `op`, which all stand for something outside functions.
+    fn constant_operands(&mut self, op: Op) -> Result<Words> {
+        let ir = self.ir;
+        let id = |operand: Value| {
+            let need = operand.defining_op(ir).and_then(|source| ops::need_of(ir, source));
+            self.id(need.ok_or_else(|| op.error(ir, "must have constant operands"))?)
+        };
+        op.operands(ir).map(id).collect()
+    }
+
+    /// Notes a symbol before any is defined, so that anything can refer to any of them.
     pub fn add_symbol(&mut self, op: Op, name: Attr) {
-        let id = self.new_id();
-        self.symbols.insert(name, Symbol { op, id, is_started: false });
+        self.symbols.insert(name, Symbol { op, id: None, is_started: false });
+    }
+
+    /// The op and the id of the symbol with this name.
+    fn symbol(&mut self, name: Attr) -> Option<(Op, u32)> {
+        let symbol = self.symbols.get_mut(&name)?;
+        let id = symbol.id.get_or_insert_with(|| {
+            self.bound += 1;
+            self.bound - 1
+        });
+        Some((symbol.op, *id))
     }
 
     fn declare_symbol(&mut self, name: Attr) -> Result<u32> {
         let ir = self.ir;
-        let Some(symbol) = self.symbols.get_mut(&name) else {
+        let Some((op, id)) = self.symbol(name) else {
             return Err(self.error(format!("unknown result <id> for symbol {}", name.display(ir))));
         };
-        let (op, id) = (symbol.op, symbol.id);
         // Debug information stays in its order, which says which references look ahead.
         let is_extended =
             |op: Op| op.cast::<Global>(ir).is_some_and(|it| is_extended(it.instruction(ir).opcode));
@@ -216,8 +244,9 @@ impl<'a> Globals<'a> {
             return Ok(());
         };
         symbol.is_started = true;
-        let (id, user) = (symbol.id, std::mem::replace(&mut self.op, symbol.op));
-        let defined = self.define(self.op, id);
+        let (op, id) = self.symbol(name).expect("the symbol has been found");
+        let user = std::mem::replace(&mut self.op, op);
+        let defined = self.define(op, id);
         self.op = user;
         defined
     }

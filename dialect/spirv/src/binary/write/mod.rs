@@ -9,13 +9,17 @@ mod encoder;
 mod flow;
 mod function;
 mod globals;
+mod lines;
 mod link;
 mod module;
 mod ops;
+mod sampled_images;
 mod types;
 
+use hashbrown::HashSet;
 use tessir_engine::{Error, Ir, Op, Result};
 
+use super::annotations::{NAMELESS, STRINGS};
 use super::words::{Fault, HEADER_WORDS, whole_instructions};
 use crate::attributes::VerCapExt;
 use crate::ops::Module;
@@ -23,6 +27,7 @@ use crate::{Extension, Version};
 use encoder::{ORIGIN, Settings};
 use function::FunctionWriter;
 use globals::Globals;
+use lines::Lines;
 use link::{Linked, link};
 
 /// A module is cut into about this many batches, of at most this many functions.
@@ -33,7 +38,8 @@ const BATCHES: usize = 64;
 pub struct SerializeOptions {
     /// Whether to refuse a module whose binary is not valid SPIR-V. On by default.
     pub validate: bool,
-    /// Whether to write each op's location as an `OpLine`.
+    /// Whether to write each op's location as an `OpLine`. Without this, only those are written
+    /// that are in a file which the module was compiled from.
     pub debug_info: bool,
 }
 
@@ -70,8 +76,13 @@ fn prepare(ir: &Ir, root: Op, options: &SerializeOptions) -> Result<(Module, Ver
     let has_string_decorations = vce.version >= Version::V1_4
         || has(Extension::SPV_GOOGLE_decorate_string)
         || has(Extension::SPV_GOOGLE_hlsl_functionality1);
-    let settings =
-        Settings { is_tracing: false, has_lines: options.debug_info, has_string_decorations };
+    let settings = Settings {
+        is_tracing: false,
+        has_lines: options.debug_info || module.attr(ir, STRINGS).is_some(),
+        has_all_lines: options.debug_info,
+        has_names: module.attr(ir, NAMELESS).is_none(),
+        has_string_decorations,
+    };
     Ok((module, vce, settings))
 }
 
@@ -96,10 +107,15 @@ fn write(
     vce: &VerCapExt,
     settings: Settings,
 ) -> Result<(Linked, Vec<Op>)> {
-    let mut globals = Globals::new(ir, module.into(), settings);
+    let strings = module.attr(ir, STRINGS).and_then(|it| it.as_array(ir)).unwrap_or_default();
+    let strings: HashSet<_> = strings.iter().copied().collect();
+    let files = if settings.has_all_lines { None } else { Some(&strings) };
+    let mut globals = Globals::new(ir, module.into(), settings, Lines::new(files));
     let functions = globals.module(module, vce)?;
     let batches = functions.chunks(functions.len().div_ceil(BATCHES).clamp(1, BATCHES)).collect();
-    let batches = ir.par_map(batches, |functions| FunctionWriter::write(ir, settings, functions));
+    let batches = ir.par_map(batches, |functions| {
+        FunctionWriter::write(ir, settings, Lines::new(files), functions)
+    });
     Ok((link(ir, vce, &mut globals, batches)?, globals.origins))
 }
 

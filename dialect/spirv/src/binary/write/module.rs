@@ -6,9 +6,10 @@ use super::encoder::{Encoder, Need, Section, Words};
 use super::globals::Globals;
 use super::ops;
 use crate::attributes::VerCapExt;
-use crate::instructions::GrammarOp;
-use crate::opcode;
+use crate::binary::annotations::{SOURCES, STRINGS, is_source};
+use crate::instructions::{GrammarOp, Slots};
 use crate::ops::{EntryPoint, ExecutionModeOp, GraphEntryPoint, Module, i32s};
+use crate::{Version, grammar, opcode};
 
 /// Where an instruction that has no result goes if it is outside functions.
 fn section_of(opcode: u32) -> Section {
@@ -40,10 +41,17 @@ impl Globals<'_> {
         let models = [module.addressing_model(ir).bits(), module.memory_model(ir).bits()];
         self.emit(Section::MemoryModel, opcode::MemoryModel, &models)?;
 
-        let ops = module.region(ir, 0).ops(ir).map(|op| (op, op.symbol_name(ir)));
-        let ops: Vec<_> = ops.collect();
-        ops.iter()
-            .for_each(|&(op, name)| name.into_iter().for_each(|name| self.add_symbol(op, name)));
+        self.sources(module, vce)?;
+
+        let mut ops: Vec<_> =
+            module.region(ir, 0).ops(ir).map(|op| (op, op.symbol_name(ir))).collect();
+        for &(op, name) in &ops {
+            if let Some(name) = name {
+                self.add_symbol(op, name);
+            }
+        }
+        // The size of a workgroup must be declared before the type of a matrix that is spread over one.
+        ops.sort_by_key(|&(op, _)| op.def(ir).opcode != Some(opcode::ExecutionModeId));
         for (op, name) in ops {
             self.op = op;
             match name {
@@ -53,6 +61,36 @@ impl Globals<'_> {
             }
         }
         Ok(functions)
+    }
+
+    /// Writes the strings of `module`, and the instructions that say how it was made.
+    fn sources(&mut self, module: Module, vce: &VerCapExt) -> Result {
+        let ir = self.ir();
+        let malformed = |name| module.error(ir, format_args!("has a malformed '{name}' attribute"));
+        let items = |name| match module.attr(ir, name) {
+            Some(list) => list.as_array(ir).ok_or_else(|| malformed(name)),
+            None => Ok(&[][..]),
+        };
+        for &text in items(STRINGS)? {
+            text.as_bytes(ir).ok_or_else(|| malformed(STRINGS))?;
+            self.id(Need::String(text))?;
+        }
+        for source in items(SOURCES)? {
+            let parts = source.as_array(ir).and_then(|it| it.split_first());
+            let (name, arguments) = parts.ok_or_else(|| malformed(SOURCES))?;
+            let opcode = name.as_bytes(ir).and_then(|name| grammar::OPCODE.value_of(name));
+            let instruction = opcode.filter(|&it| is_source(it)).and_then(grammar::instruction);
+            let (instruction, mut words) =
+                (instruction.ok_or_else(|| malformed(SOURCES))?, Words::new());
+            // A pass may have found that an earlier version is enough.
+            if instruction.opcode == opcode::ModuleProcessed && vce.version < Version::V1_1 {
+                continue;
+            }
+            let slots = Slots::of(instruction);
+            self.push_arguments(&mut words, slots, arguments.iter().copied(), std::iter::empty())?;
+            self.emit(section_of(instruction.opcode), instruction.opcode, &words)?;
+        }
+        Ok(())
     }
 
     fn nameless(&mut self, op: Op) -> Result {

@@ -4,6 +4,7 @@ use tessir_engine::{Attr, Enum, Ir, Op, Result, Type};
 
 use super::encoder::{Encoder, Need, Words};
 use crate::binary::plan::{Plan, Regular, Step};
+use crate::debug_info;
 use crate::instructions::{GrammarOp, Slots};
 use crate::ops::GraphConstant;
 use crate::types::PointerType;
@@ -26,6 +27,7 @@ pub(super) fn need_by(ir: &Ir, op: Op, plan: &Plan) -> Option<Need> {
         Plan::GraphConstant => {
             Need::GraphConstant(ty, op.cast::<GraphConstant>(ir)?.graph_constant_id(ir) as u32)
         }
+        Plan::Grammar if debug_info::is_call_site(op, ir) => Need::Hoisted(op),
         _ => return None,
     })
 }

@@ -240,7 +240,7 @@ impl Globals<'_> {
 
     fn annotate_struct(&mut self, it: StructType<'_>, id: u32) -> Result {
         let ir = self.ir();
-        if let Some(identifier) = it.name() {
+        if let Some(identifier) = it.name().filter(|_| self.settings().has_names) {
             let names = StructNames::read(ir, self.struct_names, identifier);
             self.name(id, names.name)?;
             for (member, name) in

@@ -4,25 +4,27 @@
 //! fits a region if no edge enters the run but at the header, or leaves it but for the merge
 //! block. So one sweep that keeps the least and greatest position of the edges' ends decides.
 
-use crate::binary::graph::{Construct, Graph};
+use super::{Construct, Graph};
 
 const NONE: usize = usize::MAX;
 
 /// What is known of a block.
 #[derive(Clone, Copy)]
 pub(super) struct Role {
-    /// Its place in the structured order.
-    pub position: usize,
+    /// The header of the innermost region that it is in, other than as a header.
+    pub region: Option<usize>,
     /// Its place among the blocks of its region.
     pub rank: usize,
     /// Whether a path of branches leads to it from the entry.
     pub is_reachable: bool,
     /// Whether it heads a construct that becomes a region.
     pub heads_region: bool,
+    /// Whether it has the back edge of a loop that becomes a region.
+    pub is_latch: bool,
     /// The header whose merge block it is.
     pub merge_of: Option<usize>,
     /// The header whose continue target it is.
-    pub continue_of: Option<usize>,
+    continue_of: Option<usize>,
     /// The header of the innermost construct that it is in or heads.
     owner: usize,
     /// The blocks that branch to it or declare it, less the back edges of a loop.
@@ -51,13 +53,13 @@ struct Open {
     sources: Extent,
 }
 
-/// The shape of a function.
+/// The regions of a function. Its buffers are reused for the next.
 #[derive(Default)]
-pub(super) struct Structure {
-    /// The blocks that are read, in order. The others are dead.
-    pub order: Vec<usize>,
+pub(super) struct Fit {
     /// By block.
     pub roles: Vec<Role>,
+    open: Vec<Open>,
+    queue: Vec<usize>,
 }
 
 impl Extent {
@@ -83,11 +85,12 @@ impl Edges {
 }
 
 impl Role {
-    const DEAD: Self = Self {
-        position: NONE,
+    const BLANK: Self = Self {
+        region: None,
         rank: NONE,
         is_reachable: false,
         heads_region: false,
+        is_latch: false,
         merge_of: None,
         continue_of: None,
         owner: NONE,
@@ -95,40 +98,33 @@ impl Role {
         forward_edges: Edges::None,
         back_edges: Edges::None,
     };
-
-    pub fn is_dead(&self) -> bool {
-        self.position == NONE
-    }
 }
 
-impl Structure {
-    /// Analyses `graph`. Only the headers that `may_head_region` accepts get regions. The error is
-    /// a header whose merge block or continue target is also another's.
-    pub fn analyse(
-        &mut self,
-        graph: &mut Graph,
-        may_head_region: impl Fn(usize) -> bool,
-    ) -> Result<(), usize> {
-        graph.structured_order(&mut self.order);
+impl Fit {
+    /// Analyses `graph`, which has no dead block. Only the headers that `may_head_region` accepts
+    /// get regions, and none does if two share a merge block or a continue target.
+    pub fn analyse(&mut self, graph: &Graph, may_head_region: impl Fn(usize) -> bool) {
         self.roles.clear();
-        self.roles.resize(graph.len(), Role::DEAD);
-        for (position, &block) in self.order.iter().enumerate() {
-            self.roles[block].position = position;
+        self.roles.resize(graph.len(), Role::BLANK);
+        if self.note_edges(graph) {
+            self.find_regions(graph, may_head_region);
+            self.assign_regions(graph);
+            self.rank_blocks(graph);
         }
-        self.note_edges(graph)?;
-        self.find_regions(graph, may_head_region);
-        self.rank_blocks(graph);
-        Ok(())
     }
 
-    fn note_edges(&mut self, graph: &Graph) -> Result<(), usize> {
-        for (position, &block) in self.order.iter().enumerate() {
+    /// Whether `block` is the merge block of a construct that becomes a region.
+    pub fn closes_region(&self, block: usize) -> bool {
+        self.roles[block].merge_of.is_some_and(|header| self.roles[header].heads_region)
+    }
+
+    /// Says whether each merge block and continue target has one header.
+    fn note_edges(&mut self, graph: &Graph) -> bool {
+        for (position, &block) in graph.order().iter().enumerate() {
             let here = Extent(position, position);
             for &successor in graph.successors(block) {
-                let is_loop =
-                    graph.construct(successor).is_some_and(|it| it.continue_target.is_some());
                 let target = &mut self.roles[successor];
-                if is_loop && target.position <= position {
+                if graph.heads_loop(successor) && graph.is_back_edge(block, successor) {
                     target.back_edges.add(block);
                 } else {
                     target.forward_edges.add(block);
@@ -148,16 +144,15 @@ impl Structure {
                 || other_target
                     .is_some_and(|it| self.roles[it].continue_of.replace(block).is_some())
             {
-                return Err(block);
+                return false;
             }
         }
-        Ok(())
+        true
     }
 
     fn find_regions(&mut self, graph: &Graph, may_head_region: impl Fn(usize) -> bool) {
-        let mut open: Vec<Open> = Vec::new();
-        for position in 0..self.order.len() {
-            let block = self.order[position];
+        let mut open = std::mem::take(&mut self.open);
+        for (position, &block) in graph.order().iter().enumerate() {
             if let Some(closed) = open.pop_if(|it| it.construct.merge == block) {
                 self.roles[closed.header].heads_region =
                     may_head_region(closed.header) && self.fits(graph, &closed);
@@ -170,13 +165,12 @@ impl Structure {
             if let Some(outer) = open.last_mut() {
                 outer.sources.add(role.sources);
                 if let Edges::From(source) = role.back_edges {
-                    outer.sources.add(Extent(position, self.roles[source].position));
+                    outer.sources.add(Extent(position, graph.position(source)));
                 }
             }
-            let limit =
-                open.last().map_or(NONE, |outer| self.roles[outer.construct.merge].position);
+            let limit = open.last().map_or(NONE, |outer| graph.position(outer.construct.merge));
             let is_nested =
-                |it: &Construct| (position + 1..limit).contains(&self.roles[it.merge].position);
+                |it: &Construct| (position + 1..limit).contains(&graph.position(it.merge));
             if let Some(construct) = graph.construct(block).filter(is_nested) {
                 open.push(Open {
                     header: block,
@@ -188,16 +182,35 @@ impl Structure {
             if let Some(innermost) = open.last_mut() {
                 self.roles[block].owner = innermost.header;
                 for target in graph.declared(block).chain(graph.successors(block).iter().copied()) {
-                    let position = self.roles[target].position;
+                    let position = graph.position(target);
                     innermost.targets.add(Extent(position, position));
+                }
+            }
+        }
+        open.clear();
+        self.open = open;
+    }
+
+    /// Notes each block's region, and the latches of loops.
+    fn assign_regions(&mut self, graph: &Graph) {
+        let mut region = None;
+        for &block in graph.order() {
+            if let Some(header) = self.roles[block].merge_of.filter(|_| self.closes_region(block)) {
+                region = self.roles[header].region;
+            }
+            self.roles[block].region = region;
+            if self.roles[block].heads_region {
+                region = Some(block);
+                if let Edges::From(latch) = self.roles[block].back_edges {
+                    self.roles[latch].is_latch = true;
                 }
             }
         }
     }
 
     fn fits(&self, graph: &Graph, run: &Open) -> bool {
-        let (header, merge) = (&self.roles[run.header], &self.roles[run.construct.merge]);
-        let (first, end) = (header.position, merge.position);
+        let merge = &self.roles[run.construct.merge];
+        let (first, end) = (graph.position(run.header), graph.position(run.construct.merge));
         let is_closed = run.sources.is_within(first, end - 1)
             && merge.sources.is_within(first, end - 1)
             && merge.continue_of.is_none();
@@ -230,7 +243,8 @@ impl Structure {
     /// MLIR lists a region's blocks breadth first. Where merge information stays in the blocks,
     /// the structured order reads better.
     fn rank_blocks(&mut self, graph: &Graph) {
-        let mut queue = Vec::with_capacity(self.order.len());
+        let queue = &mut self.queue;
+        queue.clear();
         queue.push(0);
         self.roles[0].is_reachable = true;
         let mut next = 0;
@@ -241,12 +255,12 @@ impl Structure {
             queue.extend(graph.successors(block).iter().filter(is_new));
         }
         let is_flat = |&it: &usize| graph.construct(it).is_some() && !self.roles[it].heads_region;
-        let keeps_order = self.order.iter().any(is_flat);
-        for role in self.roles.iter_mut().filter(|role| !role.is_dead()) {
+        let keeps_order = graph.order().iter().any(is_flat);
+        for (block, role) in self.roles.iter_mut().enumerate() {
             if keeps_order {
-                role.rank = role.position;
+                role.rank = graph.position(block);
             } else if !role.is_reachable {
-                role.rank = queue.len() + role.position;
+                role.rank = queue.len() + graph.position(block);
             }
         }
     }

@@ -1,0 +1,132 @@
+//! A control flow graph with its merge information, and the order in which a binary lists it.
+
+use tessir_engine::analysis::Cfg;
+
+use crate::opcode;
+
+/// Where a selection or a loop ends, and where a loop continues.
+#[derive(Clone, Copy)]
+pub(crate) struct Construct {
+    pub merge: usize,
+    pub continue_target: Option<usize>,
+}
+
+/// How a block ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exit {
+    /// With a branch of one way, or with no branch.
+    Plain,
+    Conditional,
+    Switch,
+}
+
+impl Exit {
+    /// The exit of a block whose terminator has this opcode.
+    pub fn of(opcode: u32) -> Self {
+        match opcode {
+            opcode::BranchConditional => Self::Conditional,
+            opcode::Switch => Self::Switch,
+            _ => Self::Plain,
+        }
+    }
+}
+
+/// Blocks are numbered as they are added, and 0 is the entry.
+#[derive(Default)]
+pub(crate) struct Graph {
+    nodes: Vec<Node>,
+    targets: Vec<usize>,
+    order: Vec<usize>,
+}
+
+struct Node {
+    /// Where its successors end in the graph's targets.
+    end: usize,
+    exit: Exit,
+    construct: Option<Construct>,
+    position: usize,
+}
+
+const DEAD: usize = usize::MAX;
+
+impl Graph {
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.targets.clear();
+        self.order.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Adds a successor to the block that is added next.
+    pub fn add_edge(&mut self, target: usize) {
+        self.targets.push(target);
+    }
+
+    pub fn add_block(&mut self, exit: Exit, construct: Option<Construct>) {
+        self.nodes.push(Node { end: self.targets.len(), exit, construct, position: DEAD });
+    }
+
+    pub fn successors(&self, block: usize) -> &[usize] {
+        let start = block.checked_sub(1).map_or(0, |before| self.nodes[before].end);
+        &self.targets[start..self.nodes[block].end]
+    }
+
+    pub fn exit(&self, block: usize) -> Exit {
+        self.nodes[block].exit
+    }
+
+    pub fn construct(&self, header: usize) -> Option<Construct> {
+        self.nodes[header].construct
+    }
+
+    pub fn heads_loop(&self, block: usize) -> bool {
+        self.construct(block).is_some_and(|it| it.continue_target.is_some())
+    }
+
+    /// The merge block and the continue target that `block` declares.
+    pub fn declared(&self, block: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        let construct = self.construct(block);
+        let merge = construct.map(|it| it.merge);
+        merge.into_iter().chain(construct.and_then(|it| it.continue_target))
+    }
+
+    /// Finds the [order](Self::order), once all blocks are added.
+    pub fn sort(&mut self) {
+        if self.len() == 1 {
+            self.order.push(0);
+        } else {
+            // What is to come last in reverse postorder is visited first.
+            let cfg = Cfg::from_successors(0, |block| {
+                self.declared(block).chain(self.successors(block).iter().rev().copied())
+            });
+            self.order.extend(cfg.reverse_postorder());
+        }
+        for (position, &block) in self.order.iter().enumerate() {
+            self.nodes[block].position = position;
+        }
+    }
+
+    /// The blocks that the entry leads to, by branching or by declaring them. Each comes after its
+    /// dominators, and a construct's blocks are all between its header and its merge block, with a
+    /// loop's continue construct last.
+    pub fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    /// Where `block` is in the order. A dead block comes after all.
+    pub fn position(&self, block: usize) -> usize {
+        self.nodes[block].position
+    }
+
+    /// Whether `block` is not in the order.
+    pub fn is_dead(&self, block: usize) -> bool {
+        self.position(block) == DEAD
+    }
+
+    pub fn is_back_edge(&self, source: usize, target: usize) -> bool {
+        self.position(target) <= self.position(source)
+    }
+}

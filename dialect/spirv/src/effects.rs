@@ -1,0 +1,117 @@
+//! The effects of variables, and of reading and writing through pointers.
+//!
+//! They are known only in a [`Func`]. Elsewhere these ops are part of a program of another dialect,
+//! which may give memory any meaning.
+
+use tessir_engine::interfaces::Speculation;
+use tessir_engine::{Effect, EffectList, Flags, Ir, MemoryEffects, Op, OpView, Type, Value};
+
+use crate::types::{CompositeType, PointerType, StructType};
+use crate::*;
+
+/// The attribute of an [`AddressOf`] whose variable is decorated `Volatile`. A pass on a function
+/// cannot see the variable.
+pub(crate) const VOLATILE: &str = "volatile";
+
+/// The most access chains that are followed to find where a pointer is from.
+const MAX_CHAINS: usize = 8;
+
+pub(crate) const LOAD: MemoryEffects = MemoryEffects { list: load };
+pub(crate) const EARLY_LOAD: Speculation = Speculation { is_safe: can_load_early };
+pub(crate) const STORE: MemoryEffects = MemoryEffects { list: store };
+pub(crate) const COPY: MemoryEffects = MemoryEffects { list: copy };
+pub(crate) const VARIABLE: MemoryEffects = MemoryEffects { list: variable };
+
+/// `effects` if they are all that `op` has, as it `is_plain`.
+fn known(op: Op, ir: &Ir, is_plain: bool, effects: &[Effect]) -> EffectList {
+    let function = || op.ancestors(ir).find(|it| it.has(ir, Flags::ISOLATED));
+    let is_known = is_plain && function().is_some_and(|it| it.is::<Func>(ir));
+    EffectList::from_slice(if is_known { effects } else { &Effect::UNKNOWN })
+}
+
+fn load(op: Op, ir: &Ir) -> EffectList {
+    let load = Load::wrap(op);
+    let pointer = load.ptr(ir);
+    let is_constant = matches!(
+        class_of(pointer, ir),
+        Some(StorageClass::UniformConstant | StorageClass::PushConstant)
+    );
+    let effects = if is_constant { None } else { Some(Effect::Read(Some(pointer))) };
+    known(op, ir, is_plain(ir, pointer, load.memory_access(ir)), effects.as_slice())
+}
+
+/// A push constant is always there, unlike what a descriptor refers to.
+fn can_load_early(op: Op, ir: &Ir) -> bool {
+    let pointer = Load::wrap(op).ptr(ir);
+    let is_fixed = |chain: Op| chain.operands(ir).skip(1).all(|index| index.constant(ir).is_some());
+    class_of(pointer, ir) == Some(StorageClass::PushConstant)
+        && bases(pointer, ir).filter_map(|it| chain_of(it, ir)).all(is_fixed)
+        && bases(pointer, ir).any(|it| it.defined_by::<AddressOf>(ir).is_some())
+}
+
+fn store(op: Op, ir: &Ir) -> EffectList {
+    let store = Store::wrap(op);
+    let pointer = store.ptr(ir);
+    known(op, ir, is_plain(ir, pointer, store.memory_access(ir)), &[Effect::Write(Some(pointer))])
+}
+
+fn copy(op: Op, ir: &Ir) -> EffectList {
+    let copy = CopyMemory::wrap(op);
+    let (source, target) = (copy.source(ir), copy.target(ir));
+    let is_plain = is_plain(ir, source, copy.source_memory_access(ir))
+        && is_plain(ir, target, copy.memory_access(ir));
+    known(op, ir, is_plain, &[Effect::Read(Some(source)), Effect::Write(Some(target))])
+}
+
+fn variable(op: Op, ir: &Ir) -> EffectList {
+    known(op, ir, true, &[Effect::Allocate(Some(Variable::wrap(op).pointer(ir)))])
+}
+
+fn class_of(pointer: Value, ir: &Ir) -> Option<StorageClass> {
+    PointerType::of(ir, pointer.ty(ir)).map(PointerType::storage_class)
+}
+
+/// The access chain that gives `pointer`.
+fn chain_of(pointer: Value, ir: &Ir) -> Option<Op> {
+    let is_chain =
+        |op: &Op| matches!(op.def(ir).opcode, Some(opcode::AccessChain..=opcode::PtrAccessChain));
+    pointer.defining_op(ir).filter(is_chain)
+}
+
+/// `pointer`, and those that it points into.
+fn bases(pointer: Value, ir: &Ir) -> impl Iterator<Item = Value> {
+    std::iter::successors(Some(pointer), |&it| chain_of(it, ir)?.operands(ir).next())
+        .take(MAX_CHAINS)
+}
+
+/// Whether an access through `pointer` is known to be neither volatile nor synchronizing.
+fn is_plain(ir: &Ir, pointer: Value, access: Option<MemoryAccess>) -> bool {
+    use StorageClass::*;
+    if access.is_some_and(|it| !(MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL).contains(it)) {
+        return false;
+    }
+    let Some(class) = class_of(pointer, ir) else { return false };
+    if matches!(class, Function | Private | UniformConstant | PushConstant) {
+        return true;
+    }
+    for base in bases(pointer, ir) {
+        if PointerType::of(ir, base.ty(ir)).is_none_or(|it| has_volatile_member(ir, it.pointee())) {
+            return false;
+        }
+        if let Some(address) = base.defined_by::<AddressOf>(ir) {
+            return address.dictionary(ir).is_none_or(|it| it.entry(ir, VOLATILE).is_none());
+        }
+        if chain_of(base, ir).is_none() {
+            // A physical pointer has no variable.
+            return class == PhysicalStorageBuffer;
+        }
+    }
+    false
+}
+
+/// Whether `ty` is a struct with a volatile member, or an array of those.
+fn has_volatile_member(ir: &Ir, ty: Type) -> bool {
+    let element = CompositeType::of(ir, ty).and_then(CompositeType::uniform_element);
+    StructType::of(ir, element.unwrap_or(ty))
+        .is_some_and(|it| it.decorations().any(|it| it.decoration == Decoration::Volatile))
+}
