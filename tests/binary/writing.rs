@@ -1,6 +1,7 @@
 //! Writing binaries.
 
 use tessir::dialect::spirv::binary::{self, SerializeOptions};
+use tessir::dialect::spirv::opcode;
 use tessir::text::PrintOptions;
 use tessir::{Module, PassManager};
 
@@ -79,4 +80,68 @@ fn locations_become_lines() {
     let options = PrintOptions { debug_info: true, local_scope: true, ..PrintOptions::default() };
     let text = String::from_utf8(read.root().to_text(&read, &options)).unwrap();
     assert!(text.contains(r#"spirv.FNegate %arg0 : f32 loc("shader.frag":12:34)"#), "{text}");
+}
+
+/// How many instructions of `binary` have this opcode.
+fn count(binary: &[u32], opcode: u32) -> usize {
+    let starts = std::iter::successors(Some(5), |&at| Some(at + (binary.get(at)? >> 16) as usize));
+    starts.filter(|&at| binary.get(at).is_some_and(|word| word & 0xFFFF == opcode)).count()
+}
+
+#[test]
+fn edges_of_a_switch_that_pass_different_values_to_one_case_meet_before_it() {
+    let binary = write(&parse(&library(
+        r#"spirv.func @f(%x: i32, %a: i32, %b: i32) -> i32 "None" {
+          %switch = spirv.mlir.selection_header <None>
+          spirv.Switch %x : i32, [default: ^case(%x : i32), 1: ^case(%a : i32), 2: ^end(%a : i32), 3: ^case(%b : i32)]
+        ^case(%chosen: i32):
+          spirv.Branch ^end(%chosen : i32)
+        ^end(%result: i32):
+          spirv.mlir.merge_block %switch
+          spirv.ReturnValue %result : i32
+        }"#,
+    )));
+    let text = print(&read(&binary).unwrap());
+    assert_eq!(count(&binary, opcode::Switch), 2);
+    assert!(
+        text.contains("default: ^bb1(%0 : i32)") && text.contains("3: ^bb1(%0 : i32)"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_sampled_image_is_made_again_in_the_block_that_uses_it() {
+    let image =
+        "!spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>";
+    let binary = write(&parse(&library(&format!(
+        r#"spirv.func @f(%image: {image}, %sampler: !spirv.type<Sampler>) "None" {{
+          %both = spirv.OpSampledImage(%image, %sampler) : ({image}, !spirv.type<Sampler>) -> !spirv.sampled_image<{image}>
+          spirv.Branch ^next
+        ^next:
+          %0 = spirv.Image %both : !spirv.sampled_image<{image}>
+          %1 = spirv.Image %both : !spirv.sampled_image<{image}>
+          spirv.Return
+        }}"#
+    ))));
+    assert_eq!(count(&binary, opcode::SampledImage), 2);
+}
+
+#[test]
+fn a_decorated_copy_of_an_argument_is_the_phi_itself() {
+    let binary = write(&parse(&library(
+        r#"spirv.func @f(%x: i32) -> i32 "None" {
+          spirv.Branch ^next(%x : i32)
+        ^next(%phi: i32):
+          %0 = spirv.OpCopyObject(%phi) {relaxed_precision} : (i32) -> i32
+          spirv.ReturnValue %0 : i32
+        }"#,
+    )));
+    assert_eq!([opcode::CopyObject, opcode::Decorate].map(|it| count(&binary, it)), [0, 1]);
+}
+
+#[test]
+fn visibility_is_not_written() {
+    let text =
+        |attrs| library(&format!("spirv.GlobalVariable @v {attrs} : !spirv.ptr<f32, Private>"));
+    assert_eq!(write(&parse(&text(r#"{sym_visibility = "private"}"#))), write(&parse(&text(""))));
 }

@@ -118,10 +118,14 @@ impl SymbolGraph {
         &self.references
     }
 
+    /// The references that a member makes.
+    pub fn references_of(&self, member: usize) -> &[Reference] {
+        &self.references[self.members[member].references.clone()]
+    }
+
     /// The members that a member refers to, once for each reference.
     pub fn targets(&self, member: usize) -> impl DoubleEndedIterator<Item = usize> {
-        let references = &self.references[self.members[member].references.clone()];
-        references.iter().map(|reference| self.positions[reference.symbol])
+        self.references_of(member).iter().map(|reference| self.positions[reference.symbol])
     }
 
     /// The member that `reference` names when it is written in `member`.

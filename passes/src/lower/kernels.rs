@@ -148,7 +148,7 @@ fn inline_calls(ir: &mut Ir, modules: &[Op], cx: &mut PassContext<'_>) -> Result
 
 fn refuse_recursion(ir: &Ir, module: Op) -> Result {
     let graph = SymbolGraph::new(ir, module);
-    let (ranks, _) = cycles::rank(&graph);
+    let (ranks, _) = cycles::rank(ir, &graph);
     let mut members = graph.members.iter().zip(ranks);
     match members.find(|(_, rank)| rank.is_recursive) {
         Some((member, _)) => Err(member.op.error(ir, "is recursive, which SPIR-V does not allow")),

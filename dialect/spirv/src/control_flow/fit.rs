@@ -4,6 +4,7 @@
 //! fits a region if no edge enters the run but at the header, or leaves it but for the merge
 //! block. So one sweep that keeps the least and greatest position of the edges' ends decides.
 
+use super::nesting::MAX_DEPTH;
 use super::{Construct, Graph};
 
 const NONE: usize = usize::MAX;
@@ -154,8 +155,9 @@ impl Fit {
         let mut open = std::mem::take(&mut self.open);
         for (position, &block) in graph.order().iter().enumerate() {
             if let Some(closed) = open.pop_if(|it| it.construct.merge == block) {
-                self.roles[closed.header].heads_region =
-                    may_head_region(closed.header) && self.fits(graph, &closed);
+                self.roles[closed.header].heads_region = open.len() < MAX_DEPTH
+                    && may_head_region(closed.header)
+                    && self.fits(graph, &closed);
                 if let Some(outer) = open.last_mut() {
                     outer.targets.add(closed.targets);
                     outer.sources.add(closed.sources);

@@ -6,7 +6,7 @@
 use super::{Construct, Exit, Graph};
 
 /// The deepest that a shader's constructs can nest.
-const MAX_DEPTH: u32 = 1023;
+pub(super) const MAX_DEPTH: usize = 1023;
 
 /// How much is asked of a graph.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +53,7 @@ struct Scope {
     loop_continue: Option<usize>,
     /// The header of the innermost loop whose continue construct this is in.
     continues: Option<usize>,
-    depth: u32,
+    depth: usize,
 }
 
 impl Nesting {
