@@ -20,3 +20,15 @@ spirv.func @marked(%arg0: i1) "None" {
   spirv.mlir.merge_block %0
   spirv.Return
 }
+
+// A kernel's merge information is a hint, and need not be structured.
+spirv.module Physical64 OpenCL requires #spirv.vce<v1.0, [Kernel, Addresses, Linkage], []> {
+  spirv.func @kernel(%arg0: i1) "None" {
+    spirv.Branch ^bb1
+  ^bb1:  // 3 preds: ^bb0, ^bb1, ^bb2
+    %0 = spirv.mlir.loop_header <Unroll>
+    spirv.BranchConditional %arg0, ^bb1, ^bb2
+  ^bb2:  // pred: ^bb1
+    spirv.Branch ^bb1
+  }
+}

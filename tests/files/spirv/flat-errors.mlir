@@ -109,18 +109,3 @@ spirv.func @no_back_edge_from_the_body(%c: i1) "None" {
   spirv.mlir.merge_block %loop
   spirv.Return
 }
-
-// -----
-
-// A kernel's merge information is a hint.
-// DIFFERS: MLIR does not have the markers.
-spirv.module Physical64 OpenCL requires #spirv.vce<v1.0, [Kernel, Addresses, Linkage], []> {
-  spirv.func @kernel(%c: i1) "None" {
-    spirv.Branch ^header
-  ^header:
-    %loop = spirv.mlir.loop_header <Unroll>
-    spirv.BranchConditional %c, ^header, ^body
-  ^body:
-    spirv.Branch ^header
-  }
-}
