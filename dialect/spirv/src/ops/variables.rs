@@ -53,7 +53,7 @@ define_ops! {
         operands: { initializer: Optional<ANY> },
         results: { pointer: POINTER },
         attributes: { storage_class: StorageClass },
-        traits: [LocalSyntax],
+        traits: [],
         interfaces: [crate::effects::VARIABLE],
         opcode: opcode::Variable,
         parse: parse_variable,
@@ -251,9 +251,13 @@ fn verify_variable(op: Variable, ir: &Ir) -> Result {
             let message = "initializer must be the result of a constant or spirv.GlobalVariable op";
             return Err(op.error(ir, message));
         }
-        require_equal(*op, ir, (pointer.pointee(), initializer.ty(ir)), |expected, provided| {
-            format!("initializer type mismatch: expected {expected}, but provided {provided}")
-        })?;
+        require_equal(
+            op.outline(ir),
+            (pointer.pointee(), initializer.ty(ir)),
+            |expected, provided| {
+                format!("initializer type mismatch: expected {expected}, but provided {provided}")
+            },
+        )?;
     }
     verify_decorations(op, ir, pointer.pointee())
 }
