@@ -83,6 +83,8 @@ func.func @selections_do_not_continue() {
 // DIFFERS: MLIR has none of the forms that are made from the grammar.
 func.func @two_merge_blocks() {
   %loop = spirv.mlir.loop_header <None>
+  spirv.Branch ^end
+^end:
   // expected-error@below {{must be the only one for its header}}
   spirv.mlir.merge_block %loop
   spirv.mlir.merge_block %loop

@@ -1,7 +1,7 @@
 //! The graph of a region's blocks, with the constructs that its markers and its op declare.
 
 use tessir_engine::{
-    Block, Components, Flags, InsertPoint, Ir, Op, OpView, Region, Result, Values,
+    Block, Builder, Components, Flags, InsertPoint, Ir, Op, OpView, Region, Result, Values,
 };
 
 use super::{Construct, Exit, Graph, Nesting, Rules};
@@ -47,8 +47,11 @@ pub(crate) fn has_markers(ir: &Ir, region: Region) -> bool {
 
 /// Gives `to` arguments like those of `from`, and returns them.
 pub(super) fn copy_arguments(ir: &mut Ir, from: Block, to: Block) -> Values {
-    let originals = from.arguments(ir).to_vec();
-    originals.iter().map(|it| ir.add_argument(to, it.ty(ir), it.location(ir))).collect()
+    let mut copies = Values::new();
+    while let Some(original) = from.arguments(ir).get(copies.len()) {
+        copies.push(ir.add_argument(to, original.ty(ir), original.location(ir)));
+    }
+    copies
 }
 
 impl BlockGraph {
@@ -58,9 +61,7 @@ impl BlockGraph {
         self.headers.clear();
         self.blocks.clear();
         self.blocks.extend(region.blocks(ir));
-        for (number, &block) in self.blocks.iter().enumerate() {
-            self.numbers.insert(block, number);
-        }
+        self.number_blocks();
         let own = self.own_construct(ir, region);
         for number in 0..self.blocks.len() {
             let block = self.blocks[number];
@@ -68,7 +69,9 @@ impl BlockGraph {
                 Some((header, op, construct)) if header == number => Some((op, construct)),
                 _ => header_markers(ir, block).next().map(|op| (op, self.marked(ir, number, op))),
             };
-            block.successors(ir).for_each(|it| self.graph.add_edge(self.numbers[it]));
+            for &successor in block.successors(ir).filter_map(|it| self.numbers.get(it)) {
+                self.graph.add_edge(successor);
+            }
             let exit =
                 block.last_op(ir).and_then(|op| op.def(ir).opcode).map_or(Exit::Plain, Exit::of);
             self.graph.add_block(exit, header.map(|it| it.1));
@@ -102,12 +105,34 @@ impl BlockGraph {
 
     /// The block in which a `Marker` refers to `header`, or else a new one with this `successor`.
     fn find<Marker: OpView>(&mut self, ir: &Ir, header: Op, successor: Option<usize>) -> usize {
-        let marker = header.result(ir, 0).users(ir).find(|user| user.is::<Marker>(ir));
-        if let Some(block) = marker.and_then(|it| it.block(ir)) {
-            return self.numbers[block];
+        let mut users = header.results(ir).flat_map(|token| token.users(ir));
+        let marker = users.find(|user| user.is::<Marker>(ir));
+        if let Some(&number) = marker.and_then(|it| self.numbers.get(it.block(ir)?)) {
+            return number;
         }
         self.missing.push(successor);
         self.blocks.len() + self.missing.len() - 1
+    }
+
+    /// Makes the markers of the blocks that `header` declares.
+    pub fn mark_declared(&self, ir: &mut Ir, header: usize) {
+        let Some((construct, op)) = self.graph.construct(header).zip(self.headers[header]) else {
+            return;
+        };
+        let (token, b) = (op.result(ir, 0), &mut Builder::before(ir, op));
+        b.point = InsertPoint::Start(self.blocks[construct.merge]);
+        MergeBlock::build(b, token);
+        if let Some(target) = construct.continue_target {
+            b.point = after_markers(b, self.blocks[target]);
+            ContinueBlock::build(b, token);
+        }
+    }
+
+    /// Fills in `numbers` from `blocks`.
+    pub fn number_blocks(&mut self) {
+        for (number, &block) in self.blocks.iter().enumerate() {
+            self.numbers.insert(block, number);
+        }
     }
 
     /// Whether the region has each block of the graph, and no dead one.
@@ -116,9 +141,13 @@ impl BlockGraph {
     }
 
     /// The number of the block that `op` is in, at any depth.
-    pub fn number_of(&self, ir: &Ir, op: Op) -> Option<usize> {
-        let mut outward = std::iter::once(op).chain(op.ancestors(ir));
-        outward.find_map(|op| self.numbers.get(op.block(ir)?).copied())
+    pub fn number_of(&self, ir: &Ir, mut op: Op) -> Option<usize> {
+        loop {
+            match self.numbers.get(op.block(ir)?) {
+                Some(&number) => return Some(number),
+                None => op = op.parent(ir)?,
+            }
+        }
     }
 
     /// Makes the edges to `old` go to `new`, but for the back edges to the block `header`.
@@ -135,9 +164,16 @@ impl BlockGraph {
     }
 }
 
-/// Checks the constructs that markers declare in `region`, whose ops are valid.
-pub(crate) fn verify(ir: &Ir, region: Region) -> Result {
-    if !has_markers(ir, region) {
+/// If `marker` begins the first construct of its region, checks all of them. So a region without
+/// markers costs nothing. Its later ops are not yet known to be valid.
+pub(crate) fn verify(ir: &Ir, marker: Op) -> Result {
+    let Some((block, region)) = marker.block(ir).zip(marker.parent_region(ir)) else {
+        return Ok(());
+    };
+    let mut earlier = std::iter::successors(block.previous(ir), |it| it.previous(ir));
+    if earlier.any(|it| header_markers(ir, it).next().is_some())
+        || header_markers(ir, block).next() != Some(marker)
+    {
         return Ok(());
     }
     let mut it = BlockGraph::default();

@@ -95,6 +95,8 @@ impl Graph {
 
     /// Finds the [order](Self::order), once all blocks are added.
     pub fn sort(&mut self) {
+        self.order.clear();
+        self.nodes.iter_mut().for_each(|node| node.position = DEAD);
         if self.len() == 1 {
             self.order.push(0);
         } else {
@@ -107,6 +109,13 @@ impl Graph {
         for (position, &block) in self.order.iter().enumerate() {
             self.nodes[block].position = position;
         }
+    }
+
+    /// Takes the blocks to be in order as they are. [`Nesting`](super::Nesting) accepts that only if
+    /// each comes after the blocks that lead to it, but for back edges.
+    pub fn assume_sorted(&mut self) {
+        self.order.extend(0..self.len());
+        self.nodes.iter_mut().zip(0..).for_each(|(node, position)| node.position = position);
     }
 
     /// The blocks that the entry leads to, by branching or by declaring them. Each comes after its

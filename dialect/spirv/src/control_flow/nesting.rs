@@ -64,8 +64,12 @@ impl Nesting {
         self.scopes.clear();
         self.scopes.push(Scope::default());
         let in_header = |block, message| Violation { block, is_in_header: true, message };
+        self.blocks[0].scope = Some(0);
         for &block in graph.order() {
-            let mut scope = *self.blocks[block].scope.get_or_insert(0);
+            let Some(mut scope) = self.blocks[block].scope else {
+                let message = "a block must come after one that leads to it";
+                return Err(Violation { block, is_in_header: false, message });
+            };
             if let Some(construct) = graph.construct(block) {
                 scope = self.open(graph, block, construct).map_err(|it| in_header(block, it))?;
                 if rules == Rules::Shader && self.scopes[scope].depth > MAX_DEPTH {

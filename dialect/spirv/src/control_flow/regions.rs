@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 use tessir_engine::analysis::{Cfg, DomTree};
-use tessir_engine::{Block, Builder, Flags, InsertPoint, Ir, Op, Region, Value, Values};
+use tessir_engine::{Block, Builder, Flags, InsertPoint, Ir, Op, Region, Value};
 
 use super::blocks::{copy_arguments, has_markers, leading_markers};
 use super::escapes::{Interior, is_declaration};
@@ -18,13 +18,19 @@ use crate::{Branch, Loop, Merge, Selection, Unreachable};
 /// Gives a region to each construct directly in `body` that is entered only at its header and left
 /// only for its merge block. It yields the values that are used after it.
 pub fn form_regions(ir: &mut Ir, body: Region) {
-    RegionFormer::default().run(ir, body);
+    if has_markers(ir, body) {
+        let mut former = RegionFormer::default();
+        former.graph.read(ir, body);
+        if former.graph.is_whole() && former.choose(ir) {
+            former.form_chosen(ir, body, None);
+        }
+    }
 }
 
 /// [`form_regions`], with buffers to keep from one function to the next.
 #[derive(Default)]
 pub(crate) struct RegionFormer {
-    graph: BlockGraph,
+    pub graph: BlockGraph,
     fit: Fit,
     /// For each block of the graph, where the edges that enter it go by now.
     targets: Vec<Block>,
@@ -50,14 +56,14 @@ const LAST: usize = usize::MAX;
 const LATCH: usize = LAST - 1;
 
 impl RegionFormer {
-    pub fn run(&mut self, ir: &mut Ir, body: Region) {
-        if !has_markers(ir, body) {
-            return;
-        }
-        self.graph.read(ir, body);
-        if !self.graph.is_whole() || !self.choose(ir) {
-            return;
-        }
+    /// Whether [`choose`](Self::choose) has given the construct of `header` a region.
+    pub fn is_chosen(&self, header: usize) -> bool {
+        self.fit.roles[header].heads_region
+    }
+
+    /// Forms the chosen regions in `body`. `last_uses` can give, for each block, the position of
+    /// the last one that uses any of its values, which spares a search.
+    pub fn form_chosen(&mut self, ir: &mut Ir, body: Region, last_uses: Option<&[u32]>) {
         self.targets.clone_from(&self.graph.blocks);
         self.regions.clear();
         self.regions.resize(self.targets.len(), None);
@@ -75,12 +81,18 @@ impl RegionFormer {
             ir.move_block(block, header.and_then(|it| self.regions[it]).unwrap_or(body), None);
         }
         for formed in self.formed.drain(..) {
-            formed.finish(ir, &self.graph);
+            let graph = &self.graph.graph;
+            let (first, end) = (graph.position(formed.header), graph.position(formed.merge));
+            // A selection's header is outside its region.
+            let inside = &graph.order()[first + usize::from(!graph.heads_loop(formed.header))..end];
+            let may_yield =
+                last_uses.is_none_or(|uses| inside.iter().any(|&it| uses[it] as usize >= end));
+            formed.finish(ir, &self.graph, may_yield);
         }
     }
 
-    /// Decides which constructs get regions, and says whether any does.
-    fn choose(&mut self, ir: &Ir) -> bool {
+    /// Decides which constructs of the graph, which is whole, get regions. Says whether any does.
+    pub fn choose(&mut self, ir: &Ir) -> bool {
         let BlockGraph { graph, blocks, headers, .. } = &self.graph;
         // A `spirv.mlir.loop` has no place for the parameters of its control.
         let is_plain = |header: usize| {
@@ -151,9 +163,10 @@ impl RegionFormer {
         self.formed.push(Formed { op, header, merge, end });
 
         self.graph.redirect_entries(ir, merge, next, end);
-        let types: SmallVec<[_; 4]> =
-            copy_arguments(ir, next, end).iter().map(|it| it.ty(ir)).collect();
-        let results: Values = types.iter().map(|&ty| ir.add_result(op, ty)).collect();
+        let mut results = copy_arguments(ir, next, end);
+        for value in &mut results {
+            *value = ir.add_result(op, value.ty(ir));
+        }
         if holder != next {
             branch(ir, holder, op, &results, next);
         } else if !results.is_empty() {
@@ -211,19 +224,20 @@ impl RegionFormer {
 }
 
 impl Formed {
-    /// Ends the region with what it yields.
-    fn finish(self, ir: &mut Ir, graph: &BlockGraph) {
+    /// Ends the region with its last block's arguments, and with any other values that it `may_yield`.
+    fn finish(self, ir: &mut Ir, graph: &BlockGraph, may_yield: bool) {
         let Self { op, header, merge, end } = self;
-        let interior = Interior { graph, header, merge };
-        let mut blocks: SmallVec<[Block; 8]> = op.region(ir, 0).blocks(ir).collect();
-        blocks.pop();
-        blocks.reverse();
-        let escaping = interior.escaping(ir, &blocks, InsertPoint::After(op), is_declaration);
-        for &value in &escaping {
-            let result = ir.add_result(op, value.ty(ir));
-            interior.replace_outside(ir, value, result);
+        let mut yielded = end.arguments(ir).to_vec();
+        if may_yield {
+            let interior = Interior { graph, header, merge };
+            let blocks = std::iter::successors(end.previous(ir), |block| block.previous(ir));
+            let blocks: SmallVec<[Block; 8]> = blocks.collect();
+            for value in interior.escaping(ir, &blocks, InsertPoint::After(op), is_declaration) {
+                let result = ir.add_result(op, value.ty(ir));
+                interior.replace_outside(ir, value, result);
+                yielded.push(value);
+            }
         }
-        let yielded: Values = end.arguments(ir).chain(escaping).collect();
         let location = op.location(ir);
         let mut builder = Builder::new(ir, InsertPoint::End(end));
         builder.location = location;

@@ -10,7 +10,7 @@ use tessir_engine::{Flags, Ir, Op, Result, Type, define_ops, interfaces};
 
 use crate::ops::IN_FUNCTION;
 use crate::rules::selections::store_selected_in_blocks;
-use crate::{LoopControl, SelectionControl};
+use crate::{LoopControl, SelectionControl, control_flow};
 
 const TOKEN: TypeConstraint = TypeConstraint::only("none", Type::NONE);
 
@@ -35,7 +35,7 @@ define_ops! {
         format: "$control ($parameters^)? attr-dict",
         traits: [IN_FUNCTION, BlockMarker],
         interfaces: [interfaces::Loop { regions: &[] }],
-        verify: verify_first,
+        verify: verify_loop_header,
     }
 
     /// Says what this block is to a construct.
@@ -54,7 +54,13 @@ define_ops! {
 
 fn verify_selection_header(op: Op, ir: &Ir) -> Result {
     let is_last = op.next(ir).is_some_and(|next| next.successor_count(ir) > 0);
-    op.require(ir, is_last, "must be just before a branch")
+    op.require(ir, is_last, "must be just before a branch")?;
+    control_flow::verify(ir, op)
+}
+
+fn verify_loop_header(op: Op, ir: &Ir) -> Result {
+    verify_first(op, ir)?;
+    control_flow::verify(ir, op)
 }
 
 fn verify_first(op: Op, ir: &Ir) -> Result {

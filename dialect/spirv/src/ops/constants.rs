@@ -145,6 +145,9 @@ fn name_constant(op: Constant, namer: &mut Namer<'_>) {
 }
 
 fn write_scalar(name: &mut Vec<u8>, ty: Type, cx: &Context) {
+    if ty == Type::I32 || ty == Type::F32 {
+        return name.extend_from_slice(if ty == Type::I32 { b"i32" } else { b"f32" });
+    }
     name.extend_from_slice(match ty.as_integer(cx) {
         Some((_, Signedness::Signless)) => b"i",
         Some((_, Signedness::Signed)) => b"si",

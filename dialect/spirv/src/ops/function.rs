@@ -14,7 +14,7 @@ use super::scope::{IN_FUNCTION, IN_MODULE};
 use crate::attributes::{DECORATION, Linkage};
 use crate::constraints::SPIRV_TYPE;
 use crate::types::{ArrayType, PointerType};
-use crate::{Decoration, FunctionControl, StorageClass, control_flow, debug_info, opcode};
+use crate::{Decoration, FunctionControl, StorageClass, debug_info, opcode};
 
 define_ops! {
     pub(super) const OPS;
@@ -185,7 +185,6 @@ pub(super) fn is_physical_pointer(ty: Type, ir: &Ir) -> bool {
 }
 
 fn verify_body(op: Func, ir: &Ir) -> Result {
-    control_flow::verify(ir, op.body(ir))?;
     if !op.parent(ir).is_some_and(|parent| parent.is::<Module>(ir)) {
         return Ok(());
     }

@@ -9,7 +9,7 @@ use super::fields::{has_no_dictionary, parse_bare};
 use super::scope::IN_FUNCTION;
 use crate::keywords::print_case;
 use crate::rules::selections::store_selected_in_region;
-use crate::{LoopControl, SelectionControl, control_flow};
+use crate::{LoopControl, SelectionControl};
 
 define_ops! {
     pub(super) const OPS;
@@ -112,7 +112,7 @@ fn verify(op: Op, ir: &Ir, own: impl FnOnce(Block, Block) -> Option<&'static str
     } else if !merge.values(ir).types().eq(op.results(ir).types()) {
         "result types must match the operand types of 'spirv.mlir.merge'"
     } else {
-        return control_flow::verify(ir, body);
+        return Ok(());
     };
     Err(op.error(ir, problem))
 }

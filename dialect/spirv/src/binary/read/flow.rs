@@ -2,35 +2,72 @@
 
 use smallvec::SmallVec;
 use tessir_engine::number::Int;
-use tessir_engine::{Attr, Block, Enum, InsertPoint, Location, Type, Value, Values};
+use tessir_engine::{Attr, Block, Enum, InsertPoint, Location, Op, Type, Value, Values};
 
 use super::blocks::{BasicBlock, Blocks, switch_cases};
 use super::function::{FunctionReader, Local};
 use super::index::Read;
 use crate::binary::words::{Instruction, whole_instructions};
-use crate::control_flow::after_markers;
-use crate::instructions::{ContinueBlock, LoopHeader, MergeBlock, SelectionHeader};
+use crate::control_flow::{BlockGraph, RegionFormer, form_regions};
+use crate::instructions::{LoopHeader, SelectionHeader};
 use crate::*;
 
 struct Sweep<'r, 'a, 'b> {
     reader: &'r mut FunctionReader<'a, 'b>,
     blocks: &'r Blocks<'b>,
     /// For each basic block, its block. A dead one has the entry.
-    made: SmallVec<[Block; 16]>,
+    made: &'r [Block],
+    /// For each basic block, the marker of its merge instruction.
+    headers: &'r mut [Option<Op>],
 }
 
 impl<'b> FunctionReader<'_, 'b> {
-    /// Reads the blocks in structured order, in which a value is defined before it is used.
-    pub(super) fn body(&mut self, entry: Block, blocks: &Blocks<'b>) -> Read {
+    /// Reads the blocks of a function whose first is `entry`, and forms regions if they are wanted.
+    pub(super) fn body(
+        &mut self,
+        entry: Block,
+        blocks: &mut Blocks<'b>,
+        former: &mut RegionFormer,
+    ) -> Read {
         let body = entry.parent(&self.builder).expect("the entry block is in its function");
-        let mut made = SmallVec::from_elem(entry, blocks.all.len());
+        self.sweep(entry, blocks, &mut former.graph)?;
+        std::mem::swap(&mut blocks.graph, &mut former.graph.graph);
+        let (ir, is_whole) = (&mut *self.builder, former.graph.is_whole());
+        let is_direct = self.attempt.makes_regions && is_whole && blocks.all.len() > 1 && {
+            former.graph.number_blocks();
+            former.choose(ir)
+        };
+        for &header in former.graph.graph.order() {
+            if !(is_direct && former.is_chosen(header)) {
+                former.graph.mark_declared(ir, header);
+            }
+        }
+        if is_direct {
+            former.form_chosen(ir, body, Some(&self.last_uses));
+        } else if self.attempt.makes_regions && !is_whole {
+            form_regions(ir, body);
+        }
+        Ok(())
+    }
+
+    /// Reads `blocks` in structured order, in which a value is defined before it is used, and lists
+    /// them and their headers in `made`.
+    fn sweep(&mut self, entry: Block, blocks: &Blocks<'b>, made: &mut BlockGraph) -> Read {
+        let body = entry.parent(&self.builder).expect("the entry block is in its function");
+        let (BlockGraph { blocks: made, headers, .. }, count) = (made, blocks.all.len());
+        made.clear();
+        made.resize(count, entry);
+        headers.clear();
+        headers.resize(count, None);
+        self.last_uses.clear();
+        self.last_uses.resize(count, 0);
         for &position in &blocks.graph.order()[1..] {
             made[position] = self.builder.append_block(body);
             for phi in &blocks.phis[blocks.all[position].phis.clone()] {
                 self.builder.add_argument(made[position], phi.ty, Location::UNKNOWN);
             }
         }
-        let mut sweep = Sweep { reader: self, blocks, made };
+        let mut sweep = Sweep { reader: self, blocks, made, headers };
         sweep.forget_dead_blocks()?;
         blocks.graph.order().iter().try_for_each(|&block| sweep.block(block))
     }
@@ -62,6 +99,8 @@ impl<'b> Sweep<'_, '_, 'b> {
         let (blocks, made) = (self.blocks, self.made[position]);
         let block = &blocks.all[position];
         self.reader.builder.point = InsertPoint::End(made);
+        (self.reader.block, self.reader.position) =
+            (position as u32, blocks.graph.position(position) as u32);
         let loop_merge = block.merge.filter(|it| u32::from(it.opcode) == opcode::LoopMerge);
         if let Some(merge) = loop_merge {
             self.set_line(block.last_line, merge)?;
@@ -113,7 +152,7 @@ impl<'b> Sweep<'_, '_, 'b> {
             let words: Vec<_> = parameters.operands.iter().map(|&word| word as i32).collect();
             op.set_parameters(builder, Some(Attr::i32_array(self.reader.module.cx, &words)));
         }
-        self.mark_declared(header, op.construct(&self.reader.builder));
+        self.headers[header] = Some(*op);
         Ok(())
     }
 
@@ -122,19 +161,8 @@ impl<'b> Sweep<'_, '_, 'b> {
         let control = SelectionControl::from_bits(control)
             .ok_or_else(|| merge.fault(format!("unknown selection control {control}")))?;
         let op = SelectionHeader::build(&mut self.reader.builder, control);
-        self.mark_declared(header, op.construct(&self.reader.builder));
+        self.headers[header] = Some(*op);
         Ok(())
-    }
-
-    /// Marks the merge block and the continue target of `header`, whose construct is `token`.
-    fn mark_declared(&mut self, header: usize, token: Value) {
-        let Some(construct) = self.blocks.graph.construct(header) else { return };
-        let builder = &mut self.reader.builder;
-        MergeBlock::build(&mut builder.at(InsertPoint::Start(self.made[construct.merge])), token);
-        if let Some(target) = construct.continue_target {
-            let point = after_markers(builder, self.made[target]);
-            ContinueBlock::build(&mut builder.at(point), token);
-        }
     }
 
     fn terminator(&mut self, position: usize) -> Read {

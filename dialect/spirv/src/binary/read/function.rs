@@ -27,7 +27,8 @@ pub(super) enum Local {
     Pending,
     /// The basic block at this position.
     Label(u32),
-    Value(Value),
+    /// A value of the basic block at this position.
+    Value(Value, u32),
     Undef(Type),
 }
 
@@ -40,6 +41,11 @@ pub(super) struct FunctionReader<'a, 'b> {
     /// are gathered in. `pooled` has their values, by the position of the declaration.
     pool: Option<Block>,
     pooled: HashMap<usize, Value>,
+    /// The basic block at hand, and where it is in structured order.
+    pub block: u32,
+    pub position: u32,
+    /// For each basic block, where in structured order the last use of its values is so far.
+    pub last_uses: Vec<u32>,
     /// The attribute for each list of literals so far, which is quicker to find than to intern.
     pub lists: HashMap<Vec<u32>, Attr>,
     /// One for every two words of the function at hand, which no definition is shorter than.
@@ -62,6 +68,9 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             builder: builder.at(point),
             module,
             attempt,
+            block: 0,
+            position: 0,
+            last_uses: vec![0],
             pool: None,
             pooled: HashMap::new(),
             lists: HashMap::new(),
@@ -72,7 +81,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             it.locals.clear();
             let words = span.end - span.start;
             it.locals.resize(words.div_ceil(2), Local::Pending);
-            (it.start, it.builder.point) = (span.start, point);
+            (it.start, it.block, it.builder.point) = (span.start, 0, point);
             it.builder.location = attempt.locate(module.cx, span.start);
             // The index has found each instruction's length to be right.
             let words = &module.index.binary[..span.end];
@@ -99,11 +108,10 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             blocks.scan(&mut it, line, whole_instructions(words, first.offset))?;
             let body = entry.parent(&it.builder).expect("the entry block is in its function");
             if attempt.makes_regions {
-                it.body(entry, &blocks)?;
-                regions.run(&mut it.builder, body);
+                it.body(entry, &mut blocks, &mut regions)?;
             } else {
                 let pool = *it.pool.insert(it.builder.append_block(body));
-                it.body(entry, &blocks)?;
+                it.body(entry, &mut blocks, &mut regions)?;
                 it.builder.inline_block(pool, InsertPoint::Start(entry), &[]);
                 (it.pool, it.pooled) = (None, HashMap::new());
             }
@@ -154,7 +162,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
     }
 
     pub fn define_value(&mut self, id: u32, value: Value) {
-        self.define(id, Local::Value(value));
+        self.define(id, Local::Value(value, self.block));
     }
 
     /// Makes a function or a graph of the kind `T` for `id`, without a body.

@@ -51,7 +51,7 @@ impl FunctionReader<'_, '_> {
             },
         )?;
         if let Some((_, place)) = result {
-            let meaning = Local::Value(op.result(&self.builder, 0));
+            let meaning = Local::Value(op.result(&self.builder, 0), self.block);
             self.local_at(place).into_iter().for_each(|local| *local = meaning);
         }
         Some(())
@@ -265,7 +265,10 @@ impl FunctionReader<'_, '_> {
     fn known_value(&mut self, id: u32) -> Option<Value> {
         let place = self.module.index.find(id)?.place();
         match self.local_at(place).copied() {
-            Some(Local::Value(value)) => Some(value),
+            Some(Local::Value(value, block)) => {
+                self.last_uses[block as usize] = self.position;
+                Some(value)
+            }
             _ => self.made_value(place),
         }
     }
@@ -277,7 +280,7 @@ impl FunctionReader<'_, '_> {
             return self.declared_value(position, |it| it.materialize(&it.module.all[position]));
         }
         match *self.local_at(place)? {
-            Local::Value(value) => Some(value),
+            Local::Value(value, _) => Some(value),
             Local::Undef(ty) => {
                 self.without_line(|it| Some(Undef::build(&mut it.builder, ty).value(&it.builder)))
             }

@@ -53,6 +53,10 @@ impl Flow {
         if !index.features.has(Capability::Shader) {
             return Ok(());
         }
+        self.graph.assume_sorted();
+        if self.nesting.analyse(&self.graph, Rules::Shader).is_ok() {
+            return Ok(());
+        }
         self.graph.sort();
         self.nesting.analyse(&self.graph, Rules::Shader).map_err(|violation| {
             let Block { label, merge, branch } = self.blocks[violation.block];

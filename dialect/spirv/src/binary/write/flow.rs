@@ -9,7 +9,6 @@ use tessir_engine::{Block, Components, Enum, Ir, Op, Region, Result};
 use super::constants::number_words;
 use super::encoder::{Encoder, Need, Section, Words};
 use super::function::FunctionWriter;
-use super::sampled_images::SampledImage;
 use crate::binary::plan::Plan;
 use crate::control_flow::BlockGraph;
 use crate::instructions::{LoopHeader, SelectionHeader};
@@ -214,13 +213,7 @@ impl FunctionWriter<'_> {
                 plan @ (Plan::Branch | Plan::BranchConditional | Plan::Switch) => {
                     self.branch(op, plan)?
                 }
-                plan => {
-                    if op.def(ir).opcode == Some(opcode::SampledImage) {
-                        let image = SampledImage { op, label: self.flow.label };
-                        self.sampled_images.insert(op.result(ir, 0), image);
-                    }
-                    self.straight_op(Section::Blocks, op, plan)?
-                }
+                plan => self.straight_op(Section::Blocks, op, plan)?,
             }
         }
         Ok(())

@@ -256,7 +256,11 @@ impl<'a> FunctionWriter<'a> {
     #[inline(always)]
     pub fn begin(&mut self, op: Op) -> Result<&'static Plan> {
         self.op = op;
-        Plan::of(op.def(self.ir)).ok_or_else(|| self.error("unhandled operation serialization"))
+        let def = op.def(self.ir);
+        if def.opcode == Some(opcode::SampledImage) {
+            self.note_sampled_image(op);
+        }
+        Plan::of(def).ok_or_else(|| self.error("unhandled operation serialization"))
     }
 
     /// Writes an op that has neither successors nor blocks of its own.
@@ -311,7 +315,7 @@ impl<'a> FunctionWriter<'a> {
     #[inline(never)]
     fn any_straight_op(&mut self, section: Section, op: Op, plan: &Plan) -> Result {
         match plan {
-            _ if let Some(phi) = decorated_phi(self.ir, op) => {
+            Plan::Regular(_) | Plan::Grammar if let Some(phi) = decorated_phi(self.ir, op) => {
                 let id = self.value_id(phi)?;
                 self.values.insert(op.result(self.ir, 0), id);
                 annotate(self, op, id)

@@ -12,11 +12,18 @@ use crate::Merge;
 /// The op that has made a sampled image, and the label of the basic block that it was last written in.
 #[derive(Clone, Copy)]
 pub(super) struct SampledImage {
-    pub op: Op,
-    pub label: u32,
+    op: Op,
+    label: u32,
 }
 
 impl FunctionWriter<'_> {
+    /// Notes that `op` is about to be written in the open basic block.
+    #[cold]
+    pub(super) fn note_sampled_image(&mut self, op: Op) {
+        self.sampled_images
+            .insert(op.result(self.ir, 0), SampledImage { op, label: self.flow.label() });
+    }
+
     /// Makes the sampled images that `user` has as operands usable in the open basic block.
     #[cold]
     pub(super) fn sample_here(&mut self, user: Op) -> Result {
@@ -29,8 +36,7 @@ impl FunctionWriter<'_> {
                 let (plan, result) = (self.begin(image.op)?, image.op.result(ir, 0));
                 self.straight_op(Section::Blocks, image.op, plan)?;
                 self.values.insert(operand, self.values[result]);
-                self.sampled_images
-                    .extend([operand, result].map(|it| (it, SampledImage { label, ..image })));
+                self.sampled_images.insert(operand, SampledImage { label, ..image });
             }
         }
         Ok(())
