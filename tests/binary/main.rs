@@ -3,6 +3,7 @@
 mod corrupt;
 mod grammar;
 mod reading;
+mod released;
 mod writing;
 
 use std::fs;

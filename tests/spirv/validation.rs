@@ -4,7 +4,9 @@
 //! `// OLD => NEW: MESSAGE`. Replacing `OLD` with `NEW` gives a module that is refused with a
 //! message that contains `MESSAGE`.
 
-use tessir::dialect::spirv::binary::validate;
+use tessir::Module;
+use tessir::dialect::spirv::binary::{SerializeOptions, serialize, validate};
+use tessir::text::ParseOptions;
 
 use crate::tools::{files, khronos, translate, words};
 
@@ -44,11 +46,23 @@ fn check_each(check: impl Fn(&Case) -> Result<(), String>) {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
+/// The binary of a case, which the verifier may refuse too.
 fn unchecked(case: &Case) -> Result<Vec<u8>, String> {
-    translate(
-        &["--serialize-spirv", "--no-validate", "--mlir-disable-diagnostic-notes"],
-        case.text.as_bytes(),
-    )
+    let options = ParseOptions { verify: false, ..ParseOptions::default() };
+    let unchecked = SerializeOptions { validate: false, ..SerializeOptions::default() };
+    let words = Module::parse(&tessir::context(), case.text.as_bytes(), &options)
+        .and_then(|module| serialize(&module, module.root(), &unchecked));
+    Ok(words.map_err(|error| error.to_string())?.into_iter().flat_map(u32::to_le_bytes).collect())
+}
+
+#[test]
+fn the_validator_alone_gives_each_verdict() {
+    let cx = tessir::context();
+    check_each(|case| match (validate(&cx, &words(&unchecked(case)?)), &case.message) {
+        (Ok(()), None) | (Err(_), Some(_)) => Ok(()),
+        (Ok(()), Some(_)) => Err("is accepted".into()),
+        (Err(faults), None) => Err(faults[0].message.clone()),
+    });
 }
 
 #[test]

@@ -8,6 +8,8 @@ use super::types::{
     StructType, TensorArmType, as_vector, is_any_float, is_float, is_integer, is_scalar,
     is_spirv_type, is_vector,
 };
+use crate::opcode;
+use crate::typing::Types;
 
 /// The text of a summary, from the names of its parts. `|` is "or".
 #[rustfmt::skip]
@@ -71,6 +73,13 @@ constraints! {
 
     /// A vector of [`SCALAR`]s.
     VECTOR in VECTOR = vector, is_vector;
+    /// A vector of [`BOOL`]s.
+    BOOL_VECTOR in VECTOR = (fixed "bool"), |ty, cx| is_vector_of(ty, cx, |ty, _| ty == Type::I1);
+    /// A vector of pointers.
+    POINTER_VECTOR = (fixed pointer), |ty, cx| {
+        let shape = cx.shape(ty);
+        shape.is_vector() && cx.shape(shape.element).is_pointer()
+    };
     /// A vector of [`FLOAT`]s.
     FLOAT_VECTOR in VECTOR = (fixed float), |ty, cx| is_vector_of(ty, cx, is_float);
     /// A vector of [`ANY_FLOAT`]s.
@@ -100,6 +109,12 @@ constraints! {
     BOOL_LIKE = (like "bool"), |ty, cx| component(ty, cx) == Type::I1;
     /// An [`INTEGER`] or a vector of them.
     INTEGER_LIKE = (like integer), |ty, cx| is_integer(component(ty, cx), cx);
+    /// [`INTEGER_LIKE`] or [`BOOL_LIKE`].
+    INTEGER_OR_BOOL_LIKE = (like (integer | "bool")),
+        |ty, cx| INTEGER_LIKE.contains(cx, ty) || BOOL_LIKE.contains(cx, ty);
+    /// A 32-bit integer of any signedness, or a vector of them.
+    ANY_INT32_LIKE = (like "32-bit integer"),
+        |ty, cx| matches!(component(ty, cx).as_integer(cx), Some((32, _)));
     /// `i16` or a vector of it.
     INT16_LIKE = (like "Int16"), |ty, cx| component(ty, cx) == Type::I16;
     /// `i32` or a vector of it.
@@ -152,6 +167,10 @@ constraints! {
     IMAGE = (any "image"), |ty, cx| ImageType::of(cx, ty).is_some();
     /// A [`SampledImageType`].
     SAMPLED_IMAGE = (any "sampled image"), |ty, cx| SampledImageType::of(cx, ty).is_some();
+    /// `!spirv.sampler`
+    SAMPLER = (any "sampler"), |ty, cx| cx.shape(ty).code == opcode::TypeSampler;
+    /// `!spirv.named_barrier`
+    NAMED_BARRIER = (any "named barrier"), |ty, cx| cx.shape(ty).code == opcode::TypeNamedBarrier;
     /// A [`TensorArmType`].
     TENSOR = (any "tensorArm"), |ty, cx| TensorArmType::of(cx, ty).is_some();
     /// A [`CompositeType`].

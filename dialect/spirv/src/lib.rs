@@ -48,6 +48,7 @@ pub mod opcode;
 mod ops;
 mod rules;
 pub mod types;
+mod typing;
 
 pub use enums::*;
 pub use ops::*;

@@ -60,6 +60,7 @@ pub(crate) use entities::MAX_ARENAS;
 pub use entities::{Block, Entity, Op, Region, Value};
 pub use layout::InsertPoint;
 pub use module::Module;
+pub(crate) use op::without_op_notes;
 pub(crate) use outline_key::{OutlineCache, OutlineKey};
 pub(crate) use parallel::Share;
 pub use range::{ValueRange, Values};

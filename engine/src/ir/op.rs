@@ -306,7 +306,7 @@ impl Op {
 
     /// `error` with a note that shows the op, if the context wants that.
     fn shown_in(self, ir: &Ir, error: Error) -> Error {
-        if !ir.options.print_op_on_diagnostic {
+        if !ir.options.print_op_on_diagnostic || SKIPS_OP_NOTES.get() {
             return error;
         }
         let text = self.text_for_message(ir);
@@ -324,4 +324,23 @@ impl Op {
         };
         String::from_utf8_lossy(&self.to_text(ir, &options)).into_owned()
     }
+}
+
+thread_local! {
+    static SKIPS_OP_NOTES: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// Runs checks whose errors no one will read. A note would print the op, which can take as long as
+/// its function is.
+pub(crate) fn without_op_notes<T>(checks: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            SKIPS_OP_NOTES.set(self.0);
+        }
+    }
+
+    let _restore = Restore(SKIPS_OP_NOTES.replace(true));
+    checks()
 }

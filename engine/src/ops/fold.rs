@@ -78,7 +78,13 @@ impl<'a> Folder<'a> {
         if def.has(Flags::CONSTANT) {
             return op.declared_attr(self, 0).map(Folded::Constant);
         }
-        self.fold_unless_constant(op, def)
+        // Only a rewrite can make the cast that a general form may need.
+        self.fold_unless_constant(op, def).filter(|folded| match *folded {
+            Folded::Value(value) if def.has(Flags::GENERAL_FORM) => {
+                value.ty(self) == op.result(self, 0).ty(self)
+            }
+            _ => true,
+        })
     }
 
     /// The same for an op of the kind `def`, which is not that of a constant.

@@ -15,6 +15,7 @@ mod dynamic;
 mod effects;
 mod fold;
 pub(crate) mod format;
+mod general_form;
 mod groups;
 mod inference;
 mod macros;
@@ -35,6 +36,7 @@ pub use dynamic::{DynamicDialect, DynamicOp, Parametric};
 pub use effects::{Effect, EffectList, Effects, MemoryEffects};
 pub use fold::{Folded, Folder, Pattern, Rewriter};
 pub use format::Directive;
+pub use general_form::GeneralForm;
 #[doc(hidden)]
 pub use groups::{Group, GroupShape};
 pub(crate) use groups::{

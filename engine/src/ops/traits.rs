@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::BitOr;
 
-use super::{DeclarationError, OpDef, Outline};
+use super::{DeclarationError, GeneralForm, OpDef, Outline, Pattern};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op};
@@ -86,6 +86,13 @@ pub enum Trait {
     /// It stores the sizes of its operand groups. An op with several variadic or optional ones does
     /// so unless it has [`SameVariadicOperandSize`](Self::SameVariadicOperandSize).
     SizedOperandGroups,
+    /// It takes more than its own spelling does, and has another for that.
+    GeneralForm(&'static GeneralForm),
+    /// For an op with a general form, a check that looks beyond the outline and yet binds only the
+    /// op's own spelling. It runs after `verify_outline`.
+    SpellingCheck(fn(Op, &Ir) -> Result),
+    /// It can be another spelling of an op. Once a file is verified, this rewrites it to that op.
+    Alias(Pattern),
     /// Its variadic and optional operand groups all have one size.
     SameVariadicOperandSize,
     /// Its variadic and optional result groups all have one size.
@@ -213,6 +220,12 @@ flags! {
     EXTRA_BODY_ARGUMENTS for ExtraBodyArguments,
     /// [`Trait::SizedOperandGroups`]
     SIZED_OPERAND_GROUPS for SizedOperandGroups,
+    /// [`Trait::GeneralForm`]
+    GENERAL_FORM for GeneralForm(_),
+    /// [`Trait::SpellingCheck`]
+    SPELLING_CHECK for SpellingCheck(_),
+    /// [`Trait::Alias`]
+    ALIAS for Alias(_),
     /// [`Trait::SameVariadicOperandSize`]
     SAME_VARIADIC_OPERAND_SIZE for SameVariadicOperandSize,
     /// [`Trait::SameVariadicResultSize`]

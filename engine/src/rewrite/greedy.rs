@@ -344,7 +344,12 @@ fn replace(ir: &mut Ir, op: Op, folded: &Folded) -> bool {
 #[inline(always)]
 fn value_of(ir: &mut Ir, op: Op, (position, folded): (usize, &Folded)) -> Option<Value> {
     match *folded {
-        Folded::Value(value) => (value.defining_op(ir) != Some(op)).then_some(value),
+        Folded::Value(value) if value.defining_op(ir) == Some(op) => None,
+        Folded::Value(value) if value.ty(ir) == op.result(ir, position).ty(ir) => Some(value),
+        Folded::Value(value) => {
+            let form = op.def(ir).general_form();
+            Some(form.map_or(value, |it| (it.cast)(op, value, &mut Builder::before(ir, op))))
+        }
         Folded::Constant(value) => {
             let (def, ty) = (op.def(ir), op.result(ir, position).ty(ir));
             materialize(&mut Builder::before(ir, op), def, value, ty)

@@ -14,6 +14,8 @@ pub(crate) struct Checks {
     before: Sequence,
     /// Steps 5 and 6.
     after: Sequence,
+    /// For an op with a general form: the checks that bind only its own spelling, and the others.
+    by_spelling: [Box<[Check]>; 2],
 }
 
 /// All checks, and then those of them that are not [local](super::memo).
@@ -36,6 +38,7 @@ enum Check {
     Interface(&'static dyn Interface),
     Outline(fn(Outline<'_>) -> Result),
     Hook(fn(Op, &Ir) -> Result),
+    SpellingHook(fn(Op, &Ir) -> Result),
     Terminators(&'static str),
     InferredTypes,
     InterfaceRegions(&'static dyn Interface),
@@ -78,6 +81,10 @@ impl Checks {
         }));
         before.extend(interfaces().map(Check::Interface));
         before.extend(def.verify_outline.map(Check::Outline));
+        before.extend(traits().filter_map(|it| match *it {
+            Trait::SpellingCheck(hook) => Some(Check::SpellingHook(hook)),
+            _ => None,
+        }));
         before.extend(def.verify.map(Check::Hook));
 
         let after = traits().filter_map(|it| match *it {
@@ -93,6 +100,9 @@ impl Checks {
             .chain(interfaces().map(Check::InterfaceRegions))
             .chain(def.verify_regions.map(Check::RegionHook));
 
+        let after: Vec<_> = after.collect();
+        let all = before.iter().chain(&after).filter(|_| def.has(Flags::GENERAL_FORM));
+        let (own, common): (Vec<_>, Vec<_>) = all.cloned().partition(Check::is_of_spelling);
         let sequence = |all: Vec<Check>| {
             let contextual = all
                 .iter()
@@ -101,7 +111,11 @@ impl Checks {
                 .collect();
             [all.into(), contextual]
         };
-        Self { before: sequence(before), after: sequence(after.collect()) }
+        Self {
+            before: sequence(before),
+            after: sequence(after),
+            by_spelling: [own.into(), common.into()],
+        }
     }
 
     /// Whether the outline of an op decides all checks.
@@ -111,6 +125,16 @@ impl Checks {
 }
 
 impl Check {
+    fn is_of_spelling(&self) -> bool {
+        use Check::*;
+        match self {
+            Relation(it, _) => !matches!(it, Trait::Holds(..)),
+            Counts | Attributes | Types | TypeTrait(_) | Outline(_) | InferredTypes => true,
+            SpellingHook(_) => true,
+            _ => false,
+        }
+    }
+
     fn is_local(&self, def: &OpDef) -> bool {
         use Check::*;
         match self {
@@ -140,7 +164,7 @@ impl Check {
             Self::TypeTrait(it) => type_traits::check(ir, op, it),
             Self::Interface(it) => it.verify(op, ir),
             Self::Outline(hook) => hook(op.outline(ir)),
-            Self::Hook(hook) | Self::RegionHook(hook) => hook(op, ir),
+            Self::Hook(hook) | Self::SpellingHook(hook) | Self::RegionHook(hook) => hook(op, ir),
             Self::Terminators(name) => structure::check_terminators(ir, op, name),
             Self::InferredTypes => check_inferred_types(ir, op),
             Self::InterfaceRegions(it) => it.verify_regions(op, ir),
@@ -172,6 +196,20 @@ pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Re
         true => Ok(()),
         false => run(&def.checks_in(ir).before[usize::from(is_known)], ir, op, def),
     }
+}
+
+/// For an op with a general form, the checks that bind only its own spelling.
+pub(super) fn own_spelling(ir: &Ir, op: Op) -> Result {
+    let def = op.def(ir);
+    run(&def.checks_in(ir).by_spelling[0], ir, op, def)
+}
+
+/// All other checks of such an op.
+pub(super) fn any_spelling(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
+    if !is_known && ir.storage.contents().has(Contents::DIALECT_ENTRY) {
+        check_discardable_attrs(ir, op)?;
+    }
+    run(&def.checks_in(ir).by_spelling[1], ir, op, def)
 }
 
 /// Steps 5 and 6.

@@ -16,6 +16,7 @@ mod checks;
 mod declared;
 mod memo;
 mod scopes;
+mod spellings;
 mod structure;
 mod symbols;
 mod type_traits;
@@ -91,6 +92,13 @@ fn first_block(ir: &Ir, op: Op, skipped: usize) -> Option<Block> {
 }
 
 impl Verifier {
+    /// A verifier for what has just been read, which gathers the aliases.
+    fn reading(as_written: bool) -> Self {
+        let mut verifier = Self::default();
+        (verifier.memo.as_written, verifier.memo.aliases) = (as_written, Some(Vec::new()));
+        verifier
+    }
+
     /// Checks `op`, and returns the ops in it that use symbols of the table around it.
     pub fn verify(&mut self, ir: &Ir, op: Op) -> Result<impl Iterator<Item = Op>> {
         let verified = self.scope(ir, op);
@@ -282,11 +290,17 @@ impl Verifier {
         }
         let (by_arena, depth) =
             (ops.chunk_by(|&a, &b| ir.arena_number(a) == ir.arena_number(b)), self.depth);
-        let new = || Verifier { depth, ..Verifier::default() };
+        let settings = self.memo.fork();
+        let new = || Verifier { depth, memo: settings.fork(), ..Verifier::default() };
         let tasks = ir.par_map_with(by_arena.collect(), new, |verifier, ops: &[Op]| {
-            (verify(verifier, ops), std::mem::take(&mut verifier.symbol_users))
+            let verified = verify(verifier, ops);
+            let aliases = verifier.memo.aliases.as_mut().map(std::mem::take);
+            (verified, std::mem::take(&mut verifier.symbol_users), aliases)
         });
-        Error::collect(tasks.into_iter().map(|(verified, mut users)| {
+        Error::collect(tasks.into_iter().map(|(verified, mut users, aliases)| {
+            if let Some((all, more)) = self.memo.aliases.as_mut().zip(aliases) {
+                all.extend(more);
+            }
             self.symbol_users.append(&mut users);
             verified
         }))

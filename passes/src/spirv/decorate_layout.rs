@@ -64,7 +64,8 @@ fn retype(ir: &mut Ir, pointer: Value, ty: Type) -> Result {
             // Any other user would need a value of the old type.
             let chain = user.cast::<AccessChain>(ir).ok_or_else(|| cannot_legalize(user, ir))?;
             let ty = AccessChain::result_type(ir, pointer, chain.indices(ir));
-            pending.push((chain.component_ptr(ir), ty.expect("a layout adds no parts").ty()));
+            let ty = ty.ok_or_else(|| cannot_legalize(user, ir))?;
+            pending.push((chain.component_ptr(ir), ty.ty()));
         }
     }
     Ok(())

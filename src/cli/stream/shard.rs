@@ -52,7 +52,7 @@ pub(super) fn print(
         assembly.import_symbols(function, original.parent(&frame.module)?)?;
     }
     let Assembly { mut module, imports, .. } = assembly;
-    module.verify().ok()?;
+    module.accept().ok()?;
     stream.transform(&mut module)?;
     module.erase_ops(&imports);
 

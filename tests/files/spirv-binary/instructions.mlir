@@ -2,7 +2,7 @@
 
 // DIFFERS: MLIR has none of the forms that are made from the grammar.
 !image = !spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>
-spirv.module Logical Vulkan requires #spirv.vce<v1.6, [Shader, Linkage, VulkanMemoryModel, ShaderNonUniform], []> {
+spirv.module Logical Vulkan requires #spirv.vce<v1.6, [Shader, Linkage, VulkanMemoryModel, ShaderNonUniform, GroupNonUniformClustered], []> {
   spirv.func @lacking(%image: !image, %sampler: !spirv.type<Sampler>, %at: vector<2xf32>, %x: f32) -> f32 "None" {
     %both = spirv.OpSampledImage(%image, %sampler) {non_uniform} : (!image, !spirv.type<Sampler>) -> !spirv.sampled_image<!image>
     %offset = spirv.Constant dense<1> : vector<2xsi32>
@@ -20,6 +20,16 @@ spirv.module Logical Vulkan requires #spirv.vce<v1.6, [Shader, Linkage, VulkanMe
     %workgroup = spirv.Constant 2 : i32
     %visible = spirv.OpLoad(%p, MakePointerVisible|NonPrivatePointer, %workgroup) : (!spirv.ptr<i32, Workgroup>, i32) -> i32
     spirv.OpTerminateInvocation()
+  }
+
+  // These of MLIR's rules depend on more than types.
+  spirv.SpecConstant @cluster spec_id(0) = 4 : i32
+  spirv.func @in_context(%a: i32) "None" {
+    %cluster = spirv.mlir.referenceof @cluster : i32
+    %four = spirv.Constant 4 : i32
+    %special = spirv.OpGroupNonUniformIAdd(3 : i32, ClusteredReduce, %a, %cluster) : (i32, i32) -> i32
+    %plain = spirv.OpGroupNonUniformIAdd(3 : i32, ClusteredReduce, %a, %four) : (i32, i32) -> i32
+    spirv.OpUnreachable()
   }
 }
 

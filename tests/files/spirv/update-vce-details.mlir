@@ -67,11 +67,11 @@ spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
 // Ops and types that are made from the grammar.
 spirv.module Logical GLSL450 attributes {spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.4, [DerivativeControl, RayQueryKHR, Float64, MinLod, Int64], [SPV_KHR_ray_query]>, #spirv.resource_limits<>>} {
-  spirv.func @f(%x: f32, %query: !spirv.type<RayQueryKHR>, %p: !spirv.type<Pointer(Private, f64) {array_stride = 8 : i32}>,
+  spirv.func @f(%x: f32, %at: vector<2xf32>, %query: !spirv.type<RayQueryKHR>, %p: !spirv.type<Pointer(Private, f64) {array_stride = 8 : i32}>,
                 %image: !spirv.sampled_image<!spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>>) "None" {
     %0 = spirv.OpDPdxFine(%x) : (f32) -> f32
-    %1 = spirv.OpImageSampleImplicitLod(%image, %x, MinLod, %x)
-      : (!spirv.sampled_image<!spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>>, f32, f32) -> vector<4xf32>
+    %1 = spirv.OpImageSampleImplicitLod(%image, %at, MinLod, %x)
+      : (!spirv.sampled_image<!spirv.image<f32, Dim2D, NoDepth, NonArrayed, SingleSampled, NeedSampler, Unknown>>, vector<2xf32>, f32) -> vector<4xf32>
     spirv.Return
   }
 }

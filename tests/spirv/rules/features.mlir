@@ -51,8 +51,8 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Shader, StorageBuffer16B
 // -----
 
 // v1.4 => v1.3: OpSelect of composites by a scalar condition needs version v1.4
-// ui32 => si32: OpUDiv needs a result without a sign
-// DotProductInput4x8BitPacked, =>: OpSDot needs capability DotProductInput4x8BitPacked
+// ui32 => si32: integers without a sign as its result
+// DotProductInput4x8BitPacked, =>: OpSDot of packed bytes needs capability DotProductInput4x8BitPacked
 spirv.module Logical GLSL450 requires #spirv.vce<v1.4,
     [Shader, DotProduct, DotProductInput4x8BitPacked, Linkage], [SPV_KHR_integer_dot_product]> {
   spirv.func @f(%c: i1, %v: vector<2xf32>, %u: ui32, %i: i32) "None" {
@@ -66,11 +66,11 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.4,
 // -----
 
 // The types of ops that are made from the grammar.
-// si32 => f32: OpIAdd needs operands of integers
-// si32 => si16: OpIAdd needs operands of 32 bits
-// si32 => vector<2xsi32>: OpIAdd needs operands with as many components as its result
-// -> i32 => -> i1: OpIAdd needs a result of integers
-// OpGL.Step => OpGL.SMax: SMax needs a result of integers
+// si32 => f32: of integers as operand #1
+// si32 => si16: operand #1 to have components as many and as wide
+// si32 => vector<2xsi32>: operand #1 to have components as many and as wide
+// -> i32 => -> i1: of integers as its result
+// OpGL.Step => OpGL.SMax: of integers as its result
 // -> vector<2xi16> => -> vector<3xi16>: cannot cast 32 bits to 48
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Int16, Linkage], []> {
   spirv.func @f(%i: i32, %s: si32, %x: f32) "None" {

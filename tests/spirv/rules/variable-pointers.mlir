@@ -105,8 +105,8 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
 // -----
 
 // (%p, %p) : (!item, !item) -> i1 => (%p, %whole) : (!item, !data) -> i1: OpPtrEqual needs two pointers of one type
-// -> i1 => -> i32: OpPtrEqual must give a boolean
-// -> i32 => -> f32: OpPtrDiff must give an integer
+// -> i1 => -> i32: needs a scalar of booleans as its result
+// -> i32 => -> f32: needs a scalar of integers as its result
 // f32, StorageBuffer => f32, PhysicalStorageBuffer: cannot take PhysicalStorageBuffer pointers
 // {array_stride = 16 : i32} =>: OpPtrAccessChain needs a base whose pointer type has an ArrayStride
 !item = !spirv.ptr<f32, StorageBuffer>

@@ -22,6 +22,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod types;
+mod uses;
 
 #[doc(hidden)]
 pub use adjustments::{extensions_in, first_version_with, implied_by, usual_version_with};
@@ -32,6 +33,8 @@ pub use sets::{Feature, FeatureSet};
 pub use target::TargetEnv;
 use tessir_engine::{Enum, EnumDef};
 pub use types::of_type;
+pub(crate) use types::storing;
+pub(crate) use uses::{depends_on_types, of_instance};
 
 use super::grammar::{Kind, Needs};
 use super::{Capability, Extension, Version};

@@ -4,11 +4,10 @@ use tessir_engine::constraints::AttrSyntax;
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{Attr, Context, Enum, Ir, Op, Type};
 
-use super::{Requirement, adjustments, of_enum, of_needs, of_word};
-use crate::Capability::{self, *};
-use crate::instructions::{Global, GrammarOp, Slot, Slots};
-use crate::types::{CompositeType, PointerType, as_vector};
-use crate::{self as spirv, BuiltIn, Decoration, Extension, Version, grammar, opcode};
+use super::{Requirement, adjustments, depends_on_types, of_enum, of_instance, of_needs, of_word};
+use crate::Capability;
+use crate::instructions::{Global, GrammarOp, Slot, Slots, instance};
+use crate::{self as spirv, BuiltIn, Decoration, Extension, grammar, opcode};
 
 /// Gives `need` what every use of the instruction with this [`opcode`] requires.
 pub fn of_instruction(opcode: u32, need: &mut dyn FnMut(Requirement)) {
@@ -24,15 +23,10 @@ pub fn of_op(op: Op, ir: &Ir, need: &mut dyn FnMut(Requirement)) {
     if let Some(code) = op.def(ir).opcode.or_else(|| is_graph().then_some(opcode::GraphARM)) {
         of_instruction(code, need);
         match code {
-            // An op made from the grammar can have symbols and constants for all its operands.
-            opcode::Select | opcode::SDot..=opcode::SUDotAccSat if op.operands(ir).is_empty() => {}
             opcode::GraphConstantARM..=opcode::GraphEndARM => {
                 need(Requirement::Extension(&[Extension::SPV_ARM_tensors]));
             }
-            opcode::Select if selects_whole_composite(op, ir) => {
-                need(Requirement::Since(Version::V1_4))
-            }
-            opcode::SDot..=opcode::SUDotAccSat => need(Requirement::Capability(dot_input(op, ir))),
+            _ if is_known_to_mlir(code) => of_use(op, ir, need),
             _ => {}
         }
     }
@@ -63,7 +57,8 @@ pub(super) fn of_arguments(
 }
 
 /// Gives `need` the rest of what `op` requires, which MLIR's availability leaves out: that of its
-/// optional enums, its built-in, its binding and its linkage, and of the width of an atomic.
+/// optional enums, its built-in, its binding and its linkage, and what an atomic or an access to an
+/// image needs for its types.
 pub fn of_details(op: Op, ir: &Ir, need: &mut dyn FnMut(Requirement)) {
     of_enum_attrs(op, ir, false, need);
     if let Some(global) = op.cast::<spirv::GlobalVariable>(ir) {
@@ -79,8 +74,23 @@ pub fn of_details(op: Op, ir: &Ir, need: &mut dyn FnMut(Requirement)) {
         op.cast::<spirv::Func>(ir).and_then(|it| it.linkage_attributes(ir))
     {
         of_enum(linkage.linkage_type, need);
-    } else if let Some(capability) = op.def(ir).opcode.and_then(|code| detail_of(code, op, ir)) {
-        need(Requirement::Capability(capability));
+    } else if let Some(code) = op.def(ir).opcode {
+        match code {
+            opcode::IsFinite => need(Requirement::Capability(&[Capability::Kernel])),
+            _ if depends_on_types(code) && !is_known_to_mlir(code) => of_use(op, ir, need),
+            _ => {}
+        }
+    }
+}
+
+/// Whether MLIR's availability has what the instruction needs for its types.
+fn is_known_to_mlir(code: u32) -> bool {
+    matches!(code, opcode::Select | opcode::SDot..=opcode::SUDotAccSat)
+}
+
+fn of_use(op: Op, ir: &Ir, need: &mut dyn FnMut(Requirement)) {
+    if let Some((_, requirement)) = of_instance(&instance(op.outline(ir))) {
+        need(requirement);
     }
 }
 
@@ -104,33 +114,4 @@ fn of_enum_attrs(op: Op, ir: &Ir, required: bool, need: &mut dyn FnMut(Requireme
             of_word(def, word, need);
         }
     }
-}
-
-fn selects_whole_composite(select: Op, ir: &Ir) -> bool {
-    select.operand(ir, 0).ty(ir) == Type::I1
-        && CompositeType::of(ir, select.result(ir, 0).ty(ir)).is_some()
-}
-
-fn dot_input(dot: Op, ir: &Ir) -> &'static [Capability] {
-    match as_vector(dot.operand(ir, 0).ty(ir), ir) {
-        None => &[DotProductInput4x8BitPacked],
-        Some((4, element)) if element.width(ir) == Some(8) => &[DotProductInput4x8Bit],
-        Some(_) => &[DotProductInputAll],
-    }
-}
-
-fn detail_of(code: u32, op: Op, ir: &Ir) -> Option<&'static [Capability]> {
-    let pointee = || Some(PointerType::of(ir, op.operands(ir).types().next()?)?.pointee());
-    Some(match code {
-        opcode::IsFinite => &[Kernel],
-        opcode::AtomicLoad..=opcode::AtomicXor if pointee()?.as_integer(ir)?.0 == 64 => {
-            &[Int64Atomics]
-        }
-        opcode::AtomicFAddEXT => match pointee()?.as_float(ir).and(pointee()?.width(ir))? {
-            16 => &[AtomicFloat16AddEXT],
-            32 => &[AtomicFloat32AddEXT],
-            _ => &[AtomicFloat64AddEXT],
-        },
-        _ => return None,
-    })
 }

@@ -52,6 +52,7 @@ pub fn of_type(
             }
         } else if let Some(element) =
             CompositeType::of(cx, ty).and_then(CompositeType::uniform_element)
+            && GrammarType::of(cx, ty).is_none()
         {
             steps.extend([Step::Finish(ty), Step::Visit(element, storage)]);
         } else if let Some(pointer) = PointerType::of(cx, ty) {
@@ -123,7 +124,7 @@ fn of_scalar(
 }
 
 /// The capability to keep numbers of `width` bits in `storage` without computing with them.
-fn storing(width: u32, storage: StorageClass) -> Option<&'static [Capability]> {
+pub(crate) fn storing(width: u32, storage: StorageClass) -> Option<&'static [Capability]> {
     Some(match (width, storage) {
         (8, StorageClass::StorageBuffer) => &[StorageBuffer8BitAccess],
         (8, StorageClass::Uniform) => &[UniformAndStorageBuffer8BitAccess],

@@ -132,7 +132,7 @@ pub(super) fn check(
 }
 
 /// The first symbol that `arguments` refer to and that `exists` does not know.
-pub(super) fn unknown_symbol(
+pub(crate) fn unknown_symbol(
     cx: &Context,
     arguments: &[Attr],
     exists: impl Fn(Attr) -> bool,

@@ -1,6 +1,8 @@
-//! Ops and types made from the grammar, for all of SPIR-V that MLIR's own cannot hold.
+//! The regular form, and the ops and types that are made from the grammar.
 //!
-//! They have one syntax: an instruction's name, and then its operands in SPIR-V's order.
+//! Each instruction has one op. It is declared, as [`IAdd`](crate::IAdd) is, if MLIR has it, and is
+//! otherwise a [`GrammarOp`]. Either can be written in the *regular form*: the instruction's name,
+//! and then its operands in SPIR-V's order.
 //!
 //! ```text
 //! %texel = spirv.OpImageFetch(%image, %at, Lod, %level) : (!image, vector<2xi32>, i32) -> vector<4xf32>
@@ -18,18 +20,28 @@
 //! | The id of a type, of a symbol or of a constant | The type, a reference, or the typed value |
 
 mod arguments;
+mod effects;
+mod encoding;
 mod global;
 mod markers;
 mod ops;
+mod regular_form;
 mod slots;
 mod ty;
 
+pub(crate) use arguments::unknown_symbol;
+pub(crate) use encoding::{Input, Regular, Source};
 pub use global::Global;
 pub use markers::{ContinueBlock, LoopHeader, MergeBlock, SelectionHeader};
 pub use ops::{GrammarOp, is_terminator};
+pub(crate) use regular_form::{INSTRUCTION, instance};
+pub use regular_form::{build, op_def};
 pub(super) use slots::is_extended;
 pub use slots::{Slot, Slots};
 pub use ty::GrammarType;
 pub(super) use {
-    global::OPS as GLOBAL_OPS, markers::OPS as MARKER_OPS, ops::OPS, ty::GRAMMAR_TYPE,
+    global::OPS as GLOBAL_OPS,
+    markers::OPS as MARKER_OPS,
+    ops::OPS,
+    ty::{GRAMMAR_TYPE, NAMED_BARRIER, SAMPLER},
 };

@@ -1,32 +1,33 @@
 //! An op for each instruction of the grammar, declared at compile time.
 //!
 //! `OpDPdx` is `spirv.OpDPdx`, and the extended instructions are `spirv.OpGL.Fma` and
-//! `spirv.OpCL.fma`. Those that MLIR also has are here too, for the uses that its own op refuses.
+//! `spirv.OpCL.fma`. Where an op is declared for the instruction, the one here is only its alias in
+//! [the regular form](super::regular_form).
 
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::constraints::ArrayAttr;
-use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
-    Arity, Attr, AttrSpec, Context, Ir, Op, OpDef, OpState, Result, Trait, Types, ValueSpec,
+    Arity, Attr, AttrSpec, Context, Folded, Folder, Ir, Op, OpDef, OpState, Result, Trait,
+    ValueSpec,
 };
 
-use super::arguments;
+use super::{arguments, effects, regular_form};
 use crate::constraints::SPIRV_TYPE;
 use crate::grammar::tables::core::CORE;
 use crate::grammar::tables::extended::{CL_SET, GL_SET};
 use crate::grammar::{self, Class, Instruction};
-use crate::opcode::{self, cl, gl};
+use crate::opcode;
 
 const ARGUMENTS: &str = "arguments";
 
-/// An op made from the grammar.
+/// An op made from the grammar. It is an instruction that has no declared op, or one that computes
+/// what that op has as an attribute, such as a scope that is not a plain constant.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct GrammarOp(Op);
 
 impl GrammarOp {
-    /// The op for the instruction with this opcode. There is none for one that only declares a
-    /// type or a constant, annotates an id, or gives a function its shape.
-    pub fn def_of(opcode: u32) -> Option<&'static OpDef> {
+    /// The op or the alias that the grammar gives the instruction with this opcode.
+    pub(crate) fn def_of(opcode: u32) -> Option<&'static OpDef> {
         Some(&DEFS[DEFS.binary_search_by_key(&Some(opcode), |def| def.opcode).ok()?])
     }
 
@@ -52,10 +53,14 @@ impl GrammarOp {
         stored.unwrap_or_default().iter().copied().chain(std::iter::repeat_n(Attr::UNIT, implied))
     }
 
-    /// Sets the arguments of an op that is being made. They are not stored if all are `unit`.
-    pub fn set_arguments(cx: &Context, state: &mut OpState, arguments: &[Attr]) {
-        let is_needed = arguments.iter().any(|&argument| argument != Attr::UNIT);
-        state.set_declared_attr(cx, 0, is_needed.then(|| Attr::array(cx, arguments)));
+    /// Sets the arguments of an op that is being made.
+    pub(crate) fn set_arguments(cx: &Context, state: &mut OpState, arguments: &[Attr]) {
+        state.set_declared_attr(cx, 0, Self::stored(cx, arguments));
+    }
+
+    /// The attribute that holds `arguments`. There is none if all are `unit`.
+    pub(super) fn stored(cx: &Context, arguments: &[Attr]) -> Option<Attr> {
+        arguments.iter().any(|&argument| argument != Attr::UNIT).then(|| Attr::array(cx, arguments))
     }
 
     fn stored_arguments(self, ir: &Ir) -> Option<&[Attr]> {
@@ -63,8 +68,8 @@ impl GrammarOp {
     }
 }
 
-fn instruction_of(def: &OpDef) -> &'static Instruction {
-    def.opcode.and_then(grammar::instruction).expect("the op is made from the grammar")
+pub(super) fn instruction_of(def: &OpDef) -> &'static Instruction {
+    def.opcode.and_then(grammar::instruction).expect("the op is an instruction")
 }
 
 /// Whether the instruction with this opcode ends a block.
@@ -97,73 +102,6 @@ const fn has_op(instruction: &Instruction) -> bool {
                 | opcode::GraphConstantARM
                 | opcode::GraphARM..=opcode::GraphEndARM
         )
-}
-
-/// Whether an image instruction finds its level of detail from the neighbouring invocations.
-const fn takes_derivatives(opcode: u32) -> bool {
-    matches!(
-        opcode,
-        opcode::ImageSampleImplicitLod
-            | opcode::ImageSampleDrefImplicitLod
-            | opcode::ImageSampleProjImplicitLod
-            | opcode::ImageSampleProjDrefImplicitLod
-            | opcode::ImageSparseSampleImplicitLod
-            | opcode::ImageSparseSampleDrefImplicitLod
-            | opcode::ImageSparseSampleProjImplicitLod
-            | opcode::ImageSparseSampleProjDrefImplicitLod
-            | opcode::ImageQueryLod
-            | opcode::ImageSampleFootprintNV
-    )
-}
-
-/// Whether the invocations of a group run the instruction together.
-const fn is_collective(instruction: &Instruction) -> bool {
-    match instruction.opcode {
-        opcode::MemoryBarrier => false,
-        opcode::GroupReserveReadPipePackets..=opcode::GroupCommitWritePipe
-        | opcode::CooperativeMatrixLoadKHR..=opcode::CooperativeMatrixMulAddKHR
-        | opcode::CompositeConstructCoopMatQCOM..=opcode::CompositeExtractCoopMatQCOM
-        | opcode::CooperativeMatrixConvertNV
-        | opcode::SetMeshOutputsEXT
-        | opcode::CooperativeMatrixLoadNV..=opcode::CooperativeMatrixMulAddNV
-        | opcode::BeginInvocationInterlockEXT..=opcode::CooperativeMatrixPerElementOpNV
-        | opcode::CooperativeMatrixTransposeNV => true,
-        _ => matches!(instruction.class, Class::Barrier | Class::Group | Class::NonUniform),
-    }
-}
-
-/// An instruction has unknown effects unless its chapter of the specification rules them out.
-const fn traits(instruction: &Instruction) -> &'static [Trait] {
-    const UNKNOWN: &[Trait] = &[];
-    const NONE: &[Trait] = &[Trait::NoEffects];
-    const READS: &[Trait] = &[Trait::Reads("")];
-    match (instruction.opcode, instruction.class) {
-        (opcode::EmitMeshTasksEXT, _) => &[Trait::Convergent, Trait::Terminator],
-        (opcode, _) if is_terminator(opcode) => &[Trait::Terminator],
-        (_, Class::Derivative) => &[Trait::Convergent, Trait::NoEffects],
-        (opcode, _) if takes_derivatives(opcode) => &[Trait::Convergent, Trait::Reads("")],
-        _ if is_collective(instruction) => &[Trait::Convergent],
-        // Its uses must be in its block, so two of these are never one.
-        (opcode::SampledImage, _) => &[Trait::Allocates("result")],
-        (opcode::AccessChain..=opcode::ArrayLength | opcode::InBoundsPtrAccessChain, _) => NONE,
-        (opcode::ImageWrite | gl::Modf | gl::Frexp, _) => UNKNOWN,
-        (cl::fract | cl::frexp | cl::lgamma_r | cl::modf | cl::remquo | cl::sincos, _) => UNKNOWN,
-        (cl::vloadn..=cl::vstorea_halfn_r | cl::printf | cl::prefetch, _) => UNKNOWN,
-        // A texel of a storage image can change between two reads.
-        (opcode::ImageRead | opcode::ImageSparseRead, _) => UNKNOWN,
-        (gl::InterpolateAtCentroid..=gl::InterpolateAtOffset, _) => READS,
-        (..=opcode::ImageSparseRead, Class::Image) => READS,
-        (_, Class::Extended) => NONE,
-        (
-            ..=opcode::PtrDiff,
-            Class::Arithmetic
-            | Class::Bit
-            | Class::Composite
-            | Class::Conversion
-            | Class::RelationalAndLogical,
-        ) => NONE,
-        _ => UNKNOWN,
-    }
 }
 
 const INSTRUCTIONS: usize = CORE.len() + GL_SET.len() + CL_SET.len();
@@ -248,48 +186,20 @@ const fn declare(def: &mut OpDef, name: &'static str, instruction: &Instruction)
     }
     def.attributes = const { &[AttrSpec::new::<ArrayAttr>(ARGUMENTS, false)] };
 
-    def.add_traits(traits(instruction));
-    def.parse = Some(parse);
-    def.print = Some(print);
-    def.verify = Some(verify);
+    def.add_traits(const { &[Trait::Alias(regular_form::resolve_read)] });
+    def.add_traits(effects::traits(instruction));
+    def.parse = Some(regular_form::parse);
+    def.print_outline = Some(regular_form::print);
+    def.verify_outline = Some(|op| regular_form::check(op).map_err(|message| op.error(message)));
+    if instruction.opcode == opcode::CopyObject {
+        def.fold = Some(fold_copy);
+    }
     def.verify_symbol_uses = Some(verify_symbols);
 }
 
-fn parse(parser: &mut OpParser<'_>, state: &mut OpState) -> Result {
-    let (cx, mut names, mut types) = (parser.context(), OperandNames::new(), Types::new());
-    let arguments = arguments::parse(parser, instruction_of(state.def), |parser| {
-        Ok(parser.optional_operand()?.map(|name| names.push(name)).is_some())
-    })?;
-    GrammarOp::set_arguments(cx, state, &arguments);
-    parser.optional_attr_dict(state)?;
-    let at = parser.position();
-    if let Some(signature) = parser.optional_colon_type()? {
-        let (inputs, results) = signature
-            .as_function(cx)
-            .ok_or_else(|| parser.error_at(at, "expected a function type"))?;
-        types.extend_from_slice(inputs);
-        state.result_types.extend_from_slice(results);
-    }
-    parser.resolve_all(&names, &types, at, &mut state.operands)
-}
-
-fn print(op: Op, printer: &mut OpPrinter<'_>) {
-    let ir = printer.ir();
-    let (it, mut operands) = (GrammarOp(op), op.operands(ir));
-    arguments::print(printer, it.instruction(ir), it.arguments(ir), |printer| {
-        printer.operands(operands.next())
-    });
-    printer.attr_dict(op, &[ARGUMENTS]);
-    if !op.operands(ir).is_empty() || !op.results(ir).is_empty() {
-        printer.write(" : ");
-        printer.functional_type(op.operands(ir), op.results(ir));
-    }
-}
-
-fn verify(op: Op, ir: &Ir) -> Result {
-    let (it, types) = (GrammarOp(op), op.operands(ir).types());
-    arguments::check(ir, it.instruction(ir), it.arguments(ir), types)
-        .map_err(|message| op.error(ir, message))
+/// A copy is its operand, unless it is there to be decorated.
+fn fold_copy(op: Op, ir: &Folder<'_>) -> Option<Folded> {
+    op.operands(ir).next().filter(|_| op.dictionary(ir).is_none()).map(Folded::Value)
 }
 
 fn verify_symbols(op: Op, ir: &Ir, symbols: &SymbolTable) -> Result {

@@ -6,9 +6,13 @@ use tessir_engine::{Attr, AttrKind, Context, Enum};
 use crate::grammar::{self, Category, Instruction, Kind, Operand, Quantifier};
 use crate::{Decoration, opcode};
 
-/// The operands of each instruction of the two debug sets that have literals: `i` for an id and
+/// The extended set that has `spirv.ExperimentalML.Call`.
+pub(super) const ML_OPERATIONS: &str = "Arm.ExperimentalMLOperations.1";
+
+/// The operands of each instruction of the sets that have literals: `i` for an id and
 /// `w` for a word, with the last repeated. Any other set outside the grammar has only ids.
-const DEBUG_SETS: [(&str, &[&str]); 2] = [
+const LITERAL_SETS: [(&str, &[&str]); 3] = [
+    (ML_OPERATIONS, &["wi"]),
     (
         "DebugInfo",
         &[
@@ -131,8 +135,8 @@ pub struct Slots {
     /// The next is last.
     pending: SmallVec<[Operand; 12]>,
     starts_with_set: bool,
-    /// The entry of [`DEBUG_SETS`] for the instruction's set.
-    debug_set: &'static [&'static str],
+    /// The entry of [`LITERAL_SETS`] for the instruction's set.
+    literal_set: &'static [&'static str],
 }
 
 impl Slots {
@@ -161,8 +165,8 @@ impl Slots {
         match slot {
             Slot::Set => {
                 let set =
-                    DEBUG_SETS.iter().find(|it| Some(it.0.as_bytes()) == argument.as_bytes(cx));
-                self.debug_set = set.map_or(&[], |it| it.1);
+                    LITERAL_SETS.iter().find(|it| Some(it.0.as_bytes()) == argument.as_bytes(cx));
+                self.literal_set = set.map_or(&[], |it| it.1);
             }
             Slot::Word(kind) => {
                 Slot::word_in(cx, kind, argument)
@@ -177,7 +181,7 @@ impl Slots {
             return self.expect(grammar::instruction(word).map_or(&[], |it| it.operands));
         }
         if let (Kind::LiteralExtInstInteger, Some(letters)) =
-            (kind, self.debug_set.get(word as usize))
+            (kind, self.literal_set.get(word as usize))
         {
             let operand = |(from_end, letter)| Operand {
                 kind: if letter == b'i' { Kind::IdRef } else { Kind::LiteralInteger },

@@ -9,10 +9,24 @@ use crate::opcode;
 
 pub(crate) static GRAMMAR_TYPE: TypeDef = TypeDef::new("spirv.type", parse, print);
 
+pub(crate) static SAMPLER: TypeDef =
+    TypeDef::new("spirv.sampler", |parser| Ok(SAMPLER.get(parser.context(), &[])), |_, _| {});
+pub(crate) static NAMED_BARRIER: TypeDef = TypeDef::new(
+    "spirv.named_barrier",
+    |parser| Ok(NAMED_BARRIER.get(parser.context(), &[])),
+    |_, _| {},
+);
+
+/// The types with names of their own, and the opcodes that declare them.
+static NAMED: [(&TypeDef, u32); 2] =
+    [(&SAMPLER, opcode::TypeSampler), (&NAMED_BARRIER, opcode::TypeNamedBarrier)];
+
 const PREFIX: &str = "OpType";
 
 /// A type that MLIR lacks, as the instruction that declares it and its decorations:
-/// `!spirv.type<Sampler>`, `!spirv.type<Array(f32, @count) {array_stride = 4 : i32}>`.
+/// `!spirv.type<Event>`, `!spirv.type<Array(f32, @count) {array_stride = 4 : i32}>`.
+///
+/// Two have names of their own: `!spirv.sampler` and `!spirv.named_barrier`.
 #[derive(Clone, Copy, Debug)]
 pub struct GrammarType<'c> {
     ty: Type,
@@ -34,6 +48,10 @@ impl<'c> GrammarType<'c> {
         arguments: &[Attr],
         decorations: Option<Attr>,
     ) -> Self {
+        let named = NAMED.iter().find(|it| it.1 == instruction.opcode);
+        if let (Some((def, _)), [], None) = (named, arguments, decorations) {
+            return Self { ty: def.get(cx, &[]), instruction, arguments: &[], decorations };
+        }
         let (opcode, arguments) =
             (Param::Int(instruction.opcode.into()), Param::Attr(Attr::array(cx, arguments)));
         let ty = GRAMMAR_TYPE
@@ -66,10 +84,12 @@ impl<'c> GrammarType<'c> {
 
     /// `ty`, if it is made from the grammar.
     pub fn of(cx: &'c Context, ty: Type) -> Option<Self> {
-        let &[Param::Int(opcode), Param::Attr(arguments), decorations] =
-            GRAMMAR_TYPE.params(cx, ty)?
+        let Some(&[Param::Int(opcode), Param::Attr(arguments), decorations]) =
+            GRAMMAR_TYPE.params(cx, ty)
         else {
-            return None;
+            let &(_, opcode) = NAMED.iter().find(|(def, _)| def.params(cx, ty).is_some())?;
+            let instruction = grammar::instruction(opcode)?;
+            return Some(Self { ty, instruction, arguments: &[], decorations: None });
         };
         let instruction = grammar::instruction(opcode as u32)?;
         Some(Self {

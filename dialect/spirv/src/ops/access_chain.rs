@@ -1,13 +1,17 @@
 //! Pointers into composites.
 
-use tessir_engine::{Builder, Error, Ir, Op, Result, Rewriter, Type, Value, Values, define_ops};
+use tessir_engine::{
+    Attr, Builder, Error, Ir, Op, Result, Rewriter, Type, Value, ValueRange, Values, define_ops,
+};
 
-use super::Constant;
 use super::fields::require_equal;
-use super::memory::pointer_type;
+use super::{Constant, ReferenceOf};
 use crate::constraints::{INTEGER, POINTER};
-use crate::opcode;
+use crate::instructions::INSTRUCTION;
+use crate::rules::{NON_UNIFORM, is_non_uniform};
 use crate::types::{CompositeType, PointerType};
+use crate::typing::{MOST_INDICES, Types};
+use crate::{StorageClass, opcode};
 
 define_ops! {
     pub(super) const OPS;
@@ -19,11 +23,23 @@ define_ops! {
         results: { component_ptr: POINTER },
         format: "$base_ptr `[` $indices `]` attr-dict `:` type($base_ptr) `,` type($indices) \
                  `->` type($component_ptr)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::AccessChain,
         fits_syntax: |op| op.types("indices").len() > 0,
         verify: |op: AccessChain, ir| verify(*op, ir, op.base_ptr(ir), op.indices(ir)),
         patterns: [combine],
+    }
+
+    /// An [`AccessChain`] whose result is known to be within the same object.
+    pub struct InBoundsAccessChain = "spirv.InBoundsAccessChain" {
+        operands: { base_ptr: POINTER, indices: Variadic<INTEGER> },
+        results: { component_ptr: POINTER },
+        format: "$base_ptr `[` $indices `]` attr-dict `:` type($base_ptr) `,` type($indices) \
+                 `->` type($component_ptr)",
+        traits: [INSTRUCTION, Pure],
+        opcode: opcode::InBoundsAccessChain,
+        fits_syntax: |op| op.types("indices").len() > 0,
+        verify: |op: InBoundsAccessChain, ir| verify(*op, ir, op.base_ptr(ir), op.indices(ir)),
     }
 
     /// Like [`AccessChain`], where `base_ptr` is first moved by `element` whole pointees.
@@ -32,7 +48,7 @@ define_ops! {
         results: { component_ptr: POINTER },
         format: "$base_ptr `[` $element ($indices^)? `]` attr-dict `:` type($base_ptr) `,` \
                  type($element) (`,` type($indices)^)? `->` type($component_ptr)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         verify: |op: PointerAccess, ir| verify(*op, ir, op.base_ptr(ir), op.indices(ir)),
     } for {
         /// An access chain from any element of the array that `base_ptr` points into.
@@ -104,33 +120,51 @@ fn member_index(ir: &Ir, index: Value) -> Result<i64, String> {
     value.ok_or_else(|| format!("{RULE}, but provided {}", op.name(ir)))
 }
 
-fn verify(op: Op, ir: &Ir, base_ptr: Value, indices: impl Iterator<Item = Value>) -> Result {
-    let (base, result) = (pointer_type(base_ptr, ir), pointer_type(op.result(ir, 0), ir));
-    let part = selected(ir, base.pointee(), indices)
-        .map_err(|problem| op.bare_error(ir, format!("'spirv.AccessChain' {problem}")))?;
-    if (part, base.storage_class()) == (result.pointee(), result.storage_class()) {
-        return Ok(());
+/// What a typed pointer points to, and in which storage class.
+#[inline(always)]
+fn pointee_of(ir: &Ir, ty: Type) -> Option<(Type, StorageClass)> {
+    match PointerType::of(ir, ty) {
+        Some(pointer) => Some((pointer.pointee(), pointer.storage_class())),
+        None => ir.shape(ty).pointee().zip(ir.shape(ty).storage),
     }
-    let expected = PointerType::new(ir, part, base.storage_class());
-    require_equal(op.outline(ir), (expected.ty(), result.ty()), |expected, provided| {
+}
+
+fn verify(op: Op, ir: &Ir, base_ptr: Value, indices: ValueRange<'_>) -> Result {
+    let result = op.result(ir, 0).ty(ir);
+    let (Some((whole, class)), Some(found)) =
+        (pointee_of(ir, base_ptr.ty(ir)), pointee_of(ir, result))
+    else {
+        return Ok(());
+    };
+    let part = match selected(ir, whole, indices.clone()) {
+        Ok(part) if (part, class) == found => return Ok(()),
+        Ok(part) => part,
+        // A constant with decorations is a symbol, whose value only the validator sees.
+        Err(_) if indices.clone().any(|it| it.defined_by::<ReferenceOf>(ir).is_some()) => {
+            return Ok(());
+        }
+        Err(problem) => return Err(op.bare_error(ir, format!("'spirv.AccessChain' {problem}"))),
+    };
+    let expected = PointerType::new(ir, part, class);
+    require_equal(op.outline(ir), (expected.ty(), result), |expected, provided| {
         format!("invalid result type: expected {expected}, but provided {provided}")
     })
 }
-
-/// The most indices that SPIR-V allows in one chain.
-const MOST_INDICES: usize = 255;
 
 /// `p[a][b] = p[a, b]`
 fn combine(op: AccessChain, r: &mut Rewriter<'_>) -> Option<()> {
     let inner = op.base_ptr(r).defined_by::<AccessChain>(r)?;
     // A chain that can only grow to a limit also ends where unreachable code has a cycle.
-    (1..=MOST_INDICES.saturating_sub(op.indices(r).len()))
-        .contains(&inner.indices(r).len())
-        .then_some(())?;
+    if !(1..=MOST_INDICES.saturating_sub(op.indices(r).len())).contains(&inner.indices(r).len()) {
+        return None;
+    }
     let indices: Values = inner.indices(r).chain(op.indices(r)).collect();
     let combined = AccessChain::build(r, op.component_ptr(r).ty(r), inner.base_ptr(r), &indices);
     let decorations = op.discardable_attrs(r).to_vec();
     r.set_discardable_attrs(combined, &decorations);
+    if is_non_uniform(*inner, r) {
+        r.set_attr(combined, NON_UNIFORM, Attr::UNIT);
+    }
     r.replace_with(op, combined);
     Some(())
 }

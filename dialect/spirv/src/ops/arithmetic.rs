@@ -1,8 +1,10 @@
 //! Arithmetic on integers and floats.
 
-use tessir_engine::{Ir, Op, Result, define_ops};
+use tessir_engine::{Outline, Result, define_ops};
 
+use super::fields::result_type;
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::opcode;
 use crate::rules::arithmetic::*;
 use tessir_dialect_common::fold::{SIGNED_DIVISION, UNSIGNED_DIVISION};
@@ -15,7 +17,7 @@ define_ops! {
         operands: { operand1: INTEGER_LIKE_OR_COOPERATIVE, operand2: INTEGER_LIKE_OR_COOPERATIVE },
         inferred_results: { result: INTEGER_LIKE_OR_COOPERATIVE },
         format: "operands attr-dict `:` type($result)",
-        traits: [SameTypes(&["operand1", "operand2", "result"])],
+        traits: [INSTRUCTION, SameTypes(&["operand1", "operand2", "result"])],
     } for {
         /// The sum, which wraps.
         IAdd = "spirv.IAdd" { opcode: opcode::IAdd, traits: [Pure, Commutative], fold: fold_add },
@@ -34,7 +36,7 @@ define_ops! {
         operands: { operand1: INTEGER_LIKE, operand2: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
         format: "operands attr-dict `:` type($result)",
-        traits: [NoEffects, SameTypes(&["operand1", "operand2", "result"])],
+        traits: [INSTRUCTION, NoEffects, SameTypes(&["operand1", "operand2", "result"])],
     } for {
         /// The signed remainder, with the sign of the divisor.
         SMod = "spirv.SMod" { opcode: opcode::SMod, interfaces: [SIGNED_DIVISION], fold: fold_smod },
@@ -49,7 +51,7 @@ define_ops! {
         operands: { operand: INTEGER_LIKE_OR_COOPERATIVE },
         inferred_results: { result: INTEGER_LIKE_OR_COOPERATIVE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, Involution, SameTypes(&["operand", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["operand", "result"])],
         opcode: opcode::SNegate,
         fold: fold_negate,
     }
@@ -59,7 +61,7 @@ define_ops! {
         operands: { operand1: FLOAT_LIKE_OR_COOPERATIVE, operand2: FLOAT_LIKE_OR_COOPERATIVE },
         inferred_results: { result: FLOAT_LIKE_OR_COOPERATIVE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, SameTypes(&["operand1", "operand2", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["operand1", "operand2", "result"])],
     } for {
         /// The sum.
         FAdd = "spirv.FAdd" { opcode: opcode::FAdd, traits: [Commutative] },
@@ -76,7 +78,7 @@ define_ops! {
         operands: { operand1: FLOAT_LIKE, operand2: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, SameTypes(&["operand1", "operand2", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["operand1", "operand2", "result"])],
     } for {
         /// The remainder, with the sign of the divisor.
         FMod = "spirv.FMod" { opcode: opcode::FMod },
@@ -89,7 +91,7 @@ define_ops! {
         operands: { operand: FLOAT_LIKE_OR_COOPERATIVE },
         inferred_results: { result: FLOAT_LIKE_OR_COOPERATIVE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, SameTypes(&["operand", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["operand", "result"])],
         opcode: opcode::FNegate,
     }
 
@@ -99,9 +101,10 @@ define_ops! {
         results: { result: ANY_FLOAT },
         format: "operands attr-dict `:` type($vector1) `->` type($result)",
         traits: [
+            INSTRUCTION,
             Pure,
             SameTypes(&["vector1", "vector2"]),
-            Holds("all of {vector1, result} have same element type", keeps_element_type),
+            OutlineHolds("all of {vector1, result} have same element type", keeps_element_type),
         ],
         opcode: opcode::Dot,
     }
@@ -111,21 +114,21 @@ define_ops! {
         operands: { vector: COLUMN, scalar: FLOAT },
         results: { result: COLUMN },
         format: "operands attr-dict `:` `(` type(operands) `)` `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::VectorTimesScalar,
-        verify: verify_vector_times_scalar,
+        verify_outline: verify_vector_times_scalar,
     }
 }
 
 /// Whether the result has the element type of each operand that is a vector.
-pub(super) fn keeps_element_type(op: Op, ir: &Ir) -> bool {
-    let element = op.result(ir, 0).ty(ir).element_or_self(ir);
-    op.operands(ir).types().all(|ty| !ty.is_vector(ir) || ty.element_or_self(ir) == element)
+pub(super) fn keeps_element_type(op: Outline<'_>) -> bool {
+    let element = result_type(op).element_or_self(&op);
+    op.operand_types().all(|ty| !ty.is_vector(&op) || ty.element_or_self(&op) == element)
 }
 
-fn verify_vector_times_scalar(op: VectorTimesScalar, ir: &Ir) -> Result {
-    let result = op.result(ir).ty(ir);
-    op.require(ir, op.vector(ir).ty(ir) == result, "vector operand and result type mismatch")?;
-    let is_element = op.scalar(ir).ty(ir) == result.element_or_self(ir);
-    op.require(ir, is_element, "scalar operand and result element type match")
+fn verify_vector_times_scalar(op: Outline<'_>) -> Result {
+    let result = op.ty("result");
+    op.require(op.ty("vector") == result, "vector operand and result type mismatch")?;
+    let is_element = op.ty("scalar") == result.element_or_self(&op);
+    op.require(is_element, "scalar operand and result element type match")
 }

@@ -1,9 +1,10 @@
-//! Ops that read and write memory in one indivisible step. Each gives the value that was there.
+//! Ops that read and write memory in one indivisible step. A result is the value that was there.
 
 use tessir_engine::{Trait, Type, define_ops};
 
 use super::barrier::check_ordering;
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::types::PointerType;
 use crate::{MemorySemantics, Scope, opcode};
 
@@ -22,14 +23,35 @@ macro_rules! is_pointee {
 define_ops! {
     pub(super) const OPS;
 
+    /// Reads a number.
+    pub struct AtomicLoad = "spirv.AtomicLoad" {
+        operands: { pointer: POINTER },
+        inferred_results: { result: INTEGER_OR_FLOAT },
+        attributes: { memory_scope: Scope, semantics: MemorySemantics },
+        format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
+        traits: [INSTRUCTION, is_pointee!("result")],
+        opcode: opcode::AtomicLoad,
+        verify_outline: |op| check_ordering(op, "semantics"),
+    }
+
+    /// Writes a number.
+    pub struct AtomicStore = "spirv.AtomicStore" {
+        operands: { pointer: POINTER, value: INTEGER_OR_FLOAT },
+        attributes: { memory_scope: Scope, semantics: MemorySemantics },
+        format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
+        traits: [INSTRUCTION, is_pointee!("value")],
+        opcode: opcode::AtomicStore,
+        verify_outline: |op| check_ordering(op, "semantics"),
+    }
+
     /// Combines an integer in memory with `value`.
     pub struct AtomicUpdate {
         operands: { pointer: POINTER, value: INTEGER },
         inferred_results: { result: INTEGER },
         attributes: { memory_scope: Scope, semantics: MemorySemantics },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
-        traits: [is_pointee!("value"), is_pointee!("result")],
-        verify: |op: AtomicUpdate, ir| check_ordering(*op, ir, op.semantics(ir)),
+        traits: [INSTRUCTION, is_pointee!("value"), is_pointee!("result")],
+        verify_outline: |op| check_ordering(op, "semantics"),
     } for {
         /// Adds it.
         AtomicIAdd = "spirv.AtomicIAdd" { opcode: opcode::AtomicIAdd },
@@ -57,8 +79,8 @@ define_ops! {
         inferred_results: { result: INTEGER },
         attributes: { memory_scope: Scope, semantics: MemorySemantics },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
-        traits: [is_pointee!("result")],
-        verify: |op: AtomicStep, ir| check_ordering(*op, ir, op.semantics(ir)),
+        traits: [INSTRUCTION, is_pointee!("result")],
+        verify_outline: |op| check_ordering(op, "semantics"),
     } for {
         /// Adds one.
         AtomicIIncrement = "spirv.AtomicIIncrement" { opcode: opcode::AtomicIIncrement },
@@ -72,9 +94,9 @@ define_ops! {
         inferred_results: { result: FLOAT },
         attributes: { memory_scope: Scope, semantics: MemorySemantics },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
-        traits: [is_pointee!("result"), is_pointee!("value")],
+        traits: [INSTRUCTION, is_pointee!("result"), is_pointee!("value")],
         opcode: opcode::AtomicFAddEXT,
-        verify: |op: AtomicFAddEXT, ir| check_ordering(*op, ir, op.semantics(ir)),
+        verify_outline: |op| check_ordering(op, "semantics"),
     }
 
     /// Stores `value`.
@@ -83,7 +105,7 @@ define_ops! {
         inferred_results: { result: NUMERICAL },
         attributes: { memory_scope: Scope, semantics: MemorySemantics },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
-        traits: [is_pointee!("value"), is_pointee!("result")],
+        traits: [INSTRUCTION, is_pointee!("value"), is_pointee!("result")],
         opcode: opcode::AtomicExchange,
     }
 
@@ -93,7 +115,7 @@ define_ops! {
         inferred_results: { result: INTEGER },
         attributes: { memory_scope: Scope, equal_semantics: MemorySemantics, unequal_semantics: MemorySemantics },
         format: "$memory_scope $equal_semantics $unequal_semantics operands attr-dict `:` type($pointer)",
-        traits: [is_pointee!("result"), is_pointee!("value"), is_pointee!("comparator")],
+        traits: [INSTRUCTION, is_pointee!("result"), is_pointee!("value"), is_pointee!("comparator")],
     } for {
         /// The form that every version of SPIR-V has.
         AtomicCompareExchange = "spirv.AtomicCompareExchange" { opcode: opcode::AtomicCompareExchange },

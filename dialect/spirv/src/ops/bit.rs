@@ -4,6 +4,7 @@ use tessir_engine::define_ops;
 use tessir_engine::number::Int;
 
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::opcode;
 use crate::rules::bits::*;
 
@@ -15,12 +16,12 @@ define_ops! {
         operands: { operand1: INTEGER_LIKE, operand2: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, Commutative, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, Commutative, SameOperandsAndResultType],
     } for {
         /// The bits that are set in both.
-        BitwiseAnd = "spirv.BitwiseAnd" { opcode: opcode::BitwiseAnd, traits: [Idempotent], fold: fold_and },
+        BitwiseAnd = "spirv.BitwiseAnd" { opcode: opcode::BitwiseAnd, fold: fold_and },
         /// The bits that are set in either.
-        BitwiseOr = "spirv.BitwiseOr" { opcode: opcode::BitwiseOr, traits: [Idempotent], fold: fold_or },
+        BitwiseOr = "spirv.BitwiseOr" { opcode: opcode::BitwiseOr, fold: fold_or },
         /// The bits that are set in just one.
         BitwiseXor = "spirv.BitwiseXor" { opcode: opcode::BitwiseXor, fold: fold_xor },
     }
@@ -30,10 +31,10 @@ define_ops! {
         operands: { operand: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
         format: "$operand `:` type($operand) attr-dict",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
         /// Each bit flipped.
-        Not = "spirv.Not" { opcode: opcode::Not, traits: [Involution], fold: fold_not },
+        Not = "spirv.Not" { opcode: opcode::Not, fold: fold_not },
         /// The number of bits that are set.
         BitCount = "spirv.BitCount" { opcode: opcode::BitCount },
         /// The bits in the opposite order.
@@ -45,7 +46,7 @@ define_ops! {
         operands: { operand1: INTEGER_LIKE, operand2: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
         format: "operands attr-dict `:` type($operand1) `,` type($operand2)",
-        traits: [Pure, SameOperandsAndResultShape, SameTypes(&["operand1", "result"])],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultShape, SameTypes(&["operand1", "result"])],
     } for {
         /// Shifts left, filling with zeros.
         ShiftLeftLogical = "spirv.ShiftLeftLogical" { opcode: opcode::ShiftLeftLogical, fold: |op, ir| fold_shift(op, ir, Int::shl) },
@@ -60,7 +61,7 @@ define_ops! {
         operands: { base: INTEGER_LIKE, insert: INTEGER_LIKE, offset: INTEGER, count: INTEGER },
         inferred_results: { result: INTEGER_LIKE },
         format: "operands attr-dict `:` type($base) `,` type($offset) `,` type($count)",
-        traits: [Pure, SameTypes(&["base", "insert", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["base", "insert", "result"])],
         opcode: opcode::BitFieldInsert,
     }
 
@@ -69,7 +70,7 @@ define_ops! {
         operands: { base: INTEGER_LIKE, offset: INTEGER, count: INTEGER },
         inferred_results: { result: INTEGER_LIKE },
         format: "operands attr-dict `:` type($base) `,` type($offset) `,` type($count)",
-        traits: [Pure, SameTypes(&["base", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["base", "result"])],
     } for {
         /// Extends the field with its top bit.
         BitFieldSExtract = "spirv.BitFieldSExtract" { opcode: opcode::BitFieldSExtract },

@@ -2,14 +2,16 @@
 
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Builder, Context, Error, Folded, Folder, Ir, Op, OpState, Outline, Result, Type, Value,
+    Attr, Builder, Context, Error, Folded, Folder, OpState, Outline, Result, Type, Value,
     define_ops,
 };
 
 use super::fields::*;
 use super::memory::parse_two_operands;
 use crate::constraints::{COMPOSITE, INTEGER, SCALAR, SPIRV_TYPE, VECTOR};
+use crate::instructions::INSTRUCTION;
 use crate::opcode;
+use crate::rules::forward;
 use crate::types::{CompositeType, CooperativeMatrixType, as_vector};
 
 define_ops! {
@@ -21,7 +23,7 @@ define_ops! {
         operands: { constituents: Variadic<SPIRV_TYPE> },
         results: { composite: COMPOSITE },
         format: "$constituents attr-dict `:` `(` type($constituents) `)` `->` type($composite)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::CompositeConstruct,
         fits_syntax: |op| op.operand_types().len() > 0,
         verify_outline: verify_construct,
@@ -32,7 +34,7 @@ define_ops! {
         operands: { composite: COMPOSITE },
         results: { component: SPIRV_TYPE },
         attributes: { indices: I32ArrayAttr },
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::CompositeExtract,
         parse: parse_extract,
         print_outline: print_extract,
@@ -47,7 +49,7 @@ define_ops! {
         operands: { object: SPIRV_TYPE, composite: COMPOSITE },
         results: { updated: COMPOSITE },
         attributes: { indices: I32ArrayAttr },
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::CompositeInsert,
         parse: parse_insert,
         print_outline: print_insert,
@@ -60,7 +62,7 @@ define_ops! {
         operands: { vector: VECTOR, index: INTEGER },
         inferred_results: { component: SCALAR },
         format: "$vector `[` $index `]` attr-dict `:` type($vector) `,` type($index)",
-        traits: [Pure, TypeFrom {
+        traits: [INSTRUCTION, Pure, TypeFrom {
             summary: "type of 'result' matches element type of 'vector'",
             from: "vector",
             to: "component",
@@ -75,6 +77,7 @@ define_ops! {
         inferred_results: { result: VECTOR },
         format: "$component `,` $vector `[` $index `]` attr-dict `:` type($vector) `,` type($index)",
         traits: [
+            INSTRUCTION,
             Pure,
             TypeFrom {
                 summary: "type of 'component' matches element type of 'vector'",
@@ -94,9 +97,9 @@ define_ops! {
         attributes: { components: I32ArrayAttr },
         format: "attr-dict $components $vector1 `,` $vector2 `:` type($vector1) `,` \
                  type($vector2) `->` type($shuffled)",
-        traits: [Pure, Holds("all of {vector1, vector2, result} have same element type", share_element)],
+        traits: [INSTRUCTION, Pure, OutlineHolds("all of {vector1, vector2, result} have same element type", share_element)],
         opcode: opcode::VectorShuffle,
-        verify: verify_shuffle,
+        verify_outline: verify_shuffle,
     }
 }
 
@@ -250,30 +253,29 @@ fn verify_insert(op: Outline<'_>) -> Result {
     })
 }
 
-fn share_element(op: Op, ir: &Ir) -> bool {
-    let element = op.result(ir, 0).ty(ir).element_or_self(ir);
-    op.operands(ir).types().all(|ty| ty.element_or_self(ir) == element)
+fn share_element(op: Outline<'_>) -> bool {
+    let element = result_type(op).element_or_self(&op);
+    op.operand_types().all(|ty| ty.element_or_self(&op) == element)
 }
 
-fn verify_shuffle(op: VectorShuffle, ir: &Ir) -> Result {
-    let length =
-        |vector: Value| as_vector(vector.ty(ir), ir).map_or(0, |(length, _)| length as i32);
-    let (mut selectors, expected) = (i32s(ir, op.components(ir)), length(op.shuffled(ir)));
+fn verify_shuffle(op: Outline<'_>) -> Result {
+    let length = |name| as_vector(op.ty(name), &op).map_or(0, |(length, _)| length as i32);
+    let components = op.attr("components").expect("the op has its required attributes");
+    let (mut selectors, expected) = (i32s(&op, components), length("shuffled"));
     if selectors.len() != expected as usize {
         let count = selectors.len();
         let message = format!(
             "result type element count ({expected}) mismatch with the number of component \
              selectors ({count})"
         );
-        return Err(op.error(ir, message));
+        return Err(op.error(message));
     }
-    let total = length(op.vector1(ir)) + length(op.vector2(ir));
+    let total = length("vector1") + length("vector2");
     selectors.find(|selector| !(-1..total).contains(selector)).map_or(Ok(()), |selector| {
         let (selector, range) = (selector as u32, format!("[0, {total}) or 0xffffffff"));
-        Err(op.error(
-            ir,
-            format!("component selector {selector} out of range: expected to be in {range}"),
-        ))
+        Err(op.error(format!(
+            "component selector {selector} out of range: expected to be in {range}"
+        )))
     })
 }
 
@@ -287,7 +289,7 @@ fn fold_extract(op: CompositeExtract, ir: &Folder<'_>) -> Option<Folded> {
     for _ in 0..MOST_INSERTS {
         let Some(insert) = composite.defined_by::<CompositeInsert>(ir) else { break };
         if insert.indices(ir) == indices {
-            return Some(insert.object(ir).into());
+            return forward(*op, ir, insert.object(ir));
         }
         i32s(ir, insert.indices(ir)).zip(i32s(ir, indices)).find(|(a, b)| a != b)?;
         composite = insert.composite(ir);
@@ -296,7 +298,7 @@ fn fold_extract(op: CompositeExtract, ir: &Folder<'_>) -> Option<Folded> {
         let (parts, mut indices) = (construct.constituents(ir), i32s(ir, indices));
         let is_whole = CompositeType::of(ir, composite.ty(ir))?.count()? == parts.len() as u64;
         let index = indices.next().filter(|_| is_whole && indices.len() == 0)?;
-        return parts.get(index as usize).map(Folded::from);
+        return forward(*op, ir, parts.get(index as usize)?);
     }
     constant_part(ir, ir.constant(op.composite(ir))?, composite.ty(ir), indices).map(Folded::from)
 }

@@ -1,9 +1,11 @@
 //! Dot products of vectors of integers, which can be packed into one integer each.
 
-use tessir_engine::{Ir, Op, Result, Value, define_ops};
+use tessir_engine::{Outline, Result, define_ops};
 
 use super::cast::bit_count;
+use super::fields::case;
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::{PackedVectorFormat, opcode};
 
 define_ops! {
@@ -15,8 +17,8 @@ define_ops! {
         results: { result: INTEGER },
         options: { format: PackedVectorFormat },
         format: "$vector1 `,` $vector2 (`,` $format^)? attr-dict `:` type($vector1) `->` type($result)",
-        traits: [Pure, SameTypes(&["vector1", "vector2"])],
-        verify: |op: IntegerDot, ir| check_dot(*op, ir, op.vector1(ir), op.format(ir), op.result(ir)),
+        traits: [INSTRUCTION, Pure, SameTypes(&["vector1", "vector2"])],
+        verify_outline: check_dot,
     } for {
         /// Of signed vectors.
         SDot = "spirv.SDot" { opcode: opcode::SDot, traits: [Commutative] },
@@ -32,8 +34,8 @@ define_ops! {
         inferred_results: { result: INTEGER },
         options: { format: PackedVectorFormat },
         format: "$vector1 `,` $vector2 `,` $accumulator (`,` $format^)? attr-dict `:` type($vector1) `->` type($result)",
-        traits: [Pure, SameTypes(&["vector1", "vector2"]), SameTypes(&["accumulator", "result"])],
-        verify: |op: IntegerDotAccSat, ir| check_dot(*op, ir, op.vector1(ir), op.format(ir), op.result(ir)),
+        traits: [INSTRUCTION, Pure, SameTypes(&["vector1", "vector2"]), SameTypes(&["accumulator", "result"])],
+        verify_outline: check_dot,
     } for {
         /// Of signed vectors.
         SDotAccSat = "spirv.SDotAccSat" { opcode: opcode::SDotAccSat },
@@ -44,17 +46,11 @@ define_ops! {
     }
 }
 
-fn check_dot(
-    op: Op,
-    ir: &Ir,
-    factor: Value,
-    format: Option<PackedVectorFormat>,
-    result: Value,
-) -> Result {
-    let factor = factor.ty(ir);
+fn check_dot(op: Outline<'_>) -> Result {
+    let (factor, format) = (op.ty("vector1"), case::<PackedVectorFormat>(op, "format"));
     let [factor_bits, result_bits] =
-        [factor, result.ty(ir)].map(|ty| bit_count(ir, ty).unwrap_or(0));
-    let message = match (factor.is_vector(ir), format) {
+        [factor, op.ty("result")].map(|ty| bit_count(&op, ty).unwrap_or(0));
+    let message = match (factor.is_vector(&op), format) {
         (false, None) => {
             "requires Packed Vector Format attribute for integer vector operands".into()
         }
@@ -64,7 +60,7 @@ fn check_dot(
         (true, Some(_)) => {
             format!(
                 "with invalid format attribute for vector operands of type '{}'",
-                factor.display(ir)
+                factor.display(&op)
             )
         }
         _ if factor_bits > result_bits => format!(
@@ -72,5 +68,5 @@ fn check_dot(
         ),
         _ => return Ok(()),
     };
-    Err(op.error(ir, message))
+    Err(op.error(message))
 }

@@ -1,9 +1,10 @@
 //! Integer arithmetic whose result is twice as wide as its operands.
 
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
-use tessir_engine::{Context, Ir, OpState, Result, Type, define_ops};
+use tessir_engine::{Context, OpState, Outline, Result, Type, define_ops};
 
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::opcode;
 use crate::rules::extended::*;
 use crate::types::StructType;
@@ -19,10 +20,10 @@ define_ops! {
     pub struct ExtendedArithmetic {
         operands: { operand1: INTEGER_LIKE, operand2: INTEGER_LIKE },
         results: { result: STRUCT },
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         parse: parse,
-        print: print,
-        verify: verify,
+        print_outline: print,
+        verify_outline: verify,
     } for {
         /// The sum, and 1 if it carries.
         IAddCarry = "spirv.IAddCarry" { opcode: opcode::IAddCarry, traits: [Commutative], patterns: [simplify_sum] },
@@ -47,20 +48,19 @@ fn parse(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     p.resolve_all(&names, &halves, at, &mut state.operands)
 }
 
-fn print(op: ExtendedArithmetic, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
-    p.attr_dict(*op, &[]);
+fn print(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    p.attr_dict_of(op, &[]);
     p.write(" ");
-    p.operands(op.operands(ir));
+    p.operands_of(op, 0..2);
     p.write(" : ");
-    p.ty(op.result(ir).ty(ir));
+    p.ty(op.ty("result"));
 }
 
-fn verify(op: ExtendedArithmetic, ir: &Ir) -> Result {
-    let [low, high] = halves(ir, op.result(ir).ty(ir))
-        .ok_or_else(|| op.error(ir, "expected result struct type containing two members"))?;
-    let are_same = op.operands(ir).types().chain([high]).all(|ty| ty == low);
-    op.require(ir, are_same, "expected all operand types and struct member types are the same")
+fn verify(op: Outline<'_>) -> Result {
+    let [low, high] = halves(&op, op.ty("result"))
+        .ok_or_else(|| op.error("expected result struct type containing two members"))?;
+    let are_same = op.operand_types().chain([high]).all(|ty| ty == low);
+    op.require(are_same, "expected all operand types and struct member types are the same")
 }
 
 /// The members of a struct that has two.

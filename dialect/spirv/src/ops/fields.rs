@@ -5,6 +5,8 @@ use tessir_engine::constraints::{FlatSymbolRefAttr, I32Attr, SymbolRefAttr, arra
 use tessir_engine::text::{OpParser, OpPrinter, Position};
 use tessir_engine::{Attr, Context, Enum, Error, OpState, Outline, Result, Type, attr_constraints};
 
+use crate::types::PointerType;
+
 attr_constraints! {
     /// `[1 : i32, 2 : i32]`. See [`i32_list`] and [`i32s`].
     pub struct I32ArrayAttr(Attr) {
@@ -39,6 +41,21 @@ pub fn i32_list(cx: &Context, values: impl IntoIterator<Item = i32>) -> Attr {
 pub fn i32s(cx: &Context, list: Attr) -> impl ExactSizeIterator<Item = i32> + Clone {
     let elements = list.as_array(cx).unwrap_or_default().iter();
     elements.map(|element| element.as_i64(cx).unwrap_or_default() as i32)
+}
+
+/// The value of the enum attribute `name`, if the op has it.
+pub(super) fn case<E: Enum>(op: Outline<'_>, name: &str) -> Option<E> {
+    E::from_attr(&op, op.attr(name)?)
+}
+
+/// The type of the op's one result.
+pub(super) fn result_type(op: Outline<'_>) -> Type {
+    op.result_types().next().expect("the op has a result")
+}
+
+/// The type of the operand or result `name`, which is declared as a pointer.
+pub(super) fn pointer_named(op: Outline<'_>, name: &str) -> PointerType {
+    PointerType::of(&op, op.ty(name)).expect("the constraints hold")
 }
 
 /// Whether the op has only declared attributes. Syntax without a dictionary fits only then.
@@ -134,6 +151,11 @@ pub(super) fn print_name(p: &mut OpPrinter<'_>, name: Attr) {
 pub(super) fn print_colon_type(p: &mut OpPrinter<'_>, ty: Type) {
     p.write(" : ");
     p.ty(ty);
+}
+
+/// Fails, in the words of a trait, unless a condition `holds`.
+pub(super) fn verify_that(op: Outline<'_>, holds: bool, summary: impl std::fmt::Display) -> Result {
+    op.require(holds, format_args!("failed to verify that {summary}"))
 }
 
 /// Succeeds if the types are equal. Otherwise `message` words the error from both, quoted.

@@ -5,7 +5,7 @@ use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{CallLike, FunctionLike, Signature};
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Builder, Enum, Flags, Ir, Op, OpState, OpView, Result, Type, Value, define_ops,
+    Attr, Builder, Context, Enum, Flags, Ir, Op, OpState, OpView, Result, Type, Value, define_ops,
 };
 
 use super::fields::{parse_quoted, print_quoted, require_equal};
@@ -13,6 +13,7 @@ use super::module::{EXPORT, Module, is_spirv};
 use super::scope::{IN_FUNCTION, IN_MODULE};
 use crate::attributes::{DECORATION, Linkage};
 use crate::constraints::SPIRV_TYPE;
+use crate::instructions::INSTRUCTION;
 use crate::types::{ArrayType, PointerType};
 use crate::{Decoration, FunctionControl, StorageClass, control_flow, debug_info, opcode};
 
@@ -80,9 +81,8 @@ define_ops! {
     /// Ends a block that is never run.
     pub struct Unreachable = "spirv.Unreachable" {
         format: "attr-dict",
-        traits: [IN_FUNCTION, Terminator],
+        traits: [INSTRUCTION, IN_FUNCTION, Terminator, SpellingCheck(verify_unreachable)],
         opcode: opcode::Unreachable,
-        verify: verify_unreachable,
     }
 }
 
@@ -179,8 +179,8 @@ pub(crate) fn aliasing_choices(ty: Type, ir: &Ir) -> Option<([Decoration; 2], &'
     is_physical_pointer(pointer, ir).then_some((choices, "physical buffer pointer"))
 }
 
-pub(super) fn is_physical_pointer(ty: Type, ir: &Ir) -> bool {
-    PointerType::of(ir, ty)
+pub(super) fn is_physical_pointer(ty: Type, cx: &Context) -> bool {
+    PointerType::of(cx, ty)
         .is_some_and(|it| it.storage_class() == StorageClass::PhysicalStorageBuffer)
 }
 
@@ -255,7 +255,7 @@ fn verify_return_value(op: ReturnValue, ir: &Ir) -> Result {
     }
 }
 
-fn verify_unreachable(op: Unreachable, ir: &Ir) -> Result {
+fn verify_unreachable(op: Op, ir: &Ir) -> Result {
     match op.block(ir).is_some_and(|block| block.is_entry(ir)) {
         true => Err(op.error(ir, "cannot be used in reachable block")),
         false => Ok(()),

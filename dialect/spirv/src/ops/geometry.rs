@@ -1,9 +1,10 @@
 //! The ops with which geometry, task and mesh shaders emit their output.
 
-use tessir_engine::{Ir, Result, define_ops};
+use tessir_engine::{Outline, Result, define_ops};
 
-use super::memory::pointer_type;
+use super::fields::pointer_named;
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::{StorageClass, opcode};
 
 define_ops! {
@@ -12,7 +13,7 @@ define_ops! {
     /// A step in the output of a geometry shader.
     pub struct PrimitiveOutput {
         format: "attr-dict",
-        traits: [],
+        traits: [INSTRUCTION],
     } for {
         /// Adds the output variables to the current primitive as a vertex.
         EmitVertex = "spirv.EmitVertex" { opcode: opcode::EmitVertex },
@@ -29,22 +30,22 @@ define_ops! {
             payload: Optional<POINTER>,
         },
         format: "operands attr-dict `:` type(operands)",
-        traits: [Convergent, Terminator],
+        traits: [INSTRUCTION, Convergent, Terminator],
         opcode: opcode::EmitMeshTasksEXT,
-        verify: verify_emit_mesh_tasks,
+        verify_outline: verify_emit_mesh_tasks,
     }
 
     /// Sets how many vertices and primitives a mesh shader's workgroup emits.
     pub struct SetMeshOutputsEXT = "spirv.EXT.SetMeshOutputs" {
         operands: { vertex_count: UNSIGNED32, primitive_count: UNSIGNED32 },
         format: "operands attr-dict `:` type(operands)",
-        traits: [Convergent],
+        traits: [INSTRUCTION, Convergent],
         opcode: opcode::SetMeshOutputsEXT,
     }
 }
 
-fn verify_emit_mesh_tasks(op: EmitMeshTasksEXT, ir: &Ir) -> Result {
-    let class = op.payload(ir).map(|payload| pointer_type(payload, ir).storage_class());
+fn verify_emit_mesh_tasks(op: Outline<'_>) -> Result {
+    let class = op.types("payload").next().map(|_| pointer_named(op, "payload").storage_class());
     let message = "payload must be a variable with a storage class of TaskPayloadWorkgroupEXT";
-    op.require(ir, matches!(class, None | Some(StorageClass::TaskPayloadWorkgroupEXT)), message)
+    op.require(matches!(class, None | Some(StorageClass::TaskPayloadWorkgroupEXT)), message)
 }

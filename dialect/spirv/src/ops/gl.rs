@@ -1,9 +1,10 @@
 //! The `GLSL.std.450` extended instructions, whose names start with `spirv.GL`.
 
-use tessir_engine::{Ir, Result, Trait, Type, define_ops};
+use tessir_engine::{Outline, Result, Trait, Type, define_ops};
 
 use super::extended::halves;
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::opcode::gl as opcode;
 
 /// The result is one element of `operand`.
@@ -20,8 +21,12 @@ define_ops! {
         operands: { operand: FLOAT16_OR_32_LIKE },
         inferred_results: { result: FLOAT16_OR_32_LIKE },
         format: "$operand `:` type($operand) attr-dict",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
+        /// An angle in degrees, as radians.
+        Radians = "spirv.GL.Radians" { opcode: opcode::Radians },
+        /// An angle in radians, as degrees.
+        Degrees = "spirv.GL.Degrees" { opcode: opcode::Degrees },
         /// The sine.
         Sin = "spirv.GL.Sin" { opcode: opcode::Sin },
         /// The cosine.
@@ -61,8 +66,17 @@ define_ops! {
         operands: { lhs: FLOAT16_OR_32_LIKE, rhs: FLOAT16_OR_32_LIKE },
         inferred_results: { result: FLOAT16_OR_32_LIKE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
         opcode: opcode::Pow,
+    }
+
+    /// The angle of the point whose y is `lhs` and whose x is `rhs`.
+    pub struct Atan2 = "spirv.GL.Atan2" {
+        operands: { lhs: FLOAT16_OR_32_LIKE, rhs: FLOAT16_OR_32_LIKE },
+        inferred_results: { result: FLOAT16_OR_32_LIKE },
+        format: "operands attr-dict `:` type($result)",
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
+        opcode: opcode::Atan2,
     }
 
     /// A function of one float or vector of floats.
@@ -70,7 +84,7 @@ define_ops! {
         operands: { operand: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
         format: "$operand `:` type($operand) attr-dict",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
         /// The magnitude.
         FAbs = "spirv.GL.FAbs" { opcode: opcode::FAbs },
@@ -84,6 +98,8 @@ define_ops! {
         Round = "spirv.GL.Round" { opcode: opcode::Round },
         /// Rounds to the nearest whole number, with halves going to the even one.
         RoundEven = "spirv.GL.RoundEven" { opcode: opcode::RoundEven },
+        /// Rounds towards zero.
+        Trunc = "spirv.GL.Trunc" { opcode: opcode::Trunc },
         /// `x - floor(x)`
         Fract = "spirv.GL.Fract" { opcode: opcode::Fract },
         /// The square root.
@@ -99,12 +115,18 @@ define_ops! {
         operands: { lhs: FLOAT_LIKE, rhs: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
         /// The greater, or either if one is NaN.
         FMax = "spirv.GL.FMax" { opcode: opcode::FMax },
         /// The lesser, or either if one is NaN.
         FMin = "spirv.GL.FMin" { opcode: opcode::FMin },
+        /// The greater, or the one that is not NaN.
+        NMax = "spirv.GL.NMax" { opcode: opcode::NMax },
+        /// The lesser, or the one that is not NaN.
+        NMin = "spirv.GL.NMin" { opcode: opcode::NMin },
+        /// 0 if `rhs < lhs`, and otherwise 1.
+        Step = "spirv.GL.Step" { opcode: opcode::Step },
         /// The cross product.
         Cross = "spirv.GL.Cross" { opcode: opcode::Cross },
         /// The direction of `lhs` after it bounces off a surface whose normal is `rhs`.
@@ -116,10 +138,14 @@ define_ops! {
         operands: { x: FLOAT_LIKE, y: FLOAT_LIKE, z: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
         /// `min(max(x, y), z)`, which is undefined if `y > z`.
         FClamp = "spirv.GL.FClamp" { opcode: opcode::FClamp },
+        /// The same, where a NaN gives way to the other operand.
+        NClamp = "spirv.GL.NClamp" { opcode: opcode::NClamp },
+        /// A smooth curve from 0 where `z` is `x` to 1 where it is `y`.
+        SmoothStep = "spirv.GL.SmoothStep" { opcode: opcode::SmoothStep },
         /// `x * y + z`
         Fma = "spirv.GL.Fma" { opcode: opcode::Fma },
     }
@@ -129,7 +155,7 @@ define_ops! {
         operands: { x: FLOAT_LIKE, y: FLOAT_LIKE, a: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
         format: "attr-dict $x `:` type($x) `,` $y `:` type($y) `,` $a `:` type($a) `->` type($result)",
-        traits: [Pure, SameTypes(&["x", "y", "a", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["x", "y", "a", "result"])],
         opcode: opcode::FMix,
     }
 
@@ -138,7 +164,7 @@ define_ops! {
         operands: { operand: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
         format: "$operand `:` type($operand) attr-dict",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
         /// The magnitude.
         SAbs = "spirv.GL.SAbs" { opcode: opcode::SAbs },
@@ -153,7 +179,7 @@ define_ops! {
         operands: { operand: INT32_LIKE },
         inferred_results: { result: INT32_LIKE },
         format: "$operand `:` type($operand) attr-dict",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
         /// The highest bit that differs from the sign bit.
         FindSMsb = "spirv.GL.FindSMsb" { opcode: opcode::FindSMsb },
@@ -166,7 +192,7 @@ define_ops! {
         operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
         /// The greater, as signed.
         SMax = "spirv.GL.SMax" { opcode: opcode::SMax },
@@ -183,7 +209,7 @@ define_ops! {
         operands: { x: INTEGER_LIKE, y: INTEGER_LIKE, z: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
         format: "operands attr-dict `:` type($result)",
-        traits: [Pure, SameOperandsAndResultType],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultType],
     } for {
         /// Compares as signed.
         SClamp = "spirv.GL.SClamp" { opcode: opcode::SClamp },
@@ -196,7 +222,7 @@ define_ops! {
         operands: { operand: FLOAT_LIKE },
         inferred_results: { result: FLOAT },
         format: "$operand attr-dict `:` type($operand) `->` type($result)",
-        traits: [Pure, element_of("operand")],
+        traits: [INSTRUCTION, Pure, element_of("operand")],
         opcode: opcode::Length,
     }
 
@@ -205,7 +231,7 @@ define_ops! {
         operands: { p0: FLOAT_LIKE, p1: FLOAT_LIKE },
         inferred_results: { result: FLOAT },
         format: "operands attr-dict `:` type($p0) `,` type($p1) `->` type($result)",
-        traits: [Pure, SameTypes(&["p0", "p1"]), element_of("p0")],
+        traits: [INSTRUCTION, Pure, SameTypes(&["p0", "p1"]), element_of("p0")],
         opcode: opcode::Distance,
     }
 
@@ -214,9 +240,9 @@ define_ops! {
         operands: { operand: FLOAT_LIKE },
         results: { result: STRUCT },
         format: "attr-dict $operand `:` type($operand) `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::FrexpStruct,
-        verify: verify_frexp,
+        verify_outline: verify_frexp,
     }
 
     /// `x` times 2 to the power of `exp`.
@@ -224,9 +250,9 @@ define_ops! {
         operands: { x: FLOAT_LIKE, exp: INTEGER_LIKE },
         inferred_results: { y: FLOAT_LIKE },
         format: "attr-dict $x `:` type($x) `,` $exp `:` type($exp) `->` type($y)",
-        traits: [Pure, SameTypes(&["x", "y"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["x", "y"])],
         opcode: opcode::Ldexp,
-        verify: verify_ldexp,
+        verify_outline: verify_ldexp,
     }
 
     /// Packs two floats into an integer as 16-bit floats, the first in the low bits.
@@ -234,7 +260,7 @@ define_ops! {
         operands: { operand: FLOAT32_VEC2 },
         inferred_results: { result: INT32 },
         format: "attr-dict $operand `:` type($operand) `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::PackHalf2x16,
     }
 
@@ -243,7 +269,7 @@ define_ops! {
         operands: { operand: INT32 },
         results: { result: FLOAT32_VEC2 },
         format: "attr-dict $operand `:` type($operand) `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::UnpackHalf2x16,
     }
 
@@ -252,7 +278,7 @@ define_ops! {
         operands: { operand: FLOAT32_VEC4 },
         inferred_results: { result: INT32 },
         format: "attr-dict $operand `:` type($operand) `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::PackSnorm4x8,
     }
 
@@ -261,30 +287,31 @@ define_ops! {
         operands: { operand: INT32 },
         results: { result: FLOAT32_VEC4 },
         format: "attr-dict $operand `:` type($operand) `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::UnpackSnorm4x8,
     }
 }
 
-fn verify_frexp(op: FrexpStruct, ir: &Ir) -> Result {
-    let Some([significand, exponent]) = halves(ir, op.result(ir).ty(ir)) else {
-        return Err(op.bare_error(ir, "result type must be a struct type with two memebers"));
+fn verify_frexp(op: Outline<'_>) -> Result {
+    let Some([significand, exponent]) = halves(&op, op.ty("result")) else {
+        return Err(op.bare_error("result type must be a struct type with two memebers"));
     };
-    let (member, problem) = if significand != op.operand(ir).ty(ir) {
+    let (member, problem) = if significand != op.ty("operand") {
         ("zero", "be the same type as the operand")
-    } else if !matches!(exponent.element_or_self(ir).as_integer(ir), Some((32, _))) {
+    } else if !matches!(exponent.element_or_self(&op).as_integer(&op), Some((32, _))) {
         ("one", "be a scalar or vector of 32 bit integer type")
-    } else if exponent.element_count(ir) != significand.element_count(ir) {
+    } else if exponent.element_count(&op) != significand.element_count(&op) {
         ("one", "have the same number of components as the operand type")
     } else {
         return Ok(());
     };
     let message = format_args!("member {member} of the resulting struct type must {problem}");
-    Err(op.bare_error(ir, message))
+    Err(op.bare_error(message))
 }
 
-fn verify_ldexp(op: Ldexp, ir: &Ir) -> Result {
-    let [x, exp] = [op.x(ir), op.exp(ir)].map(|it| it.ty(ir).element_count(ir));
-    op.require(ir, x.is_some() == exp.is_some(), "operands must both be scalars or vectors")?;
-    op.require(ir, x == exp, "operands must have the same number of elements")
+/// The rule for a float, and an integer for each of its elements.
+pub(super) fn verify_ldexp(op: Outline<'_>) -> Result {
+    let [x, exp] = [0, 1].map(|at| op.operand_types().nth(at)?.element_count(&op));
+    op.require(x.is_some() == exp.is_some(), "operands must both be scalars or vectors")?;
+    op.require(x == exp, "operands must have the same number of elements")
 }

@@ -34,6 +34,16 @@ define_ops! {
         opcode: opcode::GraphConstantARM,
     }
 
+    /// An operation of `Arm.ExperimentalMLOperations.1`, which a driver knows by `operation`.
+    pub struct ExperimentalMLCall = "spirv.ExperimentalML.Call" {
+        operands: { parameters: Variadic<ANY> },
+        results: { result: ANY },
+        attributes: { operation as "opcode": I32Attr },
+        format: "`opcode` `=` $opcode `,` $parameters attr-dict `:` functional-type($parameters, $result)",
+        traits: [],
+        opcode: opcode::ExtInst,
+    }
+
     /// Exposes a graph, with the global variables of its inputs and outputs:
     /// `spirv.ARM.GraphEntryPoint @graph, @input, @output`.
     pub struct GraphEntryPoint = "spirv.ARM.GraphEntryPoint" {

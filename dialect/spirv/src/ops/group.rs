@@ -2,9 +2,11 @@
 //!
 //! None is `Pure`: to run one early could make only some invocations reach it.
 
-use tessir_engine::{Enum, Ir, Op, Result, define_ops};
+use tessir_engine::{Outline, Result, define_ops};
 
+use super::fields::case;
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::{GroupOperation, Scope, opcode};
 
 define_ops! {
@@ -16,9 +18,9 @@ define_ops! {
         inferred_results: { result: SPIRV_TYPE },
         attributes: { execution_scope: Scope },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($localid)",
-        traits: [Convergent, NoEffects, SameTypes(&["value", "result"])],
+        traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["value", "result"])],
         opcode: opcode::GroupBroadcast,
-        verify: verify_broadcast,
+        verify_outline: verify_broadcast,
     }
 
     /// Reduces or scans a float across the group.
@@ -27,8 +29,8 @@ define_ops! {
         inferred_results: { result: FLOAT_LIKE },
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation operands attr-dict `:` type($x)",
-        traits: [Convergent, NoEffects, SameTypes(&["x", "result"])],
-        verify: check_group_scope,
+        traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["x", "result"])],
+        verify_outline: check_group_scope,
     } for {
         /// The sum.
         GroupFAdd = "spirv.GroupFAdd" { opcode: opcode::GroupFAdd },
@@ -46,8 +48,8 @@ define_ops! {
         inferred_results: { result: INTEGER_LIKE },
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation operands attr-dict `:` type($x)",
-        traits: [Convergent, NoEffects, SameTypes(&["x", "result"])],
-        verify: check_group_scope,
+        traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["x", "result"])],
+        verify_outline: check_group_scope,
     } for {
         /// The sum.
         GroupIAdd = "spirv.GroupIAdd" { opcode: opcode::GroupIAdd },
@@ -64,19 +66,14 @@ define_ops! {
     }
 }
 
-/// The `execution_scope` of a group op, which is always its first attribute.
-pub(super) fn execution_scope(op: Op, ir: &Ir) -> Option<Scope> {
-    Scope::from_attr(ir, op.declared_attr(ir, 0)?)
+pub(super) fn check_group_scope(op: Outline<'_>) -> Result {
+    let is_group = matches!(case(op, "execution_scope"), Some(Scope::Workgroup | Scope::Subgroup));
+    op.require(is_group, "execution scope must be 'Workgroup' or 'Subgroup'")
 }
 
-pub(super) fn check_group_scope(op: Op, ir: &Ir) -> Result {
-    let is_group = matches!(execution_scope(op, ir), Some(Scope::Workgroup | Scope::Subgroup));
-    op.require(ir, is_group, "execution scope must be 'Workgroup' or 'Subgroup'")
-}
-
-fn verify_broadcast(op: GroupBroadcast, ir: &Ir) -> Result {
-    check_group_scope(*op, ir)?;
-    let count = op.localid(ir).ty(ir).element_count(ir).unwrap_or(1);
+fn verify_broadcast(op: Outline<'_>) -> Result {
+    check_group_scope(op)?;
+    let count = op.ty("localid").element_count(&op).unwrap_or(1);
     let expected = "localid is a vector and can be with only  2 or 3 components";
-    op.require(ir, count <= 3, format_args!("{expected}, actual number is {count}"))
+    op.require(count <= 3, format_args!("{expected}, actual number is {count}"))
 }

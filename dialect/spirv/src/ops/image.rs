@@ -1,39 +1,41 @@
 //! Ops that read, write, sample and measure images.
 
-use tessir_engine::{Context, Ir, Op, OpView, Result, Trait, Type, Value, define_ops};
+use tessir_engine::{Context, Outline, Result, Trait, Type, define_ops};
 
+use super::fields::{case, verify_that};
 use super::image_operands::{Access, IMAGE_OPERANDS, check_image_operands};
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::types::{ImageType, SampledImageType};
 use crate::{Dim, ImageArrayedInfo, ImageOperands, ImageSamplerUseInfo, ImageSamplingInfo, opcode};
 
-const IS_GATHERABLE: Trait = Trait::Holds(
+const IS_GATHERABLE: Trait = Trait::OutlineHolds(
     "the Dim operand of the underlying image must be Dim2D or Cube or Rect",
-    |op, ir| matches!(image(op, ir).dim, Dim::Dim2D | Dim::Cube | Dim::Rect),
+    |op| matches!(image(op).dim, Dim::Dim2D | Dim::Cube | Dim::Rect),
 );
 const IS_NOT_CUBE: Trait =
-    Trait::Holds("the Dim operand of the underlying image must not be Cube", |op, ir| {
-        image(op, ir).dim != Dim::Cube
+    Trait::OutlineHolds("the Dim operand of the underlying image must not be Cube", |op| {
+        image(op).dim != Dim::Cube
     });
 const IS_NOT_SUBPASS_DATA: Trait =
-    Trait::Holds("the Dim operand of the underlying image must not be SubpassData", |op, ir| {
-        image(op, ir).dim != Dim::SubpassData
+    Trait::OutlineHolds("the Dim operand of the underlying image must not be SubpassData", |op| {
+        image(op).dim != Dim::SubpassData
     });
-const IS_SINGLE_SAMPLED: Trait =
-    Trait::Holds("the MS operand of the underlying image type must be SingleSampled", |op, ir| {
-        image(op, ir).sampling == ImageSamplingInfo::SingleSampled
-    });
+const IS_SINGLE_SAMPLED: Trait = Trait::OutlineHolds(
+    "the MS operand of the underlying image type must be SingleSampled",
+    |op| image(op).sampling == ImageSamplingInfo::SingleSampled,
+);
 const NEEDS_SAMPLER: Trait =
-    Trait::Holds("the sampled operand of the underlying image must be NeedSampler", |op, ir| {
-        image(op, ir).sampler_use == ImageSamplerUseInfo::NeedSampler
+    Trait::OutlineHolds("the sampled operand of the underlying image must be NeedSampler", |op| {
+        image(op).sampler_use == ImageSamplerUseInfo::NeedSampler
     });
-const NEEDS_NO_SAMPLER: Trait = Trait::Holds(
+const NEEDS_NO_SAMPLER: Trait = Trait::OutlineHolds(
     "the sampled operand of the underlying image must be SamplerUnknown or NoSampler",
-    |op, ir| image(op, ir).sampler_use != ImageSamplerUseInfo::NeedSampler,
+    |op| image(op).sampler_use != ImageSamplerUseInfo::NeedSampler,
 );
 const GIVES_TEXEL: Trait =
-    Trait::Holds("the result component type must match the image sampled type", |op, ir| {
-        is_texel(op, ir, op.result(ir, 0))
+    Trait::OutlineHolds("the result component type must match the image sampled type", |op| {
+        is_texel(op, "result")
     });
 
 /// The result's type is `map` of that of the sampled image.
@@ -45,12 +47,22 @@ const fn result_from_image(map: fn(Type, &Context) -> Type) -> Trait {
 define_ops! {
     pub(super) const OPS;
 
+    /// Combines an image with the sampler that it is to be read through.
+    pub struct SampledImage = "spirv.SampledImage" {
+        operands: { image: IMAGE, sampler: SAMPLER },
+        results: { result: SAMPLED_IMAGE },
+        format: "operands attr-dict `:` type($image) `,` type($sampler) `->` type($result)",
+        traits: [INSTRUCTION, NoEffects],
+        opcode: opcode::SampledImage,
+        verify_outline: verify_sampled_image,
+    }
+
     /// The image of a sampled image.
     pub struct Image = "spirv.Image" {
         operands: { sampled_image: SAMPLED_IMAGE },
         inferred_results: { result: IMAGE },
         format: "$sampled_image attr-dict `:` type($sampled_image)",
-        traits: [Pure, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, ImageType::ty))],
+        traits: [INSTRUCTION, Pure, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, ImageType::ty))],
         opcode: opcode::Image,
     }
 
@@ -59,9 +71,9 @@ define_ops! {
         operands: { image: IMAGE },
         results: { result: INTEGER_LIKE },
         format: "$image attr-dict `:` type($image) `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::ImageQuerySize,
-        verify: verify_query_size,
+        verify_outline: verify_query_size,
     }
 
     /// Reads a texel of a storage image.
@@ -71,10 +83,10 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [NEEDS_NO_SAMPLER, GIVES_TEXEL],
+        traits: [INSTRUCTION, NEEDS_NO_SAMPLER, GIVES_TEXEL],
         opcode: opcode::ImageRead,
         directives: [IMAGE_OPERANDS],
-        verify: |op, ir| check_image_operands(op, ir, Access::Storage),
+        verify_outline: |op| check_image_operands(op, Access::Storage),
     }
 
     /// Writes a texel of a storage image.
@@ -89,15 +101,16 @@ define_ops! {
         format: "$image `,` $coordinate `,` $texel custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) `,` type($texel) (`,` type($operand_arguments)^)?",
         traits: [
+            INSTRUCTION,
             NEEDS_NO_SAMPLER,
             IS_NOT_SUBPASS_DATA,
-            Holds("the texel component type must match the image sampled type", |op, ir| {
-                is_texel(op, ir, ImageWrite::wrap(op).texel(ir))
+            OutlineHolds("the texel component type must match the image sampled type", |op| {
+                is_texel(op, "texel")
             }),
         ],
         opcode: opcode::ImageWrite,
         directives: [IMAGE_OPERANDS],
-        verify: |op, ir| check_image_operands(op, ir, Access::Storage),
+        verify_outline: |op| check_image_operands(op, Access::Storage),
     }
 
     /// Reads one texel of a sampled image's image, without filtering.
@@ -107,10 +120,10 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [IS_NOT_CUBE, NEEDS_SAMPLER, GIVES_TEXEL],
+        traits: [INSTRUCTION, IS_NOT_CUBE, NEEDS_SAMPLER, GIVES_TEXEL],
         opcode: opcode::ImageFetch,
         directives: [IMAGE_OPERANDS],
-        verify: |op, ir| check_image_operands(op, ir, Access::Fetch),
+        verify_outline: |op| check_image_operands(op, Access::Fetch),
     }
 
     /// Samples an image at the level of detail that the neighbouring invocations imply.
@@ -120,10 +133,10 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Convergent, IS_SINGLE_SAMPLED, GIVES_TEXEL],
+        traits: [INSTRUCTION, Convergent, IS_SINGLE_SAMPLED, GIVES_TEXEL],
         opcode: opcode::ImageSampleImplicitLod,
         directives: [IMAGE_OPERANDS],
-        verify: |op, ir| check_image_operands(op, ir, Access::Implicit),
+        verify_outline: |op| check_image_operands(op, Access::Implicit),
     }
 
     /// Samples an image at the level of detail that its `Lod` or `Grad` operand gives.
@@ -133,10 +146,10 @@ define_ops! {
         attributes: { image_operands: ImageOperands },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [IS_SINGLE_SAMPLED, GIVES_TEXEL, Holds("either Lod or Grad image operands must be present", has_level)],
+        traits: [INSTRUCTION, IS_SINGLE_SAMPLED, GIVES_TEXEL, OutlineHolds("either Lod or Grad image operands must be present", has_level)],
         opcode: opcode::ImageSampleExplicitLod,
         directives: [IMAGE_OPERANDS],
-        verify: |op, ir| check_image_operands(op, ir, Access::Explicit),
+        verify_outline: |op| check_image_operands(op, Access::Explicit),
     }
 
     /// Compares `dref` with the depth at a projected coordinate, at the implied level of detail.
@@ -152,10 +165,10 @@ define_ops! {
         format: "$sampled_image `,` $coordinate `,` $dref custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) `,` type($dref) \
                  (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Convergent, IS_SINGLE_SAMPLED, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, |it| it.element))],
+        traits: [INSTRUCTION, Convergent, IS_SINGLE_SAMPLED, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, |it| it.element))],
         opcode: opcode::ImageSampleProjDrefImplicitLod,
         directives: [IMAGE_OPERANDS],
-        verify: |op, ir| check_image_operands(op, ir, Access::Implicit),
+        verify_outline: |op| check_image_operands(op, Access::Implicit),
     }
 
     /// Compares `dref` with the depths of the four texels around a coordinate.
@@ -171,10 +184,10 @@ define_ops! {
         format: "$sampled_image `,` $coordinate `,` $dref custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) `,` type($dref) \
                  (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [Pure, IS_GATHERABLE, IS_SINGLE_SAMPLED, GIVES_TEXEL],
+        traits: [INSTRUCTION, Pure, IS_GATHERABLE, IS_SINGLE_SAMPLED, GIVES_TEXEL],
         opcode: opcode::ImageDrefGather,
         directives: [IMAGE_OPERANDS],
-        verify: |op, ir| check_image_operands(op, ir, Access::Gather),
+        verify_outline: |op| check_image_operands(op, Access::Gather),
     }
 }
 
@@ -183,21 +196,29 @@ fn image_in(cx: &Context, ty: Type) -> Option<ImageType> {
 }
 
 /// The image that an op works on, which is in its first operand.
-pub(super) fn image(op: Op, ir: &Ir) -> ImageType {
-    image_in(ir, op.operand(ir, 0).ty(ir)).expect("the constraints hold")
+pub(super) fn image(op: Outline<'_>) -> ImageType {
+    image_in(&op, op.operand_types().next().unwrap_or(Type::NONE)).expect("the constraints hold")
 }
 
-fn is_texel(op: Op, ir: &Ir, value: Value) -> bool {
-    [Type::NONE, value.ty(ir).element_or_self(ir)].contains(&image(op, ir).element)
+fn is_texel(op: Outline<'_>, name: &str) -> bool {
+    [Type::NONE, op.ty(name).element_or_self(&op)].contains(&image(op).element)
 }
 
-fn has_level(op: Op, ir: &Ir) -> bool {
-    let operands = ImageSampleExplicitLod::wrap(op).image_operands(ir);
+fn has_level(op: Outline<'_>) -> bool {
+    let operands = case::<ImageOperands>(op, "image_operands").unwrap_or_default();
     operands.contains(ImageOperands::LOD) || operands.contains(ImageOperands::GRAD)
 }
 
-fn verify_query_size(op: ImageQuerySize, ir: &Ir) -> Result {
-    let image = image(*op, ir);
+fn verify_sampled_image(op: Outline<'_>) -> Result {
+    let is_wrapped = image_in(&op, op.ty("result")) == Some(image(op));
+    verify_that(op, is_wrapped, "type of 'result' wraps the image type of 'image'")?;
+    let summary =
+        "the sampled operand of the underlying image must be SamplerUnknown or NeedSampler";
+    verify_that(op, image(op).sampler_use != ImageSamplerUseInfo::NoSampler, summary)
+}
+
+fn verify_query_size(op: Outline<'_>) -> Result {
+    let image = image(op);
     let dimensions = match image.dim {
         Dim::Dim1D | Dim::Buffer => 1,
         Dim::Dim2D | Dim::Cube | Dim::Rect => 2,
@@ -205,7 +226,7 @@ fn verify_query_size(op: ImageQuerySize, ir: &Ir) -> Result {
         _ => {
             let message =
                 "the Dim operand of the image type must be 1D, 2D, 3D, Buffer, Cube, or Rect";
-            return Err(op.bare_error(ir, message));
+            return Err(op.bare_error(message));
         }
     };
     if can_have_levels(image.dim)
@@ -213,17 +234,17 @@ fn verify_query_size(op: ImageQuerySize, ir: &Ir) -> Result {
         && image.sampler_use == ImageSamplerUseInfo::NeedSampler
     {
         let message = "if Dim is 1D, 2D, 3D, or Cube, it must also have either an MS of 1 or a Sampled of 0 or 2";
-        return Err(op.bare_error(ir, message));
+        return Err(op.bare_error(message));
     }
     let expected = dimensions + u64::from(image.arrayed == ImageArrayedInfo::Arrayed);
-    let found = op.result(ir).ty(ir).element_count(ir).unwrap_or(1);
+    let found = op.ty("result").element_count(&op).unwrap_or(1);
     if found == expected {
         return Ok(());
     }
     let message = format!(
         "expected the result to have {expected} component(s), but found {found} component(s)"
     );
-    Err(op.bare_error(ir, message))
+    Err(op.bare_error(message))
 }
 
 /// Whether an image of this dimensionality can have several levels of detail.

@@ -1,7 +1,7 @@
 //! The optional operands of image ops: a bit set, and the arguments of its members in order.
 
 use tessir_engine::text::{Fields, OpParser, OpPrinter};
-use tessir_engine::{Directive, Enum, Ir, Op, Result, Type};
+use tessir_engine::{Directive, Enum, Op, Outline, Result, Type};
 
 use super::fields::{parse_quoted, print_in_quotes};
 use super::image::{can_have_levels, image};
@@ -23,15 +23,15 @@ fn parse(p: &mut OpParser<'_>, fields: &mut Fields) -> Result {
 }
 
 fn print(op: Op, p: &mut OpPrinter<'_>) {
-    if let Some(operands) = image_operands(op, p.ir()) {
+    if let Some(operands) = image_operands(op.outline(p.ir())) {
         p.write("[");
         print_in_quotes(p, operands);
         p.write("]");
     }
 }
 
-fn image_operands(op: Op, ir: &Ir) -> Option<ImageOperands> {
-    ImageOperands::from_attr(ir, op.declared_attr(ir, SLOT)?)
+fn image_operands(op: Outline<'_>) -> Option<ImageOperands> {
+    ImageOperands::from_attr(&op, op.declared_attr(SLOT)?)
 }
 
 /// How an op gets at texels, which decides the image operands that it can have.
@@ -65,15 +65,14 @@ enum Element {
     Any,
 }
 
-pub(super) fn check_image_operands(op: Op, ir: &Ir, access: Access) -> Result {
-    let fixed = op.def(ir).operands.len() - 1;
-    let mut checker = Checker { op, ir, access, arguments: op.operands(ir).types().skip(fixed) };
-    checker.check().map_err(|message| op.bare_error(ir, message))
+pub(super) fn check_image_operands(op: Outline<'_>, access: Access) -> Result {
+    let fixed = op.def().operands.len() - 1;
+    let mut checker = Checker { op, access, arguments: op.operand_types().skip(fixed) };
+    checker.check().map_err(|message| op.bare_error(message))
 }
 
 struct Checker<'a, Arguments> {
-    op: Op,
-    ir: &'a Ir,
+    op: Outline<'a>,
     access: Access,
     /// The types of the arguments that no member has taken yet.
     arguments: Arguments,
@@ -85,7 +84,7 @@ fn require(holds: bool, message: impl ToString) -> Result<(), String> {
 
 impl<Arguments: Iterator<Item = Type>> Checker<'_, Arguments> {
     fn check(&mut self) -> Result<(), String> {
-        let Some(operands) = image_operands(self.op, self.ir) else {
+        let Some(operands) = image_operands(self.op) else {
             let message =
                 "the Image Operands should encode what operands follow, as per Image Operands";
             return require(self.arguments.next().is_none(), message);
@@ -121,7 +120,7 @@ impl<Arguments: Iterator<Item = Type>> Checker<'_, Arguments> {
             "Bias is only valid with implicit-lod instructions",
         )?;
         let bias = self.argument("Bias")?;
-        require(bias.is_float(self.ir), "Bias must be a floating-point type scalar")?;
+        require(bias.is_float(&self.op), "Bias must be a floating-point type scalar")?;
         self.image_has_levels("Bias")
     }
 
@@ -131,49 +130,49 @@ impl<Arguments: Iterator<Item = Type>> Checker<'_, Arguments> {
         let lod = self.argument("Lod")?;
         if self.access == Access::Fetch {
             require(
-                lod.is_integer(self.ir),
+                lod.is_integer(&self.op),
                 "for fetch operations, Lod must be an integer type scalar",
             )?;
         } else {
             let message = "for sampling operations, Lod must be a floating-point type scalar";
-            require(lod.is_float(self.ir), message)?;
+            require(lod.is_float(&self.op), message)?;
         }
         self.image_has_levels("Lod")
     }
 
     fn grad(&mut self) -> Result<(), String> {
-        let Self { op, ir, access, .. } = *self;
+        let (op, cx, access) = (self.op, self.op.context(), self.access);
         require(access == Access::Explicit, "Grad is only valid with explicit-lod instructions")?;
         let (dx, dy) = (self.arguments.next().zip(self.arguments.next()))
             .ok_or("Grad operand requires 2 arguments (scalars or vectors)")?;
-        let are_vectors = dx.is_vector(ir) && dy.is_vector(ir);
-        let are_floats = |dx: Type, dy: Type| dx.is_float(ir) && dy.is_float(ir);
+        let are_vectors = dx.is_vector(cx) && dy.is_vector(cx);
+        let are_floats = |dx: Type, dy: Type| dx.is_float(cx) && dy.is_float(cx);
         if !are_vectors {
             let message = "Grad arguments must be a scalar or vector of floating-point type";
             require(are_floats(dx, dy), message)?;
         }
-        let count = |ty: Type| ty.element_count(ir).unwrap_or(1);
-        let layer = u64::from(image(op, ir).arrayed == ImageArrayedInfo::Arrayed);
-        let expected = count(op.operand(ir, 1).ty(ir)) - layer;
+        let count = |ty: Type| ty.element_count(cx).unwrap_or(1);
+        let layer = u64::from(image(op).arrayed == ImageArrayedInfo::Arrayed);
+        let expected = count(op.ty("coordinate")) - layer;
         let message = "number of components of each Grad argument must equal the number of \
                        components in coordinate, minus the array layer component, if present";
         require(count(dx) == expected && count(dy) == expected, message)?;
         let message = "Grad arguments must be a vector of floating-point type";
-        require(are_floats(dx.element_or_self(ir), dy.element_or_self(ir)), message)
+        require(are_floats(dx.element_or_self(cx), dy.element_or_self(cx)), message)
     }
 
     fn later_member(&mut self, member: &str, element: Element) -> Result<(), String> {
-        let ty = self.argument(member)?.element_or_self(self.ir);
+        let ty = self.argument(member)?.element_or_self(&self.op);
         let (is_right, expected) = match element {
-            Element::Integer => (ty.is_integer(self.ir), "integer"),
-            Element::Float => (ty.is_float(self.ir), "floating-point"),
+            Element::Integer => (ty.is_integer(&self.op), "integer"),
+            Element::Float => (ty.is_float(&self.op), "floating-point"),
             Element::Any => return Ok(()),
         };
         require(is_right, format_args!("{member} must be of {expected} type"))
     }
 
     fn image_has_levels(&self, member: &str) -> Result<(), String> {
-        let image = image(self.op, self.ir);
+        let image = image(self.op);
         let only = format_args!("{member} must only be used with an image type that has");
         let message = format_args!("{only} a dim operand of 1D, 2D, 3D, or Cube");
         require(can_have_levels(image.dim), message)?;

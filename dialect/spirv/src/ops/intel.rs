@@ -1,12 +1,13 @@
 //! The ops of Intel's extensions.
 
 use tessir_engine::text::{OpParser, OpPrinter};
-use tessir_engine::{Ir, Op, OpState, Result, Value, define_ops};
+use tessir_engine::{OpState, Outline, Result, define_ops};
 
-use super::fields::parse_quoted;
-use super::memory::pointer_type;
+use super::fields::{parse_quoted, pointer_named, verify_that};
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::types::PointerType;
+use crate::typing::Types;
 use crate::{MemorySemantics, Scope, StorageClass, opcode};
 
 define_ops! {
@@ -17,7 +18,7 @@ define_ops! {
         operands: { operand: FLOAT32_LIKE },
         results: { result: INT16_LIKE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [SameOperandsAndResultShape],
+        traits: [INSTRUCTION, SameOperandsAndResultShape],
         opcode: opcode::ConvertFToBF16INTEL,
     }
 
@@ -26,7 +27,7 @@ define_ops! {
         operands: { operand: INT16_LIKE },
         results: { result: FLOAT32_LIKE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [SameOperandsAndResultShape],
+        traits: [INSTRUCTION, SameOperandsAndResultShape],
         opcode: opcode::ConvertBF16ToFINTEL,
     }
 
@@ -35,7 +36,7 @@ define_ops! {
         operands: { operand: FLOAT32_LIKE },
         results: { result: FLOAT32_LIKE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [SameOperandsAndResultShape],
+        traits: [INSTRUCTION, SameOperandsAndResultShape],
         opcode: opcode::RoundFToTF32INTEL,
     }
 
@@ -43,7 +44,7 @@ define_ops! {
     pub struct SplitBarrier {
         attributes: { execution_scope: Scope, memory_scope: Scope, memory_semantics: MemorySemantics },
         format: "$execution_scope $memory_scope $memory_semantics attr-dict",
-        traits: [Convergent],
+        traits: [INSTRUCTION, Convergent],
     } for {
         /// Says that this invocation has arrived, and goes on.
         ControlBarrierArriveINTEL = "spirv.INTEL.ControlBarrierArrive" { opcode: opcode::ControlBarrierArriveINTEL },
@@ -56,9 +57,9 @@ define_ops! {
         operands: { ptr: POINTER },
         results: { value: SPIRV_TYPE },
         format: "$ptr attr-dict `:` type($ptr) `->` type($value)",
-        traits: [Convergent],
+        traits: [INSTRUCTION, Convergent],
         opcode: opcode::SubgroupBlockReadINTEL,
-        verify: |op: SubgroupBlockReadINTEL, ir| check_block(*op, ir, op.ptr(ir), op.value(ir)),
+        verify_outline: check_block,
     }
 
     /// Writes a block of memory, a part from each invocation of the subgroup.
@@ -70,17 +71,37 @@ define_ops! {
     /// The storage class can be left out if the pointer is defined earlier in the text.
     pub struct SubgroupBlockWriteINTEL = "spirv.INTEL.SubgroupBlockWrite" {
         operands: { ptr: POINTER, value: SPIRV_TYPE },
-        traits: [Convergent],
+        traits: [INSTRUCTION, Convergent],
         opcode: opcode::SubgroupBlockWriteINTEL,
         parse: parse_block_write,
-        print: print_block_write,
-        verify: |op: SubgroupBlockWriteINTEL, ir| check_block(*op, ir, op.ptr(ir), op.value(ir)),
+        print_outline: print_block_write,
+        verify_outline: check_block,
+    }
+
+    /// Reads through each pointer whose `mask` is true, and takes the other elements from
+    /// `fill_empty`. In a binary `alignment` is a literal, so it must then be a constant.
+    pub struct MaskedGatherINTEL = "spirv.INTEL.MaskedGather" {
+        operands: { ptr_vector: POINTER_VECTOR, alignment: INT32, mask: BOOL_VECTOR, fill_empty: SCALAR_OR_VECTOR },
+        results: { result: VECTOR },
+        format: "operands attr-dict `:` type(operands) `->` type($result)",
+        traits: [Reads("")],
+        opcode: opcode::MaskedGatherINTEL,
+        verify_outline: verify_gather,
+    }
+
+    /// Writes an element of `input_vector` through each pointer whose `mask` is true.
+    pub struct MaskedScatterINTEL = "spirv.INTEL.MaskedScatter" {
+        operands: { ptr_vector: POINTER_VECTOR, alignment: INT32, mask: BOOL_VECTOR, input_vector: VECTOR },
+        format: "operands attr-dict `:` type(operands)",
+        traits: [Writes("")],
+        opcode: opcode::MaskedScatterINTEL,
+        verify_outline: |op| check_lanes(op, "input_vector", "input"),
     }
 }
 
-fn check_block(op: Op, ir: &Ir, pointer: Value, value: Value) -> Result {
-    let is_element = pointer_type(pointer, ir).pointee() == value.ty(ir).element_or_self(ir);
-    op.require(ir, is_element, "mismatch in result type and pointer type")
+fn check_block(op: Outline<'_>) -> Result {
+    let is_element = pointer_named(op, "ptr").pointee() == op.ty("value").element_or_self(&op);
+    op.require(is_element, "mismatch in result type and pointer type")
 }
 
 fn parse_block_write(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -102,11 +123,32 @@ fn parse_block_write(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     Ok(())
 }
 
-fn print_block_write(op: SubgroupBlockWriteINTEL, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
+fn print_block_write(op: Outline<'_>, p: &mut OpPrinter<'_>) {
     p.write(" ");
-    p.operands(op.operands(ir));
-    p.attr_dict(*op, &[]);
+    p.operands_of(op, 0..2);
+    p.attr_dict_of(op, &[]);
     p.write(" : ");
-    p.ty(op.value(ir).ty(ir));
+    p.ty(op.ty("value"));
+}
+
+/// The rules for the pointers and the mask that go with the vector `values`, or `role` in messages.
+fn check_lanes(op: Outline<'_>, values: &str, role: &str) -> Result {
+    let [pointers, mask, values] = ["ptr_vector", "mask", values].map(|it| op.shape(op.ty(it)));
+    let pointee = op.shape(pointers.element).pointee();
+    let message = format_args!("pointee type of ptr_vector must match {role} element type");
+    verify_that(op, pointee.is_none_or(|ty| ty == values.element), message)?;
+    verify_that(
+        op,
+        pointers.count == values.count,
+        format_args!("ptr_vector must match {role} shape"),
+    )?;
+    let message = format_args!("mask must be a vector of i1 matching {role} shape");
+    verify_that(op, mask.count == values.count, message)
+}
+
+fn verify_gather(op: Outline<'_>) -> Result {
+    let (fill, result) = (op.ty("fill_empty"), op.ty("result"));
+    let fits = fill == result || fill == op.shape(result).element;
+    verify_that(op, fits, "all of {fill_empty, result} have same type")?;
+    check_lanes(op, "result", "result")
 }

@@ -3,6 +3,7 @@
 use tessir_engine::{Outline, Result, Trait, Type, define_ops};
 
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::opcode;
 use crate::rules::bits::{fold_and, fold_not, fold_or, fold_xor};
 use crate::rules::logic::*;
@@ -26,7 +27,7 @@ define_ops! {
         operands: { operand1: INTEGER_LIKE, operand2: INTEGER_LIKE },
         inferred_results: { result: BOOL_LIKE },
         format: "$operand1 `,` $operand2 `:` type($operand1) attr-dict",
-        traits: [Pure, SameOperandTypes, boolean_for_each("operand1")],
+        traits: [INSTRUCTION, Pure, SameOperandTypes, boolean_for_each("operand1")],
     } for {
         /// `==`
         IEqual = "spirv.IEqual" { opcode: opcode::IEqual, traits: [Commutative], fold: |op, ir| fold_comparison(op, ir, Eq) },
@@ -55,7 +56,7 @@ define_ops! {
         operands: { operand1: FLOAT_LIKE, operand2: FLOAT_LIKE },
         inferred_results: { result: BOOL_LIKE },
         format: "$operand1 `,` $operand2 `:` type($operand1) attr-dict",
-        traits: [Pure, SameOperandTypes, boolean_for_each("operand1")],
+        traits: [INSTRUCTION, Pure, SameOperandTypes, boolean_for_each("operand1")],
     } for {
         /// `==`, and neither is NaN.
         FOrdEqual = "spirv.FOrdEqual" { opcode: opcode::FOrdEqual, traits: [Commutative] },
@@ -92,7 +93,7 @@ define_ops! {
         operands: { operand: FLOAT_LIKE },
         inferred_results: { result: BOOL_LIKE },
         format: "$operand `:` type($operand) attr-dict",
-        traits: [Pure, boolean_for_each("operand")],
+        traits: [INSTRUCTION, Pure, boolean_for_each("operand")],
     } for {
         /// Whether it is neither infinite nor NaN.
         IsFinite = "spirv.IsFinite" { opcode: opcode::IsFinite },
@@ -100,6 +101,22 @@ define_ops! {
         IsInf = "spirv.IsInf" { opcode: opcode::IsInf },
         /// Whether it is NaN.
         IsNan = "spirv.IsNan" { opcode: opcode::IsNan },
+        /// Whether it is neither zero, subnormal, infinite nor NaN.
+        IsNormal = "spirv.IsNormal" { opcode: opcode::IsNormal },
+    }
+
+    /// Combines the booleans in a vector.
+    pub struct LogicalReduction {
+        operands: { vector: BOOL_VECTOR },
+        inferred_results: { result: BOOL },
+        format: "$vector attr-dict `:` type($vector)",
+        traits: [INSTRUCTION, Pure],
+        fold: fold_reduction,
+    } for {
+        /// Whether all are true.
+        All = "spirv.All" { opcode: opcode::All },
+        /// Whether any is true.
+        Any = "spirv.Any" { opcode: opcode::Any },
     }
 
     /// Combines two booleans, or each pair of elements.
@@ -107,7 +124,7 @@ define_ops! {
         operands: { operand1: BOOL_LIKE, operand2: BOOL_LIKE },
         inferred_results: { result: BOOL_LIKE },
         format: "$operand1 `,` $operand2 `:` type($operand1) attr-dict",
-        traits: [Pure, Commutative, SameOperandTypes, boolean_for_each("operand1")],
+        traits: [INSTRUCTION, Pure, Commutative, SameOperandTypes, boolean_for_each("operand1")],
     } for {
         /// Whether both are true.
         LogicalAnd = "spirv.LogicalAnd" { opcode: opcode::LogicalAnd, fold: fold_and },
@@ -124,7 +141,7 @@ define_ops! {
         operands: { operand: BOOL_LIKE },
         inferred_results: { result: BOOL_LIKE },
         format: "$operand `:` type($operand) attr-dict",
-        traits: [Pure, Involution, boolean_for_each("operand")],
+        traits: [INSTRUCTION, Pure, boolean_for_each("operand")],
         opcode: opcode::LogicalNot,
         fold: fold_not,
         patterns: [invert_equality],
@@ -135,7 +152,7 @@ define_ops! {
         operands: { condition: BOOL_LIKE, true_value: SCALAR_VECTOR_OR_POINTER, false_value: SCALAR_VECTOR_OR_POINTER },
         inferred_results: { result: SCALAR_VECTOR_OR_POINTER },
         format: "operands attr-dict `:` type($condition) `,` type($result)",
-        traits: [Pure, SameTypes(&["true_value", "false_value", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["true_value", "false_value", "result"])],
         opcode: opcode::Select,
         fold: fold_select,
         verify_outline: verify_select,

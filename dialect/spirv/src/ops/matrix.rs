@@ -1,9 +1,11 @@
 //! Products and transposes of matrices.
 
-use tessir_engine::{Ir, Op, Result, Type, Value, define_ops};
+use tessir_engine::{Context, Outline, Result, Type, define_ops};
 
 use super::arithmetic::keeps_element_type;
+use super::fields::verify_that;
 use crate::constraints::*;
+use crate::instructions::INSTRUCTION;
 use crate::opcode;
 use crate::types::MatrixType;
 
@@ -15,9 +17,9 @@ define_ops! {
         operands: { matrix: MATRIX },
         results: { result: MATRIX },
         format: "operands attr-dict `:` type($matrix) `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::Transpose,
-        verify: verify_transpose,
+        verify_outline: verify_transpose,
     }
 
     /// Multiplies each element of a matrix or cooperative matrix by a scalar.
@@ -25,9 +27,9 @@ define_ops! {
         operands: { matrix: MATRIX_OR_FLOAT_COOPERATIVE, scalar: FLOAT },
         inferred_results: { result: MATRIX_OR_FLOAT_COOPERATIVE },
         format: "operands attr-dict `:` type($matrix) `,` type($scalar)",
-        traits: [Pure, SameTypes(&["matrix", "result"])],
+        traits: [INSTRUCTION, Pure, SameTypes(&["matrix", "result"])],
         opcode: opcode::MatrixTimesScalar,
-        verify: verify_matrix_times_scalar,
+        verify_outline: verify_matrix_times_scalar,
     }
 
     /// The product of a matrix and a column vector.
@@ -35,9 +37,9 @@ define_ops! {
         operands: { matrix: FLOAT_MATRIX, vector: FLOAT_VECTOR },
         results: { result: FLOAT_VECTOR },
         format: "operands attr-dict `:` type($matrix) `,` type($vector) `->` type($result)",
-        traits: [Pure, Holds("all of {vector, result} have same element type", keeps_element_type)],
+        traits: [INSTRUCTION, Pure, OutlineHolds("all of {vector, result} have same element type", keeps_element_type)],
         opcode: opcode::MatrixTimesVector,
-        verify: verify_matrix_times_vector,
+        verify_outline: verify_matrix_times_vector,
     }
 
     /// The product of a row vector and a matrix.
@@ -45,9 +47,9 @@ define_ops! {
         operands: { vector: FLOAT_VECTOR, matrix: FLOAT_MATRIX },
         results: { result: FLOAT_VECTOR },
         format: "operands attr-dict `:` type($vector) `,` type($matrix) `->` type($result)",
-        traits: [Pure, Holds("all of {vector, result} have same element type", keeps_element_type)],
+        traits: [INSTRUCTION, Pure, OutlineHolds("all of {vector, result} have same element type", keeps_element_type)],
         opcode: opcode::VectorTimesMatrix,
-        verify: verify_vector_times_matrix,
+        verify_outline: verify_vector_times_matrix,
     }
 
     /// The product of two matrices.
@@ -55,9 +57,19 @@ define_ops! {
         operands: { leftmatrix: MATRIX, rightmatrix: MATRIX },
         results: { result: MATRIX },
         format: "operands attr-dict `:` type($leftmatrix) `,` type($rightmatrix) `->` type($result)",
-        traits: [Pure],
+        traits: [INSTRUCTION, Pure],
         opcode: opcode::MatrixTimesMatrix,
-        verify: verify_matrix_times_matrix,
+        verify_outline: verify_matrix_times_matrix,
+    }
+
+    /// The product of a column vector and a row vector.
+    pub struct OuterProduct = "spirv.OuterProduct" {
+        operands: { vector1: FLOAT_VECTOR, vector2: FLOAT_VECTOR },
+        results: { result: FLOAT_MATRIX },
+        format: "operands attr-dict `:` type($vector1) `,` type($vector2) `->` type($result)",
+        traits: [INSTRUCTION, Pure],
+        opcode: opcode::OuterProduct,
+        verify_outline: verify_outer_product,
     }
 }
 
@@ -69,23 +81,22 @@ struct Grid {
 }
 
 impl Grid {
-    fn of(ir: &Ir, value: Value) -> Self {
-        let ty = value.ty(ir);
+    fn of(cx: &Context, ty: Type) -> Self {
         let (column, columns) =
-            MatrixType::of(ir, ty).map_or((ty, 1), |it| (it.column(), it.columns().into()));
-        let (rows, element) = (column.element_count(ir).unwrap_or(1), column.element_or_self(ir));
+            MatrixType::of(cx, ty).map_or((ty, 1), |it| (it.column(), it.columns().into()));
+        let (rows, element) = (column.element_count(cx).unwrap_or(1), column.element_or_self(cx));
         Self { rows, columns, element }
     }
 }
 
 /// Fails with the message of the first condition that is false.
-fn check_each(op: Op, ir: &Ir, conditions: &[(bool, &str)]) -> Result {
+fn check_each(op: Outline<'_>, conditions: &[(bool, &str)]) -> Result {
     let unmet = conditions.iter().find(|(holds, _)| !holds);
-    unmet.map_or(Ok(()), |(_, message)| Err(op.bare_error(ir, message)))
+    unmet.map_or(Ok(()), |(_, message)| Err(op.bare_error(message)))
 }
 
-fn verify_transpose(op: Transpose, ir: &Ir) -> Result {
-    let [input, output] = [op.matrix(ir), op.result(ir)].map(|it| Grid::of(ir, it));
+fn verify_transpose(op: Outline<'_>) -> Result {
+    let [input, output] = [op.ty("matrix"), op.ty("result")].map(|it| Grid::of(&op, it));
     let conditions = [
         (
             input.rows == output.columns,
@@ -100,42 +111,42 @@ fn verify_transpose(op: Transpose, ir: &Ir) -> Result {
             "input and output matrices must have the same component type",
         ),
     ];
-    check_each(*op, ir, &conditions)
+    check_each(op, &conditions)
 }
 
-fn verify_matrix_times_scalar(op: MatrixTimesScalar, ir: &Ir) -> Result {
-    let is_element = Grid::of(ir, op.matrix(ir)).element == op.scalar(ir).ty(ir);
+fn verify_matrix_times_scalar(op: Outline<'_>) -> Result {
+    let is_element = Grid::of(&op, op.ty("matrix")).element == op.ty("scalar");
     let message = "input matrix components' type and scaling value must have the same type";
-    check_each(*op, ir, &[(is_element, message)])
+    check_each(op, &[(is_element, message)])
 }
 
-fn verify_matrix_times_vector(op: MatrixTimesVector, ir: &Ir) -> Result {
-    let Grid { rows, columns, element } = Grid::of(ir, op.matrix(ir));
-    let [vector, result] = [op.vector(ir), op.result(ir)].map(|it| Grid::of(ir, it));
+fn verify_matrix_times_vector(op: Outline<'_>) -> Result {
+    let Grid { rows, columns, element } = Grid::of(&op, op.ty("matrix"));
+    let [vector, result] = [op.ty("vector"), op.ty("result")].map(|it| Grid::of(&op, it));
     let (given, wanted) = (vector.rows, result.rows);
     let message =
         format_args!("matrix columns ({columns}) must match vector operand size ({given})");
-    op.require(ir, columns == given, message)?;
+    op.require(columns == given, message)?;
     let message = format_args!("result size ({wanted}) must match the matrix rows ({rows})");
-    op.require(ir, rows == wanted, message)?;
-    op.require(ir, element == result.element, "matrix and result element types must match")
+    op.require(rows == wanted, message)?;
+    op.require(element == result.element, "matrix and result element types must match")
 }
 
-fn verify_vector_times_matrix(op: VectorTimesMatrix, ir: &Ir) -> Result {
+fn verify_vector_times_matrix(op: Outline<'_>) -> Result {
     let [vector, matrix, result] =
-        [op.vector(ir), op.matrix(ir), op.result(ir)].map(|it| Grid::of(ir, it));
+        [op.ty("vector"), op.ty("matrix"), op.ty("result")].map(|it| Grid::of(&op, it));
     let message = "number of components in vector must equal the number of components in each column in matrix";
-    op.require(ir, vector.rows == matrix.rows, message)?;
+    op.require(vector.rows == matrix.rows, message)?;
     let message = "number of columns in matrix must equal the number of components in result";
-    op.require(ir, matrix.columns == result.rows, message)?;
+    op.require(matrix.columns == result.rows, message)?;
     let message =
         "matrix must be a matrix with the same component type as the component type in result";
-    op.require(ir, matrix.element == result.element, message)
+    op.require(matrix.element == result.element, message)
 }
 
-fn verify_matrix_times_matrix(op: MatrixTimesMatrix, ir: &Ir) -> Result {
+fn verify_matrix_times_matrix(op: Outline<'_>) -> Result {
     let [left, right, result] =
-        [op.leftmatrix(ir), op.rightmatrix(ir), op.result(ir)].map(|it| Grid::of(ir, it));
+        [op.ty("leftmatrix"), op.ty("rightmatrix"), op.ty("result")].map(|it| Grid::of(&op, it));
     let conditions = [
         (
             left.columns == right.rows,
@@ -155,5 +166,17 @@ fn verify_matrix_times_matrix(op: MatrixTimesMatrix, ir: &Ir) -> Result {
         ),
         (left.rows == result.rows, "left and result matrices must have equal rows' count"),
     ];
-    check_each(*op, ir, &conditions)
+    check_each(op, &conditions)
+}
+
+fn verify_outer_product(op: Outline<'_>) -> Result {
+    let [left, right, result] = ["vector1", "vector2", "result"].map(|it| Grid::of(&op, op.ty(it)));
+    let is_of_one_type = left.element == result.element && right.element == result.element;
+    verify_that(op, is_of_one_type, "all of {vector1, vector2, result} have same element type")?;
+    verify_that(op, left.rows == result.rows, "result rows count matches vector1 elements count")?;
+    verify_that(
+        op,
+        right.rows == result.columns,
+        "result columns count matches vector2 elements count",
+    )
 }

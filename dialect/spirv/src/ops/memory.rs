@@ -1,4 +1,7 @@
 //! Reading and writing through pointers.
+//!
+//! The scopes that a memory access takes in the Vulkan memory model are further operands, after
+//! the declared ones.
 
 use tessir_engine::constraints::{AttrConstraint, I32Attr};
 use tessir_engine::text::{OpParser, OpPrinter, OperandName, OperandNames};
@@ -6,7 +9,9 @@ use tessir_engine::{Builder, Enum, Ir, OpState, Outline, Result, Type, Value, de
 
 use super::fields::*;
 use crate::constraints::{POINTER, SPIRV_TYPE};
+use crate::instructions::INSTRUCTION;
 use crate::types::PointerType;
+use crate::typing::Types;
 use crate::{MemoryAccess, StorageClass, effects, opcode};
 
 define_ops! {
@@ -17,7 +22,7 @@ define_ops! {
         operands: { ptr: POINTER },
         results: { value: SPIRV_TYPE },
         options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
-        traits: [],
+        traits: [INSTRUCTION],
         interfaces: [effects::LOAD, effects::EARLY_LOAD],
         opcode: opcode::Load,
         parse: parse_load,
@@ -29,7 +34,7 @@ define_ops! {
     pub struct Store = "spirv.Store" {
         operands: { ptr: POINTER, value: SPIRV_TYPE },
         options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
-        traits: [],
+        traits: [INSTRUCTION],
         interfaces: [effects::STORE],
         opcode: opcode::Store,
         parse: parse_store,
@@ -47,7 +52,7 @@ define_ops! {
             source_memory_access: MemoryAccess,
             source_alignment: AlignmentAttr,
         },
-        traits: [],
+        traits: [INSTRUCTION],
         interfaces: [effects::COPY],
         opcode: opcode::CopyMemory,
         parse: parse_copy,
@@ -66,8 +71,14 @@ const SECOND: usize = 2;
 
 impl Load {
     /// Makes a load of what `ptr` points to.
+    ///
+    /// # Panics
+    ///
+    /// If it is not a typed pointer.
+    #[track_caller]
     pub fn through(b: &mut Builder<'_>, ptr: Value) -> Self {
-        Self::build(b, pointer_type(ptr, b).pointee(), ptr)
+        let pointee = b.shape(ptr.ty(b)).pointee().expect("the value is a typed pointer");
+        Self::build(b, pointee, ptr)
     }
 }
 
@@ -75,7 +86,8 @@ impl Load {
 ///
 /// # Panics
 ///
-/// If it is not a pointer.
+/// If that is not a [`PointerType`]. In a module from a binary, a pointer that is untyped or has a
+/// stride is a [`GrammarType`](crate::instructions::GrammarType).
 #[track_caller]
 pub fn pointer_type(ptr: Value, ir: &Ir) -> PointerType {
     PointerType::of(ir, ptr.ty(ir)).expect("the value is a pointer")

@@ -12,6 +12,7 @@ mod composite;
 mod constants;
 mod cooperative_matrix;
 mod dot_product;
+mod execution_mode_id;
 mod extended;
 mod fields;
 mod function;
@@ -44,6 +45,7 @@ pub use composite::*;
 pub use constants::*;
 pub use cooperative_matrix::*;
 pub use dot_product::*;
+pub use execution_mode_id::*;
 pub use extended::*;
 pub use fields::{AlignmentAttr, I32ArrayAttr, SymbolRefArrayAttr, i32_list, i32s};
 pub use function::*;
@@ -60,6 +62,7 @@ pub(super) use module::EXPORT;
 pub use module::*;
 pub use non_uniform::*;
 pub(super) use scope::{IN_FUNCTION, IN_MODULE};
+pub(super) use spec_constants::is_constant;
 pub use spec_constants::*;
 pub use structured::*;
 use tessir_engine::OpDef;
@@ -78,6 +81,7 @@ pub(super) const GROUPS: &[&[&OpDef]] = &[
     constants::OPS,
     cooperative_matrix::OPS,
     dot_product::OPS,
+    execution_mode_id::OPS,
     extended::OPS,
     function::OPS,
     geometry::OPS,

@@ -3,16 +3,19 @@
 //! Which are active depends on where the op is, so none of these can move. One that is said to
 //! read memory can still be erased if it is unused.
 
-use tessir_engine::{Flags, Ir, Op, Result, Signedness, Trait, Value, define_ops};
+use tessir_engine::{Flags, Ir, Op, Outline, Result, Signedness, Trait, Value, define_ops};
 
-use super::group::{check_group_scope, execution_scope};
+use super::fields::case;
+use super::group::check_group_scope;
+use super::spec_constants::is_constant;
 use crate::attributes::TargetEnvAttr;
 use crate::constraints::*;
-use crate::{Constant, GroupOperation, Module, ReferenceOf, Scope, Version, opcode};
+use crate::instructions::INSTRUCTION;
+use crate::{Constant, GroupOperation, Module, Scope, Version, opcode};
 
 const IN_SUBGROUP: Trait =
-    Trait::Holds("execution_scope must be Scope of value Subgroup", |op, ir| {
-        execution_scope(op, ir) == Some(Scope::Subgroup)
+    Trait::OutlineHolds("execution_scope must be Scope of value Subgroup", |op| {
+        case(op, "execution_scope") == Some(Scope::Subgroup)
     });
 
 define_ops! {
@@ -23,9 +26,9 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope attr-dict `:` type($result)",
-        traits: [Convergent],
+        traits: [INSTRUCTION, Convergent],
         opcode: opcode::GroupNonUniformElect,
-        verify: check_group_scope,
+        verify_outline: check_group_scope,
     }
 
     /// Combines the `predicate` of each active invocation.
@@ -34,7 +37,7 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $predicate attr-dict `:` type($result)",
-        traits: [Convergent, IN_SUBGROUP],
+        traits: [INSTRUCTION, Convergent, IN_SUBGROUP],
     } for {
         /// Whether all are true.
         GroupNonUniformAll = "spirv.GroupNonUniformAll" { opcode: opcode::GroupNonUniformAll },
@@ -48,7 +51,7 @@ define_ops! {
         inferred_results: { result: BOOL },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value attr-dict `:` type($value) `,` type($result)",
-        traits: [Convergent, IN_SUBGROUP],
+        traits: [INSTRUCTION, Convergent, IN_SUBGROUP],
         opcode: opcode::GroupNonUniformAllEqual,
     }
 
@@ -58,9 +61,9 @@ define_ops! {
         results: { result: UNSIGNED_VEC4 },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $predicate attr-dict `:` type($result)",
-        traits: [Convergent],
+        traits: [INSTRUCTION, Convergent],
         opcode: opcode::GroupNonUniformBallot,
-        verify: check_group_scope,
+        verify_outline: check_group_scope,
     }
 
     /// [`GroupNonUniformBallot`] for a subgroup, from the extension that came before it.
@@ -68,7 +71,7 @@ define_ops! {
         operands: { predicate: BOOL },
         results: { result: INT32_VEC4 },
         format: "$predicate attr-dict `:` type($result)",
-        traits: [Convergent],
+        traits: [INSTRUCTION, Convergent],
         opcode: opcode::SubgroupBallotKHR,
     }
 
@@ -78,7 +81,7 @@ define_ops! {
         results: { result: UNSIGNED },
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value attr-dict `:` type($value) `->` type($result)",
-        traits: [Convergent, IN_SUBGROUP],
+        traits: [INSTRUCTION, Convergent, IN_SUBGROUP],
         opcode: opcode::GroupNonUniformBallotBitCount,
     }
 
@@ -88,8 +91,8 @@ define_ops! {
         results: { result: UNSIGNED },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value attr-dict `:` type($value) `,` type($result)",
-        traits: [Convergent],
-        verify: check_group_scope,
+        traits: [INSTRUCTION, Convergent],
+        verify_outline: check_group_scope,
     } for {
         /// The lowest.
         GroupNonUniformBallotFindLSB = "spirv.GroupNonUniformBallotFindLSB" { opcode: opcode::GroupNonUniformBallotFindLSB },
@@ -103,9 +106,20 @@ define_ops! {
         inferred_results: { result: SPIRV_TYPE },
         attributes: { execution_scope: Scope },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($id)",
-        traits: [Convergent, NoEffects, SameTypes(&["value", "result"])],
+        traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformBroadcast,
+        verify_outline: check_group_scope,
         verify: verify_broadcast,
+    }
+
+    /// Gives every active invocation the `value` of the one with the lowest id.
+    pub struct GroupNonUniformBroadcastFirst = "spirv.GroupNonUniformBroadcastFirst" {
+        operands: { value: SCALAR_OR_VECTOR },
+        inferred_results: { result: SCALAR_OR_VECTOR },
+        attributes: { execution_scope: Scope },
+        format: "$execution_scope operands attr-dict `:` type($value)",
+        traits: [INSTRUCTION, Convergent, NoEffects, IN_SUBGROUP, SameTypes(&["value", "result"])],
+        opcode: opcode::GroupNonUniformBroadcastFirst,
     }
 
     /// The `value` of another invocation, which `id` picks.
@@ -114,8 +128,8 @@ define_ops! {
         inferred_results: { result: SCALAR_OR_VECTOR },
         attributes: { execution_scope: Scope },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($id)",
-        traits: [Convergent, NoEffects, SameTypes(&["value", "result"])],
-        verify: verify_shuffle,
+        traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["value", "result"])],
+        verify_outline: verify_shuffle,
     } for {
         /// From invocation `id`.
         GroupNonUniformShuffle = "spirv.GroupNonUniformShuffle" { opcode: opcode::GroupNonUniformShuffle },
@@ -134,9 +148,10 @@ define_ops! {
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value `,` $delta (`,` `cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) `,` type($delta) (`,` type($cluster_size)^)? `->` type(results)",
-        traits: [Convergent, NoEffects, SameTypes(&["value", "result"])],
+        traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["value", "result"]), HAS_PLAIN_CLUSTER_SIZE],
         opcode: opcode::GroupNonUniformRotateKHR,
-        verify: verify_rotate,
+        verify_outline: check_group_scope,
+        verify: verify_cluster_size,
     }
 
     /// The `value` of the invocation across a quad: 0 is horizontal, 1 vertical and 2 diagonal.
@@ -145,7 +160,7 @@ define_ops! {
         inferred_results: { result: FLOAT_INTEGER_OR_BOOL_LIKE },
         attributes: { execution_scope: Scope },
         format: "$execution_scope $value $direction attr-dict `:` type($value) `,` type($direction)",
-        traits: [Convergent, IN_SUBGROUP, SameTypes(&["value", "result"])],
+        traits: [INSTRUCTION, Convergent, IN_SUBGROUP, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformQuadSwap,
     }
 
@@ -156,8 +171,9 @@ define_ops! {
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
-        traits: [Convergent, SameTypes(&["value", "result"])],
-        verify: |op: NonUniformFloatReduction, ir| check_reduction(*op, ir, op.group_operation(ir), op.cluster_size(ir)),
+        traits: [INSTRUCTION, Convergent, SameTypes(&["value", "result"]), HAS_PLAIN_CLUSTER_SIZE],
+        verify_outline: verify_reduction,
+        verify: verify_cluster_size,
     } for {
         /// The sum.
         GroupNonUniformFAdd = "spirv.GroupNonUniformFAdd" { opcode: opcode::GroupNonUniformFAdd },
@@ -176,8 +192,9 @@ define_ops! {
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
-        traits: [Convergent, SameTypes(&["value", "result"])],
-        verify: |op: NonUniformIntegerReduction, ir| check_reduction(*op, ir, op.group_operation(ir), op.cluster_size(ir)),
+        traits: [INSTRUCTION, Convergent, SameTypes(&["value", "result"]), HAS_PLAIN_CLUSTER_SIZE],
+        verify_outline: verify_reduction,
+        verify: verify_cluster_size,
     } for {
         /// The sum.
         GroupNonUniformIAdd = "spirv.GroupNonUniformIAdd" { opcode: opcode::GroupNonUniformIAdd },
@@ -206,8 +223,9 @@ define_ops! {
         attributes: { execution_scope: Scope, group_operation: GroupOperation },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
-        traits: [Convergent, SameTypes(&["value", "result"])],
-        verify: |op: NonUniformLogicalReduction, ir| check_reduction(*op, ir, op.group_operation(ir), op.cluster_size(ir)),
+        traits: [INSTRUCTION, Convergent, SameTypes(&["value", "result"]), HAS_PLAIN_CLUSTER_SIZE],
+        verify_outline: verify_reduction,
+        verify: verify_cluster_size,
     } for {
         /// Whether all are true.
         GroupNonUniformLogicalAnd = "spirv.GroupNonUniformLogicalAnd" { opcode: opcode::GroupNonUniformLogicalAnd },
@@ -219,10 +237,8 @@ define_ops! {
 }
 
 fn verify_broadcast(op: GroupNonUniformBroadcast, ir: &Ir) -> Result {
-    check_group_scope(*op, ir)?;
-    let id = op.id(ir).defining_op(ir);
-    let is_constant = id.is_some_and(|id| id.is::<Constant>(ir) || id.is::<ReferenceOf>(ir));
-    op.require(ir, is_constant || allows_any_id(*op, ir), "id must be the result of a constant op")
+    let is_fixed = op.id(ir).defining_op(ir).is_some_and(|id| is_constant(id, ir));
+    op.require(ir, is_fixed || allows_any_id(*op, ir), "id must be the result of a constant op")
 }
 
 /// Whether the op is for SPIR-V 1.5 or later. That cannot be told from a function alone.
@@ -235,29 +251,36 @@ fn allows_any_id(op: Op, ir: &Ir) -> bool {
     })
 }
 
-fn verify_shuffle(op: GroupNonUniformExchange, ir: &Ir) -> Result {
-    check_group_scope(*op, ir)?;
-    let is_signed = matches!(op.id(ir).ty(ir).as_integer(ir), Some((_, Signedness::Signed)));
-    op.require(ir, !is_signed, "second operand must be a singless/unsigned integer")
+fn verify_shuffle(op: Outline<'_>) -> Result {
+    check_group_scope(op)?;
+    let is_signed = matches!(op.ty("id").as_integer(&op), Some((_, Signedness::Signed)));
+    op.require(!is_signed, "second operand must be a singless/unsigned integer")
 }
 
-fn verify_rotate(op: GroupNonUniformRotateKHR, ir: &Ir) -> Result {
-    check_group_scope(*op, ir)?;
-    op.cluster_size(ir).map_or(Ok(()), |size| check_cluster_size(*op, ir, size))
+fn verify_reduction(op: Outline<'_>) -> Result {
+    check_group_scope(op)?;
+    let is_clustered = case(op, "group_operation") == Some(GroupOperation::ClusteredReduce);
+    let message = "cluster size operand must be provided for 'ClusteredReduce' group operation";
+    op.require(!is_clustered || op.types("cluster_size").len() > 0, message)
 }
 
-fn check_reduction(op: Op, ir: &Ir, operation: GroupOperation, size: Option<Value>) -> Result {
-    check_group_scope(op, ir)?;
-    let Some(size) = size else {
-        let message = "cluster size operand must be provided for 'ClusteredReduce' group operation";
-        return op.require(ir, operation != GroupOperation::ClusteredReduce, message);
-    };
-    check_cluster_size(op, ir, size)
+fn cluster_size(op: Op, ir: &Ir) -> Option<Value> {
+    op.operand_group(ir, op.def(ir).operand_group("cluster_size")?).next()
 }
 
-fn check_cluster_size(op: Op, ir: &Ir, size: Value) -> Result {
+const NEEDS_CONSTANT_SIZE: &str = "cluster size operand must come from a constant op";
+
+/// MLIR takes no specialization constant.
+const HAS_PLAIN_CLUSTER_SIZE: Trait = Trait::SpellingCheck(|op, ir| {
+    let Some(size) = cluster_size(op, ir) else { return Ok(()) };
     let size = size.defined_by::<Constant>(ir).and_then(|_| size.constant(ir)?.as_integer(ir));
-    let size =
-        size.ok_or_else(|| op.error(ir, "cluster size operand must come from a constant op"))?;
+    let size = size.ok_or_else(|| op.error(ir, NEEDS_CONSTANT_SIZE))?;
     op.require(ir, size.is_power_of_two(), "cluster size operand must be a power of two")
+});
+
+/// A partitioned operation has a ballot in the place of the size, and that is a vector.
+fn verify_cluster_size(op: Op, ir: &Ir) -> Result {
+    let size = cluster_size(op, ir).filter(|it| !it.ty(ir).is_vector(ir));
+    let is_fixed = size.is_none_or(|it| it.defining_op(ir).is_some_and(|it| is_constant(it, ir)));
+    op.require(ir, is_fixed, NEEDS_CONSTANT_SIZE)
 }

@@ -83,19 +83,6 @@ define_ops! {
     }
 }
 
-/// The ops that a [`SpecConstantOperation`] can wrap, without their prefix.
-#[rustfmt::skip]
-const WRAPPABLE: &[&str] = &[
-    "SConvert", "UConvert", "FConvert",
-    "SNegate", "IAdd", "ISub", "IMul", "UDiv", "SDiv", "UMod", "SRem", "SMod",
-    "Not", "BitwiseOr", "BitwiseXor", "BitwiseAnd",
-    "ShiftRightLogical", "ShiftRightArithmetic", "ShiftLeftLogical",
-    "VectorShuffle", "CompositeExtract", "CompositeInsert",
-    "LogicalOr", "LogicalAnd", "LogicalNot", "LogicalEqual", "LogicalNotEqual", "Select",
-    "IEqual", "INotEqual", "ULessThan", "SLessThan", "UGreaterThan", "SGreaterThan",
-    "ULessThanEqual", "SLessThanEqual", "UGreaterThanEqual", "SGreaterThanEqual",
-];
-
 impl SpecConstant {
     /// The name of the attribute that holds the number by which the constant is set.
     pub const ID: &str = "spec_id";
@@ -107,6 +94,26 @@ impl SpecConstant {
 }
 
 impl SpecConstantOperation {
+    /// Whether it can wrap the instruction with this opcode.
+    pub(crate) fn can_wrap(code: u32) -> bool {
+        matches!(
+            code,
+            opcode::UConvert..=opcode::FConvert
+                | opcode::SNegate
+                | opcode::IAdd
+                | opcode::ISub
+                | opcode::IMul
+                | opcode::UDiv
+                | opcode::SDiv
+                | opcode::UMod..=opcode::SMod
+                | opcode::ShiftRightLogical..=opcode::Not
+                | opcode::VectorShuffle
+                | opcode::CompositeExtract
+                | opcode::CompositeInsert
+                | opcode::LogicalEqual..=opcode::SLessThanEqual
+        )
+    }
+
     /// The op that is wrapped.
     pub fn wrapped(self, ir: &Ir) -> Op {
         self.body(ir).ops(ir).next().expect("an op is wrapped")
@@ -127,8 +134,11 @@ pub(crate) fn spec_constant_type(op: Op, ir: &Ir) -> Option<Type> {
 }
 
 /// Whether `op` gives a constant, or the value of a specialization constant.
-pub(super) fn is_constant(op: Op, ir: &Ir) -> bool {
-    op.is::<Constant>(ir) || op.is::<ConstantCompositeReplicateEXT>(ir) || op.is::<ReferenceOf>(ir)
+pub(crate) fn is_constant(op: Op, ir: &Ir) -> bool {
+    op.is::<Constant>(ir)
+        || op.is::<SpecConstantOperation>(ir)
+        || op.is::<ConstantCompositeReplicateEXT>(ir)
+        || op.is::<ReferenceOf>(ir)
 }
 
 fn parse_scalar(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -326,12 +336,9 @@ fn verify_operation(op: SpecConstantOperation, ir: &Ir) -> Result {
         return Err(op.error(ir, "expected exactly 2 nested ops"));
     }
     let wrapped = op.wrapped(ir);
-    let is_constant = |operand: Value| {
-        let is_operation = operand.defined_by::<SpecConstantOperation>(ir).is_some();
-        is_operation || operand.defining_op(ir).is_some_and(|op| is_constant(op, ir))
-    };
-    let name = wrapped.def(ir).name.strip_prefix("spirv.");
-    let problem = if !name.is_some_and(|name| WRAPPABLE.contains(&name)) {
+    let is_constant =
+        |operand: Value| operand.defining_op(ir).is_some_and(|op| is_constant(op, ir));
+    let problem = if !wrapped.def(ir).opcode.is_some_and(SpecConstantOperation::can_wrap) {
         "invalid enclosed op"
     } else if !wrapped.operands(ir).all(is_constant) {
         "invalid operand, must be defined by a constant operation"

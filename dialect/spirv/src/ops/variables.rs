@@ -3,7 +3,7 @@
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Namer, OpParser, OpPrinter};
-use tessir_engine::{Attr, Builder, Enum, Ir, OpState, Result, Type, define_ops};
+use tessir_engine::{Attr, Builder, Enum, Ir, Op, OpState, Outline, Result, Type, define_ops};
 
 use super::fields::*;
 use super::function::is_physical_pointer;
@@ -11,6 +11,7 @@ use super::scope::{IN_FUNCTION, IN_MODULE};
 use super::spec_constants::{is_constant, spec_constant_type};
 use crate::attributes::Linkage;
 use crate::constraints::POINTER;
+use crate::instructions::INSTRUCTION;
 use crate::types::{ArrayType, PointerType};
 use crate::{BuiltIn, StorageClass, opcode};
 
@@ -53,12 +54,13 @@ define_ops! {
         operands: { initializer: Optional<ANY> },
         results: { pointer: POINTER },
         attributes: { storage_class: StorageClass },
-        traits: [],
+        traits: [INSTRUCTION],
         interfaces: [crate::effects::VARIABLE],
         opcode: opcode::Variable,
         parse: parse_variable,
-        print: print_variable,
-        verify: verify_variable,
+        print_outline: print_variable,
+        verify_outline: verify_variable,
+        verify: verify_initializer,
     }
 }
 
@@ -222,54 +224,53 @@ fn parse_variable(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     Ok(())
 }
 
-fn print_variable(op: Variable, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
-    if let Some(initializer) = op.initializer(ir) {
+fn print_variable(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    if op.operand_types().len() > 0 {
         p.write(" init(");
-        p.operand(initializer);
+        p.operands_of(op, 0..1);
         p.write(")");
     }
-    p.attr_dict(*op, &["storage_class"]);
-    print_colon_type(p, op.pointer(ir).ty(ir));
+    p.attr_dict_of(op, &["storage_class"]);
+    print_colon_type(p, op.ty("pointer"));
 }
 
-fn verify_variable(op: Variable, ir: &Ir) -> Result {
-    let pointer = PointerType::of(ir, op.pointer(ir).ty(ir)).expect("the result is a pointer");
-    if op.storage_class(ir) != StorageClass::Function {
+fn verify_initializer(op: Variable, ir: &Ir) -> Result {
+    let is_fixed = |it: Op| is_constant(it, ir) || it.is::<AddressOf>(ir);
+    let is_valid = op.initializer(ir).is_none_or(|it| it.defining_op(ir).is_some_and(is_fixed));
+    op.require(
+        ir,
+        is_valid,
+        "initializer must be the result of a constant or spirv.GlobalVariable op",
+    )
+}
+
+fn verify_variable(op: Outline<'_>) -> Result {
+    let pointer = pointer_named(op, "pointer");
+    if case(op, "storage_class") != Some(StorageClass::Function) {
         let message = "can only be used to model function-level variables. Use \
                        spirv.GlobalVariable for module-level variables.";
-        return Err(op.error(ir, message));
+        return Err(op.error(message));
     }
     if pointer.storage_class() != StorageClass::Function {
-        return Err(op.error(ir, "storage class must match result pointer's storage class"));
+        return Err(op.error("storage class must match result pointer's storage class"));
     }
-    if let Some(initializer) = op.initializer(ir) {
-        if !initializer
-            .defining_op(ir)
-            .is_some_and(|it| is_constant(it, ir) || it.is::<AddressOf>(ir))
-        {
-            let message = "initializer must be the result of a constant or spirv.GlobalVariable op";
-            return Err(op.error(ir, message));
-        }
-        require_equal(
-            op.outline(ir),
-            (pointer.pointee(), initializer.ty(ir)),
-            |expected, provided| {
-                format!("initializer type mismatch: expected {expected}, but provided {provided}")
-            },
-        )?;
+    if let Some(initializer) = op.operand_types().next() {
+        require_equal(op, (pointer.pointee(), initializer), |expected, provided| {
+            format!("initializer type mismatch: expected {expected}, but provided {provided}")
+        })?;
     }
-    verify_decorations(op, ir, pointer.pointee())
+    verify_decorations(op, pointer.pointee())
 }
 
-fn verify_decorations(op: Variable, ir: &Ir, pointee: Type) -> Result {
-    let has = |name: &&str| op.dictionary(ir).is_some_and(|all| all.entry(ir, name).is_some());
+fn verify_decorations(op: Outline<'_>, pointee: Type) -> Result {
+    let has =
+        |name: &&str| op.discardable_attrs().iter().any(|it| it.name_bytes(&op) == name.as_bytes());
     if let Some(name) = ["descriptor_set", "binding", "built_in"].into_iter().find(has) {
         let message =
             format!("cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)");
-        return Err(op.error(ir, message));
+        return Err(op.error(message));
     }
-    if !is_physical_pointer(ArrayType::of(ir, pointee).map_or(pointee, ArrayType::element), ir) {
+    if !is_physical_pointer(ArrayType::of(&op, pointee).map_or(pointee, ArrayType::element), &op) {
         return Ok(());
     }
     let problem = match ["aliased_pointer", "restrict_pointer"].into_iter().filter(has).count() {
@@ -278,5 +279,5 @@ fn verify_decorations(op: Variable, ir: &Ir, pointee: Type) -> Result {
         _ => "have exactly one aliasing decoration",
     };
     // The first space is MLIR's.
-    Err(op.error(ir, format!(" with physical buffer pointer must {problem}")))
+    Err(op.error(format!(" with physical buffer pointer must {problem}")))
 }

@@ -3,6 +3,7 @@
 use tessir_engine::number::Int;
 use tessir_engine::{Folded, Folder, Rewriter};
 
+use super::forward;
 use crate::{
     IAdd, IMul, ISub, IntegerArithmetic, IntegerRemainder, SDiv, SMod, SNegate, SRem, UDiv, UMod,
 };
@@ -11,7 +12,7 @@ use tessir_dialect_common::fold::{self, Known};
 /// `x + 0 = x`
 pub fn fold_add(op: IAdd, ir: &Folder<'_>) -> Option<Folded> {
     if ir.is_zero(op.operand2(ir)) {
-        return Some(op.operand1(ir).into());
+        return forward(*op, ir, op.operand1(ir));
     }
     fold::ints(op, ir, Int::wrapping_add)
 }
@@ -27,13 +28,17 @@ pub fn fold_sub(op: ISub, ir: &Folder<'_>) -> Option<Folded> {
 /// `x * 0 = 0` and `x * 1 = x`
 pub fn fold_mul(op: IMul, ir: &Folder<'_>) -> Option<Folded> {
     match ir.int(op.operand2(ir)) {
-        Some(c) if c.is_zero() => Some(op.operand2(ir).into()),
-        Some(c) if c.is_one() => Some(op.operand1(ir).into()),
+        Some(c) if c.is_zero() => forward(*op, ir, op.operand2(ir)),
+        Some(c) if c.is_one() => forward(*op, ir, op.operand1(ir)),
         _ => fold::ints(op, ir, Int::wrapping_mul),
     }
 }
 
+/// `-(-x) = x`
 pub fn fold_negate(op: SNegate, ir: &Folder<'_>) -> Option<Folded> {
+    if let Some(inner) = op.operand(ir).defined_by::<SNegate>(ir) {
+        return forward(*op, ir, inner.operand(ir));
+    }
     fold::int(op, ir, Int::wrapping_neg)
 }
 
@@ -51,7 +56,7 @@ pub fn fold_udiv(op: UDiv, ir: &Folder<'_>) -> Option<Folded> {
 /// `x / 1 = x`
 fn fold_quotient(op: IntegerArithmetic, ir: &Folder<'_>, divide: Division) -> Option<Folded> {
     if ir.is_one(op.operand2(ir)) {
-        return Some(op.operand1(ir).into());
+        return forward(*op, ir, op.operand1(ir));
     }
     fold::ints(op, ir, divide)
 }

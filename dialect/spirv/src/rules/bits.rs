@@ -3,16 +3,18 @@
 use tessir_engine::number::Int;
 use tessir_engine::{Folded, Folder, Ir, Op, Rewriter, Value};
 
-use super::operands;
+use super::{forward, operands};
+use crate::typing::Types;
 use crate::{Bitcast, Shift, UConvert};
 use tessir_dialect_common::fold::{self, Known};
 
-/// `x & 0 = 0`, and `x & c = x` if `c` has every bit that `x` can have.
+/// `x & 0 = 0`, `x & x = x`, and `x & c = x` if `c` has every bit that `x` can have.
 pub fn fold_and(op: Op, ir: &Folder<'_>) -> Option<Folded> {
     let (x, y) = operands(op, ir);
     match ir.int(y) {
-        Some(c) if c.is_zero() => Some(y.into()),
-        Some(c) if c.is_all_ones() || covers_extension(ir, &c, x) => Some(x.into()),
+        Some(c) if c.is_zero() => forward(op, ir, y),
+        Some(c) if c.is_all_ones() || covers_extension(ir, &c, x) => forward(op, ir, x),
+        None if x == y => forward(op, ir, x),
         _ => fold::ints(op, ir, |a, b| a & b),
     }
 }
@@ -24,12 +26,13 @@ fn covers_extension(ir: &Ir, mask: &Int, value: Value) -> bool {
     width.is_some_and(|width| width < mask.width() && mask.trunc(width).is_all_ones())
 }
 
-/// `x | 0 = x` and `x | -1 = -1`
+/// `x | 0 = x`, `x | x = x` and `x | -1 = -1`
 pub fn fold_or(op: Op, ir: &Folder<'_>) -> Option<Folded> {
     let (x, y) = operands(op, ir);
     match ir.int(y) {
-        Some(c) if c.is_zero() => Some(x.into()),
-        Some(c) if c.is_all_ones() => Some(y.into()),
+        Some(c) if c.is_zero() => forward(op, ir, x),
+        Some(c) if c.is_all_ones() => forward(op, ir, y),
+        None if x == y => forward(op, ir, x),
         _ => fold::ints(op, ir, |a, b| a | b),
     }
 }
@@ -37,13 +40,17 @@ pub fn fold_or(op: Op, ir: &Folder<'_>) -> Option<Folded> {
 /// `x ^ 0 = x` and `x ^ x = 0`
 pub fn fold_xor(op: Op, ir: &Folder<'_>) -> Option<Folded> {
     match operands(op, ir) {
-        (x, y) if ir.is_zero(y) => Some(x.into()),
-        (x, y) if x == y => fold::zero(ir, x),
+        (x, y) if ir.is_zero(y) => forward(op, ir, x),
+        (x, y) if x == y => fold::zero(ir, op.result(ir, 0)),
         _ => fold::ints(op, ir, |a, b| a ^ b),
     }
 }
 
+/// `!!x = x`
 pub fn fold_not(op: Op, ir: &Folder<'_>) -> Option<Folded> {
+    if let Some(inner) = op.operand(ir, 0).defining_op(ir).filter(|it| it.def(ir) == op.def(ir)) {
+        return forward(op, ir, inner.operand(ir, 0));
+    }
     fold::int(op, ir, |a| !a)
 }
 
@@ -54,19 +61,30 @@ pub fn fold_shift(
     shift: fn(&Int, &Int) -> Option<Int>,
 ) -> Option<Folded> {
     if ir.is_zero(op.operand2(ir)) {
-        return Some(op.operand1(ir).into());
+        return forward(*op, ir, op.operand1(ir));
     }
     fold::ints(op, ir, shift)
 }
 
-/// A bitcast that undoes another is the first one's operand.
+/// A bitcast to the same type is its operand, and one that undoes another is that one's.
 pub fn fold_bitcast(op: Bitcast, ir: &Folder<'_>) -> Option<Folded> {
-    let source = op.operand(ir).defined_by::<Bitcast>(ir)?.operand(ir);
-    (source.ty(ir) == op.result(ir).ty(ir)).then_some(source.into())
+    let (operand, ty) = (op.operand(ir), op.result(ir).ty(ir));
+    let source =
+        if operand.ty(ir) == ty { operand } else { operand.defined_by::<Bitcast>(ir)?.operand(ir) };
+    if source.ty(ir) == ty { forward(*op, ir, source) } else { None }
 }
 
-/// `bitcast(bitcast(x)) = bitcast(x)`
+/// `bitcast(bitcast(x)) = bitcast(x)`, unless just one end is a pointer: few types can be cast to one.
 pub fn skip_inner_bitcast(op: Bitcast, r: &mut Rewriter<'_>) -> Option<()> {
-    let source = op.operand(r).defined_by::<Bitcast>(r)?.operand(r);
-    (source.ty(r) != op.result(r).ty(r)).then(|| r.set_operand(op, 0, source))
+    let inner = op.operand(r).defined_by::<Bitcast>(r)?;
+    let (source, middle) = (inner.operand(r), inner.result(r));
+    let [from, via, to] = [source, middle, op.result(r)].map(|it| r.shape(it.ty(r)));
+    if from.id == to.id
+        || from.storage != to.storage
+        || from.storage != via.storage && from.is_pointer()
+    {
+        return None;
+    }
+    r.set_operand(op, 0, source);
+    Some(())
 }

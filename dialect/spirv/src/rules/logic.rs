@@ -4,8 +4,10 @@ use std::cmp::Ordering;
 
 use tessir_engine::{Attr, Folded, Folder, Op, OpKind, Rewriter};
 
-use super::operands;
-use crate::{IEqual, INotEqual, LogicalEqual, LogicalNot, LogicalNotEqual, Select};
+use super::{forward, operands};
+use crate::{
+    All, IEqual, INotEqual, LogicalEqual, LogicalNot, LogicalNotEqual, LogicalReduction, Select,
+};
 use tessir_dialect_common::IntPredicate;
 use tessir_dialect_common::fold::{self, Known};
 
@@ -17,6 +19,13 @@ pub fn fold_comparison(op: Op, ir: &Folder<'_>, predicate: IntPredicate) -> Opti
         return fold::uniform(ir, op.result(ir, 0).ty(ir), answer).map(Folded::Constant);
     }
     fold::ints(op, ir, |a, b| predicate.holds(a, b))
+}
+
+/// `all` and `any` of a constant.
+pub fn fold_reduction(op: LogicalReduction, ir: &Folder<'_>) -> Option<Folded> {
+    let mut each =
+        ir.constant(op.vector(ir))?.as_dense(ir)?.iter().map(|it| it == Attr::bool(true));
+    Some(Attr::bool(if op.is::<All>(ir) { each.all(|it| it) } else { each.any(|it| it) }).into())
 }
 
 /// `!(x == y) = x != y`, and the other way round.
@@ -37,10 +46,10 @@ pub fn invert_equality(op: LogicalNot, r: &mut Rewriter<'_>) -> Option<()> {
 pub fn fold_select(op: Select, ir: &Folder<'_>) -> Option<Folded> {
     let (condition, x, y) = (op.condition(ir), op.true_value(ir), op.false_value(ir));
     if x == y {
-        return Some(x.into());
+        return forward(*op, ir, x);
     }
     if let Some(condition) = ir.int(condition) {
-        return Some(if condition.is_zero() { y } else { x }.into());
+        return forward(*op, ir, if condition.is_zero() { y } else { x });
     }
     let dense = |value| ir.constant(value)?.as_dense(ir);
     let choices = dense(condition)?.iter().zip(dense(x)?.iter().zip(dense(y)?.iter()));

@@ -3,13 +3,16 @@
 use tessir_engine::{Context, Param, Type};
 
 use super::{
-    ArrayType, CooperativeMatrixType, MatrixType, RuntimeArrayType, StructType, TensorArmType,
-    as_vector, is_scalar,
+    ArrayType, CooperativeMatrixType, MatrixType, PointerType, RuntimeArrayType, StructType,
+    TensorArmType, as_vector, is_scalar,
 };
+use crate::instructions::GrammarType;
+use crate::typing::Types;
 
 /// A vector, array, runtime array, struct, matrix, cooperative matrix or tensor.
 ///
-/// The elements of a matrix are its columns.
+/// The elements of a matrix are its columns. One that is a [`GrammarType`], such as an array that
+/// specialization gives its length, has no count.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct CompositeType<'c> {
     pub(super) ty: Type,
@@ -26,7 +29,8 @@ impl<'c> CompositeType<'c> {
     /// `ty`, if it is a composite.
     pub fn of(cx: &'c Context, ty: Type) -> Option<Self> {
         let elements = if let Some((count, element)) = as_vector(ty, cx) {
-            is_scalar(element, cx).then_some(Elements::Uniform(element, Some(count.into())))?
+            let is_element = is_scalar(element, cx) || PointerType::is(element, cx);
+            is_element.then_some(Elements::Uniform(element, Some(count.into())))?
         } else if let Some(it) = StructType::of(cx, ty) {
             Elements::Members(it.members)
         } else if let Some(it) = ArrayType::of(cx, ty) {
@@ -37,6 +41,8 @@ impl<'c> CompositeType<'c> {
             Elements::Uniform(it.column(), Some(it.columns().into()))
         } else if let Some(it) = CooperativeMatrixType::of(cx, ty) {
             Elements::Uniform(it.element(), None)
+        } else if GrammarType::of(cx, ty).is_some() {
+            Elements::Uniform(Some(cx.shape(ty)).filter(|it| it.has_elements())?.element, None)
         } else {
             Elements::Uniform(TensorArmType::of(cx, ty)?.element(), ty.element_count(cx))
         };

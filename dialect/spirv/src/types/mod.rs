@@ -38,6 +38,8 @@ pub(super) const ALL: &[&TypeDef] = &[
     &image::SAMPLED_IMAGE,
     &tensor::TENSOR,
     &super::instructions::GRAMMAR_TYPE,
+    &super::instructions::SAMPLER,
+    &super::instructions::NAMED_BARRIER,
 ];
 
 /// Lets each view be turned back into the type in its `ty` field.
@@ -101,9 +103,10 @@ pub fn is_dialect_type(ty: Type, cx: &Context) -> bool {
     matches!(ty.kind(cx), TypeKind::Dialect(def, _) if ALL.contains(def))
 }
 
-/// Whether `ty` is a scalar or vector that SPIR-V has, or a type of this dialect.
+/// Whether `ty` is a scalar or vector that SPIR-V has, a vector of pointers, or a type of this dialect.
 pub fn is_spirv_type(ty: Type, cx: &Context) -> bool {
-    is_dialect_type(ty, cx) || is_scalar(ty, cx) || is_vector(ty, cx)
+    let is_element = |(_, element)| is_scalar(element, cx) || PointerType::is(element, cx);
+    is_dialect_type(ty, cx) || is_scalar(ty, cx) || as_vector(ty, cx).is_some_and(is_element)
 }
 
 /// The bytes that a number takes, or a vector, matrix, array or tensor of numbers. An array's

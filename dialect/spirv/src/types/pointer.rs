@@ -7,7 +7,8 @@ use super::syntax;
 use crate::StorageClass;
 use crate::keywords::{enum_in, enum_param, next_case, print_next_case};
 
-pub(super) static POINTER: TypeDef = TypeDef::new("spirv.ptr", parse, print);
+pub(super) static POINTER: TypeDef =
+    TypeDef { is_element: true, ..TypeDef::new("spirv.ptr", parse, print) };
 
 /// `!spirv.ptr<f32, Uniform>`
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -44,6 +44,6 @@ impl Module {
         let (mut ir, wrapper, block) = Module::for_file(cx, location);
         OpReader::new(&file, &mut ir, file.ops).top_level(block).map_err(locate)?;
         drop(file);
-        Module::from_file(ir, wrapper, resources, options)
+        Module::from_file(ir, wrapper, resources, options, false)
     }
 }

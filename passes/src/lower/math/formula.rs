@@ -1,6 +1,6 @@
 //! Steps that the formulas for `math` ops share.
 
-use tessir_dialect::spirv::instructions::GrammarOp;
+use tessir_dialect::spirv::instructions::op_def;
 use tessir_dialect::spirv::*;
 use tessir_engine::convert::Outcome;
 use tessir_engine::{OpKind, Value};
@@ -11,7 +11,7 @@ use crate::lower::{Emit, Lowerer};
 
 /// Each takes converted scalars or vectors. Constants are floats of the type of `x`.
 pub(super) trait Formula {
-    /// An instruction that only the grammar has an op for, with the type of its first operand.
+    /// An instruction that MLIR 22 has no op for, with the type of its first operand.
     fn instruction(&mut self, opcode: u32, operands: &[Value]) -> Value;
 
     /// `x T constant`
@@ -47,7 +47,7 @@ pub(super) trait Formula {
 
 impl Formula for Lowerer<'_> {
     fn instruction(&mut self, opcode: u32, operands: &[Value]) -> Value {
-        let def = GrammarOp::def_of(opcode).expect("the instruction computes a value");
+        let def = op_def(opcode).expect("the instruction computes a value");
         let ty = operands[0].ty(self);
         emit(self, def, ty, operands)
     }

@@ -5,7 +5,6 @@
 
 use smallvec::SmallVec;
 use tessir_dialect::memref::{self, MemRefType, Strides};
-use tessir_dialect::spirv::instructions::GrammarOp;
 use tessir_dialect::spirv::types::PointerType;
 use tessir_dialect::spirv::{self, Capability, StorageClass, opcode};
 use tessir_dialect::{Mixed, vector};
@@ -186,11 +185,15 @@ fn outermost_size(rw: &mut Lowerer<'_>, memref: Value) -> Outcome<Value> {
             .ok_or("the memref has a dynamic shape, and its length is known only in words")?
             / 32;
     }
-    let mut state = rw.state(GrammarOp::def_of(opcode::ArrayLength).expect("it is an op"));
-    state.operands.push(pointer);
-    state.result_types.push(Type::I32);
-    GrammarOp::set_arguments(rw, &mut state, &[Attr::UNIT, Attr::int(rw, Type::I32, 0)]);
-    let (length, index) = (rw.create(&state).result(rw, 0), rw.state.env.index_type());
+    let arguments = [Attr::UNIT, Attr::int(rw, Type::I32, 0)];
+    let length = spirv::instructions::build(
+        rw,
+        opcode::ArrayLength,
+        Some(Type::I32),
+        &arguments,
+        &[pointer],
+    );
+    let (length, index) = (length.result(rw, 0), rw.state.env.index_type());
     let (length, row) = (resize(rw, length, index, Sign::Unsigned), rw.int(index, row));
     Ok(rw.binary_folded::<spirv::UDiv>(length, row))
 }

@@ -93,7 +93,8 @@ impl Access {
             (value.ty(ir) == self.whole.ty).then_some(())?;
             let value = cast(&mut Builder::before(ir, user), value, self.part.ty);
             let pointer = self.first.component_ptr(ir);
-            ir.set_operands(user, &[pointer, value]);
+            ir.set_operand(user, 0, pointer);
+            ir.set_operand(user, 1, value);
         }
         Some(())
     }
@@ -107,6 +108,9 @@ impl Access {
             (load.memory_access(b), load.alignment(b).map(|it| it.min(self.part.bytes)));
         let read = |b: &mut Builder<'_>, chain: AccessChain| {
             let part = Load::through(b, chain.component_ptr(b));
+            // The scopes of the access follow the pointer.
+            let operands: Values = part.operands(b).chain(load.operands(b).skip(1)).collect();
+            b.set_operands(part, &operands);
             part.set_memory_access(b, access).set_alignment(b, alignment).value(b)
         };
         let mut parts = Values::from_iter([read(b, self.first)]);

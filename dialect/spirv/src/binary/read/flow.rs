@@ -84,7 +84,7 @@ impl<'b> Sweep<'_, '_, 'b> {
     /// Locates what is made for `instruction`, where `line` holds.
     fn set_line(&mut self, line: Option<Instruction<'_>>, instruction: Instruction<'_>) -> Read {
         let reader = &mut *self.reader;
-        reader.builder.location = reader.attempt.locate(reader.module.cx, instruction.offset);
+        reader.builder.location = reader.style.locate(reader.module.cx, instruction.offset);
         if let Some(line) = line {
             reader.set_line(reader.module.location(line)?);
         }
@@ -146,7 +146,7 @@ impl<'b> Sweep<'_, '_, 'b> {
             ([], Some(merge)) => return Err(merge.fault("a header must end with a branch")),
             _ => {}
         }
-        if self.reader.attempt.file.is_some() {
+        if self.reader.style.file.is_some() {
             self.set_line(None, terminator)?;
         }
         let condition = match terminator.opcode.into() {

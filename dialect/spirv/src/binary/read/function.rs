@@ -8,7 +8,7 @@ use tessir_engine::{
     Type, Value,
 };
 
-use super::Attempt;
+use super::Style;
 use super::blocks::Blocks;
 use super::declarations::{Declaration, Declarations, unknown};
 use super::index::{Place, Read, Span};
@@ -35,7 +35,7 @@ pub(super) enum Local {
 pub(super) struct FunctionReader<'a, 'b> {
     pub builder: Builder<'a>,
     pub module: &'b Declarations<'b>,
-    pub attempt: Attempt,
+    pub style: Style,
     /// If the function at hand has one op for each declaration that it uses: the block that those
     /// are gathered in. `pooled` has their values, by the position of the declaration.
     pool: Option<Block>,
@@ -53,7 +53,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
     pub fn read(
         builder: &'a mut Builder<'_>,
         module: &'b Declarations<'b>,
-        attempt: Attempt,
+        style: Style,
         functions: &[Span<'b>],
     ) -> Read {
         let (point, mut blocks, mut regions) =
@@ -61,7 +61,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
         let mut it = Self {
             builder: builder.at(point),
             module,
-            attempt,
+            style,
             pool: None,
             pooled: HashMap::new(),
             lists: HashMap::new(),
@@ -73,7 +73,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             let words = span.end - span.start;
             it.locals.resize(words.div_ceil(2), Local::Pending);
             (it.start, it.builder.point) = (span.start, point);
-            it.builder.location = attempt.locate(module.cx, span.start);
+            it.builder.location = style.locate(module.cx, span.start);
             // The index has found each instruction's length to be right.
             let words = &module.index.binary[..span.end];
             let Some(header) = Instruction::whole_at(words, span.start) else { continue };
@@ -98,7 +98,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
             let Some((entry, first)) = entry.zip(first) else { continue };
             blocks.scan(&mut it, line, whole_instructions(words, first.offset))?;
             let body = entry.parent(&it.builder).expect("the entry block is in its function");
-            if attempt.makes_regions {
+            if style.makes_regions {
                 it.body(entry, &blocks)?;
                 regions.run(&mut it.builder, body);
             } else {
@@ -290,7 +290,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
 
     /// Gives what is made from now on the location of an `OpLine`, or none.
     pub fn set_line(&mut self, location: Location) {
-        if self.attempt.file.is_none() {
+        if self.style.file.is_none() {
             self.builder.location = location;
         }
     }

@@ -1,8 +1,7 @@
 //! Reading a binary as a `spirv.module`.
 //!
 //! One pass indexes the ids, one declares what is outside functions, and then the functions are
-//! read in parallel. An instruction becomes MLIR's op where that is valid, and otherwise the op
-//! that the grammar gives. Most binaries need no such care, so the first attempt takes none.
+//! read in parallel. Each instruction becomes its one op.
 
 mod blocks;
 mod declarations;
@@ -46,21 +45,15 @@ impl Default for DeserializeOptions {
     }
 }
 
-/// One way to read the functions.
+/// What the functions are read as.
 #[derive(Clone, Copy)]
-struct Attempt {
-    /// Whether each of MLIR's ops is verified as it is made.
-    is_careful: bool,
+struct Style {
     makes_regions: bool,
     /// If set, each op's location is this file, with its instruction's offset as the column.
     file: Option<Attr>,
 }
 
-impl Attempt {
-    fn quick(options: &DeserializeOptions) -> Self {
-        Self { is_careful: false, makes_regions: options.structurize, file: None }
-    }
-
+impl Style {
     fn locate(self, cx: &Context, offset: usize) -> Location {
         let position =
             |file| Location::new(cx, LocationKind::File { file, line: 0, column: offset as u32 });
@@ -108,29 +101,25 @@ fn read(cx: &Context, binary: &[u32], options: &DeserializeOptions) -> Read<Modu
 
 fn read_indexed(cx: &Context, index: &Index<'_>, options: &DeserializeOptions) -> Read<Module> {
     let declarations = Declarations::read(cx, index)?;
-    let quick = Attempt::quick(options);
-    let careful = Attempt { is_careful: true, ..quick };
-    let flat = Attempt { makes_regions: false, ..careful };
-    for attempt in [quick, careful] {
-        let module = build(&declarations, attempt)?;
-        if module.verify().is_ok() {
-            return Ok(module);
-        }
+    let module = build(&declarations, Style { makes_regions: options.structurize, file: None })?;
+    if module.verify().is_ok() {
+        return Ok(module);
     }
-    let module =
-        build(&declarations, Attempt { file: Some(Attr::string(cx, &options.name)), ..flat })?;
+    // Ops do not keep the offsets of their instructions, so an invalid binary is read again for that.
+    let file = Some(Attr::string(cx, &options.name));
+    let module = build(&declarations, Style { makes_regions: false, file })?;
     let Err(error) = module.verify() else { return Ok(module) };
     let first = &error.diagnostics()[0];
     let offset = if let Place::File { column, .. } = first.place { column as usize } else { 0 };
     Err(Fault::new(offset, &first.message))
 }
 
-fn build(declarations: &Declarations<'_>, attempt: Attempt) -> Read<Module> {
-    let locate = |offset| attempt.locate(declarations.cx, offset);
+fn build(declarations: &Declarations<'_>, style: Style) -> Read<Module> {
+    let locate = |offset| style.locate(declarations.cx, offset);
     let mut module = Module::with_root(declarations.cx, declarations.module()?);
     let body = module.body();
     module.append_in_parallel(body, jobs(declarations.index), |builder, functions| {
-        FunctionReader::read(builder, declarations, attempt, functions)
+        FunctionReader::read(builder, declarations, style, functions)
     })?;
     declarations.add_statements(&mut module.builder(), locate)?;
     declarations.add_symbols(&mut module, body, locate)?;

@@ -1,27 +1,31 @@
 //! Reading the instructions that are one op each, and the values that they use.
 
-use tessir_engine::{Attr, Enum, InsertPoint, Location, Op, OpKind, OpState, Type, Value, Values};
+use tessir_engine::{
+    Attr, InsertPoint, Location, NamedAttrs, Op, OpKind, OpState, Type, Value, Values,
+};
 
 use super::declarations::{Declaration, Declared, Form, unknown};
 use super::function::{FunctionReader, Local};
 use super::index::{Place, Read};
-use crate::binary::plan::{Regular, Step};
+use crate::binary::plan::Regular;
 use crate::binary::words::Instruction;
-use crate::grammar::{self, Class, Kind};
-use crate::instructions::{GrammarOp, Slots};
+use crate::constraints::TENSOR;
+use crate::grammar::{self, Class};
+use crate::instructions::{GrammarOp, Slots, Source};
+use crate::ops::is_constant;
 use crate::*;
 
 impl FunctionReader<'_, '_> {
     /// Makes the op for an instruction that has no successors.
     #[inline(always)]
     pub(super) fn instruction(&mut self, instruction: Instruction<'_>) -> Read {
-        if !self.attempt.is_careful && self.plain_op(instruction).is_some() {
+        if self.style.file.is_none() && self.plain_op(instruction).is_some() {
             return Ok(());
         }
         self.any_instruction(instruction)
     }
 
-    /// Makes MLIR's op for a [plain](Regular::plain) instruction whose result has no notes, or
+    /// Makes the declared op for a [plain](Regular::plain) instruction whose result has no notes, or
     /// else nothing.
     #[inline(always)]
     fn plain_op(&mut self, instruction: Instruction<'_>) -> Option<()> {
@@ -75,8 +79,8 @@ impl FunctionReader<'_, '_> {
     #[inline(never)]
     fn any_instruction(&mut self, instruction: Instruction<'_>) -> Read {
         let (module, mut grammar) = (self.module, instruction.grammar()?);
-        if self.attempt.file.is_some() {
-            self.builder.location = self.attempt.locate(module.cx, instruction.offset);
+        if self.style.file.is_some() {
+            self.builder.location = self.style.locate(module.cx, instruction.offset);
         }
         let (ty, id, mut rest) = match (grammar.has_type, grammar.has_result) {
             (true, _) => instruction
@@ -100,6 +104,7 @@ impl FunctionReader<'_, '_> {
             (grammar, rest.operands) = extended;
         }
         let op = match Regular::of_opcode(grammar.opcode)
+            .filter(|_| grammar.class != Class::ModeSetting)
             .and_then(|regular| self.own_op(regular, ty, id, rest))
         {
             Some(op) => op,
@@ -111,7 +116,7 @@ impl FunctionReader<'_, '_> {
         Ok(())
     }
 
-    /// Makes MLIR's op, or else nothing.
+    /// Makes the declared op, or else nothing.
     fn own_op(
         &mut self,
         regular: &Regular,
@@ -120,21 +125,24 @@ impl FunctionReader<'_, '_> {
         rest: Instruction<'_>,
     ) -> Option<Op> {
         self.tentatively(|it| {
-            let mut state = it.builder.state(regular.def);
+            let (cx, mut state) = (it.module.cx, it.builder.state(regular.def));
             it.decode(&mut state, regular, ty, rest)?;
-            it.annotate(&mut state, id).ok()?;
+            let notes = it.notes(&state, id).ok()?;
+            // A decoration can have the name of an attribute that means something else.
+            if notes.iter().any(|note| regular.def.attr_slot(note.name_bytes(cx)).is_some()) {
+                return None;
+            }
+            state.add_attrs(cx, &notes);
             Some(it.builder.create(&state))
         })
     }
 
-    /// Runs `make`, and erases all that it made if it fails or, in a careful attempt, if its op
-    /// is not valid.
+    /// Runs `make`, and erases all that it made if it fails.
     #[inline(always)]
     fn tentatively(&mut self, make: impl FnOnce(&mut Self) -> Option<Op>) -> Option<Op> {
         let InsertPoint::End(block) = self.builder.point else { unreachable!("ops are appended") };
         let last = block.last_op(&self.builder);
-        let made =
-            make(self).filter(|op| !self.attempt.is_careful || op.verify(&self.builder).is_ok());
+        let made = make(self);
         while made.is_none()
             && let Some(op) = block.last_op(&self.builder).filter(|&op| Some(op) != last)
         {
@@ -143,7 +151,7 @@ impl FunctionReader<'_, '_> {
         made
     }
 
-    /// Fills in `state` from the operands of `rest`, unless MLIR's op cannot hold them.
+    /// Fills in `state` from the operands of `rest`, unless the op cannot hold them.
     fn decode(
         &mut self,
         state: &mut OpState,
@@ -151,73 +159,21 @@ impl FunctionReader<'_, '_> {
         ty: Type,
         rest: Instruction<'_>,
     ) -> Option<()> {
-        let (module, cx, mut words) = (self.module, self.module.cx, rest.operands);
-        // The latest enum is the mask that an alignment depends on.
-        let mut mask = 0;
-        for &step in &regular.steps {
-            let (slot, attr) = match step {
-                Step::OptionalOperand | Step::Enum(..) | Step::Alignment(_) if words.is_empty() => {
-                    continue;
-                }
-                Step::Operand | Step::OptionalOperand | Step::Operands => {
-                    let count = if matches!(step, Step::Operands) { words.len() } else { 1 };
-                    for &id in words.split_off(..count)? {
-                        state.operands.push(self.value(rest, id).ok()?);
-                    }
-                    continue;
-                }
-                Step::Enum(slot, def) => {
-                    mask = *words.split_off_first().filter(|&&word| def.admits(word))?;
-                    (slot, def.attr(cx, mask))
-                }
-                Step::EnumConstant(slot, def) => {
-                    let value = module.word(*words.split_off_first()?);
-                    (slot, def.attr(cx, value.filter(|&it| def.admits(it))?))
-                }
-                Step::Alignment(slot) => {
-                    let is_aligned = mask & MemoryAccess::ALIGNED.bits() != 0;
-                    let alignment = if is_aligned { words.split_off_first() } else { None };
-                    // MLIR's ops have no place for the other parameters, which would come next.
-                    let mut members =
-                        Kind::MemoryAccess.enumerants(mask & !MemoryAccess::ALIGNED.bits());
-                    if !words.is_empty()
-                        && members.any(|it| it.is_ok_and(|it| !it.parameters.is_empty()))
-                    {
-                        return None;
-                    }
-                    let Some(&alignment) = alignment else { continue };
-                    (slot, Attr::int(cx, Type::I32, alignment.into()))
-                }
-                Step::Integers(slot) => {
-                    let list = std::mem::take(&mut words);
-                    let make = || i32_list(cx, list.iter().map(|&word| word as i32));
-                    (slot, *self.lists.entry_ref(list).or_insert_with(make))
-                }
-                Step::Id(slot) => (slot, module.argument(rest, *words.split_off_first()?).ok()?),
-                Step::ResultStorageClass => {
-                    words.split_off_first()?;
-                    continue;
-                }
-            };
-            state.set_declared_attr(cx, slot, Some(attr));
-        }
-        if ty != Type::NONE {
-            state.result_types.push(ty);
-        }
-        words.is_empty().then_some(())
+        state.result_types.extend(Some(ty).filter(|&ty| ty != Type::NONE));
+        regular.decode(self.module.cx, &mut Inputs { reader: self, rest }, state)
     }
 
-    /// Of the names inside a function only those of variables are kept. On another op a name
-    /// would mean nothing, and would keep equal ops apart.
-    fn annotate(&self, state: &mut OpState, id: u32) -> Read {
-        if self.module.index.notes(id).is_some() {
-            let mut attrs = self.module.decoration_attrs(id)?;
-            let is_variable =
-                matches!(state.def.opcode, Some(opcode::Variable | opcode::UntypedVariableKHR));
-            attrs.extend(self.module.name_attr(id, None).filter(|_| is_variable));
-            state.add_attrs(self.module.cx, &attrs);
+    /// The decorations of `id`, for the op in `state`. Of the names inside a function only those of
+    /// variables are kept. On another op a name would mean nothing, and would keep equal ops apart.
+    fn notes(&self, state: &OpState, id: u32) -> Read<NamedAttrs> {
+        if self.module.index.notes(id).is_none() {
+            return Ok(NamedAttrs::new());
         }
-        Ok(())
+        let mut attrs = self.module.decoration_attrs(id)?;
+        let is_variable =
+            matches!(state.def.opcode, Some(opcode::Variable | opcode::UntypedVariableKHR));
+        attrs.extend(self.module.name_attr(id, None).filter(|_| is_variable));
+        Ok(attrs)
     }
 
     /// Makes the op that the grammar gives.
@@ -251,7 +207,8 @@ impl FunctionReader<'_, '_> {
         {
             state.def = GrammarOp::def_of(opcode::CopyObject).unwrap_or(state.def);
         }
-        self.annotate(&mut state, id)?;
+        let notes = self.notes(&state, id)?;
+        state.add_attrs(module.cx, &notes);
         Ok(self.builder.create(&state))
     }
 
@@ -300,11 +257,15 @@ impl FunctionReader<'_, '_> {
             Form::Constant(value) => Some(*Constant::build(&mut self.builder, ty, value)),
             Form::Variable => Some(self.address_of(declaration, ty)),
             Form::Undef => Some(*Undef::build(&mut self.builder, ty)),
-            Form::GraphConstant(number) => self
-                .tentatively(|it| Some(*GraphConstant::build(&mut it.builder, ty, number as i32))),
-            Form::Replicate(value) => self.tentatively(|it| {
-                Some(*ConstantCompositeReplicateEXT::build(&mut it.builder, ty, value))
-            }),
+            Form::GraphConstant(number) => {
+                let parent = self.builder.point.block(&self.builder).parent_op(&self.builder);
+                let fits = parent.is_some_and(|it| it.is::<Graph>(&self.builder))
+                    && TENSOR.contains(module.cx, ty);
+                fits.then(|| *GraphConstant::build(&mut self.builder, ty, number as i32))
+            }
+            Form::Replicate(value) => {
+                ConstantCompositeReplicateEXT::try_build(&mut self.builder, value, ty).map(|it| *it)
+            }
             Form::SpecOperation => {
                 self.tentatively(|it| it.spec_operation(ty, declaration.instruction))
             }
@@ -322,14 +283,17 @@ impl FunctionReader<'_, '_> {
         let is_earlier = |id: &u32| {
             self.module.find(*id).is_none_or(|it| it.instruction.offset < instruction.offset)
         };
-        let operands = regular.steps.iter().take_while(|step| !matches!(step, Step::Integers(_)));
-        let has_rest = matches!(regular.steps.last(), Some(Step::Operands | Step::OptionalOperand));
-        if has_rest || !rest.operands.iter().take(operands.count()).all(is_earlier) {
+        if !rest.operands.iter().take(regular.leading_operands()?).all(is_earlier) {
             return None;
         }
         let (mut state, mut wrapper) =
             (self.builder.state(regular.def), self.builder.state(SpecConstantOperation::def()));
         self.decode(&mut state, regular, ty, rest)?;
+        let ir = &self.builder;
+        if !state.operands.iter().all(|it| it.defining_op(ir).is_some_and(|it| is_constant(it, ir)))
+        {
+            return None;
+        }
         wrapper.result_types.push(ty);
         let wrapper = self.builder.create(&wrapper);
         let region = wrapper.region(&self.builder, 0);
@@ -338,5 +302,49 @@ impl FunctionReader<'_, '_> {
         let result = inside.create(&state).results(&inside).next()?;
         Yield::build(&mut inside, result);
         Some(wrapper)
+    }
+}
+
+/// The words of an instruction that are yet to be read.
+struct Inputs<'r, 'a, 'b, 'w> {
+    reader: &'r mut FunctionReader<'a, 'b>,
+    rest: Instruction<'w>,
+}
+
+impl Source for Inputs<'_, '_, '_, '_> {
+    fn remaining(&self) -> usize {
+        self.rest.operands.len()
+    }
+
+    fn value(&mut self) -> Option<Value> {
+        let id = self.literal()?;
+        self.reader.known_value(id)
+    }
+
+    fn literal(&mut self) -> Option<u32> {
+        self.rest.operands.split_off_first().copied()
+    }
+
+    fn literal_value(&mut self) -> Option<Value> {
+        let word = self.literal()?;
+        Some(Constant::int(&mut self.reader.builder, Type::I32, word.into()))
+    }
+
+    fn constant(&mut self) -> Option<u32> {
+        self.literal().and_then(|id| self.reader.module.word(id))
+    }
+
+    fn attr(&mut self) -> Option<Attr> {
+        let (id, module) = (self.literal()?, self.reader.module);
+        match module.declared(id) {
+            Declared::Set(name, _) => Some(name),
+            _ => module.argument(self.rest, id).ok(),
+        }
+    }
+
+    fn integers(&mut self) -> Option<Attr> {
+        let (cx, list) = (self.reader.module.cx, std::mem::take(&mut self.rest.operands));
+        let make = || i32_list(cx, list.iter().map(|&word| word as i32));
+        Some(*self.reader.lists.entry_ref(list).or_insert_with(make))
     }
 }

@@ -13,7 +13,7 @@ use crate::binary::annotations::{
 };
 use crate::binary::words::{Fault, Instruction};
 use crate::grammar::Class;
-use crate::instructions::{Global, GrammarOp, GrammarType, Slots};
+use crate::instructions::{Global, GrammarType, Slots, op_def};
 use crate::*;
 
 /// The extension that an `OpExtension` names, if it is a known one.
@@ -169,22 +169,17 @@ impl Declarations<'_> {
                 opcode::GraphEntryPointARM => {
                     self.graph_entry_point(builder, instruction).is_some()
                 }
-                opcode::ExecutionMode => self.execution_mode(builder, instruction).is_some(),
                 opcode::MemoryModel | opcode::TypeForwardPointer | opcode::Nop => true,
                 _ => grammar.has_result || grammar.class == Class::Debug,
             };
             if !is_done {
                 let misplaced =
                     || instruction.fault(format!("unhandled {} outside functions", grammar.name));
-                let def =
-                    GrammarOp::def_of(grammar.opcode).filter(|def| !def.has(Flags::TERMINATOR));
-                let mut state = builder.state(def.ok_or_else(misplaced)?);
-                GrammarOp::set_arguments(
-                    self.cx,
-                    &mut state,
-                    &self.arguments(instruction, Slots::of(grammar))?,
-                );
-                builder.create(&state);
+                op_def(grammar.opcode)
+                    .filter(|def| !def.has(Flags::TERMINATOR))
+                    .ok_or_else(misplaced)?;
+                let arguments = self.arguments(instruction, Slots::of(grammar))?;
+                instructions::build(builder, grammar.opcode, None, &arguments, &[]);
             }
         }
         Ok(())
@@ -225,18 +220,6 @@ impl Declarations<'_> {
             builder.point.block(builder).ops(builder).find(is_named)?.cast::<Graph>(builder)?;
         graph.set_entry_point(builder, Some(true));
         Some(GraphEntryPoint::build(&mut builder.at(InsertPoint::Before(*graph)), name, &interface))
-    }
-
-    fn execution_mode(
-        &self,
-        builder: &mut Builder<'_>,
-        instruction: Instruction<'_>,
-    ) -> Option<ExecutionModeOp> {
-        let ([function, mode], values) = instruction.split().ok()?;
-        let function =
-            self.find(function).filter(|it| matches!(it.declared, Declared::Function))?;
-        let values = i32_list(self.cx, values.operands.iter().map(|&word| word as i32));
-        Some(ExecutionModeOp::build(builder, function.name?, Enum::from_bits(mode)?, values))
     }
 
     /// Puts the variables and constants before all else in `body`. That is done last, and from the

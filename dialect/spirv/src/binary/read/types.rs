@@ -111,7 +111,8 @@ impl Declarations<'_> {
                 Type::BF16
             }
             (opcode::TypeVector, &[element, count @ (2..=4 | 8 | 16)]) => {
-                Type::vector(cx, &[count.into()], scalar(element)?).ok()?
+                let pointer = || any(element).filter(|&ty| PointerType::is(ty, cx));
+                Type::vector(cx, &[count.into()], scalar(element).or_else(pointer)?).ok()?
             }
             (opcode::TypeMatrix, &[column, count @ 2..=4]) => {
                 let is_column = |&ty: &Type| matches!(as_vector(ty, cx), Some((2..=4, element)) if is_any_float(element, cx));

@@ -6,10 +6,9 @@ use tessir_engine::{Attr, Enum, Type};
 use super::declarations::{Declarations, Declared, Form};
 use super::index::Read;
 use super::sizes::Size;
-use crate::binary::plan::Regular;
 use crate::binary::words::Instruction;
 use crate::types::*;
-use crate::{StorageClass, opcode};
+use crate::{SpecConstantOperation, StorageClass, opcode};
 
 /// The most scalars in a constant that is spelled out at each use.
 const MAX_CONSTANT: u32 = 1 << 20;
@@ -65,7 +64,7 @@ impl Declarations<'_> {
                 is_spec_constant((0, value)).then_some(Form::SpecReplicate)
             }
             (opcode::SpecConstantOp, &[operation, ..]) => {
-                Regular::of_opcode(operation).map(|_| Form::SpecOperation)
+                SpecConstantOperation::can_wrap(operation).then_some(Form::SpecOperation)
             }
             (opcode::Variable, &[class, ref initializer @ ..]) if initializer.len() <= 1 => {
                 let own = PointerType::of(cx, ty)?.storage_class();

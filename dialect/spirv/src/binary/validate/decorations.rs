@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 use tessir_engine::Enum;
 
-use super::Check;
 use super::definition::Flag;
 use super::index::Index;
 use super::types::Shape;
+use super::{Check, require};
 use crate::Decoration::{self, *};
 use crate::binary::words::Instruction;
 use crate::grammar::{Category, Class, Kind};

@@ -2,8 +2,8 @@
 
 use super::entry_points::models_of;
 use super::features::Features;
-use super::signatures::Signature;
 use crate::grammar::{self, Class, Kind, Operand, Quantifier};
+use crate::typing::{Signature, signature};
 
 /// Nearly every instruction of a module has a lower opcode than this.
 const COMMON: u32 = 384;
@@ -18,7 +18,7 @@ pub(super) struct Digest {
     pub is_available: bool,
     /// Whether only some execution models have it.
     pub is_restricted: bool,
-    pub signature: Option<Signature>,
+    pub signature: Signature,
     /// With this many words or more, up to `most_ids`, its operands are all there and are all ids.
     least_ids: u8,
     most_ids: u16,
@@ -58,7 +58,7 @@ impl Digest {
             has_result: entry.has_result,
             is_available: features.has_instruction(entry),
             is_restricted,
-            signature: Signature::of(code),
+            signature: signature(code),
             least_ids: required.len() as u8,
             most_ids,
         })

@@ -5,7 +5,7 @@ use hashbrown::{HashMap, HashSet};
 use super::functions::Summary;
 use super::index::Index;
 use super::reach::{Reach, Use};
-use super::{Check, one_of};
+use super::{Check, one_of, require};
 use crate::ExecutionMode::{self, *};
 use crate::ExecutionModel::{self, *};
 use crate::binary::words::{Fault, HEADER_WORDS, Instruction, split_string};

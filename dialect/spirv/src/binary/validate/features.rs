@@ -2,9 +2,9 @@
 
 use tessir_engine::Enum;
 
-use super::{Check, one_of};
+use super::{Check, one_of, require};
 use crate::Extension::*;
-use crate::availability::FeatureSet;
+use crate::availability::{FeatureSet, Requirement};
 use crate::binary::words::{Instruction, split_string};
 use crate::grammar::{self, Enumerant, Kind, Needs};
 use crate::{
@@ -70,6 +70,18 @@ impl Features {
     /// Like [`need`](Self::need), with a phrase that says what for.
     pub fn need_for(&self, what: &str, capabilities: &[Capability]) -> Check {
         self.need(capabilities).map_err(|cure| format!("{what} {cure}"))
+    }
+
+    /// Requires what the module's own declarations must provide.
+    pub fn require(&self, requirement: Requirement) -> Check {
+        self.check_version(&match requirement {
+            Requirement::Capability(any) => return self.need(any),
+            Requirement::Since(first) => Needs { since: Some(first), ..Needs::NOTHING },
+            Requirement::Until(last) => Needs { until: Some(last), ..Needs::NOTHING },
+            Requirement::Extension(extensions) => {
+                Needs { since: None, extensions, ..Needs::NOTHING }
+            }
+        })
     }
 
     /// The part of what an instruction needs that is checked where it is used.

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Check;
 use super::flow::Flow;
 use super::index::Index;
+use super::{Check, require};
 use crate::binary::words::{Fault, Instruction};
 use crate::{Capability, LoopControl, Version, opcode as op};
 

@@ -1,10 +1,11 @@
 //! Variables, loads, stores and access chains.
 
-use super::Check;
 use super::index::Index;
 use super::types::{Holds, NARROW, Shape};
+use super::{Check, require};
 use crate::Capability::{self, *};
 use crate::StorageClass::{self, *};
+use crate::availability::storing;
 use crate::binary::words::Instruction;
 use crate::{Decoration, MemoryAccess, Version, opcode as op};
 
@@ -12,7 +13,7 @@ impl Index<'_> {
     pub fn check_memory(&self, inst: Instruction<'_>) -> Check {
         match inst.code() {
             op::Load => {
-                self.check_transfer(self.shape(inst.word(2)), self.shape(inst.word(0)))?;
+                self.check_transfer(self.shape(inst.word(0)))?;
                 self.check_access(inst, 2, 3, MemoryAccess::MAKE_POINTER_AVAILABLE)
             }
             op::Store => {
@@ -20,7 +21,7 @@ impl Index<'_> {
                 if let Some(storage @ (UniformConstant | Input | PushConstant)) = pointer.storage {
                     return Err(format!("cannot write to storage class {storage:?}"));
                 }
-                self.check_transfer(pointer, self.shape(inst.word(1)))?;
+                self.check_transfer(self.shape(inst.word(1)))?;
                 self.check_access(inst, 0, 2, MemoryAccess::MAKE_POINTER_VISIBLE)
             }
             op::CopyMemory => self.check_copy(inst),
@@ -38,12 +39,7 @@ impl Index<'_> {
     }
 
     /// The rules for the type of what is loaded or stored.
-    fn check_transfer(&self, pointer: &Shape, value: &Shape) -> Check {
-        let is_untyped = pointer.code == op::TypeUntypedPointerKHR;
-        require!(
-            is_untyped || pointer.is_pointer() && pointer.element == value.id,
-            "needs a pointer to the type of its value"
-        );
+    fn check_transfer(&self, value: &Shape) -> Check {
         require!(!value.holds.has(Holds::RUNTIME_ARRAY), "cannot move a runtime array");
         let is_plain =
             matches!(value.code, op::TypeInt | op::TypeFloat | op::TypeVector | op::TypeMatrix);
@@ -111,12 +107,6 @@ impl Index<'_> {
     }
 
     fn check_matrix_access(&self, inst: Instruction<'_>, pointer: usize, mask: usize) -> Check {
-        let shape = self.shape(inst.word(pointer));
-        let pointee = self.shape(shape.element);
-        require!(
-            shape.code != op::TypePointer || matches!(pointee.scalar, op::TypeInt | op::TypeFloat),
-            "needs a pointer to a scalar or vector of numbers"
-        );
         if mask < inst.operands.len() {
             self.check_access(inst, pointer, mask, MemoryAccess::NONE)?;
         }
@@ -125,21 +115,16 @@ impl Index<'_> {
 
     /// The rules for an access chain whose indices start at `first`.
     fn check_chain(&self, inst: Instruction<'_>, first: usize) -> Check {
-        let indices = inst.words_from(first);
-        require!(indices.len() <= 255, "can have at most 255 indices");
-        let mut part = self.shape(self.shape(inst.word(2)).element);
-        let is_logical = self.shape(inst.word(2)).is_logical_pointer;
-        for &index in indices {
+        if !self.shape(inst.word(2)).is_logical_pointer {
+            return Ok(());
+        }
+        for &index in inst.words_from(first) {
             let number = self.shape(index);
             let is_negative = number.is_signed
                 && number.width <= 32
                 && self.constant(index).is_some_and(|it| it.cast_signed() < 0);
-            require!(!(is_logical && is_negative), "cannot have a negative index");
-            part = self.part_at(part, index).ok_or("needs a constant to index a struct")?;
+            require!(!is_negative, "cannot have a negative index");
         }
-        let is_known = part.id != 0;
-        let pointee = self.shape(inst.word(0)).element;
-        require!(!is_known || pointee == part.id, "must point to the type that its indices reach");
         Ok(())
     }
 
@@ -233,10 +218,6 @@ impl Index<'_> {
             "needs an initializer that is a constant or a global variable"
         );
         require!(
-            self.shape(initializer).id == self.shape(variable).element,
-            "needs an initializer of the pointee's type"
-        );
-        require!(
             !matches!(storage, Input | TaskPayloadWorkgroupEXT),
             "in storage class {storage:?} cannot have an initializer"
         );
@@ -267,20 +248,13 @@ impl Index<'_> {
         let is_buffer = storage == Uniform && self.decorations.has(block, Decoration::BufferBlock);
         let storage_as = if is_buffer { StorageBuffer } else { storage };
         for (number, computing) in NARROW.into_iter().filter(|it| pointee.holds.has(it.0)) {
-            let by_width = |byte, half| Some(if number.has(Holds::INT8) { byte } else { half });
-            let storing: Option<Capability> = match storage_as {
-                StorageBuffer => by_width(StorageBuffer8BitAccess, StorageBuffer16BitAccess),
-                Uniform => by_width(UniformAndStorageBuffer8BitAccess, StorageUniform16),
-                PushConstant => by_width(StoragePushConstant8, StoragePushConstant16),
-                Input | Output => by_width(computing, StorageInputOutput16),
-                Workgroup => by_width(
-                    WorkgroupMemoryExplicitLayout8BitAccessKHR,
-                    WorkgroupMemoryExplicitLayout16BitAccessKHR,
-                ),
-                _ => None,
+            let width = if number.has(Holds::INT8) { 8 } else { 16 };
+            let storing: &[Capability] = match (storage_as, width) {
+                (Workgroup, 8) => &[WorkgroupMemoryExplicitLayout8BitAccessKHR],
+                (Workgroup, _) => &[WorkgroupMemoryExplicitLayout16BitAccessKHR],
+                _ => storing(width, storage_as).unwrap_or_default(),
             };
-            let mut choices = vec![computing];
-            choices.extend(storing.filter(|&storing| storing != computing));
+            let choices = [&[computing], storing].concat();
             let what = format!("with 8- or 16-bit numbers in storage class {storage:?}");
             self.features.need_for(&what, &choices)?;
         }

@@ -9,16 +9,6 @@
 // Opcodes keep the grammar's names, and rules match on them.
 #![allow(non_upper_case_globals)]
 
-/// Ends a check with this message unless the condition holds.
-macro_rules! require {
-    ($holds:expr, $($message:tt)+) => {
-        let holds: bool = $holds;
-        if !holds {
-            return Err(format!($($message)+));
-        }
-    };
-}
-
 mod arithmetic;
 mod decorations;
 mod definition;
@@ -29,12 +19,12 @@ mod flow;
 mod functions;
 mod images;
 mod index;
+mod instance;
 mod memory;
 mod operands;
 mod origins;
 mod pointers;
 mod reach;
-mod signatures;
 mod synchronization;
 mod types;
 
@@ -44,12 +34,10 @@ use tessir_engine::Context;
 use super::words::{Fault, Instruction};
 use crate::grammar::{self, Class};
 use crate::opcode as op;
+use crate::typing::{Check, require};
 use digest::Digest;
 use functions::Summary;
 use index::Index;
-
-/// The outcome of a rule. The caller knows which instruction the message is about.
-type Check<T = ()> = Result<T, String>;
 
 /// About how many words of functions are worth a task of their own.
 const TASK_WORDS: usize = 1 << 15;
@@ -119,13 +107,9 @@ impl Index<'_> {
             summary.restricted.push(inst.offset);
         }
         self.check_operands(digest, inst, summary)?;
-        if let Some(signature) = digest.signature {
-            self.check_components(signature, inst, 2)?;
-        }
+        let first = usize::from(digest.has_type) + usize::from(digest.has_result);
+        self.check_types(inst.code(), digest.signature, inst, first)?;
         match digest.class {
-            Class::Arithmetic | Class::Bit | Class::RelationalAndLogical => {
-                self.check_arithmetic(inst)
-            }
             Class::Memory => self.check_memory(inst),
             Class::Conversion => self.check_conversion(inst),
             Class::Composite => self.check_composite(inst),

@@ -1,10 +1,10 @@
 //! Walks an instruction's operands by the grammar: their number, their ids and their enumerants.
 
-use super::Check;
 use super::definition::Flag;
 use super::digest::Digest;
 use super::functions::Summary;
 use super::index::Index;
+use super::{Check, require};
 use crate::binary::words::Instruction;
 use crate::grammar::{Category, Class, Kind, Operand, Quantifier};
 use crate::opcode as op;

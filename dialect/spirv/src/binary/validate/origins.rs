@@ -7,10 +7,10 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::Check;
 use super::index::Index;
 use super::pointers::makes_variable_pointer;
 use super::types::Holds;
+use super::{Check, require};
 use crate::Capability::VariablePointers;
 use crate::StorageClass::{Function, Private, StorageBuffer};
 use crate::binary::words::{Fault, Instruction};

@@ -1,9 +1,9 @@
 //! What can be done with a pointer that has no address.
 
-use super::Check;
 use super::functions::Summary;
 use super::index::Index;
 use super::types::Shape;
+use super::{Check, require};
 use crate::Capability::{VariablePointers, VariablePointersStorageBuffer};
 use crate::StorageClass::{self, *};
 use crate::binary::words::Instruction;
@@ -95,20 +95,9 @@ impl Index<'_> {
 
     /// The rules for `OpPtrEqual`, `OpPtrNotEqual` and `OpPtrDiff`.
     pub fn check_pointer_comparison(&self, inst: Instruction<'_>) -> Check {
-        let [result, left, right] = [0, 2, 3].map(|position| self.shape(inst.word(position)));
-        match inst.code() {
-            op::PtrDiff => {
-                require!(result.code == op::TypeInt, "must give an integer");
-            }
-            _ => {
-                require!(result.code == op::TypeBool, "must give a boolean");
-            }
-        }
+        let [left, right] = [2, 3].map(|position| self.shape(inst.word(position)));
         let is_untyped = [left, right].iter().any(|it| it.code == op::TypeUntypedPointerKHR);
-        require!(
-            left.is_pointer() && (left.id == right.id || is_untyped),
-            "needs two pointers of one type"
-        );
+        require!(left.id == right.id || is_untyped, "needs two pointers of one type");
         require!(
             left.storage != Some(PhysicalStorageBuffer),
             "cannot take PhysicalStorageBuffer pointers"

@@ -2,8 +2,8 @@
 
 use tessir_engine::Enum;
 
-use super::Check;
 use super::index::Index;
+use super::{Check, require};
 use crate::Capability::*;
 use crate::binary::words::Instruction;
 use crate::grammar::{self, Class, Kind};
@@ -144,16 +144,7 @@ impl Index<'_> {
             _ => true,
         };
         require!(is_allowed, "cannot be used in storage class {storage:?}");
-        self.check_ordering(inst, first + 1)?;
-        let value = self.shape(pointer.element);
-        match (inst.code(), value.code, value.width) {
-            (_, op::TypeInt, 64) => features.need_for("of 64 bits", &[Int64Atomics]),
-            _ if !features.has(Shader) => Ok(()),
-            (op::AtomicFAddEXT, op::TypeFloat, 16) => features.need(&[AtomicFloat16AddEXT]),
-            (op::AtomicFAddEXT, op::TypeFloat, 32) => features.need(&[AtomicFloat32AddEXT]),
-            (op::AtomicFAddEXT, op::TypeFloat, 64) => features.need(&[AtomicFloat64AddEXT]),
-            _ => Ok(()),
-        }
+        self.check_ordering(inst, first + 1)
     }
 
     pub fn check_group(&self, entry: &grammar::Instruction, inst: Instruction<'_>) -> Check {
@@ -168,32 +159,16 @@ impl Index<'_> {
             matches!(scope, None | Some(Scope::Subgroup | Scope::Workgroup)),
             "needs scope Subgroup or Workgroup"
         );
-        let result = self.shape(inst.word(0));
-        require!(!result.is_encoded, "cannot take bf16 or 8-bit floats");
+        require!(!self.shape(inst.word(0)).is_encoded, "cannot take bf16 or 8-bit floats");
         match inst.code() {
-            op::GroupNonUniformBallot
-            | op::GroupNonUniformBallotBitCount
-            | op::GroupNonUniformBallotFindLSB
-            | op::GroupNonUniformBallotFindMSB => {
-                require!(result.is_unsigned(), "needs a result without a sign");
-            }
-            op::GroupNonUniformBroadcast
-            | op::GroupNonUniformShuffle..=op::GroupNonUniformShuffleDown => {
-                require!(
-                    self.shape(inst.word(4)).is_unsigned(),
-                    "needs an invocation without a sign"
-                );
-                let is_fixed =
-                    self.is_constant(inst.word(4)) || inst.code() != op::GroupNonUniformBroadcast;
+            op::GroupNonUniformBroadcast => {
+                let is_fixed = self.is_constant(inst.word(4));
                 require!(
                     is_fixed || self.features.version >= crate::Version::V1_5,
                     "from an invocation that is not a constant needs version v1.5"
                 );
             }
             op::GroupNonUniformIAdd..=op::GroupNonUniformLogicalXor => {
-                let is_unsigned =
-                    matches!(inst.code(), op::GroupNonUniformUMin | op::GroupNonUniformUMax);
-                require!(!is_unsigned || result.is_unsigned(), "needs a result without a sign");
                 let operation = inst.case(3).unwrap_or(GroupOperation::Reduce);
                 require!(
                     operation < GroupOperation::ClusteredReduce || inst.operands.len() > 5,

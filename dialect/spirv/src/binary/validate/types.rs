@@ -1,36 +1,24 @@
 //! What rules ask about types, and the rules for declaring types and constants.
 
-use hashbrown::HashSet;
+use std::ops::Deref;
 
+use hashbrown::HashSet;
 use tessir_engine::Enum;
 
-use super::Check;
 use super::index::Index;
+use super::{Check, require};
 use crate::Capability::{self, *};
 use crate::Extension::*;
 use crate::binary::words::{Fault, Instruction};
+use crate::typing;
 use crate::{
     AddressingModel, Decoration, FPEncoding, Scope, StorageClass, Version, grammar, opcode as op,
 };
 
-/// A type, with what it is made of already looked up.
+/// A type, with what it is in this module.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Shape {
-    pub id: u32,
-    /// The opcode that declares it.
-    pub code: u32,
-    /// The opcode of the scalar type, for a scalar, a vector or a matrix of any kind.
-    pub scalar: u32,
-    /// The scalar's bits.
-    pub width: u32,
-    pub is_signed: bool,
-    /// Whether the scalar is a float in another encoding than IEEE 754.
-    pub is_encoded: bool,
-    /// The components of a vector or the columns of a matrix. For a scalar, one.
-    pub count: u32,
-    /// The type of the elements, or of the pointee.
-    pub element: u32,
-    pub storage: Option<StorageClass>,
+    own: typing::Shape<u32>,
     /// Whether it is a pointer that has no address.
     pub is_logical_pointer: bool,
     /// Whether it holds 8- or 16-bit numbers that the module can store but not compute with.
@@ -81,80 +69,73 @@ const STORAGE_16: &[Capability] = &[
     WorkgroupMemoryExplicitLayout16BitAccessKHR,
 ];
 
-impl Shape {
-    pub fn is_pointer(&self) -> bool {
-        self.storage.is_some()
-    }
+impl Deref for Shape {
+    type Target = typing::Shape<u32>;
 
-    /// Whether it is a scalar or vector of integers without a sign, or a cooperative matrix of them.
-    pub fn is_unsigned(&self) -> bool {
-        self.scalar == op::TypeInt && !self.is_signed
+    fn deref(&self) -> &Self::Target {
+        &self.own
     }
 }
 
 impl Index<'_> {
     /// The shape of the type that `inst` declares.
     pub fn measure(&self, inst: Instruction<'_>) -> Shape {
-        let (id, code, first) = (inst.word(0), inst.code(), inst.word(1));
-        let blank = Shape { id, code, ..Shape::default() };
-        let scalar = Shape { scalar: code, width: first, count: 1, ..blank };
-        let element = self.shape(first);
-        let container = Shape { element: first, holds: element.holds, ..blank };
-        let of_scalars = Shape { id, code, element: first, count: inst.word(2), ..*element };
-        let mut shape = match code {
-            op::TypeBool => Shape { holds: Holds::BOOL, ..scalar },
-            op::TypeInt => {
-                let holds = match first {
-                    8 => Holds::INT8,
-                    16 => Holds::INT16,
-                    _ => Holds::default(),
-                };
-                Shape { is_signed: inst.word(2) != 0, holds, ..scalar }
-            }
-            op::TypeFloat if inst.operands.len() > 2 => Shape { is_encoded: true, ..scalar },
-            op::TypeFloat if first == 16 => Shape { holds: Holds::FLOAT16, ..scalar },
-            op::TypeFloat => scalar,
-            op::TypeVector => of_scalars,
-            op::TypeMatrix => Shape { holds: element.holds.and(Holds::MATRIX), ..of_scalars },
-            op::TypeVectorIdEXT => Shape { count: 0, ..of_scalars },
-            op::TypeCooperativeMatrixKHR | op::TypeCooperativeMatrixNV => Shape {
-                count: 0,
-                holds: element.holds.and(Holds::COOPERATIVE_MATRIX),
-                ..of_scalars
+        let mut shape = Shape { own: self.own_shape(inst), ..Shape::default() };
+        let inner = self.shape(shape.element).holds;
+        shape.is_logical_pointer = shape.is_pointer()
+            && match self.features.addressing {
+                AddressingModel::Physical32 | AddressingModel::Physical64 => false,
+                _ => shape.storage != Some(StorageClass::PhysicalStorageBuffer),
+            };
+        shape.holds = match (shape.code, shape.width) {
+            (op::TypeBool, _) => Holds::BOOL,
+            (op::TypeInt, 8) => Holds::INT8,
+            (op::TypeInt, 16) => Holds::INT16,
+            (op::TypeFloat, 16) if !shape.is_encoded => Holds::FLOAT16,
+            (op::TypeMatrix, _) => inner.and(Holds::MATRIX),
+            (op::TypeRuntimeArray, _) => inner.and(Holds::RUNTIME_ARRAY),
+            _ if shape.is_cooperative() => inner.and(Holds::COOPERATIVE_MATRIX),
+            _ if shape.has_elements() => inner,
+            _ if shape.is_logical_pointer => match shape.storage {
+                Some(StorageClass::StorageBuffer) => Holds::BUFFER_POINTER,
+                Some(StorageClass::Workgroup) => Holds::WORKGROUP_POINTER,
+                _ => Holds::OTHER_POINTER,
             },
-            op::TypeArray => container,
-            op::TypeRuntimeArray => {
-                Shape { holds: element.holds.and(Holds::RUNTIME_ARRAY), ..container }
-            }
-            op::TypeImage | op::TypeSampledImage | op::TypeTensorARM => {
-                Shape { element: first, ..blank }
-            }
-            op::TypeStruct => {
-                let members = inst.words_from(1).iter().map(|&member| self.shape(member));
-                members.fold(Shape { depth: 1, ..blank }, |whole, member| Shape {
-                    holds: whole.holds.and(member.holds),
-                    depth: whole.depth.max(member.depth + 1),
-                    ..whole
-                })
-            }
-            op::TypePointer | op::TypeUntypedPointerKHR | op::TypeForwardPointer => {
-                let storage = inst.case(1);
-                let is_logical_pointer = match self.features.addressing {
-                    AddressingModel::Physical32 | AddressingModel::Physical64 => false,
-                    _ => storage != Some(StorageClass::PhysicalStorageBuffer),
-                };
-                let holds = match storage {
-                    _ if !is_logical_pointer => Holds::default(),
-                    Some(StorageClass::StorageBuffer) => Holds::BUFFER_POINTER,
-                    Some(StorageClass::Workgroup) => Holds::WORKGROUP_POINTER,
-                    _ => Holds::OTHER_POINTER,
-                };
-                Shape { storage, element: inst.word(2), is_logical_pointer, holds, ..blank }
-            }
-            _ => blank,
+            _ => Holds::default(),
         };
+        if shape.code == op::TypeStruct {
+            let members = inst.words_from(1).iter().map(|&member| self.shape(member));
+            shape.holds = members.clone().fold(shape.holds, |all, member| all.and(member.holds));
+            shape.depth = 1 + members.map(|member| member.depth).max().unwrap_or_default();
+        }
         shape.is_storage_only = self.features.has(Shader) && self.lacks_for(&shape).is_some();
         shape
+    }
+
+    fn own_shape(&self, inst: Instruction<'_>) -> typing::Shape<u32> {
+        use typing::Shape;
+        let (id, code, first) = (inst.word(0), inst.code(), inst.word(1));
+        let scalar = Shape { element: 0, ..Shape::scalar(id, code, first) };
+        let repeated =
+            |count| Shape { element: first, ..self.shape(first).repeated(id, code, count) };
+        match code {
+            op::TypeBool => scalar,
+            op::TypeInt => Shape { is_signed: inst.word(2) != 0, ..scalar },
+            op::TypeFloat => Shape { is_encoded: inst.operands.len() > 2, ..scalar },
+            op::TypeVector | op::TypeMatrix => repeated(inst.word(2)),
+            op::TypeVectorIdEXT | op::TypeCooperativeMatrixKHR | op::TypeCooperativeMatrixNV => {
+                repeated(0)
+            }
+            op::TypeArray
+            | op::TypeRuntimeArray
+            | op::TypeImage
+            | op::TypeSampledImage
+            | op::TypeTensorARM => Shape::holding(id, code, first),
+            op::TypePointer | op::TypeUntypedPointerKHR | op::TypeForwardPointer => {
+                Shape { storage: inst.case(1), ..Shape::holding(id, code, inst.word(2)) }
+            }
+            _ => Shape::holding(id, code, 0),
+        }
     }
 
     /// A capability that the module needs to compute with a type, and lacks.

@@ -7,8 +7,9 @@ use super::globals::Globals;
 use super::ops;
 use crate::attributes::VerCapExt;
 use crate::binary::annotations::{SOURCES, STRINGS, is_source};
-use crate::instructions::{GrammarOp, Slots};
-use crate::ops::{EntryPoint, ExecutionModeOp, GraphEntryPoint, Module, i32s};
+use crate::grammar::Class;
+use crate::instructions::{GrammarOp, Regular, Slots};
+use crate::ops::{EntryPoint, GraphEntryPoint, Module};
 use crate::{Version, grammar, opcode};
 
 /// Where an instruction that has no result goes if it is outside functions.
@@ -102,13 +103,11 @@ impl Globals<'_> {
         } else if let Some(entry) = op.cast::<GraphEntryPoint>(ir) {
             self.push_entry_point(&mut words, entry.graph(ir), entry.variables(ir))?;
             opcode::GraphEntryPointARM
-        } else if let Some(mode) = op.cast::<ExecutionModeOp>(ir) {
-            words.extend([
-                self.id(Need::Symbol(mode.function(ir)))?,
-                mode.execution_mode(ir).bits(),
-            ]);
-            words.extend(i32s(ir, mode.values(ir)).map(|value| value as u32));
-            opcode::ExecutionMode
+        } else if let Some(regular) =
+            Regular::of(op.def(ir)).filter(|it| it.instruction.class == Class::ModeSetting)
+        {
+            ops::push_steps(self, &mut words, op, regular, &[])?;
+            regular.instruction.opcode
         } else if let Some(op) = GrammarOp::of(ir, op).filter(|_| op.results(ir).is_empty()) {
             ops::push_grammar_op(self, &mut words, op, &[])?;
             op.instruction(ir).opcode

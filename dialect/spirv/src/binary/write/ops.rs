@@ -1,13 +1,12 @@
 //! Encoding the ops that are one instruction each, by their plans.
 
-use tessir_engine::{Attr, Enum, Ir, Op, Result, Type};
+use tessir_engine::{Attr, Ir, Op, Result, Type};
 
 use super::encoder::{Encoder, Need, Words};
-use crate::binary::plan::{Plan, Regular, Step};
+use crate::binary::plan::{Plan, Regular};
 use crate::debug_info;
-use crate::instructions::{GrammarOp, Slots};
+use crate::instructions::{GrammarOp, Input, Slots};
 use crate::ops::GraphConstant;
-use crate::types::PointerType;
 
 /// The declaration that `op` stands for, if it is not an instruction of its function.
 pub(super) fn need_of(ir: &Ir, op: Op) -> Option<Need> {
@@ -38,48 +37,25 @@ pub(super) fn push_steps<'a>(
     words: &mut Words,
     op: Op,
     regular: &Regular,
-    mut operands: &[u32],
+    operands: &[u32],
 ) -> Result {
     let ir = out.ir();
-    let attr = |slot: usize| op.declared_attr(ir, slot);
-    let integer = |attr: Attr| attr.as_i64(ir).unwrap_or_default() as u32;
-    // A mask that is absent is written after all if a later one is present.
-    let mut absent_masks = 0;
-    for &step in &regular.steps {
-        match step {
-            Step::Operand | Step::OptionalOperand => {
-                operands.split_off_first().into_iter().for_each(|&id| words.push(id))
+    regular.encode(op.outline(ir), |input| {
+        words.push(match input {
+            Input::Operand(position) => operands[position],
+            Input::LiteralOperand(position) => {
+                let number = op.operand(ir, position).constant(ir).and_then(|it| it.as_i64(ir));
+                let expected =
+                    || op.error(ir, format_args!("needs a constant as operand #{position}"));
+                out.literal(number.ok_or_else(expected)? as u32)?
             }
-            Step::Operands => words.extend_from_slice(std::mem::take(&mut operands)),
-            Step::Enum(slot, def) => match attr(slot).and_then(|attr| def.value(ir, attr)) {
-                Some(value) => {
-                    words.extend(std::iter::repeat_n(0, std::mem::take(&mut absent_masks)));
-                    words.push(out.literal(value)?);
-                }
-                None => absent_masks += 1,
-            },
-            Step::EnumConstant(slot, def) => {
-                let value = attr(slot).and_then(|attr| def.value(ir, attr));
-                words.push(out.id(Need::Integer(value.unwrap_or_default()))?);
-            }
-            Step::Alignment(slot) => {
-                words.extend(attr(slot).map(|it| out.literal(integer(it))).transpose()?)
-            }
-            Step::Integers(slot) => {
-                for &item in attr(slot).and_then(|list| list.as_array(ir)).unwrap_or_default() {
-                    words.push(out.literal(integer(item))?);
-                }
-            }
-            Step::Id(slot) => words.extend(attr(slot).map(|it| out.id_of_attr(it)).transpose()?),
-            Step::ResultStorageClass => {
-                words.extend(
-                    PointerType::of(ir, op.result(ir, 0).ty(ir))
-                        .map(|it| it.storage_class().bits()),
-                );
-            }
-        }
-    }
-    Ok(())
+            Input::Literal(word) => out.literal(word)?,
+            Input::Constant(word) => out.id(Need::Integer(word))?,
+            Input::Id(attr) => out.id_of_attr(attr)?,
+            Input::Set(name) => out.id(Need::Set(Attr::string(ir, name)))?,
+        });
+        Ok(())
+    })
 }
 
 /// Encodes the arguments of `op`, whose operands have the ids `operands`.

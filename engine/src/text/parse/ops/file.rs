@@ -68,9 +68,10 @@ impl Module {
         wrapper: Op,
         resources: Resources,
         options: &ParseOptions,
+        is_text: bool,
     ) -> Result<Module> {
         if options.verify {
-            wrapper.verify(&ir)?;
+            wrapper.accept(&mut ir, is_text)?;
         }
         let block = wrapper.region(&ir, 0).entry(&ir).expect("the wrapper has a block");
         let only = block.first_op(&ir).filter(|&first| Some(first) == block.last_op(&ir));
@@ -153,7 +154,7 @@ impl<'a> OpParser<'a> {
         // The table of names is as large as the largest function.
         self.values = NameTable::new(self.text);
         let ir = std::mem::replace(&mut self.ir, Ir::new(self.parser.cx, Arena::default()));
-        let module = Module::from_file(ir, wrapper, resources, options);
+        let module = Module::from_file(ir, wrapper, resources, options, true);
         let mut module = module.map_err(|error| error.respelled(release))?;
         module.release = release;
         Ok(module)

@@ -16,7 +16,8 @@ impl<'a> OpPrinter<'a> {
             return self.survey_generic_op(op);
         }
         let (ir, unregistered) = (self.ir, op.cast::<Unregistered>(self.ir));
-        let name = self.spelling(op.def(ir).name);
+        let general = op.needed_form(ir).map(|form| ((form.alias)(op.def(ir)), form));
+        let name = self.spelling(general.map_or(op.def(ir), |it| it.0).name);
         self.string(unregistered.map_or(name.as_bytes(), |op| op.op_name(ir)));
         self.write("(");
         self.operands(op.operands(ir));
@@ -31,7 +32,11 @@ impl<'a> OpPrinter<'a> {
             self.attr(properties);
             self.write(">");
         }
-        if unregistered.is_none() {
+        if let Some((alias, form)) = general {
+            let entry =
+                (form.attribute)(op.outline(ir)).map(|it| (alias.slot_name(0).as_bytes(), it));
+            self.dictionary(" <{", entry.as_slice(), "}>");
+        } else if unregistered.is_none() {
             self.dictionary(" <{", &self.properties(op), "}>");
         }
         if op.region_count(ir) > 0 {

@@ -6,7 +6,7 @@ use super::OpPrinter;
 use super::names::{Name, Names};
 use super::pad::{Pad, ROOM};
 use crate::ir::{Block, Entry, Ir, Op, OpData, OutlineCache, OutlineKey, Value, ValueData};
-use crate::ops::OpDef;
+use crate::ops::{Flags, OpDef};
 use crate::text::is_keyword;
 
 const LITERAL_BYTES: usize = 32;
@@ -213,18 +213,24 @@ impl OpPrinter<'_> {
     #[inline(never)]
     fn op_without_template(&mut self, op: Op, key: Option<OutlineKey>) {
         let (ir, def) = (self.ir, op.def(self.ir));
-        let is_custom = !self.is_generic
-            && (def.print.is_some() || def.print_outline.is_some() || def.format.is_some())
-            && def.fits_syntax.is_none_or(|fits| fits(op.outline(ir)));
+        let general = if self.is_generic { None } else { op.needed_form(ir) };
+        let has_syntax = def.print.is_some() || def.print_outline.is_some() || def.format.is_some();
+        let is_custom = general.is_some()
+            || !self.is_generic
+                && has_syntax
+                && def.fits_syntax.is_none_or(|fits| fits(op.outline(ir)));
+        let named = general.map_or(def, |form| (form.alias)(def));
         if is_custom {
-            self.printer.op_name(def, self.place.default_dialect);
+            self.printer.op_name(named, self.place.default_dialect);
         }
-        let is_repeatable = !is_custom || self.release.is_none();
+        let is_repeatable =
+            (!is_custom || self.release.is_none()) && !def.has(Flags::SPELLING_CHECK);
         let (start, key) =
             (self.out.len(), key.filter(|key| is_repeatable && self.templates.is_repeated(key)));
         self.mentions = key.map(|_| SmallVec::new());
         match (&def.plan().format, self.release) {
             _ if !is_custom => self.generic_op(op),
+            _ if let Some(form) = general => (form.print)(op.outline(ir), self),
             _ if let Some(print) = def.print => print(op, self),
             _ if let Some(print) = def.print_outline => print(op.outline(ir), self),
             (Some(format), Some(release)) => self.older_syntax(op, format, release),
@@ -232,7 +238,7 @@ impl OpPrinter<'_> {
             (None, _) => unreachable!("an op with a syntax of its own has a hook or a format"),
         }
         if let Some((key, mentions)) = key.zip(self.mentions.take())
-            && let Some(template) = self.template(op, is_custom, start, &mentions)
+            && let Some(template) = self.template(op, is_custom.then_some(named), start, &mentions)
         {
             self.templates.insert(key, template);
         }
@@ -242,7 +248,7 @@ impl OpPrinter<'_> {
     fn template(
         &self,
         op: Op,
-        is_custom: bool,
+        named: Option<&OpDef>,
         start: usize,
         mentions: &[Mention],
     ) -> Option<Template> {
@@ -270,8 +276,8 @@ impl OpPrinter<'_> {
             Literal::add(&mut literals, &text, None);
             (literals.len() <= MOST_LITERALS).then(|| literals.into())
         };
-        let name = if is_custom { op.def(self.ir).name } else { "" };
-        let short = match op.def(self.ir).implied_dialect().filter(|_| is_custom) {
+        let name = named.map_or("", |def| def.name);
+        let short = match named.and_then(OpDef::implied_dialect) {
             Some(dialect) => Some((dialect, literals_after(&name[dialect.len() + 1..])?)),
             None => None,
         };
