@@ -33,7 +33,7 @@ impl<'b> FunctionReader<'_, 'b> {
         self.sweep(entry, blocks, &mut former.graph)?;
         std::mem::swap(&mut blocks.graph, &mut former.graph.graph);
         let (ir, is_whole) = (&mut *self.builder, former.graph.is_whole());
-        let is_direct = self.attempt.makes_regions && is_whole && blocks.all.len() > 1 && {
+        let is_direct = self.style.makes_regions && is_whole && blocks.all.len() > 1 && {
             former.graph.number_blocks();
             former.choose(ir)
         };
@@ -44,7 +44,7 @@ impl<'b> FunctionReader<'_, 'b> {
         }
         if is_direct {
             former.form_chosen(ir, body, Some(&self.last_uses));
-        } else if self.attempt.makes_regions && !is_whole {
+        } else if self.style.makes_regions && !is_whole {
             form_regions(ir, body);
         }
         Ok(())
@@ -123,7 +123,7 @@ impl<'b> Sweep<'_, '_, 'b> {
     /// Locates what is made for `instruction`, where `line` holds.
     fn set_line(&mut self, line: Option<Instruction<'_>>, instruction: Instruction<'_>) -> Read {
         let reader = &mut *self.reader;
-        reader.builder.location = reader.attempt.locate(reader.module.cx, instruction.offset);
+        reader.builder.location = reader.style.locate(reader.module.cx, instruction.offset);
         if let Some(line) = line {
             reader.set_line(reader.module.location(line)?);
         }
@@ -174,7 +174,7 @@ impl<'b> Sweep<'_, '_, 'b> {
             ([], Some(merge)) => return Err(merge.fault("a header must end with a branch")),
             _ => {}
         }
-        if self.reader.attempt.file.is_some() {
+        if self.reader.style.file.is_some() {
             self.set_line(None, terminator)?;
         }
         let condition = match terminator.opcode.into() {
