@@ -127,7 +127,8 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
         make: impl FnOnce(&mut Self) -> Option<Value>,
     ) -> Option<Value> {
         let Some(pool) = self.pool else { return self.without_line(make) };
-        if let Some(&value) = self.pooled.get(&position) {
+        // The operands of an op that could not be made have been erased again.
+        if let Some(&value) = self.pooled.get(&position).filter(|&&it| self.builder.contains(it)) {
             return Some(value);
         }
         let point = std::mem::replace(&mut self.builder.point, InsertPoint::End(pool));
