@@ -123,6 +123,17 @@ fn stripping_leaves_no_debug_information_and_no_names() {
 }
 
 #[test]
+fn the_name_of_an_entry_point_does_not_become_that_of_its_function() {
+    let text = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+      spirv.func @main() "None" { spirv.Return }
+      spirv.EntryPoint "Vertex" @main
+    }"#;
+    let nameless = opt(&["--strip-debuginfo", "--emit-spirv"], text.as_bytes()).unwrap();
+    assert!(all(&nameless, opcode::Name).is_empty());
+    assert_eq!(opt(&["--emit-spirv"], &nameless).unwrap(), nameless);
+}
+
+#[test]
 fn an_error_about_a_binary_names_the_function_and_the_instruction() {
     let text = r#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
       spirv.func @pick(%c: i1, %a: vector<2xi32>) -> vector<2xi32> "None" {

@@ -329,10 +329,14 @@ impl<'b> Declarations<'b> {
         self.index.notes(id).map(|notes| &notes.name[..]).filter(|name| !name.is_empty())
     }
 
-    /// The attribute that keeps the name of `id`, unless that is the name of its `symbol`.
+    /// The attribute that keeps the name of `id`, unless that is the name of its `symbol`. It is
+    /// empty for a function that has only the name of its entry point.
     pub fn name_attr(&self, id: u32, symbol: Option<Attr>) -> Option<NamedAttr> {
-        let name = Attr::string(self.cx, self.name(id)?);
-        (symbol != Some(name)).then(|| NamedAttr::new(self.cx, NAME, name))
+        let implied = symbol.and_then(|it| it.as_bytes(self.cx));
+        let (name, implied) = (self.name(id), implied.filter(|it| !annotations::is_made_up(it)));
+        let attr =
+            || NamedAttr::new(self.cx, NAME, Attr::string(self.cx, name.unwrap_or_default()));
+        (name != implied).then(attr)
     }
 }
 
