@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use memchr::arch::all::packedpair::HeuristicFrequencyRank;
-use memchr::memmem::{Finder, FinderBuilder};
+use memchr::memmem::{self, Finder, FinderBuilder};
 
 use crate::Context;
 use crate::cli::input::Contents;
@@ -117,6 +117,11 @@ impl Cutter {
     }
 }
 
+/// A buffer that need not grow for any shard. Room that is never used costs nothing.
+pub(super) fn buffer(shard_bytes: usize) -> Vec<u8> {
+    Vec::with_capacity(shard_bytes + LONGEST_FUNCTION)
+}
+
 /// A finder for a line break followed by the start of a line.
 fn line_finder(needle: &[u8]) -> Finder<'static> {
     /// The break and what ends the indentation rule out far more places than two rare letters do.
@@ -157,6 +162,10 @@ impl Cut {
     pub fn of(cx: &Context, source: &Contents, shard_bytes: usize) -> Option<Self> {
         let mut head = vec![0; source.size().min(STEP_BYTES)];
         source.read_at(0, &mut head).ok()?;
+        // Affine maps and sets print as aliases, which would end the stream only after the cut.
+        if memmem::find(&head, b"affine_").is_some() {
+            return None;
+        }
         let mut aliases = Vec::new();
         let (indentation, kind, placeholder) = first_function(&head, &mut aliases)?;
         let (cutter, placeholder) =
@@ -179,12 +188,12 @@ impl Cut {
             Some((frame, functions))
         };
         let mut offsets = (0..source.size()).step_by(shard_bytes);
-        let (mut frame, first) = cut_shard(&mut Vec::new(), offsets.next()?)?;
+        let (mut frame, first) = cut_shard(&mut buffer(shard_bytes), offsets.next()?)?;
         if !(1..shard_bytes / SHORTEST_AVERAGE).contains(&first.len()) {
             return None;
         }
         let mut shards = vec![first];
-        for shard in cx.par_map_with(offsets.collect(), Vec::new, cut_shard) {
+        for shard in cx.par_map_with(offsets.collect(), || buffer(shard_bytes), cut_shard) {
             let (part, functions) = shard?;
             frame.extend_from_slice(&part);
             shards.push(functions);
@@ -209,7 +218,7 @@ impl Cut {
 }
 
 impl Shard<'_> {
-    /// Reads the aliases and the functions into `buffer`, with line breaks for whatever is between them.
+    /// Reads the aliases and the functions into `buffer`, with blanks for whatever is between them.
     pub fn read<'b>(&self, source: &Contents, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]> {
         let all = self.bytes.first()?.start..self.bytes.last()?.end;
         let length = self.aliases.len() + all.len();
@@ -218,7 +227,7 @@ impl Shard<'_> {
         aliases.copy_from_slice(self.aliases);
         source.read_at(all.start, text).ok()?;
         for [before, after] in self.bytes.array_windows() {
-            text[before.end - all.start..after.start - all.start].fill(b'\n');
+            text[before.end - all.start..after.start - all.start - 1].fill(b' ');
         }
         Some(&buffer[..length])
     }
