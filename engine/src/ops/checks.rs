@@ -107,7 +107,11 @@ impl Checks {
                 .collect();
             [all.into(), contextual]
         };
-        Self { before: sequence(before), after: sequence(after), by_spelling: [own.into(), common.into()] }
+        Self {
+            before: sequence(before),
+            after: sequence(after),
+            by_spelling: [own.into(), common.into()],
+        }
     }
 
     /// Whether the outline of an op decides all checks.

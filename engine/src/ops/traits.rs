@@ -73,7 +73,8 @@ pub enum Trait {
     BlockMarker,
     /// It says that the terminator just after it begins a structured construct.
     BranchMarker,
-    /// The ops in its regions are a fixed part of it. No value from elsewhere can stand for theirs.
+    /// The ops in its regions are a fixed part of it. No pattern rewrites them, and no value from
+    /// elsewhere stands for theirs. If one is folded, the op's own patterns must then replace it.
     Sealed,
     /// It defines the symbol in its `sym_name` attribute.
     Symbol,

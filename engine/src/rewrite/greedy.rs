@@ -266,6 +266,7 @@ impl Greedy {
     fn rewrite(&self, ir: &mut Ir, op: Op, def: &OpDef) -> Option<()> {
         let has_own = self.config.declared_patterns && def.has_patterns_in(ir);
         if !has_own && self.patterns.is_empty()
+            || op.parent(ir).is_some_and(|parent| parent.has(ir, Flags::SEALED))
             || !def.regions.is_empty() && passes_on_own_result(ir, op)
         {
             return None;

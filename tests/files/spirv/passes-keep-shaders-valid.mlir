@@ -69,3 +69,17 @@ spirv.module Logical GLSL450 {
     spirv.Return
   }
 }
+
+// -----
+
+// A shader's specialization constant cannot be the bitcast that this sum otherwise becomes.
+// DIFFERS: MLIR has no sum of these types.
+spirv.module Logical GLSL450 {
+  spirv.SpecConstant @size = 4 : si32
+  spirv.func @f() -> i32 "None" {
+    %size = spirv.mlir.referenceof @size : si32
+    %zero = spirv.Constant 0 : i32
+    %0 = spirv.SpecConstantOperation wraps "spirv.OpIAdd"(%size, %zero) : (si32, i32) -> i32
+    spirv.ReturnValue %0 : i32
+  }
+}

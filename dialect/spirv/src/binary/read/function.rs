@@ -17,7 +17,8 @@ use crate::binary::words::{Instruction, whole_instructions};
 use crate::control_flow::RegionFormer;
 use crate::effects::VOLATILE;
 use crate::{
-    AddressOf, Decoration, Func, FunctionControl, Graph, GraphOutputs, aliasing_choices, opcode,
+    AddressOf, Decoration, Func, FunctionControl, Graph, GraphOutputs, Undef, aliasing_choices,
+    opcode,
 };
 
 /// What an id that is defined in the function at hand stands for.
@@ -135,6 +136,12 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
         let value = self.without_line(make);
         self.builder.point = point;
         value.inspect(|&value| _ = self.pooled.insert(position, value))
+    }
+
+    /// The value of the `OpUndef` at `offset` in the function. It is declared outside when written.
+    pub fn undefined_value(&mut self, offset: usize, ty: Type) -> Option<Value> {
+        let make = |it: &mut Self| Some(Undef::build(&mut it.builder, ty).value(&it.builder));
+        self.declared_value(self.module.all.len() + offset, make)
     }
 
     /// Makes the pointer to a variable outside the function.

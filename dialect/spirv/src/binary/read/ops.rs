@@ -233,14 +233,16 @@ impl FunctionReader<'_, '_> {
     /// The value that is defined at `place`, which takes an op to be seen from here.
     #[inline(never)]
     fn made_value(&mut self, place: Place) -> Option<Value> {
-        if let Place::Global(position) = place {
-            return self.declared_value(position, |it| it.materialize(&it.module.all[position]));
-        }
+        let offset = match place {
+            Place::Global(position) => {
+                return self
+                    .declared_value(position, |it| it.materialize(&it.module.all[position]));
+            }
+            Place::Local(offset) => offset,
+        };
         match *self.local_at(place)? {
             Local::Value(value, _) => Some(value),
-            Local::Undef(ty) => {
-                self.without_line(|it| Some(Undef::build(&mut it.builder, ty).value(&it.builder)))
-            }
+            Local::Undef(ty) => self.undefined_value(offset, ty),
             Local::Pending | Local::Label(_) => None,
         }
     }
