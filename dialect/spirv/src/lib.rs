@@ -34,6 +34,9 @@ pub mod attributes;
 pub mod availability;
 pub mod binary;
 pub mod constraints;
+pub mod control_flow;
+mod debug_info;
+mod effects;
 mod enums;
 pub mod grammar;
 mod inlining;
@@ -45,6 +48,7 @@ pub mod opcode;
 mod ops;
 mod rules;
 pub mod types;
+mod typing;
 
 pub use enums::*;
 pub use ops::*;

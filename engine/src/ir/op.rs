@@ -290,16 +290,45 @@ impl Op {
     /// An error at the op that does not start with its name.
     #[cold]
     pub fn bare_error(self, ir: &Ir, message: impl Display) -> Error {
-        self.shown_in(ir, Error::new(ir, self.location(ir), message))
+        let location = self.location(ir);
+        let function =
+            std::iter::once(self).chain(self.ancestors(ir)).find(|op| op.has(ir, Flags::FUNCTION));
+        let error = match function.and_then(|op| op.symbol_name(ir)?.as_text(ir)) {
+            // The function is all that tells a reader where the op is.
+            Some(name) if location == Location::UNKNOWN => {
+                Error::new(ir, location, format_args!("{message}, in function @{name}"))
+            }
+            _ => Error::new(ir, location, message),
+        };
+        self.shown_in(ir, error)
     }
 
     /// `error` with a note that shows the op, if the context wants that.
     fn shown_in(self, ir: &Ir, error: Error) -> Error {
-        if !ir.options.print_op_on_diagnostic {
+        if !ir.options.print_op_on_diagnostic || SKIPS_OP_NOTES.get() {
             return error;
         }
         let text = self.text_for_message(ir);
         let gap = if text.contains('\n') { "\n" } else { "" };
         error.note(ir, self.location(ir), format_args!("see current operation: {gap}{text}"))
     }
+}
+
+thread_local! {
+    static SKIPS_OP_NOTES: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// Runs checks whose errors no one will read. A note would print the op, which can take as long as
+/// its function is.
+pub(crate) fn without_op_notes<T>(checks: impl FnOnce() -> T) -> T {
+    struct Restore(bool);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            SKIPS_OP_NOTES.set(self.0);
+        }
+    }
+
+    let _restore = Restore(SKIPS_OP_NOTES.replace(true));
+    checks()
 }

@@ -1,6 +1,6 @@
 //! What a declaration asks the verifier to check, as a list. The verifier runs it.
 
-use super::{Extension, Field, Interface, OpDef, Outline, Trait};
+use super::{Extension, Field, Flags, Interface, OpDef, Outline, Trait};
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op};
 
@@ -10,6 +10,8 @@ pub(crate) struct Checks {
     pub before: Sequence,
     /// Steps 5 and 6.
     pub after: Sequence,
+    /// For an op with a general form: the checks that bind only its own spelling, and the others.
+    pub by_spelling: [Box<[Check]>; 2],
 }
 
 /// All checks, and then those that an op's outline does not decide.
@@ -32,6 +34,7 @@ pub(crate) enum Check {
     Interface(&'static dyn Interface),
     Outline(fn(Outline<'_>) -> Result),
     Hook(fn(Op, &Ir) -> Result),
+    SpellingHook(fn(Op, &Ir) -> Result),
     Terminators(&'static str),
     InferredTypes,
     InterfaceRegions(&'static dyn Interface),
@@ -74,6 +77,10 @@ impl Checks {
         }));
         before.extend(interfaces().map(Check::Interface));
         before.extend(def.verify_outline.map(Check::Outline));
+        before.extend(traits().filter_map(|it| match *it {
+            Trait::SpellingCheck(hook) => Some(Check::SpellingHook(hook)),
+            _ => None,
+        }));
         before.extend(def.verify.map(Check::Hook));
 
         let after = traits().filter_map(|it| match *it {
@@ -89,6 +96,9 @@ impl Checks {
             .chain(interfaces().map(Check::InterfaceRegions))
             .chain(def.verify_regions.map(Check::RegionHook));
 
+        let after: Vec<_> = after.collect();
+        let all = before.iter().chain(&after).filter(|_| def.has(Flags::GENERAL_FORM));
+        let (own, common): (Vec<_>, Vec<_>) = all.cloned().partition(Check::is_of_spelling);
         let sequence = |all: Vec<Check>| {
             let contextual = all
                 .iter()
@@ -97,7 +107,11 @@ impl Checks {
                 .collect();
             [all.into(), contextual]
         };
-        Self { before: sequence(before), after: sequence(after.collect()) }
+        Self {
+            before: sequence(before),
+            after: sequence(after),
+            by_spelling: [own.into(), common.into()],
+        }
     }
 
     /// Whether the outline of an op decides all checks.
@@ -107,6 +121,16 @@ impl Checks {
 }
 
 impl Check {
+    fn is_of_spelling(&self) -> bool {
+        use Check::*;
+        match self {
+            Relation(it, _) => !matches!(it, Trait::Holds(..)),
+            Counts | Attributes | Types | TypeTrait(_) | Outline(_) | InferredTypes => true,
+            SpellingHook(_) => true,
+            _ => false,
+        }
+    }
+
     fn is_local(&self, def: &OpDef) -> bool {
         use Check::*;
         match self {

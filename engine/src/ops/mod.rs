@@ -18,6 +18,7 @@ mod effects;
 mod fold;
 pub(crate) mod format;
 pub(crate) mod function;
+mod general_form;
 mod groups;
 mod inference;
 pub(crate) mod inlining;
@@ -42,6 +43,7 @@ pub use dynamic::{DynamicDialect, DynamicOp, Parametric};
 pub use effects::{Effect, EffectList, Effects, MemoryEffects};
 pub use fold::{Folded, Folder, Pattern, Rewriter};
 pub use format::Directive;
+pub use general_form::GeneralForm;
 #[doc(hidden)]
 pub use groups::{Group, GroupShape};
 pub(crate) use groups::{

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::BitOr;
 
-use super::{DeclarationError, OpDef, Outline};
+use super::{DeclarationError, GeneralForm, OpDef, Outline, Pattern};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op};
@@ -66,6 +66,16 @@ pub enum Trait {
     AllocationScope,
     /// This many blocks at the end of its regions have a role, and stay even if nothing leads there.
     KeepsLastBlocks(usize),
+    /// The blocks in it, at any depth, belong to structured constructs. No block can stand for another.
+    StructuredControlFlow,
+    /// It gives its block a role in a structured construct, and comes before the block's other ops.
+    /// If it has an operand, the block stays as long as that does, even if no branch leads there.
+    BlockMarker,
+    /// It says that the terminator just after it begins a structured construct.
+    BranchMarker,
+    /// The ops in its regions are a fixed part of it. No pattern rewrites them, and no value from
+    /// elsewhere stands for theirs. If one is folded, the op's own patterns must then replace it.
+    Sealed,
     /// It defines the symbol in its `sym_name` attribute.
     Symbol,
     /// The symbols directly in its one block have distinct names, and are looked up there.
@@ -77,6 +87,13 @@ pub enum Trait {
     /// It stores the sizes of its operand groups. An op with several variadic or optional ones does
     /// so unless it has [`SameVariadicOperandSize`](Self::SameVariadicOperandSize).
     SizedOperandGroups,
+    /// It takes more than its own spelling does, and has another for that.
+    GeneralForm(&'static GeneralForm),
+    /// For an op with a general form, a check that looks beyond the outline and yet binds only the
+    /// op's own spelling. It runs after `verify_outline`.
+    SpellingCheck(fn(Op, &Ir) -> Result),
+    /// It can be another spelling of an op. Once a file is verified, this rewrites it to that op.
+    Alias(Pattern),
     /// Its variadic and optional operand groups all have one size.
     SameVariadicOperandSize,
     /// Its variadic and optional result groups all have one size.
@@ -186,6 +203,14 @@ flags! {
     KEEPS_CONSTANTS for KeepsConstants | Isolated,
     /// [`Trait::AllocationScope`] or [`Trait::Function`]
     ALLOCATION_SCOPE for AllocationScope | Function,
+    /// [`Trait::StructuredControlFlow`]
+    STRUCTURED_CONTROL_FLOW for StructuredControlFlow,
+    /// [`Trait::BlockMarker`]
+    BLOCK_MARKER for BlockMarker,
+    /// [`Trait::BranchMarker`]
+    BRANCH_MARKER for BranchMarker,
+    /// [`Trait::Sealed`]
+    SEALED for Sealed,
     /// [`Trait::Symbol`] or [`Trait::Function`]
     SYMBOL for Symbol | Function,
     /// [`Trait::SymbolTable`]
@@ -196,6 +221,12 @@ flags! {
     EXTRA_BODY_ARGUMENTS for ExtraBodyArguments,
     /// [`Trait::SizedOperandGroups`]
     SIZED_OPERAND_GROUPS for SizedOperandGroups,
+    /// [`Trait::GeneralForm`]
+    GENERAL_FORM for GeneralForm(_),
+    /// [`Trait::SpellingCheck`]
+    SPELLING_CHECK for SpellingCheck(_),
+    /// [`Trait::Alias`]
+    ALIAS for Alias(_),
     /// [`Trait::SameVariadicOperandSize`]
     SAME_VARIADIC_OPERAND_SIZE for SameVariadicOperandSize,
     /// [`Trait::SameVariadicResultSize`]

@@ -266,6 +266,7 @@ impl Greedy {
     fn rewrite(&self, ir: &mut Ir, op: Op, def: &OpDef) -> Option<()> {
         let has_own = self.config.declared_patterns && def.has_patterns_in(ir);
         if !has_own && self.patterns.is_empty()
+            || op.parent(ir).is_some_and(|parent| parent.has(ir, Flags::SEALED))
             || !def.regions.is_empty() && passes_on_own_result(ir, op)
         {
             return None;
@@ -348,7 +349,12 @@ fn replace(ir: &mut Ir, op: Op, folded: &Folded) -> bool {
 #[inline(always)]
 fn value_of(ir: &mut Ir, op: Op, (position, folded): (usize, &Folded)) -> Option<Value> {
     match *folded {
-        Folded::Value(value) => (value.defining_op(ir) != Some(op)).then_some(value),
+        Folded::Value(value) if value.defining_op(ir) == Some(op) => None,
+        Folded::Value(value) if value.ty(ir) == op.result(ir, position).ty(ir) => Some(value),
+        Folded::Value(value) => {
+            let form = op.def(ir).general_form();
+            Some(form.map_or(value, |it| (it.cast)(op, value, &mut Builder::before(ir, op))))
+        }
         Folded::Constant(value) => {
             let (def, ty) = (op.def(ir), op.result(ir, position).ty(ir));
             materialize(&mut Builder::before(ir, op), def, value, ty)

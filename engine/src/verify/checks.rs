@@ -28,7 +28,7 @@ impl Check {
             Self::TypeTrait(it) => type_traits::check(ir, op, it),
             Self::Interface(it) => it.verify(op, ir),
             Self::Outline(hook) => hook(op.outline(ir)),
-            Self::Hook(hook) | Self::RegionHook(hook) => hook(op, ir),
+            Self::Hook(hook) | Self::SpellingHook(hook) | Self::RegionHook(hook) => hook(op, ir),
             Self::Terminators(name) => structure::check_terminators(ir, op, name),
             Self::InferredTypes => check_inferred_types(ir, op),
             Self::InterfaceRegions(it) => it.verify_regions(op, ir),
@@ -60,6 +60,20 @@ pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Re
         true => Ok(()),
         false => run(&def.checks_in(ir).before[usize::from(is_known)], ir, op, def),
     }
+}
+
+/// For an op with a general form, the checks that bind only its own spelling.
+pub(super) fn own_spelling(ir: &Ir, op: Op) -> Result {
+    let def = op.def(ir);
+    run(&def.checks_in(ir).by_spelling[0], ir, op, def)
+}
+
+/// All other checks of such an op.
+pub(super) fn any_spelling(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
+    if !is_known && ir.storage.contents().has(Contents::DIALECT_ENTRY) {
+        check_discardable_attrs(ir, op)?;
+    }
+    run(&def.checks_in(ir).by_spelling[1], ir, op, def)
 }
 
 /// Steps 5 and 6.

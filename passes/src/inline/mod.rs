@@ -111,7 +111,7 @@ impl Inline {
         graph: &SymbolGraph,
         functions: &[Op],
     ) -> Result {
-        let (ranks, mut order) = cycles::rank(graph);
+        let (ranks, mut order) = cycles::rank(ir, graph);
         let is_live = graph.liveness(|member| is_definition(ir, member));
         let mut inliner = Inliner::new(graph, &ranks, functions, self.threshold);
         order.retain(|&it| {

@@ -53,6 +53,7 @@ pub(super) struct Declaration<'b> {
     pub location: Location,
     /// The name of its symbol, unless that is made up when it is wanted.
     pub name: Option<Attr>,
+    pub is_volatile: bool,
     is_wanted: AtomicBool,
 }
 
@@ -112,6 +113,9 @@ impl<'b> Declarations<'b> {
             size: Size::default(),
             location: Location::UNKNOWN,
             name: None,
+            is_volatile: instruction.result().and_then(|id| index.notes(id)).is_some_and(|notes| {
+                notes.decorations.iter().any(|it| it.decoration == Decoration::Volatile.bits())
+            }),
             is_wanted: AtomicBool::new(false),
         };
         let all = index.globals.iter().map(blank).collect();
@@ -325,10 +329,14 @@ impl<'b> Declarations<'b> {
         self.index.notes(id).map(|notes| &notes.name[..]).filter(|name| !name.is_empty())
     }
 
-    /// The attribute that keeps the name of `id`, unless that is the name of its `symbol`.
+    /// The attribute that keeps the name of `id`, unless that is the name of its `symbol`. It is
+    /// empty for a function that has only the name of its entry point.
     pub fn name_attr(&self, id: u32, symbol: Option<Attr>) -> Option<NamedAttr> {
-        let name = Attr::string(self.cx, self.name(id)?);
-        (symbol != Some(name)).then(|| NamedAttr::new(self.cx, NAME, name))
+        let implied = symbol.and_then(|it| it.as_bytes(self.cx));
+        let (name, implied) = (self.name(id), implied.filter(|it| !annotations::is_made_up(it)));
+        let attr =
+            || NamedAttr::new(self.cx, NAME, Attr::string(self.cx, name.unwrap_or_default()));
+        (name != implied).then(attr)
     }
 }
 

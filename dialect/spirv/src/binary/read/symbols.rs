@@ -8,10 +8,12 @@ use tessir_engine::{
 use super::declarations::{Declaration, Declarations, Declared, Form};
 use super::index::Read;
 use crate::attributes::VerCapExt;
-use crate::binary::annotations::{EXPLICIT_BLOCKS, STRUCT_NAMES, buffer_struct, is_block, made_up};
+use crate::binary::annotations::{
+    EXPLICIT_BLOCKS, SOURCES, STRINGS, STRUCT_NAMES, buffer_struct, is_block, is_source, made_up,
+};
 use crate::binary::words::{Fault, Instruction};
 use crate::grammar::Class;
-use crate::instructions::{Global, GrammarOp, GrammarType, Slots};
+use crate::instructions::{Global, GrammarType, Slots, op_def};
 use crate::*;
 
 /// The extension that an `OpExtension` names, if it is a known one.
@@ -119,7 +121,32 @@ impl Declarations<'_> {
         if !self.struct_names.is_empty() {
             state.set_attr(cx, STRUCT_NAMES, Attr::dictionary(cx, &self.struct_names));
         }
+        for (name, items) in [(STRINGS, self.strings()), (SOURCES, self.sources()?)] {
+            if !items.is_empty() {
+                state.set_attr(cx, name, Attr::array(cx, &items));
+            }
+        }
         Ok(state)
+    }
+
+    /// The text of each `OpString`, once.
+    fn strings(&self) -> Vec<Attr> {
+        let mut seen = HashSet::new();
+        let text = |it: &Declaration<'_>| match it.declared {
+            Declared::String(text) => Some(text),
+            _ => None,
+        };
+        self.all.iter().filter_map(text).filter(|&text| seen.insert(text)).collect()
+    }
+
+    fn sources(&self) -> Read<Vec<Attr>> {
+        let source = |&instruction: &Instruction<'_>| {
+            let grammar = instruction.grammar()?;
+            let mut parts = self.arguments(instruction, Slots::of(grammar))?;
+            parts.insert(0, Attr::string(self.cx, grammar.name));
+            Ok(Attr::array(self.cx, &parts))
+        };
+        self.index.globals.iter().filter(|it| is_source(it.opcode.into())).map(source).collect()
     }
 
     /// Appends the entry points, the execution modes and all else that defines no id.
@@ -142,22 +169,17 @@ impl Declarations<'_> {
                 opcode::GraphEntryPointARM => {
                     self.graph_entry_point(builder, instruction).is_some()
                 }
-                opcode::ExecutionMode => self.execution_mode(builder, instruction).is_some(),
                 opcode::MemoryModel | opcode::TypeForwardPointer | opcode::Nop => true,
                 _ => grammar.has_result || grammar.class == Class::Debug,
             };
             if !is_done {
                 let misplaced =
                     || instruction.fault(format!("unhandled {} outside functions", grammar.name));
-                let def =
-                    GrammarOp::def_of(grammar.opcode).filter(|def| !def.has(Flags::TERMINATOR));
-                let mut state = builder.state(def.ok_or_else(misplaced)?);
-                GrammarOp::set_arguments(
-                    self.cx,
-                    &mut state,
-                    &self.arguments(instruction, Slots::of(grammar))?,
-                );
-                builder.create(&state);
+                op_def(grammar.opcode)
+                    .filter(|def| !def.has(Flags::TERMINATOR))
+                    .ok_or_else(misplaced)?;
+                let arguments = self.arguments(instruction, Slots::of(grammar))?;
+                instructions::build(builder, grammar.opcode, None, &arguments, &[]);
             }
         }
         Ok(())
@@ -198,18 +220,6 @@ impl Declarations<'_> {
             builder.point.block(builder).ops(builder).find(is_named)?.cast::<Graph>(builder)?;
         graph.set_entry_point(builder, Some(true));
         Some(GraphEntryPoint::build(&mut builder.at(InsertPoint::Before(*graph)), name, &interface))
-    }
-
-    fn execution_mode(
-        &self,
-        builder: &mut Builder<'_>,
-        instruction: Instruction<'_>,
-    ) -> Option<ExecutionModeOp> {
-        let ([function, mode], values) = instruction.split().ok()?;
-        let function =
-            self.find(function).filter(|it| matches!(it.declared, Declared::Function))?;
-        let values = i32_list(self.cx, values.operands.iter().map(|&word| word as i32));
-        Some(ExecutionModeOp::build(builder, function.name?, Enum::from_bits(mode)?, values))
     }
 
     /// Puts the variables and constants before all else in `body`. That is done last, and from the
