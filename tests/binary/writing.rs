@@ -145,3 +145,22 @@ fn visibility_is_not_written() {
         |attrs| library(&format!("spirv.GlobalVariable @v {attrs} : !spirv.ptr<f32, Private>"));
     assert_eq!(write(&parse(&text(r#"{sym_visibility = "private"}"#))), write(&parse(&text(""))));
 }
+
+/// `spirv-val` refuses a bitcast to a pointer to 16-bit numbers unless it is declared ahead.
+#[test]
+fn a_physical_pointer_to_a_struct_is_declared_ahead() {
+    let module = parse(
+        r#"!halves = !spirv.ptr<!spirv.struct<(i16 [0]), Block>, PhysicalStorageBuffer>
+        spirv.module PhysicalStorageBuffer64 GLSL450 requires
+            #spirv.vce<v1.5, [Shader, Linkage, PhysicalStorageBufferAddresses, StorageBuffer16BitAccess], []> {
+          spirv.func @f(%address: vector<2xi32>) "None" {
+            %0 = spirv.OpBitcast(%address) : (vector<2xi32>) -> !halves
+            spirv.Return
+          }
+        }"#,
+    );
+    let words = write(&module);
+    let forward = 3 << 16 | tessir::dialect::spirv::opcode::TypeForwardPointer;
+    assert_eq!(words.iter().filter(|&&word| word == forward).count(), 1);
+    assert_eq!(write(&read(&words).unwrap()), words);
+}

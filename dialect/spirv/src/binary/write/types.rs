@@ -10,7 +10,7 @@ use crate::binary::annotations::{StructNames, decoration_named};
 use crate::instructions::{GrammarType, Slots};
 use crate::opcode;
 use crate::types::*;
-use crate::{Decoration, FPEncoding};
+use crate::{Decoration, FPEncoding, StorageClass};
 
 /// The structs whose members are being declared, and the pointers that wait for them.
 #[derive(Default)]
@@ -180,8 +180,20 @@ impl Globals<'_> {
         }
         let words = [class, self.type_id(pointee)?];
         // A struct that points to itself has declared this pointer by now.
-        self.known(Need::Type(ty))
-            .map_or_else(|| self.decorated_type(opcode::TypePointer, &words, decorations), Ok)
+        if let Some(id) = self.known(Need::Type(ty)) {
+            return Ok(id);
+        }
+        let is_reference = class == StorageClass::PhysicalStorageBuffer.bits()
+            && StructType::of(self.ir(), pointee).is_some();
+        if !is_reference {
+            return self.decorated_type(opcode::TypePointer, &words, decorations);
+        }
+        // Compilers declare these ahead. Of any other pointer, `spirv-val` takes the 8- and 16-bit
+        // numbers in the struct for its own, and refuses to cast it.
+        let id = self.new_id();
+        self.emit(Section::Globals, opcode::TypeForwardPointer, &[id, class])?;
+        self.emit(Section::Globals, opcode::TypePointer, &[id, class, words[1]])?;
+        self.decorate_type(id, decorations)
     }
 
     /// Whether `pointee` is a struct that cannot be declared before the open ones are. A cycle
