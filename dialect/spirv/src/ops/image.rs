@@ -120,7 +120,7 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [INSTRUCTION, IS_NOT_CUBE, NEEDS_SAMPLER, GIVES_TEXEL],
+        traits: [INSTRUCTION, Reads(""), IS_NOT_CUBE, NEEDS_SAMPLER, GIVES_TEXEL],
         opcode: opcode::ImageFetch,
         directives: [IMAGE_OPERANDS],
         verify_outline: |op| check_image_operands(op, Access::Fetch),
@@ -133,7 +133,7 @@ define_ops! {
         options: { image_operands: ImageOperands },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [INSTRUCTION, Convergent, IS_SINGLE_SAMPLED, GIVES_TEXEL],
+        traits: [INSTRUCTION, Convergent, Reads(""), IS_SINGLE_SAMPLED, GIVES_TEXEL],
         opcode: opcode::ImageSampleImplicitLod,
         directives: [IMAGE_OPERANDS],
         verify_outline: |op| check_image_operands(op, Access::Implicit),
@@ -146,7 +146,7 @@ define_ops! {
         attributes: { image_operands: ImageOperands },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [INSTRUCTION, IS_SINGLE_SAMPLED, GIVES_TEXEL, OutlineHolds("either Lod or Grad image operands must be present", has_level)],
+        traits: [INSTRUCTION, Reads(""), IS_SINGLE_SAMPLED, GIVES_TEXEL, OutlineHolds("either Lod or Grad image operands must be present", has_level)],
         opcode: opcode::ImageSampleExplicitLod,
         directives: [IMAGE_OPERANDS],
         verify_outline: |op| check_image_operands(op, Access::Explicit),
@@ -165,7 +165,7 @@ define_ops! {
         format: "$sampled_image `,` $coordinate `,` $dref custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) `,` type($dref) \
                  (`,` type($operand_arguments)^)? `->` type($result)",
-        traits: [INSTRUCTION, Convergent, IS_SINGLE_SAMPLED, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, |it| it.element))],
+        traits: [INSTRUCTION, Convergent, Reads(""), IS_SINGLE_SAMPLED, result_from_image(|ty, cx| image_in(cx, ty).map_or(ty, |it| it.element))],
         opcode: opcode::ImageSampleProjDrefImplicitLod,
         directives: [IMAGE_OPERANDS],
         verify_outline: |op| check_image_operands(op, Access::Implicit),

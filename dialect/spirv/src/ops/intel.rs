@@ -18,7 +18,7 @@ define_ops! {
         operands: { operand: FLOAT32_LIKE },
         results: { result: INT16_LIKE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [INSTRUCTION, SameOperandsAndResultShape],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultShape],
         opcode: opcode::ConvertFToBF16INTEL,
     }
 
@@ -27,7 +27,7 @@ define_ops! {
         operands: { operand: INT16_LIKE },
         results: { result: FLOAT32_LIKE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [INSTRUCTION, SameOperandsAndResultShape],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultShape],
         opcode: opcode::ConvertBF16ToFINTEL,
     }
 
@@ -36,7 +36,7 @@ define_ops! {
         operands: { operand: FLOAT32_LIKE },
         results: { result: FLOAT32_LIKE },
         format: "$operand attr-dict `:` type($operand) `to` type($result)",
-        traits: [INSTRUCTION, SameOperandsAndResultShape],
+        traits: [INSTRUCTION, Pure, SameOperandsAndResultShape],
         opcode: opcode::RoundFToTF32INTEL,
     }
 

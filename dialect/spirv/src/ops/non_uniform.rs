@@ -1,7 +1,7 @@
 //! Ops among those invocations of a group that are active.
 //!
-//! Which are active depends on where the op is, so none of these can move. One that is said to
-//! read memory can still be erased if it is unused.
+//! Which are active depends on where the op is, so none of these can move. As in MLIR, one that
+//! votes or reduces stays even if it is unused.
 
 use tessir_engine::{Flags, Ir, Op, Outline, Result, Signedness, Trait, Value, define_ops};
 

@@ -29,7 +29,9 @@ const MEMORIES: &[Semantics] = &[
 
 impl Index<'_> {
     pub fn check_scope(&self, id: u32) -> Check {
-        match self.constant(id).and_then(Scope::from_bits) {
+        let Some(word) = self.constant(id) else { return Ok(()) };
+        match Scope::from_bits(word) {
+            None => Err(format!("has an unknown scope, {word}")),
             Some(Scope::QueueFamily) => {
                 self.features.need_for("with scope QueueFamily", &[VulkanMemoryModel])
             }
