@@ -3,8 +3,11 @@
 //! They are known only in a [`Func`]. Elsewhere these ops are part of a program of another dialect,
 //! which may give memory any meaning.
 
+use hashbrown::HashSet;
 use tessir_engine::interfaces::Speculation;
-use tessir_engine::{Effect, EffectList, Flags, Ir, MemoryEffects, Op, OpView, Type, Value};
+use tessir_engine::{
+    Attr, Effect, EffectList, Flags, Ir, MemoryEffects, Op, OpView, Rewriter, Trait, Type, Value,
+};
 
 use crate::types::{CompositeType, PointerType, StructType};
 use crate::*;
@@ -12,6 +15,9 @@ use crate::*;
 /// The attribute of an [`AddressOf`] whose variable is decorated `Volatile`. A pass on a function
 /// cannot see the variable.
 pub(crate) const VOLATILE: &str = "volatile";
+
+/// The trait of a [`GlobalVariable`] that gives its addresses [`VOLATILE`] where a file does not.
+pub(crate) const MARKS_ADDRESSES: Trait = Trait::Alias(mark_volatile_addresses);
 
 /// The most access chains that are followed to find where a pointer is from.
 const MAX_CHAINS: usize = 8;
@@ -21,6 +27,25 @@ pub(crate) const EARLY_LOAD: Speculation = Speculation { is_safe: can_load_early
 pub(crate) const STORE: MemoryEffects = MemoryEffects { list: store };
 pub(crate) const COPY: MemoryEffects = MemoryEffects { list: copy };
 pub(crate) const VARIABLE: MemoryEffects = MemoryEffects { list: variable };
+
+/// The first volatile variable of a module does this for all of them.
+fn mark_volatile_addresses(variable: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+    let is_volatile = |op: &Op| op.is::<GlobalVariable>(rw) && op.attr(rw, VOLATILE).is_some();
+    let mut earlier = std::iter::successors(variable.previous(rw), |op| op.previous(rw));
+    if !is_volatile(&variable) || earlier.any(|op| is_volatile(&op)) {
+        return None;
+    }
+    let names: HashSet<Attr> =
+        variable.onwards(rw).filter(is_volatile).filter_map(|op| op.symbol_name(rw)).collect();
+    let addresses = variable.parent(rw)?.walk(rw).filter_map(|op| op.cast::<AddressOf>(rw));
+    let lacks_mark =
+        |it: &AddressOf| names.contains(&it.variable(rw)) && it.attr(rw, VOLATILE).is_none();
+    let unmarked: Vec<AddressOf> = addresses.filter(lacks_mark).collect();
+    for &address in &unmarked {
+        rw.set_attr(address, VOLATILE, Attr::UNIT);
+    }
+    (!unmarked.is_empty()).then_some(())
+}
 
 /// `effects` if they are all that `op` has, as it `is_plain`.
 fn known(op: Op, ir: &Ir, is_plain: bool, effects: &[Effect]) -> EffectList {

@@ -27,7 +27,7 @@ spirv.module Logical GLSL450 {
     %members = spirv.mlir.addressof @members : !volatile
     %p = spirv.AccessChain %members[%zero] : !volatile, i32 -> !spirv.ptr<i32, StorageBuffer>
     %a = spirv.Load "StorageBuffer" %p : i32
-    %whole = spirv.mlir.addressof @whole {volatile} : !plain
+    %whole = spirv.mlir.addressof @whole : !plain
     %q = spirv.AccessChain %whole[%zero] : !plain, i32 -> !spirv.ptr<i32, StorageBuffer>
     %b = spirv.Load "StorageBuffer" %q : i32
     %c = spirv.Load "StorageBuffer" %unknown : i32

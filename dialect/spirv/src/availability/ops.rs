@@ -63,7 +63,9 @@ pub fn of_details(op: Op, ir: &Ir, need: &mut dyn FnMut(Requirement)) {
     of_enum_attrs(op, ir, false, need);
     if let Some(global) = op.cast::<spirv::GlobalVariable>(ir) {
         let built_in = global.built_in(ir).and_then(|name| BuiltIn::DEF.value_of(name.as_ref()));
-        built_in.into_iter().for_each(|built_in| of_word(BuiltIn::DEF, built_in, need));
+        if let Some(built_in) = built_in {
+            of_word(BuiltIn::DEF, built_in, need);
+        }
         if global.binding(ir).is_some() {
             of_enum(Decoration::Binding, need);
         }

@@ -11,6 +11,7 @@ use super::scope::{IN_FUNCTION, IN_MODULE};
 use super::spec_constants::{is_constant, spec_constant_type};
 use crate::attributes::Linkage;
 use crate::constraints::POINTER;
+use crate::effects::MARKS_ADDRESSES;
 use crate::instructions::INSTRUCTION;
 use crate::types::{ArrayType, PointerType};
 use crate::{BuiltIn, StorageClass, opcode};
@@ -30,7 +31,7 @@ define_ops! {
             built_in: StringAttr,
             linkage_attributes: Linkage,
         },
-        traits: [IN_MODULE, Symbol],
+        traits: [IN_MODULE, Symbol, MARKS_ADDRESSES],
         interfaces: [super::EXPORT],
         parse: parse_global,
         print: print_global,

@@ -57,7 +57,9 @@ impl Access {
             _ => return None,
         };
         let part = if whole.is_vector() { kept } else { kept.component() };
-        (whole.bytes % part.bytes == 0).then_some(())?;
+        if whole.bytes % part.bytes != 0 {
+            return None;
+        }
 
         if old != kept {
             let mut index = indices[1];
@@ -90,7 +92,9 @@ impl Access {
         } else {
             // Several stores would not be the one indivisible store that they replace.
             let value = user.cast::<Store>(ir).filter(|_| self.count() == 1)?.value(ir);
-            (value.ty(ir) == self.whole.ty).then_some(())?;
+            if value.ty(ir) != self.whole.ty {
+                return None;
+            }
             let value = cast(&mut Builder::before(ir, user), value, self.part.ty);
             let pointer = self.first.component_ptr(ir);
             ir.set_operand(user, 0, pointer);

@@ -56,7 +56,9 @@ impl FunctionReader<'_, '_> {
         )?;
         if let Some((_, place)) = result {
             let meaning = Local::Value(op.result(&self.builder, 0), self.block);
-            self.local_at(place).into_iter().for_each(|local| *local = meaning);
+            if let Some(local) = self.local_at(place) {
+                *local = meaning;
+            }
         }
         Some(())
     }

@@ -33,7 +33,9 @@ impl Features {
         match inst.code() {
             op::Capability => inst.case(0).into_iter().for_each(|it| self.capabilities.declare(it)),
             op::Extension => {
-                extension(inst).into_iter().for_each(|it| _ = self.extensions.insert(it))
+                if let Some(it) = extension(inst) {
+                    self.extensions.insert(it);
+                }
             }
             op::MemoryModel => {
                 self.addressing = inst.case(0).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! The graph of a function's blocks, which a shader's must be [structured](Nesting).
 
-use super::index::{Index, Piece};
+use super::index::{Index, WordSlice};
 use crate::binary::words::{Fault, Instruction};
 use crate::control_flow::{Construct, Exit, Graph, Nesting, Rules};
 use crate::{Capability, opcode as op};
@@ -37,19 +37,23 @@ impl Flow {
     }
 
     pub fn add_merge(&mut self, inst: Instruction<'_>) {
-        self.blocks.last_mut().into_iter().for_each(|block| block.merge = inst.offset);
+        if let Some(block) = self.blocks.last_mut() {
+            block.merge = inst.offset;
+        }
     }
 
     pub fn add_branch(&mut self, inst: Instruction<'_>) {
-        self.blocks.last_mut().into_iter().for_each(|block| block.branch = inst.offset);
+        if let Some(block) = self.blocks.last_mut() {
+            block.branch = inst.offset;
+        }
     }
 
-    /// Checks the function, which is in `piece`.
-    pub fn check(&mut self, index: &Index<'_>, piece: Piece<'_>) -> Result<(), Fault> {
+    /// Checks the function, which is in `slice`.
+    pub fn check(&mut self, index: &Index<'_>, slice: WordSlice<'_>) -> Result<(), Fault> {
         if self.blocks.iter().all(|block| block.branch == 0) {
             return Ok(());
         }
-        self.connect(index, piece)?;
+        self.connect(index, slice)?;
         if !index.features.has(Capability::Shader) {
             return Ok(());
         }
@@ -66,10 +70,10 @@ impl Flow {
     }
 
     /// Turns the labels that each block names into the graph.
-    fn connect(&mut self, index: &Index<'_>, piece: Piece<'_>) -> Result<(), Fault> {
+    fn connect(&mut self, index: &Index<'_>, slice: WordSlice<'_>) -> Result<(), Fault> {
         self.graph.clear();
         for block in &self.blocks {
-            let (merge, branch) = (piece.at(block.merge), piece.at(block.branch));
+            let (merge, branch) = (slice.at(block.merge), slice.at(block.branch));
             let find = |label: u32| {
                 let offset = index.definition(label).offset();
                 match self.blocks.binary_search_by_key(&offset, |block| block.label) {

@@ -29,11 +29,11 @@ impl Index<'_> {
     }
 
     fn check_function(&self, words: Range<usize>, flow: &mut Flow) -> Result<Summary, Fault> {
-        let piece = self.piece(words.start);
-        let (header, mut summary) = (piece.at(words.start), Summary::default());
+        let slice = self.slice(words.start);
+        let (header, mut summary) = (slice.at(words.start), Summary::default());
         let (mut previous, mut can_declare) = (header, true);
         flow.clear();
-        for inst in piece.instructions(words) {
+        for inst in slice.instructions(words) {
             self.check(inst, &mut summary).map_err(|message| inst.fault(message))?;
             match inst.code() {
                 op::Label => can_declare = flow.start_block(inst),
@@ -54,7 +54,7 @@ impl Index<'_> {
         if header.code() == op::Function && flow.is_empty() != self.is_imported(header.word(1)) {
             return Err(header.fault("OpFunction needs either a body or Import linkage"));
         }
-        flow.check(self, piece)?;
+        flow.check(self, slice)?;
         for ids in [&mut summary.callees, &mut summary.variables] {
             ids.sort_unstable();
             ids.dedup();

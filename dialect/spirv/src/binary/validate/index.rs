@@ -20,7 +20,7 @@ const MAX_BOUND: u32 = 0x3f_ffff;
 /// What the rules know of a module.
 pub(super) struct Index<'a> {
     /// The first has all that is outside functions.
-    pieces: Vec<Piece<'a>>,
+    slices: Vec<WordSlice<'a>>,
     /// The [`Definition`] of each id.
     definitions: Vec<u64>,
     /// The first is the blank that stands for whatever is not a type.
@@ -36,12 +36,12 @@ pub(super) struct Index<'a> {
 
 /// Consecutive words of the binary, which no function goes beyond.
 #[derive(Clone, Copy)]
-pub(super) struct Piece<'a> {
+pub(super) struct WordSlice<'a> {
     start: usize,
     words: &'a [u32],
 }
 
-impl<'a> Piece<'a> {
+impl<'a> WordSlice<'a> {
     fn end(self) -> usize {
         self.start + self.words.len()
     }
@@ -53,7 +53,7 @@ impl<'a> Piece<'a> {
         inst.flatten().map_or(nop, |inst| Instruction { offset, ..inst })
     }
 
-    /// The instructions in `range` that are in the piece. The next may begin with an `OpLine`.
+    /// The instructions in `range` that are in the slice. The next may begin with an `OpLine`.
     pub fn instructions(self, range: Range<usize>) -> impl Iterator<Item = Instruction<'a>> {
         let all = words::whole_instructions(
             &self.words[..range.end.min(self.end()) - self.start],
@@ -79,12 +79,12 @@ impl<'a> Index<'a> {
         preamble
             .take_while(|inst| matches!(inst.entry().class, Class::ModeSetting | Class::Extension))
             .for_each(|inst| features.add(inst));
-        let mut pieces = vec![Piece { start: 0, words }];
+        let mut slices = vec![WordSlice { start: 0, words }];
         for body in bodies {
-            pieces.push(Piece { start: pieces[pieces.len() - 1].end(), words: &body.words });
+            slices.push(WordSlice { start: slices[slices.len() - 1].end(), words: &body.words });
         }
         let mut index = Self {
-            pieces,
+            slices,
             definitions: vec![0; bound as usize],
             shapes: vec![Shape::default()],
             digests: Digests::new(&features),
@@ -165,16 +165,16 @@ impl<'a> Index<'a> {
         let Some(first) = bodies.first() else { return Ok(()) };
         let (globals, mut rest) = self.definitions.split_at_mut(first.first_id as usize);
         let mut jobs = Vec::new();
-        for (body, &piece) in bodies.iter().zip(&self.pieces[1..]).rev() {
+        for (body, &slice) in bodies.iter().zip(&self.slices[1..]).rev() {
             let locals = rest.split_off_mut(body.first_id as usize - globals.len()..);
-            jobs.push((piece, body.first_id, locals.expect("the bodies' ids are in order")));
+            jobs.push((slice, body.first_id, locals.expect("the bodies' ids are in order")));
         }
         jobs.reverse();
-        let others = cx.par_map(jobs, |(piece, first_id, locals)| {
+        let others = cx.par_map(jobs, |(slice, first_id, locals)| {
             // Fresh memory that is read before it is written is faulted in twice, on all cores.
             locals.fill(0);
             let mut others = Vec::new();
-            for inst in piece.instructions(piece.start..piece.end()) {
+            for inst in slice.instructions(slice.start..slice.end()) {
                 let digest = self.digests.get(inst.code(), &self.features);
                 let Some(digest) = digest.filter(|digest| digest.has_result) else { continue };
                 let id = inst.word(digest.has_type.into());
@@ -202,7 +202,7 @@ impl<'a> Index<'a> {
 
     /// How many words the binary has.
     fn len(&self) -> usize {
-        self.pieces[self.pieces.len() - 1].end()
+        self.slices[self.slices.len() - 1].end()
     }
 
     pub fn digest(&self, inst: Instruction<'_>) -> Option<Digest> {
@@ -219,20 +219,20 @@ impl<'a> Index<'a> {
         HEADER_WORDS..self.functions.first().map_or(self.len(), |first| first.start)
     }
 
-    /// The piece that has the word at `offset`.
-    pub fn piece(&self, offset: usize) -> Piece<'a> {
-        match self.pieces[0] {
+    /// The slice that has the word at `offset`.
+    pub fn slice(&self, offset: usize) -> WordSlice<'a> {
+        match self.slices[0] {
             head if offset < head.end() => head,
-            _ => self.pieces[self.pieces.partition_point(|piece| piece.start <= offset) - 1],
+            _ => self.slices[self.slices.partition_point(|slice| slice.start <= offset) - 1],
         }
     }
 
-    /// The instructions in `range`, which is within one piece.
+    /// The instructions in `range`, which is within one slice.
     pub fn instructions(
         &self,
         range: Range<usize>,
     ) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
-        self.piece(range.start).instructions(range)
+        self.slice(range.start).instructions(range)
     }
 
     /// The instructions of the whole module.
@@ -241,9 +241,9 @@ impl<'a> Index<'a> {
         parts.flat_map(|words| self.instructions(words))
     }
 
-    /// See [`Piece::at`].
+    /// See [`WordSlice::at`].
     pub fn at(&self, offset: usize) -> Instruction<'a> {
-        self.piece(offset).at(offset)
+        self.slice(offset).at(offset)
     }
 
     pub fn definition(&self, id: u32) -> Definition {

@@ -54,11 +54,11 @@ pub(super) struct Body {
 /// The faults are in order of offset: at most one for each function, and no two that say the same.
 /// `docs/spirv-validation.md` lists the rules.
 pub fn validate(cx: &Context, words: &[u32]) -> Result<(), Vec<Fault>> {
-    validate_pieces(cx, words, &[])
+    validate_slices(cx, words, &[])
 }
 
 /// Like [`validate`], for the binary that is `head` and then `bodies`.
-pub(super) fn validate_pieces(
+pub(super) fn validate_slices(
     cx: &Context,
     head: &[u32],
     bodies: &[Body],

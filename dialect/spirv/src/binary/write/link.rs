@@ -6,7 +6,7 @@ use super::encoder::{Encoder, Section};
 use super::function::{Batch, Relocation};
 use super::globals::Globals;
 use crate::attributes::VerCapExt;
-use crate::binary::validate::{Body, validate_pieces};
+use crate::binary::validate::{Body, validate_slices};
 use crate::binary::words::{Fault, MAGIC};
 
 /// The generator that a header names. This one stands for any that Khronos has not registered.
@@ -65,7 +65,7 @@ pub(super) fn link(
 
 impl Linked {
     pub fn validate(&self, cx: &Context) -> Result<(), Vec<Fault>> {
-        validate_pieces(cx, &self.head, &self.bodies)
+        validate_slices(cx, &self.head, &self.bodies)
     }
 
     pub fn joined(self, cx: &Context) -> Vec<u32> {
