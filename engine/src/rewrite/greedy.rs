@@ -266,7 +266,7 @@ impl Greedy {
     fn rewrite(&self, ir: &mut Ir, op: Op, def: &OpDef) -> Option<()> {
         let has_own = self.config.declared_patterns && def.has_patterns_in(ir);
         if !has_own && self.patterns.is_empty()
-            || op.parent(ir).is_some_and(|parent| parent.has(ir, Flags::SEALED))
+            || is_sealed_in(ir, op)
             || !def.regions.is_empty() && passes_on_own_result(ir, op)
         {
             return None;
@@ -303,6 +303,11 @@ impl Greedy {
         _ = ancestors.all(|ancestor| self.postponed.push(ancestor));
         op.block(ir)
     }
+}
+
+/// Whether `op` is a fixed part of the op around it, so that no new op can take its place.
+fn is_sealed_in(ir: &Ir, op: Op) -> bool {
+    op.parent(ir).is_some_and(|parent| parent.has(ir, Flags::SEALED))
 }
 
 /// Whether `op` takes or yields its own result, as it can in a graph region or in unreachable code.
@@ -351,6 +356,7 @@ fn value_of(ir: &mut Ir, op: Op, (position, folded): (usize, &Folded)) -> Option
     match *folded {
         Folded::Value(value) if value.defining_op(ir) == Some(op) => None,
         Folded::Value(value) if value.ty(ir) == op.result(ir, position).ty(ir) => Some(value),
+        Folded::Value(_) if is_sealed_in(ir, op) => None,
         Folded::Value(value) => {
             let form = op.def(ir).general_form();
             Some(form.map_or(value, |it| (it.cast)(op, value, &mut Builder::before(ir, op))))
