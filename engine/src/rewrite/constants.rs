@@ -21,10 +21,13 @@ pub fn materialize(
     (builder.dialect(folded.dialect())?.constant)(builder, value, ty)
 }
 
+/// The block that a constant goes to, and its kind, value and type.
+type Key = (Block, &'static OpDef, Option<Attr>, Option<Type>);
+
 /// The constants seen so far in a walk, one for each value.
 #[derive(Default)]
 pub(super) struct Constants {
-    by_value: HashMap<(Block, &'static OpDef, Option<Attr>, Option<Type>), Op>,
+    by_value: HashMap<Key, Op>,
     /// The last block that had a constant, and the block that its constants go to.
     last_home: Option<(Block, Block)>,
 }

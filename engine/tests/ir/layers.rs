@@ -29,6 +29,7 @@ const EXCEPTIONS: &[(&str, &str)] = &[
     ("attributes/def.rs", "text"),
     ("ops/def.rs", "text"),
     ("ops/format/mod.rs", "text"),
+    ("ops/general_form.rs", "text"),
     ("ops/dynamic/op.rs", "text"),
     ("ops/dynamic/parametric.rs", "text"),
 ];

@@ -122,7 +122,7 @@ pub(crate) fn merge_nested(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
         return None;
     }
     // `c & poison` is poison even where `c` would have kept the program from branching on it.
-    if !inner.condition(rw).constant(rw).is_none_or(|it| it.as_bool().is_some()) {
+    if inner.condition(rw).constant(rw).is_some_and(|it| it.as_bool().is_none()) {
         return None;
     }
     // A result of the inner if must be the same whichever condition fails.
@@ -134,7 +134,7 @@ pub(crate) fn merge_nested(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     for (a, b) in op.alternatives(rw) {
         let of_inner =
             |holds| inner_position(a).and_then(|at| yielded(inner.branch(rw, holds), rw).get(at));
-        if !of_inner(false).is_none_or(|it| it == b) {
+        if of_inner(false).is_some_and(|it| it != b) {
             return None;
         }
         outcomes.push((of_inner(true), a, b));
