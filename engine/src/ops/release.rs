@@ -38,7 +38,7 @@ pub struct OlderSyntax {
 }
 
 /// An attribute that was a dictionary. It is looked for in a dictionary's entry of the same name,
-/// and by [`Parser::attr_expecting`](super::Parser::attr_expecting).
+/// and by [`Parser::attr_expecting`](crate::text::Parser::attr_expecting).
 pub struct OlderDictionary {
     /// What it is today.
     pub def: &'static AttrDef,
