@@ -242,7 +242,7 @@ impl Verifier {
         if self.isolated.len() > isolated {
             let isolated = self.isolated.split_off(isolated);
             self.depth += 1;
-            let verified = recurse(self.depth, || self.isolated_ops(ir, op, &isolated));
+            let verified = recurse(self.depth, || self.isolated_ops(ir, &isolated));
             self.depth -= 1;
             verified?;
         }
@@ -267,8 +267,8 @@ impl Verifier {
         Ok(())
     }
 
-    /// Verifies each of `ops`, with a task for those of each other arena.
-    fn isolated_ops(&mut self, ir: &Ir, parent: Op, ops: &[Op]) -> Result {
+    /// Verifies each of `ops`, with a task for those of each arena.
+    fn isolated_ops(&mut self, ir: &Ir, ops: &[Op]) -> Result {
         if self.trust == Trust::SymbolUses {
             return Ok(());
         }
@@ -284,14 +284,18 @@ impl Verifier {
                 }
             }))
         };
-        if ops.iter().all(|&op| ir.arena_number(op) == ir.arena_number(parent)) {
+        // An op in a host, such as a module, can have any number of arenas in it.
+        let is_one_task = |&a: &Op, &b: &Op| {
+            let number = ir.arena_number(a);
+            number == ir.arena_number(b) && !ir.arena(number).is_host()
+        };
+        let (shares, depth): (Vec<_>, _) = (ops.chunk_by(is_one_task).collect(), self.depth);
+        if shares.len() == 1 || !ir.is_parallel() {
             return verify(self, ops);
         }
-        let (by_arena, depth) =
-            (ops.chunk_by(|&a, &b| ir.arena_number(a) == ir.arena_number(b)), self.depth);
         let settings = self.memo.fork();
         let new = || Verifier { depth, memo: settings.fork(), ..Verifier::default() };
-        let tasks = ir.par_map_with(by_arena.collect(), new, |verifier, ops: &[Op]| {
+        let tasks = ir.par_map_with(shares, new, |verifier, ops: &[Op]| {
             let verified = verify(verifier, ops);
             let aliases = verifier.memo.aliases.as_mut().map(std::mem::take);
             (verified, std::mem::take(&mut verifier.symbol_users), aliases)

@@ -96,6 +96,22 @@ fn verifier_errors_come_in_the_order_of_the_text() {
 }
 
 #[test]
+fn errors_in_many_small_modules_come_in_the_order_of_the_text() {
+    let body = |n: usize| {
+        if n % 400 == 7 {
+            "toy.func @bad { %0 = \"x.y\"(%0) : (i32) -> i32\n toy.return }\n"
+        } else {
+            ""
+        }
+    };
+    let module = |n| format!("module {{\n{}{}}}", large_text(2), body(n));
+    let text: String = (0..1200).map(module).collect();
+    let [one, four] = [1, 4].map(|threads| on_threads(threads, || error_in(&text)));
+    assert_eq!(one.matches("does not dominate").count(), 3);
+    assert_eq!(one, four);
+}
+
+#[test]
 fn one_huge_function_is_printed_in_pieces() {
     let op = |n: usize| format!("    %{} = toy.add %{n}, %0 : i32\n", n + 1);
     let block =

@@ -17,11 +17,13 @@ pub use canonicalize_gl::SPIRV_CANONICALIZE_GL;
 pub use control_flow::{SPIRV_FLATTEN, SPIRV_FORM_REGIONS};
 pub use decorate_layout::DECORATE_SPIRV_COMPOSITE_TYPE_LAYOUT;
 pub use lower_abi::SPIRV_LOWER_ABI_ATTRS;
+#[cfg(feature = "kernel-dialects")]
 pub(crate) use lower_abi::lower_abi;
 pub use replicate_constants::SPIRV_PROMOTE_TO_REPLICATED_CONSTANTS;
 pub use rewrite_inserts::SPIRV_REWRITE_INSERTS;
 pub use unify_aliased::SPIRV_UNIFY_ALIASED_RESOURCE;
 pub use update_vce::SPIRV_UPDATE_VCE;
+#[cfg(feature = "kernel-dialects")]
 pub(crate) use update_vce::update_vce;
 pub use webgpu_prepare::SPIRV_WEBGPU_PREPARE;
 
