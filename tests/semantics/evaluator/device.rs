@@ -72,7 +72,7 @@ impl<'a> Machine<'a> {
 /// Subnormals can be flushed to zero, and a NaN can have any bits. Lavapipe takes `x * 0` and `0 / x`
 /// for 0, `x + 0` for `x`, and `x / 0` for anything, if it knows of the zero. Since it may
 /// assume that `x` is finite, it also cancels `x - x`. On some processors, its `RoundEven` and `Trunc`
-/// of a double lose the sign of a zero, and the first sends a tie toward zero.
+/// of a double lose the sign of a zero, send a tie toward zero, and keep the fraction from 2^24 on.
 fn is_portable(op: &Instruction, operands: &[Datum], result: u128) -> bool {
     let inputs = || operands.iter().flatten().filter(|_| op.input.is_float());
     let is_open = match op.name {
@@ -86,7 +86,9 @@ fn is_portable(op: &Instruction, operands: &[Datum], result: u128) -> bool {
         "addf" | "subf" | "divf" => inputs().all(|&it| !op.input.float(it).is_finite()),
         "roundeven" | "trunc" if op.input.width == 64 => inputs().any(|&it| {
             let (input, result) = (op.input.float(it), op.output.float(result));
-            result == 0.0 && input.is_sign_negative() || result.abs() - input.abs() == 0.5
+            result == 0.0 && input.is_sign_negative()
+                || result.abs() - input.abs() == 0.5
+                || input != result && input.abs() >= f64::from(1 << 24)
         }),
         _ => false,
     };
