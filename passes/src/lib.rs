@@ -67,7 +67,7 @@ pub fn registry() -> PassRegistry {
     #[cfg(feature = "core-dialects")]
     let passes = passes.chain(const { &[&CONVERT_SCF_TO_CF] });
     #[cfg(feature = "spirv")]
-    let passes = passes.chain(FOR_SPIRV);
+    let passes = passes.chain(FOR_SPIRV).chain(spirv::optimizer::PASSES);
     #[cfg(all(feature = "kernel-dialects", feature = "spirv"))]
     let passes = passes.chain(lower::PASSES);
     passes.copied().collect()

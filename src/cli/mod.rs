@@ -20,6 +20,7 @@ mod input;
 mod job;
 mod meter;
 mod opt;
+mod optimize_flags;
 mod output;
 mod piece;
 mod record;

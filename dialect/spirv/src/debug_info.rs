@@ -6,25 +6,43 @@ use tessir_engine::{
     Type, Value,
 };
 
-use crate::binary::annotations::{NAME, NAMELESS, SOURCES, STRINGS, STRUCT_NAMES};
+pub use crate::binary::annotations::NAME;
+use crate::binary::annotations::{NAMELESS, SOURCES, STRINGS, STRUCT_NAMES, is_made_up};
 use crate::grammar::{self, Class};
 use crate::instructions::{Global, GrammarOp, is_extended};
 use crate::opcode;
 
 // The numbers of instructions, which are the same in each set that has them.
-const SCOPE: u32 = 23;
-const NO_SCOPE: u32 = 24;
-const INLINED_AT: u32 = 25;
-const DECLARE: u32 = 28;
-const FUNCTION_DEFINITION: u32 = 101;
-const LINE: u32 = 103;
-const NO_LINE: u32 = 104;
+/// `DebugInfoNone`
+pub const NONE: u32 = 0;
+/// `DebugGlobalVariable`
+pub const GLOBAL_VARIABLE: u32 = 18;
+/// `DebugScope`
+pub const SCOPE: u32 = 23;
+/// `DebugNoScope`
+pub const NO_SCOPE: u32 = 24;
+/// `DebugInlinedAt`
+pub const INLINED_AT: u32 = 25;
+/// `DebugLocalVariable`
+pub const LOCAL_VARIABLE: u32 = 26;
+/// `DebugDeclare`
+pub const DECLARE: u32 = 28;
+/// `DebugValue`
+pub const VALUE: u32 = 29;
+/// `DebugExpression`
+pub const EXPRESSION: u32 = 31;
+/// `DebugFunctionDefinition`
+pub const FUNCTION_DEFINITION: u32 = 101;
+/// `DebugLine`
+pub const LINE: u32 = 103;
+/// `DebugNoLine`
+pub const NO_LINE: u32 = 104;
 
 pub(crate) const IN_FUNCTION: DebugInfo = DebugInfo { strip: strip_function };
 pub(crate) const IN_MODULE: DebugInfo = DebugInfo { strip: strip_module };
 
 /// The number of `op` in its debug set, if it is an instruction of one.
-fn number(op: Op, ir: &Ir) -> Option<u32> {
+pub fn number(op: Op, ir: &Ir) -> Option<u32> {
     if let Some(global) = op.cast::<Global>(ir) {
         let is_extended = is_extended(global.instruction(ir).opcode);
         return number_in(ir, global.arguments(ir).iter().copied()).filter(|_| is_extended);
@@ -38,6 +56,12 @@ fn number_in(cx: &Context, mut arguments: impl Iterator<Item = Attr>) -> Option<
     let is_debug = set.starts_with(b"NonSemantic.Shader.DebugInfo.")
         || matches!(set, b"OpenCL.DebugInfo.100" | b"DebugInfo");
     is_debug.then_some(number as u32)
+}
+
+/// The name that the source gave the symbol, variable or function `op`.
+pub fn source_name(op: Op, ir: &Ir) -> Option<Attr> {
+    let name = op.attr(ir, NAME).or_else(|| op.symbol_name(ir))?;
+    name.as_bytes(ir).filter(|it| !it.is_empty() && !is_made_up(it)).and(Some(name))
 }
 
 /// Whether `op` is a `DebugInlinedAt` in a function. A binary has it outside.
@@ -96,13 +120,40 @@ fn erase_with_operands(ir: &mut Ir, op: Op) {
     }
 }
 
+/// The `DebugScope` and the `DebugLine` that hold at some place in a block.
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    /// The `DebugScope`.
+    pub scope: Option<Op>,
+    /// The `DebugLine`.
+    pub line: Option<Op>,
+}
+
+impl Position {
+    /// Moves past `op`, which is the instruction with this [`number`].
+    pub fn advance(&mut self, op: Op, number: u32) {
+        match number {
+            SCOPE => self.scope = Some(op),
+            NO_SCOPE => self.scope = None,
+            LINE => self.line = Some(op),
+            NO_LINE => self.line = None,
+            _ => {}
+        }
+    }
+
+    fn of(ir: &Ir, op: Op) -> Self {
+        Self { scope: in_effect(ir, op, SCOPE, NO_SCOPE), line: in_effect(ir, op, LINE, NO_LINE) }
+    }
+}
+
 /// Changes the debug instructions in `copy`, the body that is to replace `call`, to say where it is.
-pub(crate) fn inline(ir: &mut Ir, call: Op, copy: Region) {
+/// Without the `position` of the call, that takes a search of its block.
+pub fn inline(ir: &mut Ir, call: Op, position: Option<Position>, copy: Region) {
     let ops: Vec<(Op, u32)> = copy.walk(ir).filter_map(|op| Some((op, number(op, ir)?))).collect();
     if ops.is_empty() {
         return;
     }
-    let (scope, line) = (in_effect(ir, call, SCOPE, NO_SCOPE), in_effect(ir, call, LINE, NO_LINE));
+    let Position { scope, line } = position.unwrap_or_else(|| Position::of(ir, call));
     let site = scope.and_then(|scope| call_site(ir, call, scope, line));
     for (op, number) in ops {
         match (number, site) {

@@ -19,7 +19,8 @@ pub(super) const INLINING: Inlining = Inlining {
 /// The `FuncParamAttr` of a pointer to something that a call copies.
 const BY_VALUE: i64 = 2;
 
-fn is_return(op: Op, ir: &Ir) -> bool {
+/// Whether `op` is a [`Return`] or a [`ReturnValue`].
+pub fn is_return(op: Op, ir: &Ir) -> bool {
     op.is::<Return>(ir) || op.is::<ReturnValue>(ir)
 }
 
@@ -46,7 +47,12 @@ fn can_copy(op: Op, ir: &Ir) -> bool {
 
 fn can_inline(call: Op, callee: FunctionLike, ir: &Ir) -> bool {
     let is_wanted = |it: Func| !it.function_control(ir).contains(FunctionControl::DONT_INLINE);
-    // An argument or a result in the place of these would not have the decoration.
+    callee.cast(ir).is_some_and(is_wanted) && keeps_decorations(call, callee, ir)
+}
+
+/// Whether the arguments of `call` can stand for the parameters of `callee`, and what that returns for
+/// the result, without losing a decoration that matters.
+pub fn keeps_decorations(call: Op, callee: FunctionLike, ir: &Ir) -> bool {
     let is_special = |position| {
         callee.argument_attr(ir, position, PARAMETER_DECORATIONS).is_some_and(|it| {
             let passing = it.entry(ir, "func_param_attr");
@@ -54,14 +60,12 @@ fn can_inline(call: Op, callee: FunctionLike, ir: &Ir) -> bool {
                 || ["volatile", "non_uniform"].iter().any(|name| it.entry(ir, name).is_some())
         })
     };
-    callee.cast(ir).is_some_and(is_wanted)
-        && call.attr(ir, "non_uniform").is_none()
-        && !(0..callee.argument_types(ir).len()).any(is_special)
+    call.attr(ir, "non_uniform").is_none() && !(0..callee.argument_types(ir).len()).any(is_special)
 }
 
 /// Makes `copy` a body that can stand where `call` is, in any construct.
 fn adapt(call: Op, copy: Region, ir: &mut Ir) {
-    debug_info::inline(ir, call, copy);
+    debug_info::inline(ir, call, None, copy);
     let (mut variables, mut has_regions, mut has_unreachable) = (Vec::new(), false, false);
     for op in copy.walk(ir) {
         variables.extend(op.cast::<Variable>(ir));
@@ -98,8 +102,9 @@ fn adapt(call: Op, copy: Region, ir: &mut Ir) {
     }
 }
 
-/// An initializer counts once for each call of a function, and the copy may run many times in one.
-fn initialize_each_time(ir: &mut Ir, variable: Variable) {
+/// Makes the initializer of `variable` a store. It counts once for each call of a function, and an
+/// inlined copy may run many times in one.
+pub fn initialize_each_time(ir: &mut Ir, variable: Variable) {
     let Some(value) = variable.initializer(ir) else { return };
     let (pointer, b) = (variable.pointer(ir), &mut Builder::before(ir, *variable));
     b.set_operands(variable, &[]);
@@ -150,11 +155,9 @@ fn enclose(ir: &mut Ir, body: Region, result: Option<Type>) {
 
 /// If `call` is in the header of a flat loop, moves it to a block after that. A header begins no
 /// other construct, and only a loop of one block is its own continue target.
-fn leave_loop_header(ir: &mut Ir, call: Op) {
+pub fn leave_loop_header(ir: &mut Ir, call: Op) {
     let block = call.block(ir).expect("a call is in a block");
-    let Some(header) = leading_markers(ir, block).find_map(|op| op.cast::<LoopHeader>(ir)) else {
-        return;
-    };
+    let Some(header) = LoopHeader::of(ir, block) else { return };
     let is_own = |op: &Op| op.is::<ContinueBlock>(ir) && op.operand(ir, 0) == header.construct(ir);
     let own = leading_markers(ir, block).find(is_own);
     let back_edge = block.last_op(ir).filter(|op| op.successors(ir).any(|it| it == block));

@@ -5,6 +5,7 @@ mod control_flow;
 mod decorate_layout;
 mod greedy;
 mod lower_abi;
+pub mod optimizer;
 mod replicate_constants;
 mod rewrite_inserts;
 mod unify_aliased;

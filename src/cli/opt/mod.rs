@@ -15,11 +15,13 @@ use super::console::{Captured, Console, Stream};
 use super::flags::{JobFlags, PrintFlags};
 use super::format::{Format, Writer, read_spirv};
 use super::job::{Failure, Job, Task, abandon};
+use super::optimize_flags::OptimizeFlags;
 use super::stream::{self, SHARD_BYTES};
 use super::timing::{Layout, Stopwatch, TimingFlags};
 use crate::bytecode::{self, WriteOptions};
 use crate::dialect::spirv::binary::SerializeOptions;
 use crate::passes::spirv::SPIRV_FORM_REGIONS;
+use crate::passes::spirv::optimizer::SPIRV_OPTIMIZE;
 use crate::{Context, Error, PassManager, PassRegistry, Pipeline, Place, Result};
 use dump::DumpFlags;
 use profile::Profile;
@@ -74,6 +76,8 @@ struct OptFlags {
     print: PrintFlags,
     #[command(flatten)]
     pipeline: PipelineFlags,
+    #[command(flatten)]
+    optimize: OptimizeFlags,
     #[command(flatten)]
     timing: TimingFlags,
     /// Show how often each pass ran, and what it changed
@@ -212,7 +216,9 @@ impl Opt {
 
 impl OptFlags {
     fn has_passes(&self) -> bool {
-        self.pipeline.pass_pipeline.is_some() || !self.pipeline.passes.is_empty()
+        self.pipeline.pass_pipeline.is_some()
+            || !self.pipeline.passes.is_empty()
+            || self.optimize.is_on()
     }
 
     /// Whether the IR is known to be valid after the passes.
@@ -262,6 +268,9 @@ impl OptFlags {
         };
         for RegistryFlag { name, options } in &pipeline.passes {
             manager.add_pass_named(passes, name, options)?;
+        }
+        if self.optimize.is_on() {
+            manager.add_instance(&SPIRV_OPTIMIZE, self.optimize.options());
         }
         manager.verify_each = pipeline.verify_each.unwrap_or(true);
         pipeline.dump.install(&mut manager, passes, print.options(), log)?;
@@ -325,7 +334,7 @@ impl Optimizer<'_> {
         if !flags.ends_verified() && !matches!(writer, Writer::Text(_)) {
             module.verify()?;
         }
-        if is_flat
+        if (is_flat || flags.optimize.is_on())
             && matches!(writer, Writer::Text(_) | Writer::Bytecode(_))
             && (flags.ends_verified() || module.verify().is_ok())
         {

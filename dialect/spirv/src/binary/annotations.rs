@@ -15,7 +15,7 @@ use crate::types::{CompositeType, PointerType, StructType};
 use crate::{BuiltIn, Decoration, FPFastMathMode, FPRoundingMode, StorageClass, opcode};
 
 /// The attribute for a name that is not that of a symbol.
-pub(crate) const NAME: &str = "tessir.name";
+pub const NAME: &str = "tessir.name";
 /// The attribute of a module that has the [`StructNames`] of each identified struct.
 pub(crate) const STRUCT_NAMES: &str = "tessir.struct_names";
 /// The attribute of a module whose structs with members get no `Block` that they do not state.
@@ -67,7 +67,7 @@ pub(super) fn made_up(kind: &str, id: u32) -> String {
 }
 
 /// Whether `name` is like those that [`made_up`] gives.
-pub(super) fn is_made_up(name: &[u8]) -> bool {
+pub(crate) fn is_made_up(name: &[u8]) -> bool {
     let Some(split) = name.iter().rposition(|&byte| byte == b'_') else { return false };
     let (kind, id) = (name[..split].strip_prefix(b"spirv_"), &name[split + 1..]);
     matches!(kind, Some(b"var" | b"fn" | b"spec_const" | b"graph" | b"struct" | b"id"))

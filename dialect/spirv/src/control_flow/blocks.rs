@@ -24,12 +24,12 @@ pub(crate) struct BlockGraph {
 }
 
 /// The markers at the start of `block`.
-pub(crate) fn leading_markers(ir: &Ir, block: Block) -> impl Iterator<Item = Op> {
+pub fn leading_markers(ir: &Ir, block: Block) -> impl Iterator<Item = Op> {
     block.ops(ir).take_while(|op| op.has(ir, Flags::BLOCK_MARKER))
 }
 
 /// The first place in `block` for an op that is no marker.
-pub(crate) fn after_markers(ir: &Ir, block: Block) -> InsertPoint {
+pub fn after_markers(ir: &Ir, block: Block) -> InsertPoint {
     leading_markers(ir, block).last().map_or(InsertPoint::Start(block), InsertPoint::After)
 }
 
@@ -41,7 +41,7 @@ fn header_markers(ir: &Ir, block: Block) -> impl Iterator<Item = Op> {
 }
 
 /// Whether `region` has a construct in the flat form.
-pub(crate) fn has_markers(ir: &Ir, region: Region) -> bool {
+pub fn has_markers(ir: &Ir, region: Region) -> bool {
     region.blocks(ir).any(|block| header_markers(ir, block).next().is_some())
 }
 

@@ -15,6 +15,7 @@ use tessir_engine::{
 use super::blocks::copy_arguments;
 use super::escapes::{Interior, is_declaration};
 use super::{BlockGraph, Nesting, Rules, after_markers};
+use crate::inlining::is_return;
 use crate::instructions::{MergeBlock, SelectionHeader};
 use crate::types::{CompositeType, is_scalar};
 use crate::{
@@ -25,8 +26,9 @@ use crate::{
 /// Changes `body`, which is flat and returns a `result`, so that its only exit is a return outside
 /// all constructs. It can then stand in any construct. Its variables must be in its first block.
 ///
-/// An `Unreachable` counts as a return of any value. A body without structure stays as it is.
-pub(crate) fn unify_exits(ir: &mut Ir, body: Region, result: Option<Type>) {
+/// An `Unreachable` counts as a return of any value. What ends the invocation, as `Kill` does, stays,
+/// and so does a body without structure.
+pub fn unify_exits(ir: &mut Ir, body: Region, result: Option<Type>) {
     erase_unreachable_blocks(ir, body);
     let (mut graph, mut nesting) = (BlockGraph::default(), Nesting::default());
     graph.read(ir, body);
@@ -43,9 +45,8 @@ pub(crate) fn unify_exits(ir: &mut Ir, body: Region, result: Option<Type>) {
     let mut needs_switch = false;
     for &number in &order {
         let block = it.graph.blocks[number];
-        let Some(exit) = block.last_op(ir).filter(|op| op.successor_count(ir) == 0) else {
-            continue;
-        };
+        let is_exit = |&op: &Op| is_return(op, ir) || op.is::<Unreachable>(ir);
+        let Some(exit) = block.last_op(ir).filter(is_exit) else { continue };
         // A loop's header is the one block whose terminator is in a construct that it is not in.
         let own = it.graph.graph.construct(number).map(|it| it.merge);
         match own.or(nesting.break_target(number)) {

@@ -40,11 +40,15 @@ mod flatten;
 mod graph;
 mod nesting;
 mod regions;
+mod structure;
 
-pub(crate) use blocks::{BlockGraph, after_markers, has_markers, leading_markers, verify};
-pub(crate) use exits::{build_return, unify_exits};
+pub(crate) use blocks::{BlockGraph, verify};
+pub use blocks::{after_markers, has_markers, leading_markers};
+pub(crate) use exits::build_return;
+pub use exits::unify_exits;
 pub use flatten::flatten;
 pub(crate) use graph::{Construct, Exit, Graph};
 pub(crate) use nesting::{Nesting, Rules};
 pub(crate) use regions::RegionFormer;
 pub use regions::form_regions;
+pub use structure::Structure;

@@ -97,6 +97,23 @@ impl Nesting {
         scope.loop_merge.or(scope.switch_merge)
     }
 
+    /// Whether a break from `block` would leave a switch.
+    pub fn is_in_switch(&self, block: usize) -> bool {
+        self.blocks[block].scope.is_some_and(|scope| self.scopes[scope].switch_merge.is_some())
+    }
+
+    /// If `block` is in a continue construct: the merge block of the innermost construct in that, or
+    /// else the header of the loop.
+    pub fn way_back(&self, graph: &Graph, block: usize) -> Option<usize> {
+        let scope = self.scopes[self.blocks[block].scope?];
+        let header = scope.continues?;
+        if scope.merge == graph.construct(header).map(|it| it.merge) {
+            Some(header)
+        } else {
+            scope.merge
+        }
+    }
+
     /// Makes the scope that `header` starts.
     fn open(
         &mut self,

@@ -6,7 +6,7 @@
 //! unreachable one.
 
 use tessir_engine::constraints::{DenseI32ArrayAttr, TypeConstraint};
-use tessir_engine::{Flags, Ir, Op, Result, Type, define_ops, interfaces};
+use tessir_engine::{Block, Flags, Ir, Op, Result, Type, define_ops, interfaces};
 
 use crate::ops::IN_FUNCTION;
 use crate::rules::selections::store_selected_in_blocks;
@@ -49,6 +49,35 @@ define_ops! {
         MergeBlock = "spirv.mlir.merge_block",
         /// This block is the continue target of a loop.
         ContinueBlock = "spirv.mlir.continue_block",
+    }
+}
+
+impl SelectionHeader {
+    /// The marker of the selection that `block` begins.
+    pub fn of(ir: &Ir, block: Block) -> Option<Self> {
+        block.last_op(ir)?.previous(ir)?.cast(ir)
+    }
+
+    /// The marker in the selection's merge block.
+    pub fn merge_marker(self, ir: &Ir) -> Option<MergeBlock> {
+        self.construct(ir).users(ir).find_map(|op| op.cast(ir))
+    }
+}
+
+impl LoopHeader {
+    /// The marker of the loop that `block` begins.
+    pub fn of(ir: &Ir, block: Block) -> Option<Self> {
+        control_flow::leading_markers(ir, block).find_map(|op| op.cast(ir))
+    }
+
+    /// The marker in the loop's merge block.
+    pub fn merge_marker(self, ir: &Ir) -> Option<MergeBlock> {
+        self.construct(ir).users(ir).find_map(|op| op.cast(ir))
+    }
+
+    /// The marker in the loop's continue target.
+    pub fn continue_marker(self, ir: &Ir) -> Option<ContinueBlock> {
+        self.construct(ir).users(ir).find_map(|op| op.cast(ir))
     }
 }
 
