@@ -28,7 +28,9 @@ mod write;
 
 pub use read::{DeserializeOptions, deserialize};
 use tessir_engine::{Context, Module, Result};
-pub use validate::validate;
+pub use validate::{
+    Environment, SourceLine, ValidateOptions, Violation, validate, validate_bytes, validate_words,
+};
 pub use words::Fault;
 pub use write::{SerializeOptions, serialize};
 

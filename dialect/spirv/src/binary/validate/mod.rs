@@ -22,22 +22,27 @@ mod index;
 mod instance;
 mod memory;
 mod operands;
+mod options;
 mod origins;
 mod pointers;
 mod reach;
 mod synchronization;
 mod types;
+mod violation;
 
 use hashbrown::HashSet;
 use tessir_engine::Context;
 
-use super::words::{Fault, Instruction};
+use super::read::words_of;
+use super::words::{Fault, Header, Instruction};
 use crate::grammar::{self, Class};
 use crate::opcode as op;
 use crate::typing::{Check, require};
 use digest::Digest;
 use functions::Summary;
 use index::Index;
+pub use options::{Environment, ValidateOptions};
+pub use violation::{SourceLine, Violation};
 
 /// About how many words of functions are worth a task of their own.
 const TASK_WORDS: usize = 1 << 15;
@@ -49,12 +54,39 @@ pub(super) struct Body {
     pub first_id: u32,
 }
 
-/// Checks a binary that is in the machine's byte order.
+/// Checks a binary that is in the machine's byte order, by the rules of SPIR-V itself.
+pub fn validate(cx: &Context, words: &[u32]) -> Result<(), Vec<Violation>> {
+    validate_words(cx, words, &ValidateOptions::default())
+}
+
+/// Checks a binary of any producer, which is in the machine's byte order. `cx` lends its threads,
+/// and needs no dialect.
 ///
-/// The faults are in order of offset: at most one for each function, and no two that say the same.
-/// `docs/spirv-validation.md` lists the rules.
-pub fn validate(cx: &Context, words: &[u32]) -> Result<(), Vec<Fault>> {
-    validate_slices(cx, words, &[])
+/// The violations are in order of offset: at most one for each function, and no two that say the
+/// same. `docs/spirv-validation.md` lists the rules.
+pub fn validate_words(
+    cx: &Context,
+    words: &[u32],
+    options: &ValidateOptions,
+) -> Result<(), Vec<Violation>> {
+    let environment = options.environment;
+    let faults = match Header::read(words) {
+        Ok(Header { version: (1, minor @ ..=6), .. }) if minor > environment.version() as u8 => {
+            Err(vec![Fault::new(0, format_args!("{environment} does not take SPIR-V 1.{minor}"))])
+        }
+        _ => validate_slices(cx, words, &[]),
+    };
+    faults.map_err(|faults| violation::explain(words, faults))
+}
+
+/// Like [`validate_words`], for the contents of a `.spv` file in either byte order.
+pub fn validate_bytes(
+    cx: &Context,
+    bytes: &[u8],
+    options: &ValidateOptions,
+) -> Result<(), Vec<Violation>> {
+    let words = words_of(bytes).map_err(|fault| violation::explain(&[], vec![fault]))?;
+    validate_words(cx, &words, options)
 }
 
 /// Like [`validate`], for the binary that is `head` and then `bodies`.

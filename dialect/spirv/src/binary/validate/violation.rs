@@ -1,0 +1,97 @@
+//! A broken rule, as users get it.
+
+use std::fmt;
+
+use crate::binary::words::{Fault, HEADER_WORDS, Instruction, split_string, whole_instructions};
+use crate::opcode as op;
+
+/// A rule that a binary breaks.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Violation {
+    /// Where the instruction starts, in words from the start of the binary. It is zero if the
+    /// fault is in the header, or in the module as a whole.
+    pub word_offset: usize,
+    /// What is wrong. It starts with the instruction's name, and ends with the [VUID](Self::vuid)
+    /// in brackets if the rule has one.
+    pub message: String,
+    /// What the instruction was compiled from, if the binary says.
+    pub source: Option<SourceLine>,
+}
+
+/// A place in a shader's source.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct SourceLine {
+    /// The name of the file.
+    pub file: String,
+    /// The line, from one.
+    pub line: u32,
+    /// The column, or zero.
+    pub column: u32,
+}
+
+impl Violation {
+    /// The name of the rule in Vulkan's specification, such as `VUID-StandaloneSpirv-None-04633`.
+    pub fn vuid(&self) -> Option<&str> {
+        let (_, last) = self.message.strip_suffix(']')?.rsplit_once('[')?;
+        Some(last).filter(|it| it.starts_with("VUID-"))
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(source) = &self.source {
+            write!(f, "{source}: ")?;
+        }
+        write!(f, "at word {}: {}", self.word_offset, self.message)
+    }
+}
+
+impl std::error::Error for Violation {}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)?;
+        if self.column == 0 { Ok(()) } else { write!(f, ":{}", self.column) }
+    }
+}
+
+/// Finds the source line of each of `faults`, which are in order of offset, in one walk.
+#[cold]
+pub(super) fn explain(binary: &[u32], faults: Vec<Fault>) -> Vec<Violation> {
+    let mut lines = Lines::default();
+    let mut instructions = whole_instructions(binary, HEADER_WORDS).peekable();
+    let explain = |Fault { word_offset, message }| {
+        while let Some(inst) = instructions.next_if(|inst| inst.offset < word_offset) {
+            lines.pass(inst);
+        }
+        Violation { word_offset, message, source: lines.current() }
+    };
+    faults.into_iter().map(explain).collect()
+}
+
+/// The source line that applies at a point of a binary.
+#[derive(Default)]
+struct Lines<'a> {
+    /// The words of each string.
+    strings: hashbrown::HashMap<u32, &'a [u32]>,
+    /// The id of the file's name, the line and the column.
+    current: Option<[u32; 3]>,
+}
+
+impl<'a> Lines<'a> {
+    fn pass(&mut self, inst: Instruction<'a>) {
+        match (inst.code(), inst.operands) {
+            (op::String, [id, text @ ..]) => _ = self.strings.insert(*id, text),
+            (op::Line, &[file, line, column]) => self.current = Some([file, line, column]),
+            (op::NoLine | op::Branch..=op::Unreachable | op::FunctionEnd, _) => self.current = None,
+            _ => {}
+        }
+    }
+
+    fn current(&self) -> Option<SourceLine> {
+        let [file, line, column] = self.current?;
+        let (name, _) = split_string(self.strings.get(&file)?)?;
+        Some(SourceLine { file: String::from_utf8_lossy(&name).into(), line, column })
+    }
+}
