@@ -6,7 +6,9 @@ import json
 import os
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from xml.etree import ElementTree
 
 import spirv_spellings as mlir
 
@@ -20,6 +22,22 @@ NOTICE = """\
 // are located at https://www.khronos.org/registry/
 """
 EXTENDED_SETS = {"gl": "glsl.std.450", "cl": "opencl.std.100"}
+# The sets that assembly has names for, by the name that imports them. Any version can follow a dot.
+ASSEMBLY_SETS = {
+    "GLSL.std.450": "glsl.std.450",
+    "OpenCL.std": "opencl.std.100",
+    "NonSemantic.Shader.DebugInfo.": "nonsemantic.shader.debuginfo",
+    "NonSemantic.ClspvReflection.": "nonsemantic.clspvreflection",
+    "NonSemantic.VkspReflection.": "nonsemantic.vkspreflection",
+    "DebugInfo": "debuginfo",
+    "OpenCL.DebugInfo.100": "opencl.debuginfo.100",
+    "SPV_AMD_gcn_shader": "spv-amd-gcn-shader",
+    "SPV_AMD_shader_ballot": "spv-amd-shader-ballot",
+    "SPV_AMD_shader_explicit_vertex_parameter": "spv-amd-shader-explicit-vertex-parameter",
+    "SPV_AMD_shader_trinary_minmax": "spv-amd-shader-trinary-minmax",
+    "Arm.MotionEngine.100": "arm.motion-engine.100",
+    "TOSA.001000.1": "tosa.001000.1",
+}
 RUST_KEYWORDS = {"mod", "move", "type", "match", "loop"}
 
 
@@ -219,6 +237,43 @@ def grammar_files(grammar):
     )
 
 
+def assembly_files(headers: Path) -> Iterator[tuple[str, str, str]]:
+    """The tables that only the assembler and the disassembler need."""
+    sets, enums = [], {}
+    for name, file in ASSEMBLY_SETS.items():
+        grammar = json.loads((headers / f"unified1/extinst.{file}.grammar.json").read_text())
+        own = {kind["kind"]: kind for kind in grammar.get("operand_kinds", [])}
+        rows = []
+        for entry in sorted(grammar["instructions"], key=lambda entry: entry["opcode"]):
+            slots = []
+            for operand in entry.get("operands", []):
+                if kind := own.get(operand["kind"]):
+                    static = snake_case(name.replace(".", "") + "_" + kind["kind"]).upper()
+                    enums[static] = kind
+                    slots.append(f"Slot::Own(&{static})")
+                else:
+                    slots.append(operands([operand])[2:-1])
+            rows.append(f'        row({entry["opcode"]}, "{entry["opname"]}", &[{", ".join(slots)}]),\n')
+        sets.append(f'    SetTable {{ name: "{name}", instructions: &[\n{"".join(rows)}    ] }},\n')
+    body = "use tessir_dialect_spirv::grammar::Kind as K;\n\nuse super::sets::*;\n\n"
+    body += f"pub static SETS: [SetTable; {len(sets)}] = [\n{''.join(sets)}];\n"
+    for static, kind in enums.items():
+        rows = "".join(
+            f'    enumerant({e["value"]}, "{e["enumerant"]}", {len(e.get("parameters", []))}),\n'
+            for e in sorted(kind["enumerants"], key=lambda entry: number(entry["value"]))
+        )
+        fields = f'name: "{kind["kind"]}", is_set: {str(kind["category"] == "BitEnum").lower()}'
+        body += f"\nstatic {static}: Enumeration = Enumeration {{ {fields}, enumerants: &[\n{rows}] }};\n"
+    tools = "../../spirv-tools/src"
+    yield f"{tools}/operands/set_tables.rs", "The extended sets that assembly has names for.", body
+
+    registered = ElementTree.parse(headers / "spir-v.xml").findall("ids[@type='vendor']/id")
+    assert [int(tool.attrib["value"]) for tool in registered] == list(range(len(registered)))
+    lines = "".join(f"{tool.get('vendor')} {tool.get('tool', '')}".strip() + "\n" for tool in registered)
+    about = "The tools that a header can name, a line for each number."
+    yield f"{tools}/assembly/print/generators.rs", about, f'pub static GENERATORS: &str = "\\\n{lines}";\n'
+
+
 def main():
     prefix = Path(os.environ.get("SPIRV_TOOLS", Path.home() / ".cache/spirv-tools"))
     parser = argparse.ArgumentParser(description=__doc__)
@@ -226,8 +281,9 @@ def main():
     parser.add_argument("--check", action="store_true", help="write nothing; fail if a file is stale")
     args = parser.parse_args()
     grammar = Grammar(args.headers / "include/spirv/unified1")
+    assembly = assembly_files(args.headers / "include/spirv")
     stale = []
-    for name, about, body in [*enum_files(grammar), *grammar_files(grammar)]:
+    for name, about, body in [*enum_files(grammar), *grammar_files(grammar), *assembly]:
         path, text = SPIRV / name, f"//! {about}\n\n{NOTICE}\n{body}"
         if not path.exists() or path.read_text() != text:
             stale.append(name)

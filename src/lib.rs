@@ -19,6 +19,7 @@
 //! | Read and change IR | [`Module`], [`Ir`], [`Op`], [`Builder`] |
 //! | Make types and attributes, and free them | [`Context`], [`Type`], [`Attr`] |
 //! | Build, read and write SPIR-V | [`dialect::spirv`], [`dialect::spirv::binary`] |
+//! | Assemble, disassemble, link and reflect SPIR-V | [`spirv_tools`] |
 //! | Declare a dialect | [`define_ops!`], [`Dialect`], [`Trait`], [`interfaces`] |
 //! | Write a pattern or a pass | [`rewrite`], [`Pass`], [`PassManager`], [`analysis`] |
 //! | Lower one dialect to another | [`convert`] |
@@ -32,7 +33,7 @@
 //! |---|---|
 //! | `core-dialects` | [`context()`], and in [`dialect`]: `arith`, `cf`, `func`, `index`, `math` and `scf` |
 //! | `kernel-dialects` | Those, and `gpu`, `memref` and `vector` |
-//! | `spirv` | `spirv` with its binary format and its passes. With `kernel-dialects`, the lowering too. |
+//! | `spirv` | `spirv` with its binary format, its passes and [`spirv_tools`]. With `kernel-dialects`, the lowering too. |
 //! | `dialects` | All of those |
 //! | `inline-more` | Faster passes for a longer build, by inlining the hottest accessors |
 //! | `cli` | All of the above, the module `cli`, `tessir-opt` and `tessir-translate`. It needs a C compiler. |
@@ -47,6 +48,8 @@ pub mod cli;
 pub use tessir_dialect as dialect;
 pub use tessir_engine::*;
 pub use tessir_passes as passes;
+#[cfg(feature = "spirv")]
+pub use tessir_spirv_tools as spirv_tools;
 
 /// A context that knows every dialect in [`dialect`].
 #[cfg(any(feature = "core-dialects", feature = "spirv"))]

@@ -1,0 +1,82 @@
+//! Writing numbers and strings.
+
+use crate::assembly::float_format::FloatFormat;
+use crate::operands::{Encoding, NumberType, string_bytes};
+
+#[inline]
+pub fn write_integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
+    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+}
+
+/// Appends the literal that `words` encode, and tells whether `ty` has literals.
+pub fn write_number(out: &mut Vec<u8>, ty: NumberType, words: &[u32]) -> bool {
+    let (bits, signed) = match *words {
+        [word] => (u64::from(word), i64::from(word as i32)),
+        [low, high] => {
+            let bits = u64::from(high) << 32 | u64::from(low);
+            (bits, bits as i64)
+        }
+        _ => return false,
+    };
+    match (ty.encoding, FloatFormat::of(ty)) {
+        (Encoding::Unsigned, _) => write_integer(out, bits),
+        (Encoding::Signed, _) => write_integer(out, signed),
+        (_, Some(format)) => write_float(out, format, bits),
+        (_, None) => return false,
+    }
+    true
+}
+
+fn write_float(out: &mut Vec<u8>, format: FloatFormat, bits: u64) {
+    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
+    match format {
+        FloatFormat::F32 if single.is_normal() || single == 0.0 => {
+            write_decimal(out, single.into(), 9);
+        }
+        FloatFormat::F64 if double.is_normal() || double == 0.0 => write_decimal(out, double, 17),
+        _ => format.unpack(bits).write_hex(out),
+    }
+}
+
+/// Appends `value` as C's `%g` does with this many significant digits.
+fn write_decimal(out: &mut Vec<u8>, value: f64, precision: usize) {
+    if value.is_sign_negative() {
+        out.push(b'-');
+    }
+    let magnitude = value.abs();
+    if magnitude < 1e9 && magnitude == f64::from(magnitude as u32) {
+        return write_integer(out, magnitude as u32);
+    }
+    let scientific = format!("{magnitude:.*e}", precision - 1);
+    let (mantissa, exponent) = scientific.split_once('e').expect("the format has an exponent");
+    let exponent: i32 = exponent.parse().expect("the exponent is a number");
+    let digits = mantissa.replace('.', "");
+    let digits = digits.trim_end_matches('0').as_bytes();
+
+    let is_scientific = exponent < -4 || exponent >= precision as i32;
+    let whole_digits = if is_scientific { 1 } else { exponent + 1 };
+    if whole_digits <= 0 {
+        out.extend_from_slice(&b"0.000"[..(2 - whole_digits) as usize]);
+        return out.extend_from_slice(digits);
+    }
+    let (whole, fraction) = digits.split_at(digits.len().min(whole_digits as usize));
+    out.extend_from_slice(whole);
+    out.extend(std::iter::repeat_n(b'0', whole_digits as usize - whole.len()));
+    if !fraction.is_empty() {
+        out.push(b'.');
+        out.extend_from_slice(fraction);
+    }
+    if is_scientific {
+        out.extend_from_slice(format!("e{exponent:+03}").as_bytes());
+    }
+}
+
+/// Appends the string at the start of `words`, without its quotes.
+pub fn write_escaped(out: &mut Vec<u8>, words: &[u32]) {
+    for byte in string_bytes(words) {
+        if matches!(byte, b'"' | b'\\') {
+            out.push(b'\\');
+        }
+        out.push(byte);
+    }
+}
