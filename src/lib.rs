@@ -36,7 +36,7 @@
 //! | `spirv` | `spirv` with its binary format, its passes and [`spirv_tools`]. With `kernel-dialects`, the lowering too. |
 //! | `dialects` | All of those |
 //! | `inline-more` | Faster passes for a longer build, by inlining the hottest accessors |
-//! | `cli` | All of the above, the module `cli`, `tessir-opt` and `tessir-translate`. It needs a C compiler. |
+//! | `cli` | All of the above, the module `cli`, and the tools. It needs a C compiler. |
 
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]

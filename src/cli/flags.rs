@@ -10,9 +10,9 @@ use super::split::DEFAULT_MARKER;
 use crate::ContextOptions;
 use crate::text::PrintOptions;
 
-// What to read, where to write, and how to treat diagnostics.
-#[derive(Args)]
-pub(super) struct JobFlags {
+// What to read, and where to write.
+#[derive(Args, Clone, Default)]
+pub(super) struct FileFlags {
     /// A file, or - for standard input. A batch also takes folders and @LIST files
     #[arg(value_name = "INPUT", default_value = "-", hide_default_value = true)]
     pub inputs: Vec<PathBuf>,
@@ -30,7 +30,14 @@ pub(super) struct JobFlags {
     pub report: Option<PathBuf>,
     /// Use this many threads instead of one per core
     #[arg(short = 'j', value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    pub threads: Option<NonZeroUsize>,
+}
+
+// Those, and how to treat MLIR's text and diagnostics.
+#[derive(Args, Default)]
+pub(super) struct JobFlags {
+    #[command(flatten)]
+    pub files: FileFlags,
     /// The same as -j 1
     #[arg(long, hide = true)]
     mlir_disable_threading: bool,
@@ -112,10 +119,16 @@ pub(super) struct PrintFlags {
     mlir_print_elementsattrs_with_hex_if_larger: Option<i64>,
 }
 
+impl From<FileFlags> for JobFlags {
+    fn from(files: FileFlags) -> Self {
+        Self { files, ..Self::default() }
+    }
+}
+
 impl JobFlags {
     /// Whether there can be any number of inputs.
     pub fn is_batch(&self) -> bool {
-        self.check || self.output_dir.is_some()
+        self.files.check || self.files.output_dir.is_some()
     }
 
     /// What separates the input's pieces, if it is to be split.
@@ -126,7 +139,7 @@ impl JobFlags {
 
     /// The number of threads, if a flag sets it.
     pub fn threads(&self) -> Option<usize> {
-        if self.mlir_disable_threading { Some(1) } else { self.threads.map(usize::from) }
+        if self.mlir_disable_threading { Some(1) } else { self.files.threads.map(usize::from) }
     }
 
     /// Changes the options that a flag is given for.

@@ -3,10 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::binary::Binary;
 use super::job::Failure;
 use crate::bytecode::{WriteOptions, is_bytecode};
 use crate::dialect::spirv::binary::words::MAGIC;
-use crate::dialect::spirv::binary::{DeserializeOptions, SerializeOptions, deserialize, serialize};
+use crate::dialect::spirv::binary::{SerializeOptions, serialize};
+use crate::spirv_tools::is_assembly;
 use crate::text::{Capped, ParseOptions, PrintOptions};
 use crate::{Context, Error, Module, Result};
 
@@ -19,6 +21,16 @@ pub(super) enum Format {
     Text,
     Bytecode,
     Spirv,
+    /// Khronos's text for SPIR-V.
+    Assembly,
+}
+
+/// What a job writes.
+#[derive(Clone, Copy)]
+pub(super) struct FileType {
+    pub extension: &'static str,
+    /// Whether a terminal can show it.
+    pub is_text: bool,
 }
 
 /// An output format, with its options.
@@ -31,7 +43,7 @@ pub(super) enum Writer {
 }
 
 impl Format {
-    const ALL: &[Self] = &[Self::Text, Self::Bytecode, Self::Spirv];
+    const ALL: &[Self] = &[Self::Text, Self::Bytecode, Self::Spirv, Self::Assembly];
 
     /// The format of a file that has these bytes, whatever its name.
     pub fn of(bytes: &[u8]) -> Self {
@@ -40,8 +52,22 @@ impl Format {
                 Self::Spirv
             }
             _ if is_bytecode(bytes) => Self::Bytecode,
+            _ if is_assembly(bytes) => Self::Assembly,
             _ => Self::Text,
         }
+    }
+
+    /// The same, but the name decides between the kinds of text if the start does not.
+    pub fn of_file(bytes: &[u8], name: &str) -> Self {
+        match (Self::of(bytes), Self::named(Path::new(name))) {
+            (Self::Text, Some(Self::Assembly)) => Self::Assembly,
+            (format, _) => format,
+        }
+    }
+
+    /// Whether this is a SPIR-V binary, or its assembly.
+    pub fn is_spirv(self) -> bool {
+        matches!(self, Self::Spirv | Self::Assembly)
     }
 
     /// The format that a file's name suggests.
@@ -56,6 +82,7 @@ impl Format {
             Self::Text => "mlir",
             Self::Bytecode => "mlirbc",
             Self::Spirv => "spv",
+            Self::Assembly => "spvasm",
         }
     }
 
@@ -64,8 +91,15 @@ impl Format {
         match self {
             Self::Text => Module::parse(cx, bytes, options),
             Self::Bytecode => Module::from_bytecode(cx, bytes, options),
-            Self::Spirv => read_spirv(cx, bytes, options, true),
+            Self::Spirv | Self::Assembly => read_spirv(cx, bytes, options, true),
         }
+    }
+}
+
+impl From<Format> for FileType {
+    fn from(format: Format) -> Self {
+        let is_text = matches!(format, Format::Text | Format::Assembly);
+        Self { extension: format.extension(), is_text }
     }
 }
 
@@ -96,18 +130,18 @@ impl Writer {
     }
 }
 
-/// Reads a binary, with regions if it is to `structurize` it.
+/// Reads a binary or its assembly, with regions if it is to `structurize` it.
 pub(super) fn read_spirv(
     cx: &Context,
     bytes: &[u8],
     options: &ParseOptions,
     structurize: bool,
 ) -> Result<Module> {
-    let name = options.name.clone();
+    let name = &options.name;
     if cx.dialect("spirv").is_none() {
         return Err(Error::unlocated(format!("'{name}' is SPIR-V, whose dialect this tool lacks")));
     }
-    let mut module = deserialize(cx, bytes, &DeserializeOptions { name, structurize })?;
+    let mut module = Binary::read(bytes, options)?.load(cx, structurize)?;
     if options.implicit_module {
         module.wrap();
     }

@@ -10,7 +10,7 @@ use super::claims::{Claims, Role};
 use super::console::{Console, Stream};
 use super::draft::folder_of;
 use super::flags::JobFlags;
-use super::format::Format;
+use super::format::{FileType, Format};
 use super::input::{Contents, Input, LARGE_BYTES};
 use super::meter::Meter;
 use super::output::Output;
@@ -31,7 +31,8 @@ pub(super) struct Job<'a> {
     pub stopwatch: &'a Stopwatch<'a>,
     /// Whether files of a format are taken from a folder.
     pub reads: &'a (dyn Fn(Format) -> bool + Sync),
-    pub writes: Format,
+    /// What is made of each input, if anything is.
+    pub writes: Option<FileType>,
     pub work: &'a (dyn Fn(Task) -> Result<(), Failure> + Sync),
 }
 
@@ -102,18 +103,18 @@ impl Job<'_> {
     }
 
     fn run_one(&self, cx: &Context) -> Result<bool, String> {
-        let input = match &self.flags.inputs[..] {
+        let input = match &self.flags.files.inputs[..] {
             [input] if batch::list_path(input).is_none() => input.clone(),
             _ => return Err(format!("error: several inputs need {BATCH_FLAGS}")),
         };
-        if let Some(report) = &self.flags.report {
+        if let Some(report) = &self.flags.files.report {
             // The output is claimed last, since it may replace the input.
             let mut claims = Claims::new(Some(report), self.console)?;
             claims.read(Role::Input(&input))?;
-            let path = &self.flags.output;
+            let path = &self.flags.files.output;
             claims.write(Role::Output { path, input: &input, is_in_place: false })?;
         }
-        let entry = Entry { input, output: Some(self.flags.output.clone()) };
+        let entry = Entry { input, output: self.writes.map(|_| self.flags.files.output.clone()) };
         let mut record = Record::open(self)?;
         let outcome = self.process(cx, &entry, &self.console.stderr);
         record.add(&entry, &outcome);
@@ -123,7 +124,7 @@ impl Job<'_> {
     /// Works on one file, and says what there is to say about it on `stderr`.
     pub fn process(&self, cx: &Context, entry: &Entry, stderr: &Stream) -> Outcome {
         let start = Instant::now();
-        let meter = Meter::new(self.flags.report.is_some());
+        let meter = Meter::new(self.flags.files.report.is_some());
         let mut outcome = Outcome { meter, ..Outcome::default() };
         if let Err(message) = self.try_process(cx, entry, stderr, &mut outcome) {
             outcome.fail(Status::Failed, message, stderr);
@@ -143,7 +144,8 @@ impl Job<'_> {
     ) -> Result<(), String> {
         let is_scanned =
             self.flags.split_marker().is_some() || self.flags.verify_diagnostics.is_some();
-        let may_stream = !is_scanned && self.flags.report.is_none() && !self.stopwatch.is_on();
+        let may_stream =
+            !is_scanned && self.flags.files.report.is_none() && !self.stopwatch.is_on();
         let read = |mut input: Input| match may_stream {
             true => Ok(input),
             false => input.contents.bytes(cx).map(|_| ()).map(|()| input),
@@ -195,7 +197,7 @@ impl Job<'_> {
             _ => Err(error),
         });
         match output {
-            Ok(output) if output.is_terminal && self.writes != Format::Text => {
+            Ok(output) if output.is_terminal && self.writes.is_some_and(|it| !it.is_text) => {
                 Err("error: a binary is not written to a terminal; use -o FILE or a pipe".into())
             }
             _ => output.map_err(|error| cannot("open output file", path, error)),

@@ -31,6 +31,16 @@ impl Meter {
         Ok(module)
     }
 
+    /// Measures reading that makes no module.
+    pub fn read_words<R>(&mut self, read: impl FnOnce() -> R) -> R {
+        timed(&mut self.reading, read)
+    }
+
+    /// Measures writing that takes no module.
+    pub fn write_words<R>(&mut self, write: impl FnOnce() -> R) -> R {
+        timed(&mut self.writing, write)
+    }
+
     /// Measures a run of passes.
     pub fn transform<R>(&mut self, run: impl FnOnce() -> R) -> R {
         timed(&mut self.passes, run)

@@ -10,6 +10,7 @@
 // that, a run `claims` the files that it will write, by the paths that they `resolve` to.
 mod args;
 mod batch;
+mod binary;
 mod claims;
 mod console;
 mod draft;
@@ -27,6 +28,7 @@ mod record;
 mod report;
 mod resolve;
 mod source;
+mod spirv;
 mod split;
 mod stream;
 mod timing;
@@ -34,4 +36,5 @@ mod translate;
 
 pub use console::Captured;
 pub use opt::Opt;
+pub use spirv::Spirv;
 pub use translate::Translate;

@@ -35,9 +35,16 @@ impl Piece {
         Ok(reader(cx, contents.bytes(cx).map_err(failed)?, options))
     }
 
+    /// The format that the piece has.
+    pub fn format(&mut self) -> Result<Format> {
+        self.read(|_, bytes, options| Format::of_file(bytes, &options.name))
+    }
+
     /// Reads and verifies the piece in whichever format it has, and lets go of its bytes.
     pub fn load(mut self) -> Result<Module> {
-        let module = self.read(|cx, bytes, options| Format::of(bytes).read(cx, bytes, options));
+        let module = self.read(|cx, bytes, options| {
+            Format::of_file(bytes, &options.name).read(cx, bytes, options)
+        });
         if self.cx.is_parallel() && self.contents.size() > SLOW_TO_FREE_BYTES {
             rayon_core::spawn(|| drop(self.contents));
         }

@@ -35,7 +35,11 @@ impl<'a> Record<'a> {
             let written = output.writer.write_all(b"{\"files\":[");
             Ok::<_, String>(Report { path, output, start: Instant::now(), written })
         };
-        Ok(Self { files: 0, failed: 0, report: job.flags.report.as_deref().map(open).transpose()? })
+        Ok(Self {
+            files: 0,
+            failed: 0,
+            report: job.flags.files.report.as_deref().map(open).transpose()?,
+        })
     }
 
     /// Adds the next file.

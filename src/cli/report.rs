@@ -31,7 +31,7 @@ impl Reporter {
             checker,
             shows_notes: !flags.mlir_disable_diagnostic_notes,
             has_shown_error: false,
-            shown: flags.report.is_some().then(Vec::new),
+            shown: flags.files.report.is_some().then(Vec::new),
         };
         reporter.show_mismatches(malformed.into_iter().flatten());
         reporter

@@ -69,6 +69,15 @@ struct Times {
     wall: f64,
 }
 
+impl TimingFlags {
+    /// Those of a tool that has none.
+    pub const OFF: Self = Self {
+        mlir_timing: false,
+        mlir_timing_display: Layout::Tree,
+        mlir_output_format: Style::Text,
+    };
+}
+
 impl Timer {
     /// Counts time that this thread has spent.
     pub fn add(&mut self, time: Duration) {

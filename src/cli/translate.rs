@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use super::args;
+use super::binary::Binary;
 use super::console::{Captured, Console};
 use super::flags::{JobFlags, PrintFlags};
 use super::format::{Format, Writer, spirv_words, write_words};
@@ -98,8 +99,8 @@ impl Translate {
             flags: &flags.job,
             console,
             stopwatch: &stopwatch,
-            reads: &|format| (format == Format::Spirv) == deserialize_spirv,
-            writes: if serialize_spirv { Format::Spirv } else { Format::Text },
+            reads: &|format| format.is_spirv() == deserialize_spirv,
+            writes: Some(if serialize_spirv { Format::Spirv } else { Format::Text }.into()),
             work: &|task| translate(task, &flags),
         };
         let success = job.run(self.cx);
@@ -120,11 +121,12 @@ fn translate(task: Task, flags: &TranslateFlags) -> Result<(), Failure> {
     };
     let writer = match () {
         () if serialize_spirv => Writer::Spirv(writing.clone()),
-        () if flags.job.check => Writer::Nothing,
+        () if flags.job.files.check => Writer::Nothing,
         () => Writer::Text(PrintOptions { assume_verified: true, ..flags.print.options() }),
     };
     let mut module = meter.read(|| match deserialize_spirv {
-        true => { piece }.read(|cx, bytes, _| deserialize(cx, bytes, &reading))?,
+        true => { piece }
+            .read(|cx, bytes, options| Binary::read(bytes, options)?.load(cx, structurize))?,
         false => piece.load(),
     })?;
     if serialize_spirv {

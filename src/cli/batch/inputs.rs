@@ -40,7 +40,7 @@ pub(in crate::cli) fn list_path(argument: &Path) -> Option<PathBuf> {
 /// Expands the lists and the folders among the inputs of `job`.
 pub(super) fn gather(job: &Job, cx: &Context) -> Result<Inputs, String> {
     let mut inputs = Inputs::default();
-    for argument in &job.flags.inputs {
+    for argument in &job.flags.files.inputs {
         let Some(list) = list_path(argument) else {
             inputs.add(argument.clone(), job);
             continue;
@@ -74,7 +74,7 @@ impl Inputs {
 
     fn add_folder(&mut self, folder: &Path, job: &Job) {
         // The results of an earlier run are no inputs.
-        let results = job.flags.output_dir.as_ref().and_then(|path| path.canonicalize().ok());
+        let results = job.flags.files.output_dir.as_ref().and_then(|path| path.canonicalize().ok());
         let holds_results = |entry: &DirEntry| {
             let is_it =
                 |results: &PathBuf| entry.path().canonicalize().is_ok_and(|it| it == *results);

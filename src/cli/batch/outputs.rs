@@ -24,23 +24,23 @@ pub(super) fn assign(inputs: Inputs, job: &Job) -> Result<Vec<Item>, String> {
     let item =
         |(input, state)| Item { entry: Entry { input, output: None }, state, is_in_place: false };
     let mut items: Vec<Item> = files.into_iter().map(item).collect();
-    if let Some(folder) = &job.flags.output_dir {
-        mirror(&mut items, &roots, folder, job.writes)?;
+    if let (Some(folder), Some(output)) = (&job.flags.files.output_dir, job.writes) {
+        mirror(&mut items, &roots, folder, output.extension)?;
     }
     check_overlap(&items, &lists, job)?;
-    if let Some(folder) = &job.flags.output_dir {
+    if let Some(folder) = &job.flags.files.output_dir {
         fs::create_dir_all(folder).map_err(|error| cannot("create folder", folder, error))?;
     }
     Ok(items)
 }
 
 /// Puts each output in `folder`, at its input's path from the deepest folder that holds all the
-/// `roots`, with the extension of `format`.
+/// `roots`, with this `extension`.
 fn mirror(
     items: &mut [Item],
     roots: &[PathBuf],
     folder: &Path,
-    format: Format,
+    extension: &str,
 ) -> Result<(), String> {
     if items.iter().any(|item| item.entry.input == Path::new("-")) {
         return Err("error: --output-dir needs inputs that have names, not standard input".into());
@@ -58,7 +58,7 @@ fn mirror(
         let Ok(name) = source.strip_prefix(&base) else {
             return Err(format!("error: '{}' shares no folder with the others", source.display()));
         };
-        let output = folder.join(renamed(name, format));
+        let output = folder.join(renamed(name, extension));
         // With `..` after a link, an input is not where its path suggests.
         let mut leads_to = |path| resolver.resolve(path).path;
         let input = &item.entry.input;
@@ -72,8 +72,8 @@ fn mirror(
 
 /// Refuses a batch that would write a file twice, or write one that it reads.
 fn check_overlap(items: &[Item], lists: &[PathBuf], job: &Job) -> Result<(), String> {
-    let report = job.flags.report.as_deref();
-    if report.is_none() && job.flags.output_dir.is_none() {
+    let report = job.flags.files.report.as_deref();
+    if report.is_none() && job.flags.files.output_dir.is_none() {
         return Ok(());
     }
     let mut claims = Claims::new(report, job.console)?;
@@ -94,11 +94,11 @@ fn check_overlap(items: &[Item], lists: &[PathBuf], job: &Job) -> Result<(), Str
     Ok(())
 }
 
-/// `name` with the extension of `format`, in place of that of any format.
-fn renamed(name: &Path, format: Format) -> PathBuf {
+/// `name` with `extension`, in place of that of any format.
+fn renamed(name: &Path, extension: &str) -> PathBuf {
     match Format::named(name) {
-        Some(_) => name.with_extension(format.extension()),
-        None => name.with_added_extension(format.extension()),
+        Some(_) => name.with_extension(extension),
+        None => name.with_added_extension(extension),
     }
 }
 

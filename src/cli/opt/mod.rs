@@ -190,7 +190,7 @@ impl Opt {
             console,
             stopwatch: &stopwatch,
             reads: &|_| true,
-            writes: optimizer.writer.format(),
+            writes: Some(optimizer.writer.format().into()),
             work: &|task| optimizer.optimize(task),
         };
         let success = job.run(self.cx);
@@ -240,7 +240,7 @@ impl OptFlags {
         } else if self.emit_bytecode {
             let version = self.emit_bytecode_version.unwrap_or(bytecode::VERSION);
             Writer::Bytecode(WriteOptions { version })
-        } else if self.job.check {
+        } else if self.job.files.check {
             Writer::Nothing
         } else {
             let mut options = self.print.options();
@@ -293,7 +293,7 @@ impl Optimizer<'_> {
         {
             return Ok(end(writer, task.out)?);
         }
-        if task.piece.read(|_, bytes, _| Format::of(bytes))? != Format::Spirv {
+        if !task.piece.format()?.is_spirv() {
             return self.optimize_whole(task, usual, false);
         }
         // A binary has no lines to point to.

@@ -67,7 +67,8 @@ impl FloatFormat {
         let biased = (bits >> self.fraction_bits) & self.top_exponent();
         Scaled {
             is_negative: bits & self.sign_bit() != 0,
-            significand: (bits & self.fraction_mask()) | u64::from(biased != 0) << self.fraction_bits,
+            significand: (bits & self.fraction_mask())
+                | u64::from(biased != 0) << self.fraction_bits,
             exponent: biased.max(1) as i64 - self.bias() - i64::from(self.fraction_bits),
         }
     }

@@ -18,6 +18,8 @@ pub enum Field<'a> {
     Enumerant(Enumeration, u32),
     /// An extended instruction, or the operation of an `OpSpecConstantOp`.
     Operation(&'static str),
+    /// The number of a non-semantic instruction that the grammar lacks.
+    UnknownOperation(u32),
 }
 
 struct Decoder<'a, F> {
@@ -123,7 +125,7 @@ impl<'a, F: FnMut(usize, Field<'a>)> Source for Decoder<'a, F> {
         let entry = set.instruction(number);
         match entry {
             Some(entry) => self.take(1, Field::Operation(entry.name)),
-            None if set.is_non_semantic() => self.number(NumberType::U32)?,
+            None if set.is_non_semantic() => self.take(1, Field::UnknownOperation(number)),
             None => return Err(format!("has the number {number}, which {} lacks", set.name())),
         }
         Ok(entry)

@@ -11,8 +11,8 @@ mod set_tables;
 
 pub use declarations::{Declarations, Encoding, NumberType};
 pub use decode::{Field, decode};
-pub use sets::{Enumeration, ExtendedInstruction, Set};
 use sets::Slot;
+pub use sets::{Enumeration, ExtendedInstruction, Set};
 use tessir_dialect_spirv::binary::words;
 use tessir_dialect_spirv::grammar::{Category, Class, Instruction, Kind, Operand, Quantifier};
 
@@ -149,7 +149,11 @@ impl<'a> Operands<'a> for words::Instruction<'a> {
     #[inline]
     fn result(&self) -> Option<u32> {
         let entry = tessir_dialect_spirv::grammar::instruction(self.code())?;
-        if entry.has_result { self.operands.get(usize::from(entry.has_type)).copied() } else { None }
+        if entry.has_result {
+            self.operands.get(usize::from(entry.has_type)).copied()
+        } else {
+            None
+        }
     }
 }
 

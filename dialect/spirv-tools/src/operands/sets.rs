@@ -121,7 +121,11 @@ pub const fn many(kind: Kind) -> Slot {
     Slot::Core(Operand { kind, quantifier: Quantifier::Many })
 }
 
-pub const fn row(number: u32, name: &'static str, operands: &'static [Slot]) -> ExtendedInstruction {
+pub const fn row(
+    number: u32,
+    name: &'static str,
+    operands: &'static [Slot],
+) -> ExtendedInstruction {
     ExtendedInstruction { number, name, operands }
 }
 

@@ -6,6 +6,9 @@ use super::lexer::Lexer;
 use crate::assembly::plain_number;
 use crate::id_map::IdMap;
 
+/// The greatest id that leaves room for a bound.
+const MAX_ID: u32 = u32::MAX - 1;
+
 /// The ids of a text.
 pub struct Ids<'a> {
     /// The ids whose names are numbers, by that number. Zero is none.
@@ -26,7 +29,7 @@ impl<'a> Ids<'a> {
         let mut ids = Self { numbered, named, preserved, last: 0, bound: 1 };
         let mut lexer = Lexer::new(text);
         while preserves_numbers && let [sigil, name @ ..] = lexer.take().text {
-            if let (b'%', Some(number @ 1..u32::MAX)) = (sigil, plain_number(name)) {
+            if let (b'%', Some(number @ 1..=MAX_ID)) = (sigil, plain_number(name)) {
                 ids.numbered.set(number, number);
                 ids.preserved.insert(number);
                 ids.bound = ids.bound.max(number + 1);
@@ -52,7 +55,8 @@ impl<'a> Ids<'a> {
         if let Some(&id) = self.named.get(name) {
             return Some(id);
         }
-        if name.is_empty() || !name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        if name.is_empty() || !name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        {
             return None;
         }
         let id = self.fresh();

@@ -80,8 +80,11 @@ impl<'a> Encoder<'a> {
         let entry = self.opcode.text.strip_prefix(b"Op").and_then(|name| OPCODES.get(name));
         let Some(entry) = entry else { return self.unknown() };
         if entry.has_result != self.result.is_some() {
-            let message =
-                if entry.has_result { "needs a result: put '%name =' before it" } else { "has no result" };
+            let message = if entry.has_result {
+                "needs a result: put '%name =' before it"
+            } else {
+                "has no result"
+            };
             return Err(self.about(self.result.unwrap_or(self.opcode), message));
         }
 
@@ -89,7 +92,8 @@ impl<'a> Encoder<'a> {
         match walk(self, known, entry.operands) {
             Ok(()) if self.is_at_end() || self.lexer.token.text.starts_with(b"!") => {}
             Ok(()) => {
-                let message = format!("takes no more operands, but has {}", quote(self.lexer.token.text));
+                let message =
+                    format!("takes no more operands, but has {}", quote(self.lexer.token.text));
                 return Err(self.about(self.lexer.token, &message));
             }
             Err(Stop::Mistake(mistake)) => return Err(mistake),
@@ -123,7 +127,10 @@ impl<'a> Encoder<'a> {
             encode_number(&mut self.words, u16, argument).map_err(|why| self.about(token, &why))?;
         }
         let (&[opcode, count], None) = (&self.words[self.start..], self.result) else {
-            return Err(mistake(token, "expected 'OpUnknown(opcode, words)', with no result".into()));
+            return Err(mistake(
+                token,
+                "expected 'OpUnknown(opcode, words)', with no result".into(),
+            ));
         };
         self.words.splice(self.start.., [count << 16 | opcode]);
         self.raw_operands()?;
@@ -169,13 +176,18 @@ impl<'a> Encoder<'a> {
         if self.is_at_end() {
             return Err(self.about(self.opcode, &format!("lacks an operand: {what}")).into());
         }
-        if self.lexer.token.text.starts_with(b"!") { Err(Stop::Immediate) } else { Ok(self.lexer.take()) }
+        if self.lexer.token.text.starts_with(b"!") {
+            Err(Stop::Immediate)
+        } else {
+            Ok(self.lexer.take())
+        }
     }
 
     /// A mistake at `token`, in a message that starts with the instruction's name.
     #[cold]
     fn about(&self, token: Token<'_>, message: &str) -> Box<Mistake> {
-        let name = self.opcode.text.split(|&byte| byte == b'(').next().filter(|_| self.opcode.is_opcode());
+        let name =
+            self.opcode.text.split(|&byte| byte == b'(').next().filter(|_| self.opcode.is_opcode());
         let name = String::from_utf8_lossy(name.unwrap_or(b"the instruction"));
         mistake(token, format!("{name} {message}"))
     }

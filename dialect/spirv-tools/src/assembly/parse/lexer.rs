@@ -80,7 +80,9 @@ fn scan(text: &[u8], mut at: usize) -> Token<'_> {
         match text.get(at) {
             Some(b' ') => at += leading_spaces(&text[at..]),
             Some(&byte) if is_space(byte) => at += 1,
-            Some(b';') => at = memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |end| at + end),
+            Some(b';') => {
+                at = memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |end| at + end)
+            }
             Some(b'=') => return Token { text: &text[at..=at], start: at },
             _ => break,
         }

@@ -17,7 +17,8 @@ pub fn encode_number(words: &mut Vec<u32>, ty: NumberType, text: &[u8]) -> Resul
         (false, _, Some(format)) => literal.float(format),
         _ => return Err(format!("has no literal for {}; give its words as !0x...", describe(ty))),
     };
-    let bits = bits.ok_or_else(|| format!("expects {}, not {}", describe(ty), super::quote(text)))?;
+    let bits =
+        bits.ok_or_else(|| format!("expects {}, not {}", describe(ty), super::quote(text)))?;
     words.extend_from_slice(&[bits as u32, (bits >> 32) as u32][..ty.words()]);
     Ok(())
 }

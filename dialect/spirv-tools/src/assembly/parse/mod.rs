@@ -22,8 +22,6 @@ pub use source_map::SourceMap;
 const BYTES_PER_WORD: usize = 8;
 /// The most of a token that a message shows.
 const QUOTED_BYTES: usize = 64;
-/// The version of a text that states none.
-const NEWEST: Version = Version::V1_6;
 
 /// How to read assembly.
 #[derive(Clone, Debug)]
@@ -33,15 +31,23 @@ pub struct AssembleOptions {
     /// The number of its first line.
     pub first_line: u32,
     /// The binary's version. Without one, it is that of a `; Version: 1.3` among the comments at
-    /// the top, or else the newest.
+    /// the top.
     pub version: Option<Version>,
+    /// The version if neither gives one. By default, the newest.
+    pub default_version: Version,
     /// Whether an id such as `%7` gets that number. Otherwise ids are numbered as they are met.
     pub preserve_numeric_ids: bool,
 }
 
 impl Default for AssembleOptions {
     fn default() -> Self {
-        Self { name: "<assembly>".into(), first_line: 1, version: None, preserve_numeric_ids: false }
+        Self {
+            name: "<assembly>".into(),
+            first_line: 1,
+            version: None,
+            default_version: Version::V1_6,
+            preserve_numeric_ids: false,
+        }
     }
 }
 
@@ -79,7 +85,7 @@ fn encode<'a>(
     let located = |Mistake { range, message }| Lines::new(text, options).error(range, message);
     let version = match options.version {
         Some(version) => version,
-        None => stated_version(text).map_err(located)?,
+        None => stated_version(text).map_err(located)?.unwrap_or(options.default_version),
     };
     let size = text.len() / BYTES_PER_WORD;
     let mut words = Vec::with_capacity(size);
@@ -99,23 +105,27 @@ fn encode<'a>(
 }
 
 /// The version that the comments at the top of `text` give, as the disassembler writes it.
-fn stated_version(text: &[u8]) -> Result<Version, Mistake> {
+fn stated_version(text: &[u8]) -> Result<Option<Version>, Mistake> {
     use Version::*;
 
     let mut start = 0;
-    for line in text[..Lexer::new(text).token.start].split_inclusive(|byte| b"\r\n".contains(byte)) {
+    for line in text[..Lexer::new(text).token.start].split_inclusive(|byte| b"\r\n".contains(byte))
+    {
         let comment = line.splitn(2, |&byte| byte == b';').nth(1).unwrap_or_default();
         if let Some(number) = comment.trim_ascii().strip_prefix(b"Version:")
             && let [b'1', b'.', minor @ b'0'..=b'9', rest @ ..] = number.trim_ascii()
             && rest.first().is_none_or(|&next| !next.is_ascii_digit() && next != b'.')
         {
             let version = [V1_0, V1_1, V1_2, V1_3, V1_4, V1_5, V1_6].get(usize::from(minor - b'0'));
-            let message = || format!("unknown version of SPIR-V, 1.{}", char::from(*minor));
-            return version.copied().ok_or_else(|| Mistake { range: start..start, message: message() });
+            let Some(&version) = version else {
+                let message = format!("unknown version of SPIR-V, 1.{}", char::from(*minor));
+                return Err(Mistake { range: start..start, message });
+            };
+            return Ok(Some(version));
         }
         start += line.len();
     }
-    Ok(NEWEST)
+    Ok(None)
 }
 
 /// A token, for a message.

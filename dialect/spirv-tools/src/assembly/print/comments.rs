@@ -55,7 +55,8 @@ impl Comments {
     /// Ends the text of `inst`, which starts at `start` of the output, with its comment if any.
     pub fn finish(&mut self, line: &mut Line<'_>, inst: Instruction<'_>, start: usize) {
         let end = line.out.len();
-        let separate = |line: &mut Line<'_>| line.text(if line.out.len() == end { "; " } else { ", " });
+        let separate =
+            |line: &mut Line<'_>| line.text(if line.out.len() == end { "; " } else { ", " });
         if line.options.offsets {
             separate(line);
             line.colored(Color::Grey, |line| line.text(&format!("{:#010x}", 4 * inst.offset)));

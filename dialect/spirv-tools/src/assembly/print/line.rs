@@ -119,6 +119,9 @@ impl Line<'_> {
                 line.name(id);
             }),
             Field::Operation(name) => self.colored(Color::Red, |line| line.text(name)),
+            Field::UnknownOperation(number) => {
+                self.colored(Color::Red, |line| write_integer(line.out, number))
+            }
             Field::Number(ty, words) => {
                 self.colored(Color::Red, |line| {
                     if !write_number(line.out, ty, words) {

@@ -232,11 +232,13 @@ impl Namer<'_> {
         use tessir_dialect_spirv::BuiltIn::{self, *};
         use tessir_engine::Enum;
 
-        let (Some(built_in), Some(entry)) = (BuiltIn::from_bits(value), Kind::BuiltIn.enumerant(value))
+        let (Some(built_in), Some(entry)) =
+            (BuiltIn::from_bits(value), Kind::BuiltIn.enumerant(value))
         else {
             return false;
         };
-        let is_among = |first: BuiltIn, last: BuiltIn| (first as u32..=last as u32).contains(&value);
+        let is_among =
+            |first: BuiltIn, last: BuiltIn| (first as u32..=last as u32).contains(&value);
         if is_among(Position, LocalInvocationIndex)
             || matches!(built_in, VertexIndex | InstanceIndex | BaseInstance)
         {

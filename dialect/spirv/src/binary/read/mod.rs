@@ -78,7 +78,7 @@ pub fn deserialize(cx: &Context, bytes: &[u8], options: &DeserializeOptions) -> 
 }
 
 /// The words in `bytes`, which are copied only if they are not aligned or not in the machine's order.
-pub(super) fn words_of(bytes: &[u8]) -> Read<Cow<'_, [u32]>> {
+pub fn words_of(bytes: &[u8]) -> Result<Cow<'_, [u32]>, Fault> {
     match bytes.as_chunks() {
         (words, [_, ..]) => Err(Fault::new(
             words.len(),
