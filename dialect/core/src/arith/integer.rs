@@ -1,9 +1,9 @@
 //! The ops on two integers.
 
 use tessir_engine::constraints::{BOOL_LIKE, UnitAttr};
-use tessir_engine::define_ops;
 use tessir_engine::number::Int;
 use tessir_engine::text::Namer;
+use tessir_engine::{Type, Value, define_ops};
 
 use super::rules::bitwise::{self, fold_shift};
 use super::rules::multiplicative::{self, fold_quotient, fold_remainder};
@@ -42,6 +42,7 @@ define_ops! {
             interfaces: [ranges::FLAGGED_MUL],
             fold: multiplicative::fold_mul,
             patterns: [merge_factors],
+            result_names: name_scalable_size,
         },
         /// A shift to the left. Shifting by the width or more gives poison.
         ShLI = "arith.shli" {
@@ -211,4 +212,20 @@ fn name_sum(op: AddUIExtended, namer: &mut Namer<'_>) {
 fn name_halves(op: MulExtended, namer: &mut Namer<'_>) {
     namer.name(op.low(namer.ir()), "low");
     namer.name(op.high(namer.ir()), "high");
+}
+
+/// `%c8_vscale`, for a constant times `vector.vscale`.
+fn name_scalable_size(op: MulI, namer: &mut Namer<'_>) {
+    let ir = namer.ir();
+    if op.result(ir).ty(ir) != Type::INDEX {
+        return;
+    }
+    let factor = |constant: Value, scale: Value| {
+        scale.defining_op(ir).filter(|it| it.def(ir).name == "vector.vscale")?;
+        constant.constant(ir)?.as_i64(ir)
+    };
+    let (lhs, rhs) = (op.lhs(ir), op.rhs(ir));
+    if let Some(factor) = factor(lhs, rhs).or_else(|| factor(rhs, lhs)) {
+        namer.name(op.result(ir), format!("c{factor}_vscale"));
+    }
 }

@@ -153,8 +153,14 @@ pub(super) fn verify(op: Forall, ir: &Ir) -> Result {
     if let Some(at) = op.outputs(ir).types().zip(shared.types()).position(|(a, b)| a != b) {
         return fail(format!("type mismatch between {at}-th output and corresponding result"));
     }
-    if op.mapping(ir).is_some_and(|mapping| !mapping.is_empty() && mapping.len() != rank) {
-        return fail("mapping attribute size must match op rank".into());
+    if let Some(mapping) = op.mapping(ir).filter(|it| !it.is_empty()) {
+        let masks = mapping.iter().filter(|&&it| is_mask(ir, it)).count();
+        if mapping.len() - masks != rank {
+            return fail("mapping attribute size must match op rank".into());
+        }
+        if masks > 1 {
+            return fail("\"mapping\" supports at most one device masking attribute".into());
+        }
     }
     for (list, (.., noun)) in LISTS.into_iter().enumerate() {
         let found = op.numbers(ir, list).len();
@@ -167,6 +173,11 @@ pub(super) fn verify(op: Forall, ir: &Ir) -> Result {
         }
     }
     Ok(())
+}
+
+/// Whether an entry of a mapping is for no loop, but says which threads take part.
+fn is_mask(ir: &Ir, entry: Attr) -> bool {
+    matches!(entry.kind(ir), AttrKind::Dialect(def, _) if def.name == "gpu.mask")
 }
 
 /// No registered dialect has an op that writes a part of a shared tensor.

@@ -67,6 +67,18 @@ define_enum! {
     attr_class: Some("GPU_ShuffleModeAttr"),
 }
 
+define_enum! {
+    /// Which lane a [`SubgroupBroadcast`](super::SubgroupBroadcast) reads.
+    pub enum BroadcastKind {
+        FirstActiveLane = 0 as "first_active_lane",
+        SpecificLane = 1 as "specific_lane",
+    }
+    name: "::mlir::gpu::BroadcastType",
+    summary: "a lane to broadcast from",
+    storage: EnumStorage::Bare("gpu.broadcast"),
+    attr_class: Some("GPU_BroadcastTypeAttr"),
+}
+
 attr_constraints! {
     /// A size along each [`Dimension`].
     pub struct SizesAttr([i32; 3]) {

@@ -7,13 +7,13 @@ use tessir_engine::{
     Type, TypeKind, Types, attr_constraints, define_ops,
 };
 
-use super::{ReductionKind, ShuffleMode};
+use super::{BroadcastKind, Launch, ReductionKind, ShuffleMode, ranges};
 
 fn is_number(ty: Type, cx: &Context) -> bool {
     ty.is_signless_integer(cx) || ty.is_float(cx)
 }
 
-const NUMBER: TypeConstraint = TypeConstraint::new("Integer or Float", is_number);
+pub(super) const NUMBER: TypeConstraint = TypeConstraint::new("Integer or Float", is_number);
 
 const NUMBERS: TypeConstraint = TypeConstraint::new(
     "Integer or Float or fixed-length vector of Integer or Float values of ranks 1",
@@ -90,6 +90,7 @@ define_ops! {
         traits: [Convergent, SameOperandsAndResultType, Isolated],
         directives: [KIND],
         verify_regions: verify_all_reduce,
+        patterns: [mark_uniform],
     }
 
     /// Combines the `value` of all lanes of the subgroup, or of each cluster of lanes that are
@@ -107,9 +108,26 @@ define_ops! {
         fits_syntax: has_stride_only_in_cluster,
         verify: verify_subgroup_reduce,
         fold: fold_subgroup_reduce,
+        patterns: [mark_uniform],
     }
 
-    /// Gives what the body of an [`AllReduce`] has combined.
+    /// The `value` of one lane of the subgroup: `lane`, or else the first that is active.
+    pub struct SubgroupBroadcast = "gpu.subgroup_broadcast" {
+        operands: { value: ANY, lane: Optional<I32> },
+        inferred_results: { result: ANY },
+        attributes: { kind as "broadcast_type": BroadcastKind },
+        format: "$value `,` ` ` $broadcast_type ($lane^)? attr-dict `:` type($result)",
+        traits: [
+            Convergent, NoEffects,
+            TypeFrom { summary: "all of {result, src} have same type", from: "result", to: "value", map: |ty, _| ty },
+        ],
+        interfaces: [ranges::OF_BROADCAST],
+        infer: |state, ir| Ok(state.operands.iter().take(1).map(|it| it.ty(ir)).collect()),
+        verify: verify_broadcast,
+        fold: fold_broadcast,
+    }
+
+    /// Ends the body of an [`AllReduce`] or a [`WarpExecuteOnLane0`](super::WarpExecuteOnLane0).
     pub struct Yield = "gpu.yield" {
         operands: { values: Variadic<ANY> },
         format: "attr-dict ($values^ `:` type($values))?",
@@ -227,6 +245,33 @@ fn verify_subgroup_reduce(op: SubgroupReduce, ir: &Ir) -> Result {
 /// A reduction over clusters of one lane is that lane's value.
 fn fold_subgroup_reduce(op: SubgroupReduce, ir: &Folder<'_>) -> Option<Folded> {
     (op.cluster_size(ir)? == 1).then(|| op.value(ir).into())
+}
+
+/// All threads of a launch get to the ops in its first block.
+fn mark_uniform(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+    let launch = op.parent(rw)?.cast::<Launch>(rw)?;
+    if op.attr(rw, "uniform").is_some() || op.block(rw) != Some(launch.entry(rw)) {
+        return None;
+    }
+    rw.set_attr(op, "uniform", Attr::UNIT);
+    Some(())
+}
+
+fn verify_broadcast(op: SubgroupBroadcast, ir: &Ir) -> Result {
+    match (op.kind(ir), op.lane(ir)) {
+        (BroadcastKind::FirstActiveLane, Some(_)) => {
+            Err(op.error(ir, "lane can only be specified for `specific_lane` broadcast"))
+        }
+        (BroadcastKind::SpecificLane, None) => {
+            Err(op.error(ir, "lane must be specified for `specific_lane` broadcast"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// What has been broadcast is the same in all lanes.
+fn fold_broadcast(op: SubgroupBroadcast, ir: &Folder<'_>) -> Option<Folded> {
+    op.value(ir).defined_by::<SubgroupBroadcast>(ir).map(|earlier| earlier.result(ir).into())
 }
 
 /// Two barriers in a row are one.

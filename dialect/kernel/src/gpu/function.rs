@@ -166,7 +166,7 @@ fn print(op: Func, p: &mut OpPrinter<'_>) {
     function.print_body(p);
 }
 
-fn print_attributions(
+pub(super) fn print_attributions(
     p: &mut OpPrinter<'_>,
     keyword: &str,
     buffers: ValueRange<'_>,
@@ -216,7 +216,12 @@ fn verify(op: Func, ir: &Ir) -> Result {
 }
 
 /// A memory space that is not an [`AddressSpace`] is up to the target.
-fn check_attributions(op: Op, ir: &Ir, buffers: ValueRange<'_>, expected: AddressSpace) -> Result {
+pub(super) fn check_attributions(
+    op: Op,
+    ir: &Ir,
+    buffers: ValueRange<'_>,
+    expected: AddressSpace,
+) -> Result {
     for ty in buffers.types() {
         let ty = MemRefType::of(ir, ty);
         let ty = ty.ok_or_else(|| op.error(ir, "expected memref type in attribution"))?;

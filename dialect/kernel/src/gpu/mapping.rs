@@ -1,7 +1,9 @@
 //! Attributes that say which of a GPU's processors run the iterations of a parallel loop.
 
 use tessir_engine::text::{Parser, Printer};
-use tessir_engine::{Attr, AttrDef, AttrKind, EnumDef, EnumStorage, Param, Result};
+use tessir_engine::{
+    Attr, AttrDef, AttrKind, Context, Enum, EnumDef, EnumStorage, Param, Result, define_enum,
+};
 
 const fn ids(attr_name: &'static str) -> EnumDef {
     EnumDef {
@@ -58,19 +60,56 @@ fn print_mask(attr: Attr, p: &mut Printer<'_>) {
     }
 }
 
-static PROCESSOR: EnumDef = EnumDef {
+define_enum! {
+    /// What runs the iterations of one loop of an `scf.parallel`.
+    pub enum Processor {
+        BlockX = 0 as "block_x",
+        BlockY = 1 as "block_y",
+        BlockZ = 2 as "block_z",
+        ThreadX = 3 as "thread_x",
+        ThreadY = 4 as "thread_y",
+        ThreadZ = 5 as "thread_z",
+        Sequential = 6 as "sequential",
+    }
     name: "::mlir::gpu::Processor",
-    cases: &[
-        ("block_x", 0),
-        ("block_y", 1),
-        ("block_z", 2),
-        ("thread_x", 3),
-        ("thread_y", 4),
-        ("thread_z", 5),
-        ("sequential", 6),
-    ],
-    ..EnumDef::EMPTY
-};
+    summary: "processor for loop mapping",
+}
+
+/// The parts of a `#gpu.loop_dim_map`. An `scf.parallel` has one for each loop, in an array under
+/// the name [`ATTRIBUTE`](Self::ATTRIBUTE).
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct LoopMapping {
+    /// What runs the iterations.
+    pub processor: Processor,
+    /// The affine map from a processor's id to its iteration.
+    pub map: Attr,
+    /// The affine map from the number of iterations to that of processors.
+    pub bound: Attr,
+}
+
+impl LoopMapping {
+    /// The attribute of a loop that has its mappings.
+    pub const ATTRIBUTE: &str = "mapping";
+
+    /// The parts of `attr`, if it is such a mapping.
+    pub fn of(cx: &Context, attr: Attr) -> Option<Self> {
+        let &[Param::Int(processor), Param::Attr(map), Param::Attr(bound)] =
+            LOOP_DIMENSION.params(cx, attr)?
+        else {
+            return None;
+        };
+        let parse =
+            |text: Attr| Attr::parse(cx, &format!("affine_map<{}>", text.as_text(cx)?)).ok();
+        let processor = Processor::from_bits(processor as u32)?;
+        Some(Self { processor, map: parse(map)?, bound: parse(bound)? })
+    }
+
+    /// The mapping that gives each iteration to one `processor`.
+    pub fn one_to_one(cx: &Context, processor: Processor) -> Attr {
+        let identity = Param::Attr(Attr::string(cx, "(d0) -> (d0)"));
+        LOOP_DIMENSION.get(cx, &[Param::Int(processor.bits().into()), identity, identity])
+    }
+}
 
 /// `#gpu.loop_dim_map<processor = block_x, map = (d0) -> (d0), bound = (d0) -> (d0)>`
 pub(super) static LOOP_DIMENSION: AttrDef =
@@ -90,7 +129,7 @@ fn parse_loop_dimension(p: &mut Parser<'_>) -> Result<Attr> {
         let field = field.ok_or_else(|| p.error("duplicate or unknown struct parameter name"))?;
         p.expect("=")?;
         params[field] = match field {
-            0 => Param::Int(p.enum_value(&PROCESSOR)?.into()),
+            0 => Param::Int(p.enum_value(Processor::DEF)?.into()),
             _ => Param::Attr(parse_map(p)?),
         };
     }
@@ -115,7 +154,7 @@ fn print_loop_dimension(attr: Attr, p: &mut Printer<'_>) {
         p.write(field);
         p.write(" = ");
         match param {
-            Param::Int(processor) => p.enum_value(&PROCESSOR, processor as u32),
+            Param::Int(processor) => p.enum_value(Processor::DEF, processor as u32),
             Param::Attr(map) => p.write(map.as_bytes(cx).unwrap_or_default()),
             _ => {}
         }

@@ -1,36 +1,75 @@
 //! The `gpu` dialect: kernels, what their threads can do, and launching them.
 
+mod asynchronous;
 mod attributes;
+mod binary;
 mod collective;
 mod function;
 mod ids;
 mod launch;
+mod launch_func;
 mod mapping;
+mod matrix;
+mod memory;
 mod module;
 mod ranges;
+mod sparse;
+mod warp;
 
 use tessir_engine::constraints::{AttrConstraint, DenseI32ArrayAttr};
 use tessir_engine::interfaces::Inlining;
-use tessir_engine::{Dialect, Enum, Ir, NamedAttr, Op, Result, builtin};
+use tessir_engine::{Attachment, Dialect, Enum, Ir, NamedAttr, Op, Result, builtin};
 
+pub use asynchronous::*;
 pub use attributes::*;
+pub use binary::*;
 pub use collective::*;
 pub use function::*;
 pub use ids::*;
 pub use launch::*;
+pub use launch_func::*;
+pub use mapping::{LoopMapping, Processor};
+pub use matrix::*;
+pub use memory::*;
 pub use module::*;
+pub use sparse::*;
+pub use warp::*;
 
 /// The `gpu` dialect.
 pub static DIALECT: Dialect = Dialect {
-    ops: &[module::OPS, function::OPS, launch::OPS, ids::OPS, collective::OPS],
-    is_partial: true,
-    types: &[&ASYNC_TOKEN],
-    attributes: &[&module::SELECT_OBJECT, &mapping::MASK, &mapping::LOOP_DIMENSION],
+    ops: &[
+        module::OPS,
+        function::OPS,
+        launch::OPS,
+        launch_func::OPS,
+        ids::OPS,
+        collective::OPS,
+        asynchronous::OPS,
+        memory::OPS,
+        matrix::OPS,
+        warp::OPS,
+        binary::OPS,
+        sparse::OPS,
+    ],
+    types: &[&ASYNC_TOKEN, &MMA_MATRIX, &DENSE_HANDLE, &SPARSE_HANDLE, &PRODUCT_HANDLE],
+    attributes: &[
+        &module::SELECT_OBJECT,
+        &binary::OBJECT,
+        &binary::KERNEL_TABLE,
+        &binary::KERNEL_METADATA,
+        &mapping::MASK,
+        &mapping::LOOP_DIMENSION,
+    ],
     enums: &[
         AddressSpace::DEF,
+        BroadcastKind::DEF,
         Dimension::DEF,
+        MmaElementwiseKind::DEF,
+        Pruning::DEF,
         ReductionKind::DEF,
         ShuffleMode::DEF,
+        SpGemmStep::DEF,
+        TransposeMode::DEF,
         &mapping::BLOCK,
         &mapping::WARPGROUP,
         &mapping::WARP,
@@ -38,6 +77,7 @@ pub static DIALECT: Dialect = Dialect {
         &mapping::LANE,
         &mapping::MEMORY_SPACE,
     ],
+    attachments: &[Attachment::Pattern("memref.dim", &memory::size_of_alloc)],
     inlining: Some(Inlining::ALWAYS),
     verify_op_attr,
     is_checked_lazily: true,

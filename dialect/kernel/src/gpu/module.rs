@@ -38,7 +38,7 @@ fn print_targets(op: Op, p: &mut OpPrinter<'_>) {
 }
 
 /// An attribute of an unregistered dialect could be a target too.
-fn is_target(cx: &Context, attr: Attr) -> bool {
+pub(super) fn is_target(cx: &Context, attr: Attr) -> bool {
     attr.interface::<GpuTarget>(cx).is_some() || matches!(attr.kind(cx), AttrKind::Opaque { .. })
 }
 

@@ -10,11 +10,14 @@ use tessir_engine::{Enum, Ir, Op, OpView, Value};
 
 use super::{
     AxisQuery, BlockDim, BlockId, ClusterBlockId, ClusterDim, ClusterDimBlocks, GlobalId, GridDim,
-    LaneId, NumSubgroups, SizesAttr, SubgroupQuery, SubgroupSize, ThreadId,
+    LaneId, Launch, LaunchArgument, NumSubgroups, SizesAttr, SubgroupQuery, SubgroupSize, ThreadId,
 };
 
 pub(super) const OF_AXIS: InferIntRange = InferIntRange::Custom(of_axis);
 pub(super) const OF_SUBGROUP: InferIntRange = InferIntRange::Custom(of_subgroup);
+pub(super) const OF_LAUNCH: InferIntRange = InferIntRange::Custom(of_launch);
+pub(super) const OF_BROADCAST: InferIntRange =
+    InferIntRange::Custom(|op, _, ir| ir.range(op.operand(ir, 0)));
 
 /// Devices give sizes as 32 bits, and have at most 128 threads in a subgroup.
 const MAX_SIZE: i128 = u32::MAX as i128;
@@ -53,6 +56,22 @@ fn of_subgroup(op: Op, result: Value, ir: &Ranges<'_>) -> Option<IntRange> {
         bounded(if counts_lanes { MAX_SUBGROUP_SIZE } else { MAX_SIZE }, op.upper_bound(ir));
     let is_size = op.is::<SubgroupSize>(ir) || op.is::<NumSubgroups>(ir);
     Some(IntRange::new(ir.width(result)?, if is_size { 1..=limit } else { 0..=limit - 1 }))
+}
+
+/// An argument of the body is bounded by the operand that gives its size.
+fn of_launch(op: Op, argument: Value, ir: &Ranges<'_>) -> Option<IntRange> {
+    use LaunchArgument::*;
+    let op = Launch::wrap(op);
+    let position = op.body(ir).arguments(ir).position(|it| it == argument)?;
+    let kind = *op.argument_kinds(ir).get(position / 3)?;
+    let (least, most) = ir.range(op.sizes(ir, kind)?[position % 3])?.bounds(false);
+    let (least, most) = (least.clamp(1, MAX_SIZE), most.clamp(1, MAX_SIZE));
+    let numbers = match kind {
+        GridSize | BlockSize | ClusterSize => least..=most,
+        BlockId | ThreadId => 0..=most - 1,
+        ClusterId => 0..=MAX_SIZE - 1,
+    };
+    Some(IntRange::new(ir.width(argument)?, numbers))
 }
 
 fn bounded(limit: i128, upper_bound: Option<i64>) -> i128 {
