@@ -84,14 +84,7 @@ impl Lowering {
         scratch: &mut Scratch,
         depth: u32,
     ) -> Result<Vec<Request>> {
-        scratch.take_if(|conversion| conversion.state.env != *env);
-        let conversion = scratch.get_or_insert_with(|| self.conversion(*env));
-        conversion.state.requests.clear();
-        if self.is_full { conversion.full(ir, op) } else { conversion.partial(ir, op) }?;
-        let (mut requests, mut nested) =
-            (std::mem::take(&mut conversion.state.requests), conversion.skipped().to_vec());
-        nested.retain(|&op| ir.contains(op));
-
+        let (mut requests, nested) = self.lower_outermost(ir, op, env, scratch)?;
         let lower = |ir: &mut Ir, scratch: &mut Scratch, op| {
             recurse(depth + 1, || self.lower(ir, op, env, scratch, depth + 1))
         };
@@ -102,6 +95,23 @@ impl Lowering {
             fulfil(ir, op, std::mem::take(&mut requests))?;
         }
         Ok(requests)
+    }
+
+    /// Lowers `op` but not the isolated ops in it. Returns what it wants added to a symbol table, and
+    /// those ops.
+    pub(super) fn lower_outermost(
+        &self,
+        ir: &mut Ir,
+        op: Op,
+        env: &Environment,
+        scratch: &mut Scratch,
+    ) -> Result<(Vec<Request>, Vec<Op>)> {
+        scratch.take_if(|conversion| conversion.state.env != *env);
+        let conversion = scratch.get_or_insert_with(|| self.conversion(*env));
+        conversion.state.requests.clear();
+        if self.is_full { conversion.full(ir, op) } else { conversion.partial(ir, op) }?;
+        let nested = conversion.skipped().iter().copied().filter(|&op| ir.contains(op)).collect();
+        Ok((std::mem::take(&mut conversion.state.requests), nested))
     }
 
     fn conversion(&self, env: Environment) -> Conversion<State> {

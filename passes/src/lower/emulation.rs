@@ -1,9 +1,10 @@
 //! Narrow types that are held in 32 bits.
 
-use tessir_dialect::spirv::{self, CompositeConstruct, CompositeExtract, gl};
+use tessir_dialect::spirv::{self, CompositeConstruct, CompositeExtract, cl, gl};
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Builder, Type, Value};
 
+use super::one_to_one::library;
 use super::{Emit, Lowerer};
 
 /// How an op reads the top bit of an integer.
@@ -80,6 +81,9 @@ impl Emulate for Lowerer<'_> {
     }
 
     fn narrow_float_from_bits(&mut self, bits: Value, ty: Type) -> Value {
+        if ty.element_or_self(self) == Type::F16 && self.state.env.is_opencl() {
+            return half_from_bits(self, bits);
+        }
         if ty.element_or_self(self) == Type::F16 {
             return each_element(self, bits, Type::F32, |b, bits| {
                 let pair = Type::vector(b, &[2], Type::F32).expect("it is a valid vector");
@@ -102,7 +106,7 @@ pub(super) fn is_negative(b: &mut Builder<'_>, x: Value) -> Value {
 }
 
 /// Rounds an `f32` to the nearest `f16`, with ties to even. `PackHalf2x16` may round either way.
-fn half_bits(b: &mut Builder<'_>, value: Value) -> Value {
+fn half_bits(b: &mut Lowerer<'_>, value: Value) -> Value {
     let (floats, ints) = (value.ty(b), value.ty(b).with_element(b, Type::I32));
     let bits = b.emit::<spirv::Bitcast>(ints, &[value]);
     let magnitude = with_constant::<spirv::BitwiseAnd>(b, bits, 0x7fff_ffff);
@@ -110,13 +114,13 @@ fn half_bits(b: &mut Builder<'_>, value: Value) -> Value {
     let rebiased = with_constant::<spirv::ISub>(b, magnitude, (127 - 15) << 23);
     let normal = shift_to_nearest_even(b, rebiased, 13);
     let infinity = b.int(ints, 0x7c00);
-    let normal = b.binary::<gl::UMin>(normal, infinity);
+    let normal = library::<gl::UMin, cl::UMin>(b, &[normal, infinity]);
 
     // A subnormal is a count of the least one, 2^-24.
     let (absolute, scale) =
         (b.emit::<spirv::Bitcast>(floats, &[magnitude]), b.float(floats, 16_777_216.0));
     let scaled = b.binary::<spirv::FMul>(absolute, scale);
-    let count = b.unary::<gl::RoundEven>(scaled);
+    let count = library::<gl::RoundEven, cl::Rint>(b, &[scaled]);
     let subnormal = b.emit::<spirv::ConvertFToU>(ints, &[count]);
     let least_normal = b.int(ints, (127 - 14) << 23);
     let is_subnormal = b.compare::<spirv::ULessThan>(magnitude, least_normal);
@@ -127,6 +131,30 @@ fn half_bits(b: &mut Builder<'_>, value: Value) -> Value {
     let upper = with_constant::<spirv::ShiftRightLogical>(b, bits, 16);
     let sign = with_constant::<spirv::BitwiseAnd>(b, upper, 0x8000);
     b.binary::<spirv::BitwiseOr>(sign, unsigned)
+}
+
+/// The `f32` for the `f16` in the low half of `bits`. Only shaders have `UnpackHalf2x16`.
+fn half_from_bits(b: &mut Builder<'_>, bits: Value) -> Value {
+    let (ints, floats) = (bits.ty(b), bits.ty(b).with_element(b, Type::F32));
+    let magnitude = with_constant::<spirv::BitwiseAnd>(b, bits, 0x7fff);
+    let raised = with_constant::<spirv::ShiftLeftLogical>(b, magnitude, 13);
+    let normal = with_constant::<spirv::IAdd>(b, raised, (127 - 15) << 23);
+    let special = with_constant::<spirv::BitwiseOr>(b, raised, 0x7f80_0000);
+    let (count, least) =
+        (b.emit::<spirv::ConvertUToF>(floats, &[magnitude]), b.float(floats, 1.0 / 16_777_216.0));
+    let subnormal = b.binary::<spirv::FMul>(count, least);
+    let subnormal = b.emit::<spirv::Bitcast>(ints, &[subnormal]);
+
+    let [is_subnormal, is_finite] = [0x400, 0x7c00].map(|end| {
+        let end = b.int(ints, end);
+        b.compare::<spirv::ULessThan>(magnitude, end)
+    });
+    let finite = b.select(is_subnormal, subnormal, normal);
+    let unsigned = b.select(is_finite, finite, special);
+    let sign = with_constant::<spirv::BitwiseAnd>(b, bits, 0x8000);
+    let sign = with_constant::<spirv::ShiftLeftLogical>(b, sign, 16);
+    let all = b.binary::<spirv::BitwiseOr>(sign, unsigned);
+    b.emit::<spirv::Bitcast>(floats, &[all])
 }
 
 /// Rounds an `f32` to the nearest `bf16`, with ties to even.

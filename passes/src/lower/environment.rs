@@ -1,7 +1,7 @@
 //! What leads a lowering: the target, and the options.
 
 use tessir_dialect::spirv::availability::TargetEnv;
-use tessir_dialect::spirv::{Capability, StorageClass};
+use tessir_dialect::spirv::{Capability, MemorySemantics, StorageClass};
 use tessir_engine::{Ir, Op, PassOption, PassOptions, Result, Type};
 
 /// The choices that a lowering leaves to its user. The defaults are MLIR's.
@@ -21,6 +21,11 @@ pub struct Options {
     pub is_exact: bool,
     /// Whether the results of branches and loops pass through variables.
     pub has_result_variables: bool,
+    /// Whether an exact lowering's atomics acquire and release.
+    pub orders_atomics: bool,
+    /// Whether narrow elements are packed into words even if the target can store them, since only
+    /// words have atomics.
+    pub packs_narrow_memory: bool,
 }
 
 impl Default for Options {
@@ -32,6 +37,8 @@ impl Default for Options {
             has_64bit_index: false,
             is_exact: false,
             has_result_variables: true,
+            orders_atomics: false,
+            packs_narrow_memory: false,
         }
     }
 }
@@ -61,6 +68,11 @@ impl Options {
     /// The pass option for [`has_64bit_index`](Self::has_64bit_index).
     pub const WIDE_INDEX: PassOption =
         PassOption { name: "use-64bit-index", default: "false", summary: "Lower index to i64" };
+
+    /// The options of `lower-to-spirv`.
+    pub(super) fn exact(has_64bit_index: bool) -> Self {
+        Self { has_64bit_index, is_exact: true, has_result_variables: false, ..Self::default() }
+    }
 
     /// Reads those of the options above that a pass declares.
     pub fn of(given: &PassOptions) -> Result<Self> {
@@ -110,6 +122,15 @@ impl Environment {
     /// is an array of a fixed length whose stride is a multiple of 16 bytes.
     pub(super) fn is_uniform_buffer(&self, class: StorageClass) -> bool {
         class == StorageClass::Uniform && self.is_exact_shader()
+    }
+
+    /// The semantics that acquire and release both workgroup memory and buffers.
+    pub(super) fn ordering(&self) -> MemorySemantics {
+        let buffers = match self.is_opencl() {
+            true => MemorySemantics::CROSS_WORKGROUP_MEMORY,
+            false => MemorySemantics::UNIFORM_MEMORY,
+        };
+        MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY | buffers
     }
 
     /// What `index` becomes.

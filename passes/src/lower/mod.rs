@@ -63,7 +63,10 @@ pub use emit::Emit;
 pub use emulation::{Emulate, Sign};
 pub use environment::{Environment, Options};
 pub use globals::{Globals, Symbols};
-pub use kernels::{KernelOptions, LOWER_TO_SPIRV, lower_to_spirv};
+pub use kernels::{
+    Compiled, KernelOptions, LOWER_TO_SPIRV, Launch, Limits, Manifest, compile, compile_kernel,
+    lower_to_spirv, manifest,
+};
 pub use memory_spaces::{MAP_MEMREF_SPIRV_STORAGE_CLASS, MemorySpaces};
 pub use one_to_one::{elementwise, extended_set};
 use tessir_engine::PassDef;

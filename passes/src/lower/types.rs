@@ -82,6 +82,12 @@ impl Environment {
         if storage.is_some_and(|it| self.is_uniform_buffer(it)) && ty.width(cx) < Some(32) {
             return Err("a uniform buffer is read in whole words: use a storage buffer".into());
         }
+        if storage.is_some() && self.options.packs_narrow_memory && ty.width(cx) < Some(32) {
+            return Err(
+                "the kernel has atomics on narrow elements, so it reaches those through words"
+                    .into(),
+            );
+        }
         check_type(&self.target, cx, ty, storage)?;
         if self.options.is_exact { check_type(&self.target, cx, ty, None) } else { Ok(()) }
     }
@@ -103,7 +109,7 @@ impl Environment {
         let class = memref.memory_space.and_then(|space| StorageClass::from_attr(cx, space));
         let class = class.ok_or("its memory space is not a '#spirv.storage_class'")?;
         if class == StorageClass::Image {
-            return image(cx, memref);
+            return image(cx, memref, self.texel_part(cx, memref.element));
         }
         let (bits, mut stored) = self.storage_of(cx, memref.element, class)?;
         if self.is_uniform_buffer(class) {
@@ -126,6 +132,17 @@ impl Environment {
         };
         let pointee = if self.is_opencl() { array } else { block(cx, array, has_layout) };
         Ok(PointerType::new(cx, pointee, class).ty())
+    }
+
+    /// What is fetched from an image of `element`s. For Vulkan it has 32 bits, and the sign of the
+    /// image's format.
+    pub(super) fn texel_part(&self, cx: &Context, element: Type) -> Type {
+        match element.as_integer(cx) {
+            _ if !self.is_exact_shader() => element,
+            Some((_, Signedness::Unsigned)) => Type::integer_with(cx, 32, Signedness::Unsigned),
+            Some(_) => Type::integer_with(cx, 32, Signedness::Signed),
+            None => Type::F32,
+        }
     }
 
     /// How many bits an element takes in a memref, and the type of the array that holds them.
@@ -205,7 +222,7 @@ fn array_length(count: Option<i64>) -> Outcome<u32> {
 }
 
 /// How many elements a memref of a static shape reaches over, from its base.
-fn span(cx: &Context, memref: MemRefType<'_>) -> Outcome<i64> {
+pub(super) fn span(cx: &Context, memref: MemRefType<'_>) -> Outcome<i64> {
     if memref.shape.contains(&0) {
         return Ok(0);
     }
@@ -221,7 +238,7 @@ fn span(cx: &Context, memref: MemRefType<'_>) -> Outcome<i64> {
     Ok(reach.saturating_add(layout.offset))
 }
 
-fn image(cx: &Context, memref: MemRefType<'_>) -> Outcome<Type> {
+fn image(cx: &Context, memref: MemRefType<'_>, element: Type) -> Outcome<Type> {
     let dim = match memref.shape.len() {
         1 => Dim::Dim1D,
         2 => Dim::Dim2D,
@@ -238,7 +255,7 @@ fn image(cx: &Context, memref: MemRefType<'_>) -> Outcome<Type> {
         _ => return Err("an image holds numbers of 16 or 32 bits".into()),
     };
     let properties = ImageProperties {
-        element: memref.element,
+        element,
         dim,
         depth: ImageDepthInfo::DepthUnknown,
         arrayed: ImageArrayedInfo::NonArrayed,

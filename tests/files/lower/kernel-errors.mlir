@@ -24,19 +24,6 @@ gpu.module @m {
 
 // DIFFERS: MLIR has no such pass.
 gpu.module @m {
-  gpu.func @rows(%data: memref<?x?xf32>, %x: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    %i = gpu.global_id x
-    // expected-error @+2 {{failed to legalize operation 'memref.store'}}
-    // expected-note @+1 {{the memref has a dynamic shape or layout}}
-    memref.store %x, %data[%i, %i] : memref<?x?xf32>
-    gpu.return
-  }
-}
-
-// -----
-
-// DIFFERS: MLIR has no such pass.
-gpu.module @m {
   gpu.func @unstructured(%flag: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     %c = arith.trunci %flag : i32 to i1
     // expected-error @+2 {{failed to legalize operation 'cf.cond_br'}}

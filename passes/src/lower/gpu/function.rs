@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use tessir_dialect::memref::MemRefType;
 use tessir_dialect::spirv::StorageClass;
 use tessir_dialect::spirv::attributes::{EntryPointAbi, InterfaceVarAbi};
-use tessir_dialect::{Mixed, gpu, memref, vector};
+use tessir_dialect::{Mixed, arith, gpu, memref, vector};
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::convert::{Outcome, Reason};
 use tessir_engine::interfaces::FunctionLike;
@@ -31,6 +31,9 @@ pub(super) fn lower_function(op: gpu::Func, rw: &mut Lowerer<'_>) -> Outcome {
     allocate_attributions(op, rw);
     if is_bound && rw.state.env.options.is_exact {
         read_narrow_arguments_from_memory(function, rw, &mut bindings);
+    }
+    if is_kernel && rw.state.env.options.is_exact && rw.state.env.is_opencl() {
+        take_booleans_as_bytes(function, rw);
     }
     for (position, binding) in bindings.into_iter().enumerate() {
         let binding = binding.to_attr(rw);
@@ -149,6 +152,26 @@ fn read_narrow_arguments_from_memory(
         let value = load.result(b, 0);
         b.replace_uses(argument, value);
         b.set_operand(load, 0, argument);
+    }
+    function.set_signature(rw, &types, &[]);
+}
+
+/// No parameter of an OpenCL kernel can be a boolean.
+fn take_booleans_as_bytes(function: FunctionLike, rw: &mut Lowerer<'_>) {
+    let entry = function.body(rw).entry(rw).expect("a kernel has a body");
+    let mut types = Types::from_slice(function.argument_types(rw));
+    for (position, ty) in types.iter_mut().enumerate() {
+        if ty.element_or_self(rw) != Type::I1 || ty.is_memref(rw) {
+            continue;
+        }
+        let (argument, booleans) = (entry.argument(rw, position), *ty);
+        *ty = ty.with_element(rw, Type::I8);
+        rw.set_type(argument, *ty);
+        let first = entry.first_op(rw).expect("a block has a terminator");
+        let cast = arith::TruncI::build(&mut rw.at(InsertPoint::Before(first)), booleans, argument);
+        let value = Op::result(*cast, rw, 0);
+        rw.replace_uses(argument, value);
+        rw.set_operand(cast, 0, argument);
     }
     function.set_signature(rw, &types, &[]);
 }

@@ -54,7 +54,7 @@ pub(super) fn lane(rw: &mut Lowerer<'_>) -> Outcome<Value> {
 }
 
 /// MLIR takes any target to have every built-in.
-fn load(rw: &mut Lowerer<'_>, built_in: BuiltIn, ty: Type) -> Outcome<Value> {
+pub(super) fn load(rw: &mut Lowerer<'_>, built_in: BuiltIn, ty: Type) -> Outcome<Value> {
     if rw.state.env.options.is_exact {
         rw.state.env.check_enum(built_in)?;
     }

@@ -15,7 +15,7 @@ use tessir_engine::{Ir, Op, PassContext, PassDef};
 
 use super::{Lowering, Options, Patterns};
 
-pub(super) use module::{copies_of, modules_in};
+pub(super) use module::{copies_of, modules_in, target_attr_of};
 pub use module::{lower_modules, target_of};
 
 /// Adds a `spirv.module` for each `gpu.module`, and fails unless all that is in it can be lowered.

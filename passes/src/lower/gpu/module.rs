@@ -26,8 +26,13 @@ fn own_target(module: gpu::Module, ir: &Ir) -> Option<Attr> {
 
 /// The module's own target, or else the nearest around it.
 pub fn target_of(module: gpu::Module, ir: &Ir) -> Option<TargetEnv> {
+    target_attr_of(module, ir).map(|it| TargetEnv::from(&it.vce))
+}
+
+/// The attribute that [`target_of`] reads.
+pub fn target_attr_of(module: gpu::Module, ir: &Ir) -> Option<TargetEnvAttr> {
     let own = own_target(module, ir).and_then(|attr| TargetEnvAttr::of(ir, attr));
-    own.map(|it| TargetEnv::from(&it.vce)).or_else(|| TargetEnv::lookup(*module, ir))
+    own.or_else(|| TargetEnvAttr::lookup(*module, ir))
 }
 
 /// Turns each of the `gpu.module`s into a `spirv.module`, in place and in parallel: maps its memory

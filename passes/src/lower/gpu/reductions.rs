@@ -3,9 +3,9 @@
 use tessir_dialect::gpu::{self, ReductionKind};
 use tessir_dialect::spirv::{self, GroupOperation, Scope};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Enum, Op, OpDef, OpKind, Type, Value};
+use tessir_engine::{Enum, Ir, Op, OpDef, OpKind, Type, Value};
 
-use super::workgroup::reduce_in_memory;
+use super::workgroup::{is_unconditional, reduce_in_memory};
 use crate::lower::one_to_one::check_computable;
 use crate::lower::{Emit, Emulate, Lowerer, Sign};
 
@@ -18,11 +18,22 @@ pub(super) fn lower_subgroup_reduce(op: gpu::SubgroupReduce, rw: &mut Lowerer<'_
 }
 
 pub(super) fn lower_all_reduce(op: gpu::AllReduce, rw: &mut Lowerer<'_>) -> Outcome {
-    // Vulkan's reductions reach no further than a subgroup.
-    let is_possible = rw.state.env.is_opencl() || !rw.state.env.options.is_exact;
-    let Some(kind) = op.kind(rw).filter(|_| is_possible) else { return reduce_in_memory(op, rw) };
-    Group { scope: Scope::Workgroup, is_uniform: op.uniform(rw), cluster_size: None }
-        .replace(rw, *op, kind)
+    let is_exact = rw.state.env.options.is_exact;
+    let is_uniform = op.uniform(rw) || is_exact && is_unconditional(*op, rw);
+    let group = Group { scope: Scope::Workgroup, is_uniform, cluster_size: None };
+    // The instructions for any group reach no further than a subgroup, in Vulkan and in OpenCL.
+    let ty = rw.converted_type(op.value(rw))?;
+    let is_possible = |&kind: &ReductionKind| {
+        let needs_vote = matches!(kind, ReductionKind::MinimumF | ReductionKind::MaximumF);
+        !is_exact
+            || !needs_vote
+                && ty.width(rw) >= Some(32)
+                && group.uniform_instruction(rw, kind, ty).is_some()
+    };
+    match op.kind(rw).filter(is_possible) {
+        Some(kind) => group.replace(rw, *op, kind),
+        None => reduce_in_memory(op, rw),
+    }
 }
 
 /// The threads whose values are combined.
@@ -59,18 +70,23 @@ impl Group {
         Ok(())
     }
 
+    /// The op for a group that all gets there, if that is so and the target has it. Vulkan has none.
+    fn uniform_instruction(
+        self,
+        rw: &Lowerer<'_>,
+        kind: ReductionKind,
+        ty: Type,
+    ) -> Option<&'static OpDef> {
+        let env = &rw.state.env;
+        let fits = self.is_uniform && self.cluster_size.is_none() && !env.is_exact_shader();
+        let def = instructions(rw, kind, ty).0?;
+        Some(def).filter(|it| fits && it.opcode.is_some_and(|it| env.target.allows_instruction(it)))
+    }
+
     fn reduce(self, rw: &mut Lowerer<'_>, kind: ReductionKind, value: Value) -> Value {
-        let (env, ty) = (rw.state.env, value.ty(rw));
-        let scalar = ty.element_or_self(rw);
-        let (uniform, general) = match scalar {
-            Type::I1 => (None, on_booleans(kind)),
-            _ if scalar.is_float(rw) => on_floats(kind),
-            _ => on_integers(kind),
-        };
-        let is_available =
-            |def: &&OpDef| def.opcode.is_some_and(|it| env.target.allows_instruction(it));
-        let uniform = uniform.filter(|_| self.is_uniform && self.cluster_size.is_none());
-        let mut state = rw.state(uniform.filter(is_available).unwrap_or(general));
+        let ty = value.ty(rw);
+        let def = self.uniform_instruction(rw, kind, ty).unwrap_or(instructions(rw, kind, ty).1);
+        let mut state = rw.state(def);
         let cluster_size = self.cluster_size.map(|size| rw.int(Type::I32, size.into()));
         let operation =
             cluster_size.map_or(GroupOperation::Reduce, |_| GroupOperation::ClusteredReduce);
@@ -84,6 +100,14 @@ impl Group {
 
 /// The op for a group that all gets there, if there is one, and the op for any group.
 type Instructions = (Option<&'static OpDef>, &'static OpDef);
+
+fn instructions(ir: &Ir, kind: ReductionKind, ty: Type) -> Instructions {
+    match ty.element_or_self(ir) {
+        Type::I1 => (None, on_booleans(kind)),
+        scalar if scalar.is_float(ir) => on_floats(kind),
+        _ => on_integers(kind),
+    }
+}
 
 fn both<Uniform: OpKind, General: OpKind>() -> Instructions {
     (Some(Uniform::def()), General::def())

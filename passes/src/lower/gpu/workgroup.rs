@@ -5,19 +5,15 @@ use tessir_dialect::gpu::{self, Dimension, ReductionKind};
 use tessir_dialect::spirv::{self, MemorySemantics, Scope, StorageClass};
 use tessir_dialect::{Mixed, memref};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Builder, Enum, Flags, Mapping, Op, Type, Value};
+use tessir_engine::{Builder, Enum, Flags, Ir, Mapping, Op, Type, Value};
 
 use super::function::workgroup_size;
 use crate::lower::{Emit, Lowerer};
 
 pub(super) fn lower_barrier(op: gpu::Barrier, rw: &mut Lowerer<'_>) -> Outcome {
     // What a thread wrote to a buffer must be visible too, which MLIR leaves out.
-    let buffers = match rw.state.env.options.is_exact {
-        true if rw.state.env.is_opencl() => MemorySemantics::CROSS_WORKGROUP_MEMORY,
-        true => MemorySemantics::UNIFORM_MEMORY,
-        false => MemorySemantics::NONE,
-    };
-    barrier(rw, buffers);
+    let env = rw.state.env;
+    barrier(rw, if env.options.is_exact { env.ordering() } else { MemorySemantics::NONE });
     rw.erase(op);
     Ok(())
 }
@@ -28,13 +24,16 @@ fn barrier(b: &mut Builder<'_>, also: MemorySemantics) {
     spirv::ControlBarrier::build(b, Scope::Workgroup, Scope::Workgroup, semantics);
 }
 
+/// Whether each thread that enters the function comes to `op`.
+pub(super) fn is_unconditional(op: Op, ir: &Ir) -> bool {
+    let is_first_block = op.block(ir).is_some_and(|block| block.is_entry(ir));
+    is_first_block && op.parent(ir).is_some_and(|it| it.has(ir, Flags::FUNCTION))
+}
+
 /// In each round, a thread combines its value with that of the thread half as far ahead as in the
 /// last. The first thread then has the result.
 pub(super) fn reduce_in_memory(op: gpu::AllReduce, rw: &mut Lowerer<'_>) -> Outcome {
-    let is_first_block = op.block(rw).is_some_and(|block| block.is_entry(rw));
-    let is_unconditional =
-        is_first_block && op.parent(rw).is_some_and(|it| it.has(rw, Flags::FUNCTION));
-    if !op.uniform(rw) && !is_unconditional {
+    if !op.uniform(rw) && !is_unconditional(*op, rw) {
         return Err("every thread of the workgroup must get here: mark it 'uniform' if so".into());
     }
     if op.kind(rw).is_none() && op.body(rw).single_block(rw).is_none() {

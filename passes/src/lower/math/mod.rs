@@ -32,7 +32,7 @@ pub fn populate(patterns: &mut Patterns) {
         .add(extended_set::<AbsF, gl::FAbs, cl::Fabs>)
         .add(extended_set::<Ceil, gl::Ceil, cl::Ceil>)
         .add(extended_set::<Floor, gl::Floor, cl::Floor>)
-        .add(extended_set::<Fma, gl::Fma, cl::Fma>)
+        .add(|op: Fma, rw| lower_fma(*op, rw))
         .add(extended_set::<RoundEven, gl::RoundEven, cl::Rint>)
         .add(extended_set::<Rsqrt, gl::InverseSqrt, cl::Rsqrt>)
         .add(extended_set::<Sqrt, gl::Sqrt, cl::Sqrt>)
@@ -77,6 +77,17 @@ pub fn populate(patterns: &mut Patterns) {
             bits::lower(*op, rw, Sign::Unsigned, bits::trailing_zeros)
         })
         .add(|op: CtPop, rw| bits::lower(*op, rw, Sign::Unsigned, bits::ones));
+}
+
+/// Only `FmaKHR` and OpenCL's `fma` must round once. A driver may split GLSL's.
+pub(super) fn lower_fma(op: Op, rw: &mut Lowerer<'_>) -> Outcome {
+    expand(op, rw, |rw, operands: [Value; 3]| {
+        let env = &rw.state.env;
+        Ok(match env.is_exact_shader() && env.target.allows_instruction(spirv::opcode::FmaKHR) {
+            true => rw.instruction(spirv::opcode::FmaKHR, &operands),
+            false => library::<gl::Fma, cl::Fma>(rw, &operands),
+        })
+    })
 }
 
 /// Replaces `op` with what `compute` makes of its `N` converted operands, rounded to its type.

@@ -6,6 +6,7 @@ use tessir_engine::convert::Outcome;
 use tessir_engine::{Type, Value};
 
 use super::{Formula, bits, check_transcendental, sign};
+use crate::lower::emulation::is_negative;
 use crate::lower::integers::{resize, widened};
 use crate::lower::one_to_one::{check_computable, library};
 use crate::lower::{Emit, Lowerer, Sign};
@@ -33,14 +34,26 @@ fn of_magnitude(rw: &mut Lowerer<'_>, x: Value, y: Value) -> Value {
 
 /// `x^y` for a whole `y`.
 fn by_whole(rw: &mut Lowerer<'_>, x: Value, y: Value, is_odd: Value) -> Value {
-    let magnitude = of_magnitude(rw, x, y);
-    let signed = sign::copy(rw, magnitude, x);
-    rw.select(is_odd, signed, magnitude)
+    let (magnitude, has_sign) = (of_magnitude(rw, x, y), is_negative(rw, x));
+    let (negated, flips) =
+        (rw.unary::<FNegate>(magnitude), rw.binary::<LogicalAnd>(is_odd, has_sign));
+    rw.select(flips, negated, magnitude)
 }
 
-fn is_whole(rw: &mut Lowerer<'_>, x: Value) -> Value {
-    let floor = rw.unary::<gl::Floor>(x);
-    rw.compare::<FOrdEqual>(floor, x)
+/// Whether `y` is whole, and whether it is odd. It asks an integer, since drivers differ in how they
+/// round floats.
+fn parity(rw: &mut Lowerer<'_>, y: Value) -> (Value, Value) {
+    let floats = y.ty(rw);
+    let [integers, booleans] = [Type::I32, Type::I1].map(|it| floats.with_element(rw, it));
+    // From here on, each float is even.
+    let magnitude = rw.abs(y);
+    let is_large = rw.holds::<FOrdGreaterThanEqual>(magnitude, 16_777_216.0);
+    let small = rw.except(y, is_large, 0.0);
+    let whole = rw.emit::<ConvertFToS>(integers, &[small]);
+    let back = rw.emit::<ConvertSToF>(floats, &[whole]);
+    let (is_whole, has_low_bit) =
+        (rw.compare::<FOrdEqual>(back, small), resize(rw, whole, booleans, Sign::Signed));
+    (is_whole, rw.binary::<LogicalAnd>(is_whole, has_low_bit))
 }
 
 pub(super) fn of_floats(rw: &mut Lowerer<'_>, [x, y]: [Value; 2]) -> Outcome<Value> {
@@ -51,10 +64,7 @@ pub(super) fn of_floats(rw: &mut Lowerer<'_>, [x, y]: [Value; 2]) -> Outcome<Val
     if !rw.is_exact() {
         return Ok(of_ordinary_floats(rw, x, y));
     }
-    let half = rw.with::<FMul>(y, 0.5);
-    let (is_integer, is_even) = (is_whole(rw, y), is_whole(rw, half));
-    let is_not_even = rw.unary::<LogicalNot>(is_even);
-    let is_odd = rw.binary::<LogicalAnd>(is_integer, is_not_even);
+    let (is_integer, is_odd) = parity(rw, y);
     let power = by_whole(rw, x, y, is_odd);
 
     let (is_negative, is_finite) = (rw.holds::<FOrdLessThan>(x, 0.0), rw.is_finite(x));

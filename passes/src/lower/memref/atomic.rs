@@ -19,16 +19,15 @@ struct Shared {
 impl Shared {
     /// There is none in a thread's own memory, where SPIR-V has no atomics.
     fn of(rw: &Lowerer<'_>, element: Element, is_ordered: bool) -> Option<Self> {
-        let (scope, memory) = match element.class {
+        let scope = match element.class {
             StorageClass::Function | StorageClass::Private => return None,
-            StorageClass::Workgroup => (Scope::Workgroup, MemorySemantics::WORKGROUP_MEMORY),
-            _ => (Scope::Device, MemorySemantics::CROSS_WORKGROUP_MEMORY),
+            StorageClass::Workgroup => Scope::Workgroup,
+            _ => Scope::Device,
         };
-        // MLIR names no memory, which orders nothing, and which Vulkan refuses. A shader's atomics
-        // are relaxed, as GLSL's are: lavapipe 22.3 takes an ordered one for a control barrier.
+        // MLIR names no memory, which orders nothing, and which Vulkan refuses.
         let env = &rw.state.env;
         let semantics = match env.options.is_exact {
-            true if is_ordered && env.is_opencl() => MemorySemantics::ACQUIRE_RELEASE | memory,
+            true if is_ordered && env.options.orders_atomics => env.ordering(),
             true => MemorySemantics::NONE,
             false => MemorySemantics::ACQUIRE_RELEASE,
         };

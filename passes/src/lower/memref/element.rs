@@ -252,7 +252,7 @@ fn pair_of(ir: &Ir, ty: Type) -> Type {
 }
 
 /// Converts an integer whose upper bits do not matter. `spirv.UConvert` cannot give a signed type.
-fn resize_low_bits(rw: &mut Lowerer<'_>, value: Value, ty: Type) -> Value {
+pub(super) fn resize_low_bits(rw: &mut Lowerer<'_>, value: Value, ty: Type) -> Value {
     let is_signed = matches!(ty.as_integer(rw), Some((_, Signedness::Signed)));
     resize(rw, value, ty, if is_signed { Sign::Signed } else { Sign::Unsigned })
 }

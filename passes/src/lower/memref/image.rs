@@ -6,6 +6,7 @@ use tessir_engine::affine::AffineKind;
 use tessir_engine::convert::Outcome;
 use tessir_engine::{AttrKind, Ir, Type, Value, Values};
 
+use super::element::resize_low_bits;
 use crate::lower::{Emit, Lowerer};
 
 /// An element is the first component of a texel.
@@ -21,11 +22,20 @@ pub(super) fn lower_fetch(op: memref::Load, rw: &mut Lowerer<'_>) -> Outcome {
             rw.emit::<spirv::CompositeConstruct>(ty, &coordinates)
         }
     };
-    let texel = Type::vector(rw, &[4], op.result(rw).ty(rw))?;
+    let part = rw.state.env.texel_part(rw, op.result(rw).ty(rw));
+    let texel = Type::vector(rw, &[4], part)?;
     let texel = rw.emit::<spirv::ImageFetch>(texel, &[image, coordinate]);
     let first =
         spirv::CompositeExtract::try_build(rw, texel, &[0]).expect("a texel has four parts");
-    rw.replace_with(op, first);
+    let mut value = first.component(rw);
+    if rw.state.env.is_exact_shader() {
+        let ty = rw.converted_type(op.result(rw))?;
+        value = match ty {
+            Type::F16 => rw.emit::<spirv::FConvert>(ty, &[value]),
+            _ => resize_low_bits(rw, value, ty),
+        };
+    }
+    rw.replace(op, &[value]);
     Ok(())
 }
 

@@ -179,11 +179,14 @@ fn outermost_size(rw: &mut Lowerer<'_>, memref: Value) -> Outcome<Value> {
         return Err("of a dynamic shape, only the first size of a storage buffer is known".into());
     }
     let pointer = rw.converted(memref)?;
+    let mut per_word = 1;
     if let Some(bits) = packed_element_bits(rw, memref)? {
-        let bits = row.checked_mul(bits).filter(|it| it % 32 == 0 && rw.state.env.options.is_exact);
-        row = bits
-            .ok_or("the memref has a dynamic shape, and its length is known only in words")?
-            / 32;
+        if !rw.state.env.options.is_exact {
+            return Err(
+                "the memref has a dynamic shape, and its length is known only in words".into()
+            );
+        }
+        (per_word, row) = ((32 / bits).max(1), row.saturating_mul((bits / 32).max(1)));
     }
     let arguments = [Attr::UNIT, Attr::int(rw, Type::I32, 0)];
     let length = spirv::instructions::build(
@@ -194,6 +197,10 @@ fn outermost_size(rw: &mut Lowerer<'_>, memref: Value) -> Outcome<Value> {
         &[pointer],
     );
     let (length, index) = (length.result(rw, 0), rw.state.env.index_type());
-    let (length, row) = (resize(rw, length, index, Sign::Unsigned), rw.int(index, row));
+    let (mut length, row) = (resize(rw, length, index, Sign::Unsigned), rw.int(index, row));
+    if per_word > 1 {
+        let per_word = rw.int(index, per_word);
+        length = rw.binary::<spirv::IMul>(length, per_word);
+    }
     Ok(rw.binary_folded::<spirv::UDiv>(length, row))
 }

@@ -3,13 +3,16 @@
 //! The blocks are put in a row, and a branch only notes the position of the block that is next. Each
 //! block runs under an `scf.if` that asks for its position, and each loop is an `scf.while` that goes
 //! on while the position is within it. That serves for any graph, copies no block, and brings threads
-//! together again at the first block that they share, as barriers need.
+//! together again at the first block that they share, as barriers need. A branch back to a deeply
+//! nested header goes round an outer loop instead, unless threads have to meet in that.
 
 mod slots;
 
+use std::ops::Range;
+
 use hashbrown::HashSet;
 use tessir_dialect::arith::{self, IntPredicate};
-use tessir_dialect::{cf, gpu, scf, ub};
+use tessir_dialect::{cf, func, gpu, scf, ub};
 use tessir_engine::analysis::{Cfg, LoopForest};
 use tessir_engine::rewrite::erase_unreachable_blocks;
 use tessir_engine::{
@@ -20,12 +23,17 @@ use tessir_engine::{
 use self::slots::{NEXT, Slot, Slots};
 use super::Emit;
 
+/// How deeply loops are nested before the inner ones share a loop. Each loop carries all that its
+/// blocks hand on, so the code would otherwise grow with the depth times the length.
+const MAX_DEPTH: usize = 6;
+
 /// Makes one block of each region in `function` whose blocks are joined by ops of `cf`.
 ///
-/// OpenCL takes the body of a `gpu.func` as it is, but what is to be inlined must be one block.
+/// OpenCL takes the body of a `gpu.func` as it is, unless views are made or passed on in it. What is
+/// to be inlined must be one block.
 pub(super) fn structure_branches(ir: &mut Ir, function: Op, is_opencl: bool) {
     let ops = [function].into_iter().chain(function.walk(ir));
-    let ops = ops.filter(|op| !(is_opencl && op.is::<gpu::Func>(ir)));
+    let ops = ops.filter(|&op| !(is_opencl && op.is::<gpu::Func>(ir) && !has_late_memrefs(ir, op)));
     let regions = ops.flat_map(|op| op.regions(ir));
     let regions: Vec<Region> = regions.filter(|it| it.blocks(ir).nth(1).is_some()).collect();
     // Inner regions come first, because they can be in a block that is erased.
@@ -35,6 +43,14 @@ pub(super) fn structure_branches(ir: &mut Ir, function: Op, is_opencl: bool) {
             structure(ir, region, exit);
         }
     }
+}
+
+/// Whether a block of `function` other than the first defines a memref.
+fn has_late_memrefs(ir: &Ir, function: Op) -> bool {
+    function.region(ir, 0).blocks(ir).skip(1).any(|block| {
+        let mut values = block.arguments(ir).chain(block.ops(ir).flat_map(|op| op.results(ir)));
+        values.any(|it| it.ty(ir).is_memref(ir))
+    })
 }
 
 /// One of the ops that leave `region`, if they are of one kind, and all its branches are known.
@@ -58,7 +74,7 @@ fn structure(ir: &mut Ir, region: Region, exit: Op) {
     let blocks = forest.order();
     let first = entry.last_op(ir).expect("a block has a terminator");
     blocks[1..].iter().for_each(|&block| hoist_fixed_values(ir, block, first));
-    let slots = Slots::new(ir, blocks, exit);
+    let (slots, meetings) = (Slots::new(ir, blocks, exit), meetings_before(ir, blocks));
     // Every thread comes to the last block, if no other leaves the region.
     let first_exit = blocks.iter().position(|it| it.successors(ir).next().is_none());
     let inevitable = first_exit.filter(|it| it + 1 == blocks.len());
@@ -68,23 +84,39 @@ fn structure(ir: &mut Ir, region: Region, exit: Op) {
     let mut row = Row { b, slots: &slots, current };
     row.leave(first);
     row.b.point = InsertPoint::End(entry);
-    let mut loops = Vec::new();
+    let mut loops: Vec<(Range<usize>, Open)> = Vec::new();
     for (position, &block) in blocks.iter().enumerate().skip(1) {
-        if let Some(length) = forest.headed_by(block).map(|it| it.nodes().len()) {
-            loops.push((position + length, row.open_loop(position, length)));
+        let is_shared = loops.len() >= MAX_DEPTH
+            && loops.last().is_some_and(|(it, _)| meetings[it.start] == meetings[it.end]);
+        if let Some(length) =
+            forest.headed_by(block).map(|it| it.nodes().len()).filter(|_| !is_shared)
+        {
+            loops.push((position..position + length, row.open_loop(position, length)));
         }
         let guard = if inevitable == Some(position) { None } else { row.open_guard(position) };
         row.add(block, position);
         if let Some(open) = guard {
             row.close(open);
         }
-        while let Some((_, open)) = loops.pop_if(|(end, _)| *end == position + 1) {
+        while let Some((_, open)) = loops.pop_if(|(blocks, _)| blocks.end == position + 1) {
             row.close(open);
         }
     }
     last.operands = row.read(&slots.results);
     row.b.create(&last);
     ir.erase_blocks(&blocks[1..]);
+}
+
+/// For each position in the row, and its end: in how many earlier blocks threads may have to meet.
+fn meetings_before(ir: &Ir, blocks: &[Block]) -> Vec<usize> {
+    let mut counts = vec![0];
+    for (position, block) in blocks.iter().enumerate() {
+        let meets = block
+            .walk(ir)
+            .any(|op| op.is::<func::Call>(ir) || op.region_count(ir) == 0 && op.is_convergent(ir));
+        counts.push(counts[position] + usize::from(meets));
+    }
+    counts
 }
 
 /// Moves constants and buffers to before `end`, since they are of less use as variables.

@@ -7,7 +7,7 @@ mod lanes;
 mod memory;
 mod reduction;
 
-use tessir_dialect::spirv::{self, cl, gl};
+use tessir_dialect::spirv;
 use tessir_dialect::vector::*;
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Op, PassDef, Value, Values};
@@ -32,7 +32,7 @@ static LOWERING: Lowering = Lowering::partial(|_, patterns| {
 /// those for `arith` and `memref` too.
 pub fn populate(patterns: &mut Patterns) {
     patterns
-        .add(extended_set::<Fma, gl::Fma, cl::Fma>)
+        .add(|op: Fma, rw| math::lower_fma(*op, rw))
         .add(lower_broadcast)
         .add(lower_from_elements)
         .add(lower_to_elements)

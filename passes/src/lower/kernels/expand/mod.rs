@@ -1,0 +1,68 @@
+//! Writing the ops that SPIR-V has nothing like in terms of simpler ones.
+
+mod remainder;
+mod rounding;
+
+use tessir_dialect::{arith, memref, vector};
+use tessir_engine::interfaces::FunctionLike;
+use tessir_engine::number::Float;
+use tessir_engine::{Attr, Builder, Ir, Op, OpKind, Result, Type, Value, Values};
+
+use crate::lower::Environment;
+
+/// Expands the ops in `function` that need it for this target.
+pub(super) fn expand(ir: &mut Ir, function: FunctionLike, env: &Environment) -> Result {
+    for op in function.post_order(ir) {
+        expand_op(&mut Builder::before(ir, op), op, env)?;
+    }
+    Ok(())
+}
+
+fn expand_op(b: &mut Builder<'_>, op: Op, env: &Environment) -> Result {
+    if op.is::<memref::Dealloc>(b) {
+        b.erase(op);
+    } else if op.is::<memref::Alloc>(b) {
+        // Memory that is not a workgroup's belongs to the thread that allocates it.
+        let sizes = op.attr(b, "operandSegmentSizes");
+        b.set_kind(op, memref::Alloca::def());
+        b.set_attr(op, "operandSegmentSizes", sizes);
+    } else if let Some(op) = op.cast::<arith::RemF>(b).filter(|_| !env.is_opencl()) {
+        remainder::expand(b, op);
+    } else if let Some(op) = op.cast::<arith::TruncF>(b) {
+        rounding::expand(b, op, env);
+    }
+    Ok(())
+}
+
+/// A constant of type `ty`, or a vector that is full of it.
+fn constant(b: &mut Builder<'_>, ty: Type, value: f64) -> Value {
+    let scalar = match ty.element_or_self(b).as_float(b) {
+        Some(kind) => Attr::float(b, Float::from_f64(kind, value)),
+        None => Attr::int(b, ty.element_or_self(b), value as i64),
+    };
+    let value = if ty.is_vector(b) { Attr::splat(b, ty, scalar) } else { scalar };
+    arith::Constant::build(b, value).result(b)
+}
+
+fn compare(b: &mut Builder<'_>, lhs: Value, how: arith::FloatPredicate, rhs: Value) -> Value {
+    arith::CmpF::build(b, lhs, rhs, how).result(b)
+}
+
+fn select(b: &mut Builder<'_>, condition: Value, yes: Value, no: Value) -> Value {
+    arith::Select::build(b, condition, yes, no).result(b)
+}
+
+/// Applies `compute` to two scalars, or to each pair of lanes of two vectors.
+fn each_lane(
+    b: &mut Builder<'_>,
+    operands: [Value; 2],
+    compute: fn(&mut Builder<'_>, Value, Value) -> Value,
+) -> Value {
+    let ty = operands[0].ty(b);
+    if !ty.is_vector(b) {
+        return compute(b, operands[0], operands[1]);
+    }
+    let [lhs, rhs] = operands.map(|it| vector::ToElements::build(b, it).elements(b).to_vec());
+    let lanes: Values = lhs.into_iter().zip(rhs).map(|(lhs, rhs)| compute(b, lhs, rhs)).collect();
+    vector::FromElements::build(b, ty, &lanes).dest(b)
+}

@@ -1,0 +1,177 @@
+//! `lower-to-spirv`: from whole programs to SPIR-V modules that are ready to be serialized.
+//!
+//! This file has the steps for a program, [`module`] those for each GPU module, and [`function`]
+//! those for each of its functions.
+
+mod calls;
+mod coherence;
+mod compile;
+mod expand;
+mod function;
+mod interface;
+mod launches;
+mod lines;
+pub mod manifest;
+mod merge;
+mod module;
+mod options;
+mod targets;
+mod views;
+
+use hashbrown::HashMap;
+use tessir_dialect::spirv::Capability;
+use tessir_dialect::{gpu, spirv};
+use tessir_engine::analysis::SymbolTable;
+use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification};
+use tessir_engine::{
+    Attr, Enum, Error, Flags, Ir, Op, OpView, PassContext, PassDef, Pipeline, Result,
+};
+
+pub use self::compile::{Compiled, compile, compile_kernel, lower_to_spirv};
+pub use self::launches::Launch;
+use self::launches::Launches;
+pub use self::manifest::Manifest;
+use self::module::Lowered;
+pub use self::options::KernelOptions;
+pub use self::targets::Limits;
+use super::driver::Scratch;
+use super::gpu::{copies_of, modules_in};
+use super::memory_spaces::Mapped;
+use super::structure::structure_branches;
+use crate::cse::Cse;
+use crate::spirv::update_vce;
+
+/// Does what [`lower_to_spirv`] does.
+pub static LOWER_TO_SPIRV: PassDef = PassDef {
+    title: "LowerToSPIRV",
+    anchor: Some("builtin.module"),
+    options: options::ALL,
+    ..PassDef::new("lower-to-spirv", "Turn GPU kernels into complete SPIR-V modules", |given| {
+        let (options, keeps_manifest) =
+            (KernelOptions::of(given)?, given.flag(options::MANIFEST.name)?);
+        Ok(Box::new(move |root: Op, ir: &mut Ir, cx: &mut PassContext<'_>| {
+            for (module, manifest) in lower_program(ir, root, &options, cx)? {
+                if keeps_manifest {
+                    let json = Attr::string(ir, manifest.to_json());
+                    ir.set_attr(module, Manifest::ATTRIBUTE, json);
+                }
+            }
+            Ok(())
+        }))
+    })
+};
+
+/// Lowers the kernels in `root`, and returns the modules that they are in now.
+fn lower_program(
+    ir: &mut Ir,
+    root: Op,
+    options: &KernelOptions,
+    cx: &mut PassContext<'_>,
+) -> Result<Vec<(spirv::Module, Manifest)>> {
+    let mut modules = modules_in(root, ir);
+    if modules.is_empty() && !root.walk(ir).any(|op| op.is::<spirv::Module>(ir)) {
+        return Err(no_kernel(root, ir));
+    }
+    let launches = Launches::of(root, ir);
+    if !launches.is_empty() {
+        modules = copies_of(ir, root, &modules);
+        modules.iter().try_for_each(|&it| launches.apply(ir, gpu::Module::wrap(it), cx))?;
+    }
+    ir.change_in_parallel(&modules, &mut (), |ir, (), module| {
+        let (target, _) = options.target_of(gpu::Module::wrap(module), ir);
+        let (functions, is_opencl) = (functions_in(module, ir), target.has(Capability::Kernel));
+        ir.change_in_parallel(&functions, &mut (), |ir, (), function| {
+            structure_branches(ir, function, is_opencl);
+        });
+    });
+    calls::inline_calls(ir, &modules, cx)?;
+
+    let lower = |ir: &mut Ir, worker: &mut Worker, module| {
+        module::lower(ir, gpu::Module::wrap(module), options, worker)
+    };
+    let lowered = ir.change_in_parallel(&modules, &mut Worker::default(), lower);
+    let merged = merge_by_target(ir, lowered.into_iter().collect::<Result<_>>()?);
+    merged.into_iter().map(|it| finish(ir, it, options)).collect()
+}
+
+#[cold]
+fn no_kernel(root: Op, ir: &Ir) -> Error {
+    let first = root.region(ir, 0).ops(ir).next().unwrap_or(root);
+    let message =
+        "the input has no kernel: expected a 'gpu.module', a 'gpu.launch' or a parallel loop";
+    Error::new(ir, first.location(ir), message)
+}
+
+fn functions_in(module: Op, ir: &Ir) -> Vec<Op> {
+    module.region(ir, 0).ops(ir).filter(|op| op.has(ir, Flags::ISOLATED)).collect()
+}
+
+/// Runs `pipeline` on each of `ops`, of which siblings are next to each other.
+fn run_on_each(ir: &mut Ir, ops: &[Op], pipeline: &Pipeline, cx: &mut PassContext<'_>) -> Result {
+    let groups: Vec<_> = ops.chunk_by(|a, b| a.parent(ir) == b.parent(ir)).collect();
+    groups.into_iter().try_for_each(|siblings| {
+        let parent = siblings[0].parent(ir).expect("the ops are in the root");
+        cx.run_on_each(ir, parent, siblings, pipeline)
+    })
+}
+
+/// Merges each module into the first that has its target.
+fn merge_by_target(ir: &mut Ir, modules: Vec<Lowered>) -> Vec<Lowered> {
+    let (mut merged, mut firsts) = (Vec::<Lowered>::new(), HashMap::new());
+    for mut next in modules {
+        let (position, symbols) = firsts.entry(next.target).or_insert((merged.len(), None));
+        let Some(first) = merged.get_mut(*position) else {
+            merged.push(next);
+            continue;
+        };
+        let symbols = symbols.get_or_insert_with(|| SymbolTable::new(ir, *first.module));
+        merge::absorb(ir, first.module, symbols, next.module, &mut next.entries);
+        first.entries.append(&mut next.entries);
+    }
+    merged
+}
+
+fn finish(
+    ir: &mut Ir,
+    lowered: Lowered,
+    options: &KernelOptions,
+) -> Result<(spirv::Module, Manifest)> {
+    let Lowered { module, target, entries } = lowered;
+    if options.has_source_lines {
+        lines::keep_source_lines(ir, module);
+    }
+    update_vce(ir, module, target)?;
+    let vce = module.vce_triple(ir).expect("it has just been deduced");
+    let manifest = Manifest {
+        index_bytes: if options.has_64bit_index { 8 } else { 4 },
+        capabilities: vce.capabilities.iter().map(|it| it.spelling()).collect(),
+        extensions: vce.extensions.iter().map(|it| it.spelling()).collect(),
+        entry_points: entries,
+    };
+    Ok((module, manifest))
+}
+
+/// What a worker keeps from one function to the next.
+struct Worker {
+    mapped: Mapped,
+    conversion: Scratch,
+    greedy: Greedy,
+    cse: Cse,
+}
+
+impl Default for Worker {
+    fn default() -> Self {
+        // The lowering adds no block argument that its input does not have.
+        let config = GreedyConfig { regions: RegionSimplification::Disabled, ..Default::default() };
+        let (mapped, conversion, cse) = Default::default();
+        Self { mapped, conversion, greedy: Greedy::new(config), cse }
+    }
+}
+
+impl Worker {
+    fn clean(&mut self, ir: &mut Ir, function: Op) -> Result {
+        self.greedy.try_run(ir, function)?;
+        self.cse.eliminate(ir, function, None);
+        Ok(())
+    }
+}
