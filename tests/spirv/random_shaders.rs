@@ -1,4 +1,5 @@
-//! Random shaders stay valid, and compute the same, under random orders of passes.
+//! Random shaders stay valid, and compute the same, under the optimizer and under random orders of
+//! passes.
 //!
 //! `SHADERS=1000 cargo test --test spirv random_shaders -- --ignored` is a longer run.
 
@@ -7,11 +8,22 @@ use tessir_vulkan::Lavapipe;
 
 use crate::glsl;
 use crate::lavapipe::compute;
-use crate::tools::{khronos, opt};
+use crate::tools::{instruction_count, khronos, opt};
 
 const ENVIRONMENTS: [&str; 3] = ["vulkan1.0", "vulkan1.1", "vulkan1.3"];
 
-const PASSES: [&str; 12] = [
+const PASSES: &[&str] = &[
+    "spirv-inline",
+    "spirv-inline{calls=shrink}",
+    "spirv-simplify",
+    "spirv-eliminate-dead-branches",
+    "spirv-merge-blocks",
+    "spirv-if-conversion",
+    "spirv-private-to-local",
+    "spirv-propagate-copies",
+    "spirv-eliminate-dead-globals",
+    "spirv-specialize{freeze}",
+    "spirv-optimize{level=size}",
     "inline",
     "inline{default-pipeline=}",
     "inline{default-pipeline=cse,loop-invariant-code-motion}",
@@ -55,6 +67,14 @@ fn check(gpu: &mut Lavapipe, seed: u64) -> Result<(), String> {
         }
     };
     judge(&copy).map_err(|why| format!("the copy: {why}"))?;
+    for level in ["-O", "-Os"] {
+        let optimized =
+            opt(&[level, "--emit-spirv"], &original).map_err(|why| format!("{level}: {why}"))?;
+        judge(&optimized).map_err(|why| format!("{level}: {why}"))?;
+        if level == "-Os" && instruction_count(&optimized) > instruction_count(&original) {
+            return Err("-Os has grown it".into());
+        }
+    }
     for through_text in [false, true] {
         let (first, second) = (pipeline(rng), pipeline(rng));
         let run = || {

@@ -5,6 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use tessir::cli::{Captured, Opt, Translate};
+use tessir::dialect::spirv::opcode;
 
 /// The output of `tessir-translate`, or its errors.
 pub fn translate(flags: &[&str], input: &[u8]) -> Result<Vec<u8>, String> {
@@ -42,6 +43,21 @@ pub fn khronos(tool: &str, args: &[&str], input: &[u8]) -> Result<Vec<u8>, Strin
 /// The words of a little-endian binary.
 pub fn words(binary: &[u8]) -> Vec<u32> {
     binary.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}
+
+/// The opcode of each instruction in the functions of `binary`, other than `OpLine` and `OpNoLine`.
+pub fn opcodes(binary: &[u8]) -> Vec<u32> {
+    let words = words(binary);
+    let starts = std::iter::successors(Some(5), |&at| Some(at + (*words.get(at)? >> 16) as usize));
+    let all = starts.map_while(|at| Some(words.get(at)? & 0xffff));
+    all.skip_while(|&it| it != opcode::Function)
+        .filter(|&it| it != opcode::Line && it != opcode::NoLine)
+        .collect()
+}
+
+/// How many of those there are.
+pub fn instruction_count(binary: &[u8]) -> usize {
+    opcodes(binary).len()
 }
 
 /// The name and text of each file in a folder beside this one, in order of name.

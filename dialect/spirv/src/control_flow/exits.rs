@@ -200,6 +200,10 @@ impl Unifier {
     fn wrap(&self, ir: &mut Ir, body: Region) {
         let first = self.graph.blocks[0];
         let (entry, end) = (ir.insert_block(body, body.entry(ir)), ir.append_block(body));
+        for (position, moved) in copy_arguments(ir, first, entry).into_iter().enumerate() {
+            ir.replace_uses(first.argument(ir, position), moved);
+        }
+        ir.erase_arguments(first, |_| true);
         let result = self.result.map(|ty| ir.add_argument(end, ty, Location::UNKNOWN));
         for &exit in self.exits.get(&None).into_iter().flatten() {
             let returned = self.returned(ir, exit);

@@ -32,7 +32,7 @@ mod ty;
 pub(crate) use arguments::unknown_symbol;
 pub(crate) use encoding::{Input, Regular, Source};
 pub use global::Global;
-pub use markers::{ContinueBlock, LoopHeader, MergeBlock, SelectionHeader};
+pub use markers::{ContinueBlock, LoopHeader, Marker, MergeBlock, SelectionHeader};
 pub use ops::{GrammarOp, is_terminator};
 pub(crate) use regular_form::{INSTRUCTION, instance};
 pub use regular_form::{build, op_def};

@@ -21,13 +21,31 @@
 //! # Ok::<(), tessir_engine::Error>(())
 //! ```
 
+mod accesses;
+mod arguments;
+mod call_graph;
+mod constants;
+mod copies;
+mod dead_globals;
+mod declarations;
+mod flow;
+mod function;
+mod inline;
+mod legality;
+mod lines;
 mod options;
 mod passes;
 mod pipeline;
+mod private;
+mod references;
+mod simplify;
+mod size;
+mod specialize;
+mod target;
 
 use tessir_dialect::spirv;
 use tessir_dialect::spirv::binary::{self, DeserializeOptions};
-use tessir_engine::{Context, Ir, Op, Result};
+use tessir_engine::{Context, InsertPoint, Ir, Mapping, Module, Op, Result};
 
 pub use options::{Freeze, Key, Level, Options, Setting, Specialization};
 pub(crate) use passes::PASSES;
@@ -37,9 +55,7 @@ pub use passes::*;
 pub fn optimize(words: &[u32], options: &Options) -> Result<Vec<u32>> {
     let mut cx = Context::new();
     cx.register(&spirv::DIALECT);
-    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-    let flat = DeserializeOptions { structurize: false, ..Default::default() };
-    let mut module = binary::deserialize(&cx, &bytes, &flat)?;
+    let mut module = read(&cx, words)?;
     let root = module.root();
     optimize_module(&mut module, root, options)?;
     binary::to_words(&module)
@@ -67,4 +83,32 @@ fn modules(ir: &Ir, root: Op) -> Result<Vec<spirv::Module>> {
         return Err(root.bare_error(ir, "the shader optimizer found no 'spirv.module' op"));
     }
     Ok(modules)
+}
+
+/// The functions of `module`.
+fn functions(ir: &Ir, module: spirv::Module) -> impl Iterator<Item = spirv::Func> {
+    module.body(ir).ops(ir).filter_map(|op| op.cast(ir))
+}
+
+/// Reads a binary in the flat form.
+fn read(cx: &Context, words: &[u32]) -> Result<Module> {
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    binary::deserialize(
+        cx,
+        &bytes,
+        &DeserializeOptions { structurize: false, ..Default::default() },
+    )
+}
+
+/// Gives `module` the ops and the discardable attributes of `other`, which is in the IR `from`.
+fn replace_contents(ir: &mut Ir, module: spirv::Module, from: &Ir, other: Op) {
+    let old: Vec<Op> = module.body(ir).ops(ir).collect();
+    ir.erase_ops(&old);
+    let end = InsertPoint::End(module.body_block(ir));
+    for op in other.region(from, 0).ops(from) {
+        ir.import_op(from, op, end, &mut Mapping::default());
+    }
+    for attr in other.discardable_attrs(from) {
+        ir.set_attr(module, &attr.name.as_text(from).unwrap_or_default(), attr.value);
+    }
 }

@@ -5,7 +5,7 @@ use tessir_engine::{Attr, AttrKind, Context, Dense, Result, Signedness, Type};
 use super::encoder::{Encoder, Need, Words};
 use super::globals::Globals;
 use crate::opcode;
-use crate::types::{CooperativeMatrixType, TensorArmType, constituents};
+use crate::types::{CooperativeMatrixType, StructType, TensorArmType, constituents};
 
 /// The opcodes of a number, of `true` and of `false`.
 pub(super) type ScalarOpcodes = [u32; 3];
@@ -66,10 +66,11 @@ impl Globals<'_> {
         }
         self.check_length(count as usize + 2)?;
         let words = match (value.as_array(ir), value.as_dense(ir)) {
-            (Some(parts), _) => parts
-                .iter()
-                .map(|&part| self.id(Need::Constant(element, part)))
-                .collect::<Result<_>>()?,
+            (Some(parts), _) => {
+                let member = |index| StructType::of(ir, ty).and_then(|it| it.member(index));
+                let needs = (0..).zip(parts).map(|(at, &it)| (member(at).unwrap_or(element), it));
+                needs.map(|(ty, part)| self.id(Need::Constant(ty, part))).collect::<Result<_>>()?
+            }
             (_, Some(dense)) if dense.is_splat() => {
                 Words::from_elem(self.id(Need::Constant(element, value))?, count as usize)
             }
