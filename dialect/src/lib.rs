@@ -6,7 +6,7 @@
 //! | Feature | Dialects |
 //! |---|---|
 //! | `core-dialects` | `arith`, `cf`, `func`, `index`, `math`, `scf` |
-//! | `kernel-dialects` | Those, and `gpu`, `memref`, `vector` |
+//! | `kernel-dialects` | Those, and `affine`, `gpu`, `memref`, `vector` |
 //! | `spirv` | `spirv`, with its binary format |
 //!
 //! Any of them can fold to `ub`, which is always there.
@@ -18,7 +18,7 @@ pub use tessir_dialect_common::{fold, target::GpuTarget, ub};
 #[cfg(feature = "core-dialects")]
 pub use tessir_dialect_core::{arith, cf, func, index, math, mixed::Mixed, scf};
 #[cfg(feature = "kernel-dialects")]
-pub use tessir_dialect_kernel::{gpu, memref, vector};
+pub use tessir_dialect_kernel::{affine, gpu, memref, vector, views};
 #[cfg(feature = "spirv")]
 pub use tessir_dialect_spirv as spirv;
 use tessir_engine::{Context, Dialect};
@@ -37,6 +37,8 @@ pub static ALL: &[&Dialect] = &[
     &math::DIALECT,
     #[cfg(feature = "core-dialects")]
     &scf::DIALECT,
+    #[cfg(feature = "kernel-dialects")]
+    &affine::DIALECT,
     #[cfg(feature = "kernel-dialects")]
     &gpu::DIALECT,
     #[cfg(feature = "kernel-dialects")]

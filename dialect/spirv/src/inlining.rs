@@ -9,6 +9,7 @@ use crate::instructions::{ContinueBlock, LoopHeader, MergeBlock, SelectionHeader
 use crate::*;
 
 pub(super) const INLINING: Inlining = Inlining {
+    can_place: None,
     can_copy,
     can_inline,
     is_return,

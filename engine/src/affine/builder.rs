@@ -85,6 +85,11 @@ impl AffineBuilder {
         if let AffineNode::Constant(value) = self.node(expr) { Some(value) } else { None }
     }
 
+    /// The largest number that divides `expr` whatever its inputs, as far as its form shows.
+    pub fn known_divisor(&self, expr: AffineId) -> u64 {
+        self.entry(expr).divisor
+    }
+
     /// The map with these results.
     pub fn map(&mut self, dims: u32, symbols: u32, results: &[AffineId]) -> AffineMap<'_> {
         self.lay_out(results.iter().copied());
@@ -119,7 +124,12 @@ impl AffineBuilder {
         IntegerSet { dims, symbols, nodes: &self.output }
     }
 
-    fn lay_out(&mut self, roots: impl Iterator<Item = AffineId>) {
+    /// The expression behind each node of the last map or set.
+    pub(super) fn placed(&self) -> &[AffineId] {
+        &self.placed
+    }
+
+    pub(super) fn lay_out(&mut self, roots: impl Iterator<Item = AffineId>) {
         self.output.clear();
         self.placed.clear();
         roots.for_each(|root| self.place(root));
@@ -196,7 +206,7 @@ fn known_divisor(op: AffineOp, lhs: &Entry, rhs: &Entry) -> u64 {
     }
 }
 
-fn gcd(mut a: u64, mut b: u64) -> u64 {
+pub(super) fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
         (a, b) = (b, a % b);
     }

@@ -41,6 +41,11 @@ impl<'a> AffineMap<'a> {
         roots(self.nodes).map(move |(index, _)| AffineExpr::new(self.nodes, index))
     }
 
+    /// The number of dimensions and symbols.
+    pub fn input_count(self) -> usize {
+        self.dims as usize + self.symbols as usize
+    }
+
     /// Whether the results are the dimensions, in order. Symbols may be declared.
     pub fn is_identity(self) -> bool {
         self.results().map(AffineExpr::as_dim).eq((0..self.dims).map(Some))

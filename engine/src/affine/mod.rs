@@ -10,8 +10,10 @@
 
 mod builder;
 mod expr;
+mod flatten;
 mod map;
 mod print;
+mod rewrite;
 mod simplify;
 #[cfg(test)]
 mod tests;
@@ -19,3 +21,5 @@ mod tests;
 pub use builder::{AffineBuilder, AffineId};
 pub use expr::{AffineExpr, AffineKind, AffineNode, AffineOp};
 pub use map::{AffineMap, IntegerSet};
+pub(crate) use print::Word;
+pub use rewrite::AffineIds;

@@ -38,18 +38,26 @@ fn tokens<'a>(op: AffineOp, lhs: AffineExpr<'a>, rhs: AffineExpr<'a>) -> SmallVe
     }
 }
 
+/// A part of the text of an expression.
+pub(crate) enum Word {
+    Text(&'static str),
+    Number(i64),
+    Dim(u32),
+    Symbol(u32),
+}
+
 impl AffineExpr<'_> {
-    /// Appends the expression: `d0 * 2 - d1`.
-    pub(crate) fn write(self, out: &mut Vec<u8>) {
+    /// Gives each part of the expression's text to `put`.
+    pub(crate) fn spell(self, mut put: impl FnMut(Word)) {
         let mut pending: SmallVec<[Token<'_>; 16]> = smallvec![Bare(self)];
         while let Some(piece) = pending.pop() {
             match piece {
-                Text(text) => out.extend_from_slice(text.as_bytes()),
-                Number(value) => write_number("", value, out),
+                Text(text) => put(Word::Text(text)),
+                Number(value) => put(Word::Number(value)),
                 Bare(expr) | Operand(expr) => match expr.kind() {
-                    AffineKind::Dim(position) => write_number("d", position, out),
-                    AffineKind::Symbol(position) => write_number("s", position, out),
-                    AffineKind::Constant(value) => write_number("", value, out),
+                    AffineKind::Dim(position) => put(Word::Dim(position)),
+                    AffineKind::Symbol(position) => put(Word::Symbol(position)),
+                    AffineKind::Constant(value) => put(Word::Number(value)),
                     AffineKind::Binary(..) if matches!(piece, Operand(_)) => {
                         pending.extend([Text(")"), Bare(expr), Text("(")]);
                     }
@@ -59,6 +67,16 @@ impl AffineExpr<'_> {
                 },
             }
         }
+    }
+
+    /// Appends the expression: `d0 * 2 - d1`.
+    pub(crate) fn write(self, out: &mut Vec<u8>) {
+        self.spell(|word| match word {
+            Word::Text(text) => out.extend_from_slice(text.as_bytes()),
+            Word::Number(value) => write_number("", value, out),
+            Word::Dim(position) => write_number("d", position, out),
+            Word::Symbol(position) => write_number("s", position, out),
+        });
     }
 }
 

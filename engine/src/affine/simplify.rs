@@ -192,7 +192,8 @@ impl AffineBuilder {
         }
     }
 
-    fn with_constant(&mut self, op: AffineOp, lhs: AffineId, rhs: i64) -> AffineId {
+    /// `lhs op rhs`, for a number on the right.
+    pub fn with_constant(&mut self, op: AffineOp, lhs: AffineId, rhs: i64) -> AffineId {
         let rhs = self.constant(rhs);
         self.binary(op, lhs, rhs)
     }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+use crate::affine::{AffineMap, IntegerSet};
 use crate::attributes::{Attr, AttrKind, Bits, NamedAttr};
 use crate::context::Context;
 use crate::number::{Float, FloatKind, Int};
@@ -109,6 +110,21 @@ impl Attr {
     /// The text of a string attribute, with U+FFFD for bytes that are not UTF-8.
     pub fn as_text(self, cx: &Context) -> Option<Cow<'_, str>> {
         self.as_bytes(cx).map(String::from_utf8_lossy)
+    }
+
+    /// `affine_map<...>`
+    pub fn affine_map(cx: &Context, map: AffineMap<'_>) -> Attr {
+        Attr::new(cx, AttrKind::AffineMap(map))
+    }
+
+    /// The map, if this is an affine map.
+    pub fn as_affine_map(self, cx: &Context) -> Option<AffineMap<'_>> {
+        if let AttrKind::AffineMap(map) = *self.kind(cx) { Some(map) } else { None }
+    }
+
+    /// The set, if this is an integer set.
+    pub fn as_integer_set(self, cx: &Context) -> Option<IntegerSet<'_>> {
+        if let AttrKind::IntegerSet(set) = *self.kind(cx) { Some(set) } else { None }
     }
 
     /// A type as an attribute.

@@ -23,7 +23,7 @@ define_ops! {
         options: { sym_name: SymbolNameAttr, sym_visibility: StringAttr },
         regions: { body as "bodyRegion": ONE_BLOCK },
         format: "($sym_name^)? attr-dict-with-keyword $bodyRegion",
-        traits: [Isolated, NoRegionArguments, SymbolTable, Symbol, GraphRegions, NoTerminator, SingleBlock],
+        traits: [Isolated, NoRegionArguments, SymbolTable, Symbol, GraphRegions, NoTerminator, SingleBlock, AffineScope],
         default_dialect: "builtin",
         verify: verify_module,
     }

@@ -1,12 +1,13 @@
 //! Where an op's declared attributes are among its properties.
 //!
 //! A file names none of them, so their order and whether each is optional must be what MLIR derives
-//! from its own declaration: the attributes by name, and then the sizes of the groups.
+//! from its own declaration: the attributes by name, native flags, and then the sizes of the groups.
 
 use super::format::since;
 use crate::attributes::Attr;
 use crate::context::Context;
 use crate::ops::OpDef;
+use crate::ops::constraints::{AttrConstraint, UnitProp};
 
 const RESULT_SEGMENT_SIZES: &str = "resultSegmentSizes";
 
@@ -25,6 +26,8 @@ pub enum Form {
     Required,
     /// An attribute's index, flagged with whether there is one.
     Optional,
+    /// A byte that says whether a [`UnitProp`] is set.
+    Flag,
     /// The sizes of this many groups of operands or results.
     Sizes(usize),
 }
@@ -42,11 +45,12 @@ pub fn fields(cx: &Context, def: &OpDef, version: u32) -> Vec<Field> {
         let spec = def.attributes.get(slot);
         let form = match groups {
             Some(groups) if is_native => Form::Sizes(groups),
+            None if spec.is_some_and(|spec| spec.summary == UnitProp::SUMMARY) => Form::Flag,
             None if spec.is_some_and(|spec| !spec.is_required) => Form::Optional,
             _ => Form::Required,
         };
         let default = spec.and_then(|spec| spec.default?(cx));
-        ((is_native && groups.is_some(), name), Field { slot, form, default })
+        ((is_native && groups.is_some(), form == Form::Flag, name), Field { slot, form, default })
     };
     let mut fields: Vec<_> = (0..def.slot_count()).map(field).collect();
     fields.sort_by_key(|(place, _)| *place);

@@ -140,6 +140,14 @@ attr_constraints! {
         make: |_, is_set| is_set.then_some(Attr::UNIT),
     }
 
+    /// A flag that MLIR keeps as a native property: it is `false` in the generic form unless it is
+    /// set, and a byte in bytecode. Declare it with the default `false`.
+    pub struct UnitProp(bool) {
+        summary: "unit property",
+        read: |_, attr| if attr == Attr::UNIT { Some(true) } else { attr.as_bool() },
+        make: |_, is_set| if is_set { Attr::UNIT } else { Attr::FALSE },
+    }
+
     /// `true` or `false`.
     pub struct BoolAttr(bool) {
         summary: "bool attribute",
@@ -217,6 +225,18 @@ attr_constraints! {
         summary: "type attribute of function type",
         read: |cx, attr| attr.as_type(cx).filter(|ty| ty.as_function(cx).is_some()),
         make: Attr::from_type,
+    }
+
+    /// An affine map.
+    pub struct AffineMapAttr(Attr) {
+        summary: "AffineMap attribute",
+        read: |cx, attr| attr.as_affine_map(cx).map(|_| attr),
+    }
+
+    /// An integer set.
+    pub struct IntegerSetAttr(Attr) {
+        summary: "IntegerSet attribute",
+        read: |cx, attr| attr.as_integer_set(cx).map(|_| attr),
     }
 
     /// An array of anything.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::attached::bit_of;
 use super::branch::Branch;
 use super::checks::Checks;
-use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr};
+use super::constraints::{AttrConstraint, AttrSyntax, TypeConstraint, UnitAttr, UnitProp};
 use super::format::{Format, Padded};
 use super::function::{FunctionLike, HeaderSlots};
 use super::groups::varying_groups;
@@ -70,7 +70,7 @@ impl AttrSpec {
 
     /// Whether it says something only by being there.
     pub(crate) fn is_flag(&self) -> bool {
-        self.summary == UnitAttr::SUMMARY
+        self.summary == UnitAttr::SUMMARY || self.summary == UnitProp::SUMMARY
     }
 }
 

@@ -12,6 +12,9 @@ use crate::ir::{Block, Builder, Ir, Op, Region, Value};
 pub struct Inlining {
     /// Whether the op can be copied from its function into another.
     pub can_copy: fn(Op, &Ir) -> bool,
+    /// For ops that are valid only in some places: whether a copy of the first op is valid where the
+    /// second, a call of its function, is.
+    pub can_place: Option<fn(Op, Op, &Ir) -> bool>,
     /// Whether the call can be replaced with the body of this function.
     pub can_inline: fn(Op, FunctionLike, &Ir) -> bool,
     /// Whether a terminator directly in a function returns its operands to the caller.
@@ -29,6 +32,7 @@ impl Inlining {
     /// Allows everything, and takes each [`ReturnLike`](crate::Trait::ReturnLike) op for a return.
     pub const ALWAYS: Self = Self {
         can_copy: |_, _| true,
+        can_place: None,
         can_inline: |_, _, _| true,
         is_return: |op, ir| op.has(ir, Flags::RETURN_LIKE),
         branch: None,

@@ -64,6 +64,8 @@ pub enum Trait {
     KeepsConstants,
     /// What is allocated on the stack in its regions is freed when they end.
     AllocationScope,
+    /// The indices that are defined directly in its regions are fixed for the affine ops in them.
+    AffineScope,
     /// This many blocks at the end of its regions have a role, and stay even if nothing leads there.
     KeepsLastBlocks(usize),
     /// The blocks in it, at any depth, belong to structured constructs. No block can stand for another.
@@ -203,6 +205,8 @@ flags! {
     KEEPS_CONSTANTS for KeepsConstants | Isolated,
     /// [`Trait::AllocationScope`] or [`Trait::Function`]
     ALLOCATION_SCOPE for AllocationScope | Function,
+    /// [`Trait::AffineScope`] or [`Trait::Function`]
+    AFFINE_SCOPE for AffineScope | Function,
     /// [`Trait::StructuredControlFlow`]
     STRUCTURED_CONTROL_FLOW for StructuredControlFlow,
     /// [`Trait::BlockMarker`]
@@ -263,6 +267,7 @@ impl Flags {
             Involution,
             KeepsConstants,
             AllocationScope,
+            AffineScope,
             Elementwise,
         ]);
         Flags(self.0 & ATTACHABLE.0)

@@ -21,6 +21,8 @@ pub struct Inlinable {
     /// How deeply regions nest in the body.
     depth: usize,
     is_straight: bool,
+    /// Whether an op in the body is valid only in some places.
+    has_placed_ops: bool,
 }
 
 /// What the dialect of `op` says about inlining, if `op` is one of its returns.
@@ -44,10 +46,12 @@ impl Inlinable {
                     && op.operands(ir).types().eq(function.result_types(ir).iter().copied())
             })
         };
-        let mut has_regions = false;
+        let (mut has_regions, mut has_placed_ops) = (false, false);
         let op_count = body.walk(ir).try_fold(0, |count, op| {
             has_regions |= op.region_count(ir) > 0;
-            (Inlining::of(op, ir)?.can_copy)(op, ir).then_some(count + 1)
+            let rules = Inlining::of(op, ir)?;
+            has_placed_ops |= rules.can_place.is_some();
+            (rules.can_copy)(op, ir).then_some(count + 1)
         })?;
         let can_end = !body.is_empty(ir)
             && body.blocks(ir).all(|block| block.terminator(ir).is_some_and(can_return));
@@ -57,6 +61,7 @@ impl Inlinable {
             op_count,
             depth,
             is_straight,
+            has_placed_ops,
         })
     }
 
@@ -81,6 +86,14 @@ impl Inlinable {
                 || call.ancestors(ir).count() + self.depth <= MAX_REGION_DEPTH as usize)
             && !Op::contains(*self.function, ir, call)
             && Inlining::of(call, ir).is_some_and(|it| (it.can_inline)(call, self.function, ir))
+            && (!self.has_placed_ops || self.can_place_ops(ir, call))
+    }
+
+    fn can_place_ops(&self, ir: &Ir, call: Op) -> bool {
+        self.function.body(ir).walk(ir).all(|op| {
+            let can_place = Inlining::of(op, ir).and_then(|rules| rules.can_place);
+            can_place.is_none_or(|can_place| can_place(op, call, ir))
+        })
     }
 
     fn fits_region(&self, ir: &Ir, region: Region) -> bool {

@@ -37,7 +37,7 @@ define_ops! {
         results: { token: Optional<TOKEN> },
         options: { module: FlatSymbolRefAttr, function: FlatSymbolRefAttr },
         regions: { body: ANY_REGION },
-        traits: [SizedOperandGroups, AllocationScope, RecursiveEffects],
+        traits: [SizedOperandGroups, AllocationScope, AffineScope, RecursiveEffects],
         interfaces: [ranges::OF_LAUNCH],
         parse: parse,
         print: print,

@@ -1,7 +1,12 @@
-//! Reading, writing and freeing buffers.
+//! Reading, writing, copying and freeing buffers.
+
+use std::ops::Range;
 
 use tessir_engine::constraints::*;
-use tessir_engine::{Attr, Directive, Ir, Op, Result, Rewriter, Type, Value, define_ops};
+use tessir_engine::text::{OpParser, OpPrinter, OperandName};
+use tessir_engine::{
+    Attr, Directive, Ir, Op, OpState, Outline, Result, Rewriter, Type, Value, define_ops,
+};
 
 use super::{ANY_MEMREF, AlignmentAttr, Cast, MEMREF, MemRefType};
 
@@ -13,7 +18,7 @@ define_ops! {
         operands: { memref: MEMREF, indices: Variadic<INDEX> },
         inferred_results: { result: ANY },
         options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
-        format: "$memref `[` $indices `]` `` custom<Hints>(attr-dict) `:` type($memref)",
+        format: "$memref `[` $indices `]` attr-dict `:` type($memref)",
         traits: [
             Reads("memref"),
             TypeFrom {
@@ -23,8 +28,8 @@ define_ops! {
                 map: Type::element_or_self,
             },
         ],
-        directives: [HINTS],
-        verify: verify_load,
+        print_outline: print,
+        verify_outline: verify_load,
         patterns: [bypass_cast],
     }
 
@@ -32,7 +37,7 @@ define_ops! {
     pub struct Store = "memref.store" {
         operands: { value: ANY, memref: MEMREF, indices: Variadic<INDEX> },
         options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
-        format: "$value `,` $memref `[` $indices `]` `` custom<Hints>(attr-dict) `:` type($memref)",
+        format: "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
         traits: [
             Writes("memref"),
             TypeFrom {
@@ -42,9 +47,17 @@ define_ops! {
                 map: Type::element_or_self,
             },
         ],
-        directives: [HINTS],
-        verify: verify_store,
+        print_outline: print,
+        verify_outline: verify_store,
         patterns: [bypass_cast],
+    }
+
+    /// Sets each element of `target` to that of `source`. Their layouts can differ.
+    pub struct CopyOp = "memref.copy" {
+        operands: { source: ANY_MEMREF, target: ANY_MEMREF },
+        format: "$source `,` $target attr-dict `:` type($source) `to` type($target)",
+        traits: [Reads("source"), Writes("target")],
+        verify_outline: verify_copy,
     }
 
     /// Frees what an [`Alloc`](super::Alloc) allocated.
@@ -71,22 +84,58 @@ pub(super) fn rank(ir: &Ir, memref: Value) -> usize {
     memref.ty(ir).shape(ir).map_or(0, <[i64]>::len)
 }
 
-fn verify_load(op: Load, ir: &Ir) -> Result {
-    let (found, rank) = (op.indices(ir).len(), rank(ir, op.memref(ir)));
-    if found == rank {
-        return Ok(());
-    }
-    Err(op.error(
-        ir,
-        format!("incorrect number of indices for load, expected {rank} but got {found}"),
-    ))
+/// Appends the indices with these names to the operands in `state`.
+pub(crate) fn resolve_indices(
+    p: &mut OpParser<'_>,
+    names: &[OperandName],
+    state: &mut OpState,
+) -> Result {
+    names.iter().try_for_each(|&it| p.resolve(it, Type::INDEX).map(|it| state.operands.push(it)))
 }
 
-fn verify_store(op: Store, ir: &Ir) -> Result {
-    if op.indices(ir).len() == rank(ir, op.memref(ir)) {
-        return Ok(());
+/// Writes `%buffer[%i, %j]`, which are the operands at `positions`.
+pub(super) fn print_subscripts(op: Outline<'_>, p: &mut OpPrinter<'_>, positions: Range<usize>) {
+    p.operands_of(op, positions.start..positions.start + 1);
+    p.write("[");
+    p.operands_of(op, positions.start + 1..positions.end);
+    p.write("]");
+}
+
+/// Writes a load or a store as its format does, but without `nontemporal = false`.
+fn print(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    let memref = usize::from(op.result_types().len() == 0);
+    p.write(" ");
+    if memref > 0 {
+        p.operands_of(op, 0..memref);
+        p.write(", ");
     }
-    Err(op.error(ir, "store index operand count not equal to memref rank"))
+    print_subscripts(op, p, memref..op.operand_types().len());
+    let is_false = op.declared_attr(0) == Some(Attr::FALSE);
+    p.attr_dict_of(op, if is_false { &["nontemporal"] } else { &[] });
+    p.write(" : ");
+    p.ty(op.ty("memref"));
+}
+
+fn verify_load(op: Outline<'_>) -> Result {
+    let rank = MemRefType::expect(&op, op.ty("memref")).shape.len();
+    let found = op.types("indices").len();
+    op.require(
+        found == rank,
+        format_args!("incorrect number of indices for load, expected {rank} but got {found}"),
+    )
+}
+
+fn verify_store(op: Outline<'_>) -> Result {
+    let rank = MemRefType::expect(&op, op.ty("memref")).shape.len();
+    let has_all_indices = op.types("indices").len() == rank;
+    op.require(has_all_indices, "store index operand count not equal to memref rank")
+}
+
+fn verify_copy(op: Outline<'_>) -> Result {
+    let (source, target) = (op.ty("source"), op.ty("target"));
+    let has_same_elements = source.element_or_self(&op) == target.element_or_self(&op);
+    op.require(has_same_elements, "requires the same element type for all operands")?;
+    op.require(source.has_compatible_shape(&op, target), "requires the same shape for all operands")
 }
 
 /// An access to `cast(x)` is an access to `x`, if that is ranked.

@@ -1,14 +1,19 @@
 //! Allocating buffers.
 
-use tessir_engine::constraints::INDEX;
+use tessir_engine::constraints::*;
 use tessir_engine::text::Namer;
 use tessir_engine::{
-    DYNAMIC, Flags, Ir, Op, OpState, OpView, Result, Rewriter, Shape, Type, Value, Values,
+    DYNAMIC, Flags, Ir, Op, OpState, OpView, Outline, Result, Rewriter, Shape, Type, Value, Values,
     define_ops,
 };
 
 use super::cast::can_cast;
-use super::{AlignmentAttr, Cast, Dealloc, MEMREF, MemRefType, Store};
+use super::{AlignmentAttr, Cast, Dealloc, MEMREF, MemRefType, RANKED, Store};
+
+const LIST: TypeConstraint = TypeConstraint::new("1D memref of any type values", |ty, cx| {
+    MemRefType::of(cx, ty).is_some_and(|it| it.shape.len() == 1)
+})
+.of_class(&RANKED);
 
 define_ops! {
     pub(super) const OPS;
@@ -21,13 +26,23 @@ define_ops! {
         format: "`(` $dynamic_sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($memref)",
         traits: [SizedOperandGroups, Allocates("memref")],
         result_names: name,
-        verify: verify,
+        verify_outline: verify,
         patterns: [make_sizes_static, erase_unread],
     } for {
         /// A buffer on the heap, which lasts until a [`Dealloc`].
         Alloc = "memref.alloc",
         /// A buffer on the stack, which lasts until the closest allocation scope ends.
         Alloca = "memref.alloca" { traits: [Check(check_scope)] },
+    }
+
+    /// A buffer of another size with the elements of `source`, which it frees.
+    pub struct Realloc = "memref.realloc" {
+        operands: { source: LIST, size: Optional<INDEX> },
+        results: { result: LIST },
+        options: { alignment: AlignmentAttr },
+        format: "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)",
+        traits: [Reads("source"), Frees("source"), Allocates("result")],
+        verify_outline: verify_realloc,
     }
 }
 
@@ -50,23 +65,51 @@ fn check_scope(op: Op, ir: &Ir) -> Result {
     Err(op.error(ir, "requires an ancestor op with AutomaticAllocationScope trait"))
 }
 
-fn verify(op: Allocation, ir: &Ir) -> Result {
-    let ty = op.memref_type(ir);
-    let found = op.dynamic_sizes(ir).len();
-    let expected = ty.shape.iter().filter(|&&size| size == DYNAMIC).count();
-    if found != expected {
-        let message =
-            format!("incorrect number of dynamic sizes, has {found}, expected {expected}");
-        return Err(op.error(ir, message));
-    }
-    let (found, expected) = (op.symbols(ir).len(), ty.symbol_count(ir));
-    if found != expected {
-        let message = format!(
+/// Checks that `op` has one of its `dynamic_sizes` for each in `shape`.
+pub(super) fn check_dynamic_sizes(op: Outline<'_>, shape: &[i64]) -> Result {
+    let found = op.types("dynamic_sizes").len();
+    let expected = shape.iter().filter(|&&size| size == DYNAMIC).count();
+    op.require(
+        found == expected,
+        format_args!("incorrect number of dynamic sizes, has {found}, expected {expected}"),
+    )
+}
+
+fn verify(op: Outline<'_>) -> Result {
+    let ty = MemRefType::expect(&op, op.ty("memref"));
+    check_dynamic_sizes(op, ty.shape)?;
+    let (found, expected) = (op.types("symbols").len(), ty.symbol_count(&op));
+    op.require(
+        found == expected,
+        format_args!(
             "symbol operand count does not equal memref symbol count: expected {expected}, got {found}"
-        );
-        return Err(op.error(ir, message));
-    }
-    Ok(())
+        ),
+    )
+}
+
+fn verify_realloc(op: Outline<'_>) -> Result {
+    let (cx, types) = (op.context(), ["source", "result"].map(|it| op.ty(it)));
+    let [source, result] = types.map(|ty| MemRefType::expect(cx, ty));
+    let [from, to] = types.map(|ty| ty.display(cx));
+    let differ = |what| {
+        format!(
+            "different {what} specified for source memref type '{from}' and result memref type '{to}'"
+        )
+    };
+    let message = match (result.shape[0] == DYNAMIC, op.types("size").len()) {
+        _ if !source.has_identity_layout(cx) => {
+            format!("unsupported layout for source memref type '{from}'")
+        }
+        _ if !result.has_identity_layout(cx) => {
+            format!("unsupported layout for result memref type '{to}'")
+        }
+        _ if source.memory_space != result.memory_space => differ("memory spaces"),
+        _ if source.element != result.element => differ("element types"),
+        (true, 0) => format!("missing dimension operand for result type '{to}'"),
+        (false, 1) => format!("unnecessary dimension operand for result type '{to}'"),
+        _ => return Ok(()),
+    };
+    Err(op.bare_error(message))
 }
 
 /// `alloc(4) : memref<?xT> = cast(alloc() : memref<4xT>)`

@@ -1,35 +1,13 @@
 //! Updating an element in one indivisible step.
 
 use tessir_engine::constraints::*;
-use tessir_engine::{Context, Enum, EnumStorage, Ir, Result, Type, define_enum, define_ops};
+use tessir_engine::text::{OpParser, OpPrinter, OperandNames, RegionStyle};
+use tessir_engine::{
+    Context, Effects, Enum, Ir, OpState, Outline, Result, Type, Value, define_ops,
+};
 
-use super::access::{bypass_cast, rank};
-use super::{MemRefType, RANKED};
-
-define_enum! {
-    /// How an [`AtomicRmw`] combines an element with its operand.
-    pub enum AtomicKind {
-        AddF = 0 as "addf",
-        AddI = 1 as "addi",
-        AndI = 2 as "andi",
-        Assign = 3 as "assign",
-        MaximumF = 4 as "maximumf",
-        MaxNumF = 5 as "maxnumf",
-        MaxS = 6 as "maxs",
-        MaxU = 7 as "maxu",
-        MinimumF = 8 as "minimumf",
-        MinNumF = 9 as "minnumf",
-        MinS = 10 as "mins",
-        MinU = 11 as "minu",
-        MulF = 12 as "mulf",
-        MulI = 13 as "muli",
-        OrI = 14 as "ori",
-        XOrI = 15 as "xori",
-    }
-    name: "::mlir::arith::AtomicRMWKind",
-    summary: "allowed 64-bit signless integer cases: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
-    storage: EnumStorage::Integer(Type::I64),
-}
+use super::access::{bypass_cast, print_subscripts, resolve_indices};
+use super::{AtomicKind, MemRefType, RANKED};
 
 fn is_number(ty: Type, cx: &Context) -> bool {
     ty.is_signless_integer(cx) || ty.is_float(cx)
@@ -64,19 +42,110 @@ define_ops! {
                 map: Type::element_or_self,
             },
         ],
-        verify: verify,
+        verify_outline: verify,
         patterns: [bypass_cast],
+    }
+
+    /// Replaces the element at `indices` with what the body makes of it, which may run several times.
+    /// Gives what the element was before.
+    pub struct GenericAtomicRmw = "memref.generic_atomic_rmw" {
+        operands: { memref: NUMBERS, indices: Variadic<INDEX> },
+        inferred_results: { result: NUMBER },
+        regions: { body as "atomic_body": ANY_REGION },
+        traits: [
+            Reads("memref"),
+            Writes("memref"),
+            ImplicitTerminator("memref.atomic_yield"),
+            TypeFrom {
+                summary: "result type matches element type of memref",
+                from: "memref",
+                to: "result",
+                map: Type::element_or_self,
+            },
+        ],
+        parse: parse_generic,
+        print: print_generic,
+        verify: verify_generic,
+        verify_regions: verify_body,
+    }
+
+    /// Ends the body of a [`GenericAtomicRmw`], with the new element.
+    pub struct AtomicYield = "memref.atomic_yield" {
+        operands: { value: ANY },
+        format: "$value attr-dict `:` type($value)",
+        traits: [HasParent(&["memref.generic_atomic_rmw"]), Pure, ReturnLike],
+        verify: verify_yield,
     }
 }
 
-fn verify(op: AtomicRmw, ir: &Ir) -> Result {
-    use AtomicKind::*;
-    let has_all_indices = op.indices(ir).len() == rank(ir, op.memref(ir));
-    op.require(ir, has_all_indices, "expects the number of subscripts to be equal to memref rank")?;
-    let expected = match (op.kind(ir), op.value(ir).ty(ir).is_float(ir)) {
-        (AddF | MulF | MaximumF | MinimumF | MaxNumF | MinNumF, false) => "a floating-point",
-        (AddI | MulI | MaxS | MaxU | MinS | MinU | AndI | OrI | XOrI, true) => "an integer",
-        _ => return Ok(()),
-    };
-    Err(op.error(ir, format!("with kind '{}' expects {expected} type", op.kind(ir).spelling())))
+impl GenericAtomicRmw {
+    /// The argument of the body: the element as it is.
+    pub fn current(self, ir: &Ir) -> Value {
+        self.body(ir).arguments(ir).next().expect("the body has an argument")
+    }
+}
+
+fn check_subscripts(op: Outline<'_>) -> Result {
+    let rank = MemRefType::expect(&op, op.ty("memref")).shape.len();
+    let has_all_indices = op.types("indices").len() == rank;
+    op.require(has_all_indices, "expects the number of subscripts to be equal to memref rank")
+}
+
+fn verify(op: Outline<'_>) -> Result {
+    check_subscripts(op)?;
+    let kind = op.attr("kind").and_then(|it| AtomicKind::from_attr(&op, it));
+    let (kind, is_float) = (kind.expect("the op has a kind"), op.ty("value").is_float(&op));
+    if kind.takes_floats().is_none_or(|it| it == is_float) {
+        return Ok(());
+    }
+    let expected = if is_float { "an integer" } else { "a floating-point" };
+    Err(op.error(format!("with kind '{}' expects {expected} type", kind.spelling())))
+}
+
+fn parse_generic(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
+    let (memref, mut indices) = (p.operand()?, OperandNames::new());
+    p.operands_in("[]", &mut indices)?;
+    let ty = p.colon_type()?;
+    state.operands.push(p.resolve(memref, ty)?);
+    resolve_indices(p, &indices, state)?;
+    state.result_types.push(ty.element_or_self(p.context()));
+    state.regions.push(p.region(&[])?);
+    p.optional_attr_dict(state)
+}
+
+fn print_generic(op: GenericAtomicRmw, p: &mut OpPrinter<'_>) {
+    let ir = p.ir();
+    p.write(" ");
+    print_subscripts(op.outline(ir), p, 0..op.operands(ir).len());
+    p.write(" : ");
+    p.ty(op.memref(ir).ty(ir));
+    p.write(" ");
+    p.region(op.body(ir), RegionStyle::FULL);
+    p.attr_dict(*op, &[]);
+}
+
+fn verify_generic(op: GenericAtomicRmw, ir: &Ir) -> Result {
+    let count = op.body(ir).entry(ir).map_or(0, |it| it.arguments(ir).len());
+    op.require(ir, count == 1, "expected single number of entry block arguments")?;
+    let has_same_type = op.current(ir).ty(ir) == op.result(ir).ty(ir);
+    op.require(ir, has_same_type, "expected block argument of the same type result type")?;
+    check_subscripts(op.outline(ir))
+}
+
+fn verify_body(op: GenericAtomicRmw, ir: &Ir) -> Result {
+    let message =
+        "body of 'memref.generic_atomic_rmw' should contain only operations with no side effects";
+    match op.body(ir).ops(ir).find(|it| it.effects(ir) != Effects::NONE) {
+        Some(culprit) => Err(culprit.bare_error(ir, message)),
+        None => Ok(()),
+    }
+}
+
+fn verify_yield(op: AtomicYield, ir: &Ir) -> Result {
+    let parent = op.parent(ir).expect("the op has a parent");
+    let (own, expected) = (op.value(ir).ty(ir), parent.result(ir, 0).ty(ir));
+    let [found, wanted] = [own, expected].map(|ty| ty.display(ir));
+    let message =
+        format_args!("types mismatch between yield op: '{found}' and its parent: '{wanted}'");
+    op.require(ir, own == expected, message)
 }

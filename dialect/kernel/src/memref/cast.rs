@@ -62,7 +62,7 @@ fn check_types(op: Op, ir: &Ir, are_compatible: fn(&Context, Type, Type) -> bool
 }
 
 /// Whether one buffer can have both types, of which at least one is ranked.
-pub(super) fn can_cast(cx: &Context, from: Type, to: Type) -> bool {
+pub fn can_cast(cx: &Context, from: Type, to: Type) -> bool {
     let has_same_elements = from.element_or_self(cx) == to.element_or_self(cx)
         && memory_space(cx, from) == memory_space(cx, to);
     has_same_elements

@@ -1,7 +1,7 @@
 //! Where the elements of a memref are.
 
 use smallvec::smallvec;
-use tessir_engine::affine::{AffineExpr, AffineKind, AffineOp};
+use tessir_engine::affine::{AffineBuilder, AffineExpr, AffineKind, AffineOp};
 use tessir_engine::{Attr, AttrKind, Context, DYNAMIC, Shape, Type, TypeKind};
 
 /// The parts of a ranked memref type.
@@ -33,6 +33,33 @@ impl<'c> MemRefType<'c> {
             return None;
         };
         Some(Self { shape, element, layout, memory_space })
+    }
+
+    /// The parts of `ty`.
+    ///
+    /// # Panics
+    ///
+    /// If it is not a ranked memref.
+    #[track_caller]
+    pub fn expect(cx: &'c Context, ty: Type) -> Self {
+        Self::of(cx, ty).expect("the type is a ranked memref")
+    }
+
+    /// The type that has these parts.
+    pub fn ty(&self, cx: &Context) -> Type {
+        Type::memref(cx, self.shape, self.element, self.layout, self.memory_space)
+            .expect("the parts are those of a memref type")
+    }
+
+    /// The type of the same elements and memory in another shape. Without a layout, it is packed.
+    pub fn with(&self, cx: &Context, shape: &[i64], layout: Option<&Strides>) -> Type {
+        MemRefType { shape, layout: layout.map(|it| it.to_attr(cx)), ..*self }.ty(cx)
+    }
+
+    /// Whether the layout maps the indices to themselves. `strided<[1]>` is another way to say so.
+    pub fn has_identity_layout(&self, cx: &Context) -> bool {
+        self.layout
+            .is_none_or(|it| matches!(it.kind(cx), AttrKind::Strided { offset: 0, strides: [1] }))
     }
 
     /// How many values the layout depends on, besides the indices.
@@ -77,6 +104,28 @@ fn combine(op: AffineOp, a: i64, b: i64) -> i64 {
 }
 
 impl Strides {
+    /// `strided<[strides], offset: offset>`
+    pub fn to_attr(&self, cx: &Context) -> Attr {
+        Attr::new(cx, AttrKind::Strided { offset: self.offset, strides: &self.strides })
+    }
+
+    /// The same layout as an affine map, with a symbol for each dynamic number.
+    pub(super) fn to_map(&self, cx: &Context) -> Attr {
+        let (mut exprs, mut symbols) = (AffineBuilder::new(), 0);
+        let mut number = |exprs: &mut AffineBuilder, value| {
+            symbols += u32::from(value == DYNAMIC);
+            if value == DYNAMIC { exprs.symbol(symbols - 1) } else { exprs.constant(value) }
+        };
+        let mut address = number(&mut exprs, self.offset);
+        for (dim, &stride) in (0..).zip(&self.strides) {
+            let (index, stride) = (exprs.dim(dim), number(&mut exprs, stride));
+            let term = exprs.mul(index, stride);
+            address = exprs.add(address, term);
+        }
+        let address = exprs.normalize(address);
+        Attr::affine_map(cx, exprs.map(self.strides.len() as u32, symbols, &[address]))
+    }
+
     fn packed(shape: &[i64]) -> Self {
         let (mut strides, mut stride): (Shape, _) = (shape.into(), 1);
         for size in strides.iter_mut().rev() {

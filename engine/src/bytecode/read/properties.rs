@@ -45,6 +45,7 @@ impl Decoder<'_> {
     fn property(&mut self, form: Form) -> Result<Option<Attr>> {
         match form {
             Form::Required => self.attr().map(Some),
+            Form::Flag => Ok((self.input.byte()? != 0).then_some(Attr::UNIT)),
             Form::Sizes(groups) => self.sizes(groups).map(Some),
             Form::Optional => match self.input.flagged()? {
                 (_, false) => Ok(None),

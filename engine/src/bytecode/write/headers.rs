@@ -166,7 +166,7 @@ impl<'a> HeaderFinder<'a> {
 
 fn can_hold(cx: &Context, form: Form, value: Option<Attr>) -> bool {
     match form {
-        Form::Optional => true,
+        Form::Optional | Form::Flag => true,
         Form::Required => value.is_some(),
         Form::Sizes(groups) => value
             .and_then(|sizes| sizes.as_dense_array(cx))
@@ -178,6 +178,7 @@ fn can_hold(cx: &Context, form: Form, value: Option<Attr>) -> bool {
 pub fn encode_properties(out: &mut impl Sink, cx: &Context, properties: &[(Form, Option<Attr>)]) {
     for &(form, value) in properties {
         match (form, value) {
+            (Form::Flag, _) => out.bytes(&[value.is_some_and(|it| it != Attr::FALSE).into()]),
             (_, None) => out.count(0),
             (Form::Required, Some(attr)) => out.attr(attr),
             (Form::Optional, Some(attr)) => {

@@ -9,12 +9,14 @@
 //! product    ::= operand ((`*` | `floordiv` | `ceildiv` | `mod`) operand)*
 //! operand    ::= name | integer | `-` operand | `(` sum `)`
 //! ```
+//!
+//! An op can also write a map around its operands. A name is then `%x` or `symbol(%x)`.
 
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::{Parser, Position};
-use crate::affine::{AffineBuilder, AffineId, AffineOp};
+use super::{OpParser, OperandName, OperandNames, Parser, Position};
+use crate::affine::{AffineBuilder, AffineId, AffineIds, AffineOp};
 use crate::attributes::{Attr, AttrKind};
 use crate::diagnostic::Result;
 
@@ -29,6 +31,8 @@ struct Scope<'a> {
     /// The index of each later name.
     many: HashMap<&'a [u8], u32>,
     dims: u32,
+    /// In a map around operands: the operand behind each name, and the input that it is.
+    operands: Option<SmallVec<[(OperandName, AffineId); FEW_NAMES]>>,
 }
 
 impl<'a> Scope<'a> {
@@ -194,6 +198,9 @@ impl<'a> Parser<'a> {
         if let Some(name) = self.peek_keyword() {
             return self.affine_name(scope, name);
         }
+        if scope.operands.is_some() && self.peek() == b'%' {
+            return self.affine_value(scope, false);
+        }
         if let Some(value) = self.optional_unsigned() {
             return Ok(scope.builder.constant(value));
         }
@@ -220,10 +227,13 @@ impl<'a> Parser<'a> {
     }
 
     fn affine_name(&mut self, scope: &mut Scope<'a>, name: &[u8]) -> Result<AffineId> {
-        // `symbol(%value)` is reserved for the ops that write maps around their operands.
         if self.eat_keyword("symbol") {
             self.expect_or("(", "expected '(' at start of SSA symbol")?;
-            return Err(self.error("unexpected ssa identifier"));
+            if scope.operands.is_none() {
+                return Err(self.error("unexpected ssa identifier"));
+            }
+            let symbol = self.affine_value(scope, true)?;
+            return self.expect_or(")", "expected ')' at end of SSA symbol").map(|()| symbol);
         }
         let index = scope.index_of(name);
         let index = index.ok_or_else(|| self.wrong_token("use of undeclared identifier"))?;
@@ -232,5 +242,51 @@ impl<'a> Parser<'a> {
             Some(symbol) => scope.builder.symbol(symbol),
             None => scope.builder.dim(index),
         })
+    }
+
+    /// Reads `%x`. Its first mention decides whether it is a dimension or a symbol.
+    fn affine_value(&mut self, scope: &mut Scope<'a>, is_symbol: bool) -> Result<AffineId> {
+        let (rest, operand) = (self.rest(), self.operand_name()?);
+        let spelling = rest[..rest.len() - self.rest().len()].trim_ascii_end();
+        let (known, symbols) = (scope.index_of(spelling), scope.symbols());
+        let operands = scope.operands.get_or_insert_default();
+        if let Some(index) = known {
+            return Ok(operands[index as usize].1);
+        }
+        let input =
+            if is_symbol { scope.builder.symbol(symbols) } else { scope.builder.dim(scope.dims) };
+        operands.push((operand, input));
+        scope.dims += u32::from(!is_symbol);
+        scope.add(spelling);
+        Ok(input)
+    }
+}
+
+impl OpParser<'_> {
+    /// Reads an affine map that is written around its operands, such as `[%i + symbol(%n), 0]`, and
+    /// appends those to `names`, dimensions first. Without `brackets`, it reads one result.
+    pub fn affine_map_of_operands(
+        &mut self,
+        brackets: Option<&str>,
+        names: &mut OperandNames,
+    ) -> Result<Attr> {
+        let builder = std::mem::take(&mut self.affine);
+        let scope = &mut Scope { builder, operands: Some(SmallVec::new()), ..Scope::default() };
+        let mut results = AffineIds::new();
+        let mut result = |p: &mut _| Parser::affine_sum(p, scope).map(|it| results.push(it));
+        match brackets {
+            Some(brackets) => self.bracketed(brackets, " in affine map", result)?,
+            None => result(self)?,
+        }
+        for is_symbol in [false, true] {
+            let operands = scope.operands.iter().flatten();
+            let chosen = operands.filter(|it| scope.builder.as_symbol(it.1).is_some() == is_symbol);
+            names.extend(chosen.map(|it| it.0));
+        }
+        let map = scope.builder.map(scope.dims, scope.symbols(), &results);
+        let map = Attr::new(self.cx, AttrKind::AffineMap(map));
+        scope.builder.clear();
+        self.affine = std::mem::take(&mut scope.builder);
+        Ok(map)
     }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::super::chunk::Chunk;
 use super::names::Name;
-use super::{OpParser, Position};
+use super::{OpParser, Parser, Position};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Value, Values};
 use crate::types::Type;
@@ -33,7 +33,7 @@ impl OperandName {
     }
 }
 
-impl<'a> OpParser<'a> {
+impl Parser<'_> {
     /// Takes `sigil` and a name if they are next.
     #[inline(always)]
     pub(super) fn name(&mut self, sigil: u8) -> Option<Name> {
@@ -47,6 +47,22 @@ impl<'a> OpParser<'a> {
         self.name(b'%').map(|name| OperandName { name, number: 0 })
     }
 
+    #[inline(always)]
+    pub(in super::super) fn operand_name(&mut self) -> Result<OperandName> {
+        let name = self.value_name().ok_or_else(|| self.wrong_token("expected SSA operand"))?;
+        if self.peek() == b'#' { self.result_number(name) } else { Ok(name) }
+    }
+
+    fn result_number(&mut self, name: OperandName) -> Result<OperandName> {
+        let Some(digits) = self.peek_name(b'#') else { return Ok(name) };
+        let number = String::from_utf8_lossy(digits).parse();
+        let number = number.map_err(|_| self.error("invalid SSA value result number"))?;
+        self.advance(1 + digits.len());
+        Ok(name.numbered(number))
+    }
+}
+
+impl<'a> OpParser<'a> {
     /// If `%x = ` is next, spelled as it nearly always is: the name, and the length of it all.
     #[inline(always)]
     pub(super) fn peek_only_result_name(&self) -> Option<(OperandName, usize)> {
@@ -63,16 +79,7 @@ impl<'a> OpParser<'a> {
 
     /// Reads `%x` or `%x#1`.
     pub fn operand(&mut self) -> Result<OperandName> {
-        let name = self.value_name().ok_or_else(|| self.wrong_token("expected SSA operand"))?;
-        if self.peek() == b'#' { self.result_number(name) } else { Ok(name) }
-    }
-
-    fn result_number(&mut self, name: OperandName) -> Result<OperandName> {
-        let Some(digits) = self.peek_name(b'#') else { return Ok(name) };
-        let number = String::from_utf8_lossy(digits).parse();
-        let number = number.map_err(|_| self.error("invalid SSA value result number"))?;
-        self.advance(1 + digits.len());
-        Ok(name.numbered(number))
+        self.operand_name()
     }
 
     /// Reads an operand if one is next.

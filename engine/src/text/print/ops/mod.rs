@@ -1,5 +1,6 @@
 //! Writing ops.
 
+mod affine;
 mod cuts;
 mod file;
 mod format;
