@@ -25,7 +25,7 @@ use crate::{Context, Diagnostic, Error, Module, Place, Result, Severity};
 const BATCH_FLAGS: &str = "--output-dir DIR or --check";
 
 /// One run of a tool.
-pub(super) struct Job<'a> {
+pub(super) struct Job<'a, W = Work<'a>> {
     pub flags: &'a JobFlags,
     pub console: &'a Console<'a>,
     pub stopwatch: &'a Stopwatch<'a>,
@@ -33,8 +33,11 @@ pub(super) struct Job<'a> {
     pub reads: &'a (dyn Fn(Format) -> bool + Sync),
     /// What is made of each input, if anything is.
     pub writes: Option<FileType>,
-    pub work: &'a (dyn Fn(Task) -> Result<(), Failure> + Sync),
+    pub work: W,
 }
+
+/// What a tool does to each piece of each input.
+pub(super) type Work<'a> = &'a (dyn Fn(Task) -> Result<(), Failure> + Sync);
 
 /// A file to work on, and where the result goes, if anywhere.
 pub(super) struct Entry {
@@ -188,22 +191,6 @@ impl Job<'_> {
         self.console.is_process() && !self.flags.is_batch()
     }
 
-    fn open(&self, path: &Path) -> Result<Output, String> {
-        let open = || Output::open(path, self.console);
-        let output = open().or_else(|error| match error.kind() {
-            ErrorKind::NotFound if self.flags.is_batch() => {
-                fs::create_dir_all(folder_of(path)).and_then(|()| open())
-            }
-            _ => Err(error),
-        });
-        match output {
-            Ok(output) if output.is_terminal && self.writes.is_some_and(|it| !it.is_text) => {
-                Err("error: a binary is not written to a terminal; use -o FILE or a pipe".into())
-            }
-            _ => output.map_err(|error| cannot("open output file", path, error)),
-        }
-    }
-
     fn process_pieces(
         &self,
         cx: &Context,
@@ -251,6 +238,25 @@ impl Job<'_> {
             }
         }
         Ok(())
+    }
+}
+
+impl<W> Job<'_, W> {
+    /// The output at `path`, or the message about why it cannot be written.
+    pub fn open(&self, path: &Path) -> Result<Output, String> {
+        let open = || Output::open(path, self.console);
+        let output = open().or_else(|error| match error.kind() {
+            ErrorKind::NotFound if self.flags.is_batch() => {
+                fs::create_dir_all(folder_of(path)).and_then(|()| open())
+            }
+            _ => Err(error),
+        });
+        match output {
+            Ok(output) if output.is_terminal && self.writes.is_some_and(|it| !it.is_text) => {
+                Err("error: a binary is not written to a terminal; use -o FILE or a pipe".into())
+            }
+            _ => output.map_err(|error| cannot("open output file", path, error)),
+        }
     }
 }
 

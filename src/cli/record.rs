@@ -28,7 +28,7 @@ struct Report<'a> {
 
 impl<'a> Record<'a> {
     /// An empty record, or the message about a report that cannot be written.
-    pub fn open(job: &Job<'a>) -> Result<Self, String> {
+    pub fn open<W>(job: &Job<'a, W>) -> Result<Self, String> {
         let open = |path: &'a Path| {
             let mut output = Output::open(path, job.console)
                 .map_err(|error| cannot("open report file", path, error))?;

@@ -95,7 +95,7 @@ impl Translate {
         };
         let Translation { serialize_spirv, deserialize_spirv, .. } = flags.translation;
         let stopwatch = Stopwatch::start(&flags.timing);
-        let job = Job {
+        let job: Job = Job {
             flags: &flags.job,
             console,
             stopwatch: &stopwatch,

@@ -1,5 +1,11 @@
 //! Tools that work on the words of a SPIR-V binary, and build no IR.
 //!
+//! | To | Call |
+//! |---|---|
+//! | Turn assembly into a binary, or back | [`assemble`], [`disassemble`] |
+//! | Find the bindings, layouts, inputs and outputs | [`reflect()`] |
+//! | Merge modules, and resolve their imports | [`link`] |
+//!
 //! ```
 //! use tessir_spirv_tools::{assemble, disassemble};
 //!
@@ -17,16 +23,25 @@
 
 mod assembly;
 mod id_map;
+mod link;
 mod operands;
+pub mod reflect;
+mod uses;
 
 pub use assembly::{
     AssembleOptions, DisassembleOptions, SourceMap, assemble, disassemble, disassemble_to,
     is_assembly,
 };
+pub use link::{LinkInput, LinkOptions, link};
+pub use reflect::{Reflection, reflect};
 use tessir_dialect_spirv::binary::Fault;
 use tessir_engine::Error;
 
 /// The error for a fault in a binary that has no name.
 fn error_of(fault: Fault) -> Error {
-    Error::unlocated(format!("at word {}: {}", fault.word_offset, fault.message))
+    Error::unlocated(message_of(fault))
+}
+
+fn message_of(Fault { word_offset, message }: Fault) -> String {
+    format!("at word {word_offset}: {message}")
 }

@@ -38,7 +38,7 @@ pub(in crate::cli) fn list_path(argument: &Path) -> Option<PathBuf> {
 }
 
 /// Expands the lists and the folders among the inputs of `job`.
-pub(super) fn gather(job: &Job, cx: &Context) -> Result<Inputs, String> {
+pub(super) fn gather<W>(job: &Job<W>, cx: &Context) -> Result<Inputs, String> {
     let mut inputs = Inputs::default();
     for argument in &job.flags.files.inputs {
         let Some(list) = list_path(argument) else {
@@ -59,7 +59,7 @@ pub(super) fn gather(job: &Job, cx: &Context) -> Result<Inputs, String> {
 }
 
 impl Inputs {
-    fn add(&mut self, path: PathBuf, job: &Job) {
+    fn add<W>(&mut self, path: PathBuf, job: &Job<W>) {
         let metadata = path.metadata();
         let is_folder = metadata.as_ref().is_ok_and(Metadata::is_dir);
         let root = if is_folder { &path } else { folder_of(&path) };
@@ -72,7 +72,7 @@ impl Inputs {
         self.files.push((path, if metadata.is_ok() { State::Present } else { State::Doubtful }));
     }
 
-    fn add_folder(&mut self, folder: &Path, job: &Job) {
+    fn add_folder<W>(&mut self, folder: &Path, job: &Job<W>) {
         // The results of an earlier run are no inputs.
         let results = job.flags.files.output_dir.as_ref().and_then(|path| path.canonicalize().ok());
         let holds_results = |entry: &DirEntry| {

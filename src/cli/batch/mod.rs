@@ -5,6 +5,7 @@
 //! held back until it is their turn.
 
 mod inputs;
+mod joint;
 mod outputs;
 
 use std::any::Any;
@@ -23,6 +24,7 @@ use inputs::State;
 use outputs::Item;
 
 pub(super) use inputs::list_path;
+pub(super) use joint::Joint;
 
 /// A file that is done, with the text that it has for standard error.
 type Finished = (Outcome, Vec<u8>);

@@ -185,7 +185,7 @@ impl Opt {
         let (passes, writer) = (&self.passes, flags.writer());
         let may_stream = self.is_standard && flags.only_transforms();
         let optimizer = Optimizer { flags, passes, profile: &profile, usual, writer, may_stream };
-        let job = Job {
+        let job: Job = Job {
             flags: &flags.job,
             console,
             stopwatch: &stopwatch,

@@ -66,8 +66,6 @@ pub(super) struct As {
 }
 
 impl Subcommand for Dis {
-    const PEER: &str = "spirv-dis";
-
     fn run(self, console: &Console) -> bool {
         let is_watched = self.files.output.as_os_str() == "-"
             && self.files.output_dir.is_none()
@@ -101,8 +99,6 @@ fn print(task: Task, options: &DisassembleOptions) -> Result<(), Failure> {
 }
 
 impl Subcommand for As {
-    const PEER: &str = "spirv-as";
-
     fn run(self, console: &Console) -> bool {
         let writes = Some(Format::Spirv.into());
         for_each_file(&self.files, console, &[Format::Assembly], writes, &|task| self.encode(task))

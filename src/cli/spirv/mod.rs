@@ -1,7 +1,9 @@
 //! The driver of `tessir-spirv`: the everyday jobs of SPIRV-Tools, with its flags.
 
 mod assembly;
+mod link;
 mod opt;
+mod reflect;
 mod val;
 
 use std::ffi::OsString;
@@ -13,7 +15,7 @@ use super::args;
 use super::console::{Captured, Console};
 use super::flags::FileFlags;
 use super::format::{FileType, Format};
-use super::job::{Failure, Job, Task};
+use super::job::{Job, Work};
 use super::timing::{Stopwatch, TimingFlags};
 use crate::Context;
 use crate::dialect::spirv;
@@ -38,13 +40,15 @@ enum Command {
     Dis,
     /// Turn assembly into binaries
     As,
+    /// Show the bindings, layouts, inputs and outputs of modules
+    Reflect,
+    /// Merge modules, and resolve their imports
+    Link,
 }
 
 /// One of the commands, as the flags that it takes.
 trait Subcommand: Parser {
-    /// Its counterpart in SPIRV-Tools.
-    const PEER: &str;
-    /// The flags that only the counterpart has.
+    /// The flags that only its counterpart in SPIRV-Tools has.
     const LACKS: &[&str] = &[];
     /// What to add to the message about one of those.
     const ADVICE: &str = "";
@@ -69,29 +73,31 @@ impl Spirv {
     }
 }
 
-fn run(mut args: Vec<OsString>, console: &Console) -> bool {
+fn run(args: Vec<OsString>, console: &Console) -> bool {
     let line = ["tessir-spirv".into()].into_iter().chain(args.first().cloned());
     let command = match args::parse::<Command>(line, &[]) {
         Ok((command, _)) => command,
         Err(error) => return args::explain(&error, console),
     };
-    args[0] = ["tessir-spirv".as_ref(), args[0].as_os_str()].join(" ".as_ref());
     match command {
         Command::Val => start::<val::Val>(args, console),
         Command::Opt => start::<opt::Opt>(args, console),
         Command::Dis => start::<assembly::Dis>(args, console),
         Command::As => start::<assembly::As>(args, console),
+        Command::Reflect => start::<reflect::Reflect>(args, console),
+        Command::Link => start::<link::Link>(args, console),
     }
 }
 
-fn start<C: Subcommand>(args: Vec<OsString>, console: &Console) -> bool {
+fn start<C: Subcommand>(mut args: Vec<OsString>, console: &Console) -> bool {
+    let command = args[0].to_string_lossy().into_owned();
+    args[0] = format!("tessir-spirv {command}").into();
     match args::parse::<C>(args, C::LACKS) {
         Ok((command, lacking)) if lacking.is_empty() => command.run(console),
         Ok((_, lacking)) => {
             for args::RegistryFlag { name, .. } in lacking {
-                let (peer, advice) = (C::PEER, C::ADVICE);
                 console.stderr.say_line(format_args!(
-                    "error: '--{name}' is a flag of {peer} that tessir-spirv does not support{advice}"
+                    "error: '--{name}' is a flag of spirv-{command} that tessir-spirv does not support{}", C::ADVICE
                 ));
             }
             false
@@ -100,19 +106,31 @@ fn start<C: Subcommand>(args: Vec<OsString>, console: &Console) -> bool {
     }
 }
 
-/// Does `work` on each of `files`. From a folder it takes those of the formats that it `reads`.
+/// Does `work` on each of `files`.
 fn for_each_file(
     files: &FileFlags,
     console: &Console,
     reads: &[Format],
     writes: Option<FileType>,
-    work: &(dyn Fn(Task) -> Result<(), Failure> + Sync),
+    work: Work<'_>,
+) -> bool {
+    with_job(files, console, reads, writes, work, |job, cx| job.run(cx))
+}
+
+/// Calls `run` with a job on `files`. From a folder it takes those of the formats that it `reads`.
+fn with_job<W>(
+    files: &FileFlags,
+    console: &Console,
+    reads: &[Format],
+    writes: Option<FileType>,
+    work: W,
+    run: impl FnOnce(Job<'_, W>, Context) -> bool,
 ) -> bool {
     let mut cx = Context::new();
     cx.register(&spirv::DIALECT);
     let (flags, timing) = (&files.clone().into(), TimingFlags::OFF);
     let (stopwatch, reads) = (&Stopwatch::start(&timing), &|format| reads.contains(&format));
-    Job { flags, console, stopwatch, reads, writes, work }.run(cx)
+    run(Job { flags, console, stopwatch, reads, writes, work }, cx)
 }
 
 /// The formats that most commands take from a folder.

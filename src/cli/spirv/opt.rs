@@ -30,7 +30,6 @@ pub(super) struct Opt {
 }
 
 impl Subcommand for Opt {
-    const PEER: &str = "spirv-opt";
     const ADVICE: &str = "; -O and -Os choose their own passes";
     #[rustfmt::skip]
     const LACKS: &[&str] = &[

@@ -99,7 +99,6 @@ impl RuleFlags {
 }
 
 impl Subcommand for Val {
-    const PEER: &str = "spirv-val";
     const LACKS: &[&str] = &[
         "max-access-chain-indexes",
         "max-control-flow-nesting-depth",

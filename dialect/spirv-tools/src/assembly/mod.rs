@@ -1,6 +1,5 @@
 //! Khronos's assembly language, as `spirv-dis` writes it and `spirv-as` reads it.
 
-mod float_format;
 mod parse;
 mod print;
 

@@ -3,17 +3,20 @@
 //! [`walk`] says which operand comes next. A [`Source`] supplies it: the decoder from words, and
 //! the assembler from text.
 
+mod accessors;
 mod declarations;
 mod decode;
+mod float_format;
 mod sets;
 #[rustfmt::skip]
 mod set_tables;
 
+pub use accessors::{EntryPointOperands, Operands, string, string_bytes};
 pub use declarations::{Declarations, Encoding, NumberType};
 pub use decode::{Field, decode};
+pub use float_format::{FloatFormat, Scaled};
 use sets::Slot;
 pub use sets::{Enumeration, ExtendedInstruction, Set};
-use tessir_dialect_spirv::binary::words;
 use tessir_dialect_spirv::grammar::{Category, Class, Instruction, Kind, Operand, Quantifier};
 
 /// Where the operands of an instruction come from.
@@ -119,45 +122,4 @@ fn extended<S: Source>(source: &mut S, known: &Declarations) -> Result<(), S::St
         source.id()?;
     }
     Ok(())
-}
-
-/// Reading the operands of an instruction that may lack some.
-pub trait Operands<'a> {
-    /// The opcode, to compare with the constants of `opcode`.
-    fn code(&self) -> u32;
-    /// The word at `position`, or zero.
-    fn word(&self, position: usize) -> u32;
-    /// The words from `position` on.
-    fn words_from(&self, position: usize) -> &'a [u32];
-    /// The id that it defines.
-    fn result(&self) -> Option<u32>;
-}
-
-impl<'a> Operands<'a> for words::Instruction<'a> {
-    fn code(&self) -> u32 {
-        self.opcode.into()
-    }
-
-    fn word(&self, position: usize) -> u32 {
-        self.operands.get(position).copied().unwrap_or_default()
-    }
-
-    fn words_from(&self, position: usize) -> &'a [u32] {
-        self.operands.get(position..).unwrap_or_default()
-    }
-
-    #[inline]
-    fn result(&self) -> Option<u32> {
-        let entry = tessir_dialect_spirv::grammar::instruction(self.code())?;
-        if entry.has_result {
-            self.operands.get(usize::from(entry.has_type)).copied()
-        } else {
-            None
-        }
-    }
-}
-
-/// The bytes of the string at the start of `words`.
-pub fn string_bytes(words: &[u32]) -> impl Iterator<Item = u8> + Clone {
-    words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0)
 }

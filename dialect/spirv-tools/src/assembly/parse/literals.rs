@@ -1,9 +1,8 @@
 //! Reading numbers and strings.
 
 use super::lexer::string_end;
-use crate::assembly::float_format::{FloatFormat, Scaled};
 use crate::assembly::plain_number;
-use crate::operands::{Encoding, NumberType};
+use crate::operands::{Encoding, FloatFormat, NumberType, Scaled};
 
 /// Appends the words of the literal `text`, or says what is wrong with it.
 pub fn encode_number(words: &mut Vec<u32>, ty: NumberType, text: &[u8]) -> Result<(), String> {

@@ -1,7 +1,6 @@
 //! The text of one instruction.
 
 use tessir_dialect_spirv::binary::words::Instruction;
-use tessir_dialect_spirv::grammar;
 
 use super::DisassembleOptions;
 use super::literals::{write_escaped, write_integer, write_number};
@@ -38,7 +37,7 @@ impl Line<'_> {
             None => self.margin(),
         }
         self.out.resize(self.out.len() + depth, b' ');
-        self.text(grammar::instruction(inst.code()).map_or("", |entry| entry.name));
+        self.text(inst.name());
         decode(inst, self.known, |_, field| match field {
             Field::Result(_) => {}
             Field::Id(id) if !self.options.color => {

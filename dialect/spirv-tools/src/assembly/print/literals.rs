@@ -1,7 +1,6 @@
 //! Writing numbers and strings.
 
-use crate::assembly::float_format::FloatFormat;
-use crate::operands::{Encoding, NumberType, string_bytes};
+use crate::operands::{Encoding, FloatFormat, NumberType, string_bytes};
 
 #[inline]
 pub fn write_integer(out: &mut Vec<u8>, value: impl itoa::Integer) {

@@ -3,7 +3,7 @@
 //! Assembly has no word for an infinity or a NaN. The top exponent is written like any other, so
 //! `0x1p+128` is an infinite `f32` and `0x1.8p+128` is a NaN.
 
-use crate::operands::{Encoding, NumberType};
+use super::{Encoding, NumberType};
 
 /// A binary float with a sign bit and a hidden leading one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -88,6 +88,20 @@ impl FloatFormat {
         let significand = (value.significand << zeros).unbounded_shr(dropped.min(64) as u32);
         let exponent = (biased.max(0) as u64) << self.fraction_bits;
         Some(sign | exponent | (significand & self.fraction_mask()))
+    }
+
+    /// The value of `bits`.
+    pub fn to_f64(self, bits: u64) -> f64 {
+        if self == Self::F64 {
+            return f64::from_bits(bits);
+        }
+        let value = self.unpack(bits);
+        let magnitude = match (self.is_finite(bits), bits & self.fraction_mask()) {
+            (true, _) => value.significand as f64 * 2f64.powi(value.exponent as i32),
+            (false, 0) => f64::INFINITY,
+            (false, _) => f64::NAN,
+        };
+        if value.is_negative { -magnitude } else { magnitude }
     }
 
     /// The bits of an infinity, if there is one.
