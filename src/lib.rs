@@ -78,3 +78,8 @@ struct Analyses;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/extending.md")]
 struct Extending;
+
+/// And the one about reflection.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/spirv-tools.md")]
+struct SpirvTools;

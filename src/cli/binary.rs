@@ -70,7 +70,10 @@ impl<'a> Binary<'a> {
     pub fn locator(&self) -> impl Fn(&Fault) -> Diagnostic {
         let map = self.assembly.and_then(|text| SourceMap::new(text, &self.options).ok());
         move |fault| match &map {
-            Some(map) => map.locate(fault),
+            // The reader words its messages as MLIR does.
+            Some(map) => {
+                map.locate(&Fault::new(fault.word_offset, fault.message.replace("<id> ", "%")))
+            }
             None => at_word(&self.options.name, fault),
         }
     }

@@ -11,8 +11,8 @@ const MAX_ID: u32 = u32::MAX - 1;
 
 /// The ids of a text.
 pub struct Ids<'a> {
-    /// The ids whose names are numbers, by that number. Zero is none.
-    numbered: IdMap<u32>,
+    /// The ids whose names are numbers, by that number.
+    numbered: IdMap<Option<u32>>,
     named: HashMap<&'a [u8], u32>,
     /// The numbers that are kept as they are written.
     preserved: HashSet<u32>,
@@ -29,8 +29,8 @@ impl<'a> Ids<'a> {
         let mut ids = Self { numbered, named, preserved, last: 0, bound: 1 };
         let mut lexer = Lexer::new(text);
         while preserves_numbers && let [sigil, name @ ..] = lexer.take().text {
-            if let (b'%', Some(number @ 1..=MAX_ID)) = (sigil, plain_number(name)) {
-                ids.numbered.set(number, number);
+            if let (b'%', Some(number @ ..=MAX_ID)) = (sigil, plain_number(name)) {
+                ids.numbered.set(number, Some(number));
                 ids.preserved.insert(number);
                 ids.bound = ids.bound.max(number + 1);
             }
@@ -43,11 +43,11 @@ impl<'a> Ids<'a> {
     pub fn get(&mut self, token: &'a [u8]) -> Option<u32> {
         let name = token.strip_prefix(b"%")?;
         let Some(number) = plain_number(name) else { return self.get_named(name) };
-        let mut id = self.numbered.get(number);
-        if id == 0 {
-            id = self.fresh();
-            self.numbered.set(number, id);
+        if let Some(id) = self.numbered.get(number) {
+            return Some(id);
         }
+        let id = self.fresh();
+        self.numbered.set(number, Some(id));
         Some(id)
     }
 

@@ -3,7 +3,7 @@
 use tessir_dialect_spirv::binary::words::Instruction;
 
 use super::DisassembleOptions;
-use super::literals::{write_escaped, write_integer, write_number};
+use super::literals::{write_escaped, write_integer, write_number, write_prefix};
 use super::names::Names;
 use crate::operands::{Declarations, Enumeration, Field, Operands, decode};
 
@@ -66,7 +66,7 @@ impl Line<'_> {
 
     #[inline]
     pub fn name(&mut self, id: u32) {
-        self.names.with(id, |name| self.out.extend_from_slice(name));
+        self.names.write(self.out, id);
     }
 
     pub fn margin(&mut self) {
@@ -98,13 +98,12 @@ impl Line<'_> {
 
     fn result(&mut self, id: u32) {
         self.colored(Color::Blue, |line| {
-            line.names.with(id, |name| {
-                let start = line.out.len();
-                line.margin();
-                line.out.truncate(start + MARGIN.len().saturating_sub("% = ".len() + name.len()));
-                line.out.push(b'%');
-                line.out.extend_from_slice(name);
-            });
+            if line.options.indent {
+                let taken = "% = ".len() + line.names.length(id);
+                write_prefix(line.out, MARGIN, MARGIN.len().saturating_sub(taken));
+            }
+            line.text("%");
+            line.name(id);
         });
         self.text(" = ");
     }

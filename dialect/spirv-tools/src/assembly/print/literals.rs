@@ -2,8 +2,31 @@
 
 use crate::operands::{Encoding, FloatFormat, NumberType, string_bytes};
 
+/// Appends the first `length` of `bytes`. A copy of a fixed size needs no call and no branch.
 #[inline]
-pub fn write_integer(out: &mut Vec<u8>, value: impl itoa::Integer) {
+pub fn write_prefix<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], length: usize) {
+    let end = out.len() + length;
+    out.extend_from_slice(bytes);
+    out.truncate(end);
+}
+
+/// Most of a text is ids, so the digits of a number that has at most eight are found side by side.
+#[inline]
+pub fn write_integer(out: &mut Vec<u8>, value: u32) {
+    if value >= 100_000_000 {
+        return write_long(out, value.into());
+    }
+    let quads = u64::from(value / 10_000) | u64::from(value % 10_000) << 32;
+    let hundreds = (quads * 10_486) >> 20 & 0x7f_0000_007f;
+    let pairs = hundreds | (quads - 100 * hundreds) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;
+    let digits = tens | (pairs - 10 * tens) << 8;
+    let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
+    let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros);
+    write_prefix(out, &text.to_le_bytes(), 8 - zeros);
+}
+
+fn write_long(out: &mut Vec<u8>, value: u64) {
     out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
 }
 
@@ -18,8 +41,11 @@ pub fn write_number(out: &mut Vec<u8>, ty: NumberType, words: &[u32]) -> bool {
         _ => return false,
     };
     match (ty.encoding, FloatFormat::of(ty)) {
-        (Encoding::Unsigned, _) => write_integer(out, bits),
-        (Encoding::Signed, _) => write_integer(out, signed),
+        (Encoding::Signed, _) if signed < 0 => {
+            out.push(b'-');
+            write_long(out, signed.unsigned_abs());
+        }
+        (Encoding::Signed | Encoding::Unsigned, _) => write_long(out, bits),
         (_, Some(format)) => write_float(out, format, bits),
         (_, None) => return false,
     }
@@ -77,5 +103,20 @@ pub fn write_escaped(out: &mut Vec<u8>, words: &[u32]) {
             out.push(b'\\');
         }
         out.push(byte);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_half_of_an_integer_has_its_digits() {
+        let halves = (0..10_000).flat_map(|half| [half, half * 10_000, half * 10_001]);
+        for value in halves.chain([100_000_000, u32::MAX]) {
+            let mut text = Vec::new();
+            write_integer(&mut text, value);
+            assert_eq!(text, value.to_string().as_bytes());
+        }
     }
 }

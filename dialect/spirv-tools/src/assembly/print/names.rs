@@ -8,7 +8,7 @@ use tessir_dialect_spirv::binary::words::{HEADER_WORDS, Instruction, whole_instr
 use tessir_dialect_spirv::grammar::Kind;
 use tessir_dialect_spirv::{Decoration, opcode as op};
 
-use super::literals::{write_integer, write_number};
+use super::literals::{write_integer, write_number, write_prefix};
 use crate::assembly::plain_number;
 use crate::id_map::IdMap;
 use crate::operands::{Declarations, Encoding, NumberType, Operands, string_bytes};
@@ -26,7 +26,7 @@ enum Name {
     Number,
     Text {
         start: u32,
-        end: u32,
+        length: u32,
     },
 }
 
@@ -55,7 +55,7 @@ impl Names {
         let mut namer = Namer {
             names: Self { names: IdMap::new(binary.len()), text: Vec::new() },
             known,
-            taken: HashMap::new(),
+            taken: HashMap::with_capacity(256),
             taken_numbers: HashSet::new(),
             draft: Vec::new(),
             budget: binary.len().saturating_mul(64).clamp(1 << 20, 1 << 30),
@@ -66,12 +66,25 @@ impl Names {
         namer.names
     }
 
-    /// Calls `with` on the name of `id`, without its `%`.
+    /// Appends the name of `id`, without its `%`.
     #[inline]
-    pub fn with<R>(&self, id: u32, with: impl FnOnce(&[u8]) -> R) -> R {
+    pub fn write(&self, out: &mut Vec<u8>, id: u32) {
+        let Name::Text { start, length } = self.names.get(id) else {
+            return write_integer(out, id);
+        };
+        let (rest, length) = (&self.text[start as usize..], length as usize);
+        match rest.first_chunk::<32>() {
+            Some(chunk) if length <= chunk.len() => write_prefix(out, chunk, length),
+            _ => out.extend_from_slice(&rest[..length]),
+        }
+    }
+
+    /// How many bytes that takes.
+    #[inline]
+    pub fn length(&self, id: u32) -> usize {
         match self.names.get(id) {
-            Name::Text { start, end } => with(&self.text[start as usize..end as usize]),
-            Name::Open | Name::Number => with(itoa::Buffer::new().format(id).as_bytes()),
+            Name::Text { length, .. } => length as usize,
+            Name::Open | Name::Number => id.max(1).ilog10() as usize + 1,
         }
     }
 }
@@ -164,7 +177,7 @@ impl Namer<'_> {
         let Names { names, text } = &mut self.names;
         let start = text.len() as u32;
         text.extend_from_slice(&self.draft);
-        names.set(id, Name::Text { start, end: text.len() as u32 });
+        names.set(id, Name::Text { start, length: self.draft.len() as u32 });
     }
 
     fn text(&mut self, text: &str) -> &mut Self {
@@ -178,7 +191,7 @@ impl Namer<'_> {
     }
 
     fn name(&mut self, id: u32) -> &mut Self {
-        self.names.with(id, |name| self.draft.extend_from_slice(name));
+        self.names.write(&mut self.draft, id);
         self
     }
 
