@@ -12,8 +12,8 @@ use tessir_engine::{
 use crate::types::{CompositeType, PointerType, StructType};
 use crate::*;
 
-/// The attribute of an [`AddressOf`] whose variable is decorated `Volatile`. A pass on a function
-/// cannot see the variable.
+/// The attribute of an [`AddressOf`] whose variable is decorated `Volatile` or `Coherent`. A pass
+/// on a function cannot see the variable.
 pub(crate) const VOLATILE: &str = "volatile";
 
 /// The trait of a [`GlobalVariable`] that gives its addresses [`VOLATILE`] where a file does not.
@@ -30,7 +30,9 @@ pub(crate) const VARIABLE: MemoryEffects = MemoryEffects { list: variable };
 
 /// The first volatile variable of a module does this for all of them.
 fn mark_volatile_addresses(variable: Op, rw: &mut Rewriter<'_>) -> Option<()> {
-    let is_volatile = |op: &Op| op.is::<GlobalVariable>(rw) && op.attr(rw, VOLATILE).is_some();
+    let is_volatile = |op: &Op| {
+        op.is::<GlobalVariable>(rw) && op.attr(rw, VOLATILE).or(op.attr(rw, "coherent")).is_some()
+    };
     let mut earlier = std::iter::successors(variable.previous(rw), |op| op.previous(rw));
     if !is_volatile(&variable) || earlier.any(|op| is_volatile(&op)) {
         return None;
@@ -49,9 +51,12 @@ fn mark_volatile_addresses(variable: Op, rw: &mut Rewriter<'_>) -> Option<()> {
 
 /// `effects` if they are all that `op` has, as it `is_plain`.
 fn known(op: Op, ir: &Ir, is_plain: bool, effects: &[Effect]) -> EffectList {
-    let function = || op.ancestors(ir).find(|it| it.has(ir, Flags::ISOLATED));
-    let is_known = is_plain && function().is_some_and(|it| it.is::<Func>(ir));
+    let is_known = is_plain && is_in_function(op, ir);
     EffectList::from_slice(if is_known { effects } else { &Effect::UNKNOWN })
+}
+
+pub(crate) fn is_in_function(op: Op, ir: &Ir) -> bool {
+    op.ancestors(ir).find(|it| it.has(ir, Flags::ISOLATED)).is_some_and(|it| it.is::<Func>(ir))
 }
 
 fn load(op: Op, ir: &Ir) -> EffectList {
@@ -83,9 +88,13 @@ fn store(op: Op, ir: &Ir) -> EffectList {
 fn copy(op: Op, ir: &Ir) -> EffectList {
     let copy = CopyMemory::wrap(op);
     let (source, target) = (copy.source(ir), copy.target(ir));
-    let is_plain = is_plain(ir, source, copy.source_memory_access(ir))
-        && is_plain(ir, target, copy.memory_access(ir));
-    known(op, ir, is_plain, &[Effect::Read(Some(source)), Effect::Write(Some(target))])
+    let effects = [Effect::Read(Some(source)), Effect::Write(Some(target))];
+    known(op, ir, is_plain_copy(copy, ir), &effects)
+}
+
+pub(crate) fn is_plain_copy(copy: CopyMemory, ir: &Ir) -> bool {
+    is_plain(ir, copy.source(ir), copy.source_memory_access(ir))
+        && is_plain(ir, copy.target(ir), copy.memory_access(ir))
 }
 
 fn variable(op: Op, ir: &Ir) -> EffectList {
@@ -110,21 +119,29 @@ fn bases(pointer: Value, ir: &Ir) -> impl Iterator<Item = Value> {
 }
 
 /// Whether an access through `pointer` is known to be neither volatile nor synchronizing.
-fn is_plain(ir: &Ir, pointer: Value, access: Option<MemoryAccess>) -> bool {
+pub(crate) fn is_plain(ir: &Ir, pointer: Value, access: Option<MemoryAccess>) -> bool {
     use StorageClass::*;
     if access.is_some_and(|it| !(MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL).contains(it)) {
         return false;
     }
     let Some(class) = class_of(pointer, ir) else { return false };
-    if matches!(class, Function | Private | UniformConstant | PushConstant) {
-        return true;
+    let is_marked = |op: Op| op.dictionary(ir).is_some_and(|it| it.entry(ir, VOLATILE).is_some());
+    match class {
+        UniformConstant | PushConstant => return true,
+        Function | Private => {
+            return !bases(pointer, ir)
+                .last()
+                .and_then(|it| it.defining_op(ir))
+                .is_some_and(is_marked);
+        }
+        _ => {}
     }
     for base in bases(pointer, ir) {
         if PointerType::of(ir, base.ty(ir)).is_none_or(|it| has_volatile_member(ir, it.pointee())) {
             return false;
         }
         if let Some(address) = base.defined_by::<AddressOf>(ir) {
-            return address.dictionary(ir).is_none_or(|it| it.entry(ir, VOLATILE).is_none());
+            return !is_marked(*address);
         }
         if chain_of(base, ir).is_none() {
             // A physical pointer has no variable.
@@ -134,9 +151,11 @@ fn is_plain(ir: &Ir, pointer: Value, access: Option<MemoryAccess>) -> bool {
     false
 }
 
-/// Whether `ty` is a struct with a volatile member, or an array of those.
+/// Whether `ty` is a struct with a volatile or coherent member, or an array of those.
 fn has_volatile_member(ir: &Ir, ty: Type) -> bool {
     let element = CompositeType::of(ir, ty).and_then(CompositeType::uniform_element);
-    StructType::of(ir, element.unwrap_or(ty))
-        .is_some_and(|it| it.decorations().any(|it| it.decoration == Decoration::Volatile))
+    StructType::of(ir, element.unwrap_or(ty)).is_some_and(|it| {
+        it.decorations()
+            .any(|it| matches!(it.decoration, Decoration::Volatile | Decoration::Coherent))
+    })
 }

@@ -36,6 +36,7 @@ pub mod binary;
 pub mod constraints;
 pub mod control_flow;
 pub mod debug_info;
+mod debug_ops;
 mod effects;
 mod enums;
 pub mod grammar;
@@ -43,6 +44,7 @@ pub mod inlining;
 pub mod instructions;
 mod keywords;
 pub mod layout;
+mod memory;
 mod older;
 pub mod opcode;
 mod ops;
@@ -66,6 +68,7 @@ pub static DIALECT: Dialect = Dialect {
         tessir_dialect_common::ub::materialize(b, value, ty)
             .or_else(|| Constant::try_build(b, value, ty))
     },
+    branch: Some(|b, block, values| _ = Branch::build(b, values, block)),
     inlining: Some(inlining::INLINING),
     verify_op_attr: attributes::verify_op_attr,
     verify_argument_attr: attributes::verify_argument_attr,

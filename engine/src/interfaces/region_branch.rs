@@ -118,3 +118,29 @@ impl Interface for Loop {
         }
     }
 }
+
+/// The interface of an op that runs its regions where it stands, and can pass on one more value.
+///
+/// That value is a last result of the op, and a last operand of each exit. A loop also takes it as
+/// a last operand, and each of its regions as a last argument.
+pub struct CarriesValues {
+    /// For a loop, the operand group that has the first values. It must be the last group.
+    pub inits: Option<&'static str>,
+    /// Whether a terminator without successors, directly in a region, passes values on.
+    pub is_exit: fn(Op, &Ir) -> bool,
+    /// Gives the op any region that it lacks only because it has no results.
+    pub complete: fn(Op, &mut Ir),
+}
+
+impl CarriesValues {
+    /// For an op that runs at most one of its regions, once, and whose exits are return-like.
+    pub const ONCE: Self =
+        Self { inits: None, is_exit: |op, ir| op.has(ir, Flags::RETURN_LIKE), complete: |_, _| {} };
+
+    /// For a loop whose first values are the operand group `inits`.
+    pub const fn looping(inits: &'static str) -> Self {
+        Self { inits: Some(inits), is_exit: |_, _| true, ..Self::ONCE }
+    }
+}
+
+without_checks!(CarriesValues);

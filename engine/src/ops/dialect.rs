@@ -5,7 +5,7 @@ use super::release::Release;
 use super::{Attachment, OpDef};
 use crate::attributes::{Attr, AttrDef, EnumDef, NamedAttr};
 use crate::diagnostic::Result;
-use crate::ir::{Builder, Ir, Op, Value};
+use crate::ir::{Block, Builder, Ir, Op, Value};
 use crate::suggestion::suggestion;
 use crate::types::{Type, TypeDef};
 
@@ -57,6 +57,8 @@ pub struct Dialect {
     pub is_checked_lazily: bool,
     /// Makes the constant op for what one of the dialect's ops folded to, if it can.
     pub constant: fn(&mut Builder<'_>, Attr, Type) -> Option<Value>,
+    /// Makes an unconditional branch, to stand for one of the dialect's terminators.
+    pub branch: Option<fn(&mut Builder<'_>, Block, &[Value])>,
     /// How its ops take part in inlining. Without this, they never do.
     pub inlining: Option<Inlining>,
     /// Checks an attribute that is named `dialect.something`, on any op.
@@ -82,6 +84,7 @@ impl Dialect {
             attachments: &[],
             is_checked_lazily: false,
             constant: |_, _, _| None,
+            branch: None,
             inlining: None,
             verify_op_attr: |_, _, _| Ok(()),
             verify_argument_attr: |_, _, _, _| Ok(()),

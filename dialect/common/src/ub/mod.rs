@@ -1,7 +1,7 @@
 //! The `ub` dialect: values and paths that have no defined meaning.
 
 use tessir_engine::constraints::ANY;
-use tessir_engine::interfaces::Inlining;
+use tessir_engine::interfaces::{Inlining, Undefined};
 use tessir_engine::{
     Attr, AttrDef, Builder, Context, Dialect, Type, Value, attr_constraints, define_ops,
 };
@@ -53,6 +53,7 @@ define_ops! {
         options: { value: PoisonAttr = () },
         format: "attr-dict (`<` $value^ `>`)? `:` type($result)",
         traits: [Constant, Pure],
+        interfaces: [Undefined],
     }
 
     /// Ends a block that never runs.

@@ -14,6 +14,7 @@ pub use tessir_dialect_common::switch::IntElementsAttr;
 /// The `cf` dialect.
 pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
+    branch: Some(|b, block, values| _ = Br::build(b, values, block)),
     inlining: Some(Inlining::ALWAYS),
     is_checked_lazily: true,
     ..Dialect::named("cf")

@@ -1,5 +1,6 @@
 //! The `scf` dialect: conditionals and loops whose bodies are regions.
 
+mod carrying;
 mod edges;
 mod forall;
 mod patterns;
@@ -40,7 +41,7 @@ define_ops! {
         traits: [
             ImplicitTerminator("scf.yield"), NoRegionArguments, RecursiveEffects, RecursivelySpeculatable,
         ],
-        interfaces: [RegionBranch { edges: edges::of_if }],
+        interfaces: [RegionBranch { edges: edges::of_if }, carrying::IF],
         parse: syntax::parse_if,
         print: syntax::print_if,
         verify: verify::verify_if,
@@ -67,7 +68,7 @@ define_ops! {
             case_regions as "caseRegions": Variadic<ONE_BLOCK>,
         },
         traits: [ImplicitTerminator("scf.yield"), RecursiveEffects],
-        interfaces: [RegionBranch { edges: edges::of_index_switch }],
+        interfaces: [RegionBranch { edges: edges::of_index_switch }, carrying::ONCE],
         parse: syntax::parse_index_switch,
         print: syntax::print_index_switch,
         verify: verify::verify_index_switch,
@@ -83,7 +84,7 @@ define_ops! {
         options: { no_inline: UnitAttr = false },
         regions: { body as "region": ANY_REGION },
         traits: [RecursiveEffects],
-        interfaces: [RegionBranch { edges: edges::of_execute_region }],
+        interfaces: [RegionBranch { edges: edges::of_execute_region }, carrying::ONCE],
         parse: syntax::parse_execute_region,
         print: syntax::print_execute_region,
         verify: verify::verify_execute_region,
@@ -113,6 +114,8 @@ define_ops! {
         ],
         interfaces: [
             RegionBranch { edges: edges::of_for },
+            carrying::LOOP,
+            carrying::COUNTED,
             Loop { regions: &[0] },
             Speculation { is_safe: always_ends },
             InferIntRange::Custom(range_of_variable),
@@ -133,7 +136,7 @@ define_ops! {
         results: { outputs: Variadic<ANY> },
         regions: { before: ONE_BLOCK, after: ONE_BLOCK },
         traits: [SingleBlock, RecursiveEffects],
-        interfaces: [RegionBranch { edges: edges::of_while }, Loop { regions: &[0, 1] }],
+        interfaces: [RegionBranch { edges: edges::of_while }, carrying::LOOP, Loop { regions: &[0, 1] }],
         parse: syntax::parse_while,
         print: syntax::print_while,
         verify: verify::verify_while,

@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 use tessir_dialect_core::scf::block_of;
 use tessir_engine::affine::{AffineBuilder, AffineKind};
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::{Loop, RegionBranch, RegionEdge, RegionEdges, Speculation};
+use tessir_engine::interfaces::{
+    CarriesValues, Loop, RegionBranch, RegionEdge, RegionEdges, Speculation,
+};
 use tessir_engine::text::{Argument, OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
     Attr, Folder, Ir, Op, OpState, OpView, Outline, Result, Type, Value, ValueRange, define_ops,
@@ -13,6 +15,8 @@ use tessir_engine::{
 use super::syntax::{check_counts, parse_inputs, print_body, print_inputs, print_results};
 use super::{inputs, map_of, named_map};
 use crate::memref::resolve_indices;
+
+const CARRIES_VALUES: CarriesValues = CarriesValues::looping("inits");
 
 define_ops! {
     pub(super) const OPS;
@@ -38,6 +42,7 @@ define_ops! {
         ],
         interfaces: [
             RegionBranch { edges },
+            CARRIES_VALUES,
             Loop { regions: &[0] },
             Speculation { is_safe: |op, ir| For::wrap(op).step(ir) == 1 },
         ],

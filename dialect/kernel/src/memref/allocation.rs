@@ -32,7 +32,7 @@ define_ops! {
         /// A buffer on the heap, which lasts until a [`Dealloc`].
         Alloc = "memref.alloc",
         /// A buffer on the stack, which lasts until the closest allocation scope ends.
-        Alloca = "memref.alloca" { traits: [Check(check_scope)] },
+        Alloca = "memref.alloca" { traits: [Check(check_scope)], interfaces: [super::slots::ALLOCA] },
     }
 
     /// A buffer of another size with the elements of `source`, which it frees.

@@ -13,6 +13,7 @@ mod queries;
 mod reinterpret;
 mod reshape;
 mod scope;
+mod slots;
 mod subview;
 mod transpose;
 mod view;

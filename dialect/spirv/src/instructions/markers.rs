@@ -14,6 +14,20 @@ use crate::{LoopControl, SelectionControl, control_flow};
 
 const TOKEN: TypeConstraint = TypeConstraint::only("none", Type::NONE);
 
+const CONSTRUCT: interfaces::Construct = interfaces::Construct {
+    merge: |op, ir| op.result(ir, 0).users(ir).find(|it| it.is::<MergeBlock>(ir)),
+    continue_target: |op, ir| op.result(ir, 0).users(ir).find(|it| it.is::<ContinueBlock>(ir)),
+    can_merge: crate::memory::is_data,
+};
+
+const UNROLL_HINT: interfaces::UnrollHint = interfaces::UnrollHint {
+    wants_unrolling: |op, ir| match op.cast::<LoopHeader>(ir)?.control(ir) {
+        control if control.contains(LoopControl::DONT_UNROLL) => Some(false),
+        control if control.contains(LoopControl::UNROLL) => Some(true),
+        _ => None,
+    },
+};
+
 define_ops! {
     pub(crate) const OPS;
 
@@ -23,6 +37,7 @@ define_ops! {
         attributes: { control: SelectionControl },
         format: "$control attr-dict",
         traits: [IN_FUNCTION, BranchMarker],
+        interfaces: [CONSTRUCT],
         verify: verify_selection_header,
         patterns: [store_selected_in_blocks],
     }
@@ -34,7 +49,7 @@ define_ops! {
         options: { parameters: DenseI32ArrayAttr },
         format: "$control ($parameters^)? attr-dict",
         traits: [IN_FUNCTION, BlockMarker],
-        interfaces: [interfaces::Loop { regions: &[] }],
+        interfaces: [interfaces::Loop { regions: &[] }, CONSTRUCT, UNROLL_HINT],
         verify: verify_loop_header,
     }
 

@@ -194,6 +194,9 @@ const fn declare(def: &mut OpDef, name: &'static str, instruction: &Instruction)
     if instruction.opcode == opcode::CopyObject {
         def.fold = Some(fold_copy);
     }
+    if instruction.opcode == opcode::ExtInst {
+        def.add_interfaces(&[&crate::debug_ops::DEBUG_OP]);
+    }
     def.verify_symbol_uses = Some(verify_symbols);
 }
 

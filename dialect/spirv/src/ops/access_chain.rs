@@ -24,6 +24,7 @@ define_ops! {
         format: "$base_ptr `[` $indices `]` attr-dict `:` type($base_ptr) `,` type($indices) \
                  `->` type($component_ptr)",
         traits: [INSTRUCTION, Pure],
+        interfaces: [crate::memory::PART],
         opcode: opcode::AccessChain,
         fits_syntax: |op| op.types("indices").len() > 0,
         verify: |op: AccessChain, ir| verify(*op, ir, op.base_ptr(ir), op.indices(ir)),
@@ -37,6 +38,7 @@ define_ops! {
         format: "$base_ptr `[` $indices `]` attr-dict `:` type($base_ptr) `,` type($indices) \
                  `->` type($component_ptr)",
         traits: [INSTRUCTION, Pure],
+        interfaces: [crate::memory::PART],
         opcode: opcode::InBoundsAccessChain,
         fits_syntax: |op| op.types("indices").len() > 0,
         verify: |op: InBoundsAccessChain, ir| verify(*op, ir, op.base_ptr(ir), op.indices(ir)),

@@ -49,6 +49,7 @@ define_ops! {
         results: { value: SPIRV_TYPE },
         format: "attr-dict `:` type($value)",
         traits: [Pure],
+        interfaces: [tessir_engine::interfaces::Undefined],
     }
 }
 

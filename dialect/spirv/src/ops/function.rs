@@ -179,7 +179,7 @@ pub(crate) fn aliasing_choices(ty: Type, ir: &Ir) -> Option<([Decoration; 2], &'
     is_physical_pointer(pointer, ir).then_some((choices, "physical buffer pointer"))
 }
 
-pub(super) fn is_physical_pointer(ty: Type, cx: &Context) -> bool {
+pub(crate) fn is_physical_pointer(ty: Type, cx: &Context) -> bool {
     PointerType::of(cx, ty)
         .is_some_and(|it| it.storage_class() == StorageClass::PhysicalStorageBuffer)
 }

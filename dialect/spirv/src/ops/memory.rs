@@ -12,7 +12,7 @@ use crate::constraints::{POINTER, SPIRV_TYPE};
 use crate::instructions::INSTRUCTION;
 use crate::types::PointerType;
 use crate::typing::Types;
-use crate::{MemoryAccess, StorageClass, effects, opcode};
+use crate::{MemoryAccess, StorageClass, effects, memory, opcode};
 
 define_ops! {
     pub(super) const OPS;
@@ -23,7 +23,7 @@ define_ops! {
         results: { value: SPIRV_TYPE },
         options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
         traits: [INSTRUCTION],
-        interfaces: [effects::LOAD, effects::EARLY_LOAD],
+        interfaces: [effects::LOAD, effects::EARLY_LOAD, memory::LOAD],
         opcode: opcode::Load,
         parse: parse_load,
         print_outline: print_load,
@@ -35,7 +35,7 @@ define_ops! {
         operands: { ptr: POINTER, value: SPIRV_TYPE },
         options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
         traits: [INSTRUCTION],
-        interfaces: [effects::STORE],
+        interfaces: [effects::STORE, memory::STORE],
         opcode: opcode::Store,
         parse: parse_store,
         print_outline: print_store,
@@ -53,7 +53,7 @@ define_ops! {
             source_alignment: AlignmentAttr,
         },
         traits: [INSTRUCTION],
-        interfaces: [effects::COPY],
+        interfaces: [effects::COPY, memory::COPY],
         opcode: opcode::CopyMemory,
         parse: parse_copy,
         print_outline: print_copy,

@@ -11,6 +11,12 @@ use crate::keywords::print_case;
 use crate::rules::selections::store_selected_in_region;
 use crate::{LoopControl, SelectionControl};
 
+/// A loop too is entered once: its back edge is among its blocks.
+const CARRIES_VALUES: interfaces::CarriesValues = interfaces::CarriesValues {
+    is_exit: |op, ir| op.is::<Merge>(ir),
+    ..interfaces::CarriesValues::ONCE
+};
+
 define_ops! {
     pub(super) const OPS;
 
@@ -22,6 +28,7 @@ define_ops! {
         attributes: { selection_control: SelectionControl },
         regions: { body: ANY_REGION },
         traits: [IN_FUNCTION, KeepsLastBlocks(1)],
+        interfaces: [CARRIES_VALUES],
         parse: parse::<SelectionControl>,
         print: print::<SelectionControl>,
         fits_syntax: has_no_dictionary,
@@ -38,7 +45,7 @@ define_ops! {
         attributes: { loop_control: LoopControl },
         regions: { body: ANY_REGION },
         traits: [IN_FUNCTION, KeepsLastBlocks(2)],
-        interfaces: [interfaces::Loop { regions: &[0] }],
+        interfaces: [interfaces::Loop { regions: &[0] }, CARRIES_VALUES],
         parse: parse::<LoopControl>,
         print: print::<LoopControl>,
         fits_syntax: has_no_dictionary,

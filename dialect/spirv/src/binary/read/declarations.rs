@@ -114,7 +114,8 @@ impl<'b> Declarations<'b> {
             location: Location::UNKNOWN,
             name: None,
             is_volatile: instruction.result().and_then(|id| index.notes(id)).is_some_and(|notes| {
-                notes.decorations.iter().any(|it| it.decoration == Decoration::Volatile.bits())
+                let kinds = [Decoration::Volatile, Decoration::Coherent].map(Decoration::bits);
+                notes.decorations.iter().any(|it| kinds.contains(&it.decoration))
             }),
             is_wanted: AtomicBool::new(false),
         };
