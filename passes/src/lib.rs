@@ -5,18 +5,23 @@
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
+mod adce;
+mod body;
 mod canonicalize;
 mod cse;
+mod gvn;
 mod inline;
 mod licm;
 #[cfg(all(feature = "kernel-dialects", feature = "spirv"))]
 pub mod lower;
+mod mem2reg;
 mod reconcile_casts;
 mod sccp;
 #[cfg(feature = "core-dialects")]
 mod scf_to_cf;
 #[cfg(feature = "spirv")]
 pub mod spirv;
+mod sroa;
 mod strip_debuginfo;
 mod symbols;
 #[cfg(test)]
@@ -24,24 +29,32 @@ mod tests;
 
 use tessir_engine::{Diagnostic, Module, PassDef, PassManager, PassRegistry, Pipeline, Result};
 
+pub use adce::{ADCE, eliminate_dead_code};
 pub use canonicalize::CANONICALIZE;
 pub use cse::CSE;
+pub use gvn::{GVN, number_values};
 pub use inline::INLINE;
 pub use licm::LOOP_INVARIANT_CODE_MOTION;
+pub use mem2reg::{MEM2REG, promote_slots};
 pub use reconcile_casts::RECONCILE_UNREALIZED_CASTS;
 pub use sccp::SCCP;
 #[cfg(feature = "core-dialects")]
 pub use scf_to_cf::CONVERT_SCF_TO_CF;
+pub use sroa::{SROA, split_slots};
 pub use strip_debuginfo::STRIP_DEBUGINFO;
 pub use symbols::{SYMBOL_DCE, SYMBOL_PRIVATIZE};
 
 static GENERAL: &[&PassDef] = &[
+    &ADCE,
     &CANONICALIZE,
     &CSE,
+    &GVN,
     &INLINE,
     &LOOP_INVARIANT_CODE_MOTION,
+    &MEM2REG,
     &RECONCILE_UNREALIZED_CASTS,
     &SCCP,
+    &SROA,
     &STRIP_DEBUGINFO,
     &SYMBOL_DCE,
     &SYMBOL_PRIVATIZE,

@@ -45,7 +45,8 @@ fn restate(
     index: Option<Value>,
     b: &mut Builder<'_>,
 ) {
-    let mut state = OpState { location: b.location, ..OpState::of(b, declaration) };
+    let mut state = OpState::of(b, declaration);
+    state.location = b.location;
     state.operands[subject(declaration, b).expect("the op declares an operand")] = value;
     state.operands.extend(index);
     GrammarOp::set_arguments(b, &mut state, arguments);

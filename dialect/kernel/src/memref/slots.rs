@@ -14,7 +14,9 @@ pub(super) const LOAD: Access =
 pub(super) const STORE: Access = Access::Store { address: |op, ir| address(op, ir, 1), value: 0 };
 
 pub(super) const ALLOCA: Slot = Slot {
-    contents: |op, ir| (count(op, ir)? == 1).then(|| Allocation::wrap(op).memref_type(ir).element),
+    contents: |op, ir| {
+        (count(op, ir)? == 1).then(|| <Allocation>::wrap(op).memref_type(ir).element)
+    },
     initial: |_, _| None,
     undefined: |b, ty| Poison::build(b, ty).result(b),
     shape,
@@ -30,16 +32,16 @@ fn address(op: Op, ir: &Ir, buffer: usize) -> Option<ValueRange<'_>> {
 }
 
 fn count(op: Op, ir: &Ir) -> Option<u64> {
-    Allocation::wrap(op).memref(ir).ty(ir).element_count(ir)
+    <Allocation>::wrap(op).memref(ir).ty(ir).element_count(ir)
 }
 
 fn shape(op: Op, ir: &Ir) -> Option<Shape> {
     let is_small = (2..=MOST_PARTS).contains(&count(op, ir)?);
-    is_small.then(|| Allocation::wrap(op).memref_type(ir).shape.into())
+    is_small.then(|| <Allocation>::wrap(op).memref_type(ir).shape.into())
 }
 
 fn allocate_part(op: Op, _: usize, b: &mut Builder<'_>) -> Value {
-    let whole = Allocation::wrap(op).memref_type(b);
+    let whole = <Allocation>::wrap(op).memref_type(b);
     let part = Type::memref(b, &[], whole.element, None, whole.memory_space);
     let mut state = OpState::new(op.def(b), b.location);
     state.result_types.push(part.expect("a buffer has this element and this memory space"));

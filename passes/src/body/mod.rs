@@ -1,0 +1,75 @@
+//! What the passes on memory and values share.
+//!
+//! They work on one *body* at a time: a region, with those of the ops in it that
+//! [run in place](runs_in_place). Any other region is a body of its own.
+
+pub mod edges;
+pub mod pointers;
+pub mod walk;
+
+use tessir_engine::interfaces::{CarriesValues, RegionBranch};
+use tessir_engine::{Block, Builder, Flags, Ir, Op, PassContext, Region, Result, Value};
+
+/// Whether `op` has regions, and runs them only while it runs itself.
+#[inline]
+pub fn runs_in_place(op: Op, ir: &Ir) -> bool {
+    op.region_count(ir) > 0
+        && !op.has(ir, Flags::ISOLATED | Flags::SEALED | Flags::GRAPH_REGIONS)
+        && (op.interface::<CarriesValues>(ir).is_some()
+            || op.interface::<RegionBranch>(ir).is_some())
+}
+
+/// Whether all effects of `op` are those of the ops in its regions.
+pub fn has_only_nested_effects(op: Op, ir: &Ir) -> bool {
+    op.has(ir, Flags::RECURSIVE_EFFECTS)
+        && !op.has(ir, Flags::READS | Flags::WRITES | Flags::FREES)
+        && op.interface::<tessir_engine::MemoryEffects>(ir).is_none()
+}
+
+/// The ops of `body`, in the order of the text.
+pub fn ops(ir: &Ir, body: Region) -> impl Iterator<Item = Op> {
+    let mut walk = body.walk(ir);
+    std::iter::from_fn(move || {
+        let op = walk.next()?;
+        if op.region_count(ir) > 0 && !runs_in_place(op, ir) {
+            walk.skip_regions();
+        }
+        Some(op)
+    })
+}
+
+/// Runs a divisible pass on `root`, by calling `transform` on each body there, inner ones first.
+pub fn for_each(
+    root: Op,
+    ir: &mut Ir,
+    cx: &PassContext<'_>,
+    transform: &dyn Fn(&mut Ir, Region),
+) -> Result {
+    let is_done =
+        |op: Op| cx.skips_isolated() && op.has(ir, Flags::ISOLATED) && op.parent(ir) == Some(root);
+    let has_bodies = |&op: &Op| {
+        op.region_count(ir) > 0
+            && !(runs_in_place(op, ir) || op.has(ir, Flags::SEALED) || is_done(op))
+    };
+    let owners = [root].into_iter().chain(cx.walk(ir).filter(has_bodies));
+    let bodies: Vec<Region> = owners.flat_map(|op| op.regions(ir)).collect();
+    for body in bodies.into_iter().rev() {
+        transform(ir, body);
+    }
+    Ok(())
+}
+
+/// What makes an unconditional branch.
+pub type Jump = fn(&mut Builder<'_>, Block, &[Value]);
+
+/// How the dialect of `terminator` makes an unconditional branch.
+pub fn jump_for(terminator: Op, ir: &Ir) -> Option<Jump> {
+    ir.dialect(terminator.def(ir).dialect())?.branch
+}
+
+/// Replaces `terminator`, whose dialect [can jump](jump_for), with a branch to `target`.
+pub fn replace_with_jump(ir: &mut Ir, terminator: Op, target: Block, arguments: &[Value]) {
+    let jump = jump_for(terminator, ir).expect("the dialect has an unconditional branch");
+    jump(&mut Builder::before(ir, terminator), target, arguments);
+    ir.erase_op(terminator);
+}
