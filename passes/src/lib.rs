@@ -26,6 +26,7 @@ mod strip_debuginfo;
 mod symbols;
 #[cfg(test)]
 mod tests;
+mod unroll;
 
 use tessir_engine::{Diagnostic, Module, PassDef, PassManager, PassRegistry, Pipeline, Result};
 
@@ -37,12 +38,13 @@ pub use inline::INLINE;
 pub use licm::LOOP_INVARIANT_CODE_MOTION;
 pub use mem2reg::{MEM2REG, promote_slots};
 pub use reconcile_casts::RECONCILE_UNREALIZED_CASTS;
-pub use sccp::SCCP;
+pub use sccp::{Fold, SCCP, fold_as_declared, propagate_constants};
 #[cfg(feature = "core-dialects")]
 pub use scf_to_cf::CONVERT_SCF_TO_CF;
 pub use sroa::{SROA, split_slots};
 pub use strip_debuginfo::STRIP_DEBUGINFO;
 pub use symbols::{SYMBOL_DCE, SYMBOL_PRIVATIZE};
+pub use unroll::{LOOP_UNROLL, Unroller};
 
 static GENERAL: &[&PassDef] = &[
     &ADCE,
@@ -51,6 +53,7 @@ static GENERAL: &[&PassDef] = &[
     &GVN,
     &INLINE,
     &LOOP_INVARIANT_CODE_MOTION,
+    &LOOP_UNROLL,
     &MEM2REG,
     &RECONCILE_UNREALIZED_CASTS,
     &SCCP,

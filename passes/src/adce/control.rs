@@ -9,9 +9,10 @@
 
 use smallvec::SmallVec;
 use tessir_engine::analysis::{Cfg, ControlDependence, PostDomTree};
-use tessir_engine::interfaces::{Branch, Construct, RegionBranch};
+use tessir_engine::interfaces::{Branch, RegionBranch};
 use tessir_engine::{Block, Components, Flags, Ir, Op, Region};
 
+use crate::body::constructs::Constructs;
 use crate::body::jump_for;
 
 /// A position in [`Control::guards`].
@@ -48,22 +49,14 @@ pub struct Control {
     pub governed: Components<Op, ()>,
 }
 
-/// A construct, while its region is read.
-#[derive(Clone, Copy)]
-struct Scope {
-    guard: GuardId,
-    header: Option<Block>,
-    merge: Option<Block>,
-}
-
 impl Control {
     /// Adds the guards of `region`, and returns its own.
     pub fn add_region(&mut self, ir: &Ir, region: Region) -> GuardId {
         let own = self.add_guard(None);
         self.regions.insert(region, own);
-        if let Some(entry) = region.entry(ir).filter(|it| it.next(ir).is_some()) {
-            if region.blocks(ir).any(|block| Construct::headed_by(ir, block).is_some()) {
-                self.add_constructs(ir, entry, own);
+        if region.single_block(ir).is_none() && !region.is_empty(ir) {
+            if let Some(constructs) = Constructs::of(ir, region) {
+                self.add_constructs(ir, &constructs, own);
             } else if has_free_blocks(ir, region) {
                 self.add_dependences(ir, region, own);
             }
@@ -101,60 +94,37 @@ impl Control {
         }
     }
 
-    /// Places each block in its innermost construct. A header is met before all that it declares.
-    fn add_constructs(&mut self, ir: &Ir, entry: Block, own: GuardId) {
-        // The scope of each block that has been met, and the construct that declares it.
-        let mut met = Components::<Block, (Scope, Option<GuardId>)>::new();
-        met.insert(entry, (Scope { guard: own, header: None, merge: None }, None));
-        let mut pending = vec![entry];
-        while let Some(block) = pending.pop() {
-            let outer = met[block].0;
-            let mut meet = |block, scope, declarer| {
-                if !met.contains(block) {
-                    met.insert(block, (scope, declarer));
-                    pending.push(block);
-                }
-                met[block]
-            };
-            let (mut scope, mut ops) = (outer, outer.guard);
-            if let Some((header, construct)) = Construct::headed_by(ir, block) {
-                let guard = self.add_guard(Some(outer.guard));
-                let markers =
-                    [(construct.merge)(header, ir), (construct.continue_target)(header, ir)];
-                let [merge, continue_target] = markers.map(|it| it?.block(ir));
-                for marker in markers.into_iter().flatten().chain([header]) {
-                    self.govern(guard, marker);
-                }
-                // A construct that never ends is no empty one.
-                let merge_with_edge = merge.filter(|it| it.uses(ir).next().is_some());
-                scope = Scope { guard, header: Some(block), merge: merge_with_edge };
-                for (declared, scope) in [(merge, outer), (continue_target, scope)] {
-                    if let Some(declared) = declared {
-                        meet(declared, scope, Some(guard));
-                    }
-                }
-                if header.has(ir, Flags::BLOCK_MARKER) {
-                    ops = guard;
+    fn add_constructs(&mut self, ir: &Ir, constructs: &Constructs, own: GuardId) {
+        let first = self.guards.len();
+        let guard_of = |scope: Option<usize>| scope.map_or(own, |it| (first + it) as GuardId);
+        for scope in &constructs.scopes {
+            let guard = self.add_guard(Some(guard_of(scope.outer)));
+            scope.markers().for_each(|marker| self.govern(guard, marker));
+        }
+        let place_of = |block| constructs.place(block).expect("the entry leads to the block");
+        for &block in &constructs.order {
+            let place = place_of(block);
+            let (guard, scope) =
+                (guard_of(place.after), place.after.map(|it| &constructs.scopes[it]));
+            let header = scope.and_then(|it| it.header.block(ir));
+            let merge = scope.and_then(|it| it.merge?.block(ir));
+            for successor in block.successors(ir).filter(|&it| ![header, merge].contains(&Some(it)))
+            {
+                match place_of(successor) {
+                    it if it.before == place.after => {}
+                    // A break or a continue decides what else of the outer construct runs.
+                    it if it.declarer.is_some() => self.require(guard_of(it.declarer), guard),
+                    it => self.roots.extend([guard, guard_of(it.before)]),
                 }
             }
-            for successor in block.successors(ir) {
-                let (its, declarer) = meet(successor, scope, None);
-                if its.guard == scope.guard
-                    || [scope.header, scope.merge].contains(&Some(successor))
-                {
-                    continue;
-                }
-                // A break or a continue decides what else of the outer construct runs.
-                match declarer {
-                    Some(outer) => self.require(outer, scope.guard),
-                    None => self.roots.extend([scope.guard, its.guard]),
-                }
+            // A construct that never ends is no empty one.
+            let shortcut = merge.filter(|it| it.uses(ir).next().is_some() && can_jump(ir, block));
+            if shortcut.is_none() {
+                self.roots.push(guard);
             }
-            let shortcut = scope.merge.filter(|_| can_jump(ir, block));
-            if shortcut.is_none() && scope.guard != own {
-                self.roots.push(scope.guard);
-            }
-            self.add_block(ir, block, Guarded { ops, terminator: scope.guard, shortcut });
+            let ops =
+                if scope.is_some_and(|it| it.is_loop(ir)) { guard } else { guard_of(place.before) };
+            self.add_block(ir, block, Guarded { ops, terminator: guard, shortcut });
         }
     }
 

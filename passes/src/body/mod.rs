@@ -3,12 +3,15 @@
 //! They work on one *body* at a time: a region, with those of the ops in it that
 //! [run in place](runs_in_place). Any other region is a body of its own.
 
+pub mod constructs;
 pub mod edges;
 pub mod pointers;
 pub mod walk;
 
 use tessir_engine::interfaces::{CarriesValues, RegionBranch};
-use tessir_engine::{Block, Builder, Flags, Ir, Op, PassContext, Region, Result, Value};
+use tessir_engine::{
+    Block, Builder, Flags, InsertPoint, Ir, Op, PassContext, Region, Result, Value,
+};
 
 /// Whether `op` has regions, and runs them only while it runs itself.
 #[inline]
@@ -57,6 +60,12 @@ pub fn for_each(
         transform(ir, body);
     }
     Ok(())
+}
+
+/// The first place in `block` for an op that is no marker.
+pub fn after_markers(ir: &Ir, block: Block) -> InsertPoint {
+    let markers = block.ops(ir).take_while(|op| op.has(ir, Flags::BLOCK_MARKER));
+    markers.last().map_or(InsertPoint::Start(block), InsertPoint::After)
 }
 
 /// What makes an unconditional branch.

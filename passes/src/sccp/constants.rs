@@ -17,13 +17,13 @@ impl Lattice for Constant {
     }
 }
 
-pub struct Folding;
+pub struct Folding<'a>(pub super::Fold<'a>);
 
-impl ForwardAnalysis for Folding {
+impl ForwardAnalysis for Folding<'_> {
     type Lattice = Constant;
 
     fn transfer(&self, op: Op, facts: &Facts<'_, Self>, results: &mut Vec<Fact<Constant>>) {
-        let Some(folded) = facts.with_folder(|folder| folder.fold(op)) else { return };
+        let Some(folded) = facts.with_folder(|folder| (self.0)(op, folder)) else { return };
         for (result, folded) in op.results(facts).zip(folded.each()) {
             results.push(match *folded {
                 Folded::Constant(attr) => Fact::Known(Constant { attr, origin: op.def(facts) }),

@@ -9,8 +9,8 @@ use hashbrown::HashMap;
 use tessir_engine::analysis::dataflow::{Fact, Solution, solve};
 use tessir_engine::rewrite::materialize;
 use tessir_engine::{
-    Attr, Block, Builder, Flags, InsertPoint, Ir, Op, OpDef, PassContext, PassDef, Result, Type,
-    Value,
+    Attr, Block, Builder, Flags, Folded, Folder, InsertPoint, Ir, Op, OpDef, PassContext, PassDef,
+    Result, Type, Value,
 };
 
 use constants::{Constant, Folding};
@@ -23,18 +23,38 @@ pub static SCCP: PassDef = PassDef {
     })
 };
 
+/// Says what the results of an op equal, given what the folder knows about its operands.
+pub type Fold<'a> = &'a dyn Fn(Op, &Folder<'_>) -> Option<Folded>;
+
+/// The [`Fold`] that each op declares.
+pub fn fold_as_declared(op: Op, folder: &Folder<'_>) -> Option<Folded> {
+    folder.fold(op)
+}
+
 fn run(root: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
-    let facts = solve(ir, root, &Folding);
-    let mut replacer = Replacer { facts, constants: HashMap::new(), blocks: Vec::new() };
+    propagate(ir, root, &fold_as_declared, false);
+    Ok(())
+}
+
+/// Runs [`SCCP`] on one isolated op, such as a function, with `fold` in place of the ops' own folds.
+/// Constant ops stay as they are, so nothing changes unless something else is found to be constant.
+pub fn propagate_constants(ir: &mut Ir, root: Op, fold: Fold<'_>) {
+    propagate(ir, root, fold, true);
+}
+
+fn propagate(ir: &mut Ir, root: Op, fold: Fold<'_>, keeps_constants: bool) {
+    let facts = solve(ir, root, &Folding(fold));
+    let mut replacer =
+        Replacer { facts, keeps_constants, constants: HashMap::new(), blocks: Vec::new() };
     replacer.enter(ir, root, None);
     while let Some((block, home)) = replacer.blocks.pop() {
         replacer.block(ir, block, home);
     }
-    Ok(())
 }
 
 struct Replacer {
     facts: Solution<Constant>,
+    keeps_constants: bool,
     /// The constants that have been made: by their block, dialect, value and type.
     constants: HashMap<(Block, &'static str, Attr, Type), Value>,
     /// The blocks that are left, each with the block that its constants go to.
@@ -56,6 +76,9 @@ impl Replacer {
         let mut next = block.first_op(ir);
         while let Some(op) = next {
             next = op.next(ir);
+            if self.keeps_constants && op.has(ir, Flags::CONSTANT) {
+                continue;
+            }
             let count = op.results(ir).len();
             let replaced =
                 (0..count).filter(|&at| self.replace(ir, op.result(ir, at), home)).count();

@@ -5,7 +5,8 @@ use tessir_engine::interfaces::{self, Forwarding};
 use tessir_engine::number::Int;
 use tessir_engine::text::{Fields, OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Block, Builder, Directive, Ir, Op, OpView, Result, Value, ValueRange, Values, define_ops,
+    Attr, Block, Builder, Directive, Folder, Ir, Op, OpView, Result, Value, ValueRange, Values,
+    define_ops,
 };
 
 use super::fields::{I32ArrayAttr, has_no_dictionary, i32s, parse_as};
@@ -23,7 +24,7 @@ define_ops! {
         successors: { target: Block },
         format: "$target (`(` $arguments^ `:` type($arguments) `)`)? attr-dict",
         traits: [IN_FUNCTION, Pure, Terminator],
-        interfaces: [branch(Forwarding::Groups(&["arguments"]))],
+        interfaces: [interfaces::Branch { forwarding: Forwarding::Groups(&["arguments"]), taken: |_, _| None }],
         opcode: opcode::Branch,
     }
 
@@ -40,7 +41,10 @@ define_ops! {
                  $true_target (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,` \
                  $false_target (`(` $false_arguments^ `:` type($false_arguments) `)`)? attr-dict",
         traits: [SizedOperandGroups, IN_FUNCTION, Pure, Terminator],
-        interfaces: [branch(Forwarding::Groups(&["true_arguments", "false_arguments"]))],
+        interfaces: [interfaces::Branch {
+            forwarding: Forwarding::Groups(&["true_arguments", "false_arguments"]),
+            taken: taken_by_condition,
+        }],
         opcode: opcode::BranchConditional,
         directives: [Directive { name: "Weights", parse: parse_weights, print: print_weights }],
         fits_syntax: has_no_dictionary,
@@ -55,7 +59,7 @@ define_ops! {
         options: { literals: IntElementsAttr },
         successors: { default_target: Block, targets: Variadic<Block> },
         traits: [SizedOperandGroups, IN_FUNCTION, Pure, Terminator, Check(switch::check_segments)],
-        interfaces: [branch(switch::FORWARDING)],
+        interfaces: [interfaces::Branch { forwarding: switch::FORWARDING, taken: taken_by_selector }],
         opcode: opcode::Switch,
         parse: switch::parse,
         print: switch::print,
@@ -63,9 +67,21 @@ define_ops! {
     }
 }
 
-/// No edge is ever said to be the one taken: the rules for selections and loops need them all.
-const fn branch(forwarding: Forwarding) -> interfaces::Branch {
-    interfaces::Branch { forwarding, taken: |_, _| None }
+fn taken_by_condition(op: Op, ir: &Folder<'_>) -> Option<Block> {
+    let branch = BranchConditional::wrap(op);
+    let holds = ir.constant(branch.condition(ir))?.as_bool()?;
+    Some(if holds { branch.true_target(ir) } else { branch.false_target(ir) })
+}
+
+fn taken_by_selector(op: Op, ir: &Folder<'_>) -> Option<Block> {
+    let switch = Switch::wrap(op);
+    let selector = ir.constant(switch.selector(ir))?.as_integer(ir)?;
+    Some(
+        switch
+            .cases(ir)
+            .find(|case| case.0 == selector)
+            .map_or(switch.default_target(ir), |case| case.1),
+    )
 }
 
 impl Switch {
