@@ -44,6 +44,7 @@ pub use ops::*;
 pub use pass::*;
 #[doc(hidden)]
 pub use pastey::paste as __paste;
+pub use suggestion::suggestion;
 pub use types::*;
 
 /// Declarations live in statics, so each is equal only to itself.

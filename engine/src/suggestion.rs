@@ -6,7 +6,7 @@ const MAX_EDITS: usize = 2;
 /// What to add to a message about the unknown `name`: a question if one of `known` is close to it,
 /// and otherwise nothing.
 #[cold]
-pub(crate) fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     // In a short name, two edits make another word.
     let last_part = name.rsplit('.').next().unwrap_or(name);
     let allowed = last_part.len().div_ceil(4).clamp(1, MAX_EDITS);

@@ -51,6 +51,11 @@ impl<'a> Binary<'a> {
             .map_err(|error| self.relocate(error))
     }
 
+    /// Whether a diagnostic about the words quotes a line of text.
+    pub fn has_text(&self) -> bool {
+        self.assembly.is_some()
+    }
+
     /// What locations call the input.
     pub fn name(&self) -> &str {
         &self.options.name

@@ -200,8 +200,12 @@ fn what_does_not_fit_the_grammar_is_shown_as_words() {
 #[test]
 fn a_mistake_is_named_at_its_place() {
     let cases = [
-        ("OpNop\n  OpCapabilty Shader", "2:3: error: unknown instruction 'OpCapabilty'"),
+        (
+            "OpNop\n  OpCapabilty Shader",
+            "2:3: error: unknown instruction 'OpCapabilty'; did you mean 'OpCapability'?",
+        ),
         ("Shader", "1:1: error: expected an instruction, not 'Shader'"),
+        (" \n", "1:1: error: the input is empty"),
         ("%a =", "1:5: error: expected an instruction, not the end of the text"),
         ("OpTypeBool", "1:1: error: OpTypeBool needs a result: put '%name =' before it"),
         ("%a = OpNop", "1:1: error: OpNop has no result"),
@@ -250,13 +254,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
         clean.trim_end().into(),
         clean.replace(" = ", "="),
         clean.replace(' ', "\t"),
+        clean.replace(' ', "\u{a0}"),
+        clean.replace('\n', "\r"),
     ];
     for text in saved {
         assert!(is_assembly(text.as_bytes()));
         assert_eq!(binary(&text), binary(&clean), "{text:?}");
     }
-    assert_eq!(binary(&PROGRAM.replace('\n', "\r")), binary(PROGRAM));
-    assert!(listing(&binary("OpNop\nOpExtension \"a\r\nb\"")).contains("a\r\nb"));
+    assert!(listing(&binary("OpExtension \"a\r\nb\"\n")).contains("a\r\nb"));
 }
 
 #[test]

@@ -159,6 +159,16 @@ fn recursive_types_match_whatever_their_names() {
 }
 
 #[test]
+fn a_logical_copy_between_types_that_become_one_is_a_plain_copy() {
+    let text = format!(
+        "{HEAD} %f32 = OpTypeFloat 32  %a = OpTypeStruct %f32  %b = OpTypeStruct %f32  %type = OpTypeFunction %b %a
+        %f = OpFunction %b None %type  %x = OpFunctionParameter %a  %entry = OpLabel
+        %y = OpCopyLogical %b %x  OpReturnValue %y  OpFunctionEnd"
+    );
+    assert!(listing(&linked(&[&text], library()).unwrap()).contains("OpCopyObject"));
+}
+
+#[test]
 fn each_entry_point_keeps_its_workgroup_size() {
     let sizes = |kind, second| {
         let words = linked(&[&sized("a", kind, 8), &sized("b", kind, second)], Default::default())?;

@@ -54,6 +54,19 @@ fn val_applies_the_environment_and_takes_the_version_from_it() {
 }
 
 #[test]
+fn val_shows_the_instruction_and_its_source_line() {
+    let text = edited(LIBRARY, "OpName", "%file = OpString \"scale.comp\" OpName");
+    let text = edited(&text, "%product = OpIMul", "OpLine %file 7 3 %product = OpFMul");
+    let error = spirv(&["val"], bytes(&binary(&text))).unwrap_err();
+    let lines: Vec<_> = error.lines().collect();
+    assert!(lines[0].starts_with("<stdin>:0:0: error: at word "), "{error}");
+    assert_eq!(
+        lines[1..],
+        ["<stdin>:0:0: note: %25 = OpFMul %10 %23 %24", "scale.comp:7:3: note: compiled from here"]
+    );
+}
+
+#[test]
 fn every_tool_reads_assembly_and_points_into_it() {
     let tools: [&dyn Fn(&[u8]) -> Captured; 5] = [
         &|input| Opt::standard().capture(["--cse"], input),

@@ -29,8 +29,8 @@ pub mod reflect;
 mod uses;
 
 pub use assembly::{
-    AssembleOptions, DisassembleOptions, SourceMap, assemble, disassemble, disassemble_to,
-    is_assembly,
+    AssembleOptions, DisassembleOptions, SourceMap, assemble, disassemble, disassemble_each,
+    disassemble_to, is_assembly,
 };
 pub use link::{LinkInput, LinkOptions, link};
 pub use reflect::{Reflection, reflect};

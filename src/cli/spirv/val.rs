@@ -14,6 +14,7 @@ use crate::cli::job::{Failure, Task};
 use crate::dialect::spirv::binary::{
     Environment, Fault, SourceLine, ValidateOptions, Violation, validate_words,
 };
+use crate::spirv_tools::disassemble_each;
 use crate::{Context, Diagnostic, Error, Place, Result, Severity};
 
 /// Checks that SPIR-V modules are valid.
@@ -135,19 +136,32 @@ fn check_file(task: Task, options: &ValidateOptions) -> Result<(), Failure> {
 /// Checks an input.
 pub(super) fn validate(cx: &Context, binary: &Binary<'_>, options: &ValidateOptions) -> Result {
     let Err(violations) = validate_words(cx, &binary.words, options) else { return Ok(()) };
-    let locate = binary.locator();
-    Error::collect(violations.into_iter().map(
-        |Violation { word_offset, message, source, .. }| {
-            let mut diagnostic = locate(&Fault { word_offset, message });
-            if let Some(SourceLine { file, line, column }) = source {
-                let place = Place::File { file, line, column };
-                diagnostic.notes.push(Diagnostic::at(
-                    Severity::Note,
-                    place,
-                    "compiled from here".into(),
-                ));
-            }
-            Err(diagnostic.into())
-        },
-    ))
+    let offsets: Vec<_> = violations.iter().map(|violation| violation.word_offset).collect();
+    let (locate, texts) = (binary.locator(), disassemble_each(&binary.words, &offsets));
+    Error::collect(violations.into_iter().zip(texts).map(|(violation, text)| {
+        let Violation { word_offset, message, source, .. } = violation;
+        let mut diagnostic = locate(&Fault { word_offset, message });
+        let note = |place, message| Diagnostic::at(Severity::Note, place, message);
+        if let Some(text) = text.filter(|_| !binary.has_text()) {
+            diagnostic.notes.push(note(diagnostic.place.clone(), shortened(&text)));
+        }
+        if let Some(SourceLine { file, line, column }) = source {
+            diagnostic
+                .notes
+                .push(note(Place::File { file, line, column }, "compiled from here".into()));
+        }
+        Err(diagnostic.into())
+    }))
+}
+
+/// As much of an instruction as suits one line of a message.
+fn shortened(text: &str) -> String {
+    const MAX_CHARS: usize = 200;
+
+    let mut short: String =
+        text.chars().take_while(|it| !it.is_control()).take(MAX_CHARS).collect();
+    if short.len() < text.len() {
+        short += "...";
+    }
+    short
 }

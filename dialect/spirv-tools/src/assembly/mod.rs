@@ -4,7 +4,7 @@ mod parse;
 mod print;
 
 pub use parse::{AssembleOptions, SourceMap, assemble, is_assembly};
-pub use print::{DisassembleOptions, disassemble, disassemble_to};
+pub use print::{DisassembleOptions, disassemble, disassemble_each, disassemble_to};
 
 /// The number that `digits` is, if it has no other spelling: `7`, but not `07`.
 #[inline]

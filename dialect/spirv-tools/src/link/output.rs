@@ -41,8 +41,10 @@ impl Plan<'_> {
                 }
                 *number
             });
-            if inst.code() == op::MemoryModel {
-                words[start + 1..].copy_from_slice(&self.memory_model);
+            match inst.code() {
+                op::MemoryModel => words[start + 1..].copy_from_slice(&self.memory_model),
+                op::CopyLogical if self.keeps_type(inst) => words[start] = 4 << 16 | op::CopyObject,
+                _ => {}
             }
             let is_needed = match inst.code() {
                 op::Capability if inst.word(0) == Capability::Linkage as u32 && !has_linkage => {
@@ -80,6 +82,12 @@ impl Plan<'_> {
             Section::Annotations | Section::Names => self.stays(inst.word(0)),
             _ => self.is_own(item.function) && inst.result().is_none_or(|id| self.is_own(id)),
         }
+    }
+
+    /// Whether the result of `copy` now has its operand's type, which `OpCopyLogical` forbids.
+    fn keeps_type(&self, copy: Instruction<'_>) -> bool {
+        let operand = self.merged.definition(copy.word(2)).map(|it| self.merged.instruction(it));
+        operand.is_some_and(|it| self.same.get(it.word(0)) == self.same.get(copy.word(0)))
     }
 
     fn is_own(&self, id: u32) -> bool {

@@ -7,9 +7,9 @@ use hashbrown::HashMap;
 use tessir_dialect_spirv::{grammar, opcode as op};
 
 use super::ids::Ids;
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, Token, line_ending};
 use super::literals::{encode_number, encode_string, guess_type};
-use super::quote;
+use super::{quote, quote_among};
 use crate::operands::{
     Declarations, Enumeration, ExtendedInstruction, NumberType, Set, Source, is_operation, walk,
 };
@@ -43,8 +43,7 @@ pub struct Encoder<'a> {
     pub lexer: Lexer<'a>,
     pub ids: Ids<'a>,
     pub words: Vec<u32>,
-    /// Whether the lines of the text end in a carriage return and a line feed.
-    has_crlf: bool,
+    line_ending: &'static [u8],
     /// Where the instruction starts in `words`.
     start: usize,
     opcode: Token<'a>,
@@ -61,8 +60,8 @@ impl<'a> Encoder<'a> {
     /// An encoder that appends to `words`.
     pub fn new(text: &'a [u8], ids: Ids<'a>, words: Vec<u32>) -> Self {
         let lexer = Lexer::new(text);
-        let has_crlf = memchr::memchr(b'\n', text).is_some_and(|end| text[..end].ends_with(b"\r"));
-        Self { opcode: lexer.token, lexer, ids, words, has_crlf, start: 0, result: None }
+        let line_ending = line_ending(text);
+        Self { opcode: lexer.token, lexer, ids, words, line_ending, start: 0, result: None }
     }
 
     /// Appends the words of the next instruction.
@@ -112,7 +111,10 @@ impl<'a> Encoder<'a> {
         let token = self.opcode;
         let Some(first) = token.text.strip_prefix(b"OpUnknown(") else {
             let message = match token.is_opcode() {
-                true => format!("unknown instruction {}", quote(token.text)),
+                true => {
+                    let names = grammar::instructions().map(|entry| entry.name);
+                    format!("unknown instruction {}", quote_among(token.text, names))
+                }
                 false => format!("expected an instruction, not {}", quote(token.text)),
             };
             return Err(mistake(token, message));
@@ -148,7 +150,7 @@ impl<'a> Encoder<'a> {
             match token.text {
                 [b'!', number @ ..] => encode_number(&mut self.words, NumberType::U32, number),
                 [b'%', ..] => self.push_id(token).map(Ok)?,
-                [b'"', ..] => encode_string(&mut self.words, token.text, self.has_crlf),
+                [b'"', ..] => encode_string(&mut self.words, token.text, self.line_ending),
                 number => encode_number(&mut self.words, guess_type(number), number),
             }
             .map_err(|why| self.about(token, &why))?;
@@ -192,10 +194,10 @@ impl<'a> Encoder<'a> {
         mistake(token, format!("{name} {message}"))
     }
 
-    /// Stops at a `token` in which `name` is not that of a `what`.
+    /// Stops at a `token` that has the `quoted` name, which is not that of a `what`.
     #[cold]
-    fn unknown_name(&self, token: Token<'_>, what: &str, name: &[u8]) -> Stop {
-        self.about(token, &format!("has an unknown {what}, {}", quote(name))).into()
+    fn unknown_name(&self, token: Token<'_>, what: &str, quoted: String) -> Stop {
+        self.about(token, &format!("has an unknown {what}, {quoted}")).into()
     }
 }
 
@@ -243,14 +245,18 @@ impl Source for Encoder<'_> {
 
     fn string(&mut self) -> Result<(), Stop> {
         let token = self.operand("a string")?;
-        let encoded = encode_string(&mut self.words, token.text, self.has_crlf);
+        let encoded = encode_string(&mut self.words, token.text, self.line_ending);
         encoded.map_err(|why| self.about(token, &why).into())
     }
 
     fn enumerant(&mut self, of: Enumeration) -> Result<u32, Stop> {
         let (token, mut word) = (self.operand(of.name)?, 0);
         for name in token.text.split(|&byte| of.is_set && byte == b'|') {
-            word |= of.named(name).ok_or_else(|| self.unknown_name(token, of.name, name))?.value;
+            let Some(enumerant) = of.named(name) else {
+                let names = of.enumerants.iter().map(|entry| entry.name);
+                return Err(self.unknown_name(token, of.name, quote_among(name, names)));
+            };
+            word |= enumerant.value;
         }
         self.words.push(word);
         Ok(word)
@@ -263,7 +269,8 @@ impl Source for Encoder<'_> {
         let token = self.operand("an extended instruction")?;
         let entry = set.instructions().iter().find(|entry| entry.name.as_bytes() == token.text);
         let entry = entry.ok_or_else(|| {
-            self.unknown_name(token, &format!("instruction of {}", set.name()), token.text)
+            let quoted = quote_among(token.text, set.instructions().iter().map(|entry| entry.name));
+            self.unknown_name(token, &format!("instruction of {}", set.name()), quoted)
         })?;
         self.words.push(entry.number);
         Ok(Some(entry))
@@ -272,7 +279,8 @@ impl Source for Encoder<'_> {
     fn operation(&mut self) -> Result<&'static grammar::Instruction, Stop> {
         let token = self.operand("an operation")?;
         let entry = OPCODES.get(token.text).filter(|entry| is_operation(entry));
-        let entry = entry.ok_or_else(|| self.unknown_name(token, "operation", token.text))?;
+        let entry =
+            entry.ok_or_else(|| self.unknown_name(token, "operation", quote(token.text)))?;
         self.words.push(entry.opcode);
         Ok(entry)
     }

@@ -20,11 +20,16 @@ pub struct Lexer<'a> {
     next: Token<'a>,
 }
 
+/// What text that is copied from a web page has for spaces.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
 /// The bytes that a token does not simply go on through.
 static IS_SPECIAL: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
     while byte < table.len() {
-        table[byte] = is_space(byte as u8) || matches!(byte as u8, b';' | b'"' | b'=');
+        table[byte] = is_space(byte as u8)
+            || matches!(byte as u8, b';' | b'"' | b'=')
+            || byte as u8 == NO_BREAK_SPACE[0];
         byte += 1;
     }
     table
@@ -73,6 +78,21 @@ impl<'a> Lexer<'a> {
     }
 }
 
+/// How the first line that ends outside a string ends.
+pub fn line_ending(text: &[u8]) -> &'static [u8] {
+    let mut end = 0;
+    loop {
+        let token = scan(text, end);
+        let gap = &text[end..token.start];
+        match memchr2(b'\r', b'\n', gap).map(|at| &gap[at..]) {
+            Some([b'\r', b'\n', ..]) => return b"\r\n",
+            Some([b'\r', ..]) => return b"\r",
+            None if !token.text.is_empty() => end = token.range().end,
+            _ => return b"\n",
+        }
+    }
+}
+
 /// The first token from `at` on.
 #[inline]
 fn scan(text: &[u8], mut at: usize) -> Token<'_> {
@@ -84,6 +104,7 @@ fn scan(text: &[u8], mut at: usize) -> Token<'_> {
                 at = memchr2(b'\n', b'\r', &text[at..]).map_or(text.len(), |end| at + end)
             }
             Some(b'=') => return Token { text: &text[at..=at], start: at },
+            _ if text[at..].starts_with(NO_BREAK_SPACE) => at += NO_BREAK_SPACE.len(),
             _ => break,
         }
     }
@@ -92,10 +113,11 @@ fn scan(text: &[u8], mut at: usize) -> Token<'_> {
         while text.get(at).is_some_and(|&byte| !IS_SPECIAL[usize::from(byte)]) {
             at += 1;
         }
-        if text.get(at) != Some(&b'"') {
-            return Token { text: &text[start..at], start };
-        }
-        at = string_end(text, at + 1).unwrap_or(text.len());
+        at = match text.get(at) {
+            Some(b'"') => string_end(text, at + 1).unwrap_or(text.len()),
+            Some(0x80..) if !text[at..].starts_with(NO_BREAK_SPACE) => at + 1,
+            _ => return Token { text: &text[start..at], start },
+        };
     }
 }
 

@@ -95,21 +95,20 @@ impl<'a> Literal<'a> {
     }
 }
 
-/// Appends the words of the quoted string `text`. If the file `has_crlf`, a line break in the
-/// string loses its carriage return.
-pub fn encode_string(words: &mut Vec<u32>, text: &[u8], has_crlf: bool) -> Result<(), String> {
+/// Appends the words of the quoted string `text`. The file's `line_ending` is a line feed in it.
+pub fn encode_string(words: &mut Vec<u32>, text: &[u8], line_ending: &[u8]) -> Result<(), String> {
     let contents = match (text, string_end(text, 1)) {
         ([b'"', ..], None) => return Err("has a string with no closing quote".into()),
         ([b'"', contents @ .., _], Some(end)) if end == text.len() => contents,
         _ => return Err(format!("expects a string in quotes, not {}", super::quote(text))),
     };
-    let (mut word, mut shift, mut bytes) = (0, 0, contents.iter());
-    while let Some(&byte) = bytes.next() {
-        let byte = match (byte, bytes.as_slice()) {
-            (b'\\', _) | (b'\r', [b'\n', ..]) if byte == b'\\' || has_crlf => {
-                *bytes.next().expect("an escape does not end a string")
-            }
-            _ => byte,
+    let (mut word, mut shift, mut rest) = (0, 0, contents);
+    while let [first, after @ ..] = rest {
+        let byte;
+        (byte, rest) = match (first, after) {
+            (b'\\', [escaped, after @ ..]) => (*escaped, after),
+            (b'\r', _) if let Some(after) = rest.strip_prefix(line_ending) => (b'\n', after),
+            _ => (*first, after),
         };
         if byte == 0 {
             return Err("has a zero byte in a string".into());

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use tessir_dialect_spirv::Version;
 use tessir_dialect_spirv::binary::words::{Instruction, MAGIC};
-use tessir_engine::{Diagnostic, Place, RangeEnd, Result, Severity};
+use tessir_engine::{Diagnostic, Place, RangeEnd, Result, Severity, suggestion};
 
 use crate::operands::Declarations;
 use ids::Ids;
@@ -83,6 +83,9 @@ fn encode<'a>(
     starts: &mut dyn FnMut(usize, usize),
 ) -> Result<Encoder<'a>> {
     let located = |Mistake { range, message }| Lines::new(text, options).error(range, message);
+    if text.trim_ascii().is_empty() {
+        return Err(located(Mistake { range: 0..0, message: "the input is empty".into() }).into());
+    }
     let version = match options.version {
         Some(version) => version,
         None => stated_version(text).map_err(located)?.unwrap_or(options.default_version),
@@ -112,8 +115,8 @@ fn stated_version(text: &[u8]) -> Result<Option<Version>, Mistake> {
     for line in text[..Lexer::new(text).token.start].split_inclusive(|byte| b"\r\n".contains(byte))
     {
         let comment = line.splitn(2, |&byte| byte == b';').nth(1).unwrap_or_default();
-        if let Some(number) = comment.trim_ascii().strip_prefix(b"Version:")
-            && let [b'1', b'.', minor @ b'0'..=b'9', rest @ ..] = number.trim_ascii()
+        if let Some(number) = String::from_utf8_lossy(comment).trim().strip_prefix("Version:")
+            && let [b'1', b'.', minor @ b'0'..=b'9', rest @ ..] = number.trim().as_bytes()
             && rest.first().is_none_or(|&next| !next.is_ascii_digit() && next != b'.')
         {
             let version = [V1_0, V1_1, V1_2, V1_3, V1_4, V1_5, V1_6].get(usize::from(minor - b'0'));
@@ -142,6 +145,12 @@ fn quote(token: &[u8]) -> String {
     };
     let more = if token.len() > QUOTED_BYTES { "..." } else { "" };
     format!("'{}{more}'", shown.chars().map(show).collect::<String>())
+}
+
+/// The same, with a suggestion if one of `names` is close to it.
+#[cold]
+fn quote_among<'a>(token: &[u8], names: impl Iterator<Item = &'a str>) -> String {
+    quote(token) + &suggestion(&String::from_utf8_lossy(token), names)
 }
 
 /// Turns positions in a text into lines and columns.

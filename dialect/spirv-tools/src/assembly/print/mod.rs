@@ -108,6 +108,21 @@ pub fn disassemble_to(
     Ok(printer.fault)
 }
 
+/// The text of the instruction at each of `word_offsets`, for messages. Ids have their numbers. There
+/// is none where no instruction starts, or for one that does not fit the grammar.
+pub fn disassemble_each(binary: &[u32], word_offsets: &[usize]) -> Vec<Option<String>> {
+    let options = &DisassembleOptions { indent: false, ..DisassembleOptions::default() };
+    let (known, names) = (&Declarations::of(binary), &Names::raw());
+    let all: Vec<_> = whole_instructions(binary, HEADER_WORDS).collect();
+    let text = |offset: &usize| {
+        let inst = all[all.binary_search_by_key(offset, |inst| inst.offset).ok()?];
+        let mut text = Vec::new();
+        Line { out: &mut text, options, names, known }.instruction(inst, 0).ok()?;
+        Some(String::from_utf8_lossy(&text).into_owned())
+    };
+    word_offsets.iter().map(text).collect()
+}
+
 struct Printer<'a> {
     binary: &'a [u32],
     line: Line<'a>,
