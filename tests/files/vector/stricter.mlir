@@ -23,3 +23,30 @@ func.func @f(%v: vector<4096x4096xi8>) {
   vector.to_elements %v : vector<4096x4096xi8>
   return
 }
+
+// -----
+
+// DIFFERS: MLIR accepts this.
+func.func @f(%v: vector<4xf32>, %w: vector<i32>) {
+  // expected-error @below {{incompatible input/initial element types}}
+  vector.scan <add>, %v, %w {inclusive = true, reduction_dim = 0} : vector<4xf32>, vector<i32>
+  return
+}
+
+// -----
+
+// DIFFERS: MLIR accepts this.
+func.func @f(%k: vector<4xi1>, %x: f32) {
+  // expected-error @below {{expects result types to match mask region yielded values}}
+  vector.mask %k { vector.yield %x : f32 } : vector<4xi1> -> i32
+  return
+}
+
+// -----
+
+// DIFFERS: MLIR accepts this.
+func.func @f(%l: memref<?xf32>, %i: index, %o: vector<4xi32>, %k: vector<4xi1>, %v: vector<4xf32>) {
+  // expected-error @below {{expected result of same type as base}}
+  vector.scatter %l[%i] [%o], %k, %v : memref<?xf32>, vector<4xi32>, vector<4xi1>, vector<4xf32> -> tensor<?xf32>
+  return
+}

@@ -42,6 +42,7 @@ define_ops! {
             interfaces: [ranges::FLAGGED_MUL],
             fold: multiplicative::fold_mul,
             patterns: [merge_factors],
+            result_names: name_scaled,
             result_names: name_scalable_size,
         },
         /// A shift to the left. Shifting by the width or more gives poison.
@@ -227,5 +228,17 @@ fn name_scalable_size(op: MulI, namer: &mut Namer<'_>) {
     let (lhs, rhs) = (op.lhs(ir), op.rhs(ir));
     if let Some(factor) = factor(lhs, rhs).or_else(|| factor(rhs, lhs)) {
         namer.name(op.result(ir), format!("c{factor}_vscale"));
+    }
+}
+
+/// A constant times `vector.vscale` is named after both, as in `%c8_vscale`.
+fn name_scaled(op: MulI, namer: &mut Namer<'_>) {
+    let ir = namer.ir();
+    for (scale, factor) in [(op.lhs(ir), op.rhs(ir)), (op.rhs(ir), op.lhs(ir))] {
+        if scale.defining_op(ir).is_some_and(|it| it.def(ir).name == "vector.vscale")
+            && let Some(factor) = factor.constant(ir).and_then(|it| it.as_i64(ir))
+        {
+            namer.name(op.result(ir), format!("c{factor}_vscale"));
+        }
     }
 }

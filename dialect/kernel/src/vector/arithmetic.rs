@@ -1,35 +1,13 @@
-//! Arithmetic that only vectors have.
+//! Products: elementwise, and of each element with each other one.
 
 use tessir_engine::constraints::*;
-use tessir_engine::{Builder, Enum, EnumStorage, Ir, Result, Type, Value, define_enum, define_ops};
+use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
+use tessir_engine::{
+    Builder, Enum, Ir, NamedAttr, NamedAttrs, Op, OpState, Result, Value, define_ops,
+};
 
-use super::VectorType;
-use super::rules::reduction;
-use super::types::{VECTOR, keeps_element};
-use tessir_dialect_core::arith::*;
-
-define_enum! {
-    /// How a [`Reduction`] combines two elements. Each is the `arith` op of that name.
-    pub enum CombiningKind {
-        Add = 0 as "add",
-        Mul = 1 as "mul",
-        MinUI = 2 as "minui",
-        MinSI = 3 as "minsi",
-        MinNumF = 4 as "minnumf",
-        MaxUI = 5 as "maxui",
-        MaxSI = 6 as "maxsi",
-        MaxNumF = 7 as "maxnumf",
-        And = 8 as "and",
-        Or = 9 as "or",
-        Xor = 10 as "xor",
-        MaximumF = 12 as "maximumf",
-        MinimumF = 11 as "minimumf",
-    }
-    name: "::mlir::vector::CombiningKind",
-    summary: "Kind of combining function for contractions and reductions",
-    storage: EnumStorage::Named("vector.kind"),
-    attr_class: Some("Vector_CombiningKindAttr"),
-}
+use super::types::{RANKED_VECTOR, keeps_element};
+use super::{CombiningKind, Extents, Maskable, VectorType, vector_of};
 
 const FLOAT_VECTOR: TypeConstraint =
     TypeConstraint::new("vector of floating-point values", |ty, cx| {
@@ -48,71 +26,99 @@ define_ops! {
         traits: [Pure, SameTypes(&["lhs", "rhs", "acc", "result"]), Elementwise],
     }
 
-    /// Combines the elements of a vector of at most one dimension, and `acc` if it is given.
-    pub struct Reduction = "vector.reduction" {
-        operands: { vector: VECTOR, acc: Optional<ANY> },
-        results: { dest: ANY },
-        attributes: { kind: CombiningKind },
-        options: { fastmath: FastMath = FastMath::NONE },
-        format: "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` \
-                 type($vector) `into` type($dest)",
+    /// The product of each element of `lhs` with each of `rhs`, which is a row or a scalar. If
+    /// there is an `acc`, each is combined with its element of that.
+    pub struct OuterProduct = "vector.outerproduct" {
+        operands: { lhs: RANKED_VECTOR, rhs: ANY, acc: Optional<RANKED_VECTOR> },
+        results: { result: RANKED_VECTOR },
+        options: { kind: CombiningKind = CombiningKind::Add },
         traits: [
             Pure,
-            Holds("source operand and result have same element type", keeps_element::<0>),
-            TypeFrom {
-                summary: "dest and acc have the same type",
-                from: "dest",
-                to: "acc",
-                map: |ty, _| ty,
-            },
+            Holds("lhs operand and result have same element type", keeps_element::<0>),
+            Holds("rhs operand and result have same element type", keeps_element::<1>),
         ],
-        verify: verify_reduction,
-        patterns: [reduction::of_one_element],
+        interfaces: [Maskable::LIKE_RESULT],
+        parse: parse_outer_product,
+        print: print_outer_product,
+        verify: verify_outer_product,
     }
 }
 
-impl Reduction {
-    /// Makes the `arith` op for one step, which combines the scalars `x` and `y`.
-    pub fn combine(self, b: &mut Builder<'_>, x: Value, y: Value) -> Value {
-        use CombiningKind as Kind;
-        let (is_float, flags) = (x.ty(b).is_float(b), self.fastmath(b));
-        let step = match self.kind(b) {
-            Kind::Add if is_float => *AddF::build(b, x, y).set_fastmath(b, flags),
-            Kind::Mul if is_float => *MulF::build(b, x, y).set_fastmath(b, flags),
-            Kind::MinNumF => *MinNumF::build(b, x, y).set_fastmath(b, flags),
-            Kind::MaxNumF => *MaxNumF::build(b, x, y).set_fastmath(b, flags),
-            Kind::MinimumF => *MinimumF::build(b, x, y).set_fastmath(b, flags),
-            Kind::MaximumF => *MaximumF::build(b, x, y).set_fastmath(b, flags),
-            Kind::Add => *AddI::build(b, x, y),
-            Kind::Mul => *MulI::build(b, x, y),
-            Kind::MinUI => *MinUI::build(b, x, y),
-            Kind::MinSI => *MinSI::build(b, x, y),
-            Kind::MaxUI => *MaxUI::build(b, x, y),
-            Kind::MaxSI => *MaxSI::build(b, x, y),
-            Kind::And => *AndI::build(b, x, y),
-            Kind::Or => *OrI::build(b, x, y),
-            Kind::Xor => *XOrI::build(b, x, y),
-        };
-        step.result(b, 0)
+impl OuterProduct {
+    /// Makes the op, with the result type that the operands imply.
+    pub fn of(b: &mut Builder<'_>, lhs: Value, rhs: Value, acc: Option<Value>) -> Self {
+        let [left, right] = [lhs, rhs].map(|it| VectorType::of_value(b, it));
+        let ty = vector_of(b, &product_extents(left, Some(right)), left.element);
+        Self::build(b, ty, lhs, rhs, acc)
     }
 }
 
-fn verify_reduction(op: Reduction, ir: &Ir) -> Result {
-    use CombiningKind::*;
-    let rank = VectorType::of_value(ir, op.vector(ir)).rank();
-    op.require(ir, rank <= 1, format_args!("unsupported reduction rank: {rank}"))?;
+/// The first extent of each factor that has one.
+fn product_extents(lhs: VectorType<'_>, rhs: Option<VectorType<'_>>) -> Extents {
+    [Some(lhs), rhs]
+        .into_iter()
+        .flatten()
+        .filter(|it| it.rank() > 0)
+        .map(|it| it.extent(0))
+        .collect()
+}
 
-    let (ty, kind) = (op.dest(ir).ty(ir), op.kind(ir));
-    let is_integer = ty.is_integer(ir) || ty == Type::INDEX;
-    let is_supported = match kind {
-        Add | Mul => is_integer || ty.is_float(ir),
-        MinUI | MinSI | MaxUI | MaxSI | And | Or | Xor => is_integer,
-        MinNumF | MaxNumF | MinimumF | MaximumF => ty.is_float(ir),
+fn parse_outer_product(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
+    let (cx, mut names) = (p.context(), OperandNames::new());
+    p.operands(&mut names)?;
+    p.optional_attr_dict(state)?;
+    let lhs = p.colon_type()?;
+    p.expect(",")?;
+    let rhs = p.ty()?;
+    if !(2..=3).contains(&names.len()) {
+        let bound = if names.len() < 2 { "least 2" } else { "most 3" };
+        return Err(p.op_error(p.name_position(), format_args!("expected at {bound} operands")));
+    }
+    let Some(left) = VectorType::of(cx, lhs) else {
+        return Err(p.op_error(p.name_position(), "expected vector type for operand #1"));
     };
-    if is_supported {
-        return Ok(());
+    let result = vector_of(cx, &product_extents(left, VectorType::of(cx, rhs)), left.element);
+    for (name, ty) in names.into_iter().zip([lhs, rhs, result]) {
+        state.operands.push(p.resolve(name, ty)?);
     }
-    let (ty, kind) =
-        (ty.display(ir), CombiningKind::DEF.keyword_of(kind.bits()).unwrap_or_default());
-    Err(op.error(ir, format!("unsupported reduction type ''{ty}'' for kind '{kind}'")))
+    state.result_types.push(result);
+    Ok(())
+}
+
+/// With an accumulator, the kind is written even if it is the default.
+fn print_outer_product(op: OuterProduct, p: &mut OpPrinter<'_>) {
+    let ir = p.ir();
+    p.write(" ");
+    p.operands(op.operands(ir));
+    if op.acc(ir).is_some() {
+        let mut entries = NamedAttrs::from_slice(op.discardable_attrs(ir));
+        entries.push(NamedAttr::new(ir, "kind", op.kind(ir).to_attr(ir)));
+        entries.sort_by_key(|it| it.name_bytes(ir));
+        p.write(" {");
+        p.comma_separated(entries, |p, entry| p.named_attr(entry));
+        p.write("}");
+    } else {
+        p.attr_dict(Op::from(op), &[]);
+    }
+    p.write(" : ");
+    p.types([op.lhs(ir).ty(ir), op.rhs(ir).ty(ir)]);
+}
+
+fn verify_outer_product(op: OuterProduct, ir: &Ir) -> Result {
+    let [lhs, result] = [op.lhs(ir), op.result(ir)].map(|it| VectorType::of_value(ir, it));
+    let rhs = VectorType::of(ir, op.rhs(ir).ty(ir));
+    op.require(ir, lhs.rank() == 1, "expected 1-d vector for operand #1")?;
+    op.require(ir, rhs.is_none_or(|it| it.rank() == 1), "expected 1-d vector for operand #2")?;
+    let (extents, found) = (product_extents(lhs, rhs), result.rank());
+    let rank = extents.len();
+    op.require(ir, found == rank, format_args!("expected {rank}-d vector result"))?;
+    for (dim, &extent) in extents.iter().enumerate() {
+        let message = format_args!("expected #{0} operand dim to match result dim #{0}", dim + 1);
+        op.require(ir, result.extent(dim) == extent, message)?;
+    }
+    let message = "expected either both or only #2 operand dim to be scalable";
+    op.require(ir, lhs.is_fixed() || rhs.is_none_or(|it| !it.is_fixed()), message)?;
+    let fits = op.acc(ir).is_none_or(|acc| acc.ty(ir) == op.result(ir).ty(ir));
+    op.require(ir, fits, "expected operand #3 of same type as result type")?;
+    op.require(ir, op.kind(ir).admits(ir, result.element), "unsupported outerproduct type")
 }

@@ -1,10 +1,17 @@
 //! Seeing the same bits as another type of vector.
 
-use tessir_engine::{Ir, Op, Result, define_ops};
+use tessir_engine::constraints::TypeConstraint;
+use tessir_engine::{DYNAMIC, Ir, Op, Result, define_ops};
 
 use super::VectorType;
 use super::rules::{casts, splats};
 use super::types::VECTOR;
+use crate::memref::{MEMREF, MemRefType};
+
+const STATIC_MEMREF: TypeConstraint =
+    TypeConstraint::new("statically shaped memref of any type values", |ty, cx| {
+        MemRefType::of(cx, ty).is_some_and(|it| !it.shape.contains(&DYNAMIC))
+    });
 
 define_ops! {
     pub(super) const OPS;
@@ -29,6 +36,15 @@ define_ops! {
         verify: verify_bitcast,
         fold: casts::fold_bitcast,
         patterns: [casts::merge],
+    }
+
+    /// The same buffer, with its last dimensions moved into or out of its element type.
+    pub struct TypeCast = "vector.type_cast" {
+        operands: { memref: STATIC_MEMREF },
+        results: { result: MEMREF },
+        format: "$memref attr-dict `:` type($memref) `to` type($result)",
+        traits: [Pure],
+        verify: verify_type_cast,
     }
 }
 
@@ -68,4 +84,23 @@ fn verify_bitcast(op: BitCast, ir: &Ir) -> Result {
     let rows = if from.rank() == 0 { "0-D vector element types" } else { "minor 1-D vectors" };
     let message = format_args!("source/result bitwidth of the {rows} must be equal");
     op.require(ir, row_bits(from) == row_bits(to), message)
+}
+
+fn verify_type_cast(op: TypeCast, ir: &Ir) -> Result {
+    let ty = op.result(ir).ty(ir);
+    let [from, to] =
+        [op.memref(ir).ty(ir), ty].map(|it| MemRefType::of(ir, it).expect("both are memrefs"));
+    let is_packed = from.strides(ir) == MemRefType { layout: None, ..from }.strides(ir);
+    op.require(ir, is_packed, "expects operand to be a memref with identity layout")?;
+    op.require(ir, to.layout.is_none(), "expects result to be a memref with identity layout")?;
+    op.require(ir, from.memory_space == to.memory_space, "expects result in same memory space")?;
+
+    let require = |holds, what: &str| {
+        op.require(ir, holds, format_args!("expects {what}: '{}'", ty.display(ir)))
+    };
+    let [old, new] = [from, to].map(|it| it.element.element_or_self(ir));
+    require(old == new, "result and operand with same underlying scalar type")?;
+    let [old, new] =
+        [from, to].map(|it| it.shape.iter().chain(it.element.shape(ir).unwrap_or_default()));
+    require(old.eq(new), "concatenated result and operand shapes to be equal")
 }

@@ -1,11 +1,13 @@
 //! Putting the elements of vectors in another order.
 
 use tessir_engine::text::Namer;
-use tessir_engine::{Context, Error, Ir, Op, OpState, Result, Shape, Type, Types, define_ops};
+use tessir_engine::{
+    Builder, Context, Error, Ir, Op, OpState, Result, Shape, Type, Types, Value, define_ops,
+};
 
 use super::rules::{shuffles, splats};
 use super::types::{DenseIndices, FIXED_VECTOR, RANKED_VECTOR, VECTOR, keeps_element};
-use super::{POISON_INDEX, VectorType};
+use super::{Extents, POISON_INDEX, VectorType, vector_of};
 
 define_ops! {
     pub(super) const OPS;
@@ -25,6 +27,16 @@ define_ops! {
         verify: verify_shuffle,
         fold: shuffles::fold,
         patterns: [splats::rearranged, shuffles::to_interleave, shuffles::to_broadcast],
+    }
+
+    /// The vector whose dimension `i` is the dimension `permutation[i]` of `vector`.
+    pub struct Transpose = "vector.transpose" {
+        operands: { vector: VECTOR },
+        results: { result: VECTOR },
+        attributes: { permutation: DenseIndices },
+        format: "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
+        traits: [Pure, Holds("operand and result have same element type", keeps_element::<0>)],
+        verify: verify_transpose,
     }
 
     /// The elements of `lhs` and `rhs` in turn, along the last dimension.
@@ -74,6 +86,34 @@ impl Shuffle {
         let rows = |operand| *VectorType::of_value(ir, operand).shape.first().unwrap_or(&1);
         [rows(self.v1(ir)), rows(self.v2(ir))]
     }
+}
+
+impl Transpose {
+    /// Makes the op, with the result type that `permutation` implies.
+    pub fn by(b: &mut Builder<'_>, vector: Value, permutation: &[i64]) -> Self {
+        let from = VectorType::of_value(b, vector);
+        let extents: Extents = permutation.iter().map(|&dim| from.extent(dim as usize)).collect();
+        let ty = vector_of(b, &extents, from.element);
+        Self::build(b, ty, vector, permutation.into())
+    }
+}
+
+fn verify_transpose(op: Transpose, ir: &Ir) -> Result {
+    let [from, to] = [op.vector(ir), op.result(ir)].map(|it| VectorType::of_value(ir, it));
+    let (permutation, rank) = (op.permutation(ir), to.rank());
+    op.require(ir, from.rank() == rank, format_args!("vector result rank mismatch: {rank}"))?;
+    let length = permutation.len();
+    op.require(ir, length == rank, format_args!("transposition length mismatch: {length}"))?;
+    let mut is_taken = vec![false; rank];
+    for (at, &dim) in permutation.iter().enumerate() {
+        let is_dim = (0..rank as i64).contains(&dim);
+        op.require(ir, is_dim, format_args!("transposition index out of range: {dim}"))?;
+        let is_new = !std::mem::replace(&mut is_taken[dim as usize], true);
+        op.require(ir, is_new, format_args!("duplicate position index: {dim}"))?;
+        let fits = to.extent(at) == from.extent(dim as usize);
+        op.require(ir, fits, format_args!("dimension size mismatch at: {dim}"))?;
+    }
+    Ok(())
 }
 
 /// The vector `ty` with its last size changed. One of no dimensions is a row of one element.

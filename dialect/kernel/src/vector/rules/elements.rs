@@ -2,8 +2,9 @@
 
 use tessir_engine::{Attr, Folded, Folder, Rewriter, Value};
 
-use super::indexing::{fixed, flatten, unflatten};
+use super::positions::fixed;
 use super::splats::scalar;
+use crate::vector::indexing::{flatten, unflatten};
 use crate::vector::{Extract, FromElements, ShapeCast, ToElements, VectorType};
 
 /// `from_elements(to_elements(v)) = v`, and constants make a constant.

@@ -3,9 +3,10 @@
 use tessir_dialect_core::mixed::Mixed;
 use tessir_engine::{Folded, Folder, Ir, Rewriter, Shape, Value};
 
-use super::indexing::{fixed, flatten, shifted, unflatten, with_constants, within};
+use super::positions::{fixed, with_constants};
 use super::splats::replace_with_broadcast;
 use super::{dense, of_uniform, poison, tabulate};
+use crate::vector::indexing::{flatten, shifted, unflatten, within};
 use crate::vector::{
     Broadcast, Extract, ExtractStridedSlice, FromElements, Insert, InsertStridedSlice,
     POISON_INDEX, Position, ShapeCast, Shuffle, VectorType,

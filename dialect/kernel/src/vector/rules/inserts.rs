@@ -3,9 +3,10 @@
 use tessir_dialect_core::mixed::Mixed;
 use tessir_engine::{Folded, Folder, Rewriter, Value};
 
-use super::indexing::{fixed, flatten, with_constants};
+use super::positions::{fixed, with_constants};
 use super::splats::replace_with_broadcast;
 use super::{MAX_INSERTED_INTO, dense, poison, tabulate};
+use crate::vector::indexing::flatten;
 use crate::vector::{FromElements, Insert, POISON_INDEX, VectorType};
 use tessir_dialect_common::fold::Known;
 

@@ -3,8 +3,8 @@
 pub(super) mod casts;
 pub(super) mod elements;
 pub(super) mod extracts;
-mod indexing;
 pub(super) mod inserts;
+mod positions;
 pub(super) mod reduction;
 pub(super) mod shuffles;
 pub(super) mod slices;

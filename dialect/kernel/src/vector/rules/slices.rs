@@ -2,8 +2,8 @@
 
 use tessir_engine::{Folded, Folder};
 
-use super::indexing::{flatten, shifted, unflatten, within};
 use super::{MAX_INSERTED_INTO, dense, of_uniform, tabulate};
+use crate::vector::indexing::{flatten, shifted, unflatten, within};
 use crate::vector::{ExtractStridedSlice, InsertStridedSlice, VectorType};
 
 /// A box is all of the vector, or the one that was just put there, or part of a constant.

@@ -136,6 +136,14 @@ impl<'a> OpPrinter<'a> {
         self.attr_dict(op.op, elided);
     }
 
+    /// Writes an op in a region of the current one, without its results and its location.
+    pub fn nested_op(&mut self, op: Op) {
+        if self.is_survey {
+            self.printer.trailing_location(op.location(self.ir), true);
+        }
+        self.unnamed_op(op.data(self.ir));
+    }
+
     /// Writes `^name`.
     pub fn successor(&mut self, block: Block) {
         self.mention(Named::Block(block), |p| p.names.write_block(block, &mut p.printer));

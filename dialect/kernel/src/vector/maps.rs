@@ -1,0 +1,59 @@
+//! Affine maps that only pick dimensions, as those of transfers and contractions do.
+
+use smallvec::SmallVec;
+use tessir_engine::affine::{AffineBuilder, AffineMap};
+use tessir_engine::{Attr, AttrKind, Context, attr_constraints};
+
+/// The dimension that each result of a map is, or `None` where it is the constant 0.
+pub type Projection = SmallVec<[Option<usize>; 4]>;
+
+attr_constraints! {
+    /// An affine map.
+    pub struct MapAttr(AffineMap<'c>) {
+        summary: "AffineMap attribute",
+        read: as_map,
+        make: |cx, map| Attr::new(cx, AttrKind::AffineMap(map)),
+    }
+}
+
+pub(super) fn as_map(cx: &Context, attr: Attr) -> Option<AffineMap<'_>> {
+    if let AttrKind::AffineMap(map) = *attr.kind(cx) { Some(map) } else { None }
+}
+
+/// What `map` picks. Any result that is not a dimension counts as 0.
+pub(super) fn projection(map: AffineMap<'_>) -> Projection {
+    map.results().map(|it| it.as_dim().map(|dim| dim as usize)).collect()
+}
+
+/// The map that picks `picked` from `rank` dimensions.
+pub(super) fn projecting<'a>(
+    builder: &'a mut AffineBuilder,
+    rank: usize,
+    picked: &[Option<usize>],
+) -> AffineMap<'a> {
+    let mut results = SmallVec::<[_; 4]>::new();
+    for dim in picked {
+        results.push(match *dim {
+            Some(dim) => builder.dim(dim as u32),
+            None => builder.constant(0),
+        });
+    }
+    builder.map(rank as u32, 0, &results)
+}
+
+/// The projection that picks the last `count` of `rank` dimensions, in order.
+pub fn minor_identity(rank: usize, count: usize) -> Projection {
+    (rank - count..rank).map(Some).collect()
+}
+
+/// Whether `picked` is the last of `rank` dimensions, in order.
+pub(super) fn is_minor_identity(picked: &[Option<usize>], rank: usize) -> bool {
+    picked.len() <= rank && picked.iter().copied().eq((rank - picked.len()..rank).map(Some))
+}
+
+/// Whether `picked` has some dimension twice.
+pub(super) fn repeats(picked: &[Option<usize>]) -> bool {
+    let mut dims: SmallVec<[usize; 8]> = picked.iter().flatten().copied().collect();
+    dims.sort_unstable();
+    dims.windows(2).any(|pair| pair[0] == pair[1])
+}
