@@ -27,6 +27,8 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 mod unroll;
+#[cfg(feature = "kernel-dialects")]
+pub mod vector;
 
 use tessir_engine::{Diagnostic, Module, PassDef, PassManager, PassRegistry, Pipeline, Result};
 
@@ -86,6 +88,8 @@ pub fn registry() -> PassRegistry {
     let passes = passes.chain(FOR_SPIRV).chain(spirv::optimizer::PASSES);
     #[cfg(all(feature = "kernel-dialects", feature = "spirv"))]
     let passes = passes.chain(lower::PASSES);
+    #[cfg(feature = "kernel-dialects")]
+    let passes = passes.chain(vector::PASSES);
     passes.copied().collect()
 }
 

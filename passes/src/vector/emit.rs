@@ -1,0 +1,121 @@
+//! Making the scalar ops and the control flow that lowerings of vectors need.
+
+use tessir_dialect::arith::{self, IntPredicate};
+use tessir_dialect::{memref, scf, ub};
+use tessir_engine::{
+    Attr, Builder, DYNAMIC, Folded, Folder, InsertPoint, Op, OpState, Region, Type, Value, Values,
+};
+
+/// Fills a region, and gives what it yields.
+pub(super) type Body<'a> = &'a mut dyn FnMut(&mut Builder<'_>) -> Values;
+
+/// What a [`Builder`] can make in one call. Each op is folded if it can be.
+pub(super) trait Emit {
+    /// The one result of the new `op`, or what that folds to.
+    fn folded(&mut self, op: Op) -> Value;
+    fn constant(&mut self, value: Attr) -> Value;
+    fn index(&mut self, number: i64) -> Value;
+    fn poison(&mut self, ty: Type) -> Value;
+    fn add(&mut self, x: Value, y: Value) -> Value;
+    fn compare(&mut self, predicate: IntPredicate, x: Value, y: Value) -> Value;
+    fn and(&mut self, x: Value, y: Value) -> Value;
+    fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value;
+    /// The size of a dimension of a memref or a tensor. That of a tensor must be static, unless
+    /// the context has `tensor.dim`.
+    fn size(&mut self, base: Value, dim: usize) -> Value;
+    /// The results of an `scf.if`. It has no second region if `no` is `None`.
+    fn branch(
+        &mut self,
+        condition: Value,
+        types: &[Type],
+        yes: Body<'_>,
+        no: Option<Body<'_>>,
+    ) -> Values;
+}
+
+impl Emit for Builder<'_> {
+    fn folded(&mut self, op: Op) -> Value {
+        let result = op.result(self, 0);
+        let (ty, folded) = (result.ty(self), Folder::new(self).fold(op));
+        let simpler = match folded {
+            Some(Folded::Value(value)) => Some(value),
+            Some(Folded::Constant(value)) => arith::materialize(self, value, ty),
+            _ => None,
+        };
+        simpler.inspect(|_| self.erase(op)).unwrap_or(result)
+    }
+
+    fn constant(&mut self, value: Attr) -> Value {
+        arith::Constant::build(self, value).result(self)
+    }
+
+    fn index(&mut self, number: i64) -> Value {
+        self.constant(Attr::int(self, Type::INDEX, number))
+    }
+
+    fn poison(&mut self, ty: Type) -> Value {
+        ub::Poison::build(self, ty).result(self)
+    }
+
+    fn add(&mut self, x: Value, y: Value) -> Value {
+        let sum = *arith::AddI::build(self, x, y);
+        self.folded(sum)
+    }
+
+    fn compare(&mut self, predicate: IntPredicate, x: Value, y: Value) -> Value {
+        let comparison = *arith::CmpI::build(self, x, y, predicate);
+        self.folded(comparison)
+    }
+
+    fn and(&mut self, x: Value, y: Value) -> Value {
+        // Folds look for a constant on the right.
+        let (x, y) = if x.constant(self).is_some() { (y, x) } else { (x, y) };
+        let both = *arith::AndI::build(self, x, y);
+        self.folded(both)
+    }
+
+    fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
+        let choice = *arith::Select::build(self, condition, yes, no);
+        self.folded(choice)
+    }
+
+    fn size(&mut self, base: Value, dim: usize) -> Value {
+        let size = base.ty(self).shape(self).expect("the base is ranked")[dim];
+        if size != DYNAMIC {
+            return self.index(size);
+        }
+        let dim = self.index(dim as i64);
+        let query = if base.ty(self).is_memref(self) {
+            *memref::Dim::build(self, base, dim)
+        } else {
+            let mut state = OpState::named(self, "tensor.dim", self.location);
+            state.operands.extend([base, dim]);
+            state.result_types.push(Type::INDEX);
+            self.create(&state)
+        };
+        self.folded(query)
+    }
+
+    fn branch(
+        &mut self,
+        condition: Value,
+        types: &[Type],
+        yes: Body<'_>,
+        no: Option<Body<'_>>,
+    ) -> Values {
+        let op = scf::If::build(self, types, condition);
+        let [first, second] = [op.then_region(self), op.else_region(self)];
+        fill(self, first, yes);
+        if let Some(no) = no {
+            fill(self, second, no);
+        }
+        op.outputs(self).to_vec()
+    }
+}
+
+fn fill(b: &mut Builder<'_>, region: Region, body: Body<'_>) {
+    let block = b.append_block_with(region, &[]);
+    let inner = &mut b.at(InsertPoint::End(block));
+    let values = body(inner);
+    scf::Yield::build(inner, &values);
+}
