@@ -1,7 +1,6 @@
 //! Sums of products over some dimensions, such as matrix products.
 
 use smallvec::SmallVec;
-use tessir_engine::affine::AffineBuilder;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
@@ -9,7 +8,7 @@ use tessir_engine::{
     attr_constraints, define_enum, define_ops,
 };
 
-use super::maps::{MapAttr, as_map, projecting, projection, repeats};
+use super::maps::{projecting, projection, repeats};
 use super::types::{RANKED_VECTOR, keeps_element};
 use super::{CombiningKind, Extent, Extents, Maskable, Projection, VectorType, vector_of};
 
@@ -74,8 +73,7 @@ impl Contract {
         let count = loops.iter().copied().flatten().max().map_or(0, |last| last + 1);
         let maps = loops.map(|dims| {
             let picked: Projection = dims.iter().copied().map(Some).collect();
-            let map = MapAttr::make(b, projecting(&mut AffineBuilder::new(), count, &picked));
-            map.expect("a map is an attribute")
+            projecting(b, count, &picked)
         });
         let types = (0..count).map(|it| if loops[2].contains(&it) { Parallel } else { Reduction });
         Self::build(b, acc.ty(b), lhs, rhs, acc, &maps, types.collect())
@@ -83,8 +81,9 @@ impl Contract {
 
     /// The loops of the dimensions of `lhs`, `rhs` and `acc`.
     pub fn loops(self, ir: &Ir) -> [Loops; 3] {
-        let map =
-            |at: usize| as_map(ir, self.indexing_maps(ir)[at]).expect("the op has three maps");
+        let map = |at: usize| {
+            self.indexing_maps(ir)[at].as_affine_map(ir).expect("the op has three maps")
+        };
         [0, 1, 2].map(|at| projection(map(at)).into_iter().flatten().collect())
     }
 
@@ -185,9 +184,9 @@ fn verify(op: Contract, ir: &Ir) -> Result {
 
 fn verify_maps(op: Contract, ir: &Ir) -> Result {
     let (maps, count) = (op.indexing_maps(ir), op.iterator_types(ir).len());
-    let are_three = maps.len() == 3 && maps.iter().all(|&it| as_map(ir, it).is_some());
+    let are_three = maps.len() == 3 && maps.iter().all(|&it| it.as_affine_map(ir).is_some());
     op.require(ir, are_three, "expected an indexing map for each vector operand")?;
-    for (at, map) in maps.iter().filter_map(|&it| as_map(ir, it)).enumerate() {
+    for (at, map) in maps.iter().filter_map(|&it| it.as_affine_map(ir)).enumerate() {
         let require = |holds, what: std::fmt::Arguments<'_>| {
             op.require(ir, holds, format_args!("expected indexing map {at} to {what}"))
         };

@@ -2,23 +2,10 @@
 
 use smallvec::SmallVec;
 use tessir_engine::affine::{AffineBuilder, AffineMap};
-use tessir_engine::{Attr, AttrKind, Context, attr_constraints};
+use tessir_engine::{Attr, Context};
 
 /// The dimension that each result of a map is, or `None` where it is the constant 0.
 pub type Projection = SmallVec<[Option<usize>; 4]>;
-
-attr_constraints! {
-    /// An affine map.
-    pub struct MapAttr(AffineMap<'c>) {
-        summary: "AffineMap attribute",
-        read: as_map,
-        make: |cx, map| Attr::new(cx, AttrKind::AffineMap(map)),
-    }
-}
-
-pub(super) fn as_map(cx: &Context, attr: Attr) -> Option<AffineMap<'_>> {
-    if let AttrKind::AffineMap(map) = *attr.kind(cx) { Some(map) } else { None }
-}
 
 /// What `map` picks. Any result that is not a dimension counts as 0.
 pub(super) fn projection(map: AffineMap<'_>) -> Projection {
@@ -26,11 +13,8 @@ pub(super) fn projection(map: AffineMap<'_>) -> Projection {
 }
 
 /// The map that picks `picked` from `rank` dimensions.
-pub(super) fn projecting<'a>(
-    builder: &'a mut AffineBuilder,
-    rank: usize,
-    picked: &[Option<usize>],
-) -> AffineMap<'a> {
+pub(super) fn projecting(cx: &Context, rank: usize, picked: &[Option<usize>]) -> Attr {
+    let mut builder = AffineBuilder::new();
     let mut results = SmallVec::<[_; 4]>::new();
     for dim in picked {
         results.push(match *dim {
@@ -38,7 +22,7 @@ pub(super) fn projecting<'a>(
             None => builder.constant(0),
         });
     }
-    builder.map(rank as u32, 0, &results)
+    Attr::affine_map(cx, builder.map(rank as u32, 0, &results))
 }
 
 /// The projection that picks the last `count` of `rank` dimensions, in order.

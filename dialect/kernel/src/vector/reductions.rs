@@ -2,6 +2,7 @@
 
 use tessir_dialect_core::arith::FastMath;
 use tessir_engine::constraints::*;
+use tessir_engine::text::Namer;
 use tessir_engine::{Builder, Enum, Ir, Result, Value, define_ops};
 
 use super::rules::reduction;
@@ -64,6 +65,7 @@ define_ops! {
             SameTypes(&["source", "dest"]),
             SameTypes(&["initial_value", "accumulated_value"]),
         ],
+        result_names: name_scan_results,
         verify: verify_scan,
     }
 }
@@ -87,6 +89,12 @@ impl MultiReduction {
         }
         reduced
     }
+}
+
+fn name_scan_results(op: Scan, namer: &mut Namer<'_>) {
+    let ir = namer.ir();
+    namer.name(op.dest(ir), "dest");
+    namer.name(op.accumulated_value(ir), "accumulated_value");
 }
 
 fn verify_reduction(op: Reduction, ir: &Ir) -> Result {

@@ -4,7 +4,7 @@ mod syntax;
 mod verify;
 
 use smallvec::SmallVec;
-use tessir_engine::affine::AffineBuilder;
+use tessir_engine::affine::AffineMap;
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::Speculation;
 use tessir_engine::{
@@ -12,7 +12,7 @@ use tessir_engine::{
     attr_constraints, define_ops,
 };
 
-use super::maps::{MapAttr, is_minor_identity, projecting, projection};
+use super::maps::{is_minor_identity, projecting, projection};
 use super::types::{MASK, RANKED_TENSOR, VECTOR};
 use super::{Extent, Extents, Maskable, Projection, VectorType, minor_identity, vector_of};
 
@@ -41,7 +41,7 @@ define_ops! {
     pub struct TransferRead = "vector.transfer_read" {
         operands: { base: SHAPED, indices: Variadic<INDEX>, padding: ANY, mask: Optional<MASK> },
         results: { vector: VECTOR },
-        attributes: { permutation_map: MapAttr, in_bounds: BoolArray },
+        attributes: { permutation_map: AffineMapAttr, in_bounds: BoolArray },
         traits: [SizedOperandGroups],
         interfaces: [
             MemoryEffects { list: effects },
@@ -58,7 +58,7 @@ define_ops! {
     pub struct TransferWrite = "vector.transfer_write" {
         operands: { value: VECTOR, base: SHAPED, indices: Variadic<INDEX>, mask: Optional<MASK> },
         results: { result: Optional<RANKED_TENSOR> },
-        attributes: { permutation_map: MapAttr, in_bounds: BoolArray },
+        attributes: { permutation_map: AffineMapAttr, in_bounds: BoolArray },
         traits: [SizedOperandGroups],
         interfaces: [
             MemoryEffects { list: effects },
@@ -113,16 +113,14 @@ impl Transfer {
     /// Makes the op that reads it.
     pub fn read(&self, b: &mut Builder<'_>, padding: Value) -> TransferRead {
         let Self { base, ref indices, ty, mask, .. } = *self;
-        let mut builder = AffineBuilder::new();
-        let map = projecting(&mut builder, indices.len(), &self.dims);
+        let map = projecting(b, indices.len(), &self.dims);
         TransferRead::build(b, ty, base, indices, padding, mask, map, self.in_bounds.clone())
     }
 
     /// Makes the op that writes `value` to it.
     pub fn write(&self, b: &mut Builder<'_>, value: Value) -> TransferWrite {
         let Self { base, ref indices, mask, .. } = *self;
-        let mut builder = AffineBuilder::new();
-        let map = projecting(&mut builder, indices.len(), &self.dims);
+        let map = projecting(b, indices.len(), &self.dims);
         let result = Some(base.ty(b)).filter(|it| it.is_tensor(b));
         TransferWrite::build(b, result, value, base, indices, mask, map, self.in_bounds.clone())
     }
@@ -165,7 +163,7 @@ impl TransferRead {
             base: self.base(ir),
             indices: self.indices(ir).to_vec(),
             ty: self.vector(ir).ty(ir),
-            dims: projection(self.permutation_map(ir)),
+            dims: projection(map_of(*self, ir)),
             in_bounds: self.in_bounds(ir),
             mask: self.mask(ir),
         }
@@ -179,11 +177,15 @@ impl TransferWrite {
             base: self.base(ir),
             indices: self.indices(ir).to_vec(),
             ty: self.value(ir).ty(ir),
-            dims: projection(self.permutation_map(ir)),
+            dims: projection(map_of(*self, ir)),
             in_bounds: self.in_bounds(ir),
             mask: self.mask(ir),
         }
     }
+}
+
+fn map_of(op: Op, ir: &Ir) -> AffineMap<'_> {
+    op.stored_attr(ir, 0).and_then(|it| it.as_affine_map(ir)).expect("a transfer has a map")
 }
 
 fn mask_dims(dims: &[Option<usize>]) -> SmallVec<[usize; 4]> {

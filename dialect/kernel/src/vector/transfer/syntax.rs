@@ -1,12 +1,11 @@
 //! The text of transfers, which leaves out a minor identity map and bounds that promise nothing.
 
-use tessir_engine::affine::AffineBuilder;
 use tessir_engine::constraints::AttrConstraint;
 use tessir_engine::text::{OpParser, OpPrinter, OperandName, OperandNames};
 use tessir_engine::{Op, OpState, Result, Type, Types};
 
 use super::{BoolArray, InBounds, Transfer, TransferWrite, mask_of};
-use crate::vector::maps::{MapAttr, as_map, projecting, projection};
+use crate::vector::maps::{projecting, projection};
 use crate::vector::{VectorType, minor_identity};
 
 pub(super) fn parse_read(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -47,7 +46,7 @@ fn parse(p: &mut OpParser<'_>, state: &mut OpState, value: Option<OperandName>) 
     };
 
     let dims = match state.attr(cx, "permutation_map") {
-        Some(map) => as_map(cx, map).map(projection).unwrap_or_default(),
+        Some(map) => map.as_affine_map(cx).map(projection).unwrap_or_default(),
         None => {
             let inner = VectorType::of(cx, element).map_or(0, VectorType::rank);
             let count = vector.rank().saturating_sub(inner);
@@ -57,8 +56,7 @@ fn parse(p: &mut OpParser<'_>, state: &mut OpState, value: Option<OperandName>) 
                 return Err(p.op_error(at, message));
             }
             let dims = minor_identity(rank, count);
-            let map = MapAttr::make(cx, projecting(&mut AffineBuilder::new(), rank, &dims));
-            state.set_declared_attr(cx, 0, map);
+            state.set_declared_attr(cx, 0, Some(projecting(cx, rank, &dims)));
             dims
         }
     };

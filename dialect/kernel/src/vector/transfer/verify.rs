@@ -1,14 +1,14 @@
 //! The checks on transfers.
 
 use tessir_engine::affine::AffineMap;
-use tessir_engine::{Attr, AttrKind, Ir, Op, Result, Type};
+use tessir_engine::{Attr, Ir, Op, Result, Type};
 
-use super::{Transfer, TransferRead, TransferWrite, mask_of};
+use super::{Transfer, TransferRead, TransferWrite, map_of, mask_of};
 use crate::vector::VectorType;
 use crate::vector::maps::repeats;
 
 pub(super) fn verify_read(op: TransferRead, ir: &Ir) -> Result {
-    let (transfer, map) = (op.transfer(ir), op.permutation_map(ir));
+    let (transfer, map) = (op.transfer(ir), map_of(*op, ir));
     verify_base(*op, ir, &transfer)?;
     verify_types(*op, ir, &transfer, map)?;
     let (element, padding) = (op.base(ir).ty(ir).element_or_self(ir), op.padding(ir).ty(ir));
@@ -25,7 +25,7 @@ pub(super) fn verify_read(op: TransferRead, ir: &Ir) -> Result {
 }
 
 pub(super) fn verify_write(op: TransferWrite, ir: &Ir) -> Result {
-    let (transfer, map) = (op.transfer(ir), op.permutation_map(ir));
+    let (transfer, map) = (op.transfer(ir), map_of(*op, ir));
     verify_base(*op, ir, &transfer)?;
     let broadcasts = map.results().any(|it| it.as_constant() == Some(0));
     op.require(ir, !broadcasts, "should not have broadcast dimensions")?;
@@ -92,7 +92,7 @@ fn verify_types(op: Op, ir: &Ir, transfer: &Transfer, map: AffineMap<'_>) -> Res
     if count == rank {
         return Ok(());
     }
-    let map = Attr::new(ir, AttrKind::AffineMap(map)).display(ir);
+    let map = Attr::affine_map(ir, map).display(ir);
     let expected = "the in_bounds attr of same rank as permutation_map results";
     Err(op.error(ir, format!("expects {expected}: {map} vs inBounds of size: {count}")))
 }
