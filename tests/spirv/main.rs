@@ -9,6 +9,7 @@ mod glsl;
 mod kernel_memory;
 mod lavapipe;
 mod lowering;
+mod optimizer;
 mod random_shaders;
 mod tools;
 mod translate;

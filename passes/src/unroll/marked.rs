@@ -147,9 +147,13 @@ impl<'a> MarkedLoop<'a> {
     }
 
     fn plan(&self, ir: &Ir, unroller: &mut Unroller, fold: Fold<'_>) -> Option<Plan> {
-        let (allowance, carried) = (unroller.allowance(ir, self.scope.header)?, self.carried(ir));
+        let (mut allowance, carried) =
+            (unroller.allowance(ir, self.scope.header)?, self.carried(ir));
         if !carried.iter().any(|it| it.first.constant(ir).is_some()) || !self.is_closed(ir) {
             return None;
+        }
+        if !unroller.hints_copy_loops && self.holds_loop(ir) {
+            allowance.growth = unroller.growth;
         }
         let exits = || self.merge.uses(ir).filter(|edge| self.contains(edge.op.block(ir)));
         let (has_breaks, has_continues) = (exits().nth(1).is_some(), self.has_continues(ir));
@@ -165,6 +169,7 @@ impl<'a> MarkedLoop<'a> {
         let latch = self.back_edge.op.block(ir)?;
         let is_test = |op: &Op| {
             op.successor_count(ir) == 2
+                && op.operands(ir).any(|it| constants.has(ir, it))
                 && op.successor(ir, 0) != op.successor(ir, 1)
                 && op
                     .block(ir)
@@ -189,6 +194,11 @@ impl<'a> MarkedLoop<'a> {
         let escaping = if has_breaks { self.escaping(ir)? } else { Values::new() };
         unroller.spend(allowance, size, trips)?;
         Some(Plan { test, trips, has_breaks, has_continues, escaping })
+    }
+
+    fn holds_loop(&self, ir: &Ir) -> bool {
+        let later = self.constructs.scopes[self.number + 1..].iter();
+        later.take_while(|it| it.blocks.start < self.scope.blocks.end).any(|it| it.is_loop(ir))
     }
 
     /// Whether the continue target is anything but the next block on the way.

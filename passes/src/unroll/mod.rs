@@ -43,6 +43,7 @@ fn create(options: &PassOptions) -> Result<Box<dyn Pass>> {
     let unroller = Unroller {
         growth: options.get("growth")?,
         hinted_growth: options.get("hinted-growth")?,
+        hints_copy_loops: true,
         budget: options.get("budget")?,
     };
     Ok(Box::new(move |root: Op, ir: &mut Ir, cx: &mut PassContext<'_>| {
@@ -65,6 +66,8 @@ pub struct Unroller {
     pub growth: usize,
     /// The same for a loop that asks to be unrolled.
     pub hinted_growth: usize,
+    /// Whether that also holds for a loop among blocks that has another in it, which stays.
+    pub hints_copy_loops: bool,
     /// How many more ops can be copied. Each run takes from it, so any number of runs is bounded.
     pub budget: usize,
 }

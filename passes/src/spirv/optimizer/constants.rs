@@ -156,7 +156,7 @@ fn fold(ir: &Ir, op: Op, target: &Target) -> Option<Attr> {
         Some(Folded::Value(value)) => value.constant(ir),
         _ => None,
     };
-    folded.or_else(|| evaluate::of_constants(ir, op, target))
+    folded.or_else(|| evaluate::of_constants(&Folder::new(ir), op, target))
 }
 
 /// The number of type `ty` that has these words.

@@ -39,7 +39,7 @@ pub(super) enum Policy {
 
 impl Policy {
     /// Whether the hint of `function` keeps it from being inlined.
-    pub fn refuses(self, ir: &Ir, function: Func) -> bool {
+    fn refuses(self, ir: &Ir, function: Func) -> bool {
         self != Self::All && function.function_control(ir).contains(FunctionControl::DONT_INLINE)
     }
 }

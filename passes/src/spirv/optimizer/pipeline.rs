@@ -34,23 +34,12 @@ pub(super) fn run(ir: &mut Ir, module: Module, options: &Options) -> Result {
     }
     let constants = fold_constants(ir, module, target, is_frozen)?;
     flatten(ir, module);
-    match level {
-        Level::Size if needs_legalization(ir, module, target) => {
-            optimize(ir, module, target, &constants, Policy::All, Effort::Speed)
-        }
-        Level::Size => shrink(ir, module, target, &constants),
-        _ => {
-            let has_refusal = functions(ir, module).any(|it| Policy::Wanted.refuses(ir, it));
-            let is_forced = has_refusal && needs_legalization(ir, module, target);
-            optimize(
-                ir,
-                module,
-                target,
-                &constants,
-                if is_forced { Policy::All } else { Policy::Wanted },
-                Effort::Speed,
-            );
-        }
+    if needs_legalization(ir, module, target) {
+        optimize(ir, module, target, &constants, Policy::All, Effort::Legality);
+    } else if level == Level::Size {
+        shrink(ir, module, target, &constants);
+    } else {
+        optimize(ir, module, target, &constants, Policy::Wanted, Effort::Speed);
     }
     dead_globals::erase(ir, module, preserve_bindings);
     Ok(())

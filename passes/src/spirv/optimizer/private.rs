@@ -65,6 +65,12 @@ pub(super) fn simplify(
         } else if is_private {
             forward_constant(ir, uses.variable, &accesses, constants);
         }
+        for op in accesses.chains.iter().rev().copied().chain(uses.addresses.iter().map(|it| *it.1))
+        {
+            if ir.contains(op) && !op.is_used(ir) {
+                ir.erase_op(op);
+            }
+        }
         has_changed_others |= !is_local && ir.change_count() != before;
     }
     has_changed_others

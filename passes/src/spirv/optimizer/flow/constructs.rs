@@ -53,33 +53,35 @@ pub(in crate::spirv::optimizer) fn dissolve_selections(ir: &mut Ir, structure: &
 }
 
 /// If `block` begins a selection that has only one way, removes that, or moves it to the first choice in
-/// it. If it `prunes`, a way that is a break or a continue does not count.
-pub(super) fn simplify_selection(ir: &mut Ir, block: Block, prunes: bool) {
-    let Some(header) = SelectionHeader::of(ir, block) else { return };
-    let Some((marker, merge)) = header.merge_marker(ir).zip(merge_of(ir, block)) else { return };
+/// it. If it `prunes`, a way that is a break or a continue does not count. Says whether it did.
+pub(super) fn simplify_selection(ir: &mut Ir, block: Block, prunes: bool) -> bool {
+    let Some(header) = SelectionHeader::of(ir, block) else { return false };
+    let Some((marker, merge)) = header.merge_marker(ir).zip(merge_of(ir, block)) else {
+        return false;
+    };
     let branch = terminator(ir, block);
     let is_dead = merge.uses(ir).next().is_none();
     if branch.successor_count(ir) > 1 {
         if !prunes || !branch.is::<BranchConditional>(ir) {
-            return;
+            return false;
         }
         let has_exit = branch.successors(ir).any(|it| it != merge && is_marked(ir, it));
         if !has_exit || header.control(ir) != SelectionControl::NONE {
             if is_dead {
                 end_at_arm(ir, branch, *marker);
             }
-            return;
+            return false;
         }
     }
     let spine = Spine::from(ir, branch, merge);
     let (target, values) = (branch.successor(ir, 0), passed(ir, branch, 0).to_vec());
     let is_switch = branch.is::<Switch>(ir);
     let fork = match spine.forks[..] {
-        _ if !spine.has_all_edges(ir, merge) => return,
+        _ if !spine.has_all_edges(ir, merge) => return false,
         [] => None,
         // Drivers know a break from a switch better than several ways out of an `if`.
-        [_, _, ..] if is_switch => return,
-        _ if branch.successor_count(ir) > 1 => return,
+        [_, _, ..] if is_switch => return false,
+        _ if branch.successor_count(ir) > 1 => return false,
         [first, ..] => Some(first),
     };
     if is_dead && merge.successors(ir).any(|it| LoopHeader::of(ir, it).is_some()) {
@@ -87,7 +89,7 @@ pub(super) fn simplify_selection(ir: &mut Ir, block: Block, prunes: bool) {
         if branch.is::<Branch>(ir) {
             replace_with_switch(ir, branch, target, &values);
         }
-        return;
+        return false;
     }
     if is_switch {
         replace_with_branch(ir, branch, target, &values);
@@ -99,6 +101,7 @@ pub(super) fn simplify_selection(ir: &mut Ir, block: Block, prunes: bool) {
     if is_dead && !is_marked(ir, merge) {
         ir.erase_block(merge);
     }
+    true
 }
 
 /// Both arms of `branch` leave, so one of them can be what comes after the selection, in place of the
@@ -153,9 +156,7 @@ pub(super) fn collapse_loop(ir: &mut Ir, structure: &Structure, block: Block) ->
     let enter = Branch::build(b, &[], body);
     replace_with_switch(ir, *enter, body, &[]);
     ir.replace_op(header, &[token]);
-    if let Some(next) = merging::mergeable_successor(ir, body) {
-        merging::merge(ir, body, next);
-    }
+    merging::settle(ir, body);
     true
 }
 

@@ -7,8 +7,20 @@ use tessir_engine::{Block, Ir, Op, interfaces};
 
 use super::{is_annotation, is_marked, merge_of, passed, terminator};
 
+/// Merges `block` with all that it can be, and goes past it if that leaves it empty. Says whether that has
+/// replaced a phi.
+pub(super) fn settle(ir: &mut Ir, mut block: Block) -> bool {
+    let mut has_replaced = false;
+    while let Some(next) = mergeable_successor(ir, block) {
+        has_replaced |= !next.arguments(ir).is_empty();
+        block = merge(ir, block, next);
+    }
+    bypass(ir, block);
+    has_replaced
+}
+
 /// The block that `block` is the only way to, if the two can be one.
-pub(super) fn mergeable_successor(ir: &Ir, block: Block) -> Option<Block> {
+fn mergeable_successor(ir: &Ir, block: Block) -> Option<Block> {
     let next = terminator(ir, block).cast::<Branch>(ir)?.target(ir);
     let is_header = LoopHeader::of(ir, block).is_some();
     let end = terminator(ir, next);
@@ -48,7 +60,7 @@ fn can_take(ir: &Ir, block: Block, marker: Op, end: Op) -> bool {
 }
 
 /// Makes one block of `block` and its [mergeable successor](mergeable_successor), and returns that.
-pub(super) fn merge(ir: &mut Ir, block: Block, next: Block) -> Block {
+fn merge(ir: &mut Ir, block: Block, next: Block) -> Block {
     let marker = leading_markers(ir, next).next();
     if let Some(marker) = marker {
         ir.move_op(marker, after_markers(ir, block));
@@ -60,7 +72,7 @@ pub(super) fn merge(ir: &mut Ir, block: Block, next: Block) -> Block {
 }
 
 /// If `block` only branches to an exit, makes the one choice that leads to it go there itself.
-pub(super) fn bypass(ir: &mut Ir, block: Block) {
+fn bypass(ir: &mut Ir, block: Block) {
     let Some(branch) = terminator(ir, block).cast::<Branch>(ir) else { return };
     let Some((source, edge)) = block.single_predecessor(ir).zip(block.uses(ir).next()) else {
         return;

@@ -44,32 +44,31 @@ impl Flow {
             return false;
         }
         self.structure.read(ir, body);
-        let is_sound = self.structure.is_sound();
         // In a kernel, markers are hints that follow no rules.
-        if !is_sound && has_markers(ir, body) {
+        if !self.structure.is_sound() && has_markers(ir, body) {
             return false;
         }
         let mut has_replaced = self.remove_dead_branches(ir, body);
-        let structure = &self.structure;
-        for mut block in structure.order().rev() {
+        let (structure, mut has_dissolved) = (&self.structure, false);
+        for block in structure.order().rev() {
             if !ir.contains(block) {
                 continue;
             }
-            if steps.merges && LoopHeader::of(ir, block).is_some() {
-                has_replaced |= constructs::collapse_loop(ir, structure, block);
+            if steps.merges && constructs::collapse_loop(ir, structure, block) {
+                (has_replaced, has_dissolved) = (true, true);
             }
             if let Some(limit) = steps.speculation {
                 has_replaced |= if_conversion::convert(ir, block, target, limit);
             }
-            constructs::simplify_selection(ir, block, steps.merges);
+            has_dissolved |= constructs::simplify_selection(ir, block, steps.merges);
             if steps.merges {
-                while let Some(next) = merging::mergeable_successor(ir, block) {
-                    has_replaced |= !next.arguments(ir).is_empty();
-                    block = merging::merge(ir, block, next);
-                }
-                if is_sound {
-                    merging::bypass(ir, block);
-                }
+                has_replaced |= merging::settle(ir, block);
+            }
+        }
+        // The blocks that have lost their markers had their turn before that.
+        if has_dissolved && steps.merges {
+            for block in structure.order().rev() {
+                has_replaced |= ir.contains(block) && merging::settle(ir, block);
             }
         }
         has_replaced

@@ -8,7 +8,7 @@ use tessir_dialect::spirv::i32s;
 use tessir_dialect::spirv::opcode::*;
 use tessir_dialect::spirv::types::{as_vector, is_scalar};
 use tessir_engine::number::{Float, Int, Rounding};
-use tessir_engine::{Attr, Context, Ir, Op, Type};
+use tessir_engine::{Attr, Context, Folder, Ir, Op, Type};
 
 use crate::spirv::optimizer::target::Target;
 
@@ -47,10 +47,14 @@ pub(super) fn float_constant(cx: &Context, ty: Type, numbers: &[f64]) -> Option<
 }
 
 /// The scalar or vector that `op` gives, if all its operands are constants.
-pub(in crate::spirv::optimizer) fn of_constants(ir: &Ir, op: Op, target: &Target) -> Option<Attr> {
+pub(in crate::spirv::optimizer) fn of_constants(
+    ir: &Folder<'_>,
+    op: Op,
+    target: &Target,
+) -> Option<Attr> {
     let operands: SmallVec<[Attr; 3]> =
-        op.operands(ir).map(|it| it.constant(ir)).collect::<Option<_>>()?;
-    let (opcode, ty) = (op.def(ir).opcode?, op.result(ir, 0).ty(ir));
+        op.operands(ir).map(|it| ir.constant(it)).collect::<Option<_>>()?;
+    let (opcode, ty) = (op.def(ir).opcode?, op.results(ir).types().next()?);
     let is_numeric = |ty: Type| is_scalar(as_vector(ty, ir).map_or(ty, |it| it.1), ir);
     if operands.is_empty()
         || !op.operands(ir).types().chain([ty]).all(is_numeric)
