@@ -6,9 +6,13 @@
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
 mod adce;
+#[cfg(feature = "core-dialects")]
+mod arith;
 mod body;
 mod canonicalize;
 mod cse;
+#[cfg(feature = "kernel-dialects")]
+pub mod gpu;
 mod gvn;
 mod inline;
 mod licm;
@@ -17,6 +21,8 @@ pub mod lower;
 mod mem2reg;
 mod reconcile_casts;
 mod sccp;
+#[cfg(feature = "core-dialects")]
+pub mod scf;
 #[cfg(feature = "core-dialects")]
 mod scf_to_cf;
 #[cfg(feature = "spirv")]
@@ -33,6 +39,8 @@ pub mod vector;
 use tessir_engine::{Diagnostic, Module, PassDef, PassManager, PassRegistry, Pipeline, Result};
 
 pub use adce::{ADCE, eliminate_dead_code};
+#[cfg(feature = "core-dialects")]
+pub use arith::ARITH_EXPAND;
 pub use canonicalize::CANONICALIZE;
 pub use cse::CSE;
 pub use gvn::{GVN, number_values};
@@ -83,7 +91,9 @@ static FOR_SPIRV: &[&PassDef] = &[
 pub fn registry() -> PassRegistry {
     let passes = GENERAL.iter();
     #[cfg(feature = "core-dialects")]
-    let passes = passes.chain(const { &[&CONVERT_SCF_TO_CF] });
+    let passes = passes.chain(const { &[&ARITH_EXPAND, &CONVERT_SCF_TO_CF] }).chain(scf::PASSES);
+    #[cfg(feature = "kernel-dialects")]
+    let passes = passes.chain(gpu::PASSES);
     #[cfg(feature = "spirv")]
     let passes = passes.chain(FOR_SPIRV).chain(spirv::optimizer::PASSES);
     #[cfg(all(feature = "kernel-dialects", feature = "spirv"))]

@@ -10,8 +10,10 @@ use tessir_dialect::scf::*;
 use tessir_engine::number::Int;
 use tessir_engine::{
     AttrKind, Block, Builder, InsertPoint, Ir, NamedAttr, NamedAttrs, Op, PassContext, PassDef,
-    PassOption, Region, Result, Type, Types, Value, Values,
+    PassOption, Region, Result, Type, Types, Values,
 };
+
+use crate::scf::nests::{forall_to_for, is_bufferized, parallel_to_for};
 
 /// Lowers every op of the `scf` dialect to the `cf` and `arith` dialects.
 pub static CONVERT_SCF_TO_CF: PassDef = PassDef {
@@ -49,8 +51,8 @@ fn lower(b: &mut Builder<'_>, op: Op) -> Result {
     } else if let Some(op) = op.cast::<ExecuteRegion>(b) {
         op.inline_blocks(b);
     } else if let Some(op) = op.cast::<Parallel>(b) {
-        let (loops, inits) = (op.dimensions(b).collect::<Vec<_>>(), op.inits(b).to_vec());
-        lower_nest(b, *op, &loops, &inits);
+        let nest = parallel_to_for(b, op);
+        lower_nest(b, nest);
     } else if let Some(op) = op.cast(b) {
         lower_forall(b, op)?;
     }
@@ -188,46 +190,17 @@ fn pass_on_annotations(ir: &mut Ir, op: Op, latch: Op) {
 }
 
 fn lower_forall(b: &mut Builder<'_>, op: Forall) -> Result {
-    if !op.shared(b).is_empty() || !op.combines_nothing(b) {
+    if !is_bufferized(op, b) {
         let message = "failed to legalize operation 'scf.forall', since it has shared tensors";
         return Err(op.bare_error(b, message));
     }
-    let mut loops: Vec<Dimension> = op.dimensions(b).collect();
-    // The constants come in the order of the text: lower bounds, upper bounds, steps.
-    for list in 0..3 {
-        loops.iter_mut().for_each(|it| it[list] = Bound::Dynamic(it[list].to_value(b)));
-    }
-    let loops: Vec<_> = loops.iter().map(|it| it.map(|bound| bound.to_value(b))).collect();
-    lower_nest(b, *op, &loops, &[]);
+    let nest = forall_to_for(b, op);
+    lower_nest(b, nest);
     Ok(())
 }
 
-/// Replaces a parallel op with a nest of `scf.for`, which carry its reductions, and lowers those.
-fn lower_nest(b: &mut Builder<'_>, op: Op, loops: &[[Value; 3]], inits: &[Value]) {
-    let types: Types = op.results(b).types().collect();
-    let arguments: Types = [Type::INDEX].iter().chain(&types).copied().collect();
-    let (mut nest, mut carried) = (Vec::<For>::new(), Values::from_slice(inits));
-    for &[lower, upper, step] in loops {
-        let inner = For::build(b, &types, lower, upper, step, &carried);
-        let (results, body) = (inner.outputs(b).to_vec(), inner.body(b));
-        if !nest.is_empty() {
-            Yield::build(b, &results);
-        }
-        b.point = InsertPoint::End(b.append_block_with(body, &arguments));
-        carried = inner.carried(b).to_vec();
-        nest.push(inner);
+fn lower_nest(ir: &mut Ir, nest: Vec<For>) {
+    for op in nest {
+        lower_for(&mut Builder::before(ir, *op), op);
     }
-
-    let variables: Values = nest.iter().map(|it| it.variable(b)).collect();
-    let (body, point) = (op.region(b, 0), b.point);
-    let (block, exit) = (block_of(body, b), terminator_of::<Op>(body, b));
-    b.inline_block(block, point, &variables);
-    match exit.cast::<Reduce>(b) {
-        Some(reduce) => carried = reduce.inline(b, &carried),
-        None => b.erase(exit),
-    }
-    let Some(&outermost) = nest.first() else { return b.erase(op) };
-    Yield::build(b, &carried);
-    b.replace_with(op, outermost);
-    nest.into_iter().for_each(|it| lower_for(&mut Builder::before(b, *it), it));
 }

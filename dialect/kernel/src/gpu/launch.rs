@@ -144,6 +144,13 @@ impl Launch {
         all.slice(self.first_private(ir)..all.len())
     }
 
+    /// Gives the body one more buffer that the threads of a workgroup share.
+    pub fn add_workgroup_attribution(self, ir: &mut Ir, ty: Type) -> Value {
+        let (position, count) = (self.first_private(ir), self.workgroup_attributions(ir).len());
+        ir.set_attr(self, Func::WORKGROUP_COUNT, Attr::int(ir, Type::I64, count as i64 + 1));
+        ir.insert_argument(self.entry(ir), position, ty, self.location(ir))
+    }
+
     fn first_attribution(self, ir: &Ir) -> usize {
         3 * self.argument_kinds(ir).len()
     }

@@ -34,6 +34,24 @@ pub(super) static WARP: EnumDef = ids("gpu.warp");
 pub(super) static THREAD: EnumDef = ids("gpu.thread");
 pub(super) static LANE: EnumDef = ids("gpu.lane");
 
+/// The parts of an entry in the `mapping` of an `scf.forall`, such as `#gpu.thread<y>`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct ForallMapping {
+    /// Whether the iterations go to blocks, and not to parts of one.
+    pub is_block: bool,
+    /// The number of the id. Of two ids in one mapping, the lower changes more often.
+    pub axis: u32,
+}
+
+impl ForallMapping {
+    /// The parts of `attr`, if it maps a loop.
+    pub fn of(cx: &Context, attr: Attr) -> Option<Self> {
+        let block = BLOCK.value(cx, attr);
+        let part = || [&WARPGROUP, &WARP, &THREAD, &LANE].iter().find_map(|it| it.value(cx, attr));
+        Some(Self { is_block: block.is_some(), axis: block.or_else(part)? })
+    }
+}
+
 pub(super) static MEMORY_SPACE: EnumDef = EnumDef {
     name: "::mlir::gpu::AddressSpace",
     cases: &[("global", 1), ("workgroup", 2), ("private", 3)],

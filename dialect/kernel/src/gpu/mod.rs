@@ -28,7 +28,7 @@ pub use function::*;
 pub use ids::*;
 pub use launch::*;
 pub use launch_func::*;
-pub use mapping::{LoopMapping, Processor};
+pub use mapping::{ForallMapping, LoopMapping, Processor};
 pub use matrix::*;
 pub use memory::*;
 pub use module::*;

@@ -68,6 +68,7 @@ fn lower_program(
     options: &KernelOptions,
     cx: &mut PassContext<'_>,
 ) -> Result<Vec<(spirv::Module, Manifest)>> {
+    crate::gpu::offload(ir, root);
     let mut modules = modules_in(root, ir);
     if modules.is_empty() && !root.walk(ir).any(|op| op.is::<spirv::Module>(ir)) {
         return Err(no_kernel(root, ir));

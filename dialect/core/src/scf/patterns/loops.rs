@@ -78,7 +78,7 @@ impl Parallel {
     }
 
     /// Replaces the loops. The body's arguments stay as they are.
-    fn set_dimensions(self, ir: &mut Ir, dimensions: &[[Value; 3]]) {
+    pub fn set_dimensions(self, ir: &mut Ir, dimensions: &[[Value; 3]]) {
         for (list, group) in ["lowers", "uppers", "steps"].into_iter().enumerate() {
             let values: Values = dimensions.iter().map(|it| it[list]).collect();
             ir.set_operand_group(self, group, &values);
