@@ -3,6 +3,7 @@
 mod attachments;
 mod declarations;
 mod dynamic;
+mod memory;
 
 use tessir::{Context, Module, Result};
 

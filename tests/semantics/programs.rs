@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use tessir::Module;
 
 use crate::evaluator::{Datum, Machine, Scalar, Undefined};
-use crate::generator::program;
+use crate::generator::{program, program_with_buffers};
 use crate::{parse, print, run_passes, seeds};
 
 const CHECKSUM: Scalar = Scalar { width: 32, fraction: 0 };
@@ -27,7 +27,7 @@ pub fn outcomes(module: &Module) -> Vec<Result<Datum, Undefined>> {
     [&[call(b"main", Vec::new())], &entries[..]].concat()
 }
 
-fn check(pipelines: &[&str]) {
+fn check(program: fn(u64) -> String, pipelines: &[&str]) {
     assert!(!pipelines.is_empty());
     let (cx, mut runs, mut defined) = (tessir::context(), 0, 0);
     for seed in seeds(20) {
@@ -56,13 +56,47 @@ fn each_pass() {
     let general =
         registry.iter().filter(|pass| pass.anchor.is_none_or(|it| it == "builtin.module"));
     check(
+        program,
         &general.map(|pass| pass.name).filter(|name| !name.contains("spirv")).collect::<Vec<_>>(),
     );
 }
 
 #[test]
 fn passes_in_turn() {
-    check(&[PIPELINE, "convert-scf-to-cf,inline,canonicalize,cse,canonicalize"]);
+    check(program, &[PIPELINE, "convert-scf-to-cf,inline,canonicalize,cse,canonicalize"]);
+}
+
+#[test]
+fn passes_on_memory() {
+    check(
+        program_with_buffers,
+        &[
+            "sroa,mem2reg",
+            "gvn",
+            "adce",
+            "loop-unroll{growth=1000}",
+            "convert-scf-to-cf,gvn,adce",
+            "convert-scf-to-cf,sroa,mem2reg,gvn,adce",
+            "inline,loop-unroll,canonicalize,sroa,mem2reg,sccp,gvn,adce,canonicalize,gvn",
+        ],
+    );
+}
+
+#[test]
+fn only_buffers_with_unknown_indices_stay() {
+    let cx = tessir::context();
+    for seed in seeds(20) {
+        for pipeline in ["sroa,mem2reg", "convert-scf-to-cf,sroa,mem2reg"] {
+            let mut module = parse(&cx, &program_with_buffers(seed));
+            run_passes(&mut module, pipeline).unwrap();
+            let text = print(&module);
+            let mut buffers = text.lines().filter(|line| line.contains("memref.alloca"));
+            assert!(
+                buffers.all(|it| it.ends_with("memref<4xi32>")),
+                "{pipeline}, seed {seed}:\n{text}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use tessir_engine::interfaces::{Access, Branch, Slot};
 use tessir_engine::{Block, Components, Definition, Flags, Ir, Op, Region, Value};
 
+use super::carried::Carried;
 use super::control::{Control, GuardId};
 use super::debug;
 use crate::body::edges::Edges;
@@ -16,6 +17,8 @@ use crate::body::{self, has_only_nested_effects, runs_in_place};
 pub struct Liveness {
     pub control: Control,
     pub ops: Components<Op, ()>,
+    pub carried: Carried,
+    /// The arguments of blocks, and the results that are carried.
     arguments: Components<Value, ()>,
     guards: Vec<bool>,
     /// The ops that only serve a debugger. None of them is marked.
@@ -30,6 +33,7 @@ pub struct Liveness {
 enum Item {
     Op(Op),
     Argument(Block, usize),
+    Input(Value),
     Guard(GuardId),
 }
 
@@ -51,6 +55,7 @@ impl Liveness {
             match item {
                 Item::Op(op) => it.follow_op(ir, op),
                 Item::Argument(block, position) => it.follow_argument(ir, block, position),
+                Item::Input(input) => it.follow_input(ir, input),
                 Item::Guard(guard) => {
                     let guard = std::mem::take(&mut it.control.guards[guard as usize]);
                     guard.needed_guards.iter().for_each(|&needed| it.mark_guard(needed));
@@ -71,6 +76,7 @@ impl Liveness {
         let is_outside =
             |block: Option<Block>| block.is_none_or(|it| !self.control.blocks.contains(it));
         match value.definition(ir) {
+            _ if self.carried.is_input(value) => self.arguments.contains(value),
             Definition::Result(op, _) => self.ops.contains(op) || is_outside(op.block(ir)),
             Definition::Argument(block, _) => {
                 self.arguments.contains(value) || block.is_entry(ir) || is_outside(Some(block))
@@ -84,6 +90,7 @@ impl Liveness {
             return !op.is_removable(ir) && !self.control.governed.contains(op);
         }
         if runs_in_place(op, ir) {
+            self.carried.add(ir, op);
             for region in op.regions(ir) {
                 let guard = self.control.add_region(ir, region);
                 self.control.guards[guard as usize].needed_ops.push(op);
@@ -131,6 +138,11 @@ impl Liveness {
     #[inline]
     fn mark_value(&mut self, ir: &Ir, value: Value) {
         match value.definition(ir) {
+            _ if self.carried.is_input(value) => {
+                if self.arguments.insert(value, ()).is_none() {
+                    self.pending.push(Item::Input(value));
+                }
+            }
             Definition::Result(op, _) => self.mark_op(op),
             Definition::Argument(block, position) => {
                 if self.arguments.insert(value, ()).is_none() {
@@ -148,7 +160,11 @@ impl Liveness {
         if op.successor_count(ir) > 0 {
             self.follow_branch(ir, op);
         } else {
-            op.operands(ir).for_each(|operand| self.mark_value(ir, operand));
+            for (position, operand) in op.operands(ir).enumerate() {
+                if !self.carried.is_passed((op, position)) {
+                    self.mark_value(ir, operand);
+                }
+            }
         }
         if runs_in_place(op, ir) {
             op.regions(ir).for_each(|region| self.mark_guard(self.control.regions[region]));
@@ -179,6 +195,16 @@ impl Liveness {
                 .for_each(|it| self.mark_value(ir, it));
         }
         operands.skip(own).for_each(|operand| self.mark_value(ir, operand));
+    }
+
+    fn follow_input(&mut self, ir: &Ir, input: Value) {
+        for (op, position) in self.carried.sources[&input].clone() {
+            self.mark_op(op);
+            self.mark_value(ir, op.operand(ir, position));
+            for tied in self.carried.inputs[&(op, position)].clone() {
+                self.mark_value(ir, tied);
+            }
+        }
     }
 
     /// The value of an argument depends on which edge is taken.

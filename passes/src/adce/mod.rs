@@ -4,12 +4,14 @@
 //! is read, or by deciding whether it runs ([`control`]). So dead cycles go, and dead branches and
 //! loops too. A loop that has a way out is taken to end.
 
+mod carried;
 mod control;
 mod debug;
 mod liveness;
 
+use hashbrown::HashSet;
 use tessir_engine::rewrite::erase_unreachable_blocks;
-use tessir_engine::{Block, Flags, Ir, Op, PassContext, PassDef, Region};
+use tessir_engine::{Block, Flags, Ir, Op, PassContext, PassDef, Region, Value};
 
 use crate::body::edges::{erase_arguments, stop_passing};
 use crate::body::{self, replace_with_jump, runs_in_place};
@@ -47,6 +49,8 @@ struct Dead {
     branches: Vec<(Op, Block)>,
     /// The blocks that lose an argument.
     blocks: Vec<Block>,
+    /// The ops with regions that carry fewer values.
+    holders: Vec<Op>,
     /// The regions that may lose a block.
     regions: Vec<Region>,
 }
@@ -64,6 +68,10 @@ impl Dead {
                     if live.ops.contains(op) {
                         if runs_in_place(op, ir) {
                             pending.extend(op.regions(ir));
+                            let arguments = op.regions(ir).flat_map(|it| it.arguments(ir));
+                            if !op.results(ir).chain(arguments).all(|it| live.has_value(ir, it)) {
+                                dead.holders.push(op);
+                            }
                         }
                     } else if !op.has(ir, Flags::TERMINATOR) {
                         dead.ops.push(op);
@@ -83,9 +91,13 @@ impl Dead {
 
     fn erase(self, ir: &mut Ir, live: &Liveness) {
         let arguments = self.blocks.iter().flat_map(|block| block.arguments(ir));
-        let dead: hashbrown::HashSet<_> = arguments.filter(|&it| !live.has_value(ir, it)).collect();
-        let is_kept = |argument| !dead.contains(&argument);
+        let values = arguments.chain(self.holders.iter().flat_map(|op| op.results(ir)));
+        let dead: HashSet<Value> = values.filter(|&it| !live.has_value(ir, it)).collect();
+        let is_kept = |value| !dead.contains(&value);
         stop_passing(ir, &self.blocks, &is_kept);
+        for &holder in &self.holders {
+            live.carried.stop_passing(ir, holder, &is_kept);
+        }
         // If an argument of the target mattered, the branch would.
         for (branch, target) in self.branches {
             replace_with_jump(ir, branch, target, &[]);
@@ -94,6 +106,9 @@ impl Dead {
         erase_arguments(ir, &self.blocks, &is_kept);
         for region in self.regions {
             erase_unreachable_blocks(ir, region);
+        }
+        for holder in self.holders {
+            carried::erase_results(ir, holder, &is_kept);
         }
     }
 }

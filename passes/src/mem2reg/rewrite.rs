@@ -30,8 +30,8 @@ pub fn rewrite(ir: &mut Ir, variables: &[Variable], timeline: &Timeline, definit
     }
     rewriter.describe_arguments();
     rewriter.pass_inputs();
-    for variable in variables.iter().filter(|it| it.is_promoted) {
-        erase(ir, variable);
+    for (number, _) in (0..).zip(variables).filter(|it| it.1.is_promoted) {
+        rewriter.erase(number);
     }
 }
 
@@ -169,6 +169,26 @@ impl Rewriter<'_> {
             }
         }
     }
+
+    /// Erases what is left of a variable: its parts, its debug ops, and its accesses that never run.
+    fn erase(&mut self, number: u32) {
+        let variable = &self.variables[number as usize];
+        for &(op, usage) in variable.uses.iter().rev() {
+            if !self.ir.contains(op) {
+                continue;
+            }
+            if usage != Usage::Load {
+                self.ir.erase_op(op);
+                continue;
+            }
+            let undefined = match op.result(self.ir, 0).ty(self.ir) {
+                ty if ty == variable.ty => self.value(number, None),
+                ty => (variable.slot.undefined)(&mut Builder::before(self.ir, op), ty),
+            };
+            self.ir.replace_op(op, &[undefined]);
+        }
+        self.ir.erase_op(variable.op);
+    }
 }
 
 fn describe(b: &mut Builder<'_>, declaration: Op, value: Value) {
@@ -206,21 +226,4 @@ fn start_carrying(ir: &mut Ir, op: Op, values: &[Value]) {
             append_operands(ir, exit, values);
         }
     }
-}
-
-/// Erases what is left of a variable: its parts, its debug ops, and its accesses that never run.
-fn erase(ir: &mut Ir, variable: &Variable) {
-    for &(op, usage) in variable.uses.iter().rev() {
-        if !ir.contains(op) {
-            continue;
-        }
-        if usage == Usage::Load {
-            let ty = op.result(ir, 0).ty(ir);
-            let undefined = (variable.slot.undefined)(&mut Builder::before(ir, op), ty);
-            ir.replace_op(op, &[undefined]);
-        } else {
-            ir.erase_op(op);
-        }
-    }
-    ir.erase_op(variable.op);
 }

@@ -18,7 +18,7 @@ use tessir_engine::{
 };
 
 use super::size::{Carried, Constants, Size, is_code};
-use super::{Unroller, trips};
+use super::{MAX_ROUNDS, Unroller, trips};
 use crate::body::constructs::{Constructs, Scope};
 use crate::body::{Jump, after_markers, jump_for, replace_with_jump};
 use crate::sccp::Fold;
@@ -44,9 +44,16 @@ pub fn unroll_innermost(
     let tree = DomTree::new(ir, region);
     // Later loops come first, so all that has changed starts here in the order.
     let mut changed = usize::MAX;
+    // How deeply loops nest in each construct. A look at every loop of a deep nest would be quadratic.
+    let mut heights = vec![0; constructs.scopes.len()];
     for (number, scope) in constructs.scopes.iter().enumerate().rev() {
+        let height = heights[number] + usize::from(scope.is_loop(ir));
+        if let Some(outer) = scope.outer {
+            heights[outer] = heights[outer].max(height);
+        }
         if scope.blocks.end <= changed
             && scope.is_loop(ir)
+            && height <= MAX_ROUNDS
             && let Some(it) = MarkedLoop::read(ir, &constructs, number, &tree)
             && let Some(plan) = it.plan(ir, unroller, fold)
         {
@@ -349,7 +356,9 @@ impl MarkedLoop<'_> {
     /// Goes on from the `open` block with a loop that never goes round and ends at `merge`. Returns the
     /// header of that, which is open.
     fn wrap(&self, ir: &mut Ir, open: Block, merge: Block) -> Block {
-        let (latch, header) = (self.new_block(ir), self.new_block(ir));
+        let region = open.parent(ir).expect("the block is in a region");
+        let header = ir.insert_block(region, open.next(ir));
+        let latch = ir.insert_block(region, Some(merge));
         self.end_with_jump(ir, open, header);
         let mapping = &mut Mapping::default();
         ir.clone_op(self.scope.header, InsertPoint::Start(header), mapping);
@@ -363,7 +372,9 @@ impl MarkedLoop<'_> {
 
     /// Goes on from the `open` block with one whole trip, and returns the open block after that.
     fn copy_trip(&self, ir: &mut Ir, plan: &Plan, mut open: Block, mapping: &mut Mapping) -> Block {
-        let copies: Vec<Block> = self.blocks().iter().map(|_| self.new_block(ir)).collect();
+        let first = if plan.has_continues || plan.has_breaks { self.new_block(ir) } else { open };
+        let others = self.blocks()[1..].iter().map(|_| self.new_block(ir));
+        let copies: Vec<Block> = [first].into_iter().chain(others).collect();
         for (&block, &copy) in self.blocks().iter().zip(&copies).skip(1) {
             mapping.map_block(block, copy);
             for argument in block.arguments(ir).to_vec() {
@@ -390,7 +401,9 @@ impl MarkedLoop<'_> {
         if plan.has_continues {
             open = self.wrap(ir, open, mapping.block(self.continue_target));
         }
-        self.end_with_jump(ir, open, copies[0]);
+        if first != open {
+            self.end_with_jump(ir, open, first);
+        }
         next
     }
 }

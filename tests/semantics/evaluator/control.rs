@@ -96,6 +96,9 @@ impl<'a> Machine<'a> {
                 let case = cases.iter().position(|case| case == flag);
                 self.region(op.region(ir, case.map_or(0, |case| case + 1)), Vec::new())
             }
+            "arith.select" if op.result(ir, 0).ty(ir).is_memref(ir) => {
+                Ok(vec![operands[if decided(operands[0])? == 0 { 2 } else { 1 }]])
+            }
             "scf.for" => self.for_loop(op, &operands),
             "scf.while" => self.while_loop(op, operands),
             name if name.starts_with("vector.") => self.vector_op(op, &operands),

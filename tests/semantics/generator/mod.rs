@@ -4,8 +4,10 @@
 //! that calls it. Most runs meet no poison and no undefined behaviour.
 
 mod kernel;
+mod memory;
 
 pub use kernel::{COLUMNS, INVOCATIONS, kernel};
+pub use memory::program_with_buffers;
 
 pub type Ty = &'static str;
 
@@ -19,9 +21,7 @@ pub fn program(seed: u64) -> String {
     let mut g = Generator { state: seed, types: TYPES.into(), ..Generator::default() };
     g.callees();
     g.function("@entry", &["i32", "i8", "index"], &["i32"], Generator::checksum);
-    g.line("func.func @main() -> i32 {");
-    let arguments = ["i32", "i8", "index"].map(|ty| g.random_constant(ty)).join(", ");
-    g.line(format!("%r = call @entry({arguments}) : (i32, i8, index) -> i32\nreturn %r : i32\n}}"));
+    g.main();
     g.text
 }
 
@@ -34,6 +34,8 @@ struct Generator {
     is_kernel: bool,
     /// Whether the function has a buffer of each type.
     has_buffers: bool,
+    /// The local buffers in scope.
+    buffers: Vec<memory::Buffer>,
     text: String,
     names: u32,
     depth: u32,
@@ -185,6 +187,14 @@ impl Generator {
 
 /// Control flow.
 impl Generator {
+    fn main(&mut self) {
+        self.line("func.func @main() -> i32 {");
+        let arguments = ["i32", "i8", "index"].map(|ty| self.random_constant(ty)).join(", ");
+        self.line(format!(
+            "%r = call @entry({arguments}) : (i32, i8, index) -> i32\nreturn %r : i32\n}}"
+        ));
+    }
+
     fn callees(&mut self) {
         for callee in 0..self.below(3) {
             let (name, parameters, results) = (format!("f{callee}"), self.types(), self.types());
@@ -223,6 +233,7 @@ impl Generator {
                 12 => self.structured(Self::execute_region_op),
                 13 | 14 if can_branch => self.branches(),
                 15 if can_branch => self.branching_loop(),
+                2.. if !self.buffers.is_empty() => self.buffer_statement(),
                 2.. if self.is_kernel => self.device_statement(),
                 _ => self.arithmetic(),
             }
