@@ -6,6 +6,8 @@
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
 mod adce;
+#[cfg(feature = "kernel-dialects")]
+pub mod affine;
 #[cfg(feature = "core-dialects")]
 mod arith;
 mod body;
@@ -13,12 +15,16 @@ mod canonicalize;
 mod cse;
 #[cfg(feature = "kernel-dialects")]
 pub mod gpu;
+#[cfg(any(feature = "kernel-dialects", feature = "spirv"))]
+mod greedy;
 mod gvn;
 mod inline;
 mod licm;
 #[cfg(all(feature = "kernel-dialects", feature = "spirv"))]
 pub mod lower;
 mod mem2reg;
+#[cfg(feature = "kernel-dialects")]
+pub mod memref;
 mod reconcile_casts;
 mod sccp;
 #[cfg(feature = "core-dialects")]
@@ -93,7 +99,7 @@ pub fn registry() -> PassRegistry {
     #[cfg(feature = "core-dialects")]
     let passes = passes.chain(const { &[&ARITH_EXPAND, &CONVERT_SCF_TO_CF] }).chain(scf::PASSES);
     #[cfg(feature = "kernel-dialects")]
-    let passes = passes.chain(gpu::PASSES);
+    let passes = passes.chain(affine::PASSES).chain(gpu::PASSES).chain(memref::PASSES);
     #[cfg(feature = "spirv")]
     let passes = passes.chain(FOR_SPIRV).chain(spirv::optimizer::PASSES);
     #[cfg(all(feature = "kernel-dialects", feature = "spirv"))]

@@ -206,7 +206,8 @@ fn known_divisor(op: AffineOp, lhs: &Entry, rhs: &Entry) -> u64 {
     }
 }
 
-pub(super) fn gcd(mut a: u64, mut b: u64) -> u64 {
+/// The greatest common divisor.
+pub fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
         (a, b) = (b, a % b);
     }

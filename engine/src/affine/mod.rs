@@ -18,7 +18,7 @@ mod simplify;
 #[cfg(test)]
 mod tests;
 
-pub use builder::{AffineBuilder, AffineId};
+pub use builder::{AffineBuilder, AffineId, gcd};
 pub use expr::{AffineExpr, AffineKind, AffineNode, AffineOp};
 pub use map::{AffineMap, IntegerSet};
 pub(crate) use print::Word;

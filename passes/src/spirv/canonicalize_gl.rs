@@ -7,7 +7,7 @@ use tessir_dialect::spirv::{self, Select, gl};
 use tessir_engine::rewrite::Patterns;
 use tessir_engine::{Builder, Ir, Op, OpView, PassDef, Rewriter, Value};
 
-use super::greedy::GreedyPass;
+use crate::greedy::GreedyPass;
 
 /// Replaces comparisons and selections with the clamps of the GL instruction set.
 pub static SPIRV_CANONICALIZE_GL: PassDef = PassDef {

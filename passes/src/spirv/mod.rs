@@ -3,7 +3,6 @@
 mod canonicalize_gl;
 mod control_flow;
 mod decorate_layout;
-mod greedy;
 mod lower_abi;
 pub mod optimizer;
 mod replicate_constants;

@@ -8,7 +8,7 @@ use tessir_dialect::spirv::{
 use tessir_engine::rewrite::Patterns;
 use tessir_engine::{Builder, Ir, PassDef, Rewriter, Type, Value};
 
-use super::greedy::GreedyPass;
+use crate::greedy::GreedyPass;
 
 /// Expands extended arithmetic on 32-bit integers, and assumes that floats are finite.
 pub static SPIRV_WEBGPU_PREPARE: PassDef = PassDef {

@@ -4,9 +4,12 @@ use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{OpDef, OpKind, OpState, Outline, Result, Type, define_ops};
 
+use super::rules::maps::simplify_map;
 use super::syntax::Subscripts;
 use super::{inputs, named_map};
-use crate::memref::{LocalityAttr, MEMREF, MemRefType, parse_prefetch_hints, print_prefetch_hints};
+use crate::memref::{
+    LocalityAttr, MEMREF, MemRefType, bypass_cast, parse_prefetch_hints, print_prefetch_hints,
+};
 
 define_ops! {
     pub(super) const OPS;
@@ -21,6 +24,7 @@ define_ops! {
         print_outline: print,
         verify_outline: verify_read,
         verify: inputs::verify,
+        patterns: [bypass_cast, simplify_map],
     } for {
         /// One element.
         Load = "affine.load",
@@ -37,6 +41,7 @@ define_ops! {
         print_outline: print,
         verify_outline: verify_write,
         verify: inputs::verify,
+        patterns: [bypass_cast, simplify_map],
     } for {
         /// One element.
         Store = "affine.store",
@@ -58,6 +63,7 @@ define_ops! {
         print_outline: print_prefetch,
         verify_outline: verify_prefetch,
         verify: inputs::verify,
+        patterns: [bypass_cast, simplify_map],
     }
 }
 

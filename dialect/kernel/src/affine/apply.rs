@@ -7,6 +7,8 @@ use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{Ir, Op, OpKind, OpState, Outline, Result, Type, define_ops};
 
 use super::inputs::has_dim_as_symbol;
+use super::rules::extrema;
+use super::rules::maps::{fold_apply, simplify_map};
 use super::syntax::{parse_attr, parse_inputs, print_inputs};
 use super::{Scope, named_map};
 
@@ -24,6 +26,8 @@ define_ops! {
         print_outline: print,
         verify_outline: verify_counts,
         verify: verify_symbols,
+        fold: fold_apply,
+        patterns: [simplify_map],
     }
 
     /// One of the results of a map: `#map(%dims)[%symbols]`.
@@ -36,6 +40,14 @@ define_ops! {
         parse: parse,
         print_outline: print,
         verify_outline: verify_counts,
+        fold: extrema::fold,
+        patterns: [
+            extrema::apply_only_result,
+            extrema::drop_repeats,
+            extrema::merge_nested,
+            simplify_map,
+            extrema::sort_results,
+        ],
     } for {
         /// The least result of a map.
         Min = "affine.min",
@@ -88,7 +100,7 @@ fn verify_counts(op: Outline<'_>) -> Result {
 }
 
 fn verify_symbols(op: Apply, ir: &Ir) -> Result {
-    match has_dim_as_symbol(op, Scope::of(ir, *op)) {
+    match has_dim_as_symbol(op.map(ir), op.inputs(ir), Scope::of(ir, *op)) {
         true => Err(op.bare_error(ir, "dimensional operand cannot be used as a symbol")),
         false => Ok(()),
     }

@@ -6,6 +6,7 @@ use tessir_engine::interfaces::{RegionBranch, RegionEdge, RegionEdges};
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{Folder, Ir, Op, OpState, Result, Types, define_ops};
 
+use super::rules::control::{drop_empty_else, simplify_set, take_known_branch};
 use super::syntax::{check_counts, parse_attr, parse_inputs, print_body, print_inputs};
 use super::{For, Parallel, inputs};
 
@@ -27,6 +28,7 @@ define_ops! {
         parse: parse,
         print: print,
         verify: verify,
+        patterns: [simplify_set, drop_empty_else, take_known_branch],
     }
 
     /// Ends a region, and passes values to the op around it.

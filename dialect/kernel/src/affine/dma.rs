@@ -11,7 +11,7 @@ use tessir_engine::{
 
 use super::syntax::Subscripts;
 use super::{Scope, named_map};
-use crate::memref::{MemRefType, parse_strides};
+use crate::memref::{MemRefType, bypass_casts, parse_strides};
 
 define_ops! {
     pub(super) const OPS;
@@ -24,6 +24,7 @@ define_ops! {
         parse: parse,
         print_outline: print,
         verify: verify,
+        patterns: [bypass_casts],
     }
 
     /// Waits for the [`DmaStart`] that has this tag: `%tag[0], %count : type`.
@@ -33,6 +34,7 @@ define_ops! {
         parse: parse,
         print_outline: print,
         verify: verify,
+        patterns: [bypass_casts],
     }
 }
 

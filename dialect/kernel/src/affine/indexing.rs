@@ -11,6 +11,7 @@ use tessir_engine::{
     Builder, DYNAMIC, Directive, Ir, Op, OpView, Outline, Result, Type, Types, Value, define_ops,
 };
 
+use super::rules::indexing as rules;
 use crate::views::MixedList;
 
 define_ops! {
@@ -26,6 +27,13 @@ define_ops! {
         interfaces: [Speculation { is_safe: has_constant_divisors }],
         directives: [BASIS],
         verify_outline: verify_delinearize,
+        fold: rules::fold_delinearize,
+        patterns: [
+            rules::embed_constant_basis,
+            rules::cancel_tail,
+            rules::drop_unit_extents,
+            rules::split_last_index,
+        ],
     }
 
     /// Joins several indices into one: `disjoint [%i, %j] by (4, %n) : index`. If it is `disjoint`,
@@ -40,12 +48,19 @@ define_ops! {
         traits: [Pure, SizedOperandGroups],
         directives: [BASIS],
         verify_outline: verify_linearize,
+        fold: rules::fold_linearize,
+        patterns: [
+            rules::embed_constant_basis,
+            rules::cancel_run,
+            rules::drop_leading_zero,
+            rules::drop_unit_indices,
+        ],
     }
 }
 
 const BASIS: Directive = Directive { name: "Basis", parse: parse_basis, print: print_basis };
 
-fn basis(op: Op, ir: &Ir) -> impl Iterator<Item = Mixed> {
+pub(super) fn basis(op: Op, ir: &Ir) -> impl Iterator<Item = Mixed> {
     let numbers = op.declared_attr(ir, 0).expect("the op has its basis");
     mixed::join(ir, numbers, op.operand_group(ir, 1))
 }

@@ -5,7 +5,8 @@ use smallvec::{SmallVec, smallvec};
 use tessir_dialect_core::mixed::Mixed;
 use tessir_engine::interfaces::CallLike;
 use tessir_engine::{
-    DYNAMIC, Definition, Effects, Flags, Ir, Op, Region, Result, Type, Value, ValueRange,
+    Attr, Builder, DYNAMIC, Definition, Effects, Flags, Ir, Op, Region, Result, Type, Value,
+    ValueRange,
 };
 
 use super::{
@@ -18,7 +19,8 @@ use crate::memref::{self, Cast, Dim};
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     ir: &'a Ir,
-    user: Op,
+    /// The op whose region the values are used in.
+    parent: Option<Op>,
     /// To ask about the copy that inlining would make: the function's body, and the call.
     inlined: Option<(Region, Op)>,
 }
@@ -33,7 +35,7 @@ enum Role {
 type Needs = SmallVec<[(Value, Role); 8]>;
 
 /// Whether `value` is the variable of an affine loop.
-fn is_variable(ir: &Ir, value: Value) -> bool {
+pub(super) fn is_variable(ir: &Ir, value: Value) -> bool {
     let Definition::Argument(block, position) = value.definition(ir) else { return false };
     block.parent_op(ir).is_some_and(|it| position == 0 && it.is::<For>(ir) || it.is::<Parallel>(ir))
 }
@@ -46,7 +48,20 @@ fn is_arithmetic(ir: &Ir, op: Op) -> bool {
 impl<'a> Scope<'a> {
     /// The scope of the operands of `user`.
     pub fn of(ir: &'a Ir, user: Op) -> Self {
-        Self { ir, user, inlined: None }
+        Self { ir, parent: user.parent(ir), inlined: None }
+    }
+
+    /// The scope of the ops that `b` makes.
+    pub fn at(b: &'a Builder<'_>) -> Self {
+        Self { ir: b, parent: b.point.block(b).parent_op(b), inlined: None }
+    }
+
+    pub(super) fn ir(self) -> &'a Ir {
+        self.ir
+    }
+
+    pub(super) fn is_only_dim(self, value: Value) -> bool {
+        !self.is_symbol(value) && self.is_dim(value)
     }
 
     /// Whether `value` is the same throughout the scope: it comes from the top of the scope or from
@@ -145,7 +160,8 @@ impl<'a> Scope<'a> {
     fn is_outside(self, value: Value) -> bool {
         let ir = self.ir;
         let Some(region) = value.region(ir) else { return false };
-        let scope = self.user.ancestors(ir).find(|it| it.has(ir, Flags::AFFINE_SCOPE));
+        let scope = std::iter::successors(self.parent, |it| it.parent(ir))
+            .find(|it| it.has(ir, Flags::AFFINE_SCOPE));
         scope.is_some_and(|scope| {
             !scope.has(ir, Flags::ISOLATED)
                 && region.parent(ir).is_some_and(|it| it != scope && it.contains(ir, scope))
@@ -207,18 +223,18 @@ pub(super) fn verify(op: Op, ir: &Ir) -> Result {
     }
 }
 
-/// Whether a symbol of `op` is a value that can only be a dimension. Its operands are otherwise free.
-pub(super) fn has_dim_as_symbol(op: Apply, scope: Scope<'_>) -> bool {
-    let dims = map_of(scope.ir, op.map(scope.ir)).dims as usize;
-    op.inputs(scope.ir).skip(dims).any(|it| !scope.is_symbol(it) && scope.is_dim(it))
+/// Whether a symbol of `map` is a value that can only be a dimension. An [`Apply`] can take any other.
+pub(super) fn has_dim_as_symbol(map: Attr, inputs: ValueRange<'_>, scope: Scope<'_>) -> bool {
+    inputs.skip(map_of(scope.ir, map).dims as usize).any(|it| scope.is_only_dim(it))
 }
 
 /// Whether `op` is still valid once its function is inlined at `call`.
 pub(super) fn stays_valid_at(op: Op, call: Op, ir: &Ir) -> bool {
     let function = op.ancestors(ir).find(|it| it.has(ir, Flags::FUNCTION));
     let body = function.expect("the op is in a function").region(ir, 0);
-    let scope = Scope { ir, user: call, inlined: Some((body, call)) };
-    let mut is_valid = op.cast::<Apply>(ir).is_none_or(|op| !has_dim_as_symbol(op, scope));
+    let scope = Scope { inlined: Some((body, call)), ..Scope::of(ir, call) };
+    let mut is_valid =
+        op.cast::<Apply>(ir).is_none_or(|op| !has_dim_as_symbol(op.map(ir), op.inputs(ir), scope));
     for_each_input_list(op, ir, &mut |operands, dims| {
         is_valid &= scope.find_invalid(operands, dims).is_none();
     });

@@ -12,6 +12,7 @@ use tessir_engine::{
     Attr, Folder, Ir, Op, OpState, OpView, Outline, Result, Type, Value, ValueRange, define_ops,
 };
 
+use super::rules::control::{fold_for, simplify_bounds};
 use super::syntax::{check_counts, parse_inputs, print_body, print_inputs, print_results};
 use super::{inputs, map_of, named_map};
 use crate::memref::resolve_indices;
@@ -50,6 +51,8 @@ define_ops! {
         print: print,
         verify_outline: verify_bounds,
         verify: verify,
+        fold: fold_for,
+        patterns: [simplify_bounds],
     }
 }
 

@@ -6,12 +6,16 @@
 
 mod access;
 mod apply;
+mod bounds;
+mod compose;
 mod conditional;
 mod dma;
+mod expansion;
 mod indexing;
 mod inputs;
 mod loops;
 mod parallel;
+mod rules;
 mod syntax;
 mod value_map;
 
@@ -19,10 +23,12 @@ pub use access::{Load, Prefetch, Read, Store, VectorLoad, VectorStore, Write};
 pub use apply::{Apply, Extremum, Max, Min};
 pub use conditional::{If, Yield};
 pub use dma::{DmaStart, DmaWait, Element};
+pub use expansion::expand;
 pub use indexing::{DelinearizeIndex, LinearizeIndex};
 pub use inputs::Scope;
 pub use loops::For;
 pub use parallel::{GroupsAttr, Parallel, ReductionsAttr, StepsAttr};
+pub use rules::fold_in_place;
 use tessir_engine::affine::{AffineMap, AffineNode};
 use tessir_engine::interfaces::Inlining;
 use tessir_engine::{Attr, Context, Dialect, Outline};

@@ -13,6 +13,7 @@ use tessir_engine::{
 };
 
 use super::loops::POSITIVE_STEP;
+use super::rules::control::simplify_parallel_bounds;
 use super::syntax::{print_body, print_results};
 use super::{ValueMap, inputs, map_of};
 use crate::memref::AtomicKind;
@@ -77,6 +78,7 @@ define_ops! {
         parse: parse,
         print: print,
         verify: verify,
+        patterns: [simplify_parallel_bounds],
     }
 }
 

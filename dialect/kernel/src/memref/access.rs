@@ -8,6 +8,7 @@ use tessir_engine::{
     Attr, Directive, Ir, Op, OpState, Outline, Result, Rewriter, Type, Value, define_ops,
 };
 
+use super::rules::storage::{copy_cast_sources, erase_idle_copy};
 use super::{ANY_MEMREF, AlignmentAttr, Cast, MEMREF, MemRefType};
 
 define_ops! {
@@ -60,6 +61,7 @@ define_ops! {
         format: "$source `,` $target attr-dict `:` type($source) `to` type($target)",
         traits: [Reads("source"), Writes("target")],
         verify_outline: verify_copy,
+        patterns: [erase_idle_copy, copy_cast_sources],
     }
 
     /// Frees what an [`Alloc`](super::Alloc) allocated.

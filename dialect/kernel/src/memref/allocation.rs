@@ -3,11 +3,11 @@
 use tessir_engine::constraints::*;
 use tessir_engine::text::Namer;
 use tessir_engine::{
-    DYNAMIC, Flags, Ir, Op, OpState, OpView, Outline, Result, Rewriter, Shape, Type, Value, Values,
-    define_ops,
+    DYNAMIC, Flags, Ir, Op, OpState, OpView, Outline, Result, Rewriter, Type, define_ops,
 };
 
 use super::cast::can_cast;
+use super::rules::views::with_constant_sizes;
 use super::{AlignmentAttr, Cast, Dealloc, MEMREF, MemRefType, RANKED, Store};
 
 const LIST: TypeConstraint = TypeConstraint::new("1D memref of any type values", |ty, cx| {
@@ -43,6 +43,7 @@ define_ops! {
         format: "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)",
         traits: [Reads("source"), Frees("source"), Allocates("result")],
         verify_outline: verify_realloc,
+        patterns: [erase_unread],
     }
 }
 
@@ -114,16 +115,10 @@ fn verify_realloc(op: Outline<'_>) -> Result {
 
 /// `alloc(4) : memref<?xT> = cast(alloc() : memref<4xT>)`
 fn make_sizes_static(op: Allocation, rw: &mut Rewriter<'_>) -> Option<()> {
-    let known = |size: Value| size.constant(rw)?.as_i64(rw).filter(|&size| size >= 0);
-    op.dynamic_sizes(rw).find_map(known)?;
+    let sizes = op.dynamic_sizes(rw);
+    sizes.get(0)?;
     let (ty, old_type) = (op.memref_type(rw), op.memref(rw).ty(rw));
-    let (mut shape, mut remaining) = (Shape::from(ty.shape), Values::new());
-    for (size, value) in shape.iter_mut().filter(|it| **it == DYNAMIC).zip(op.dynamic_sizes(rw)) {
-        match known(value) {
-            Some(constant) => *size = constant,
-            None => remaining.push(value),
-        }
-    }
+    let (shape, remaining) = with_constant_sizes(rw, ty.shape, sizes)?;
     let new_type = Type::memref(rw, &shape, ty.element, ty.layout, ty.memory_space).ok()?;
     if !can_cast(rw, new_type, old_type) {
         return None;
@@ -140,8 +135,8 @@ fn make_sizes_static(op: Allocation, rw: &mut Rewriter<'_>) -> Option<()> {
 }
 
 /// A buffer that is only stored to and freed is dead.
-fn erase_unread(op: Allocation, rw: &mut Rewriter<'_>) -> Option<()> {
-    let memref = op.memref(rw);
+fn erase_unread(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+    let memref = op.result(rw, 0);
     let is_blind = |user: Op| {
         user.is::<Dealloc>(rw) || user.cast::<Store>(rw).is_some_and(|it| it.value(rw) != memref)
     };

@@ -7,6 +7,7 @@ use tessir_engine::text::{OpParser, OpPrinter, OperandName, OperandNames};
 use tessir_engine::{Ir, OpState, Outline, Result, Type, Types, ValueRange, define_ops};
 
 use super::access::{print_subscripts, resolve_indices};
+use super::rules::storage::bypass_casts;
 use super::{MEMREF, MemRefType};
 
 define_ops! {
@@ -21,6 +22,7 @@ define_ops! {
         parse: parse,
         print_outline: print,
         verify_outline: verify_start,
+        patterns: [bypass_casts],
     }
 
     /// Waits for the [`DmaStart`] that has this tag.
@@ -29,6 +31,7 @@ define_ops! {
         format: "$tag `[` $indices `]` `,` $count attr-dict `:` type($tag)",
         traits: [],
         verify_outline: verify_wait,
+        patterns: [bypass_casts],
     }
 }
 

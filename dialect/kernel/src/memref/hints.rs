@@ -5,6 +5,7 @@ use tessir_engine::text::{Namer, OpParser, OpPrinter, OperandNames};
 use tessir_engine::{Attr, OpState, Outline, Result, Type, attr_constraints, define_ops};
 
 use super::access::{print_subscripts, resolve_indices};
+use super::rules::storage::{bypass_casts, fold_alignment};
 use super::{MEMREF, MemRefType};
 
 attr_constraints! {
@@ -36,6 +37,7 @@ define_ops! {
         traits: [Pure, SameOperandsAndResultType],
         result_names: name,
         verify_outline: verify_alignment,
+        fold: fold_alignment,
     }
 
     /// The same buffers, which do not overlap.
@@ -60,6 +62,7 @@ define_ops! {
         parse: parse_prefetch,
         print_outline: print_prefetch,
         verify_outline: verify_prefetch,
+        patterns: [bypass_casts],
     }
 }
 

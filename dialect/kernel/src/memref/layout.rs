@@ -62,6 +62,13 @@ impl<'c> MemRefType<'c> {
             .is_none_or(|it| matches!(it.kind(cx), AttrKind::Strided { offset: 0, strides: [1] }))
     }
 
+    /// Whether the type gives the sizes, the strides and the offset.
+    pub fn is_static(&self, cx: &Context) -> bool {
+        self.strides(cx).is_some_and(|Strides { offset, strides }| {
+            self.shape.iter().chain(&strides).chain([&offset]).all(|&it| it != DYNAMIC)
+        })
+    }
+
     /// How many values the layout depends on, besides the indices.
     pub fn symbol_count(&self, cx: &Context) -> usize {
         match self.layout.map(|layout| *layout.kind(cx)) {

@@ -10,6 +10,7 @@ use tessir_engine::{
 };
 
 use super::access::{bypass_cast, rank};
+use super::rules::metadata::{describe_cast_source, read_reshaped_size, use_static_metadata};
 use super::{
     ANY_MEMREF, Allocation, Cast, MemRefType, RANKED, ReinterpretCast, STRIDED, SubView, View,
 };
@@ -38,7 +39,7 @@ define_ops! {
         interfaces: [Speculation { is_safe: dimension_exists }],
         result_names: name_dim,
         fold: fold_dim,
-        patterns: [measure_cast_source],
+        patterns: [measure_cast_source, read_reshaped_size],
     }
 
     /// The address where the buffer's memory starts, before the offset of its layout.
@@ -68,6 +69,7 @@ define_ops! {
         traits: [Pure, SameVariadicResultSize],
         infer: infer_metadata,
         result_names: name_metadata,
+        patterns: [use_static_metadata, describe_cast_source],
     }
 }
 

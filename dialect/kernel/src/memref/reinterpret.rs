@@ -9,7 +9,8 @@ use tessir_engine::{
 };
 
 use super::cast::can_cast;
-use super::{ANY_MEMREF, Cast, MemRefType, STRIDED, Strides, memory_space};
+use super::rules::metadata::reassemble;
+use super::{ANY_MEMREF, Cast, MemRefType, STRIDED, Strides, SubView, memory_space};
 use crate::views::{List, Slice, static_numbers};
 
 define_ops! {
@@ -38,7 +39,7 @@ define_ops! {
         result_names: name,
         verify_outline: verify,
         fold: fold,
-        patterns: [bypass_view, embed_constants],
+        patterns: [bypass_view, reassemble, embed_constants],
     }
 }
 
@@ -72,10 +73,6 @@ impl ReinterpretCast {
     /// The type of the view.
     pub fn result_type(self, ir: &Ir) -> MemRefType<'_> {
         MemRefType::expect(ir, self.result(ir).ty(ir))
-    }
-
-    fn result_strides(self, ir: &Ir) -> Strides {
-        self.result_type(ir).strides(ir).expect("the result is strided")
     }
 }
 
@@ -145,18 +142,19 @@ fn check_type_agrees(op: Outline<'_>, list: List, in_type: &[i64]) -> Result {
 
 /// `reinterpret_cast(x) = x` if both have one type, which says all about the layout
 fn fold(op: ReinterpretCast, ir: &Folder<'_>) -> Option<Folded> {
-    if op.source(ir).ty(ir) != op.result(ir).ty(ir) {
-        return None;
-    }
-    let Strides { offset, strides } = op.result_strides(ir);
-    let mut numbers = op.result_type(ir).shape.iter().chain(&strides).chain([&offset]);
-    numbers.all(|&it| it != DYNAMIC).then(|| op.source(ir).into())
+    let has_same_type = op.source(ir).ty(ir) == op.result(ir).ty(ir);
+    (has_same_type && op.result_type(ir).is_static(ir)).then(|| op.source(ir).into())
 }
 
-/// `reinterpret_cast(cast(x)) = reinterpret_cast(reinterpret_cast(x)) = reinterpret_cast(x)`
-fn bypass_view(op: ReinterpretCast, rw: &mut Rewriter<'_>) -> Option<()> {
+/// `reinterpret_cast(view(x)) = reinterpret_cast(x)` for a cast, a reinterpretation or a subview at 0
+pub(super) fn bypass_view(op: ReinterpretCast, rw: &mut Rewriter<'_>) -> Option<()> {
     let inner = op.source(rw).defining_op(rw)?;
-    if !inner.is::<Cast>(rw) && !inner.is::<ReinterpretCast>(rw) {
+    let starts_at_zero =
+        |it: SubView| it.slice(rw).offsets.iter().all(|it| it.constant(rw) == Some(0));
+    if !inner.is::<Cast>(rw)
+        && !inner.is::<ReinterpretCast>(rw)
+        && !inner.cast(rw).is_some_and(starts_at_zero)
+    {
         return None;
     }
     let source = inner.operand(rw, 0);

@@ -8,6 +8,7 @@ use tessir_engine::{
     define_ops,
 };
 
+use super::rules::reshapes;
 use super::{ANY_MEMREF, MemRefType, RANKED, STRIDED, Strides};
 use crate::views::{MixedList, Reassociation, ReassociationAttr, static_product};
 
@@ -33,6 +34,8 @@ define_ops! {
         directives: [Directive { name: "Sizes", parse: parse_sizes, print: print_sizes }],
         result_names: name,
         verify_outline: verify_expand,
+        fold: reshapes::fold_expand,
+        patterns: [reshapes::merge_expands, reshapes::expand_collapsed, reshapes::expand_cast_source],
     }
 
     /// The buffer with each group of dimensions merged into one. A group must be contiguous.
@@ -44,6 +47,12 @@ define_ops! {
         traits: [Pure],
         result_names: name,
         verify_outline: verify_collapse,
+        fold: reshapes::fold_collapse,
+        patterns: [
+            reshapes::merge_collapses,
+            reshapes::collapse_expanded,
+            reshapes::collapse_cast_source,
+        ],
     }
 
     /// A packed buffer with the sizes that the buffer `shape` holds now.

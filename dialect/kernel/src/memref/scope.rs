@@ -6,6 +6,8 @@ use tessir_engine::interfaces::{RegionBranch, RegionEdge, RegionEdges};
 use tessir_engine::text::{OpParser, OpPrinter, RegionStyle};
 use tessir_engine::{Folder, Op, OpState, Result, define_ops};
 
+use super::rules::scopes::{hoist_buffers, inline_scope};
+
 define_ops! {
     pub(super) const OPS;
 
@@ -20,6 +22,7 @@ define_ops! {
         interfaces: [RegionBranch { edges }],
         parse: parse,
         print: print,
+        patterns: [inline_scope, hoist_buffers],
     }
 
     /// Ends an [`AllocaScope`], with its results.

@@ -4,6 +4,7 @@ use tessir_engine::constraints::*;
 use tessir_engine::text::Namer;
 use tessir_engine::{Builder, Context, Ir, Outline, Result, Shape, Type, Value, define_ops};
 
+use super::rules::views;
 use super::{MEMREF, MemRefType, Strides};
 use crate::views::{Dims, List, Slice, kept_dims, static_numbers, static_product, static_sum};
 
@@ -31,6 +32,8 @@ define_ops! {
         directives: [Slice::DIRECTIVE],
         result_names: name,
         verify_outline: verify,
+        fold: views::fold_subview,
+        patterns: [views::embed_constants, views::view_cast_source, views::drop_whole_subview],
     }
 }
 
@@ -84,9 +87,14 @@ fn match_dims(op: Outline<'_>) -> Option<Dims> {
     let [source, result] =
         ["source", "result"].map(|it| MemRefType::expect(op.context(), op.ty(it)));
     let lists = List::ALL.map(|list| list.numbers(op));
-    let (full, own) = (layout_of_slice(source.strides(&op)?, &lists), result.strides(&op)?);
+    let (outer, own) = (source.strides(&op)?, result.strides(&op)?);
+    let full = layout_of_slice(outer.clone(), &lists);
     let agree = |dim: usize, own_dim: usize| full.strides[dim] == own.strides[own_dim];
-    kept_dims(&lists[1], result.shape, agree).filter(|_| full.offset == own.offset)
+    // Of two dimensions of size 1, MLIR keeps one that had its stride in the source already.
+    let is_preferred = |dim: usize| lists[1][dim] != 1 || full.strides[dim] == outer.strides[dim];
+    kept_dims(&lists[1], result.shape, |dim, own| agree(dim, own) && is_preferred(dim))
+        .or_else(|| kept_dims(&lists[1], result.shape, agree))
+        .filter(|_| full.offset == own.offset)
 }
 
 fn name(op: SubView, namer: &mut Namer<'_>) {

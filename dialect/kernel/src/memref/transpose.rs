@@ -4,6 +4,7 @@ use tessir_engine::constraints::AffineMapAttr;
 use tessir_engine::text::{Namer, OpParser, OpPrinter};
 use tessir_engine::{Attr, Context, Ir, OpState, Outline, Result, Shape, define_ops};
 
+use super::rules::views::{fold_transpose, merge_transposes};
 use super::{MemRefType, STRIDED, Strides};
 use crate::views::Dims;
 
@@ -20,6 +21,8 @@ define_ops! {
         print_outline: print,
         result_names: name,
         verify_outline: verify,
+        fold: fold_transpose,
+        patterns: [merge_transposes],
     }
 }
 

@@ -5,6 +5,7 @@ use tessir_engine::text::Namer;
 use tessir_engine::{Outline, Result, Type, define_ops};
 
 use super::allocation::check_dynamic_sizes;
+use super::rules::views::{fold_view, make_view_static, view_uncast_bytes};
 use super::{MEMREF, MemRefType, RANKED};
 
 const BYTES: TypeConstraint =
@@ -25,6 +26,8 @@ define_ops! {
         traits: [Pure],
         result_names: name,
         verify_outline: verify,
+        fold: fold_view,
+        patterns: [make_view_static, view_uncast_bytes],
     }
 }
 

@@ -80,6 +80,48 @@ impl Reassociation {
         Self::from_sizes(outer.groups().map(|it| self.groups[it].iter().map(Range::len).sum()))
     }
 
+    /// The groups that take what `self` collapses to on to what `coarse` does, if each group of
+    /// `coarse` is made of whole groups of `self`.
+    pub fn within(&self, coarse: &Self) -> Option<Self> {
+        let mut fine = self.groups();
+        let count = |group: Range<usize>| Some(fine.position(|it| it.end == group.end)? + 1);
+        Some(Self::from_sizes(coarse.groups().map(count).collect::<Option<Vec<_>>>()?))
+    }
+
+    /// The groups that collapse `expanded` to `collapsed`, if the shapes decide them. Both must have
+    /// the same number of elements.
+    pub fn infer(expanded: &[i64], collapsed: &[i64]) -> Option<Self> {
+        /// How many of `sizes` multiply to `target`.
+        fn take<'a>(mut sizes: impl Iterator<Item = &'a i64>, target: i64) -> Option<usize> {
+            let mut product = 1;
+            let count = sizes.position(|&size| {
+                product = static_product(product, size);
+                product == target
+            });
+            count.filter(|_| target > 0).map(|last| last + 1)
+        }
+        let dynamic = collapsed.iter().position(|&size| size == DYNAMIC).unwrap_or(collapsed.len());
+        let (mut sizes, mut rest) = (vec![0; collapsed.len()], expanded);
+        for dim in 0..dynamic {
+            sizes[dim] = take(rest.iter(), collapsed[dim])?;
+            rest = &rest[sizes[dim]..];
+        }
+        for dim in (dynamic + 1..collapsed.len()).rev() {
+            sizes[dim] = take(rest.iter().rev(), collapsed[dim])?;
+            rest = &rest[..rest.len() - sizes[dim]];
+        }
+        match sizes.get_mut(dynamic) {
+            Some(size) if rest.contains(&DYNAMIC) => *size = rest.len(),
+            None if rest.iter().all(|&size| size == 1) => {
+                if let Some(last) = sizes.last_mut() {
+                    *last += rest.len();
+                }
+            }
+            _ => return None,
+        }
+        Some(Self::from_sizes(sizes))
+    }
+
     /// Checks that `attr` groups the dimensions of `expanded` into those of `collapsed`.
     pub fn check(
         cx: &Context,

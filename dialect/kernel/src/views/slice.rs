@@ -6,9 +6,11 @@
 use smallvec::SmallVec;
 use tessir_dialect_core::mixed::{self, Mixed};
 use tessir_engine::text::{Fields, OpParser, OpPrinter};
-use tessir_engine::{Attr, Context, DYNAMIC, Directive, Ir, Op, Outline, Result, Shape, Values};
+use tessir_engine::{
+    Attr, Builder, Context, DYNAMIC, Directive, Ir, Op, Outline, Result, Shape, Value, Values,
+};
 
-use super::{MixedList, embed_constants};
+use super::{MixedList, embed_constants, static_numbers};
 
 /// The positions of some dimensions.
 pub type Dims = SmallVec<[usize; 6]>;
@@ -102,6 +104,19 @@ impl Slice {
         embed_constants(ir, &mut self.offsets, 0)
             | embed_constants(ir, &mut self.sizes, 0)
             | embed_constants(ir, &mut self.strides, i64::MIN)
+    }
+
+    /// Turns each offset that would make it an invalid slice of `source` into a value. Such a slice
+    /// is valid IR as long as it is not seen to be out of bounds, and may never be taken.
+    pub fn keep_valid(&mut self, b: &mut Builder<'_>, source: Value) {
+        let shape = Shape::from(source.ty(b).shape(b).unwrap_or_default());
+        for (dim, limit) in shape.into_iter().enumerate() {
+            let lists = [&self.offsets, &self.sizes, &self.strides]
+                .map(|it| static_numbers(&it[dim..=dim]));
+            if lists[0][0] < 0 || Self::check_bounds(&[limit], &lists).is_err() {
+                self.offsets[dim] = Mixed::Dynamic(self.offsets[dim].to_value(b));
+            }
+        }
     }
 
     /// Whether it starts at the first element and skips none.

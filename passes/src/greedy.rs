@@ -4,7 +4,7 @@ use tessir_engine::rewrite::{Greedy, GreedyConfig, Patterns};
 use tessir_engine::{Ir, Op, Pass, PassContext, Result};
 
 /// Applies some patterns and all folds, last op first, until nothing changes.
-pub(super) struct GreedyPass(Greedy);
+pub(crate) struct GreedyPass(Greedy);
 
 impl GreedyPass {
     pub fn boxed(patterns: Patterns) -> Box<dyn Pass> {
