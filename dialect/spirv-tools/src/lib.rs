@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Turn assembly into a binary, or back | [`assemble`], [`disassemble`] |
 //! | Find the bindings, layouts, inputs and outputs | [`reflect()`] |
-//! | Merge modules, and resolve their imports | [`link`] |
+//! | Merge modules, and resolve their imports | [`link()`] |
 //!
 //! ```
 //! use tessir_spirv_tools::{assemble, disassemble};

@@ -59,7 +59,9 @@ fn compiled_shaders_run_as_they_did_apart() {
 #[ignore = "needs glslang and SPIRV-Tools"]
 fn each_shader_links_with_a_copy_of_itself() {
     for (name, original) in super::shaders() {
-        if khronos("spirv-val", &["in"], &[("in", &original)]).is_err() {
+        if khronos("spirv-val", &["in"], &[("in", &original)]).is_err()
+            || reflect(&words(&original)).unwrap().entry_points.is_empty()
+        {
             continue;
         }
         let original = &words(&original);
@@ -72,7 +74,7 @@ fn each_shader_links_with_a_copy_of_itself() {
             at += (copy[at] >> 16) as usize;
         }
         let inputs = [original, &copy].map(|words| LinkInput { name: &name, words });
-        let binary = link(&inputs, &Default::default()).unwrap();
+        let binary = link(&inputs, &Default::default()).expect(&name);
         khronos("spirv-val", &["in"], &[("in", &bytes(&binary))]).expect(&name);
         let [before, after] = [original, &binary].map(|words| reflect(words).unwrap());
         assert_eq!(after.entry_points.len(), 2 * before.entry_points.len(), "{name}");

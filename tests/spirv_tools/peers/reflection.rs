@@ -28,26 +28,31 @@ type Facts = BTreeSet<String>;
 #[test]
 #[ignore = "needs glslang and spirv-cross"]
 fn bindings_offsets_and_locations_are_those_of_spirv_cross() {
-    let (shaders, mut compared) = (shaders(), 0);
+    let (shaders, mut compared, mut failures) = (shaders(), 0, Vec::new());
     for (name, binary) in &shaders {
         let ours = reflect(&words(binary)).expect(name);
         // It gives up on some types, such as cooperative matrices.
         let theirs =
             khronos("spirv-cross", &["in", "--reflect", "--output", "out"], &[("in", binary)]);
         if let Ok(theirs) = theirs {
-            assert_eq!(
-                our_facts(&ours),
-                their_facts(&serde_json::from_slice(&theirs).unwrap()),
-                "{name}"
-            );
+            let theirs = their_facts(&serde_json::from_slice(&theirs).unwrap());
+            let ours = our_facts(&ours, &theirs);
+            if ours != theirs {
+                failures.push(format!(
+                    "{name}: only we have {:?}, and they {:?}",
+                    &ours - &theirs,
+                    &theirs - &ours
+                ));
+            }
             compared += 1;
         }
     }
     println!("compared {compared} of {}", shaders.len());
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(2 * compared > shaders.len(), "spirv-cross reads only {compared} of {}", shaders.len());
 }
 
-fn our_facts(all: &Reflection) -> Facts {
+fn our_facts(all: &Reflection, theirs: &Facts) -> Facts {
     let mut facts = Facts::new();
     for set in &all.descriptor_sets {
         for it in &set.resources {
@@ -55,6 +60,11 @@ fn our_facts(all: &Reflection) -> Facts {
             let holds = |list: &&(_, &[_])| list.1.contains(&it.descriptor_type);
             let list = if is_sampled { "textures" } else { LISTS.iter().find(holds).unwrap().0 };
             let at = format!("{list} {} {}", set.set, json!(it.binding));
+            // From SPIR-V 1.4 on, it leaves out what the entry point does not list.
+            if it.users.stages.is_empty() && !theirs.contains(&at) {
+                println!("only we have the unused {at}");
+                continue;
+            }
             our_members(all, &it.ty, &at, &mut facts);
             facts.insert(at);
         }
@@ -62,11 +72,15 @@ fn our_facts(all: &Reflection) -> Facts {
     for it in &all.push_constants {
         our_members(all, &it.ty, "push_constants", &mut facts);
     }
-    let entry_point = &all.entry_points[0];
-    for (list, variables) in [("inputs", &entry_point.inputs), ("outputs", &entry_point.outputs)] {
-        facts.extend(
-            variables.iter().filter_map(|it| Some(format!("{list} {}", it.slot.location?))),
-        );
+    // It describes only the first entry point.
+    for entry_point in all.entry_points.iter().take(1) {
+        for (list, variables) in
+            [("inputs", &entry_point.inputs), ("outputs", &entry_point.outputs)]
+        {
+            facts.extend(
+                variables.iter().filter_map(|it| Some(format!("{list} {}", it.slot.location?))),
+            );
+        }
     }
     facts.extend(all.specialization_constants.iter().map(|it| format!("constant {}", it.id)));
     facts
@@ -116,8 +130,9 @@ fn their_members(all: &Json, of: &Json, at: &str, facts: &mut Facts) {
     }
     for (position, it) in items(&all["types"][of["type"].as_str().unwrap()]["members"]).enumerate()
     {
-        let layout =
-            json!([it["offset"], it["array_stride"], it["matrix_stride"], it["row_major"] == true]);
+        // It also gives the stride of a pointer, which is no part of the block's layout.
+        let stride = it.get("array").map(|_| &it["array_stride"]);
+        let layout = json!([it["offset"], stride, it["matrix_stride"], it["row_major"] == true]);
         let at = format!("{at}.{position}");
         facts.insert(format!("{at} {layout}"));
         their_members(all, it, &at, facts);

@@ -55,11 +55,7 @@ impl Plan<'_> {
                     pointers.insert(words[start + 1]);
                     true
                 }
-                op::SourceExtension => statements.insert(words[start..].to_vec()),
-                _ => {
-                    item.section > Section::AddressingMode
-                        || statements.insert(words[start..].to_vec())
-                }
+                _ => !is_statement(item, inst) || statements.insert(words[start..].to_vec()),
             };
             if !is_needed {
                 words.truncate(start);
@@ -98,6 +94,13 @@ impl Plan<'_> {
     fn stays(&self, id: u32) -> bool {
         self.is_own(id) && self.merged.definition(id).is_none_or(|item| self.is_own(item.function))
     }
+}
+
+/// Whether it is enough to have the instruction once.
+fn is_statement(item: &Item, inst: Instruction<'_>) -> bool {
+    item.section <= Section::AddressingMode
+        || item.section == Section::Annotations
+        || inst.code() == op::SourceExtension
 }
 
 /// Whether `inst` is an `OpDecorate` with this decoration.
