@@ -68,12 +68,12 @@ fn val_shows_the_instruction_and_its_source_line() {
 
 #[test]
 fn every_tool_reads_assembly_and_points_into_it() {
-    let tools: [&dyn Fn(&[u8]) -> Captured; 5] = [
-        &|input| Opt::standard().capture(["--cse"], input),
-        &|input| Translate::new(tessir::context()).capture(["--deserialize-spirv"], input),
-        &|input| Spirv.capture(["val"], input),
-        &|input| Spirv.capture(["opt", "-O"], input),
-        &|input| Spirv.capture(["link", "--create-library", "-"], input),
+    let tools: [fn(&[u8]) -> Captured; 5] = [
+        |input| Opt::standard().capture(["--cse"], input),
+        |input| Translate::new(tessir::context()).capture(["--deserialize-spirv"], input),
+        |input| Spirv.capture(["val"], input),
+        |input| Spirv.capture(["opt", "-O"], input),
+        |input| Spirv.capture(["link", "--create-library", "-"], input),
     ];
     let broken = edited(LIBRARY, "%word %by", "%word %typo");
     for tool in tools {
@@ -91,7 +91,11 @@ fn every_tool_reads_assembly_and_points_into_it() {
 #[test]
 fn opt_takes_the_flags_of_spirv_opt_and_names_those_that_it_lacks() {
     assert!(text(&["dis"], spirv(&["opt"], LIBRARY).unwrap()).contains("OpName"));
-    let stripped = spirv(&["opt", "-Os", "--strip-debug", "--preserve-bindings"], LIBRARY).unwrap();
+    let stripped = spirv(
+        &["opt", "-Os", "--strip-debug", "--preserve-bindings", "--preserve-interface"],
+        LIBRARY,
+    )
+    .unwrap();
     assert!(!text(&["dis"], stripped).contains("OpName"));
     let error = spirv(&["opt", "--scalar-replacement=100"], LIBRARY).unwrap_err();
     assert!(

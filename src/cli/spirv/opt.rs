@@ -23,6 +23,12 @@ pub(super) struct Opt {
     /// Validate neither
     #[arg(long)]
     skip_validation: bool,
+    /// Keep the inputs and outputs that nothing uses (default)
+    #[arg(long, hide = true)]
+    preserve_interface: bool,
+    /// Keep the specialization constants that nothing uses (default)
+    #[arg(long, hide = true)]
+    preserve_spec_constants: bool,
     #[command(flatten)]
     optimize: OptimizeFlags,
     #[command(flatten)]
@@ -47,16 +53,15 @@ impl Subcommand for Opt {
         "legalize-multidim-array", "local-redundancy-elimination", "loop-fission", "loop-fusion",
         "loop-invariant-code-motion", "loop-peeling", "loop-peeling-threshold", "loop-unroll",
         "loop-unroll-partial", "loop-unswitch", "max-id-bound", "merge-blocks", "merge-return",
-        "modify-maximal-reconvergence", "preserve-interface", "preserve-spec-constants",
-        "print-all", "private-to-local", "reduce-load-size", "redundancy-elimination",
-        "relax-float-ops", "remove-dont-inline", "remove-duplicates",
+        "modify-maximal-reconvergence", "print-all", "private-to-local", "reduce-load-size",
+        "redundancy-elimination", "relax-float-ops", "remove-dont-inline", "remove-duplicates",
         "remove-unused-interface-variables", "replace-desc-array-access-using-var-index",
         "replace-invalid-opcode", "resolve-binding-conflicts", "scalar-replacement",
         "simplify-instructions", "split-combined-image-sampler", "spread-volatile-semantics",
-        "ssa-rewrite", "strength-reduction", "strip-nonsemantic", "strip-reflect",
-        "struct-packing", "switch-descriptorset", "time-report", "trim-capabilities",
-        "unify-const", "upgrade-memory-model", "validate-after-all", "vector-dce",
-        "workaround-1209", "wrap-opkill",
+        "ssa-rewrite", "strength-reduction", "strip-nonsemantic", "strip-reflect", "struct-packing",
+        "switch-descriptorset", "time-report", "trim-capabilities", "unify-const",
+        "upgrade-memory-model", "validate-after-all", "vector-dce", "workaround-1209",
+        "wrap-opkill",
     ];
 
     fn run(self, console: &Console) -> bool {
