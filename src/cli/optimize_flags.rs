@@ -12,7 +12,7 @@ pub(super) struct OptimizeFlags {
     /// Optimize SPIR-V for size
     #[arg(long = "Os", overrides_with = "for_speed")]
     for_size: bool,
-    /// Make the output of an HLSL front end valid, as -O and -Os also do
+    /// Make what an HLSL front end writes valid, as -O and -Os also do
     #[arg(long)]
     legalize_hlsl: bool,
     /// Remove the resources and push constants that nothing uses
@@ -31,7 +31,7 @@ pub(super) struct OptimizeFlags {
     #[arg(long, value_name = "LIST", alias = "set-spec-const-default-value")]
     #[arg(value_parser = settings)]
     set_spec_const: Vec<Vec<Setting>>,
-    /// Make specialization constants plain: all, or those with these ids or names
+    /// Make specialization constants plain: all, or by id or name
     #[arg(long, value_name = "LIST", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "")]
     freeze_spec_const: Vec<String>,

@@ -107,6 +107,16 @@ fn opt_takes_the_flags_of_spirv_opt_and_names_those_that_it_lacks() {
 }
 
 #[test]
+fn each_command_describes_itself() {
+    for command in ["val", "opt", "dis", "as", "reflect", "link"] {
+        assert!(text(&["--help"], "").contains(&format!("\n  {command} ")));
+        let help = text(&[command, "--help"], "");
+        assert!(help.contains(&format!("Usage: tessir-spirv {command} ")), "{help}");
+        assert!(help.lines().all(|line| line.len() <= 100), "{help}");
+    }
+}
+
+#[test]
 fn reflect_writes_json() {
     let all: Value = serde_json::from_str(&text(&["reflect", "--json"], STAGES)).unwrap();
     let cases = [

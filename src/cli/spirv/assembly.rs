@@ -57,7 +57,7 @@ pub(super) struct Dis {
 pub(super) struct As {
     #[command(flatten)]
     files: FileFlags,
-    /// Write the version that this takes, such as vulkan1.2 or spv1.3, whatever the text states
+    /// Write the newest version that this takes, such as vulkan1.2 or spv1.3
     #[arg(long, value_name = "ENV", value_parser = version_of)]
     target_env: Option<Version>,
     /// Give an id such as %7 that number

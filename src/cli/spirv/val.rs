@@ -41,10 +41,10 @@ pub(super) struct Val {
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub(super) struct RuleFlags {
-    /// Add the rules of vulkan1.0 to vulkan1.4, or limit the version: spv1.0 to spv1.6
+    /// Check for vulkan1.0 to vulkan1.4, or spv1.0 to spv1.6
     #[arg(long, value_name = "ENV")]
     target_env: Option<Environment>,
-    /// Align vectors in blocks as their components (default from Vulkan 1.1)
+    /// Align vectors as their components, as Vulkan 1.1 does
     #[arg(long)]
     relax_block_layout: bool,
     /// Let uniform buffers have the layout of storage buffers
@@ -59,10 +59,10 @@ pub(super) struct RuleFlags {
     /// Do not check offsets and strides
     #[arg(long)]
     skip_block_layout: bool,
-    /// Let a struct be stored as another with the same members and layout
+    /// Let a struct be stored as another with the same layout
     #[arg(long)]
     relax_struct_store: bool,
-    /// Let variables hold logical pointers, and functions return them
+    /// Let variables and results be logical pointers
     #[arg(long)]
     relax_logical_pointer: bool,
     /// Allow LocalSizeId before Vulkan 1.3
