@@ -150,7 +150,7 @@ mod flags {
         assert!(!help.contains(rare) && run("--help-hidden", "").output().contains(rare));
         assert!(run("--version", "").output().contains(env!("CARGO_PKG_VERSION")));
         assert!(run("--list-passes", "").output().contains("\n  --cse "));
-        assert!(run("--show-dialects", "").output().starts_with("Available Dialects: arith,"));
+        assert!(run("--show-dialects", "").output().starts_with("Available Dialects: affine,"));
     }
 
     #[test]
