@@ -8,6 +8,7 @@ use super::job::Failure;
 use crate::bytecode::{WriteOptions, is_bytecode};
 use crate::dialect::spirv::binary::words::MAGIC;
 use crate::dialect::spirv::binary::{SerializeOptions, serialize};
+use crate::passes::lower::Manifest;
 use crate::spirv_tools::is_assembly;
 use crate::text::{Capped, ParseOptions, PrintOptions};
 use crate::{Context, Error, Module, Result};
@@ -40,6 +41,8 @@ pub(super) enum Writer {
     Text(PrintOptions),
     Bytecode(WriteOptions),
     Spirv(SerializeOptions),
+    /// The JSON that `lower-to-spirv` has left in the module.
+    Manifest,
 }
 
 impl Format {
@@ -107,9 +110,17 @@ impl Writer {
     /// The format that is written.
     pub fn format(&self) -> Format {
         match self {
-            Self::Nothing | Self::Text(_) => Format::Text,
+            Self::Nothing | Self::Text(_) | Self::Manifest => Format::Text,
             Self::Bytecode(_) => Format::Bytecode,
             Self::Spirv(_) => Format::Spirv,
+        }
+    }
+
+    /// The kind of file that is written.
+    pub fn file_type(&self) -> FileType {
+        match self {
+            Self::Manifest => FileType { extension: "json", is_text: true },
+            _ => self.format().into(),
         }
     }
 
@@ -125,6 +136,9 @@ impl Writer {
                 module.write_bytecode(&mut Capped::new(out), options).map_err(failure)?
             }
             Self::Spirv(options) => write_words(out, &spirv_words(module, options)?)?,
+            Self::Manifest => {
+                out.write_all(Manifest::json_in(module, module.root())?.trim_ascii_end())?
+            }
         }
         Ok(())
     }

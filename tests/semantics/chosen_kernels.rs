@@ -132,7 +132,7 @@ fn a_loop_swaps_buffers() {
           memref.store %new, %to[%id] : !each
           scf.yield %to, %from : !each, !each
         }";
-    let (target, buffers) = ([SHADER, ", VariablePointers"], &mut [each(|id| id), each(|_| 0)]);
+    let (target, buffers) = ([SHADER], &mut [each(|id| id), each(|_| 0)]);
     check(&target, "(%a: !each, %b: !each)", body, buffers, each(|id| id + 3));
 }
 
@@ -180,4 +180,114 @@ fn threads_meet_again_after_branches() {
     let stored = |id| if id % 2 == 1 { double(id) } else { count(id) };
     let expected = each(|id| if id == 0 { -1 } else { stored(31 - id) });
     check(&[SHADER], "(%out: !each)", body, &mut [each(|_| -1)], expected);
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn remainders_are_exact() {
+    let body = "
+        %x = memref.load %xs[%id] : memref<32xf32>
+        %y = memref.load %ys[%id] : memref<32xf32>
+        %rest = arith.remf %x, %y : f32
+        memref.store %rest, %ys[%id] : memref<32xf32>";
+    let dividend = |id: i128| (id * 2 - 31) * 390_625 << (id * 3);
+    let [xs, ys] = [dividend, |id| 7 + id % 5].map(|it| buffer("f32", (0..THREADS).map(it)));
+    let mut expected = buffer("f32", (0..THREADS).map(|id| dividend(id) % (7 + id % 5)));
+    // A remainder of zero has the sign of the dividend too.
+    expected.elements[..16].iter_mut().for_each(|it| *it |= 1 << 31);
+    check(&[SHADER], "(%xs: memref<32xf32>, %ys: memref<32xf32>)", body, &mut [xs, ys], expected);
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn a_float_is_rounded_in_the_direction_asked() {
+    // From 4096 on, halves are 4 apart.
+    let exact = |id: i128| (4096 + id / 2) * (1 - id % 2 * 2);
+    let modes: [(_, fn(i128) -> i128); 3] = [
+        ("downward", |it| it & !3),
+        ("upward", |it| (it + 3) & !3),
+        ("toward_zero", |it| it / 4 * 4),
+    ];
+    for (mode, round) in modes {
+        let body = format!(
+            "%x = memref.load %in[%id] : memref<32xf32>
+             %half = arith.truncf %x {mode} : f32 to f16
+             memref.store %half, %out[%id] : memref<32xf16>"
+        );
+        for target in [TARGETS[0], TARGETS[2]] {
+            let buffers = &mut [buffer("f32", (0..THREADS).map(exact)), buffer("f16", 0..THREADS)];
+            let expected = buffer("f16", (0..THREADS).map(exact).map(round));
+            check(target, "(%in: memref<32xf32>, %out: memref<32xf16>)", &body, buffers, expected);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn padded_rows_can_be_counted() {
+    let rows = "memref<?x3xf32, strided<[4, 1], offset: 2>>";
+    let body = format!(
+        "%size = memref.dim %rows, %c0 : {rows}\nmemref.store %size, %count[] : memref<index>"
+    );
+    for length in [21, 22] {
+        let buffers = &mut [buffer("f32", 0..length), buffer("index", [0])];
+        check(
+            &[SHADER],
+            &format!("(%rows: {rows}, %count: memref<index>)"),
+            &body,
+            buffers,
+            buffer("index", [5]),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn a_cluster_can_have_a_stride() {
+    let body = "
+        %own = memref.load %data[%id] : !each
+        %sum = gpu.subgroup_reduce add %own cluster(size = 2, stride = 2) : (i32) -> i32
+        memref.store %sum, %data[%id] : !each";
+    let target = [SHADER, ", GroupNonUniformShuffle"];
+    check(&target, "(%data: !each)", body, &mut [each(|id| id)], each(|id| id + (id ^ 2)));
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn deeply_nested_loops_run_in_order() {
+    // Each block counts a visit, and goes back to the one at half its position now and then.
+    const BLOCKS: i128 = 20;
+    let block = |at: i128| {
+        format!(
+            "^b{at}(%n{at}: i32):
+               %next{at} = arith.addi %n{at}, %one : i32
+               %rest{at} = arith.remui %next{at}, %period : i32
+               %is_due{at} = arith.cmpi eq, %rest{at}, %one : i32
+               %is_early{at} = arith.cmpi ult, %next{at}, %limit : i32
+               %again{at} = arith.andi %is_due{at}, %is_early{at} : i1
+               cf.cond_br %again{at}, ^b{}(%next{at} : i32), ^b{}(%next{at} : i32)\n",
+            at / 2,
+            at + 1,
+        )
+    };
+    let body = format!(
+        "%period = arith.constant 13 : i32
+         %limit = arith.constant 90 : i32
+         %start = memref.load %data[%id] : !each
+         cf.br ^b0(%start : i32)
+         {}^b{BLOCKS}(%end: i32):
+         %both = arith.muli %end, %next9 : i32
+         memref.store %both, %data[%id] : !each",
+        (0..BLOCKS).map(block).collect::<String>(),
+    );
+    let expected = each(|mut count| {
+        let (mut at, mut ninth) = (0, 0);
+        while at < BLOCKS {
+            count += 1;
+            ninth = if at == 9 { count } else { ninth };
+            at = if count % 13 == 1 && count < 90 { at / 2 } else { at + 1 };
+        }
+        count * ninth
+    });
+    check(&[SHADER], "(%data: !each)", &body, &mut [each(|id| id)], expected);
 }

@@ -4,6 +4,8 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_10};
 
+use tessir::passes::lower::manifest::Extent;
+use tessir::passes::lower::{Compiled, compile};
 use tessir_vulkan::Lavapipe;
 
 use crate::evaluator::{Datum, INDEX_WIDTH, Machine, Scalar};
@@ -72,10 +74,20 @@ pub fn run(
     workgroups: u32,
     buffers: &mut [Buffer],
 ) -> Result<(), String> {
-    let binary = opt(&["--lower-to-spirv", "--emit-spirv"], text.as_bytes())?;
-    khronos("spirv-val", &["--target-env", "vulkan1.1", "in"], &binary)?;
+    let compiled = compile(&mut parse(&tessir::context(), text), &Default::default());
+    let Compiled { binary, manifest, .. } = compiled.map_err(|error| error.to_string())?;
+    let bytes: Vec<u8> = binary.iter().flat_map(|word| word.to_le_bytes()).collect();
+    khronos("spirv-val", &["--target-env", "vulkan1.1", "in"], &bytes)?;
     let mut packed: Vec<_> = buffers.iter().map(Buffer::pack).collect();
-    gpu.run(&words(&binary), "main", [workgroups, 1, 1], &mut packed).unwrap();
+    // Only the random kernels have dynamic layouts.
+    let number = |&(_, extent): &(usize, Extent)| match extent {
+        Extent::Size(0) => INVOCATIONS as u32,
+        Extent::Size(_) | Extent::Stride(_) => COLUMNS as u32,
+        Extent::Offset => 0,
+    };
+    let sizes = &manifest.entry_points[0].sizes;
+    packed.extend(sizes.iter().map(|it| it.entries.iter().map(number).collect()));
+    gpu.run(&binary, "main", [workgroups, 1, 1], &mut packed).unwrap();
     buffers.iter_mut().zip(packed).for_each(|(buffer, words)| buffer.unpack(&words));
     Ok(())
 }
@@ -132,10 +144,10 @@ fn random_kernels() {
     for seed in seeds(100) {
         let target = TARGETS[seed as usize % TARGETS.len()];
         let types = &TYPES[..TYPES.len() - if target.contains(&WIDE) { 0 } else { 2 }];
-        let (text, mut random) =
-            (module(target, &kernel(seed, types)), fastrand::Rng::with_seed(seed));
+        let (kernel, mut random) = (kernel(seed, types), fastrand::Rng::with_seed(seed));
+        let text = module(target, &kernel.text);
         let mut buffers: Vec<_> = types.iter().map(|ty| random_buffer(ty, &mut random)).collect();
-        let expected = evaluate(&text, &buffers);
+        let expected = evaluate(&module(target, &kernel.twin), &buffers);
         elements += expected.iter().flatten().count();
         defined += expected.iter().flatten().flatten().count();
 
@@ -153,7 +165,7 @@ fn random_kernels() {
 /// An op on `%x` and `%y`, and what it is close to. `None` is where Vulkan promises nothing.
 type Approximation = (&'static str, fn(f64, f64) -> Option<f64>);
 
-const APPROXIMATIONS: [Approximation; 21] = [
+const APPROXIMATIONS: [Approximation; 26] = [
     ("math.exp %x", |x, _| Some(x.exp())),
     ("math.exp2 %x", |x, _| Some(x.exp2())),
     ("math.expm1 %x", |x, _| Some(x.exp_m1())),
@@ -169,12 +181,17 @@ const APPROXIMATIONS: [Approximation; 21] = [
     ("math.sin %x", |x, _| (x.abs() < FRAC_PI_2).then(|| x.sin())),
     ("math.cos %x", |x, _| (x.abs() < FRAC_PI_2).then(|| x.cos())),
     ("math.atan %x", |x, _| (!x.is_nan()).then(|| x.atan())),
+    ("math.sinh %x", |x, _| x.is_finite().then(|| x.sinh())),
+    ("math.tanh %x", |x, _| Some(x.tanh())),
+    ("math.asinh %x", |x, _| x.is_finite().then(|| x.asinh())),
+    ("math.acosh %x", |x, _| (x > 1.0 && x.is_finite()).then(|| x.acosh())),
+    ("math.atanh %x", |x, _| (x.abs() < 1.0).then(|| x.atanh())),
     ("math.atan2 %x, %y", |x, y| Some(x.atan2(y))),
     ("math.powf %x, %y", |x, y| Some(x.powf(y))),
     ("math.fpowi %x, %minus3", |x, _| Some(x.powi(-3))),
     ("math.fma %x, %y, %y", |x, y| Some(x.mul_add(y, y))),
     ("math.clampf %x to [%y, %y]", |x, y| (!y.is_nan()).then(|| x.clamp(y, y))),
-    ("arith.remf %x, %y", |x, y| (y.is_finite() && (x / y).abs() < 100.0).then(|| x % y)),
+    ("arith.remf %x, %y", |x, y| Some(x % y)),
 ];
 
 /// The kernel that stores each approximation of its row of `%xs` and `%ys`.
@@ -231,7 +248,7 @@ fn approximate_functions() {
 fn opencl_kernels_are_valid() {
     // OpenCL has no `bf16`.
     let types: Vec<_> = TYPES.into_iter().filter(|&ty| ty != "bf16").collect();
-    let random = (0..10).map(|seed| kernel(seed, &types));
+    let random = (0..10).map(|seed| kernel(seed, &types).text);
     for functions in
         ["f16", "f32", "f64"].map(|ty| approximating_kernel(ty, 1)).into_iter().chain(random)
     {

@@ -3,9 +3,10 @@
 use std::fs;
 
 use tessir::Module;
+use tessir::dialect::gpu;
 use tessir::dialect::spirv::availability::TargetEnv;
-use tessir::dialect::spirv::{Capability, Version, binary};
-use tessir::passes::lower::{KernelOptions, lower_to_spirv};
+use tessir::dialect::spirv::{Capability, Version, binary, opcode};
+use tessir::passes::lower::{KernelOptions, Launch, compile_kernel, lower_to_spirv};
 use tessir_vulkan::Lavapipe;
 
 use crate::tools::{khronos, opt, words};
@@ -147,4 +148,64 @@ fn control_flow_gives_its_results() {
     let call = "%pair:2 = func.call @both(%bs, %id) : (memref<?xi32>, index) -> (i32, i32)
         %result = arith.subi %pair#1, %pair#0 : i32";
     check(gpu, helper, call, |_, b| Some(b.wrapping_mul(b).wrapping_sub(b)));
+}
+
+#[test]
+fn a_kernel_is_compiled_for_one_launch() {
+    let text = fs::read("tests/spirv/kernels/reverse.mlir").unwrap();
+    let module = Module::parse(&tessir::context(), &text, &Default::default()).unwrap();
+    let (kernel, before) = (module.all::<gpu::Func>()[0], module.to_string());
+    let launch = Launch { workgroup_size: [4, 1, 1], dynamic_memory: 24 };
+    let manifest = compile_kernel(&module, kernel, launch, &Default::default()).unwrap().manifest;
+    let entry = manifest.find("m", "main", [4, 1, 1]).unwrap();
+    assert_eq!((entry.workgroup_memory, module.to_string()), (24, before));
+}
+
+#[test]
+fn an_unknown_target_is_refused() {
+    for (target, complaint) in [
+        ("vulkan2", "unknown target 'vulkan2'"),
+        ("vulkan1.1+Float17", "unknown capability or extension 'Float17'"),
+        ("#spirv.resource_limits<>", "is no '#spirv.target_env'"),
+    ] {
+        assert!(KernelOptions::for_target(target).unwrap_err().to_string().contains(complaint));
+    }
+}
+
+#[test]
+fn source_lines_are_written_on_request() {
+    let text = r#"gpu.module @m {
+      func.func @twice(%x: i32) -> i32 {
+        %y = arith.muli %x, %x : i32 loc("callee.py":41:2 to 43:9)
+        return %y : i32
+      }
+      KERNEL
+    }"#
+    .replace("KERNEL", &kernel("main", "%result = func.call @twice(%a) : (i32) -> i32"));
+    let has_line = |pass: &str| {
+        let words = words(&opt(&[pass, "--emit-spirv"], text.as_bytes()).unwrap());
+        words.windows(4).any(|it| it[0] == 4 << 16 | opcode::Line && it[2..] == [41, 2])
+    };
+    assert!(has_line("--lower-to-spirv=source-lines") && !has_line("--lower-to-spirv"));
+}
+
+#[test]
+fn overlapping_loops_take_linear_room() {
+    let size = |count: usize| {
+        let block = |at: usize| {
+            let (next, half) = (at + 1, at / 2);
+            format!(
+                "^b{at}:\n%l{at} = memref.load %bs[%id] : memref<?xi32>
+                 %c{at} = arith.cmpi eq, %l{at}, %a : i32\ncf.cond_br %c{at}, ^b{next}, ^b{half}\n"
+            )
+        };
+        let store = |at| format!("memref.store %l{at}, %bs[%id] : memref<?xi32>\n");
+        let (blocks, stores): (String, String) =
+            (0..count).map(|at| (block(at), store(at))).unzip();
+        let body =
+            format!("cf.br ^b0\n{blocks}^b{count}:\n{stores}%result = arith.addi %a, %b : i32");
+        let text = format!("gpu.module @m {{ {} }}", kernel("main", &body));
+        opt(&["--lower-to-spirv", "--emit-spirv"], text.as_bytes()).unwrap().len()
+    };
+    assert!(size(200) < 5 * size(50));
 }

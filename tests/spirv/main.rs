@@ -10,6 +10,7 @@ mod kernel_memory;
 mod lavapipe;
 mod lowering;
 mod optimizer;
+mod ordinary_kernels;
 mod random_shaders;
 mod tools;
 mod translate;

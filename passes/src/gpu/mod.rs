@@ -17,6 +17,8 @@ pub use attach_target::SPIRV_ATTACH_TARGET;
 pub use loops_to_launch::CONVERT_PARALLEL_LOOPS_TO_GPU;
 pub use map_loops::GPU_MAP_PARALLEL_LOOPS;
 pub use offload::{GPU_OFFLOAD, offload};
+#[cfg(feature = "spirv")]
+pub(crate) use offload::{index, iterations};
 pub use outlining::GPU_KERNEL_OUTLINING;
 pub use sink::GPU_LAUNCH_SINK_INDEX_COMPUTATIONS;
 

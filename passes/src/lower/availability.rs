@@ -26,7 +26,11 @@ impl Environment {
 
     /// Succeeds if the target has `capability`.
     pub fn check_capability(&self, capability: &'static Capability) -> Outcome {
-        let need = Requirement::Capability(std::slice::from_ref(capability));
+        self.check(Requirement::Capability(std::slice::from_ref(capability)))
+    }
+
+    /// Succeeds if the target meets `need`.
+    pub(super) fn check(&self, need: Requirement) -> Outcome {
         if self.target.meets(need) { Ok(()) } else { Err(format!("it {}", lack(need)).into()) }
     }
 }

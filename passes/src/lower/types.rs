@@ -1,5 +1,6 @@
 //! What types become.
 
+use tessir_dialect::gpu::{MmaMatrixType, MmaOperand};
 use tessir_dialect::memref::MemRefType;
 use tessir_dialect::spirv::layout::VulkanLayout;
 use tessir_dialect::spirv::types::*;
@@ -32,6 +33,7 @@ impl Environment {
                 Err("it has no rank".into())
             }
             _ if is_dialect_type(ty, cx) => Ok(ty),
+            _ if let Some(matrix) = MmaMatrixType::of(cx, ty) => self.matrix(cx, matrix),
             _ => self.element(cx, ty, None),
         }
     }
@@ -90,6 +92,22 @@ impl Environment {
         }
         check_type(&self.target, cx, ty, storage)?;
         if self.options.is_exact { check_type(&self.target, cx, ty, None) } else { Ok(()) }
+    }
+
+    /// No type stands in for the elements of a cooperative matrix.
+    fn matrix(&self, cx: &Context, matrix: MmaMatrixType) -> Outcome<Type> {
+        let usage = match matrix.operand {
+            MmaOperand::A => CooperativeMatrixUseKHR::MatrixA,
+            MmaOperand::B => CooperativeMatrixUseKHR::MatrixB,
+            MmaOperand::C => CooperativeMatrixUseKHR::MatrixAcc,
+        };
+        let (rows, columns) =
+            (array_length(Some(matrix.rows))?, array_length(Some(matrix.columns))?);
+        let ty =
+            CooperativeMatrixType::new(cx, matrix.element, rows, columns, Scope::Subgroup, usage)
+                .ty();
+        check_type(&self.target, cx, ty, None)?;
+        Ok(ty)
     }
 
     /// A tensor becomes one flat array.
@@ -187,6 +205,21 @@ impl Environment {
             _ => b.emit::<spirv::UConvert>(ty, &[value]),
         })
     }
+}
+
+/// How many bits a value of type `ty` takes in memory.
+pub(super) fn element_bits(cx: &Context, ty: Type, env: &Environment) -> u64 {
+    let (count, scalar) = match *ty.kind(cx) {
+        TypeKind::Complex(part) => (2, part),
+        TypeKind::Vector { shape: [3], element, .. } => (4, element),
+        _ => (ty.element_count(cx).unwrap_or(1), ty.element_or_self(cx)),
+    };
+    let bits = match scalar {
+        Type::I1 => Some(8),
+        Type::INDEX => env.index_type().width(cx),
+        _ => scalar.width(cx),
+    };
+    count.saturating_mul(bits.unwrap_or(0).into())
 }
 
 /// The struct whose one member is `member`.

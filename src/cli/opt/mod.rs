@@ -20,6 +20,7 @@ use super::stream::{self, SHARD_BYTES};
 use super::timing::{Layout, Stopwatch, TimingFlags};
 use crate::bytecode::{self, WriteOptions};
 use crate::dialect::spirv::binary::SerializeOptions;
+use crate::passes::lower::LOWER_TO_SPIRV;
 use crate::passes::spirv::SPIRV_FORM_REGIONS;
 use crate::passes::spirv::optimizer::SPIRV_OPTIMIZE;
 use crate::{Context, Error, PassManager, PassRegistry, Pipeline, Place, Result};
@@ -66,6 +67,9 @@ struct OptFlags {
     /// Write it even if it is not valid SPIR-V
     #[arg(long, requires = "emit_spirv")]
     no_validate: bool,
+    /// Write the JSON manifest of --lower-to-spirv
+    #[arg(long, conflicts_with_all = ["emit_spirv", "emit_bytecode"])]
+    emit_manifest: bool,
     /// Check that the input is the same if printed and read again
     #[arg(long)]
     verify_roundtrip: bool,
@@ -190,7 +194,7 @@ impl Opt {
             console,
             stopwatch: &stopwatch,
             reads: &|_| true,
-            writes: Some(optimizer.writer.format().into()),
+            writes: Some(optimizer.writer.file_type()),
             work: &|task| optimizer.optimize(task),
         };
         let success = job.run(self.cx);
@@ -237,6 +241,8 @@ impl OptFlags {
     fn writer(&self) -> Writer {
         if self.emit_spirv {
             Writer::Spirv(SerializeOptions { validate: !self.no_validate, debug_info: false })
+        } else if self.emit_manifest {
+            Writer::Manifest
         } else if self.emit_bytecode {
             let version = self.emit_bytecode_version.unwrap_or(bytecode::VERSION);
             Writer::Bytecode(WriteOptions { version })
@@ -267,7 +273,9 @@ impl OptFlags {
             }
         };
         for RegistryFlag { name, options } in &pipeline.passes {
-            manager.add_pass_named(passes, name, options)?;
+            let wants_manifest = self.emit_manifest && *name == LOWER_TO_SPIRV.name;
+            let more = if wants_manifest { " manifest" } else { "" };
+            manager.add_pass_named(passes, name, &format!("{options}{more}"))?;
         }
         if self.optimize.is_on() {
             manager.add_instance(&SPIRV_OPTIMIZE, self.optimize.options());

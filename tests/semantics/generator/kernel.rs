@@ -20,8 +20,16 @@ const UNARY_FLOAT_OPS: &str =
     "arith.negf math.absf math.floor math.ceil math.trunc math.round math.roundeven";
 const FLOAT_PREDICATES: &str = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno";
 
-/// The functions of the kernel with this seed, for a `gpu.module`.
-pub fn kernel(seed: u64, types: &[Ty]) -> String {
+/// The functions of a kernel, for a `gpu.module`.
+pub struct Kernel {
+    /// It has views, and its buffers can have dynamic layouts.
+    pub text: String,
+    /// It computes the same without either.
+    pub twin: String,
+}
+
+/// The kernel with this seed.
+pub fn kernel(seed: u64, types: &[Ty]) -> Kernel {
     let mut g =
         Generator { state: seed, types: types.into(), is_kernel: true, ..Default::default() };
     g.callees();
@@ -33,6 +41,8 @@ pub fn kernel(seed: u64, types: &[Ty]) -> String {
         buffers.join(", "),
         INVOCATIONS / 2,
     ));
+    let count = g.constant("index", INVOCATIONS as i64);
+    g.line(format!("%nought = arith.divui %row, {count} : index"));
     for (ty, column) in types.iter().flat_map(|&ty| [(ty, 0), (ty, 1), (ty, 2)]) {
         let column = g.constant("index", column);
         g.define(ty, format!("memref.load {}", element(ty, &column)));
@@ -50,14 +60,23 @@ pub fn kernel(seed: u64, types: &[Ty]) -> String {
         }
     }
     g.line("gpu.return\n}");
-    g.text
+    for &ty in types {
+        let (rows, columns, layout) = match g.below(6) {
+            0 => ("?".into(), COLUMNS.to_string(), ""),
+            1 => ("?".into(), "?".into(), ""),
+            2 => (INVOCATIONS.to_string(), "?".into(), ", strided<[?, 1], offset: ?>"),
+            _ => continue,
+        };
+        g.text = g.text.replace(&buffer(ty), &format!("memref<{rows}x{columns}x{ty}{layout}>"));
+    }
+    Kernel { text: g.text, twin: g.twin }
 }
 
-fn buffer(ty: Ty) -> String {
+pub(super) fn buffer(ty: Ty) -> String {
     format!("memref<{INVOCATIONS}x{COLUMNS}x{ty}>")
 }
 
-fn element(ty: Ty, column: &str) -> String {
+pub(super) fn element(ty: Ty, column: &str) -> String {
     format!("%{ty}s[%row, {column}] : {}", buffer(ty))
 }
 
@@ -125,7 +144,8 @@ impl Generator {
 impl Generator {
     pub(super) fn device_statement(&mut self) {
         let ty = Shaped(self.choose(&[0, 0, 0, 0, 0, 0, 1, 2, 3, 4]), self.ty(|_| true));
-        match self.below(10) {
+        match self.below(11) {
+            10 if self.has_buffers => self.view_statement(ty.1),
             0 | 1 => self.cast(ty),
             2 => self.vector_op(Shaped(ty.0.max(2), ty.1)),
             3 if self.has_buffers => self.access(ty),

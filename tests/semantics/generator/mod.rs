@@ -5,6 +5,7 @@
 
 mod kernel;
 mod memory;
+mod views;
 
 pub use kernel::{COLUMNS, INVOCATIONS, kernel};
 pub use memory::program_with_buffers;
@@ -37,6 +38,8 @@ struct Generator {
     /// The local buffers in scope.
     buffers: Vec<memory::Buffer>,
     text: String,
+    /// For a kernel: the same with plain loads and stores in place of views.
+    twin: String,
     names: u32,
     depth: u32,
     /// The values that dominate the end of the text.
@@ -69,6 +72,7 @@ impl Generator {
 
     fn line(&mut self, line: impl AsRef<str>) {
         self.text.extend([line.as_ref(), "\n"]);
+        self.twin.extend([line.as_ref(), "\n"]);
     }
 
     fn fresh(&mut self, prefix: &str) -> String {

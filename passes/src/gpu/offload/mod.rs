@@ -6,8 +6,8 @@
 
 mod eligibility;
 mod grid;
-mod index;
-mod iterations;
+pub(crate) mod index;
+pub(crate) mod iterations;
 mod reduction;
 mod team;
 

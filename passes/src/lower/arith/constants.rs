@@ -31,7 +31,7 @@ pub(super) fn lower_constant(op: arith::Constant, rw: &mut Lowerer<'_>) -> Outco
 }
 
 /// `value`, or the dense attribute with the data of the resource that it names.
-fn with_data(ir: &Ir, value: Attr) -> Outcome<Attr> {
+pub fn with_data(ir: &Ir, value: Attr) -> Outcome<Attr> {
     let AttrKind::DenseResource { ty, key } = *value.kind(ir) else { return Ok(value) };
     let blob = ir.blob(key).ok_or_else(|| Reason::error("could not find resource blob"))?;
     Attr::dense_raw(ir, ty, &blob.data)

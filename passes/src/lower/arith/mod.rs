@@ -11,6 +11,7 @@ use tessir_dialect::spirv::{CompositeConstruct, Version};
 use tessir_engine::convert::{Legality, Outcome};
 use tessir_engine::{PassDef, Type, Values};
 
+pub(super) use self::constants::with_data;
 use super::{Emit, Lowerer, Lowering, Options, Patterns};
 
 /// Lowers every op of the `arith` dialect.

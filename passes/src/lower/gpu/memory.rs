@@ -2,13 +2,18 @@
 
 use smallvec::SmallVec;
 use tessir_dialect::memref::{self, Alloca, MemRefType, ReinterpretCast};
-use tessir_dialect::spirv::StorageClass;
+use tessir_dialect::spirv::types::{
+    ArrayType, CompositeType, PointerType, StructType, size_in_bytes,
+};
+use tessir_dialect::spirv::{self, StorageClass};
 use tessir_dialect::{Mixed, arith, gpu};
 use tessir_engine::builtin::UnrealizedConversionCast;
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Attr, Builder, DYNAMIC, Enum, InsertPoint, Ir, Op, Type, TypeKind, Value};
 
+use crate::lower::arith::with_data;
 use crate::lower::memref::{memref_operand, storage_class};
+use crate::lower::types::element_bits;
 use crate::lower::{self, Emit, Lowerer};
 
 /// Makes an allocation of each of the function's attributions.
@@ -42,8 +47,62 @@ pub(super) fn lower_alloca(op: Alloca, rw: &mut Lowerer<'_>) -> Outcome {
             set_storage_class(rw, buffer, StorageClass::Function);
             Ok(())
         }
+        Some(class @ (StorageClass::Function | StorageClass::Private))
+            if let Some(value) = op.attr(rw, INITIAL_VALUE) =>
+        {
+            if class == StorageClass::Private {
+                set_storage_class(rw, buffer, StorageClass::Function);
+                return Ok(());
+            }
+            lower_table(op, rw, value)
+        }
         _ => lower::memref::lower_alloca(op, rw),
     }
+}
+
+/// The attribute of a `memref.alloca` that has the elements which it starts with.
+pub const INITIAL_VALUE: &str = "tessir.initial_value";
+
+/// The most constituents that one instruction can list.
+const MAX_CONSTITUENTS: u32 = 65_532;
+
+/// A variable that starts with the bytes of `value`, whatever its array is of.
+fn lower_table(op: Alloca, rw: &mut Lowerer<'_>, value: Attr) -> Outcome {
+    let (ty, env) = (rw.converted_type(op.memref(rw))?, rw.state.env);
+    let pointee = PointerType::of(rw, ty).expect("a memref becomes a pointer").pointee();
+    let member =
+        StructType::of(rw, pointee).and_then(|_| CompositeType::of(rw, pointee)?.element(0));
+    let array = ArrayType::of(rw, member.unwrap_or(pointee)).ok_or("its size is not fixed")?;
+    if array.count() > MAX_CONSTITUENTS {
+        return Err("its initial value is too long for SPIR-V: pass it as an argument".into());
+    }
+    let dense = with_data(rw, value)?.as_dense(rw).ok_or("its initial value is not dense")?;
+    let width = element_bits(rw, dense.element(), &env) as usize;
+    let mut bytes =
+        vec![0; size_in_bytes(array.ty(), rw).ok_or("its elements have no size")? as usize];
+    for (position, element) in dense.iter().enumerate() {
+        let integer = element.as_integer(rw).and_then(|it| it.to_u128());
+        let bits =
+            integer.or(element.as_float(rw).map(|it| it.bits())).ok_or("it is not of numbers")?;
+        for (byte, part) in
+            bytes[position * width / 8..].iter_mut().zip(&bits.to_le_bytes()[..width.div_ceil(8)])
+        {
+            *byte |= part << (position * width % 8);
+        }
+    }
+    let tensor = Type::tensor(rw, &[array.count().into()], array.element())?;
+    let elements = Attr::dense_raw(rw, tensor, &bytes).ok_or("it is not of numbers")?;
+    let elements = spirv::Constant::build(rw, array.ty(), elements).constant(rw);
+    let variable = spirv::Variable::build(rw, ty, None, StorageClass::Function).pointer(rw);
+    let mut pointer = variable;
+    if member.is_some() {
+        let (first, ty) =
+            (rw.int(Type::I32, 0), PointerType::new(rw, array.ty(), StorageClass::Function));
+        pointer = rw.emit::<spirv::AccessChain>(ty.ty(), &[variable, first]);
+    }
+    spirv::Store::build(rw, pointer, elements);
+    rw.replace(op, &[variable]);
+    Ok(())
 }
 
 /// Changes the type of `buffer`, and of the views of it.

@@ -2,6 +2,7 @@
 
 mod function;
 mod ids;
+mod matrices;
 mod memory;
 mod module;
 mod printf;
@@ -15,6 +16,7 @@ use tessir_engine::{Ir, Op, PassContext, PassDef};
 
 use super::{Lowering, Options, Patterns};
 
+pub(super) use memory::INITIAL_VALUE;
 pub(super) use module::{copies_of, modules_in, target_attr_of};
 pub use module::{lower_modules, target_of};
 
@@ -69,5 +71,8 @@ pub fn populate(patterns: &mut Patterns) {
         .add(reductions::lower_all_reduce)
         .add(workgroup::reduce_in_memory)
         .add(workgroup::lower_barrier)
+        .add(shuffles::lower_broadcast)
+        .add(super::memref::lower_generic_update)
         .add(printf::lower_printf);
+    matrices::populate(patterns);
 }

@@ -1,14 +1,22 @@
-//! Printing from an OpenCL kernel.
+//! Printing from a kernel.
 
 use tessir_dialect::gpu;
+use tessir_dialect::spirv::availability::Requirement;
+use tessir_dialect::spirv::instructions::{self, GrammarType};
 use tessir_dialect::spirv::types::{ArrayType, PointerType};
-use tessir_dialect::spirv::{self, AddressOf, Capability, GlobalVariable, StorageClass};
+use tessir_dialect::spirv::{
+    self, AddressOf, Capability, Extension, GlobalVariable, StorageClass, opcode,
+};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Attr, Builder, OpView, Type};
+use tessir_engine::{Attr, Builder, OpView, Type, Values};
 
-use crate::lower::{Emit, Globals, Lowerer, Symbols};
+use crate::lower::integers::resize;
+use crate::lower::{Emit, Emulate, Globals, Lowerer, Sign, Symbols};
 
 pub(super) fn lower_printf(op: gpu::Printf, rw: &mut Lowerer<'_>) -> Outcome {
+    if rw.state.env.is_exact_shader() {
+        return print_for_debugger(op, rw);
+    }
     rw.state.env.check_capability(&Capability::Kernel)?;
     let text = [op.text(rw), b"\0"].concat();
     let length = text.len().try_into().or(Err("its text is too long"))?;
@@ -28,6 +36,28 @@ pub(super) fn lower_printf(op: gpu::Printf, rw: &mut Lowerer<'_>) -> Outcome {
         let name = variable.sym_name(b);
         AddressOf::wrap(user).set_variable(b, name);
     });
+    rw.erase(op);
+    Ok(())
+}
+
+/// Vulkan's validation layer shows the text, and a driver ignores it.
+fn print_for_debugger(op: gpu::Printf, rw: &mut Lowerer<'_>) -> Outcome {
+    rw.state.env.check(Requirement::Extension(&[Extension::SPV_KHR_non_semantic_info]))?;
+    let mut operands = Values::new();
+    for argument in op.arguments(rw).to_vec() {
+        let sign = if argument.ty(rw) == Type::I1 { Sign::Unsigned } else { Sign::Signed };
+        let value = rw.extended(argument, sign)?;
+        operands.push(match value.ty(rw) {
+            ty if ty.width(rw) >= Some(32) => value,
+            ty if ty.is_float(rw) => rw.emit::<spirv::FConvert>(Type::F32, &[value]),
+            _ => resize(rw, value, Type::I32, sign),
+        });
+    }
+    let (set, text) = (Attr::string(rw, "NonSemantic.DebugPrintf"), Attr::string(rw, op.text(rw)));
+    let mut arguments = vec![set, Attr::int(rw, Type::I32, 1), text];
+    arguments.resize(arguments.len() + operands.len(), Attr::UNIT);
+    let void = GrammarType::void(rw).ty();
+    instructions::build(rw, opcode::ExtInst, Some(void), &arguments, &operands);
     rw.erase(op);
     Ok(())
 }

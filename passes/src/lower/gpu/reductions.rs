@@ -1,20 +1,43 @@
 //! Reductions that SPIR-V has ops for.
 
+use tessir_dialect::arith;
 use tessir_dialect::gpu::{self, ReductionKind};
 use tessir_dialect::spirv::{self, GroupOperation, Scope};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Enum, Ir, Op, OpDef, OpKind, Type, Value};
+use tessir_engine::{Attr, Builder, Enum, Ir, Op, OpDef, OpKind, Type, Value};
 
-use super::workgroup::{is_unconditional, reduce_in_memory};
+use super::workgroup::{combine, is_unconditional, reduce_in_memory};
 use crate::lower::one_to_one::check_computable;
 use crate::lower::{Emit, Emulate, Lowerer, Sign};
 
 pub(super) fn lower_subgroup_reduce(op: gpu::SubgroupReduce, rw: &mut Lowerer<'_>) -> Outcome {
+    if op.cluster_stride(rw) != 1 && rw.state.env.options.is_exact {
+        return reduce_by_shuffles(op, rw);
+    }
     if op.cluster_stride(rw) != 1 {
         return Err("the lanes of a cluster must be adjacent".into());
     }
     let (is_uniform, cluster_size) = (op.uniform(rw), op.cluster_size(rw));
     Group { scope: Scope::Subgroup, is_uniform, cluster_size }.replace(rw, *op, op.kind(rw))
+}
+
+/// In each round, a lane combines its value with that of the lane whose number differs in one bit.
+fn reduce_by_shuffles(op: gpu::SubgroupReduce, rw: &mut Lowerer<'_>) -> Outcome {
+    let (mut value, stride) = (op.value(rw), i64::from(op.cluster_stride(rw)));
+    let size = i64::from(op.cluster_size(rw).ok_or("it has a stride but no size")?);
+    let number = |b: &mut Builder<'_>, number: i64| {
+        let number = Attr::int(b, Type::I32, number);
+        arith::Constant::build(b, number).result(b)
+    };
+    let (kind, width) = (op.kind(rw), number(rw, size * stride));
+    for bit in 0..size.max(1).ilog2() {
+        let mask = number(rw, stride << bit);
+        let shuffle = gpu::Shuffle::build(rw, value, mask, width, gpu::ShuffleMode::Xor);
+        let other = Op::result(*shuffle, rw, 0);
+        value = combine(rw, kind, value, other);
+    }
+    rw.replace(op, &[value]);
+    Ok(())
 }
 
 pub(super) fn lower_all_reduce(op: gpu::AllReduce, rw: &mut Lowerer<'_>) -> Outcome {

@@ -2,7 +2,7 @@
 
 use tessir_dialect::gpu::{self, ShuffleMode};
 use tessir_dialect::spirv::attributes::TargetEnvAttr;
-use tessir_dialect::spirv::{self, BuiltIn, Scope, cl, gl};
+use tessir_dialect::spirv::{self, BuiltIn, Capability, Scope, cl, gl};
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Ir, Op, Type, Value};
 
@@ -123,5 +123,22 @@ fn replace_rotate(
         is_valid = rw.binary::<spirv::LogicalAnd>(is_valid, exists);
     }
     rw.replace(op, &[rotated, is_valid]);
+    Ok(())
+}
+
+pub(super) fn lower_broadcast(op: gpu::SubgroupBroadcast, rw: &mut Lowerer<'_>) -> Outcome {
+    let (operands, scope) = (rw.converted_operands(op)?, Scope::Subgroup);
+    let result = match operands[..] {
+        [value] => spirv::GroupNonUniformBroadcastFirst::build(rw, value, scope).result(rw),
+        // Before version 1.5, the lane of a broadcast is a constant.
+        [value, lane]
+            if lane.constant(rw).is_some()
+                && rw.state.env.target.has(Capability::GroupNonUniformBallot) =>
+        {
+            spirv::GroupNonUniformBroadcast::build(rw, value, lane, scope).result(rw)
+        }
+        _ => spirv::GroupNonUniformShuffle::build(rw, operands[0], operands[1], scope).result(rw),
+    };
+    rw.replace(op, &[result]);
     Ok(())
 }

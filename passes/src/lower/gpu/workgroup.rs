@@ -2,13 +2,14 @@
 
 use tessir_dialect::arith::{self, IntPredicate};
 use tessir_dialect::gpu::{self, Dimension, ReductionKind};
-use tessir_dialect::spirv::{self, MemorySemantics, Scope, StorageClass};
-use tessir_dialect::{Mixed, memref};
+use tessir_dialect::spirv::{self, Capability, MemorySemantics, Scope, StorageClass};
+use tessir_dialect::{Mixed, memref, scf};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Builder, Enum, Flags, Ir, Mapping, Op, Type, Value};
+use tessir_engine::{Builder, Enum, Flags, InsertPoint, Ir, Mapping, Op, Type, Value};
 
 use super::function::workgroup_size;
 use crate::lower::{Emit, Lowerer};
+use crate::scf::nests::if_then;
 
 pub(super) fn lower_barrier(op: gpu::Barrier, rw: &mut Lowerer<'_>) -> Outcome {
     // What a thread wrote to a buffer must be visible too, which MLIR leaves out.
@@ -47,6 +48,17 @@ pub(super) fn reduce_in_memory(op: gpu::AllReduce, rw: &mut Lowerer<'_>) -> Outc
     let slots = Type::memref(rw, &[count], value.ty(rw), None, Some(space))?;
     rw.types().convert_one(rw, slots)?;
 
+    // Lavapipe makes subgroups only along x.
+    let has_subgroups =
+        rw.state.env.target.has(Capability::GroupNonUniformArithmetic) && count == sizes[0];
+    if let Some(kind) =
+        op.kind(rw).filter(|_| has_subgroups && matches!(value.ty(rw), Type::I32 | Type::F32))
+    {
+        let result = reduce_by_subgroups(rw, kind, value, slots);
+        rw.replace(op, &[result]);
+        return Ok(());
+    }
+
     let b: &mut Builder<'_> = rw;
     let (slots, own) =
         (memref::Alloca::build(b, slots, &[], &[]).memref(b), thread_number(b, sizes));
@@ -64,13 +76,46 @@ pub(super) fn reduce_in_memory(op: gpu::AllReduce, rw: &mut Lowerer<'_>) -> Outc
         let exists = arith::CmpI::build(b, ahead, end, IntPredicate::Ult).result(b);
         let partner = arith::Select::build(b, exists, ahead, own).result(b);
         let other = exchange(b, value, partner);
-        let combined = combine(b, op, value, other);
+        let combined = match op.kind(b) {
+            Some(kind) => combine(b, kind, value, other),
+            None => copy_body(b, op, [value, other]),
+        };
         value = arith::Select::build(b, exists, combined, value).result(b);
     }
     let first = index(b, 0);
     let result = exchange(b, value, first);
     rw.replace(op, &[result]);
     Ok(())
+}
+
+/// Each subgroup leaves its result in a buffer of the type `slots`, and each thread combines those.
+fn reduce_by_subgroups(
+    b: &mut Builder<'_>,
+    kind: ReductionKind,
+    value: Value,
+    slots: Type,
+) -> Value {
+    let slots = memref::Alloca::build(b, slots, &[], &[]).memref(b);
+    let part = gpu::SubgroupReduce::build(b, value, kind).result(b);
+    let own = gpu::SubgroupId::build(b).result(b);
+    let is_elected = spirv::GroupNonUniformElect::build(b, Scope::Subgroup).result(b);
+    let inside = if_then(b, is_elected);
+    memref::Store::build(&mut b.at(inside), part, slots, &[own]);
+    barrier(b, MemorySemantics::NONE);
+
+    let ([zero, one], count) =
+        ([0, 1].map(|it| index(b, it)), gpu::NumSubgroups::build(b).result(b));
+    let (ty, first) = (value.ty(b), memref::Load::build(b, slots, &[zero]).result(b));
+    let others = scf::For::build(b, &[ty], one, count, one, &[first]);
+    let body = others.body(b);
+    let body = b.append_block_with(body, &[Type::INDEX, ty]);
+    let (at, so_far, inner) =
+        (body.argument(b, 0), body.argument(b, 1), &mut b.at(InsertPoint::End(body)));
+    let other = memref::Load::build(inner, slots, &[at]).result(inner);
+    let next = combine(inner, kind, so_far, other);
+    scf::Yield::build(inner, &[next]);
+    barrier(b, MemorySemantics::NONE);
+    others.result(b, 0)
 }
 
 fn index(b: &mut Builder<'_>, number: i64) -> Value {
@@ -90,9 +135,8 @@ fn thread_number(b: &mut Builder<'_>, sizes: [i64; 3]) -> Value {
     number
 }
 
-fn combine(b: &mut Builder<'_>, op: gpu::AllReduce, lhs: Value, rhs: Value) -> Value {
+pub(super) fn combine(b: &mut Builder<'_>, kind: ReductionKind, lhs: Value, rhs: Value) -> Value {
     use ReductionKind::*;
-    let Some(kind) = op.kind(b) else { return copy_body(b, op, [lhs, rhs]) };
     let is_float = lhs.ty(b).is_float(b);
     match kind {
         Add if is_float => b.binary::<arith::AddF>(lhs, rhs),

@@ -58,9 +58,7 @@ pub fn lower_to_spirv(module: &mut Module, options: &KernelOptions) -> Result<Ve
 pub fn compile(module: &mut Module, options: &KernelOptions) -> Result<Compiled> {
     let (mut lowered, warnings) = run(module, *options)?;
     if let Some((second, _)) = lowered.get(1) {
-        let message =
-            "these kernels have another target than the first, so no binary can hold both";
-        return Err(second.bare_error(module, message));
+        return Err(super::another_target(**second, module));
     }
     let (op, manifest) = lowered.pop().ok_or_else(|| super::no_kernel(module.root(), module))?;
     Ok(Compiled { binary: serialize(module, *op, &Default::default())?, manifest, warnings })

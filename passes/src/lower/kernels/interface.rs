@@ -9,8 +9,8 @@ use tessir_engine::{Attr, DYNAMIC, Effects, Error, Ir, Op, Result, Type};
 
 use super::launches::{ORIGINAL, stated_size};
 use super::manifest::{Argument, Binding, EntryPoint, Extent, Passing, Sizes};
-use super::views::{element_bits, unknowns};
-use crate::lower::types::span;
+use super::views::unknowns;
+use crate::lower::types::{element_bits, span};
 use crate::lower::{Environment, MemorySpaces};
 
 /// A kernel's entry in the manifest, while not all is known.

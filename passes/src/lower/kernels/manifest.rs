@@ -1,6 +1,8 @@
 //! What a host must know to run the kernels of a binary.
 
 use serde_json::{Value as Json, json};
+use tessir_dialect::spirv;
+use tessir_engine::{Error, Ir, Op, Result};
 
 /// The entry points of one binary, with their bindings, sizes and workgroups.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
@@ -108,7 +110,22 @@ pub enum Extent {
 
 impl Manifest {
     /// The attribute of a `spirv.module` in which the pass's option `manifest` leaves the JSON.
-    pub const ATTRIBUTE: &str = "tessir.manifest";
+    pub(super) const ATTRIBUTE: &str = "tessir.manifest";
+
+    /// The JSON that the pass's option `manifest` has left in the one `spirv.module` of `root`.
+    pub fn json_in(ir: &Ir, root: Op) -> Result<&[u8]> {
+        let json = |op: Op| {
+            Some((op, op.cast::<spirv::Module>(ir)?.attr(ir, Self::ATTRIBUTE)?.as_bytes(ir)?))
+        };
+        let mut all = root.walk(ir).filter_map(json);
+        let missing = || {
+            Error::unlocated(
+                "there is no manifest: run 'lower-to-spirv', with 'manifest' in a pipeline",
+            )
+        };
+        let (_, first) = all.next().ok_or_else(missing)?;
+        all.next().map_or(Ok(first), |(second, _)| Err(super::another_target(second, ir)))
+    }
 
     /// The entry point for `@module::@kernel` with workgroups of this size.
     pub fn find(&self, module: &str, kernel: &str, size: [u32; 3]) -> Option<&EntryPoint> {

@@ -3,6 +3,7 @@
 //! This file has the steps for a program, [`module`] those for each GPU module, and [`function`]
 //! those for each of its functions.
 
+mod affine;
 mod calls;
 mod coherence;
 mod compile;
@@ -18,8 +19,11 @@ mod options;
 mod targets;
 mod views;
 
+use std::num::NonZero;
+
 use hashbrown::HashMap;
 use tessir_dialect::spirv::Capability;
+use tessir_dialect::spirv::types::CooperativeMatrixType;
 use tessir_dialect::{gpu, spirv};
 use tessir_engine::analysis::SymbolTable;
 use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification};
@@ -40,6 +44,7 @@ use super::memory_spaces::Mapped;
 use super::structure::structure_branches;
 use crate::cse::Cse;
 use crate::spirv::update_vce;
+use crate::vector::VectorUnroller;
 
 /// Does what [`lower_to_spirv`] does.
 pub static LOWER_TO_SPIRV: PassDef = PassDef {
@@ -68,6 +73,7 @@ fn lower_program(
     options: &KernelOptions,
     cx: &mut PassContext<'_>,
 ) -> Result<Vec<(spirv::Module, Manifest)>> {
+    affine::lower_parallel_loops(ir, root)?;
     crate::gpu::offload(ir, root);
     let mut modules = modules_in(root, ir);
     if modules.is_empty() && !root.walk(ir).any(|op| op.is::<spirv::Module>(ir)) {
@@ -78,13 +84,9 @@ fn lower_program(
         modules = copies_of(ir, root, &modules);
         modules.iter().try_for_each(|&it| launches.apply(ir, gpu::Module::wrap(it), cx))?;
     }
-    ir.change_in_parallel(&modules, &mut (), |ir, (), module| {
-        let (target, _) = options.target_of(gpu::Module::wrap(module), ir);
-        let (functions, is_opencl) = (functions_in(module, ir), target.has(Capability::Kernel));
-        ir.change_in_parallel(&functions, &mut (), |ir, (), function| {
-            structure_branches(ir, function, is_opencl);
-        });
-    });
+    let structure =
+        |ir: &mut Ir, (): &mut (), module| structure(ir, gpu::Module::wrap(module), options);
+    ir.change_in_parallel(&modules, &mut (), structure).into_iter().collect::<Result>()?;
     calls::inline_calls(ir, &modules, cx)?;
 
     let lower = |ir: &mut Ir, worker: &mut Worker, module| {
@@ -95,12 +97,27 @@ fn lower_program(
     merged.into_iter().map(|it| finish(ir, it, options)).collect()
 }
 
+/// Gives the functions of `module` the control flow of `scf`, so that any can be inlined anywhere.
+fn structure(ir: &mut Ir, module: gpu::Module, options: &KernelOptions) -> Result {
+    let is_opencl = options.target_of(module, ir).0.has(Capability::Kernel);
+    let structure = |ir: &mut Ir, (): &mut (), function| {
+        affine::lower_all(ir, function).map(|()| structure_branches(ir, function, is_opencl))
+    };
+    ir.change_in_parallel(&functions_in(*module, ir), &mut (), structure).into_iter().collect()
+}
+
 #[cold]
 fn no_kernel(root: Op, ir: &Ir) -> Error {
     let first = root.region(ir, 0).ops(ir).next().unwrap_or(root);
     let message =
         "the input has no kernel: expected a 'gpu.module', a 'gpu.launch' or a parallel loop";
     Error::new(ir, first.location(ir), message)
+}
+
+#[cold]
+fn another_target(module: Op, ir: &Ir) -> Error {
+    let message = "these kernels have another target than the first, so no binary can hold both";
+    Error::new(ir, module.location(ir), message)
 }
 
 fn functions_in(module: Op, ir: &Ir) -> Vec<Op> {
@@ -137,9 +154,18 @@ fn finish(
     lowered: Lowered,
     options: &KernelOptions,
 ) -> Result<(spirv::Module, Manifest)> {
-    let Lowered { module, target, entries } = lowered;
+    let Lowered { module, mut target, entries } = lowered;
     if options.has_source_lines {
         lines::keep_source_lines(ir, module);
+    }
+    let has_matrices =
+        |op: Op| op.results(ir).types().any(|ty| CooperativeMatrixType::of(ir, ty).is_some());
+    if target.has(Capability::CooperativeMatrixKHR)
+        && !target.has(Capability::Kernel)
+        && module.walk(ir).any(has_matrices)
+    {
+        coherence::adopt_vulkan_memory_model(ir, module);
+        target = targets::with_memory_model(target);
     }
     update_vce(ir, module, target)?;
     let vce = module.vce_triple(ir).expect("it has just been deduced");
@@ -158,6 +184,8 @@ struct Worker {
     conversion: Scratch,
     greedy: Greedy,
     cse: Cse,
+    /// It is made when a function first has vectors.
+    unroller: Option<VectorUnroller>,
 }
 
 impl Default for Worker {
@@ -165,11 +193,23 @@ impl Default for Worker {
         // The lowering adds no block argument that its input does not have.
         let config = GreedyConfig { regions: RegionSimplification::Disabled, ..Default::default() };
         let (mapped, conversion, cse) = Default::default();
-        Self { mapped, conversion, greedy: Greedy::new(config), cse }
+        Self { mapped, conversion, greedy: Greedy::new(config), cse, unroller: None }
     }
 }
 
 impl Worker {
+    /// Leaves only the vectors that every target has.
+    fn unroll_vectors(&mut self, ir: &mut Ir, function: Op) -> Result {
+        const LANES: NonZero<u32> = NonZero::new(4).unwrap();
+        let has_vectors = |op: Op| {
+            op.operands(ir).types().chain(op.results(ir).types()).any(|it| it.is_vector(ir))
+        };
+        if !function.walk(ir).any(has_vectors) {
+            return Ok(());
+        }
+        self.unroller.get_or_insert_with(|| VectorUnroller::new(LANES)).unroll(ir, function)
+    }
+
     fn clean(&mut self, ir: &mut Ir, function: Op) -> Result {
         self.greedy.try_run(ir, function)?;
         self.cse.eliminate(ir, function, None);

@@ -7,6 +7,8 @@ use tessir_dialect::spirv::availability::TargetEnv;
 use tessir_dialect::spirv::{self, ExecutionMode, ExecutionModeOp, StorageClass};
 use tessir_engine::{Attr, Builder, InsertPoint, Ir, Op, OpView, Result};
 
+use super::expand::Globals;
+use super::function::Surroundings;
 use super::manifest::EntryPoint;
 use super::{KernelOptions, Worker, coherence, function};
 use crate::lower::globals::fulfil;
@@ -34,24 +36,17 @@ pub(super) fn lower(
         ir.set_attr(module, TargetEnvAttr::NAME, None);
     }
     let env = Environment { target, options: Options::exact(options.has_64bit_index) };
+    let (globals, has_relaxed_atomics) = (Globals::take(ir, module), options.has_relaxed_atomics);
+    let around = Surroundings { name, env, limits, globals, has_relaxed_atomics };
     let (mut requests, functions) =
         LOWERING.lower_outermost(ir, *module, &env, &mut worker.conversion)?;
     let module = spirv::Module::wrap(*module);
 
-    let lower = |ir: &mut Ir, worker: &mut Worker, op: Op| {
-        let (name_of_op, location) = (op.name(ir).into_owned(), op.location(ir));
-        let lowered = function::lower(ir, op, name, options, env, worker)?;
-        if let (Some(limits), Some(entry)) = (limits, &lowered.entry) {
-            let error =
-                |why| tessir_engine::Error::new(ir, location, format!("'{name_of_op}' op {why}"));
-            limits.check(entry).map_err(error)?;
-        }
-        Ok(lowered)
-    };
+    let lower = |ir: &mut Ir, worker: &mut Worker, op| function::lower(ir, op, &around, worker);
     let (mut entries, mut strict) = (Vec::new(), Vec::new());
-    let all: Vec<Result<_>> = ir.change_in_parallel(&functions, worker, lower);
+    let all = ir.change_in_parallel(&functions, worker, lower);
     for (lowered, &function) in all.into_iter().zip(&functions) {
-        let mut lowered: function::Lowered = lowered?;
+        let mut lowered = lowered?;
         requests.append(&mut lowered.requests);
         if lowered.is_strict && lowered.entry.is_some() && env.is_opencl() {
             strict.push(function);

@@ -121,3 +121,12 @@ pub(super) fn parse_target(text: &str) -> Result<(TargetEnv, Option<Limits>)> {
 fn named<E: Enum>(name: &str) -> Option<E> {
     E::from_bits(E::DEF.value_of(name.as_bytes())?)
 }
+
+/// `target` with Vulkan's memory model, which each device with cooperative matrices has.
+pub(super) fn with_memory_model(target: TargetEnv) -> TargetEnv {
+    let capabilities =
+        Vec::from_iter(target.capabilities().iter().chain([Capability::VulkanMemoryModel]));
+    let extensions =
+        Vec::from_iter(target.extensions().iter().chain([Extension::SPV_KHR_vulkan_memory_model]));
+    TargetEnv::new(target.version(), &capabilities, &extensions)
+}

@@ -40,14 +40,14 @@ const ERFC_FIT: [f64; 10] = [
 ];
 
 /// `near` where `x` is near zero, and `far` elsewhere.
-fn by_size(rw: &mut Lowerer<'_>, x: Value, near: Value, far: Value) -> Value {
+pub(super) fn by_size(rw: &mut Lowerer<'_>, x: Value, near: Value, far: Value) -> Value {
     let magnitude = rw.abs(x);
     let is_near = rw.holds::<FOrdLessThan>(magnitude, NEAR_ZERO);
     rw.select(is_near, near, far)
 }
 
 /// `x` times the polynomial in `x^2` with these coefficients.
-fn odd_series(rw: &mut Lowerer<'_>, x: Value, coefficients: &[f64]) -> Value {
+pub(super) fn odd_series(rw: &mut Lowerer<'_>, x: Value, coefficients: &[f64]) -> Value {
     let square = rw.binary::<FMul>(x, x);
     let sum = rw.polynomial(square, coefficients);
     rw.binary::<FMul>(x, sum)

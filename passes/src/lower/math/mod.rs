@@ -6,6 +6,7 @@
 mod bits;
 mod elementary;
 mod formula;
+mod hyperbolic;
 mod power;
 mod sign;
 
@@ -37,19 +38,19 @@ pub fn populate(patterns: &mut Patterns) {
         .add(extended_set::<Rsqrt, gl::InverseSqrt, cl::Rsqrt>)
         .add(extended_set::<Sqrt, gl::Sqrt, cl::Sqrt>)
         .add(transcendental::<Acos, gl::Acos, cl::Acos>)
-        .add(transcendental::<Acosh, gl::Acosh, cl::Acosh>)
+        .add(|op: Acosh, rw| refined::<gl::Acosh, cl::Acosh>(*op, rw, hyperbolic::acosh))
         .add(transcendental::<Asin, gl::Asin, cl::Asin>)
-        .add(transcendental::<Asinh, gl::Asinh, cl::Asinh>)
+        .add(|op: Asinh, rw| refined::<gl::Asinh, cl::Asinh>(*op, rw, hyperbolic::asinh))
         .add(transcendental::<Atan, gl::Atan, cl::Atan>)
-        .add(transcendental::<Atanh, gl::Atanh, cl::Atanh>)
+        .add(|op: Atanh, rw| refined::<gl::Atanh, cl::Atanh>(*op, rw, hyperbolic::atanh))
         .add(transcendental::<Cos, gl::Cos, cl::Cos>)
         .add(transcendental::<Cosh, gl::Cosh, cl::Cosh>)
         .add(transcendental::<Exp, gl::Exp, cl::Exp>)
         .add(transcendental::<Log, gl::Log, cl::Log>)
         .add(transcendental::<Sin, gl::Sin, cl::Sin>)
-        .add(transcendental::<Sinh, gl::Sinh, cl::Sinh>)
+        .add(|op: Sinh, rw| refined::<gl::Sinh, cl::Sinh>(*op, rw, hyperbolic::sinh))
         .add(transcendental::<Tan, gl::Tan, cl::Tan>)
-        .add(transcendental::<Tanh, gl::Tanh, cl::Tanh>)
+        .add(|op: Tanh, rw| refined::<gl::Tanh, cl::Tanh>(*op, rw, hyperbolic::tanh))
         .add(elementwise::<IsInf, spirv::IsInf>)
         .add(elementwise::<IsNaN, spirv::IsNan>)
         .add(|op: IsFinite, rw| expand(*op, rw, |rw, [x]| Ok(rw.is_finite(x))))
@@ -108,6 +109,22 @@ fn transcendental<Source: OpView, Gl: OpKind, Cl: OpKind>(
     expand(op.into(), rw, |rw, [x]| {
         check_transcendental(rw, x)?;
         Ok(library::<Gl, Cl>(rw, &[x]))
+    })
+}
+
+/// Like [`transcendental`], but an exact shader computes with `formula`.
+fn refined<Gl: OpKind, Cl: OpKind>(
+    op: Op,
+    rw: &mut Lowerer<'_>,
+    formula: fn(&mut Lowerer<'_>, Value) -> Value,
+) -> Outcome {
+    expand(op, rw, |rw, [x]| {
+        check_transcendental(rw, x)?;
+        Ok(if rw.state.env.is_exact_shader() {
+            formula(rw, x)
+        } else {
+            library::<Gl, Cl>(rw, &[x])
+        })
     })
 }
 

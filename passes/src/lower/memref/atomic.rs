@@ -1,12 +1,12 @@
 //! Changing memory that other threads may change too.
 
-use tessir_dialect::memref::{AtomicKind, AtomicRmw};
+use tessir_dialect::memref::{AtomicKind, AtomicRmw, GenericAtomicRmw};
 use tessir_dialect::spirv::{self, Capability, MemorySemantics, Scope, StorageClass};
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Enum, InsertPoint, OpDef, OpKind, Type, Value};
 
 use super::element::{Element, Packed};
-use crate::lower::{Emit, Emulate, Lowerer, Sign};
+use crate::lower::{Emit, Emulate, Environment, Lowerer, Sign};
 
 /// A word or an element, and the threads that share it.
 #[derive(Clone, Copy)]
@@ -53,6 +53,15 @@ impl Shared {
         change: impl FnOnce(&mut Lowerer<'_>, Value) -> Outcome<Value>,
     ) -> Outcome<Value> {
         let (Self { pointer, scope, semantics }, relaxed) = (self, MemorySemantics::NONE);
+        // Lavapipe 22.3 takes an ordered atomic for a barrier, which must not be in this loop.
+        let is_fenced = rw.state.env.is_exact_shader() && semantics != relaxed;
+        let fence = |rw: &mut Lowerer<'_>| {
+            if is_fenced {
+                spirv::MemoryBarrier::build(rw, scope, semantics);
+            }
+        };
+        let semantics = if is_fenced { relaxed } else { semantics };
+        fence(rw);
         // A wrong guess costs one turn, as a load would.
         let (guess, outside) = (rw.int(ty, 0), rw.point);
         let repeat = spirv::Loop::build(rw, &[ty], spirv::LoopControl::NONE);
@@ -72,6 +81,7 @@ impl Shared {
         spirv::Branch::build(&mut rw.at(InsertPoint::End(again)), &[found], header);
         spirv::Merge::build(&mut rw.at(InsertPoint::End(done)), &[old]);
         rw.point = outside;
+        fence(rw);
         Ok(repeat.result(rw, 0))
     }
 }
@@ -151,6 +161,60 @@ pub(super) fn lower_update(op: AtomicRmw, rw: &mut Lowerer<'_>) -> Outcome {
     Ok(())
 }
 
+/// The body runs until no other thread has come between. The result is what was there before.
+pub fn lower_generic_update(op: GenericAtomicRmw, rw: &mut Lowerer<'_>) -> Outcome {
+    let (memref, indices) = (op.memref(rw), op.indices(rw).to_vec());
+    let block = op.body(rw).single_block(rw).ok_or("its body has several blocks")?;
+    let element = Element::locate_to_write(rw, memref, &indices)?;
+    if !element.stored.is_integer(rw) {
+        return Err("SPIR-V compares and exchanges only integers".into());
+    }
+    if Shared::of(rw, element, true).is_some() {
+        check_atomic_type(rw, AtomicKind::Assign, element.stored)?;
+    }
+    let run_body = |rw: &mut Lowerer<'_>, old: Value| {
+        let (end, point) = (block.terminator(rw).expect("the body yields"), rw.point);
+        rw.convert_blocks(&[block])?;
+        rw.inline_block(block, point, &[old]);
+        let new = end.operand(rw, 0);
+        let new = rw.converted(new)?;
+        rw.erase(end);
+        Ok(new)
+    };
+    let old = match element.packed(rw) {
+        Some(packed) => {
+            let field = Field::of(rw, packed);
+            packed.aim(rw);
+            let word = update_field(rw, packed, field, run_body)?;
+            packed.decode(rw, word, field.shift)?
+        }
+        None => update(rw, element, run_body)?,
+    };
+    rw.replace(op, &[old]);
+    Ok(())
+}
+
+/// Like [`update`], for the one element in a word. It returns the whole word.
+fn update_field(
+    rw: &mut Lowerer<'_>,
+    packed: Packed,
+    field: Field,
+    change: impl FnOnce(&mut Lowerer<'_>, Value) -> Outcome<Value>,
+) -> Outcome<Value> {
+    update(rw, packed.element, |rw, word| {
+        let old = packed.decode(rw, word, field.shift)?;
+        let new = change(rw, old)?;
+        let bits = packed.encode(rw, new, field.low_mask, field.shift);
+        Ok(field.insert(rw, word, bits))
+    })
+}
+
+/// Whether the target adds floats of type `ty` atomically. Narrow ones are reached through words.
+pub fn has_float_addition(env: &Environment, ty: Type) -> bool {
+    ty == Type::F32 && env.target.has(Capability::AtomicFloat32AddEXT)
+        || ty == Type::F64 && env.target.has(Capability::AtomicFloat64AddEXT)
+}
+
 fn update_whole(
     rw: &mut Lowerer<'_>,
     element: Element,
@@ -202,11 +266,8 @@ fn update_packed(
             }
             shared.apply(rw, def, bits)
         }
-        None => update(rw, element, |rw, word| {
-            let old = packed.decode(rw, word, field.shift)?;
-            let new = combine(rw, kind, element.scalar, old, value);
-            let bits = packed.encode(rw, new, field.low_mask, field.shift);
-            Ok(field.insert(rw, word, bits))
+        None => update_field(rw, packed, field, |rw, old| {
+            Ok(combine(rw, kind, element.scalar, old, value))
         })?,
     };
     packed.decode(rw, word, field.shift)

@@ -96,6 +96,19 @@ impl Element {
     }
 }
 
+/// The pointer to an element of the unconverted `memref`, which must not share a word with others.
+pub fn whole_element_pointer(
+    rw: &mut Lowerer<'_>,
+    memref: Value,
+    indices: &[Value],
+) -> Outcome<Value> {
+    let element = Element::locate(rw, memref, indices)?;
+    match element.packed_bits {
+        Some(_) => Err(lack_of_storage(rw, element.scalar, element.class)),
+        None => Ok(element.pointer),
+    }
+}
+
 /// How many bits a `scalar` takes, unless that is the width of what the array of `stored` holds.
 fn packed_bits(rw: &Lowerer<'_>, scalar: Type, stored: Type) -> Option<u32> {
     let bits = match scalar {

@@ -14,6 +14,8 @@ use tessir_engine::{Enum, Ir, PassDef, Value};
 use super::{Lowering, Options, Patterns};
 
 pub(super) use allocation::lower_alloca;
+pub(super) use atomic::{has_float_addition, lower_generic_update};
+pub(super) use element::whole_element_pointer;
 pub(super) use views::{lower_reinterpret_cast, memref_operand};
 
 /// Lowers accesses, allocations and casts of memrefs that have a storage class.

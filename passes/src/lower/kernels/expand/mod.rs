@@ -1,37 +1,49 @@
 //! Writing the ops that SPIR-V has nothing like in terms of simpler ones.
 
+mod loops;
+mod memory;
 mod remainder;
 mod rounding;
+mod statics;
 
-use tessir_dialect::{arith, memref, vector};
+use tessir_dialect::{arith, cf, vector};
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::number::Float;
-use tessir_engine::{Attr, Builder, Ir, Op, OpKind, Result, Type, Value, Values};
+use tessir_engine::{Attr, Builder, Ir, Op, Result, Type, Value, Values};
 
+pub(super) use self::memory::read_long_vectors_from_memory;
+pub(super) use self::statics::Globals;
+use self::statics::Statics;
 use crate::lower::Environment;
 
 /// Expands the ops in `function` that need it for this target.
-pub(super) fn expand(ir: &mut Ir, function: FunctionLike, env: &Environment) -> Result {
+pub(super) fn expand(
+    ir: &mut Ir,
+    function: FunctionLike,
+    globals: &Globals,
+    env: &Environment,
+) -> Result {
+    let mut statics = Statics::new(function, globals);
     for op in function.post_order(ir) {
-        expand_op(&mut Builder::before(ir, op), op, env)?;
+        let b = &mut Builder::before(ir, op);
+        match op.def(b).name.split_once('.').unwrap_or_default().0 {
+            "arith" => expand_arithmetic(b, op, env),
+            "memref" | "gpu" => memory::expand(b, op, &mut statics)?,
+            "scf" => loops::expand(b, op)?,
+            // A device has no way to stop a program.
+            _ if op.is::<cf::Assert>(b) => b.erase(op),
+            _ => {}
+        }
     }
     Ok(())
 }
 
-fn expand_op(b: &mut Builder<'_>, op: Op, env: &Environment) -> Result {
-    if op.is::<memref::Dealloc>(b) {
-        b.erase(op);
-    } else if op.is::<memref::Alloc>(b) {
-        // Memory that is not a workgroup's belongs to the thread that allocates it.
-        let sizes = op.attr(b, "operandSegmentSizes");
-        b.set_kind(op, memref::Alloca::def());
-        b.set_attr(op, "operandSegmentSizes", sizes);
-    } else if let Some(op) = op.cast::<arith::RemF>(b).filter(|_| !env.is_opencl()) {
+fn expand_arithmetic(b: &mut Builder<'_>, op: Op, env: &Environment) {
+    if let Some(op) = op.cast::<arith::RemF>(b).filter(|_| !env.is_opencl()) {
         remainder::expand(b, op);
     } else if let Some(op) = op.cast::<arith::TruncF>(b) {
         rounding::expand(b, op, env);
     }
-    Ok(())
 }
 
 /// A constant of type `ty`, or a vector that is full of it.

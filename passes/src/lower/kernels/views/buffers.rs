@@ -13,9 +13,8 @@ use super::layout::{View, layout_of};
 use super::origins::Origin;
 use super::sizes::SizeBuffer;
 use crate::lower::Environment;
-use crate::lower::manifest::Extent;
 use crate::lower::memref::storage_class;
-use crate::lower::types::span;
+use crate::lower::types::{element_bits, span};
 
 /// An argument or an allocation.
 pub(super) struct Buffer {
@@ -27,21 +26,6 @@ pub(super) struct Buffer {
     unit: Option<Type>,
     /// Whether it can stay as it is, with all its users.
     pub is_plain: bool,
-}
-
-/// How many bits a value of type `ty` takes in memory.
-pub(in crate::lower::kernels) fn element_bits(cx: &Context, ty: Type, env: &Environment) -> u64 {
-    let (count, scalar) = match *ty.kind(cx) {
-        TypeKind::Complex(part) => (2, part),
-        TypeKind::Vector { shape: [3], element, .. } => (4, element),
-        _ => (ty.element_count(cx).unwrap_or(1), ty.element_or_self(cx)),
-    };
-    let bits = match scalar {
-        Type::I1 => Some(8),
-        Type::INDEX => env.index_type().width(cx),
-        _ => scalar.width(cx),
-    };
-    count.saturating_mul(bits.unwrap_or(0).into())
 }
 
 /// `ty`, or its scalar if it is a vector that no array of a shader can hold.
@@ -153,22 +137,14 @@ impl Flattener {
     /// An allocation of dynamic sizes gets room for the greatest that they can be.
     pub(super) fn flatten_allocation(&mut self, b: &mut Builder<'_>, op: Op) -> Result {
         let op = <memref::Allocation>::wrap(op);
-        let (old, mut dynamic) = (op.memref(b), op.dynamic_sizes(b).to_vec().into_iter());
+        let (old, dynamic) = (op.memref(b), op.dynamic_sizes(b).to_vec());
         let Some((number, mut view)) = self.view_of_buffer(b, old) else { return Ok(()) };
         let buffer = &mut self.origins.buffers[number];
         let length = if has_no_layout(b, buffer.ty) {
-            let mut count = Some(1_i64);
-            for (dim, size) in
-                layout_of(b, buffer.ty).expect("it is a buffer").0.into_iter().enumerate()
-            {
-                if size == DYNAMIC {
-                    let size = dynamic.next().expect("each dynamic size is given");
-                    *view.extent(Extent::Size(dim)) = Mixed::Dynamic(size);
-                }
-                let most = upper_bound(b, view.sizes[dim], MAX_DEPTH);
-                count = count.zip(most).map(|(count, most)| count.saturating_mul(most.max(0)));
-            }
-            view.pack(b);
+            view.set_sizes(b, buffer.ty, &dynamic);
+            let count = view.sizes.iter().try_fold(1_i64, |count, &size| {
+                Some(count.saturating_mul(upper_bound(b, size, MAX_DEPTH)?.max(0)))
+            });
             count.and_then(|count| buffer.units_for(b, count, &self.env))
         } else {
             buffer.length(b, &self.env)

@@ -1,18 +1,18 @@
-//! The numbers that stand for a memref, and arithmetic on them.
+//! The numbers that stand for a memref.
 
 use smallvec::SmallVec;
 use tessir_dialect::Mixed;
 use tessir_dialect::arith::{self, IntPredicate};
 use tessir_dialect::memref::{MemRefType, Strides};
-use tessir_engine::{Builder, DYNAMIC, Ir, OpKind, Shape, Type};
+use tessir_engine::{Builder, DYNAMIC, Ir, Shape, Type, Value};
 
 use super::origins::Origin;
-use crate::lower::Emit;
+use crate::gpu::index;
 use crate::lower::manifest::Extent;
 
 pub(super) type Extents = SmallVec<[Mixed; 4]>;
 
-/// Where the elements of a memref are in a buffer. All numbers count such elements.
+/// Where the elements of a memref are in a buffer. Its offset and strides count such elements.
 #[derive(Clone)]
 pub(super) struct View {
     /// Which buffers it can be of.
@@ -20,7 +20,7 @@ pub(super) struct View {
     /// The number of the one that it is of.
     pub buffer: Mixed,
     pub element: Type,
-    /// Where its memory starts in the buffer. Only `memref.view` moves that.
+    /// The byte of the buffer that its memory starts at. Only `memref.view` moves that.
     pub start: Mixed,
     /// Where its first element is in that memory.
     pub offset: Mixed,
@@ -75,6 +75,23 @@ impl View {
         }
     }
 
+    /// Leaves only the dimensions `dims`, in that order.
+    pub fn keep(&mut self, dims: &[usize]) {
+        for numbers in [&mut self.sizes, &mut self.strides] {
+            *numbers = dims.iter().map(|&dim| numbers[dim]).collect();
+        }
+    }
+
+    /// Gives the view the packed layout of `ty`, whose dynamic sizes are `dynamic`.
+    pub fn set_sizes(&mut self, b: &mut Builder<'_>, ty: Type, dynamic: &[Value]) {
+        let mut dynamic = dynamic.iter().copied().map(Mixed::Dynamic);
+        let size =
+            |&size: &i64| if size == DYNAMIC { dynamic.next() } else { Some(Mixed::Static(size)) };
+        self.sizes = ty.shape(b).unwrap_or_default().iter().filter_map(size).collect();
+        self.offset = Mixed::Static(0);
+        self.pack(b);
+    }
+
     /// Sets the strides to those of elements that are packed in row-major order.
     pub fn pack(&mut self, b: &mut Builder<'_>) {
         self.strides = row_major(b, &self.sizes, Mixed::Static(1));
@@ -83,8 +100,8 @@ impl View {
     /// Where the element at `indices` is in the view's memory.
     pub fn position(&self, b: &mut Builder<'_>, indices: &[Mixed]) -> Mixed {
         indices.iter().zip(&self.strides).fold(self.offset, |sum, (&index, &stride)| {
-            let term = b.times(index, stride);
-            b.plus(sum, term)
+            let term = index::mul(b, index, stride);
+            index::add(b, sum, term)
         })
     }
 
@@ -92,7 +109,7 @@ impl View {
     pub fn size_at(&self, b: &mut Builder<'_>, dim: Mixed) -> Mixed {
         let mut size = self.sizes.first().copied().unwrap_or(Mixed::Static(0));
         for (at, &other) in (0..).zip(&self.sizes).skip(1) {
-            size = b.if_equal(dim, at, other, size);
+            size = if_equal(b, dim, at, other, size);
         }
         size
     }
@@ -102,66 +119,20 @@ impl View {
 pub(super) fn row_major(b: &mut Builder<'_>, sizes: &[Mixed], innermost: Mixed) -> Extents {
     let mut strides = Extents::from_elem(innermost, sizes.len());
     for dim in (1..sizes.len()).rev() {
-        strides[dim - 1] = b.times(strides[dim], sizes[dim]);
+        strides[dim - 1] = index::mul(b, strides[dim], sizes[dim]);
     }
     strides
 }
 
-/// Arithmetic on indices, which makes ops only for what is not known.
-pub(super) trait Arithmetic {
-    fn plus(&mut self, lhs: Mixed, rhs: Mixed) -> Mixed;
-
-    fn times(&mut self, lhs: Mixed, rhs: Mixed) -> Mixed;
-
-    /// The quotient of a number that is not negative and one that is positive.
-    fn over(&mut self, lhs: Mixed, rhs: i64) -> Mixed;
-
-    /// `yes` if `lhs` is `rhs`, and otherwise `no`.
-    fn if_equal(&mut self, lhs: Mixed, rhs: i64, yes: Mixed, no: Mixed) -> Mixed;
-}
-
-impl Arithmetic for Builder<'_> {
-    fn plus(&mut self, lhs: Mixed, rhs: Mixed) -> Mixed {
-        match (lhs.constant(self), rhs.constant(self)) {
-            (Some(lhs), Some(rhs)) => Mixed::Static(lhs.wrapping_add(rhs)),
-            (Some(0), _) => rhs,
-            (_, Some(0)) => lhs,
-            _ => compute::<arith::AddI>(self, lhs, rhs),
+/// `yes` if `lhs` is `rhs`, and otherwise `no`.
+pub(super) fn if_equal(b: &mut Builder<'_>, lhs: Mixed, rhs: i64, yes: Mixed, no: Mixed) -> Mixed {
+    match lhs.constant(b) {
+        Some(lhs) if lhs == rhs => yes,
+        None if yes != no => {
+            let [lhs, rhs, yes, no] = [lhs, Mixed::Static(rhs), yes, no].map(|it| it.to_value(b));
+            let is_equal = arith::CmpI::build(b, lhs, rhs, IntPredicate::Eq).result(b);
+            Mixed::Dynamic(arith::Select::build(b, is_equal, yes, no).result(b))
         }
+        _ => no,
     }
-
-    fn times(&mut self, lhs: Mixed, rhs: Mixed) -> Mixed {
-        match (lhs.constant(self), rhs.constant(self)) {
-            (Some(lhs), Some(rhs)) => Mixed::Static(lhs.wrapping_mul(rhs)),
-            (Some(0), _) | (_, Some(1)) => lhs,
-            (Some(1), _) | (_, Some(0)) => rhs,
-            _ => compute::<arith::MulI>(self, lhs, rhs),
-        }
-    }
-
-    fn over(&mut self, lhs: Mixed, rhs: i64) -> Mixed {
-        match lhs.constant(self) {
-            Some(lhs) => Mixed::Static(lhs / rhs),
-            None if rhs == 1 => lhs,
-            None => compute::<arith::DivUI>(self, lhs, Mixed::Static(rhs)),
-        }
-    }
-
-    fn if_equal(&mut self, lhs: Mixed, rhs: i64, yes: Mixed, no: Mixed) -> Mixed {
-        match lhs.constant(self) {
-            Some(lhs) if lhs == rhs => yes,
-            None if yes != no => {
-                let [lhs, rhs, yes, no] =
-                    [lhs, Mixed::Static(rhs), yes, no].map(|it| it.to_value(self));
-                let is_equal = arith::CmpI::build(self, lhs, rhs, IntPredicate::Eq).result(self);
-                Mixed::Dynamic(arith::Select::build(self, is_equal, yes, no).result(self))
-            }
-            _ => no,
-        }
-    }
-}
-
-fn compute<T: OpKind>(b: &mut Builder<'_>, lhs: Mixed, rhs: Mixed) -> Mixed {
-    let (lhs, rhs) = (lhs.to_value(b), rhs.to_value(b));
-    Mixed::Dynamic(b.binary::<T>(lhs, rhs))
 }

@@ -12,30 +12,39 @@ mod joins;
 mod layout;
 mod origins;
 mod sizes;
+mod units;
 
 use hashbrown::HashMap;
 use tessir_dialect::{Mixed, memref};
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{Builder, Ir, Op, Result, Value};
 
-pub(super) use self::buffers::element_bits;
 use self::layout::View;
 use self::origins::{Origins, Role};
 use self::sizes::SizeBuffer;
 pub(super) use self::sizes::unknowns;
 use crate::lower::Environment;
 
-/// Leaves `function` with no memrefs but buffers of static layouts, and says whether it has gained
-/// an argument: the buffer of sizes. Only a kernel's arguments are buffers, as it has no callers.
+/// What flattening has done to a function.
+#[derive(Default)]
+pub(super) struct Flattened {
+    /// Whether it has gained an argument: the buffer of sizes.
+    pub has_sizes: bool,
+    /// Whether vectors of any shape may now be built from their lanes, or taken apart.
+    pub has_split_vectors: bool,
+}
+
+/// Leaves `function` with no memrefs but buffers of static layouts. Only a kernel's arguments are
+/// buffers, as it has no callers.
 pub(super) fn flatten(
     ir: &mut Ir,
     function: FunctionLike,
     is_kernel: bool,
     env: &Environment,
-) -> Result<bool> {
+) -> Result<Flattened> {
     let origins = Origins::of(ir, function, is_kernel, env)?;
     if origins.buffers.iter().all(|buffer| buffer.is_plain) {
-        return Ok(false);
+        return Ok(Flattened::default());
     }
     let ops = origins.ops.clone();
     let mut flattener = Flattener { origins, views: HashMap::new(), env: *env };
@@ -51,7 +60,9 @@ pub(super) fn flatten(
             ir.erase_op(op);
         }
     }
-    Ok(sizes.settle(ir, function, &flattener.origins.buffers, env))
+    let has_sizes = sizes.settle(ir, function, &flattener.origins.buffers, env);
+    let has_split_vectors = flattener.views.values().any(|view| view.element.is_vector(ir));
+    Ok(Flattened { has_sizes, has_split_vectors })
 }
 
 struct Flattener {
@@ -75,7 +86,7 @@ impl Flattener {
         match role {
             Role::Access(position) => self.rewrite_access(b, op, position, &view),
             Role::View => {
-                let derived = derive::derive(b, op, view, &self.env)?;
+                let derived = derive::derive(b, op, view, &self.origins);
                 self.views.insert(op.result(b, 0), derived);
                 Ok(())
             }
@@ -92,6 +103,9 @@ impl Flattener {
             let position = Mixed::Dynamic(dim.index(b));
             let size = view.size_at(b, position).to_value(b);
             b.replace(op, &[size]);
+        } else if op.is::<memref::Rank>(b) {
+            let rank = Mixed::Static(view.sizes.len() as i64).to_value(b);
+            b.replace(op, &[rank]);
         } else {
             let [buffer] = self.origins.candidates(view)[..] else {
                 return Err(

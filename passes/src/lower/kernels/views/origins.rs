@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
+use tessir_dialect::views::Dims;
 use tessir_dialect::{arith, memref, scf, ub};
 use tessir_engine::interfaces::{FunctionLike, RegionBranch};
 use tessir_engine::{Error, Ir, Op, Result, Type, Value};
@@ -56,6 +57,8 @@ pub(super) struct Origins {
     pub of_value: HashMap<Value, Origin>,
     /// Whether any view has its memory start elsewhere than its buffer.
     pub moves_starts: bool,
+    /// The dimensions that each subview keeps. Only the type that its source had tells them.
+    pub kept_dims: HashMap<Op, Dims>,
     joins: Vec<Join>,
 }
 
@@ -111,6 +114,10 @@ impl Origins {
             Role::Access(_) | Role::Other(_) => return Ok(()),
             Role::Allocation => self.add_buffer(ir, op.result(ir, 0), env),
             Role::View => {
+                if let Some(subview) = op.cast::<memref::SubView>(ir) {
+                    self.kept_dims.insert(op, subview.kept_dims(ir));
+                }
+                self.moves_starts |= op.is::<memref::View>(ir);
                 if let Some(&origin) = self.of_value.get(&op.operand(ir, 0)) {
                     self.of_value.insert(op.result(ir, 0), origin);
                 }
@@ -190,9 +197,17 @@ impl Origins {
             let Role::Access(position) = role else { continue };
             let memref = op.operand(ir, position);
             let Some(&origin) = self.of_value.get(&memref) else { continue };
-            let unit = access::unit_for(op, ir, memref, env);
+            let unit = access::unit_for(op, ir, memref.ty(ir).element_or_self(ir), env);
+            // A shift need only be a multiple of a scalar's size.
+            let is_shifted =
+                |buffer: &Buffer| self.moves_starts && buffer.ty.element_or_self(ir) == Type::I8;
             for number in self.buffers_of(origin) {
-                self.buffers[number].note_access(ir, unit, env);
+                let buffer = &mut self.buffers[number];
+                buffer.note_access(
+                    ir,
+                    if is_shifted(buffer) { unit.element_or_self(ir) } else { unit },
+                    env,
+                );
             }
         }
     }
@@ -207,7 +222,10 @@ fn role_of(op: Op, ir: &Ir) -> Option<Role> {
         Role::Access(position)
     } else if derive::is_view(op, ir) {
         Role::View
-    } else if op.is::<memref::Dim>(ir) || op.is::<memref::ExtractAlignedPointerAsIndex>(ir) {
+    } else if op.is::<memref::Dim>(ir)
+        || op.is::<memref::Rank>(ir)
+        || op.is::<memref::ExtractAlignedPointerAsIndex>(ir)
+    {
         Role::Query
     } else if op.is::<memref::Allocation>(ir) {
         Role::Allocation

@@ -5,13 +5,15 @@ use tessir_dialect::memref::{self, MemRefType};
 use tessir_dialect::spirv::StorageClass;
 use tessir_dialect::spirv::attributes::InterfaceVarAbi;
 use tessir_engine::interfaces::FunctionLike;
-use tessir_engine::{Builder, DYNAMIC, Enum, Ir, Op, Type, Value};
+use tessir_engine::{Builder, Enum, Ir, Op, Type, Value};
 
-use super::buffers::{Buffer, element_bits, has_no_layout};
-use super::layout::{Arithmetic, dynamic_extents, layout_of};
+use super::buffers::{Buffer, has_no_layout};
+use super::layout::{dynamic_extents, layout_of};
+use crate::gpu::index;
 use crate::lower::Environment;
 use crate::lower::manifest::Extent;
 use crate::lower::memref::storage_class;
+use crate::lower::types::element_bits;
 
 /// Each `?` in `types`, with the position of its type.
 pub(in crate::lower::kernels) fn unknowns(ir: &Ir, types: &[Type]) -> Vec<(usize, Extent)> {
@@ -129,7 +131,6 @@ impl Rows {
         for (&size, &stride) in shape.iter().zip(&layout.strides).skip(1) {
             reach = reach.checked_add((size - 1).checked_mul(stride).filter(|&it| it >= 0)?)?;
         }
-        debug_assert_eq!(shape[0], DYNAMIC);
         let element = MemRefType::of(ir, buffer.ty)?.element;
         let [own, unit] = [element, buffer.unit(ir)].map(|it| element_bits(ir, it, env) as i64);
         let units = |count: i64| Some(count.checked_mul(own).filter(|it| it % unit == 0)? / unit);
@@ -144,7 +145,11 @@ impl Rows {
     fn count(&self, b: &mut Builder<'_>) -> Value {
         let first = Mixed::Static(0).to_value(b);
         let length = Mixed::Dynamic(memref::Dim::build(b, self.buffer, first).result(b));
-        let padded = b.plus(length, Mixed::Static(self.stride - self.reach - self.offset));
-        b.over(padded, self.stride).to_value(b)
+        let slack = self.stride - self.reach - self.offset;
+        let mut padded = index::add(b, length, Mixed::Static(slack));
+        if slack < 0 {
+            padded = index::max(b, padded, Mixed::Static(0));
+        }
+        index::div(b, padded, Mixed::Static(self.stride)).to_value(b)
     }
 }
