@@ -13,3 +13,18 @@ func.func @abandoned_cycle(%a: i32) {
 ^end:
   return
 }
+
+// Merging the header into the latch would make the counter its own operand.
+func.func @abandoned_counter(%a: i32) {
+  %false = arith.constant false
+  %one = arith.constant 1 : i32
+  cf.cond_br %false, ^head(%a : i32), ^end
+^head(%x: i32):
+  %more = "t.test"(%x) : (i32) -> i1
+  cf.cond_br %more, ^latch, ^end
+^latch:
+  %next = arith.subi %x, %one : i32
+  cf.br ^head(%next : i32)
+^end:
+  return
+}

@@ -34,13 +34,24 @@ pub(super) fn merge_only_successor(op: Br, rw: &mut Rewriter<'_>) -> Option<()> 
         return None;
     }
     // In a cycle that nothing leads to any more, an argument can be passed to itself.
-    if !op.arguments(rw).all(|it| it.block(rw) != Some(dest)) {
+    let depth = if own.next(rw) == Some(dest) { 0 } else { CYCLE_DEPTH };
+    if op.arguments(rw).any(|it| depends_on(rw, it, dest, depth)) {
         return None;
     }
     let arguments = op.arguments(rw).to_vec();
     rw.erase(op);
     rw.merge_blocks(own, dest, &arguments);
     Some(())
+}
+
+/// Through how many ops a value that goes round a loop is followed.
+const CYCLE_DEPTH: u32 = 4;
+
+/// Whether `value` is defined in `block`, or at most `depth` ops compute it from one that is.
+fn depends_on(ir: &Ir, value: Value, block: Block, depth: u32) -> bool {
+    let is_computed =
+        |op: Op| op.operands(ir).take(2).any(|it| depends_on(ir, it, block, depth - 1));
+    value.block(ir) == Some(block) || depth > 0 && value.defining_op(ir).is_some_and(is_computed)
 }
 
 /// The branch of a block that has no other op, and whose arguments nothing else uses.
