@@ -231,7 +231,11 @@ fn bodies(ir: &Ir, module: Module) -> Vec<Region> {
 
 fn sweep(ir: &mut Ir, module: Module, target: &Target, steps: Steps) {
     let mut flow = Flow::default();
-    bodies(ir, module).into_iter().for_each(|body| _ = flow.run(ir, body, target, steps));
+    for body in bodies(ir, module) {
+        flow.run(ir, body, target, steps);
+        // Going past empty arms can leave a branch with one target twice, which version 1.6 forbids.
+        flow.run(ir, body, target, Steps::default());
+    }
 }
 
 impl Pass for Options {
