@@ -4,7 +4,7 @@ use tessir_engine::constraints::TypeConstraint;
 use tessir_engine::{DYNAMIC, Ir, Op, Result, define_ops};
 
 use super::VectorType;
-use super::rules::{casts, splats};
+use super::rules::{casts, masks, splats};
 use super::types::VECTOR;
 use crate::memref::{MEMREF, MemRefType};
 
@@ -24,7 +24,8 @@ define_ops! {
         traits: [Pure],
         verify: verify_shape_cast,
         fold: casts::fold_shape_cast,
-        patterns: [casts::merge, splats::rearranged, casts::of_broadcast],
+        patterns: [casts::merge, splats::rearranged, casts::skip_broadcast, casts::of_broadcast,
+                   casts::skip_transpose, masks::reshaped],
     }
 
     /// The bits of each innermost row, cut into elements of another type.

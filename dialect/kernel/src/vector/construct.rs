@@ -5,7 +5,7 @@ use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{Error, Ir, Op, OpState, Result, Type, Types, Value, ValueRange, define_ops};
 
 use super::VectorType;
-use super::rules::{elements, splats};
+use super::rules::{elements, splats, steps};
 use super::types::{FIXED_VECTOR, VECTOR, keeps_element};
 
 /// The most results that a [`ToElements`] has, so that a short text cannot ask for all memory.
@@ -60,6 +60,7 @@ define_ops! {
         ],
         infer: infer_elements,
         fold: elements::fold_to_elements,
+        patterns: [elements::of_broadcast],
     }
 
     /// The indices 0, 1, 2 and so on.
@@ -67,6 +68,7 @@ define_ops! {
         results: { result: INDEX_ROW },
         format: "attr-dict `:` type($result)",
         traits: [Pure],
+        patterns: [steps::decide_comparison],
     }
 }
 

@@ -9,6 +9,7 @@ use tessir_engine::{
 };
 
 use super::maps::{projecting, projection, repeats};
+use super::rules::reduction;
 use super::types::{RANKED_VECTOR, keeps_element};
 use super::{CombiningKind, Extent, Extents, Maskable, Projection, VectorType, vector_of};
 
@@ -62,6 +63,7 @@ define_ops! {
         parse: parse,
         print: print,
         verify: verify,
+        patterns: [reduction::absorb_addition],
     }
 }
 

@@ -34,3 +34,10 @@ pub fn shifted(mut indices: Shape, offsets: &[i64]) -> Shape {
     indices.iter_mut().zip(offsets).for_each(|(index, offset)| *index += offset);
     indices
 }
+
+/// The row-major index of the element of a vector with the shape `from` that its broadcast to the
+/// shape `to` has at `flat`.
+pub fn broadcast_origin(flat: i64, from: &[i64], to: &[i64]) -> i64 {
+    let own = unflatten(flat, to).into_iter().skip(to.len() - from.len());
+    own.zip(from).fold(0, |origin, (index, size)| origin * size + index % size)
+}

@@ -4,6 +4,7 @@ use tessir_engine::constraints::*;
 use tessir_engine::text::{Fields, OpParser};
 use tessir_engine::{Directive, Ir, Op, Result, Type, Value, ValueRange, define_ops};
 
+use super::rules::memory::*;
 use super::types::{MASK, RANKED_TENSOR, RANKED_VECTOR};
 use super::{Maskable, VectorType};
 use crate::memref::{AlignmentAttr, MEMREF};
@@ -38,6 +39,7 @@ define_ops! {
                  type($mask) `,` type($pass_thru) `into` type($result)",
         traits: [Reads("base")],
         verify: verify_masked_load,
+        patterns: [with_clear_mask, with_full_mask, bypass_cast],
     }
 
     /// Like [`Store`](super::Store), for the lanes that `mask` sets.
@@ -49,6 +51,7 @@ define_ops! {
         traits: [Writes("base")],
         directives: [Directive { name: "Aligned", parse: parse_aligned, print: |op, p| p.attr_dict(op, &[]) }],
         verify: verify_masked_store,
+        patterns: [with_clear_mask, with_full_mask, bypass_cast],
     }
 
     /// Each lane that `mask` sets has the element that is its offset after the one at `indices`.
@@ -68,6 +71,7 @@ define_ops! {
         traits: [Reads("base")],
         interfaces: [Maskable::LIKE_RESULT],
         verify: verify_gather,
+        patterns: [with_clear_mask, contiguous_gather],
     }
 
     /// Writes each lane that `mask` sets where a [`Gather`] reads it. A tensor gives a new one.
@@ -85,6 +89,7 @@ define_ops! {
                  type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($result)^)?",
         traits: [Writes("base")],
         verify: verify_scatter,
+        patterns: [with_clear_mask, contiguous_scatter],
     }
 
     /// The lanes that `mask` sets have the elements from `indices` on, one after the other. The
@@ -97,6 +102,7 @@ define_ops! {
                  type($mask) `,` type($pass_thru) `into` type($result)",
         traits: [Reads("base")],
         verify: verify_expand_load,
+        patterns: [with_clear_mask, with_full_mask, bypass_cast],
     }
 
     /// Writes the lanes that `mask` sets from `indices` on, one after the other.
@@ -107,6 +113,7 @@ define_ops! {
                  type($mask) `,` type($value)",
         traits: [Writes("base")],
         verify: verify_compress_store,
+        patterns: [with_clear_mask, with_full_mask, bypass_cast],
     }
 }
 

@@ -7,6 +7,7 @@ use tessir_engine::{
 };
 
 use super::VectorType;
+use super::rules::masking;
 use super::types::MASK;
 
 /// The interface of an op that can be in a [`Mask`].
@@ -49,6 +50,7 @@ define_ops! {
         print: print,
         verify: verify,
         verify_regions: verify_masked,
+        patterns: [masking::unwrap, masking::to_select, masking::refine_masked, masking::of_reduction],
     }
 
     /// Ends a [`Mask`], with its results.

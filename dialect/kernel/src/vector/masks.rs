@@ -4,6 +4,7 @@ use tessir_engine::constraints::*;
 use tessir_engine::{Ir, Result, Type, define_ops};
 
 use super::VectorType;
+use super::rules::masks;
 use super::types::{DenseIndices, MASK};
 
 const BOOLS: TypeConstraint = TypeConstraint::new(MASK.summary, |ty, cx| {
@@ -21,6 +22,7 @@ define_ops! {
         format: "$mask_dim_sizes attr-dict `:` type(results)",
         traits: [Pure],
         verify: verify_constant_mask,
+        fold: masks::fold_constant,
     }
 
     /// Like [`ConstantMask`], with sizes that are computed. They are signed, and can be any number.
@@ -30,6 +32,7 @@ define_ops! {
         format: "$sizes attr-dict `:` type(results)",
         traits: [Pure],
         verify: verify_create_mask,
+        patterns: [masks::of_constants],
     }
 }
 

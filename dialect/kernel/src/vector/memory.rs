@@ -4,8 +4,9 @@ use tessir_engine::constraints::*;
 use tessir_engine::{Ir, Op, Result, Value, ValueRange, define_ops};
 
 use super::VectorType;
+use super::rules::memory::bypass_cast;
 use super::types::VECTOR;
-use crate::memref::{AlignmentAttr, HINTS, MEMREF, MemRefType, bypass_cast};
+use crate::memref::{AlignmentAttr, HINTS, MEMREF, MemRefType};
 
 define_ops! {
     pub(super) const OPS;

@@ -38,6 +38,8 @@ pub use permute::{Deinterleave, Interleave, Shuffle, Transpose};
 pub use position::{Extract, Insert, POISON_INDEX, Position};
 pub use print::{Print, Punctuation};
 pub use reductions::{MultiReduction, Reduction, Scan};
+pub use rules::add_folding_patterns;
+pub use rules::masks::uniform_mask;
 pub use scalable::{ScalableExtract, ScalableInsert, VScale};
 pub use slices::{ExtractStridedSlice, InsertStridedSlice};
 pub use transfer::{InBounds, Transfer, TransferRead, TransferWrite};

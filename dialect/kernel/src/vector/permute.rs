@@ -5,7 +5,7 @@ use tessir_engine::{
     Builder, Context, Error, Ir, Op, OpState, Result, Shape, Type, Types, Value, define_ops,
 };
 
-use super::rules::{shuffles, splats};
+use super::rules::{masks, shuffles, splats, transposes};
 use super::types::{DenseIndices, FIXED_VECTOR, RANKED_VECTOR, VECTOR, keeps_element};
 use super::{Extents, POISON_INDEX, VectorType, vector_of};
 
@@ -37,6 +37,9 @@ define_ops! {
         format: "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
         traits: [Pure, Holds("operand and result have same element type", keeps_element::<0>)],
         verify: verify_transpose,
+        fold: transposes::fold,
+        patterns: [masks::transposed, transposes::of_shape_cast, transposes::merge,
+                   transposes::of_elements, transposes::of_broadcast],
     }
 
     /// The elements of `lhs` and `rhs` in turn, along the last dimension.

@@ -9,7 +9,7 @@ use tessir_engine::{
 };
 
 use super::VectorType;
-use super::rules::{extracts, inserts, splats};
+use super::rules::{extracts, inserts, masks, splats};
 use super::types::{DenseIndices, VECTOR, keeps_element};
 use tessir_dialect_core::mixed::{self, Mixed};
 
@@ -34,7 +34,7 @@ define_ops! {
         verify: verify_extract,
         fold: extracts::fold,
         patterns: [extracts::with_constant_indices, extracts::from_origin, extracts::of_broadcast,
-                   extracts::of_elements],
+                   extracts::of_elements, extracts::of_shape_cast, masks::indexed],
     }
 
     /// `dest`, with `value` as the element or the inner vector at a position.

@@ -49,6 +49,7 @@ define_ops! {
         ],
         interfaces: [Maskable::LIKE_FIRST_OPERAND],
         verify: verify_multi_reduction,
+        patterns: [reduction::along_unit_dims],
     }
 
     /// The running combinations along `reduction_dim`, and the last of them.

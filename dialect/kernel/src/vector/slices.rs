@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use tessir_engine::{Ir, Op, Result, Shape, define_ops};
 
 use super::VectorType;
-use super::rules::{slices, splats};
+use super::rules::{masks, slices, splats};
 use super::types::{Indices, RANKED_VECTOR, keeps_element};
 
 define_ops! {
@@ -22,7 +22,7 @@ define_ops! {
         traits: [Pure, Holds("operand and result have same element type", keeps_element::<0>)],
         verify: verify_extract,
         fold: slices::fold_extract,
-        patterns: [splats::rearranged],
+        patterns: [slices::of_inserted, masks::sliced, slices::of_broadcast, slices::to_extract],
     }
 
     /// `dest`, with `value` as the box at `offsets`, along the last dimensions. Every stride is 1.

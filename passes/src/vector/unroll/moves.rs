@@ -2,7 +2,7 @@
 
 use tessir_dialect::Mixed;
 use tessir_dialect::arith::IntPredicate;
-use tessir_dialect::vector::indexing::{flatten, shifted, unflatten, within};
+use tessir_dialect::vector::indexing::{broadcast_origin, flatten, shifted, unflatten, within};
 use tessir_dialect::vector::*;
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Attr, Ir, Op, Shape, Value, Values};
@@ -56,11 +56,7 @@ fn origin(op: Op, ir: &Ir) -> Option<Origin> {
     } else if op.is::<Deinterleave>(ir) {
         Box::new(|result, flat| Some((0, 2 * flat + result)))
     } else if op.is::<Broadcast>(ir) {
-        Box::new(move |_, flat| {
-            let own = unflatten(flat, &to).into_iter().skip(to.len() - from.len());
-            let indices: Shape = own.zip(&from).map(|(index, size)| index % size).collect();
-            Some((0, flatten(&indices, &from)))
-        })
+        Box::new(move |_, flat| Some((0, broadcast_origin(flat, &from, &to))))
     } else if let Some(op) = op.cast::<Transpose>(ir) {
         let permutation = op.permutation(ir);
         Box::new(move |_, flat| {

@@ -3,9 +3,10 @@
 use tessir_engine::number::{Float, Int};
 use tessir_engine::{Attr, Folded, Folder, Ir, Op, Rewriter, Value};
 
+use super::transposes::keeps_order;
 use super::{dense, of_uniform};
 use crate::vector::construct::unstretchable_dim;
-use crate::vector::{BitCast, Broadcast, ShapeCast, VectorType};
+use crate::vector::{BitCast, Broadcast, Extent, ShapeCast, Transpose, VectorType};
 use tessir_dialect_common::fold::Known;
 
 /// The source of the cast, of the same kind, that the cast `op` takes.
@@ -33,6 +34,22 @@ pub fn fold_shape_cast(op: ShapeCast, ir: &Folder<'_>) -> Option<Folded> {
     undo(*op, ir)
         .or_else(|| of_uniform(ir, source, result))
         .or_else(|| Some(dense(ir, source)?.reshape(result.ty(ir)).into()))
+}
+
+/// `shape_cast(broadcast(x)) = shape_cast(x)`, if that repeats nothing.
+pub fn skip_broadcast(op: ShapeCast, rw: &mut Rewriter<'_>) -> Option<()> {
+    let source = op.source(rw).defined_by::<Broadcast>(rw)?.source(rw);
+    let several = |ty: VectorType<'_>| ty.extents().into_iter().filter(|&it| it != Extent::UNIT);
+    let (from, to) = (VectorType::of(rw, source.ty(rw))?, VectorType::of_value(rw, op.source(rw)));
+    (several(from).eq(several(to)) && source != op.source(rw))
+        .then(|| rw.set_operand(op, 0, source))
+}
+
+/// `shape_cast(transpose(x)) = shape_cast(x)`, if that moves no element.
+pub fn skip_transpose(op: ShapeCast, rw: &mut Rewriter<'_>) -> Option<()> {
+    let source =
+        op.source(rw).defined_by::<Transpose>(rw).filter(|&it| keeps_order(it, rw))?.vector(rw);
+    (source != op.source(rw)).then(|| rw.set_operand(op, 0, source))
 }
 
 /// `shape_cast(broadcast(x)) = broadcast(x)`, if both only repeat `x` as a whole.

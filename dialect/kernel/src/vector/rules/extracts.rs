@@ -4,16 +4,14 @@ use tessir_dialect_core::mixed::Mixed;
 use tessir_engine::{Folded, Folder, Ir, Rewriter, Shape, Value};
 
 use super::positions::{fixed, with_constants};
-use super::splats::replace_with_broadcast;
-use super::{dense, of_uniform, poison, tabulate};
+use super::splats::{repeated, replace_with_broadcast};
+use super::{MAX_STEPS, dense, of_uniform, poison, tabulate};
 use crate::vector::indexing::{flatten, shifted, unflatten, within};
 use crate::vector::{
-    Broadcast, Extract, ExtractStridedSlice, FromElements, Insert, InsertStridedSlice,
-    POISON_INDEX, Position, ShapeCast, Shuffle, VectorType,
+    Extent, Extract, ExtractStridedSlice, FromElements, Insert, InsertStridedSlice, POISON_INDEX,
+    Position, ShapeCast, Shuffle, Transpose, VectorType,
 };
 
-/// The most ops that one search looks through. In a graph region it could go in circles.
-const MAX_STEPS: usize = 1024;
 /// A search that has looked through this many is not repeated for the extracts after it.
 const LONG_SEARCH: usize = 64;
 
@@ -36,14 +34,18 @@ fn look_through(ir: &Ir, vector: Value, position: &[Mixed]) -> Option<Part> {
     let rank = |value| VectorType::of_value(ir, value).rank();
     if let Some(op) = op.cast::<Extract>(ir) {
         let mut outer = op.position(ir);
-        if outer.len() + whole.rank() != rank(op.source(ir)) {
+        let is_static = outer.iter().chain(position).all(|it| matches!(it, Mixed::Static(_)));
+        if !is_static || outer.len() + whole.rank() != rank(op.source(ir)) {
             return None;
         }
         outer.extend_from_slice(position);
         return Some((op.source(ir), outer));
     }
-    if let Some(op) = op.cast::<Broadcast>(ir) {
-        let from = VectorType::of_value(ir, op.source(ir));
+    if op.is::<Transpose>(ir) {
+        return look_through_transposes(ir, vector, position);
+    }
+    if let Some(source) = repeated(ir, vector) {
+        let from = VectorType::of_value(ir, source);
         let own = position.get(whole.rank() - from.rank()..)?;
         let is_unit = |dim| from.shape[dim] == 1 && !from.is_scalable(dim);
         let index = |dim| if is_unit(dim) { Mixed::Static(0) } else { own[dim] };
@@ -51,7 +53,7 @@ fn look_through(ir: &Ir, vector: Value, position: &[Mixed]) -> Option<Part> {
         if rest.vector_or_scalar(ir) != expected.vector_or_scalar(ir) {
             return None;
         }
-        return Some((op.source(ir), (0..own.len()).map(index).collect()));
+        return Some((source, (0..own.len()).map(index).collect()));
     }
     if let Some(op) = op.cast::<Insert>(ir) {
         let written = op.position(ir);
@@ -61,6 +63,38 @@ fn look_through(ir: &Ir, vector: Value, position: &[Mixed]) -> Option<Part> {
         return are_apart(position, &written).then(|| (op.dest(ir), position.into()));
     }
     look_through_at_fixed(ir, vector, fixed(position).filter(|_| whole.is_fixed())?)
+}
+
+/// [`look_through`] transpositions and the inserts elsewhere between them, until the part has its
+/// dimensions last and in order again.
+fn look_through_transposes(ir: &Ir, mut vector: Value, position: &[Mixed]) -> Option<Part> {
+    // Which dimension of the first vector each one of the current vector is.
+    let mut dims: Shape = (0..VectorType::of_value(ir, vector).rank() as i64).collect();
+    let depth = position.len();
+    for _ in 0..LONG_SEARCH {
+        if let Some(op) = vector.defined_by::<Transpose>(ir) {
+            for (&from, dim) in op.permutation(ir).iter().zip(dims.clone()) {
+                dims[from as usize] = dim;
+            }
+            vector = op.vector(ir);
+            if dims[depth..].iter().copied().eq(depth as i64..dims.len() as i64) {
+                return Some((
+                    vector,
+                    dims[..depth].iter().map(|&it| position[it as usize]).collect(),
+                ));
+            }
+        } else {
+            let op = vector.defined_by::<Insert>(ir)?;
+            let differs = |(&dim, written)| {
+                position.get(dim as usize).is_some_and(|&it| are_apart(&[it], &[written]))
+            };
+            if !dims.iter().zip(op.position(ir)).any(differs) {
+                return None;
+            }
+            vector = op.dest(ir);
+        }
+    }
+    None
 }
 
 /// [`look_through`], for the ops that take arithmetic on the indices.
@@ -83,9 +117,9 @@ fn look_through_at_fixed(ir: &Ir, vector: Value, indices: Shape) -> Option<Part>
         depth_of_rest(op.source(ir))?;
         return part(op.source(ir), &shifted(indices, &op.offsets(ir)));
     }
-    if let Some(op) = op.cast::<InsertStridedSlice>(ir).filter(|_| rest.rank() == 0) {
-        let sizes = VectorType::of_value(ir, op.value(ir)).shape;
-        return match within(&indices, &op.offsets(ir), sizes) {
+    if let Some(op) = op.cast::<InsertStridedSlice>(ir) {
+        let (shape, depth) = depth_of_rest(op.value(ir))?;
+        return match within(&indices, &op.offsets(ir)[..indices.len()], &shape[..depth]) {
             Some(inner) => part(op.value(ir), &inner),
             None => part(op.dest(ir), &indices),
         };
@@ -173,7 +207,7 @@ pub fn from_origin(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
 
 /// `broadcast(x)[i] = broadcast(x)`, if `i` is only into dimensions that `x` lacks.
 pub fn of_broadcast(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
-    let source = op.source(rw).defined_by::<Broadcast>(rw)?.source(rw);
+    let source = repeated(rw, op.source(rw))?;
     let rank = VectorType::of(rw, op.result(rw).ty(rw))?.rank();
     let depth = op.static_position(rw).len();
     let [from, whole] = [source, op.source(rw)].map(|it| VectorType::of_value(rw, it).rank());
@@ -192,5 +226,18 @@ pub fn of_elements(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
     let elements = whole.elements(rw).slice(start..start + count).to_vec();
     let part = FromElements::build(rw, ty, &elements);
     rw.replace_with(op, part);
+    Some(())
+}
+
+/// `shape_cast(x)[0, ..] = shape_cast(x)`, if that is all of it.
+pub fn of_shape_cast(op: Extract, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (source, ty) =
+        (op.source(rw).defined_by::<ShapeCast>(rw)?.source(rw), op.result(rw).ty(rw));
+    let outer = &VectorType::of_value(rw, op.source(rw)).extents()[..op.static_position(rw).len()];
+    if !ty.is_vector(rw) || outer.iter().any(|&it| it != Extent::UNIT) {
+        return None;
+    }
+    let cast = ShapeCast::build(rw, ty, source);
+    rw.replace_with(op, cast);
     Some(())
 }

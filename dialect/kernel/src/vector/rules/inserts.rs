@@ -1,13 +1,13 @@
 //! Rules for `insert`.
 
 use tessir_dialect_core::mixed::Mixed;
-use tessir_engine::{Folded, Folder, Rewriter, Value};
+use tessir_engine::{Folded, Folder, Rewriter, Values};
 
 use super::positions::{fixed, with_constants};
 use super::splats::replace_with_broadcast;
-use super::{MAX_INSERTED_INTO, dense, poison, tabulate};
+use super::{MAX_INSERTED_INTO, MAX_STEPS, dense, poison, tabulate};
 use crate::vector::indexing::flatten;
-use crate::vector::{FromElements, Insert, POISON_INDEX, VectorType};
+use crate::vector::{FromElements, Insert, POISON_INDEX, ToElements, VectorType};
 use tessir_dialect_common::fold::Known;
 
 /// Replacing all of a vector gives the new value, and a constant in a constant is a constant.
@@ -58,24 +58,38 @@ pub fn to_broadcast(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
     replace_with_broadcast(*op, op.value(rw), rw)
 }
 
-/// A chain of insertions that sets each element to a scalar is `from_elements` of these.
+/// A chain of insertions that sets each element is `from_elements` of what they insert.
 pub fn to_elements(op: Insert, rw: &mut Rewriter<'_>) -> Option<()> {
     let (result, whole) = (op.result(rw), VectorType::of_value(rw, op.dest(rw)));
-    let is_last = !result.users(rw).any(|user| user.is::<Insert>(rw));
+    let is_last =
+        !result.users(rw).any(|it| it.cast::<Insert>(rw).is_some_and(|it| it.dest(rw) == result));
     if !is_last || !whole.is_fixed() || whole.count() > MAX_INSERTED_INTO {
         return None;
     }
 
-    let mut elements: Vec<Option<Value>> = vec![None; whole.count() as usize];
-    let earlier = |it: &Insert| {
-        it.dest(rw).single_use(rw)?;
-        it.dest(rw).defined_by::<Insert>(rw)
-    };
-    for insert in std::iter::successors(Some(op), earlier).take(elements.len()) {
-        let indices = fixed(&insert.position(rw)).filter(|it| it.len() == whole.rank())?;
-        elements[flatten(&indices, whole.shape) as usize].get_or_insert(insert.value(rw));
+    // What is inserted and where, last first, back to the insertion that leaves nothing unset.
+    let (mut parts, mut is_set) = (Vec::new(), vec![false; whole.count() as usize]);
+    let mut insert = op;
+    loop {
+        let (value, start) =
+            (insert.value(rw), flatten(&fixed(&insert.position(rw))?, whole.shape) as usize);
+        is_set[start..][..VectorType::of_value(rw, value).count() as usize].fill(true);
+        parts.push((value, start));
+        if !is_set.contains(&false) {
+            break;
+        }
+        insert.dest(rw).single_use(rw).filter(|_| parts.len() < MAX_STEPS)?;
+        insert = insert.dest(rw).defined_by::<Insert>(rw)?;
     }
-    let elements: Vec<_> = elements.into_iter().collect::<Option<_>>()?;
+
+    let mut elements = vec![result; is_set.len()];
+    for (value, start) in parts.into_iter().rev() {
+        let own = match value.ty(rw).is_vector(rw) {
+            true => ToElements::build(rw, value).elements(rw).to_vec(),
+            false => Values::from_elem(value, 1),
+        };
+        elements[start..][..own.len()].copy_from_slice(&own);
+    }
     let vector = FromElements::build(rw, result.ty(rw), &elements);
     rw.replace_with(op, vector);
     Some(())

@@ -37,7 +37,7 @@ pub fn fold(op: Shuffle, ir: &Folder<'_>) -> Option<Folded> {
 /// `shuffle(a, b)[0, n, 1, n + 1, ..] = interleave(a, b)`
 pub fn to_interleave(op: Shuffle, rw: &mut Rewriter<'_>) -> Option<()> {
     let (v1, v2) = (op.v1(rw), op.v2(rw));
-    let &[length] = VectorType::of_value(rw, v1).shape else { return None };
+    let length = Some(VectorType::of_value(rw, v1)).filter(|it| it.rank() <= 1)?.count();
     let in_turn = (0..length).flat_map(|at| [at, at.saturating_add(length)]);
     if v1.ty(rw) != v2.ty(rw) || !op.mask(rw).into_iter().eq(in_turn) {
         return None;

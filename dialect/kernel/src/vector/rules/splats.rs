@@ -12,6 +12,16 @@ pub(super) fn scalar(ir: &Ir, value: Value) -> Option<Value> {
     (!source.ty(ir).is_vector(ir)).then_some(source)
 }
 
+/// What `vector` is a broadcast of. A cast that only adds outer dimensions is one too.
+pub(super) fn repeated(ir: &Ir, vector: Value) -> Option<Value> {
+    if let Some(op) = vector.defined_by::<Broadcast>(ir) {
+        return Some(op.source(ir));
+    }
+    let source = vector.defined_by::<ShapeCast>(ir)?.source(ir);
+    let [from, to] = [source, vector].map(|it| VectorType::of_value(ir, it).extents());
+    to.ends_with(&from).then_some(source)
+}
+
 /// Replaces `op` with a broadcast of `source`.
 pub(super) fn replace_with_broadcast(op: Op, source: Value, rw: &mut Rewriter<'_>) -> Option<()> {
     let broadcast = Broadcast::build(rw, op.result(rw, 0).ty(rw), source);

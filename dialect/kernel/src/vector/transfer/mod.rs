@@ -13,6 +13,9 @@ use tessir_engine::{
 };
 
 use super::maps::{is_minor_identity, projecting, projection};
+use super::rules::forwarding;
+use super::rules::memory::bypass_cast;
+use super::rules::transfers::{drop_full_mask, mask_negative_start, prove_bounds};
 use super::types::{MASK, RANKED_TENSOR, VECTOR};
 use super::{Extent, Extents, Maskable, Projection, VectorType, minor_identity, vector_of};
 
@@ -51,6 +54,8 @@ define_ops! {
         parse: syntax::parse_read,
         print: syntax::print,
         verify: verify::verify_read,
+        fold: forwarding::fold_read,
+        patterns: [prove_bounds, drop_full_mask, bypass_cast, forwarding::read_as_broadcast, mask_negative_start],
     }
 
     /// Writes a [`Transfer`], but for the lanes that are masked off or out of bounds. A tensor
@@ -68,6 +73,8 @@ define_ops! {
         parse: syntax::parse_write,
         print: syntax::print,
         verify: verify::verify_write,
+        fold: forwarding::fold_write,
+        patterns: [prove_bounds, drop_full_mask, bypass_cast, forwarding::skip_overwritten, mask_negative_start],
     }
 }
 
