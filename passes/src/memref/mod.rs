@@ -16,7 +16,7 @@ pub static PASSES: &[&PassDef] =
     &[&EXPAND_STRIDED_METADATA, &FOLD_MEMREF_ALIAS_OPS, &MEMREF_EXPAND];
 
 /// The patterns that MLIR applies in any greedy pass, since they are folds there.
-fn folds_in_place() -> Patterns {
+pub(crate) fn folds_in_place() -> Patterns {
     let mut patterns = Patterns::default();
     patterns.add_general(|op: Op, rw| {
         memref::fold_in_place(op, rw).or_else(|| affine::fold_in_place(op, rw))

@@ -1,13 +1,19 @@
 //! Making the scalar ops and the control flow that lowerings of vectors need.
 
+use tessir_dialect::affine::ValueMap;
 use tessir_dialect::arith::{self, IntPredicate};
-use tessir_dialect::{memref, scf, ub};
+use tessir_dialect::vector::{Broadcast, Extent, Extract, VScale, VectorType};
+use tessir_dialect::{Mixed, memref, scf, ub};
 use tessir_engine::{
-    Attr, Builder, DYNAMIC, Folded, Folder, InsertPoint, Op, OpState, Region, Type, Value, Values,
+    Attr, Builder, DYNAMIC, Folded, Folder, InsertPoint, Op, OpState, Region, Type, Types, Value,
+    Values,
 };
 
 /// Fills a region, and gives what it yields.
 pub(super) type Body<'a> = &'a mut dyn FnMut(&mut Builder<'_>) -> Values;
+
+/// Fills the body of a loop, and gives what it yields.
+pub(super) type Trip<'a> = &'a mut dyn FnMut(&mut Builder<'_>, Value, &[Value]) -> Values;
 
 /// What a [`Builder`] can make in one call. Each op is folded if it can be.
 pub(super) trait Emit {
@@ -20,6 +26,18 @@ pub(super) trait Emit {
     fn compare(&mut self, predicate: IntPredicate, x: Value, y: Value) -> Value;
     fn and(&mut self, x: Value, y: Value) -> Value;
     fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value;
+    /// `x + y`, as an `affine.apply` that is composed with those that made them.
+    fn affine_sum(&mut self, x: Value, y: Value) -> Value;
+    /// `size * vscale`
+    fn scaled(&mut self, size: Value) -> Value;
+    /// The number of lanes along a dimension.
+    fn length(&mut self, extent: Extent) -> Value;
+    fn broadcast(&mut self, source: Value, ty: Type) -> Value;
+    /// The element or the inner vector at `position`.
+    fn extract(&mut self, vector: Value, position: &[i64]) -> Value;
+    /// The results of an `scf.for` with these bounds and this step. `trip` gets the variable and
+    /// the carried values.
+    fn repeat(&mut self, bounds: [Value; 3], inits: &[Value], trip: Trip<'_>) -> Values;
     /// The size of a dimension of a memref or a tensor. That of a tensor must be static, unless
     /// the context has `tensor.dim`.
     fn size(&mut self, base: Value, dim: usize) -> Value;
@@ -63,7 +81,10 @@ impl Emit for Builder<'_> {
     }
 
     fn compare(&mut self, predicate: IntPredicate, x: Value, y: Value) -> Value {
-        let comparison = *arith::CmpI::build(self, x, y, predicate);
+        let comparison = match x.constant(self) {
+            Some(_) => *arith::CmpI::build(self, y, x, predicate.swapped()),
+            None => *arith::CmpI::build(self, x, y, predicate),
+        };
         self.folded(comparison)
     }
 
@@ -77,6 +98,51 @@ impl Emit for Builder<'_> {
     fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
         let choice = *arith::Select::build(self, condition, yes, no);
         self.folded(choice)
+    }
+
+    fn affine_sum(&mut self, x: Value, y: Value) -> Value {
+        let mut map = ValueMap::new();
+        let [x, y] = [x, y].map(|it| map.dim(Mixed::Dynamic(it)));
+        let sum = map.exprs.add(x, y);
+        map.apply(self, sum).to_value(self)
+    }
+
+    fn scaled(&mut self, size: Value) -> Value {
+        let scale = VScale::build(self).result(self);
+        arith::MulI::build(self, size, scale).result(self)
+    }
+
+    fn length(&mut self, extent: Extent) -> Value {
+        let size = self.index(extent.size);
+        if extent.is_scalable { self.scaled(size) } else { size }
+    }
+
+    fn broadcast(&mut self, source: Value, ty: Type) -> Value {
+        let broadcast = *Broadcast::build(self, ty, source);
+        self.folded(broadcast)
+    }
+
+    fn extract(&mut self, vector: Value, position: &[i64]) -> Value {
+        let ty = VectorType::of_value(self, vector).inner(position.len()).vector_or_scalar(self);
+        let extract = *Extract::build(self, ty, vector, &[], position.into());
+        self.folded(extract)
+    }
+
+    fn repeat(
+        &mut self,
+        [lower, upper, step]: [Value; 3],
+        inits: &[Value],
+        trip: Trip<'_>,
+    ) -> Values {
+        let mut types: Types = inits.iter().map(|it| it.ty(self)).collect();
+        let op = scf::For::build(self, &types, lower, upper, step, inits);
+        types.insert(0, Type::INDEX);
+        let body = op.body(self);
+        fill(self, body, &types, &mut |b| {
+            let (variable, carried) = (op.variable(b), op.carried(b).to_vec());
+            trip(b, variable, &carried)
+        });
+        op.outputs(self).to_vec()
     }
 
     fn size(&mut self, base: Value, dim: usize) -> Value {
@@ -105,16 +171,16 @@ impl Emit for Builder<'_> {
     ) -> Values {
         let op = scf::If::build(self, types, condition);
         let [first, second] = [op.then_region(self), op.else_region(self)];
-        fill(self, first, yes);
+        fill(self, first, &[], yes);
         if let Some(no) = no {
-            fill(self, second, no);
+            fill(self, second, &[], no);
         }
         op.outputs(self).to_vec()
     }
 }
 
-fn fill(b: &mut Builder<'_>, region: Region, body: Body<'_>) {
-    let block = b.append_block_with(region, &[]);
+fn fill(b: &mut Builder<'_>, region: Region, arguments: &[Type], body: Body<'_>) {
+    let block = b.append_block_with(region, arguments);
     let inner = &mut b.at(InsertPoint::End(block));
     let values = body(inner);
     scf::Yield::build(inner, &values);

@@ -55,6 +55,16 @@ func.func @product(%a: memref<2x2xf16>, %c: memref<2xf32>) {
 // -----
 
 // DIFFERS: MLIR has no such pass.
+func.func @memref_of_vectors(%m: memref<?xvector<3xi8>>, %i: index, %pad: vector<3xi8>) {
+  %v = vector.transfer_read %m[%i], %pad : memref<?xvector<3xi8>>, vector<1x3xi8>
+  %w = arith.addi %v, %v : vector<1x3xi8>
+  vector.transfer_write %w, %m[%i] {in_bounds = [true]} : vector<1x3xi8>, memref<?xvector<3xi8>>
+  return
+}
+
+// -----
+
+// DIFFERS: MLIR has no such pass.
 func.func @across_a_subgroup(%v: vector<3xf32>, %i: i32) -> (vector<3xf32>, i1) {
   %s, %valid = gpu.shuffle xor %v, %i, %i : vector<3xf32>
   %r = gpu.subgroup_reduce add %s : (vector<3xf32>) -> vector<3xf32>

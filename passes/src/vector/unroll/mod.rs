@@ -4,6 +4,7 @@
 //! becomes one op for each piece of its result. Ops that only move lanes choose among the pieces,
 //! and make nothing where a piece stays whole.
 
+mod access;
 mod bitcast;
 mod elementwise;
 mod memory;
@@ -11,13 +12,15 @@ mod moves;
 mod pieces;
 mod reductions;
 
+use std::num::NonZero;
+
 use hashbrown::HashMap;
 use tessir_dialect::vector::*;
 use tessir_dialect::{arith, gpu, ub};
 use tessir_engine::convert::{Conversion, Converter, Legality, Outcome, TypeConverter, retype};
 use tessir_engine::interfaces::{Branch, RegionBranch};
 use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification};
-use tessir_engine::{Flags, Ir, Op, Pass, PassContext, PassDef, PassOption, Result, Value};
+use tessir_engine::{Flags, Ir, Op, Pass, PassContext, PassDef, PassOption, Result, Value, Values};
 
 use pieces::Lane;
 
@@ -81,7 +84,7 @@ type Unroller<'a> = Converter<'a, State>;
 
 impl VectorUnroller {
     /// One that leaves vectors of at most `lanes` lanes.
-    pub fn new(lanes: std::num::NonZero<u32>) -> Self {
+    pub fn new(lanes: NonZero<u32>) -> Self {
         let width = i64::from(lanes.get());
         let mut conversion = Conversion::with_state(State { width, scalars: HashMap::new() });
         pieces::add_rules(&mut conversion.types, width);
@@ -93,7 +96,7 @@ impl VectorUnroller {
     }
 
     /// Rewrites the ops in `root`. It fails on a scalable vector, on one of over 65,536 lanes, and
-    /// on a transfer whose base is not a memref of its own scalars.
+    /// on a transfer whose base is not a memref of its own scalars or inner vectors.
     pub fn unroll(&mut self, ir: &mut Ir, root: Op) -> Result {
         let before = ir.change_count();
         self.conversion.partial(ir, root)?;
@@ -189,4 +192,4 @@ fn unroll(op: Op, rw: &mut Unroller<'_>) -> Outcome {
 }
 
 /// The pieces of each result of an op.
-type Results = Vec<tessir_engine::Values>;
+type Results = Vec<Values>;

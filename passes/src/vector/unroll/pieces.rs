@@ -3,15 +3,13 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use tessir_dialect::vector::{Broadcast, Extract, FromElements, ToElements, VectorType};
+use tessir_dialect::vector::{Broadcast, FromElements, ToElements, VectorType};
 use tessir_engine::convert::{Converted, TypeConverter};
-use tessir_engine::{Builder, Context, Shape, Type, Value, Values};
+use tessir_engine::{Builder, Context, Type, Types, Value, Values};
 
 use super::Unroller;
+use crate::vector::MAX_UNROLLED;
 use crate::vector::emit::Emit;
-
-/// The most lanes in a vector, so that a short text cannot ask for all memory.
-const MAX_LANES: i64 = 1 << 16;
 
 /// One element of a piece.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,13 +34,13 @@ impl Lane {
 
     /// The lane as a value. It is made once for each pattern, so not in a new region.
     pub fn scalar(self, rw: &mut Unroller<'_>) -> Value {
-        let Some(ty) = VectorType::of(rw, self.piece.ty(rw)) else { return self.piece };
+        if !self.piece.ty(rw).is_vector(rw) {
+            return self.piece;
+        }
         if let Some(&known) = rw.state.scalars.get(&self) {
             return known;
         }
-        let element = ty.element;
-        let extract = *Extract::build(rw, element, self.piece, &[], Shape::from_elem(self.at, 1));
-        let scalar = rw.folded(extract);
+        let scalar = rw.extract(self.piece, &[self.at]);
         rw.state.scalars.insert(self, scalar);
         scalar
     }
@@ -164,11 +162,11 @@ pub(super) fn add_rules(types: &mut TypeConverter, width: i64) {
         if !vector.is_fixed() {
             return Some(Converted::Refused("it is scalable".into()));
         }
-        if vector.count() > MAX_LANES {
-            return Some(Converted::Refused(format!("it has over {MAX_LANES} lanes").into()));
+        if vector.count() > MAX_UNROLLED {
+            return Some(Converted::Refused(format!("it has over {MAX_UNROLLED} lanes").into()));
         }
         let piece = |span: Range<i64>| piece_type(cx, vector.element, span.end - span.start);
-        let pieces: tessir_engine::Types = spans_of(vector, width).map(piece).collect();
+        let pieces: Types = spans_of(vector, width).map(piece).collect();
         Some(if let [only] = pieces[..] { Converted::To(only) } else { Converted::Several(pieces) })
     });
     types.add_source_materialization(|b, pieces, ty| {
