@@ -17,6 +17,7 @@ mod splitting;
 #[path = "../spirv/tools.rs"]
 #[allow(dead_code)]
 mod tools;
+mod vectors;
 
 use tessir::text::ParseOptions;
 use tessir::{Context, Module, PassManager};

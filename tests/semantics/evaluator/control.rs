@@ -58,7 +58,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn operands(&mut self, op: Op) -> Vec<Datum> {
+    pub(super) fn operands(&mut self, op: Op) -> Vec<Datum> {
         self.fuel = self.fuel.checked_sub(1).expect("the program ends");
         op.operands(self.ir).map(|operand| self.values[&operand]).collect()
     }
@@ -101,6 +101,12 @@ impl<'a> Machine<'a> {
             }
             "scf.for" => self.for_loop(op, &operands),
             "scf.while" => self.while_loop(op, operands),
+            "affine.apply" => {
+                let map = op.attr(ir, "map").unwrap().as_affine_map(ir).unwrap();
+                let inputs: Vec<_> = operands.iter().map(|it| it.unwrap() as i64).collect();
+                let (dims, symbols) = inputs.split_at(map.dims as usize);
+                Ok(vec![Some(u128::from(map.evaluate(dims, symbols).unwrap()[0] as u64))])
+            }
             name if name.starts_with("vector.") => self.vector_op(op, &operands),
             name if name.starts_with("memref.") || name.starts_with("gpu.") => {
                 self.device_op(op, &operands)

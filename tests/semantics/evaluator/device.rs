@@ -23,7 +23,13 @@ impl<'a> Machine<'a> {
         Ok(machine.heap)
     }
 
-    pub(super) fn allocate(&mut self, elements: Vec<Datum>) -> Datum {
+    /// The elements of a buffer.
+    pub fn elements(&self, buffer: Datum) -> &[Datum] {
+        &self.heap[buffer.unwrap() as usize]
+    }
+
+    /// A new buffer, vector or tensor.
+    pub fn allocate(&mut self, elements: Vec<Datum>) -> Datum {
         self.heap.push(elements);
         Some(self.heap.len() as u128 - 1)
     }
@@ -38,7 +44,13 @@ impl<'a> Machine<'a> {
         let start = shape.iter().zip(&operands[1..]).try_fold(0, |start, (&size, &index)| {
             Ok(start * size as usize + decided(index)? as usize)
         })?;
+        let start = start * self.lane_count(memref);
         Ok(&mut self.heap[operands[0].unwrap() as usize][start..])
+    }
+
+    /// How many numbers each element of `memref` has.
+    fn lane_count(&self, memref: Value) -> usize {
+        memref.ty(self.ir).element_or_self(self.ir).element_count(self.ir).unwrap_or(1) as usize
     }
 
     pub(super) fn device_op(&mut self, op: Op, operands: &[Datum]) -> Outcome {
@@ -47,11 +59,17 @@ impl<'a> Machine<'a> {
             "gpu.global_id" => self.invocation.map(u128::from),
             "memref.alloca" => {
                 let count = op.result(ir, 0).ty(ir).element_count(ir).unwrap();
-                self.allocate(vec![None; count as usize])
+                self.allocate(vec![None; count as usize * self.lane_count(op.result(ir, 0))])
             }
-            "memref.load" => self.elements_from(op.operand(ir, 0), operands)?[0],
+            "memref.load" => {
+                let count = self.lane_count(op.operand(ir, 0));
+                let lanes = self.elements_from(op.operand(ir, 0), operands)?[..count].to_vec();
+                self.gathered(op.result(ir, 0), lanes)
+            }
             "memref.store" => {
-                self.elements_from(op.operand(ir, 1), &operands[1..])?[0] = operands[0];
+                let lanes = self.array(op.operand(ir, 0), operands[0]).lanes;
+                self.elements_from(op.operand(ir, 1), &operands[1..])?[..lanes.len()]
+                    .copy_from_slice(&lanes);
                 return Ok(Vec::new());
             }
             name => panic!("the evaluator does not know {name}"),

@@ -58,6 +58,10 @@ impl Instruction {
     pub fn run(&self, operands: &[Datum]) -> Result<Datum, Undefined> {
         Ok(match *operands {
             [] => self.constant,
+            [a, b, c] if self.name == "fma" => {
+                let [a, b, c] = [a, b, c].map(|it| Some(self.input.float(it?)));
+                a.zip(b).zip(c).map(|((a, b), c)| self.output.round(a.mul_add(b, c)))
+            }
             [condition, yes, no] => condition.and_then(|it| if it == 1 { yes } else { no }),
             [a] if self.input.is_float() || self.output.is_float() => {
                 a.and_then(|a| floats::unary(self, a))

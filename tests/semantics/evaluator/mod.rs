@@ -6,6 +6,8 @@ mod device;
 mod floats;
 mod instruction;
 mod integers;
+mod reductions;
+mod transfers;
 mod vectors;
 
 use tessir::{Ir, Type};

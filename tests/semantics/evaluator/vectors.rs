@@ -1,27 +1,82 @@
-//! Vectors of one dimension.
+//! Vectors of any rank, and the ops that only move their elements.
 
 use tessir::dialect::Mixed;
-use tessir::dialect::vector::{CombiningKind, Extract, Insert, Reduction};
-use tessir::{Enum, Op, Value};
+use tessir::dialect::vector::{Extract, Insert, Mask};
+use tessir::{AttrKind, Op, Value};
 
 use super::control::{Outcome, decided};
 use super::{Datum, Instruction, Machine, Scalar, Undefined};
 
+/// The elements of a vector or a tensor, in row-major order. A scalar has one, and no dimensions.
+#[derive(Clone)]
+pub(super) struct Array {
+    pub shape: Vec<usize>,
+    pub lanes: Vec<Datum>,
+}
+
+impl Array {
+    pub fn at(&self, point: &[usize]) -> Datum {
+        assert_eq!(point.len(), self.shape.len());
+        self.lanes[offset(point, &self.shape)]
+    }
+}
+
+pub(super) fn offset(point: &[usize], shape: &[usize]) -> usize {
+    point.iter().zip(shape).fold(0, |offset, (&index, &size)| {
+        assert!(index < size, "{point:?} is not in {shape:?}");
+        offset * size + index
+    })
+}
+
+/// Each point of a box, in row-major order.
+pub(super) fn points(shape: &[usize]) -> Vec<Vec<usize>> {
+    shape.iter().fold(vec![Vec::new()], |points, &size| {
+        points.iter().flat_map(|it| (0..size).map(move |at| [it, &[at][..]].concat())).collect()
+    })
+}
+
+/// The mask around an op, and its `passthru`.
+#[derive(Default)]
+pub(super) struct Masking {
+    pub mask: Option<Array>,
+    pub passthru: Option<Array>,
+}
+
 impl Machine<'_> {
-    /// The elements of `value`, whose datum is `datum`. A scalar has one.
-    fn lanes(&self, value: Value, datum: Datum) -> Vec<Datum> {
-        match value.ty(self.ir).is_vector(self.ir) {
-            true => self.heap[datum.unwrap() as usize].clone(),
-            false => vec![datum],
+    pub(super) fn shape(&self, value: Value) -> Vec<usize> {
+        value.ty(self.ir).shape(self.ir).unwrap_or_default().iter().map(|&it| it as usize).collect()
+    }
+
+    /// The elements of `value`, whose datum is `datum`. A memref counts as a scalar.
+    pub(super) fn array(&self, value: Value, datum: Datum) -> Array {
+        let ty = value.ty(self.ir);
+        if ty.is_vector(self.ir) || ty.is_tensor(self.ir) {
+            Array { shape: self.shape(value), lanes: self.heap[datum.unwrap() as usize].clone() }
+        } else {
+            Array { shape: Vec::new(), lanes: vec![datum] }
         }
     }
 
-    fn operand_lanes(&self, op: Op, operands: &[Datum]) -> Vec<Vec<Datum>> {
-        op.operands(self.ir).zip(operands).map(|(it, &datum)| self.lanes(it, datum)).collect()
+    fn arrays(&self, op: Op, operands: &[Datum]) -> Vec<Array> {
+        op.operands(self.ir).zip(operands).map(|(it, &datum)| self.array(it, datum)).collect()
     }
 
-    fn scalar(&self, value: Value) -> Scalar {
+    /// The datum of `result`, if these are its elements.
+    pub(super) fn gathered(&mut self, result: Value, lanes: Vec<Datum>) -> Datum {
+        if result.ty(self.ir).is_vector(self.ir) { self.allocate(lanes) } else { lanes[0] }
+    }
+
+    pub(super) fn scalar(&self, value: Value) -> Scalar {
         Scalar::of(value.ty(self.ir), self.ir, self.index_width())
+    }
+
+    /// An attribute that is a list of integers, dense or not.
+    pub(super) fn numbers(&self, op: Op, name: &str) -> Vec<i64> {
+        let (ir, attr) = (self.ir, op.attr(self.ir, name).unwrap());
+        match attr.as_array(ir) {
+            Some(list) => list.iter().map(|it| it.as_i64(ir).unwrap()).collect(),
+            None => attr.as_dense_array(ir).unwrap().iter().collect(),
+        }
     }
 
     /// One result of an op of arith, index, math or ub.
@@ -34,76 +89,174 @@ impl Machine<'_> {
         let Some(count) = result.ty(ir).element_count(ir) else {
             return self.run(&instruction, operands);
         };
-        let inputs = self.operand_lanes(result.defining_op(ir).unwrap(), operands);
+        if let Some(dense) = result.constant(ir).and_then(|it| it.as_dense(ir)) {
+            let bits = |element: tessir::Attr| match element.kind(ir) {
+                AttrKind::Integer(_, bits) | AttrKind::Float(_, bits) => {
+                    Some(instruction.output.wrap(bits.words()[0].into()))
+                }
+                _ => None,
+            };
+            return Ok(self.allocate(dense.iter().map(bits).collect()));
+        }
+        let inputs = self.arrays(result.defining_op(ir).unwrap(), operands);
         let lanes = (0..count as usize).map(|at| {
-            let operands: Vec<_> = inputs.iter().map(|lanes| lanes[at % lanes.len()]).collect();
+            let operands: Vec<_> = inputs.iter().map(|it| it.lanes[at % it.lanes.len()]).collect();
             self.run(&instruction, &operands)
         });
         Ok(self.allocate(lanes.collect::<Result<_, _>>()?))
     }
 
-    pub(super) fn vector_op(&mut self, op: Op, operands: &[Datum]) -> Outcome {
-        let (ir, inputs) = (self.ir, self.operand_lanes(op, operands));
-        let first = op.results(ir).get(0);
-        let count = first.and_then(|it| it.ty(ir).element_count(ir)).unwrap_or(1) as usize;
-        let offset =
-            || op.attr(ir, "offsets").unwrap().as_array(ir).unwrap()[0].as_i64(ir).unwrap();
-        let position = |index: Mixed| match index {
-            Mixed::Static(index) => Ok(index as usize),
-            Mixed::Dynamic(_) => decided(*operands.last().unwrap()).map(|it| it as usize),
+    pub(super) fn vector_op(&mut self, mut op: Op, operands: &[Datum]) -> Outcome {
+        let (ir, mut inputs, mut masking) =
+            (self.ir, self.arrays(op, operands), Masking::default());
+        if let Some(mask) = op.cast::<Mask>(ir) {
+            let mut own = inputs.into_iter();
+            (masking.mask, masking.passthru) = (own.next(), own.next());
+            op = mask.masked(ir).unwrap();
+            let operands = self.operands(op);
+            inputs = self.arrays(op, &operands);
+        }
+        let name = &op.def(ir).name["vector.".len()..];
+        let results = match name {
+            "type_cast" => return Ok(operands.into()),
+            "fma" => return Ok(vec![self.elementwise(op.result(ir, 0), operands)?]),
+            "to_elements" => return Ok(inputs.swap_remove(0).lanes),
+            "reduction" | "multi_reduction" | "contract" | "outerproduct" => {
+                vec![self.reduce(op, &inputs, masking.mask)?]
+            }
+            "scan" => self.scan(op, &inputs)?,
+            _ if op.def(ir).operand_group("base").is_some() => {
+                return self.access(op, &inputs, masking);
+            }
+            _ => op
+                .results(ir)
+                .enumerate()
+                .map(|(at, _)| self.moved(op, at, &inputs))
+                .collect::<Result<_, _>>()?,
         };
-        let overwritten = |at: usize| {
-            let mut lanes = inputs[1].clone();
-            lanes[at..][..inputs[0].len()].copy_from_slice(&inputs[0]);
-            lanes
-        };
-        let lanes = match &op.def(ir).name["vector.".len()..] {
-            "to_elements" => return Ok(inputs.concat()),
-            "from_elements" | "shape_cast" => inputs.concat(),
-            "broadcast" => vec![inputs[0][0]; count],
-            "step" => (0..count as u128).map(Some).collect(),
-            "extract" => {
-                let at = position(op.cast::<Extract>(ir).unwrap().position(ir)[0])?;
-                return Ok(vec![inputs[0][at]]);
-            }
-            "insert" => overwritten(position(op.cast::<Insert>(ir).unwrap().position(ir)[0])?),
-            "extract_strided_slice" => inputs[0][offset() as usize..][..count].into(),
-            "insert_strided_slice" => overwritten(offset() as usize),
-            "shuffle" => {
-                let mask = op.attr(ir, "mask").unwrap().as_dense_array(ir).unwrap();
-                mask.iter().map(|at| *inputs.concat().get(at as usize)?).collect()
-            }
-            "interleave" => (0..count).map(|at| inputs[at % 2][at / 2]).collect(),
-            "deinterleave" => {
-                let half = |first| inputs[0].iter().copied().skip(first).step_by(2).collect();
-                return Ok(vec![self.allocate(half(0)), self.allocate(half(1))]);
-            }
-            "bitcast" => {
-                recut(&inputs[0], self.scalar(op.operand(ir, 0)), self.scalar(first.unwrap()))
-            }
-            "reduction" => return Ok(vec![self.reduce(op.cast(ir).unwrap(), &inputs)?]),
-            "load" => self.elements_from(op.operand(ir, 0), operands)?[..count].into(),
-            "store" => {
-                let elements = self.elements_from(op.operand(ir, 1), &operands[1..])?;
-                elements[..inputs[0].len()].copy_from_slice(&inputs[0]);
-                return Ok(Vec::new());
-            }
-            name => panic!("the evaluator does not know vector.{name}"),
-        };
-        Ok(vec![self.allocate(lanes)])
+        Ok(op
+            .results(ir)
+            .zip(results)
+            .map(|(result, lanes)| self.gathered(result, lanes))
+            .collect())
     }
 
-    /// The accumulator comes first, and then the lanes in order.
-    fn reduce(&self, op: Reduction, inputs: &[Vec<Datum>]) -> Result<Datum, Undefined> {
-        let (ty, kind) = (self.scalar(op.dest(self.ir)), op.kind(self.ir).bits());
-        let name = match CombiningKind::DEF.keyword_of(kind).unwrap() {
-            "add" if ty.is_float() => "addf",
-            "mul" if ty.is_float() => "mulf",
-            name => name,
+    /// The position of an `extract` or an `insert`, unless it is poison.
+    fn position(&self, op: Op, mut computed: &[Array]) -> Result<Option<Vec<usize>>, Undefined> {
+        let ir = self.ir;
+        let position = op.cast::<Extract>(ir).map(|it| it.position(ir));
+        let mut indices = Vec::new();
+        for index in position.unwrap_or_else(|| op.cast::<Insert>(ir).unwrap().position(ir)) {
+            indices.push(match index {
+                Mixed::Static(-1) => return Ok(None),
+                Mixed::Static(index) => index as usize,
+                Mixed::Dynamic(_) => {
+                    decided(computed.split_off_first().unwrap().lanes[0])? as usize
+                }
+            });
+        }
+        Ok(Some(indices))
+    }
+
+    /// The elements of one result of an op that computes nothing.
+    fn moved(&self, op: Op, result: usize, inputs: &[Array]) -> Result<Vec<Datum>, Undefined> {
+        let (ir, shape) = (self.ir, self.shape(op.result(self.ir, result)));
+        let each =
+            |lane: &dyn Fn(&[usize]) -> Datum| points(&shape).iter().map(|it| lane(it)).collect();
+        let padded = |name| {
+            let mut offsets: Vec<_> =
+                self.numbers(op, name).iter().map(|&it| it as usize).collect();
+            offsets.resize(shape.len(), 0);
+            offsets
         };
-        let (step, mut lanes) = (Instruction::named(name, ty), inputs.iter().rev().flatten());
-        let first = *lanes.next().unwrap();
-        lanes.try_fold(first, |sum, &next| self.run(&step, &[sum, next]))
+        let is_below = |sizes: Vec<i128>| {
+            each(&|point| {
+                Some(
+                    sizes
+                        .iter()
+                        .zip(point.iter().chain(&[0]))
+                        .all(|(&size, &at)| (at as i128) < size)
+                        .into(),
+                )
+            })
+        };
+        Ok(match &op.def(ir).name["vector.".len()..] {
+            "from_elements" | "shape_cast" => {
+                inputs.iter().flat_map(|it| it.lanes.clone()).collect()
+            }
+            "step" => each(&|point| Some(point[0] as u128)),
+            "constant_mask" => {
+                is_below(self.numbers(op, "mask_dim_sizes").into_iter().map(i128::from).collect())
+            }
+            "create_mask" => {
+                let index = self.scalar(op.operand(ir, 0));
+                is_below(
+                    inputs
+                        .iter()
+                        .map(|it| Ok(index.signed(decided(it.lanes[0])?)))
+                        .collect::<Result<_, _>>()?,
+                )
+            }
+            "broadcast" => each(&|point| {
+                let own = point[point.len() - inputs[0].shape.len()..].iter().zip(&inputs[0].shape);
+                inputs[0].at(&own.map(|(&at, &size)| at.min(size - 1)).collect::<Vec<_>>())
+            }),
+            "transpose" => {
+                let permutation = padded("permutation");
+                let own = |point: &[usize], dim| {
+                    point[permutation.iter().position(|&it| it == dim).unwrap()]
+                };
+                each(&|point| {
+                    inputs[0].at(&(0..point.len()).map(|dim| own(point, dim)).collect::<Vec<_>>())
+                })
+            }
+            "extract" => {
+                let position = self.position(op, &inputs[1..])?;
+                each(&|point| inputs[0].at(&[position.as_ref()?, point].concat()))
+            }
+            "insert" => {
+                let position = self.position(op, &inputs[2..])?;
+                each(&|point| match point.strip_prefix(&position.as_ref()?[..]) {
+                    Some(inner) => inputs[0].at(inner),
+                    None => inputs[1].at(point),
+                })
+            }
+            "extract_strided_slice" => {
+                let offsets = padded("offsets");
+                each(&|point| {
+                    inputs[0].at(&point
+                        .iter()
+                        .zip(&offsets)
+                        .map(|(a, b)| a + b)
+                        .collect::<Vec<_>>())
+                })
+            }
+            "insert_strided_slice" => {
+                let mut lanes = inputs[1].lanes.clone();
+                for inner in points(&inputs[0].shape) {
+                    let mut point = padded("offsets");
+                    point.iter_mut().rev().zip(inner.iter().rev()).for_each(|(a, b)| *a += b);
+                    lanes[offset(&point, &shape)] = inputs[0].at(&inner);
+                }
+                lanes
+            }
+            "shuffle" => {
+                let (mask, both) =
+                    (self.numbers(op, "mask"), [&inputs[0].lanes[..], &inputs[1].lanes].concat());
+                let rows: Vec<_> = both.chunks(shape[1..].iter().product()).collect();
+                each(&|point| rows.get(mask[point[0]] as usize)?[offset(&point[1..], &shape[1..])])
+            }
+            "interleave" => {
+                inputs[0].lanes.iter().zip(&inputs[1].lanes).flat_map(|(&a, &b)| [a, b]).collect()
+            }
+            "deinterleave" => inputs[0].lanes.iter().copied().skip(result).step_by(2).collect(),
+            "bitcast" => recut(
+                &inputs[0].lanes,
+                self.scalar(op.operand(ir, 0)),
+                self.scalar(op.result(ir, 0)),
+            ),
+            name => panic!("the evaluator does not know vector.{name}"),
+        })
     }
 }
 

@@ -5,10 +5,14 @@
 
 mod kernel;
 mod memory;
+mod vector_memory;
+mod vector_reductions;
+mod vectors;
 mod views;
 
 pub use kernel::{COLUMNS, INVOCATIONS, kernel};
 pub use memory::program_with_buffers;
+pub use vectors::{INDICES, MEMORY, OUTPUT, TENSOR, vector_program};
 
 pub type Ty = &'static str;
 
