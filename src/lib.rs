@@ -20,6 +20,7 @@
 //! | Make types and attributes, and free them | [`Context`], [`Type`], [`Attr`] |
 //! | Build, read and write SPIR-V | [`dialect::spirv`], [`dialect::spirv::binary`] |
 //! | Assemble, disassemble, link and reflect SPIR-V | [`spirv_tools`] |
+//! | Run a program on a GPU | `run::Program` |
 //! | Declare a dialect | [`define_ops!`], [`Dialect`], [`Trait`], [`interfaces`] |
 //! | Write a pattern or a pass | [`rewrite`], [`Pass`], [`PassManager`], [`analysis`] |
 //! | Lower one dialect to another | [`convert`] |
@@ -35,6 +36,7 @@
 //! | `kernel-dialects` | Those, and `gpu`, `memref` and `vector` |
 //! | `spirv` | `spirv` with its binary format, its passes and [`spirv_tools`]. With `kernel-dialects`, the lowering too. |
 //! | `dialects` | All of those |
+//! | `run` | Those, and the module `run`, which loads Vulkan at run time |
 //! | `inline-more` | Faster passes for a longer build, by inlining the hottest accessors |
 //! | `cli` | All of the above, the module `cli`, and the tools. It needs a C compiler. |
 
@@ -43,6 +45,8 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "run")]
+pub mod run;
 
 #[cfg(any(feature = "core-dialects", feature = "spirv"))]
 pub use tessir_dialect as dialect;

@@ -17,6 +17,8 @@ pub(super) enum Role<'a> {
     Input(&'a Path),
     List(&'a Path),
     Report(&'a Path),
+    /// The file for a result of a program.
+    Result(&'a Path),
     Output {
         path: &'a Path,
         input: &'a Path,
@@ -116,8 +118,11 @@ impl<'a> Claims<'a> {
 
 impl Role<'_> {
     fn path(&self) -> &Path {
-        let (Self::Input(path) | Self::List(path) | Self::Report(path) | Self::Output { path, .. }) =
-            self;
+        let (Self::Input(path)
+        | Self::List(path)
+        | Self::Report(path)
+        | Self::Result(path)
+        | Self::Output { path, .. }) = self;
         path
     }
 
@@ -134,6 +139,7 @@ impl fmt::Display for Role<'_> {
             Self::Input(path) => write!(f, "the input '{}'", path.display()),
             Self::List(path) => write!(f, "the list '{}'", path.display()),
             Self::Report(path) => write!(f, "the report '{}'", path.display()),
+            Self::Result(path) => write!(f, "the result '{}'", path.display()),
             Self::Output { input, .. } => write!(f, "the output of '{}'", input.display()),
         }
     }

@@ -27,6 +27,7 @@ mod piece;
 mod record;
 mod report;
 mod resolve;
+mod run;
 mod source;
 mod spirv;
 mod split;
@@ -36,5 +37,6 @@ mod translate;
 
 pub use console::Captured;
 pub use opt::Opt;
+pub use run::Run;
 pub use spirv::Spirv;
 pub use translate::Translate;

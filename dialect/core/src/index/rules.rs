@@ -77,7 +77,7 @@ pub fn fold_cast(op: Cast, ir: &Folder<'_>) -> Option<Folded> {
 }
 
 pub fn fold_cmp(op: Cmp, ir: &Folder<'_>) -> Option<Folded> {
-    let (lhs, rhs, predicate) = (op.lhs(ir), op.rhs(ir), meaning(op.predicate(ir)));
+    let (lhs, rhs, predicate) = (op.lhs(ir), op.rhs(ir), IntPredicate::from(op.predicate(ir)));
     // x == x, x <= x, and so on
     if lhs == rhs {
         return Some(Attr::bool(predicate.accepts(Ordering::Equal)).into());
@@ -102,11 +102,13 @@ pub fn compare_terms(op: Cmp, rw: &mut Rewriter<'_>) -> Option<()> {
         (_, Some(difference)) if rw.is_zero(lhs) => [difference.rhs(rw), difference.lhs(rw)],
         _ => return None,
     };
-    meaning(op.predicate(rw)).is_equality().then(|| rw.set_operands(op, &terms))
+    IntPredicate::from(op.predicate(rw)).is_equality().then(|| rw.set_operands(op, &terms))
 }
 
-fn meaning(predicate: Predicate) -> IntPredicate {
-    IntPredicate::from_bits(predicate.bits()).expect("both dialects number their predicates alike")
+impl From<Predicate> for IntPredicate {
+    fn from(predicate: Predicate) -> Self {
+        Self::from_bits(predicate.bits()).expect("both dialects number their predicates alike")
+    }
 }
 
 /// The values from `low` to `high`, in the signed or the unsigned order.
@@ -154,7 +156,7 @@ impl Range {
 pub fn range_of_cmp(op: Op, _: Value, ir: &Ranges<'_>) -> Option<IntRange> {
     let op = Cmp::wrap(op);
     let (lhs, rhs) = (ir.range(op.lhs(ir))?, ir.range(op.rhs(ir))?);
-    Some(IntRange::of_bool(meaning(op.predicate(ir)).decide(lhs, rhs)))
+    Some(IntRange::of_bool(IntPredicate::from(op.predicate(ir)).decide(lhs, rhs)))
 }
 
 pub fn range_of_size(_: Op, result: Value, ir: &Ranges<'_>) -> Option<IntRange> {

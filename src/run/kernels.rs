@@ -1,0 +1,126 @@
+//! Compiling kernels for the device, each when it is first launched.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tessir_vulkan::{Device, DeviceInfo, DeviceKind, Pipeline, Shader, Slot};
+
+use super::fault;
+use crate::dialect::gpu;
+use crate::passes::lower::manifest::{EntryPoint, Passing};
+use crate::passes::lower::{KernelOptions, Launch, Limits, compile_kernel};
+use crate::{Diagnostic, Ir, Result, Severity};
+
+/// What a kernel is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub kernel: gpu::Func,
+    pub launch: Launch,
+    pub has_64bit_index: bool,
+}
+
+/// A kernel that is ready to run. It takes its arguments that are buffers, and then its sizes.
+pub struct Kernel {
+    pub entry: EntryPoint,
+    pub pipeline: Pipeline,
+}
+
+#[derive(Default)]
+pub struct Kernels {
+    pub compiled: HashMap<Variant, Arc<Kernel>>,
+    /// By binary. The layers of a model are many kernels, but few distinct ones.
+    pub pipelines: HashMap<(Vec<u32>, Vec<Slot>), Pipeline>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Kernels {
+    pub fn get(&mut self, ir: &Ir, device: &mut Device, variant: Variant) -> Result<Arc<Kernel>> {
+        if let Some(kernel) = self.compiled.get(&variant) {
+            return Ok(kernel.clone());
+        }
+        let Variant { kernel, launch, has_64bit_index } = variant;
+        let options = KernelOptions { has_64bit_index, ..options_for(device.info())? };
+        let mut compiled = compile_kernel(ir, kernel, launch, &options)?;
+        let entry = compiled.manifest.entry_points.swap_remove(0);
+        self.warnings.append(&mut compiled.warnings);
+        if let Some(own) = entry.workgroup_size.filter(|&it| it != launch.workgroup_size) {
+            let message = format!(
+                "the kernel states a workgroup size of {own:?}, and runs with that instead of {:?}",
+                launch.workgroup_size
+            );
+            self.warnings.push(Diagnostic::new(
+                ir,
+                Severity::Warning,
+                kernel.location(ir),
+                message,
+            ));
+        }
+
+        let passings = entry
+            .arguments
+            .iter()
+            .map(|it| it.passing)
+            .chain(entry.sizes.as_ref().map(|it| it.passing));
+        let slots = passings.filter_map(|it| slot_for(it).transpose()).collect::<Result<_>>()?;
+        let key = (compiled.binary, slots);
+        let pipeline = match self.pipelines.get(&key) {
+            Some(&pipeline) => pipeline,
+            None => {
+                let shader = Shader {
+                    words: &key.0,
+                    entry: &entry.name,
+                    slots: &key.1,
+                    push_constant_bytes: push_constant_bytes(&entry),
+                    subgroup_size: entry.subgroup_size,
+                };
+                let pipeline = device
+                    .pipeline(&shader)
+                    .map_err(|it| fault(format_args!("cannot run its kernel: {it}")))?;
+                *self.pipelines.entry(key).or_insert(pipeline)
+            }
+        };
+        Ok(self.compiled.entry(variant).or_insert(Arc::new(Kernel { entry, pipeline })).clone())
+    }
+}
+
+/// The device's own features and limits, as a target.
+fn options_for(device: &DeviceInfo) -> Result<KernelOptions> {
+    let (major, minor) = device.version.min((1, 3));
+    let target = format!("vulkan{major}.{minor}");
+    let target = device.capabilities.iter().fold(target, |target, it| target + "+" + it);
+    let limits = Limits {
+        workgroup_size: device.limits.workgroup_size,
+        workgroup_threads: device.limits.workgroup_threads,
+        workgroup_memory: device.limits.workgroup_memory,
+    };
+    let has_relaxed_atomics = device.kind == DeviceKind::Cpu;
+    Ok(KernelOptions {
+        limits: Some(limits),
+        has_relaxed_atomics,
+        ..KernelOptions::for_target(&target)?
+    })
+}
+
+fn slot_for(passing: Passing) -> Result<Option<Slot>> {
+    match passing {
+        Passing::StorageBuffer(at) => {
+            Ok(Some(Slot { set: at.set, binding: at.binding, is_uniform: false }))
+        }
+        Passing::UniformBuffer(at) => {
+            Ok(Some(Slot { set: at.set, binding: at.binding, is_uniform: true }))
+        }
+        Passing::PushConstants => Ok(None),
+        Passing::Image(_) | Passing::Parameter(_) => {
+            Err(fault("cannot pass an image to its kernel"))
+        }
+    }
+}
+
+/// How many bytes of push constants a kernel takes.
+pub fn push_constant_bytes(entry: &EntryPoint) -> u32 {
+    let pushed = entry.arguments.iter().find(|it| it.passing == Passing::PushConstants);
+    let bits = pushed.map_or(0, |it| {
+        it.shape.iter().flatten().fold(it.element_bits, |bits, &size| bits.saturating_mul(size))
+    });
+    u32::try_from(bits.div_ceil(32) * 4).unwrap_or(u32::MAX)
+}
