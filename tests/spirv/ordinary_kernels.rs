@@ -241,6 +241,21 @@ fn row_sums() {
 
 #[test]
 #[ignore = "needs SPIRV-Tools and lavapipe"]
+fn norms() {
+    let element =
+        |at| if at % 24 == 0 { (at..at + 24).map(|it| noise(it).pow(2)).sum() } else { noise(at) };
+    for workgroups in [2, 7] {
+        check(
+            "norms",
+            [workgroups, 1, 1],
+            [Array::ints(&[5, 24], noise)],
+            Array::ints(&[5, 24], element),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
 fn two_modules_share_a_binary() {
     let (Compiled { binary, manifest, .. }, mut out) =
         (compiled("two-modules", TARGETS[0]), [Array::ints(&[8], |_| 0)]);

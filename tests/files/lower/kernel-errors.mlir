@@ -274,3 +274,26 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+// DIFFERS: MLIR has no such pass.
+gpu.module @m {
+  gpu.func @k(%x: i32) kernel attributes {known_block_size = array<i32: 2, 1, 1>} {
+    %t = gpu.thread_id x
+    %c1 = arith.constant 1 : index
+    scf.for %i = %c1 to %t step %c1 {
+      // expected-error @+2 {{failed to legalize operation 'gpu.all_reduce'}}
+      // expected-note @+1 {{every thread of the workgroup must get here}}
+      %sum = gpu.all_reduce add %x {} : (i32) -> i32
+    }
+    gpu.return
+  }
+}
+
+// -----
+
+// DIFFERS: MLIR has no such pass.
+// expected-error @+1 {{the input has no kernel}}
+gpu.module @m {
+}

@@ -104,6 +104,8 @@ impl Generator {
 
     fn random_constant(&mut self, ty: Ty) -> String {
         let value = self.choose(&[0, 1, 1, -1, 2, 3, 7, 127, -128]);
+        // Lavapipe 22.3 can make -0 of a choice between the floats -1 and 0.
+        let value = if value == -1 && !is_integer(ty) { -2 } else { value };
         self.constant(ty, if ty == "i1" { value & 1 } else { value })
     }
 

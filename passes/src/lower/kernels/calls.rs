@@ -10,7 +10,8 @@ use tessir_engine::{Attr, Ir, Op, PassContext, Pipeline, Result};
 use crate::INLINE;
 use crate::inline::cycles;
 
-/// Inlines the calls in each of the GPU `modules`, and fails if a function is recursive.
+/// Inlines the calls in each of the GPU `modules`, even those marked `no_inline`, and fails if a
+/// function is recursive.
 pub(super) fn inline_calls(ir: &mut Ir, modules: &[Op], cx: &mut PassContext<'_>) -> Result {
     let mut callers = Vec::new();
     for &module in modules {
@@ -18,6 +19,11 @@ pub(super) fn inline_calls(ir: &mut Ir, modules: &[Op], cx: &mut PassContext<'_>
             module.region(ir, 0).ops(ir).filter(|op| op.is::<func::Func>(ir)).collect();
         if !callees.is_empty() {
             callers.push(module);
+            for op in module.post_order(ir) {
+                if op.is::<func::Func>(ir) || op.is::<func::Call>(ir) {
+                    ir.set_attr(op, "no_inline", None);
+                }
+            }
         }
         callees.retain(|callee| callee.attr(ir, EntryPointAbi::NAME).is_none());
         for callee in callees {

@@ -9,6 +9,7 @@ use super::expand::{self, Globals};
 use super::interface::Interface;
 use super::launches::{DYNAMIC_MEMORY, ORIGINAL};
 use super::manifest::EntryPoint;
+use super::uniformity::mark_uniform_reductions;
 use super::{Limits, Worker, views};
 use crate::lower::globals::Request;
 use crate::lower::gpu::LOWERING;
@@ -36,7 +37,7 @@ pub(super) struct Lowered {
 }
 
 /// Whether the host can launch `function`.
-fn is_kernel(function: Op, ir: &Ir) -> bool {
+pub(super) fn is_kernel(function: Op, ir: &Ir) -> bool {
     match function.cast::<gpu::Func>(ir) {
         Some(function) => function.is_kernel(ir),
         None => function.attr(ir, EntryPointAbi::NAME).is_some(),
@@ -90,6 +91,9 @@ fn simplify(
         expand::read_long_vectors_from_memory(ir, function);
     }
     expand::expand(ir, function, globals, env)?;
+    if let Some(kernel) = function.cast::<gpu::Func>(ir).filter(|_| interface.is_some()) {
+        mark_uniform_reductions(ir, kernel);
+    }
     ir.set_attr(function, ORIGINAL, None);
     ir.set_attr(function, DYNAMIC_MEMORY, None);
     worker.unroll_vectors(ir, *function)?;

@@ -17,6 +17,7 @@ mod merge;
 mod module;
 mod options;
 mod targets;
+mod uniformity;
 mod views;
 
 use std::num::NonZero;
@@ -76,7 +77,13 @@ fn lower_program(
     affine::lower_parallel_loops(ir, root)?;
     crate::gpu::offload(ir, root);
     let mut modules = modules_in(root, ir);
-    if modules.is_empty() && !root.walk(ir).any(|op| op.is::<spirv::Module>(ir)) {
+    // A target that can link takes functions without kernels.
+    let has_work = |&module: &Op| {
+        let can_link =
+            || options.target_of(gpu::Module::wrap(module), ir).0.has(Capability::Linkage);
+        module.region(ir, 0).ops(ir).any(|op| function::is_kernel(op, ir)) || can_link()
+    };
+    if !modules.iter().any(has_work) && !root.walk(ir).any(|op| op.is::<spirv::Module>(ir)) {
         return Err(no_kernel(root, ir));
     }
     let launches = Launches::of(root, ir);
@@ -109,8 +116,7 @@ fn structure(ir: &mut Ir, module: gpu::Module, options: &KernelOptions) -> Resul
 #[cold]
 fn no_kernel(root: Op, ir: &Ir) -> Error {
     let first = root.region(ir, 0).ops(ir).next().unwrap_or(root);
-    let message =
-        "the input has no kernel: expected a 'gpu.module', a 'gpu.launch' or a parallel loop";
+    let message = "the input has no kernel: expected one in a 'gpu.module', a 'gpu.launch' or a parallel loop";
     Error::new(ir, first.location(ir), message)
 }
 
@@ -207,7 +213,7 @@ impl Worker {
         if !function.walk(ir).any(has_vectors) {
             return Ok(());
         }
-        self.unroller.get_or_insert_with(|| VectorUnroller::new(LANES)).unroll(ir, function)
+        self.unroller.get_or_insert_with(|| VectorUnroller::for_device(LANES)).unroll(ir, function)
     }
 
     fn clean(&mut self, ir: &mut Ir, function: Op) -> Result {

@@ -19,8 +19,11 @@ use tessir_dialect::vector::*;
 use tessir_dialect::{arith, gpu, ub};
 use tessir_engine::convert::{Conversion, Converter, Legality, Outcome, TypeConverter, retype};
 use tessir_engine::interfaces::{Branch, RegionBranch};
-use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification};
-use tessir_engine::{Flags, Ir, Op, Pass, PassContext, PassDef, PassOption, Result, Value, Values};
+use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification, materialize};
+use tessir_engine::{
+    Flags, Folded, Folder, Ir, Op, Pass, PassContext, PassDef, PassOption, Result, Rewriter, Value,
+    Values,
+};
 
 use pieces::Lane;
 
@@ -95,6 +98,15 @@ impl VectorUnroller {
         Self { conversion, cleaner: Greedy::new(config) }
     }
 
+    /// One that folds only the ops of `vector`. The others compute with an `index` of 64 bits, which
+    /// a device may not have.
+    pub fn for_device(lanes: std::num::NonZero<u32>) -> Self {
+        let mut unroller = Self::new(lanes);
+        unroller.cleaner.config.fold = false;
+        unroller.cleaner.patterns.add_general(fold_vector_op);
+        unroller
+    }
+
     /// Rewrites the ops in `root`. It fails on a scalable vector, on one of over 65,536 lanes, and
     /// on a transfer whose base is not a memref of its own scalars or inner vectors.
     pub fn unroll(&mut self, ir: &mut Ir, root: Op) -> Result {
@@ -113,6 +125,27 @@ impl Pass for VectorUnroller {
         self.cleaner.config.skip_isolated = cx.skips_isolated();
         self.unroll(ir, root)
     }
+}
+
+fn fold_vector_op(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+    let def = Some(op.def(rw)).filter(|it| it.name.starts_with("vector."))?;
+    let folded = Folder::new(rw).fold(op)?;
+    let is_new =
+        |it: &Folded| !matches!(it, Folded::Value(value) if value.defining_op(rw) == Some(op));
+    if folded.each().len() != op.results(rw).len() || !folded.each().iter().all(is_new) {
+        return None;
+    }
+    let value = |(position, folded): (usize, &Folded)| match *folded {
+        Folded::Value(value) => Some(value),
+        Folded::Constant(value) => {
+            let ty = op.result(rw, position).ty(rw);
+            materialize(rw, def, value, ty)
+        }
+        Folded::Each(_) => None,
+    };
+    let values: Values = folded.each().iter().enumerate().map(value).collect::<Option<_>>()?;
+    rw.replace(op, &values);
+    Some(())
 }
 
 fn can_stay(op: Op, ir: &Ir, types: &TypeConverter) -> bool {
