@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use tessir_dialect::spirv::binary::serialize;
 use tessir_dialect::{gpu, spirv};
 use tessir_engine::{
-    Attr, Diagnostic, InsertPoint, Ir, Mapping, Module, Op, PassContext, PassManager, Result,
+    Diagnostic, InsertPoint, Ir, Mapping, Module, Op, PassContext, PassManager, Result,
 };
 
 use super::launches::{self, Launch};
@@ -78,15 +78,13 @@ pub fn compile_kernel(
     let source = kernel.enclosing::<gpu::Module>(ir).expect("a GPU function is in a GPU module");
     let (target, limits) = options.target_of(source, ir);
     let mut module = Module::new(ir);
-    let (end, mut mapping) = (InsertPoint::End(module.body()), Mapping::default());
-    module.import_op(ir, *source, end, &mut mapping);
-
-    let name: Option<Attr> = kernel.symbol_name(ir);
-    for function in module.all::<gpu::Func>() {
-        if function.symbol_name(&module) == name {
-            launches::specialize(&mut module, function, launch);
-        } else {
-            module.erase_op(function);
+    let b = &mut module.builder();
+    b.location = source.location(ir);
+    let body = gpu::Module::build(b, source.sym_name(ir)).body(b);
+    let end = InsertPoint::End(module.append_block(body));
+    for op in source.body(ir).ops(ir).filter(|&op| op == *kernel || !op.is::<gpu::Func>(ir)) {
+        if let Some(copy) = module.import_op(ir, op, end, &mut Mapping::default()).cast(&module) {
+            launches::specialize(&mut module, copy, launch);
         }
     }
     compile(&mut module, &KernelOptions { target, limits, overrides_targets: true, ..*options })
