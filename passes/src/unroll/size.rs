@@ -54,7 +54,7 @@ impl Constants {
         Self(counter.into_iter().collect())
     }
 
-    pub fn has(&self, ir: &Ir, value: Value) -> bool {
+    fn has(&self, ir: &Ir, value: Value) -> bool {
         value.constant(ir).is_some() || self.0.contains(&value)
     }
 

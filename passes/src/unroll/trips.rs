@@ -4,97 +4,102 @@
 
 use hashbrown::HashMap;
 use tessir_engine::interfaces::Branch;
-use tessir_engine::{Attr, Block, Folded, Folder, Ir, Op, Value, Values};
+use tessir_engine::{Attr, Block, Flags, Folded, Folder, Ir, Op, Value, Values};
 
-use super::size::{Carried, Constants};
+use super::size::Carried;
 use crate::sccp::Fold;
 
 /// The most values that a test can depend on.
 const MOST_VALUES: usize = 64;
 
-/// How often the branch `test` is passed before it goes to `exit`, if that is at most `limit`. It must
-/// run once in each trip.
-pub fn count(
-    ir: &Ir,
-    (test, exit): (Op, Block),
-    carried: &[Carried],
-    constants: &Constants,
-    fold: Fold<'_>,
-    limit: u64,
-) -> Option<u64> {
-    let branch = test.interface::<Branch>(ir)?;
-    let passed: Vec<_> = branch.edges(test, ir).map(|(_, passed)| passed.positions()).collect();
-    let own = test
-        .operands(ir)
-        .enumerate()
-        .filter(|it| !passed.iter().any(|range| range.contains(&it.0)));
-    let slice = Slice::of(ir, own.map(|it| it.1).collect(), carried, constants)?;
-
-    let mut known: HashMap<Value, Attr> = HashMap::new();
-    let mut next: Vec<Option<Attr>> =
-        slice.carried.iter().map(|it| it.first.constant(ir)).collect();
-    for trip in 0..=limit {
-        known.clear();
-        known.extend(
-            slice.carried.iter().zip(&next).filter_map(|(it, &value)| Some((it.argument, value?))),
-        );
-        let get =
-            |known: &HashMap<Value, Attr>, it: Value| it.constant(ir).or(known.get(&it).copied());
-        for &op in &slice.ops {
-            let folded = fold(op, &Folder::assuming(ir, &|it| get(&known, it)));
-            for (result, folded) in op.results(ir).zip(folded.iter().flat_map(Folded::each)) {
-                let value = match *folded {
-                    Folded::Constant(value) => Some(value),
-                    Folded::Value(value) => get(&known, value),
-                    Folded::Each(_) => None,
-                };
-                known.extend(value.map(|value| (result, value)));
-            }
-        }
-        if (branch.taken)(test, &Folder::assuming(ir, &|it| get(&known, it)))? == exit {
-            return Some(trip);
-        }
-        next = slice.carried.iter().map(|it| get(&known, it.next)).collect();
-    }
-    None
-}
-
-/// What some values of a loop depend on, in any trip.
-#[derive(Default)]
-struct Slice {
-    /// Each comes after its operands.
+/// A branch of a loop that depends only on constants, and on carried values that start as constants.
+pub struct Test {
+    pub op: Op,
+    branch: &'static Branch,
+    /// What it depends on. Each op comes after its operands.
     ops: Vec<Op>,
     carried: Vec<Carried>,
 }
 
-impl Slice {
-    fn of(ir: &Ir, mut roots: Values, carried: &[Carried], constants: &Constants) -> Option<Self> {
-        let (mut slice, mut seen) = (Self::default(), Values::new());
+/// The values of one trip.
+#[derive(Default)]
+struct Trip(HashMap<Value, Attr>);
+
+impl Test {
+    pub fn of(ir: &Ir, op: Op, carried: &[Carried]) -> Option<Self> {
+        let branch = op.interface::<Branch>(ir)?;
+        let is_own = |at: usize| branch.edges(op, ir).all(|it| !it.1.positions().contains(&at));
+        let own = op.operands(ir).enumerate().filter(|it| is_own(it.0));
+        let mut roots: Values = own.map(|it| it.1).collect();
+        let mut test = Self { op, branch, ops: Vec::new(), carried: Vec::new() };
+        let (mut seen, mut pending) = (Values::new(), Vec::new());
         // The next value of an argument waits until the ops that are under way are listed.
-        while let Some(root) = roots.pop() {
-            let mut pending = vec![(root, false)];
-            while let Some((value, has_operands)) = pending.pop() {
-                if has_operands {
-                    slice.ops.extend(value.defining_op(ir));
-                    continue;
-                }
-                if value.constant(ir).is_some() || seen.contains(&value) {
-                    continue;
-                }
-                if !constants.has(ir, value) || seen.len() == MOST_VALUES {
-                    return None;
-                }
-                seen.push(value);
-                if let Some(op) = value.defining_op(ir) {
+        while let Some((value, has_operands)) =
+            pending.pop().or_else(|| Some((roots.pop()?, false)))
+        {
+            if has_operands {
+                test.ops.extend(value.defining_op(ir));
+                continue;
+            }
+            if value.constant(ir).is_some() || seen.contains(&value) {
+                continue;
+            }
+            seen.push(value);
+            match value.defining_op(ir) {
+                _ if seen.len() > MOST_VALUES => return None,
+                Some(op) if op.has(ir, Flags::NO_EFFECTS) && !op.operands(ir).is_empty() => {
                     pending.push((value, true));
                     pending.extend(op.operands(ir).map(|operand| (operand, false)));
-                } else {
+                }
+                Some(_) => return None,
+                None => {
                     let it = *carried.iter().find(|it| it.argument == value)?;
-                    slice.carried.push(it);
+                    it.first.constant(ir)?;
+                    test.carried.push(it);
                     roots.push(it.next);
                 }
             }
         }
-        Some(slice)
+        Some(test)
+    }
+
+    /// How often the test, which runs once in each trip, is passed before it goes to `exit`, if that
+    /// is at most `limit`.
+    pub fn count(&self, ir: &Ir, exit: Block, fold: Fold<'_>, limit: u64) -> Option<u64> {
+        let mut trip = Trip::default();
+        let mut values: Vec<_> = self.carried.iter().map(|it| it.first.constant(ir)).collect();
+        for count in 0..=limit {
+            trip.0.clear();
+            for (it, &value) in self.carried.iter().zip(&values) {
+                trip.0.insert(it.argument, value?);
+            }
+            self.ops.iter().for_each(|&op| trip.run(ir, op, fold));
+            if (self.branch.taken)(self.op, &Folder::assuming(ir, &|it| trip.get(ir, it)))? == exit
+            {
+                return Some(count);
+            }
+            for (it, value) in self.carried.iter().zip(&mut values) {
+                *value = trip.get(ir, it.next);
+            }
+        }
+        None
+    }
+}
+
+impl Trip {
+    fn get(&self, ir: &Ir, value: Value) -> Option<Attr> {
+        value.constant(ir).or_else(|| self.0.get(&value).copied())
+    }
+
+    fn run(&mut self, ir: &Ir, op: Op, fold: Fold<'_>) {
+        let Some(folded) = fold(op, &Folder::assuming(ir, &|it| self.get(ir, it))) else { return };
+        for (result, folded) in op.results(ir).zip(folded.each()) {
+            let value = match *folded {
+                Folded::Constant(value) => Some(value),
+                Folded::Value(value) => self.get(ir, value),
+                Folded::Each(_) => None,
+            };
+            self.0.extend(value.map(|value| (result, value)));
+        }
     }
 }

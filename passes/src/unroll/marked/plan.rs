@@ -4,8 +4,9 @@ use tessir_engine::{Block, Ir, Op, Value, Values};
 
 use super::{MarkedLoop, Plan, invariant_op, markers};
 use crate::sccp::Fold;
-use crate::unroll::size::{Constants, Size, is_code};
-use crate::unroll::{Unroller, trips};
+use crate::unroll::Unroller;
+use crate::unroll::size::{Carried, Constants, Size, is_code};
+use crate::unroll::trips::Test;
 
 /// The size of a loop that never goes round: two blocks, their branches and a marker.
 const WRAPPER_SIZE: usize = 5;
@@ -18,7 +19,8 @@ impl MarkedLoop<'_> {
     pub(super) fn plan(&self, ir: &Ir, unroller: &mut Unroller, fold: Fold<'_>) -> Option<Plan> {
         let (mut allowance, carried) =
             (unroller.allowance(ir, self.scope.header)?, self.carried(ir));
-        if !carried.iter().any(|it| it.first.constant(ir).is_some()) || !self.is_closed(ir) {
+        let tests = self.tests(ir, &carried);
+        if tests.is_empty() || !self.is_closed(ir) {
             return None;
         }
         if !unroller.hints_copy_loops && self.holds_loop(ir) {
@@ -34,13 +36,12 @@ impl MarkedLoop<'_> {
         let code: Vec<Op> = ops.filter(|&op| is_code(ir, op)).take(unroller.budget).collect();
         let constants = Constants::of(ir, &code, None, &carried);
 
-        let (test, size, trips) = self.tests(ir, &constants).into_iter().find_map(|test| {
-            let mut size = self.size(ir, &code, &constants, test);
+        let (test, size, trips) = tests.into_iter().find_map(|test| {
+            let mut size = self.size(ir, &code, &constants, test.op);
             size.fixed += WRAPPER_SIZE * usize::from(has_breaks);
             size.per_trip += WRAPPER_SIZE * usize::from(has_continues);
             let limit = unroller.most_trips(allowance, size);
-            let trips = trips::count(ir, (test, self.merge), &carried, &constants, fold, limit)?;
-            Some((test, size, trips))
+            Some((test.op, size, test.count(ir, self.merge, fold, limit)?))
         })?;
         let escaping = if has_breaks { self.escaping(ir)? } else { Values::new() };
         unroller.spend(allowance, size, trips)?;
@@ -53,21 +54,18 @@ impl MarkedLoop<'_> {
     }
 
     /// Those of them that may be the test, in the order in which they run.
-    fn tests(&self, ir: &Ir, constants: &Constants) -> Vec<Op> {
+    fn tests(&self, ir: &Ir, carried: &[Carried]) -> Vec<Test> {
         let latch = self.back_edge.op.block(ir).expect("a branch is in a block");
         let runs_in_each_trip = |block| self.is_direct(block) && self.tree.dominates(block, latch);
         let is_test = |op: &Op| {
             op.successor_count(ir) == 2
-                && op.operands(ir).any(|it| constants.has(ir, it))
                 && op.successor(ir, 0) != op.successor(ir, 1)
                 && op.block(ir).is_some_and(runs_in_each_trip)
         };
-        let mut tests: Vec<Op> = self.exits(ir).filter(is_test).collect();
-        tests.sort_by_key(|op| Some(self.constructs.place(op.block(ir)?)?.position));
-        // The counter is mostly tested first or last.
-        if tests.len() > MOST_TESTS {
-            tests.drain(MOST_TESTS - 1..tests.len() - 1);
-        }
+        let exits = self.exits(ir).filter(is_test);
+        let mut tests: Vec<Test> = exits.filter_map(|op| Test::of(ir, op, carried)).collect();
+        tests.sort_by_key(|it| Some(self.constructs.place(it.op.block(ir)?)?.position));
+        tests.truncate(MOST_TESTS);
         tests
     }
 
