@@ -7,6 +7,7 @@
 
 mod arguments;
 mod history;
+mod loops;
 mod objects;
 
 use tessir_engine::analysis::{KnownOps, KnownScope};
@@ -20,6 +21,7 @@ use crate::body::walk::{DominanceWalk, Step};
 use crate::body::{self, has_only_nested_effects};
 use arguments::Arguments;
 use history::{History, Version};
+use loops::Loops;
 use objects::{Object, Objects, Place, SHARED};
 
 /// Replaces each value with an equal one that dominates it, also through memory.
@@ -45,6 +47,7 @@ pub fn number_values(ir: &mut Ir, body: Region) {
         known: KnownOps::default(),
         scopes: Vec::new(),
         arguments: Arguments::default(),
+        loops: Loops::default(),
         loaded: Components::new(),
         epoch: 0,
     };
@@ -68,6 +71,7 @@ struct Numbering {
     known: KnownOps,
     scopes: Vec<KnownScope>,
     arguments: Arguments,
+    loops: Loops,
     /// The version that each load which stays has read.
     loaded: Components<Op, Version>,
     epoch: u32,
@@ -138,14 +142,22 @@ impl Numbering {
     fn load(&mut self, ir: &mut Ir, op: Op, place: &Place) {
         let (version, store) = self.history.find(place);
         let ty = op.result(ir, 0).ty(ir);
-        if let Some(store) = store.filter(|it| it.value.ty(ir) == ty) {
+        if let Some(store) = store
+            && store.value.ty(ir) == ty
+            && !self.loops.is_left(ir, store.value, op)
+        {
             return replace_load(ir, op, store.value);
         }
-        if place.object != Object::Constant {
-            self.history.read(place.object.marks());
-            self.loaded.insert(op, version);
+        if place.object == Object::Constant {
+            return self.deduplicate(ir, op, version);
         }
-        self.deduplicate(ir, op, version);
+        self.history.read(place.object.marks());
+        self.loaded.insert(op, version);
+        if let Some(earlier) = self.known.find_or_add(ir, op, version, KnownScope::default())
+            && !self.loops.is_left(ir, earlier.result(ir, 0), op)
+        {
+            Builder::before(ir, op).replace_with(op, earlier);
+        }
     }
 
     /// A store goes if the place has its value already, or if the next access in its block is another.

@@ -61,3 +61,17 @@ func.func @arguments(%c: i1, %x: i32, %y: i32) -> (i32, i32, i32, i32) {
 ^end(%0: i32, %1: i32, %2: i32, %3: i32):
   return %0, %1, %2, %3 : i32, i32, i32, i32
 }
+
+// What the last trip has loaded or stored is loaded again after the loop.
+func.func @after_loop(%c: i1, %a: memref<i32>, %i: index) -> (i32, i32) {
+  %own = memref.alloca() : memref<4xi32>
+  cf.br ^loop
+^loop:
+  %x = memref.load %a[] : memref<i32>
+  memref.store %x, %own[%i] : memref<4xi32>
+  cf.cond_br %c, ^loop, ^end
+^end:
+  %y = memref.load %a[] : memref<i32>
+  %z = memref.load %own[%i] : memref<4xi32>
+  return %y, %z : i32, i32
+}
