@@ -469,3 +469,19 @@ func.func @f(%st: memref<2x3xf32>) {
   vector.type_cast %st : memref<2x3xf32> to memref<vector<6xf32>>
   return
 }
+
+// -----
+
+func.func @f(%v: vector<f32>, %b: memref<f32>) {
+  // expected-error @below {{expected the number of tensor results (1) to be equal to the number of output tensors (0)}}
+  %0 = "vector.transfer_write"(%v, %b) <{in_bounds = [], operandSegmentSizes = array<i32: 1, 1, 0, 0>, permutation_map = affine_map<() -> ()>}> : (vector<f32>, memref<f32>) -> tensor<i32>
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<f32>, %b: tensor<f32>) {
+  // expected-error @below {{expected type of operand #1 ('tensor<f32>') to match type of corresponding result}}
+  %0 = "vector.transfer_write"(%v, %b) <{in_bounds = [], operandSegmentSizes = array<i32: 1, 1, 0, 0>, permutation_map = affine_map<() -> ()>}> : (vector<f32>, tensor<f32>) -> tensor<i32>
+  return
+}

@@ -46,6 +46,9 @@ pub static CONVERT_VECTOR_TO_SCF: PassDef = PassDef {
     ..PassDef::new("convert-vector-to-scf", "Lower vector transfers and prints to loops", create)
 };
 
+/// The most dimensions of a vector that is lowered, since each nests the ops one level deeper.
+const MAX_RANK: usize = 64;
+
 #[derive(Clone, Copy)]
 struct Options {
     unrolls: bool,
@@ -111,6 +114,7 @@ impl Options {
             tested.all(|dim| transfer.base_shape(ir)[dim] >= 0) || ir.op_def("tensor.dim").is_some()
         };
         transfer.keeps_element(ir)
+            && transfer.dims.len() <= MAX_RANK
             && (transfer.base.ty(ir).is_memref(ir) || self.lowers_tensors && is_measurable())
     }
 

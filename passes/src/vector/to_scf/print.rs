@@ -5,10 +5,8 @@ use tessir_dialect::arith::{ExtSI, ExtUI, IntPredicate, MulI, SubI};
 use tessir_dialect::vector::*;
 use tessir_engine::{Builder, Rewriter, Signedness, Type, Value, Values};
 
+use super::MAX_RANK;
 use crate::vector::emit::Emit;
-
-/// The most dimensions, each of which takes a loop in the last one.
-const MAX_RANK: usize = 64;
 
 pub(super) fn by_elements(op: Print, rw: &mut Rewriter<'_>) -> Option<()> {
     let source = op.source(rw)?;

@@ -21,8 +21,8 @@ use tessir_engine::convert::{Conversion, Converter, Legality, Outcome, TypeConve
 use tessir_engine::interfaces::{Branch, RegionBranch};
 use tessir_engine::rewrite::{Greedy, GreedyConfig, RegionSimplification, materialize};
 use tessir_engine::{
-    Flags, Folded, Folder, Ir, Op, Pass, PassContext, PassDef, PassOption, Result, Rewriter, Value,
-    Values,
+    Flags, Folded, Folder, Ir, Op, OpDef, OpKind, Pass, PassContext, PassDef, PassOption, Result,
+    Rewriter, Value, Values,
 };
 
 use pieces::Lane;
@@ -149,32 +149,39 @@ fn fold_vector_op(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
 }
 
 fn can_stay(op: Op, ir: &Ir, types: &TypeConverter) -> bool {
-    if !op.def(ir).name.starts_with("vector.") {
+    let def = op.def(ir);
+    if !def.name.starts_with("vector.") {
         return types.has_legal_types(ir, op) || !is_generic(op, ir) && !passes_values(op, ir);
     }
-    match &op.def(ir).name["vector.".len()..] {
-        "print" | "type_cast" | "vscale" | "yield" => true,
-        "load" | "store" if memory::moves_whole_element(op, ir) => true,
-        "bitcast"
-        | "broadcast"
-        | "deinterleave"
-        | "extract"
-        | "extract_strided_slice"
-        | "fma"
-        | "from_elements"
-        | "insert"
-        | "insert_strided_slice"
-        | "interleave"
-        | "load"
-        | "reduction"
-        | "shape_cast"
-        | "shuffle"
-        | "step"
-        | "store"
-        | "to_elements" => types.has_legal_types(ir, op),
-        _ => false,
+    if [Print::def(), TypeCast::def(), VScale::def(), Yield::def()].contains(&def) {
+        return true;
     }
+    if [Load::def(), Store::def()].contains(&def) && memory::moves_whole_element(op, ir) {
+        return true;
+    }
+    PLAIN_OPS.iter().any(|it| it() == def) && types.has_legal_types(ir, op)
 }
+
+/// The ops that stay if each of their vectors is one piece.
+const PLAIN_OPS: &[fn() -> &'static OpDef] = &[
+    BitCast::def,
+    Broadcast::def,
+    Deinterleave::def,
+    Extract::def,
+    ExtractStridedSlice::def,
+    Fma::def,
+    FromElements::def,
+    Insert::def,
+    InsertStridedSlice::def,
+    Interleave::def,
+    Load::def,
+    Reduction::def,
+    ShapeCast::def,
+    Shuffle::def,
+    Step::def,
+    Store::def,
+    ToElements::def,
+];
 
 /// Whether `op` does to each piece of a vector what it does to the whole.
 fn is_generic(op: Op, ir: &Ir) -> bool {

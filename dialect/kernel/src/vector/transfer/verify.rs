@@ -31,9 +31,23 @@ pub(super) fn verify_write(op: TransferWrite, ir: &Ir) -> Result {
     op.require(ir, !broadcasts, "should not have broadcast dimensions")?;
     verify_types(*op, ir, &transfer, map)?;
     verify_map(*op, ir, &transfer, map)?;
-    let tensor = Some(transfer.base.ty(ir)).filter(|it| it.is_tensor(ir));
-    let message = "expects a result of the base's type for a tensor, and none for a memref";
-    op.require(ir, op.result(ir).map(|it| it.ty(ir)) == tensor, message)
+    verify_result(op, ir)
+}
+
+fn verify_result(op: TransferWrite, ir: &Ir) -> Result {
+    let (base, results) = (op.base(ir).ty(ir), op.results(ir).len());
+    let tensors = usize::from(base.is_tensor(ir));
+    let message = format_args!(
+        "expected the number of tensor results ({results}) to be equal to the number of output \
+         tensors ({tensors})"
+    );
+    op.require(ir, results == tensors, message)?;
+    let result = op.result(ir).map_or(base, |it| it.ty(ir));
+    let (own, other) = (base.display(ir), result.display(ir));
+    let message = format_args!(
+        "expected type of operand #1 ('{own}') to match type of corresponding result ('{other}')"
+    );
+    op.require(ir, result == base, message)
 }
 
 fn verify_base(op: Op, ir: &Ir, transfer: &Transfer) -> Result {
