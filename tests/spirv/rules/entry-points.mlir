@@ -9,7 +9,7 @@
 // @main, @color => @main, @color, @state: needs version v1.4 to list @state
 // v1.3 => v1.4: needs @state in its interface
 // spirv.Kill => spirv.FunctionCall @main() : () -> () spirv.Return: needs a function that is never called
-// spirv.Kill => spirv.EmitVertex spirv.Return: reaches OpEmitVertex, which needs model Geometry
+// spirv.Kill => spirv.EmitVertex spirv.Return: OpEmitVertex needs model Geometry, but the Fragment entry point 'main' reaches it
 spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Geometry], []> {
   spirv.GlobalVariable @color {location = 0 : i32} : !spirv.ptr<f32, Output>
   spirv.GlobalVariable @state : !spirv.ptr<f32, Private>
@@ -33,7 +33,7 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.3, [Geometry], []> {
 
 // 8, 1, 1 => 8, 0, 1: LocalSize cannot be zero
 // "GLCompute" => "Vertex": LocalSize needs execution model GLCompute
-// spirv.Return => spirv.Kill: reaches OpKill, which needs model Fragment
+// spirv.Return => spirv.Kill: OpKill needs model Fragment
 // [Shader] => [Shader, GraphARM]: SPV_ARM_graph
 spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
   spirv.func @main() "None" {

@@ -1,11 +1,11 @@
 //! What the grammar does not say, and where the dialect follows MLIR instead of it.
 
-use super::Feature;
+use super::{Declared, Feature};
 use crate::Capability::{self, *};
 use crate::Extension::{self, *};
 use crate::Version::{self, *};
 use crate::grammar::{Enumerant, ExtendedSet, Instruction, Kind, Needs};
-use crate::{Dim, opcode as op};
+use crate::{BuiltIn, Dim, GroupOperation, opcode as op};
 use tessir_engine::Enum;
 
 /// What an instruction needs.
@@ -61,6 +61,44 @@ pub(super) fn enumerant(kind: Kind, enumerant: &Enumerant) -> Needs {
     Needs { capabilities, ..needs }
 }
 
+/// What a module that has `declared` this much needs where it uses an instruction.
+pub(super) fn instruction_in_module(entry: &Instruction, declared: &Declared) -> Needs {
+    let needs = entry.needs;
+    let amd_groups = op::GroupIAddNonUniformAMD..=op::GroupSMaxNonUniformAMD;
+    if amd_groups.contains(&entry.opcode) && declared.has_extension(SPV_AMD_shader_ballot) {
+        Needs::NOTHING
+    } else if needs.capabilities.is_empty() || entry.opcode == op::TerminateInvocation {
+        needs
+    } else {
+        // The declaration of the capability answers for the first version and the extension.
+        Needs { until: needs.until, capabilities: needs.capabilities, ..Needs::NOTHING }
+    }
+}
+
+/// What a module that has `declared` this much needs where it uses a value of an enum.
+pub(super) fn enumerant_in_module(kind: Kind, enumerant: &Enumerant, declared: &Declared) -> Needs {
+    let Enumerant { value, needs, .. } = *enumerant;
+    let is_free = match kind {
+        // These need their capability only where they are read or written.
+        Kind::BuiltIn => matches!(
+            BuiltIn::from_bits(value),
+            Some(BuiltIn::PointSize | BuiltIn::ClipDistance | BuiltIn::CullDistance)
+        ),
+        Kind::GroupOperation => {
+            value <= GroupOperation::ExclusiveScan.bits()
+                && declared.has_extension(SPV_AMD_shader_ballot)
+        }
+        Kind::Capability => true,
+        _ => false,
+    };
+    if is_free { Needs { capabilities: &[], ..needs } } else { needs }
+}
+
+/// The capabilities that a module declares by declaring `capability`, not counting what those imply.
+pub(super) fn implied_in_module(capability: Capability) -> &'static [Capability] {
+    declaration(capability).capabilities
+}
+
 fn declaration(capability: Capability) -> &'static Needs {
     &Kind::Capability.info().enumerants[capability.position()].needs
 }
@@ -73,7 +111,7 @@ pub fn implied_by(capability: Capability) -> &'static [Capability] {
         StorageTensorArrayDynamicIndexingEXT => &[TensorsARM, Shader],
         StorageTensorArrayNonUniformIndexingEXT => &[TensorsARM, ShaderNonUniform],
         ShaderClockKHR | IntegerFunctions2INTEL => &[Shader],
-        _ => declaration(capability).capabilities,
+        _ => implied_in_module(capability),
     }
 }
 

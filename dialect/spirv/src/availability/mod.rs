@@ -16,6 +16,7 @@
 //! ```
 
 mod adjustments;
+mod declared;
 mod ops;
 mod sets;
 mod target;
@@ -26,6 +27,7 @@ mod uses;
 
 #[doc(hidden)]
 pub use adjustments::{extensions_in, first_version_with, implied_by, usual_version_with};
+pub(crate) use declared::{Declared, one_of};
 #[doc(hidden)]
 pub use ops::{of_details, types_in};
 pub use ops::{of_instruction, of_op};

@@ -5,8 +5,7 @@ use std::marker::PhantomData;
 
 use tessir_engine::Enum;
 
-use crate::grammar::{self, Kind};
-use crate::{Capability, Extension};
+use crate::{Capability, Extension, grammar};
 
 /// A capability or an extension.
 pub trait Feature: Enum {
@@ -55,16 +54,6 @@ impl<F: Feature> FeatureSet<F> {
     pub fn iter(&self) -> impl Iterator<Item = F> {
         let all = F::DEF.cases.iter().filter_map(|case| F::from_bits(case.1));
         all.filter(|&feature| self.contains(feature))
-    }
-}
-
-impl FeatureSet<Capability> {
-    /// Adds `capability` and all that it implies by the grammar.
-    pub(crate) fn declare(&mut self, capability: Capability) {
-        if self.insert(capability) {
-            let entry = &Kind::Capability.info().enumerants[capability.position()];
-            entry.needs.capabilities.iter().for_each(|&implied| self.declare(implied));
-        }
     }
 }
 

@@ -23,9 +23,14 @@ impl TargetEnv {
     /// The target that has these.
     pub fn new(version: Version, capabilities: &[Capability], extensions: &[Extension]) -> Self {
         let extensions = extensions.iter().copied().chain(extensions_in(version)).collect();
-        let mut target = Self { version, capabilities: FeatureSet::default(), extensions };
-        capabilities.iter().for_each(|&capability| target.add(capability));
+        let mut target = Self { extensions, ..Self::bare(version) };
+        capabilities.iter().for_each(|&capability| target.add_implying(capability, implied_by));
         target
+    }
+
+    /// The target that has nothing but a version, and not even its extensions.
+    pub(super) fn bare(version: Version) -> Self {
+        Self { version, capabilities: FeatureSet::default(), extensions: FeatureSet::default() }
     }
 
     /// The target of the nearest `spirv.target_env` on `op` or around it.
@@ -33,10 +38,19 @@ impl TargetEnv {
         TargetEnvAttr::lookup(op, ir).map(|attr| Self::from(&attr.vce))
     }
 
-    fn add(&mut self, capability: Capability) {
+    /// Adds `capability`, and all that `implied` leads to from it.
+    pub(super) fn add_implying(
+        &mut self,
+        capability: Capability,
+        implied: fn(Capability) -> &'static [Capability],
+    ) {
         if self.capabilities.insert(capability) {
-            implied_by(capability).iter().for_each(|&implied| self.add(implied));
+            implied(capability).iter().for_each(|&next| self.add_implying(next, implied));
         }
+    }
+
+    pub(super) fn add_extension(&mut self, extension: Extension) {
+        self.extensions.insert(extension);
     }
 
     /// The highest version.

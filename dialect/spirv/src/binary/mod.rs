@@ -32,7 +32,7 @@ pub use validate::{
     Environment, SourceLine, ValidateOptions, Violation, validate, validate_bytes, validate_words,
 };
 pub use words::Fault;
-pub use write::{SerializeOptions, serialize};
+pub use write::{SerializeOptions, serialize, validate_module};
 
 /// Verifies `module`, and gives the validated binary of the one `spirv.module` in it.
 pub fn to_words(module: &Module) -> Result<Vec<u32>> {

@@ -48,7 +48,7 @@ pub(crate) use exits::build_return;
 pub use exits::unify_exits;
 pub use flatten::flatten;
 pub(crate) use graph::{Construct, Exit, Graph};
-pub(crate) use nesting::{Nesting, Rules};
+pub(crate) use nesting::{Nesting, Rules, Violation};
 pub(crate) use regions::RegionFormer;
 pub use regions::form_regions;
 pub use structure::Structure;

@@ -8,6 +8,10 @@ use super::{Construct, Exit, Graph};
 /// The deepest that a shader's constructs can nest.
 pub(super) const MAX_DEPTH: usize = 1023;
 
+const ENTERED_FROM_OUTSIDE: &str = "a merge block can be reached only through its header";
+const LEFT_BEFORE_LATCH: &str =
+    "a continue construct can be left only from the block with its back edge";
+
 /// How much is asked of a graph.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Rules {
@@ -71,7 +75,8 @@ impl Nesting {
                 return Err(Violation { block, is_in_header: false, message });
             };
             if let Some(construct) = graph.construct(block) {
-                scope = self.open(graph, block, construct).map_err(|it| in_header(block, it))?;
+                let opened = self.open(graph, block, construct, rules);
+                scope = opened.map_err(|it| in_header(block, it))?;
                 if rules == Rules::Shader && self.scopes[scope].depth > MAX_DEPTH {
                     return Err(in_header(block, "control flow can nest at most 1023 deep"));
                 }
@@ -120,6 +125,7 @@ impl Nesting {
         graph: &Graph,
         header: usize,
         Construct { merge, continue_target }: Construct,
+        rules: Rules,
     ) -> Result<usize, &'static str> {
         let (outer, end) = (self.blocks[header].scope.unwrap_or_default(), &mut self.blocks[merge]);
         if std::mem::replace(&mut end.is_merge, true) {
@@ -127,6 +133,9 @@ impl Nesting {
         }
         if graph.is_back_edge(header, merge) {
             return Err("a merge block must come after its header");
+        }
+        if rules == Rules::Shader && end.scope.is_some() {
+            return Err(ENTERED_FROM_OUTSIDE);
         }
         end.is_named = true;
         end.scope.get_or_insert(outer);
@@ -142,8 +151,13 @@ impl Nesting {
             };
             self.blocks[target].is_named = true;
             if target != header {
+                if rules == Rules::Shader && self.blocks[target].scope.is_some() {
+                    return Err("a continue target can be reached only through its loop's header");
+                }
                 self.blocks[target].scope = Some(self.scopes.len());
                 self.scopes.push(Scope { continues: Some(header), ..inner });
+            } else if rules == Rules::Shader {
+                inner.continues = Some(header);
             }
         } else if graph.exit(header) == Exit::Switch {
             inner.switch_merge = Some(merge);
@@ -164,7 +178,7 @@ impl Nesting {
             self.scopes[scope];
         let (exit, successors, mut new_targets) = (graph.exit(block), graph.successors(block), 0);
         if successors.is_empty() && continues.is_some() {
-            return Err("a continue construct can be left only from the block with its back edge");
+            return Err(LEFT_BEFORE_LATCH);
         }
         for &successor in successors {
             let target = &mut self.blocks[successor];
@@ -173,10 +187,17 @@ impl Nesting {
             }
             if !graph.is_back_edge(block, successor) {
                 let exits = [merge, switch_merge, loop_merge, loop_continue];
-                if !exits.contains(&Some(successor)) && *target.scope.get_or_insert(scope) != scope
-                {
+                if exits.contains(&Some(successor)) {
+                    let is_loop_end = |header| graph.declared(header).next() == Some(successor);
+                    let skips_latch = |header| is_loop_end(header) && !successors.contains(&header);
+                    if rules == Rules::Shader && continues.is_some_and(skips_latch) {
+                        return Err(LEFT_BEFORE_LATCH);
+                    }
+                } else if *target.scope.get_or_insert(scope) != scope {
                     return Err("a branch can leave a selection or a loop only by its merge \
                                 block, a break or a continue");
+                } else if rules == Rules::Shader && target.is_merge {
+                    return Err(ENTERED_FROM_OUTSIDE);
                 }
             } else if graph.heads_loop(successor) {
                 if *target.latch.get_or_insert(block) != block {

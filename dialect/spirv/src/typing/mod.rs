@@ -124,7 +124,7 @@ pub(crate) fn check(it: &impl Instance, signature: Signature) -> Check {
         gl::Determinant | gl::MatrixInverse => matrices::check_square(it),
         CooperativeMatrixMulAddKHR => matrices::check_cooperative_product(it),
         SampledImage | Image => images::check_sampled_image(it),
-        ImageQuerySizeLod | ImageQuerySize => images::check_size_query(it),
+        ImageQueryFormat..=ImageQuerySamples => images::check_query(it),
         opcode @ (ImageSampleImplicitLod..=ImageWrite
         | ImageSparseSampleImplicitLod..=ImageSparseDrefGather
         | ImageSparseRead) => images::check_access(it, Access::of(opcode)),

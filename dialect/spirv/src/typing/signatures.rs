@@ -28,6 +28,8 @@ const STRUCT: Rule = declared(TypeStruct);
 const IMAGE: Rule = declared(TypeImage);
 const SAMPLED_IMAGE: Rule = declared(TypeSampledImage);
 const SCENE: Rule = declared(TypeAccelerationStructureKHR);
+const PIPE: Rule = declared(TypePipe);
+const RESERVATION: Rule = declared(TypeReserveId);
 /// What an atomic instruction works on.
 const ATOMIC: Rule = NUMBERS.pointee_of(FIRST);
 const ATOMIC_INT: Rule = INT.pointee_of(FIRST);
@@ -144,6 +146,8 @@ pub(crate) fn signature(opcode: u32) -> Signature {
         MemoryNamedBarrier => [ANY, declared(TypeNamedBarrier)],
 
         // Groups
+        GroupAsyncCopy => [declared(TypeEvent), ANY, POINTER, POINTER, INT, INT, SAME],
+        GroupWaitEvents => [ANY, ANY, INT32, POINTER],
         GroupAll | GroupAny | GroupNonUniformElect..=GroupNonUniformAny => [BOOL, ANY, BOOL],
         GroupBroadcast => [SCALARS, ANY, SAME, INTS],
         GroupIAdd | GroupUMin | GroupSMin | GroupUMax | GroupSMax | GroupIMulKHR
@@ -211,5 +215,36 @@ pub(crate) fn signature(opcode: u32) -> Signature {
         RayQueryGetIntersectionBarycentricsKHR => [FLOAT32.vector_of(2), POINTER, INT32],
         RayQueryGetIntersectionObjectRayDirectionKHR..=RayQueryGetWorldRayOriginKHR => [VEC3, POINTER, INT32],
         RayQueryGetIntersectionObjectToWorldKHR | RayQueryGetIntersectionWorldToObjectKHR => [MATRIX, POINTER, INT32],
+        HitObjectTraceRayNV | HitObjectTraceRayMotionNV | HitObjectTraceRayEXT | HitObjectTraceRayMotionEXT
+        | HitObjectTraceReorderExecuteEXT | HitObjectTraceMotionReorderExecuteEXT
+            => [ANY, POINTER, SCENE, INT32, INT32, INT32, INT32, INT32, VEC3, FLOAT32, VEC3, FLOAT32],
+        HitObjectRecordMissNV | HitObjectRecordMissMotionNV => [ANY, POINTER, INT32, VEC3, FLOAT32, VEC3, FLOAT32, FLOAT32],
+        HitObjectRecordMissEXT | HitObjectRecordMissMotionEXT
+            => [ANY, POINTER, INT32, INT32, VEC3, FLOAT32, VEC3, FLOAT32, FLOAT32],
+        HitObjectGetWorldToObjectNV | HitObjectGetObjectToWorldNV | HitObjectGetObjectToWorldEXT
+        | HitObjectGetWorldToObjectEXT => [MATRIX, POINTER],
+        HitObjectGetObjectRayDirectionNV | HitObjectGetObjectRayOriginNV | HitObjectGetWorldRayDirectionNV
+        | HitObjectGetWorldRayOriginNV | HitObjectGetObjectRayOriginEXT..=HitObjectGetWorldRayOriginEXT => [VEC3, POINTER],
+        HitObjectGetCurrentTimeNV | HitObjectGetRayTMaxNV | HitObjectGetRayTMinNV | HitObjectGetCurrentTimeEXT
+        | HitObjectGetRayTMaxEXT | HitObjectGetRayTMinEXT => [FLOAT32, POINTER],
+        HitObjectGetShaderBindingTableRecordIndexNV | HitObjectGetHitKindNV..=HitObjectGetInstanceCustomIndexNV
+        | HitObjectGetShaderBindingTableRecordIndexEXT | HitObjectGetHitKindEXT..=HitObjectGetInstanceCustomIndexEXT
+        | HitObjectGetRayFlagsEXT | HitObjectGetClusterIdNV => [INT32, POINTER],
+        HitObjectGetShaderRecordBufferHandleNV | HitObjectGetShaderRecordBufferHandleEXT => [INTS.vector_of(2).bits(32), POINTER],
+        HitObjectIsEmptyNV..=HitObjectIsMissNV | HitObjectIsEmptyEXT..=HitObjectIsMissEXT => [BOOL, POINTER],
+        ReorderThreadWithHitObjectNV | ReorderThreadWithHitObjectEXT => [ANY, POINTER, INT32, INT32],
+        ReorderThreadWithHintNV | ReorderThreadWithHintEXT => [ANY, INT32, INT32],
+
+        // Pipes
+        ReadPipe | WritePipe => [INT32, PIPE, POINTER, INT32, INT32],
+        ReservedReadPipe | ReservedWritePipe => [INT32, PIPE, RESERVATION, INT32, POINTER, INT32, INT32],
+        ReserveReadPipePackets | ReserveWritePipePackets => [RESERVATION, PIPE, INT32, INT32, INT32],
+        CommitReadPipe | CommitWritePipe => [ANY, PIPE, RESERVATION, INT32, INT32],
+        GroupReserveReadPipePackets | GroupReserveWritePipePackets => [RESERVATION, ANY, PIPE, INT32, INT32, INT32],
+        GroupCommitReadPipe | GroupCommitWritePipe => [ANY, ANY, PIPE, RESERVATION, INT32, INT32],
+        IsValidReserveId => [BOOL, RESERVATION],
+        GetNumPipePackets | GetMaxPipePackets => [INT32, PIPE, INT32, INT32],
+        ConstantPipeStorage => [declared(TypePipeStorage)],
+        CreatePipeFromPipeStorage => [PIPE, declared(TypePipeStorage)],
     }
 }

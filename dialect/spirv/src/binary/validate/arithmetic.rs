@@ -2,70 +2,87 @@
 
 use super::index::Index;
 use super::{Check, require};
+use crate::Extension::SPV_KHR_physical_storage_buffer;
 use crate::binary::words::Instruction;
-use crate::opcode::{self as op, cl, gl};
-use crate::typing::signature;
-use crate::{AddressingModel, StorageClass, Version};
+use crate::{AddressingModel, StorageClass, Version, opcode as op};
 
 impl Index<'_> {
+    pub fn check_arithmetic(&self, inst: Instruction<'_>) -> Check {
+        let result = self.shape(inst.word(0));
+        if (op::DPdx..=op::FwidthCoarse).contains(&inst.code()) {
+            require!(result.width == 32, "needs floats of 32 bits");
+        }
+        if result.is_cooperative() { self.check_cooperative_operation(inst) } else { Ok(()) }
+    }
+
     pub fn check_conversion(&self, inst: Instruction<'_>) -> Check {
         let (result, input) = (self.shape(inst.word(0)), self.shape(inst.word(2)));
         match inst.code() {
             op::ConvertPtrToU | op::ConvertUToPtr => {
-                let addressing = self.features.addressing;
-                require!(
-                    addressing != AddressingModel::Logical,
-                    "needs a physical addressing model"
-                );
+                let pointer = if inst.code() == op::ConvertPtrToU { input } else { result };
+                match self.features.addressing {
+                    AddressingModel::Logical => {
+                        return Err("needs a physical addressing model".into());
+                    }
+                    AddressingModel::PhysicalStorageBuffer64 => {
+                        let storage = self.shape(pointer.component()).storage;
+                        let has_address = storage == Some(StorageClass::PhysicalStorageBuffer);
+                        require!(has_address, "needs a PhysicalStorageBuffer pointer");
+                    }
+                    _ => {}
+                }
             }
-            op::Bitcast => {
-                let is_of_vector = result.is_pointer() && input.count > 1
-                    || input.is_pointer() && result.count > 1;
-                require!(
-                    !is_of_vector
-                        || self.features.version >= Version::V1_5
-                        || self
-                            .features
-                            .has_extension(crate::Extension::SPV_KHR_physical_storage_buffer),
-                    "between a pointer and a vector needs version v1.5"
-                );
+            op::Bitcast if result.is_pointer() != input.is_pointer() => {
+                let number = if result.is_pointer() { input } else { result };
+                if number.is_vector() {
+                    self.features
+                        .need_version_or(Version::V1_5, &[SPV_KHR_physical_storage_buffer])
+                        .map_err(|cure| format!("between a pointer and a vector {cure}"))?;
+                    require!(number.width == 32, "of a pointer needs a vector of 32-bit integers");
+                }
+            }
+            op::QuantizeToF16 => {
+                require!(result.width == 32, "needs floats of 32 bits");
+            }
+            op::GenericCastToPtrExplicit => {
+                require!(result.storage == inst.case(3), "needs a result in its own storage class");
             }
             _ => {}
+        }
+        if result.is_cooperative() || input.is_cooperative() {
+            self.check_cooperative_operation(inst)?;
         }
         let changes_width = matches!(inst.code(), op::UConvert | op::SConvert | op::FConvert);
         if changes_width { Ok(()) } else { self.check_computable(result) }
     }
 
     pub fn check_composite(&self, inst: Instruction<'_>) -> Check {
+        let (result, input) = (self.shape(inst.word(0)), self.shape(inst.word(2)));
         match inst.code() {
-            op::CopyObject => Ok(()),
-            _ => self.check_computable(self.shape(inst.word(0))),
-        }
-    }
-
-    /// The rules for `OpExtInst`.
-    pub fn check_extended(&self, inst: Instruction<'_>) -> Check {
-        let set = self.extended_set(inst.word(2));
-        let Some(entry) = set.and_then(|set| set.instruction(inst.word(3))) else { return Ok(()) };
-        let (result, name) = (self.shape(inst.word(0)), entry.name);
-        self.check_types(entry.opcode, signature(entry.opcode), inst, 4)
-            .map_err(|why| format!("{name} {why}"))?;
-        match entry.opcode {
-            gl::Radians..=gl::Log2 => {
-                require!(result.width <= 32, "{name} needs floats of 16 or 32 bits");
+            op::CopyObject => {
+                require!(result.code != op::TypeVoid, "cannot be void");
+                return Ok(());
             }
-            cl::printf => {
-                let format = self.shape(inst.word(4));
-                let is_relaxed = self
-                    .features
-                    .has_extension(crate::Extension::SPV_EXT_relaxed_printf_string_address_space);
-                require!(
-                    is_relaxed || format.storage == Some(StorageClass::UniformConstant),
-                    "{name} needs a format in storage class UniformConstant"
-                );
+            op::CopyLogical => {
+                require!(result.id != input.id, "needs a result of another type than its operand");
+                let is_alike = self.match_logically(result.id, input.id);
+                require!(is_alike, "needs types that differ only in their decorations");
             }
+            op::CompositeConstructReplicateEXT => self.check_replica(inst)?,
             _ => {}
         }
-        Ok(())
+        self.check_computable(result)
+    }
+
+    pub fn check_miscellaneous(&self, inst: Instruction<'_>) -> Check {
+        match inst.code() {
+            op::Undef | op::PoisonKHR => self.check_constant(inst),
+            op::CooperativeMatrixLengthKHR => {
+                let is_own = self.shape(inst.word(2)).code == op::TypeCooperativeMatrixKHR;
+                require!(is_own, "needs an OpTypeCooperativeMatrixKHR");
+                Ok(())
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What is known of an id, in eight bytes.
 
-/// An offset, then three flags, then the position of a shape. For an id that is not defined, all is
+/// An offset, then the flags, then the position of a shape. For an id that is not defined, all is
 /// zero, so a table of these as numbers costs nothing until it is filled.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Definition(pub u64);
@@ -9,13 +9,18 @@ pub(super) struct Definition(pub u64);
 #[derive(Clone, Copy)]
 pub(super) enum Flag {
     Value = 32,
-    /// A value that only some instructions can take: a logical pointer, one with 8- or 16-bit
-    /// numbers that the module can only store, or one that is rounded for a store.
-    Restricted,
+    /// A value of which the rules ask more than its type, so that they are not memoized.
+    Particular,
+    /// A value that is a constant, or a specialization constant.
+    Constant,
     GlobalVariable,
+    Type,
+    /// A pointer type that has an `OpTypeForwardPointer`.
+    Forward,
+    Label,
 }
 
-const SHAPE: u32 = Flag::GlobalVariable as u32 + 1;
+const SHAPE: u32 = Flag::Label as u32 + 1;
 
 impl Definition {
     pub fn new(offset: usize, shape: usize) -> Self {
@@ -36,7 +41,8 @@ impl Definition {
         self.0 >> flag as u32 & 1 != 0
     }
 
+    /// The same, with `flag` added if it `holds`.
     pub fn with(self, flag: Flag, holds: bool) -> Self {
-        Self(self.0 & !(1 << flag as u32) | u64::from(holds) << flag as u32)
+        Self(self.0 | u64::from(holds) << flag as u32)
     }
 }

@@ -1,212 +1,149 @@
-//! Entry points: their signatures, their execution modes and what they reach.
+//! Entry points: their signatures, their interfaces and what they reach.
+
+use std::fmt;
 
 use hashbrown::{HashMap, HashSet};
+use tessir_engine::Enum;
 
-use super::functions::Summary;
 use super::index::Index;
+use super::limits::Limit;
 use super::reach::{Reach, Use};
-use super::{Check, one_of, require};
-use crate::ExecutionMode::{self, *};
+use super::visit::Summary;
+use super::{Check, modes, one_of, require};
 use crate::ExecutionModel::{self, *};
-use crate::binary::words::{Fault, HEADER_WORDS, Instruction, split_string};
-use crate::grammar::{self, Kind};
-use crate::{BuiltIn, Capability, Decoration, StorageClass, Version, opcode as op};
+use crate::binary::words::{Fault, Instruction, split_string};
+use crate::{
+    Capability, Decoration, ExecutionMode, FPFastMathMode, StorageClass, Version, opcode as op,
+};
 
-const COMPUTING: &[ExecutionModel] = &[GLCompute, Kernel, TaskNV, MeshNV, TaskEXT, MeshEXT];
-const DERIVING: &[ExecutionModel] = &[Fragment, GLCompute, TaskNV, MeshNV, TaskEXT, MeshEXT];
-
-/// The execution models that have an instruction, unless all do.
-pub(super) fn models_of(code: u32, version: Version) -> Option<&'static [ExecutionModel]> {
-    Some(match code {
-        op::Kill | op::TerminateInvocation | op::DemoteToHelperInvocation => &[Fragment],
-        op::EmitVertex..=op::EndStreamPrimitive => &[Geometry],
-        op::EmitMeshTasksEXT => &[TaskEXT],
-        op::SetMeshOutputsEXT => &[MeshEXT],
-        op::ControlBarrier if version < Version::V1_3 => {
-            &[TessellationControl, GLCompute, Kernel, TaskNV, MeshNV]
-        }
-        op::DPdx..=op::FwidthCoarse
-        | op::ImageQueryLod
-        | op::ImageSampleImplicitLod
-        | op::ImageSampleDrefImplicitLod
-        | op::ImageSampleProjImplicitLod
-        | op::ImageSampleProjDrefImplicitLod => DERIVING,
-        _ => return None,
-    })
+/// An `OpEntryPoint`.
+pub(super) struct Entry<'a> {
+    pub inst: Instruction<'a>,
+    pub model: ExecutionModel,
+    pub function: u32,
+    name: Vec<u8>,
+    pub interface: &'a [u32],
+    /// The constant that overrides the size of each workgroup of the module.
+    pub workgroup_size: Option<u32>,
 }
 
-/// The execution models that have a mode, unless all do.
-fn models_with(mode: ExecutionMode) -> Option<&'static [ExecutionModel]> {
-    Some(match mode {
-        Invocations
-        | InputPoints
-        | InputLines
-        | InputLinesAdjacency
-        | InputTrianglesAdjacency
-        | OutputLineStrip
-        | OutputTriangleStrip => &[Geometry],
-        OutputPoints => &[Geometry, MeshNV, MeshEXT],
-        SpacingEqual
-        | SpacingFractionalEven
-        | SpacingFractionalOdd
-        | VertexOrderCw
-        | VertexOrderCcw
-        | PointMode
-        | Quads
-        | Isolines => &[TessellationControl, TessellationEvaluation],
-        Triangles => &[Geometry, TessellationControl, TessellationEvaluation],
-        OutputVertices => &[Geometry, TessellationControl, TessellationEvaluation, MeshNV, MeshEXT],
-        OutputLinesEXT | OutputTrianglesEXT | OutputPrimitivesEXT => &[MeshNV, MeshEXT],
-        PixelCenterInteger
-        | OriginUpperLeft
-        | OriginLowerLeft
-        | EarlyFragmentTests
-        | DepthReplacing
-        | DepthGreater
-        | DepthLess
-        | DepthUnchanged
-        | EarlyAndLateFragmentTestsAMD
-        | PixelInterlockOrderedEXT
-        | PixelInterlockUnorderedEXT
-        | SampleInterlockOrderedEXT
-        | SampleInterlockUnorderedEXT
-        | ShadingRateInterlockOrderedEXT
-        | ShadingRateInterlockUnorderedEXT
-        | StencilRefUnchangedFrontAMD
-        | StencilRefGreaterFrontAMD
-        | StencilRefLessFrontAMD
-        | StencilRefUnchangedBackAMD
-        | StencilRefGreaterBackAMD
-        | StencilRefLessBackAMD
-        | NonCoherentColorAttachmentReadEXT
-        | NonCoherentDepthAttachmentReadEXT
-        | NonCoherentStencilAttachmentReadEXT
-        | PostDepthCoverage
-        | StencilRefReplacingEXT
-        | RequireFullQuadsKHR => &[Fragment],
-        LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff => &[Kernel],
-        LocalSize | LocalSizeId => COMPUTING,
-        QuadDerivativesKHR => &[Fragment, GLCompute],
-        _ => return None,
-    })
-}
-
-/// The groups of modes of which a shader can have only one, and whether it must have one.
-fn choices_of(model: ExecutionModel) -> &'static [(&'static [ExecutionMode], bool)] {
-    match model {
-        Fragment => &[
-            (&[OriginUpperLeft, OriginLowerLeft], true),
-            (&[DepthGreater, DepthLess, DepthUnchanged], false),
-        ],
-        TessellationControl | TessellationEvaluation => &[
-            (&[SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd], false),
-            (&[Triangles, Quads, Isolines], false),
-            (&[VertexOrderCw, VertexOrderCcw], false),
-        ],
-        Geometry => &[
-            (
-                &[InputPoints, InputLines, InputLinesAdjacency, Triangles, InputTrianglesAdjacency],
-                true,
-            ),
-            (&[OutputPoints, OutputLineStrip, OutputTriangleStrip], true),
-        ],
-        MeshEXT => &[
-            (&[OutputPoints, OutputLinesEXT, OutputTrianglesEXT], true),
-            (&[OutputPrimitivesEXT], true),
-            (&[OutputVertices], true),
-        ],
-        _ => &[],
+impl Entry<'_> {
+    /// Requires that this entry point, which reaches something, has one of `models`.
+    pub fn need_model(&self, models: &[ExecutionModel]) -> Check {
+        require!(
+            models.contains(&self.model),
+            "needs model {}, but {self} reaches it",
+            one_of(models)
+        );
+        Ok(())
     }
 }
 
-/// What is declared about a function that is an entry point.
-#[derive(Default)]
-struct Declared {
-    models: Vec<ExecutionModel>,
-    modes: Vec<ExecutionMode>,
+impl fmt::Display for Entry<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {:?} entry point '{}'", self.model, String::from_utf8_lossy(&self.name))
+    }
 }
 
 impl Index<'_> {
     /// Checks the entry points, given the summary of each function.
-    pub fn check_entry_points(&self, summaries: &[Summary], faults: &mut Vec<Fault>) {
-        let (mut entries, mut declared) = (Vec::new(), HashMap::<u32, Declared>::new());
-        let mut report = |inst: Instruction<'_>, name, check: Check| {
-            faults.extend(check.err().map(|message| inst.fault(format_args!("{name} {message}"))));
-        };
-        for inst in self.instructions(self.globals()) {
-            match inst.code() {
-                op::EntryPoint => {
-                    entries.push(inst);
-                    declared
-                        .entry(inst.word(1))
-                        .or_default()
-                        .models
-                        .extend(inst.case::<ExecutionModel>(0));
-                }
-                op::ExecutionMode if self.has_empty_workgroup(inst) => {
-                    report(inst, "OpExecutionMode", Err("LocalSize cannot be zero".into()));
-                }
-                op::ExecutionMode | op::ExecutionModeId => {
-                    report(
-                        inst,
-                        "OpExecutionMode",
-                        check_mode(inst, declared.get_mut(&inst.word(0))),
-                    );
-                }
-                _ => {}
-            }
+    pub fn check_entry_points(&self, summaries: &mut [Summary], faults: &mut Vec<Fault>) {
+        // Vulkan's rules take the decorations and the types to be sound.
+        let is_for_vulkan = self.is_vulkan() && faults.is_empty();
+        faults.extend(self.check_presence().err().map(|message| Fault::new(0, message)));
+        let mut models = HashMap::<u32, Vec<ExecutionModel>>::new();
+        for inst in &self.entry_points {
+            let (own, model) = (models.entry(inst.word(1)).or_default(), inst.case(0));
+            own.extend(model.filter(|model| !own.contains(model)));
         }
-        if self.features.has(Capability::GraphARM) {
-            // The entry points of graphs come among the graphs.
-            if !self.all_instructions().any(|inst| inst.code() == op::GraphEntryPointARM) {
-                report(
-                    self.at(0),
-                    "a module with capability GraphARM",
-                    Err("needs a graph entry point".into()),
-                );
-            }
-        } else if entries.is_empty() {
-            let check = self.features.need(&[Capability::Linkage]);
-            report(self.at(0), "a module without an entry point", check);
-        }
-
-        let callees = summaries.iter().flat_map(|summary| &summary.callees);
-        let called: HashSet<_> = callees.filter(|&callee| declared.contains_key(callee)).collect();
-        if entries.is_empty() {
+        self.check_modes(&models, faults);
+        if self.entry_points.is_empty() {
             return;
         }
+
+        self.limit_fast_math(summaries);
+        let callees = summaries.iter().flat_map(|summary| &summary.callees);
+        let called: HashSet<_> = callees.filter(|&callee| models.contains_key(callee)).collect();
         let (mut names, reach) = (HashSet::new(), Reach::new(self, summaries));
-        for inst in entries {
+        let workgroup_size = self.workgroup_size_constant();
+        for &inst in &self.entry_points {
             let (name, interface) = split_string(inst.words_from(2)).unwrap_or_default();
-            let (model, function) = (inst.case(0).unwrap_or_default(), inst.word(1));
-            let check = || {
-                require!(names.insert((model, name)), "has the name and model of another");
+            let (Some(model), function) = (inst.case(0), inst.word(1)) else { continue };
+            let is_new = names.insert((model, name.clone()));
+            let entry = Entry { inst, model, function, name, interface, workgroup_size };
+            let declaration = || {
+                require!(is_new, "has the name and model of another");
                 require!(!called.contains(&function), "needs a function that is never called");
-                self.check_signature(model, function)?;
-                self.check_choices(model, &declared[&function].modes)?;
-                self.check_reach(model, function, interface, &declared[&function].modes, &reach)
+                self.check_signature(&entry)?;
+                self.check_modes_of(&entry)?;
+                self.check_interface(&entry)
             };
-            report(inst, "OpEntryPoint", { check }());
+            let check = || {
+                inst.blame(declaration())?;
+                let variables = self.check_reach(&entry, &reach)?;
+                if is_for_vulkan { self.check_vulkan_entry(&entry, &variables) } else { Ok(()) }
+            };
+            faults.extend(check().err());
         }
     }
 
-    /// Whether `mode` is a `LocalSize` of zero that no `WorkgroupSize` constant overrides.
-    fn has_empty_workgroup(&self, mode: Instruction<'_>) -> bool {
-        mode.case(1) == Some(LocalSize)
-            && mode.words_from(2).contains(&0)
-            && !self.decorations.has_built_in(BuiltIn::WorkgroupSize)
+    /// The rules for which entry points a module has.
+    fn check_presence(&self) -> Check {
+        if self.features.has(Capability::GraphARM) {
+            // The entry points of graphs come among the graphs.
+            let has_one = self.all_instructions().any(|inst| inst.code() == op::GraphEntryPointARM);
+            require!(has_one, "a module with capability GraphARM needs a graph entry point");
+        } else if self.entry_points.is_empty() {
+            self.features.need_for("a module without an entry point", &[Capability::Linkage])?;
+        }
+        let has = |models: [ExecutionModel; 2]| {
+            self.entry_points.iter().any(|inst| inst.case(0).is_some_and(|it| models.contains(&it)))
+        };
+        require_by!(
+            self,
+            "MeshEXT-07102",
+            !(has([TaskNV, MeshNV]) && has([TaskEXT, MeshEXT])),
+            "a module cannot have both TaskNV or MeshNV, and TaskEXT or MeshEXT"
+        );
+        Ok(())
     }
 
-    fn check_signature(&self, model: ExecutionModel, function: u32) -> Check {
-        let header = self.source(function);
-        require!(header.code() == op::Function, "needs a function");
-        require!(
-            self.shape(header.word(0)).code == op::TypeVoid,
-            "needs a function without a result"
-        );
-        let has_arguments = self.source(header.word(3)).operands.len() > 2;
-        require!(
-            model == Kernel || !has_arguments,
+    fn check_modes(&self, models: &HashMap<u32, Vec<ExecutionModel>>, faults: &mut Vec<Fault>) {
+        for same in self.modes.chunk_by(|a, b| modes::identity(a) == modes::identity(b)) {
+            let own = models.get(&same[0].word(0)).map_or(&[][..], |it| it);
+            faults.extend(same[0].blame(self.check_mode(same[0], own)).err());
+            if let (Some(second), Some(mode)) = (same.get(1), same[0].case::<ExecutionMode>(1)) {
+                faults.extend(second.blame::<()>(Err(format!("{mode:?} is given twice"))).err());
+            }
+        }
+    }
+
+    /// Adds to each function's summary the instructions that exclude `FPFastMathDefault`.
+    fn limit_fast_math(&self, summaries: &mut [Summary]) {
+        if !self.features.has(Capability::FloatControls2) {
+            return;
+        }
+        let fast = self.decorations.all(Decoration::FPFastMathMode);
+        let fast = fast.filter(|it| it.value & FPFastMathMode::FAST.bits() != 0);
+        for applied in fast.chain(self.decorations.all(Decoration::NoContraction)) {
+            let offset = self.definition(applied.target).offset();
+            let after = self.functions.partition_point(|words| words.start <= offset);
+            if let Some(summary) = summaries[..after].last_mut() {
+                summary.limits.push((Limit::NoFastMathDefault, offset));
+            }
+        }
+    }
+
+    fn check_signature(&self, entry: &Entry<'_>) -> Check {
+        let (model, function) = (entry.model, entry.function);
+        require!(self.source(function).code() == op::Function, "needs a function");
+        let (result, parameters) = self.signature_of(function);
+        let is_void = self.shape(result).code == op::TypeVoid;
+        require_by!(self, "None-04633", is_void, "needs a function without a result");
+        require_by!(
+            self,
+            "None-04633",
+            model == Kernel || parameters.is_empty(),
             "of model {model:?} needs a function without arguments"
         );
         let is_linked = self.decorations.has(function, Decoration::LinkageAttributes);
@@ -214,131 +151,112 @@ impl Index<'_> {
         Ok(())
     }
 
-    fn check_choices(&self, model: ExecutionModel, modes: &[ExecutionMode]) -> Check {
-        for &(choices, is_required) in choices_of(model) {
-            let count = choices.iter().filter(|mode| modes.contains(mode)).count();
-            require!(
-                count > 0 || !is_required,
-                "of model {model:?} needs execution mode {}",
-                one_of(choices)
-            );
-            require!(count < 2, "can have only one of the execution modes {}", one_of(choices));
-        }
-        Ok(())
-    }
-
-    /// The rules about the variables and instructions that an entry point reaches.
-    fn check_reach(
-        &self,
-        model: ExecutionModel,
-        function: u32,
-        interface: &[u32],
-        modes: &[ExecutionMode],
-        reach: &Reach,
-    ) -> Check {
-        let version = self.features.version;
+    fn check_interface(&self, entry: &Entry<'_>) -> Check {
+        use StorageClass::*;
         let mut listed = HashSet::new();
-        for &variable in interface {
+        for &variable in entry.interface {
             let name = || self.name_of(variable);
+            require!(
+                self.is_global_variable(variable),
+                "lists {}, which is no global variable",
+                name()
+            );
             require!(
                 self.must_be_listed(variable),
                 "needs version v1.4 to list {}, which is not Input or Output",
                 name()
             );
-            require!(listed.insert(variable) || version < Version::V1_4, "lists {} twice", name());
+            let is_new = listed.insert(variable);
+            require!(is_new || self.features.version() < Version::V1_4, "lists {} twice", name());
         }
-
-        for used in reach.uses_of(self, function) {
-            match used {
-                Use::Variable(variable) => {
-                    require!(
-                        listed.contains(&variable),
-                        "needs {} in its interface",
-                        self.name_of(variable)
-                    );
-                }
-                Use::Restricted(code) => check_restricted(code, version, model, modes)?,
+        let in_class = |storage| self.listed_in(entry, storage);
+        require!(in_class(TaskPayloadWorkgroupEXT).count() <= 1, "can list only one task payload");
+        for storage in [Input, Output] {
+            let pointees = in_class(storage).map(|variable| self.pointee_of(variable));
+            let mut blocks =
+                pointees.filter(|it| self.decorations.has_member(it.id, Decoration::BuiltIn));
+            if let Some(first) = blocks.next() {
+                let is_block = self.decorations.has(first.id, Decoration::Block);
+                require_by!(
+                    self,
+                    "Location-04919",
+                    is_block,
+                    "needs Block on its struct of built-ins"
+                );
+                require!(
+                    blocks.next().is_none(),
+                    "can list only one {storage:?} block of built-ins"
+                );
             }
+        }
+        self.check_workgroup_blocks(&Vec::from_iter(in_class(Workgroup)))
+    }
+
+    /// The rules for the `variables` of an interface that are in workgroup memory.
+    fn check_workgroup_blocks(&self, variables: &[u32]) -> Check {
+        let features = &self.features;
+        let is_block =
+            |&&it: &&u32| self.decorations.has(self.pointee_of(it).id, Decoration::Block);
+        let blocks = variables.iter().filter(is_block).count();
+        if blocks == 0 {
+            return Ok(());
+        }
+        features
+            .need_for("with a Workgroup block", &[Capability::WorkgroupMemoryExplicitLayoutKHR])?;
+        if !features.has(Capability::UntypedPointersKHR) {
+            require!(
+                blocks == variables.len(),
+                "needs all its Workgroup variables to be blocks, or none"
+            );
+            require!(
+                blocks == 1
+                    || variables.iter().all(|&it| self.decorations.has(it, Decoration::Aliased)),
+                "with several Workgroup blocks needs each to be Aliased"
+            );
         }
         Ok(())
     }
 
+    /// The variables of an interface that are in `storage`.
+    pub fn listed_in(&self, entry: &Entry<'_>, storage: StorageClass) -> impl Iterator<Item = u32> {
+        entry.interface.iter().copied().filter(move |&it| self.shape(it).storage == Some(storage))
+    }
+
+    /// Checks the variables and instructions that an entry point reaches, and returns the variables.
+    fn check_reach(&self, entry: &Entry<'_>, reach: &Reach) -> Result<Vec<u32>, Fault> {
+        let (listed, mut variables) = (HashSet::<_>::from_iter(entry.interface), Vec::new());
+        for used in reach.uses_of(self, entry.function) {
+            match used {
+                Use::Variable(variable) => {
+                    if self.must_be_listed(variable) && !listed.contains(&variable) {
+                        let name = self.name_of(variable);
+                        return entry.inst.blame(Err(format!("needs {name} in its interface")));
+                    }
+                    let storage = self.shape(variable).storage.unwrap_or_default();
+                    self.source(variable).blame(self.check_storage_use(storage, entry))?;
+                    variables.push(variable);
+                }
+                Use::Limit(limit, offset) => {
+                    self.at(offset).blame(self.check_limit(limit, entry))?
+                }
+                Use::Recursion(offset) if self.is_vulkan() => {
+                    let message = format!("cannot be recursive, since {entry} reaches it");
+                    return self.at(offset).blame(Err(self.cite("None-04634", message)));
+                }
+                Use::Recursion(_) => {}
+            }
+        }
+        variables.sort_unstable();
+        variables.dedup();
+        Ok(variables)
+    }
+
     /// Whether an entry point that uses `variable` has it in its interface.
-    pub fn must_be_listed(&self, variable: u32) -> bool {
-        self.features.version >= Version::V1_4
+    fn must_be_listed(&self, variable: u32) -> bool {
+        self.features.version() >= Version::V1_4
             || matches!(
                 self.shape(variable).storage,
                 Some(StorageClass::Input | StorageClass::Output)
             )
     }
-
-    /// `@name` if an `OpName` gives one, or else `%id`.
-    #[cold]
-    fn name_of(&self, id: u32) -> String {
-        let mut all = self.instructions(
-            HEADER_WORDS..self.definition(id).offset().clamp(HEADER_WORDS, self.globals().end),
-        );
-        let inst = all.find(|inst| inst.code() == op::Name && inst.word(0) == id);
-        match inst.and_then(|inst| split_string(&inst.operands[1..])) {
-            Some((name, _)) => format!("@{}", String::from_utf8_lossy(&name)),
-            None => format!("%{id}"),
-        }
-    }
-}
-
-/// Checks that an entry point of this model and these modes can run the instruction `code`.
-fn check_restricted(
-    code: u32,
-    version: Version,
-    model: ExecutionModel,
-    modes: &[ExecutionMode],
-) -> Check {
-    let models = models_of(code, version).unwrap_or_default();
-    let name = grammar::instruction(code).map_or("", |entry| entry.name);
-    require!(models.contains(&model), "reaches {name}, which needs model {}", one_of(models));
-    let groups = [DerivativeGroupQuadsNV, DerivativeGroupLinearNV];
-    require!(
-        models != DERIVING || model == Fragment || groups.iter().any(|it| modes.contains(it)),
-        "reaches {name}, which needs execution mode {}",
-        one_of(&groups)
-    );
-    Ok(())
-}
-
-/// Checks a mode of the entry point that is `declared`, and adds it there.
-fn check_mode(inst: Instruction<'_>, declared: Option<&mut Declared>) -> Check {
-    let Some(mode) = inst.case::<ExecutionMode>(1) else { return Ok(()) };
-    let declared =
-        declared.ok_or_else(|| format!("{mode:?} needs a function that is an entry point"))?;
-    let is_repeated = declared.modes.contains(&mode);
-    if !is_repeated {
-        declared.modes.push(mode);
-    }
-    let is_per_width = matches!(
-        mode,
-        DenormPreserve
-            | DenormFlushToZero
-            | SignedZeroInfNanPreserve
-            | RoundingModeRTE
-            | RoundingModeRTZ
-            | FPFastMathDefault
-            | RoundingModeRTPINTEL
-            | RoundingModeRTNINTEL
-            | FloatingPointModeALTINTEL
-            | FloatingPointModeIEEEINTEL
-    );
-    require!(is_per_width || !is_repeated, "{mode:?} is given twice");
-    if let Some(models) = models_with(mode) {
-        let suits = declared.models.iter().all(|model| models.contains(model));
-        require!(suits, "{mode:?} needs execution model {}", one_of(models));
-    }
-    let parameters =
-        Kind::ExecutionMode.enumerant(inst.word(1)).map_or(&[][..], |it| it.parameters);
-    let takes_ids = parameters.iter().any(|parameter| parameter.kind == Kind::IdRef);
-    require!(
-        !takes_ids || inst.code() == op::ExecutionModeId,
-        "{mode:?} takes ids, so needs OpExecutionModeId"
-    );
-
-    Ok(())
 }

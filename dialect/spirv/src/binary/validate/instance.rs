@@ -16,18 +16,14 @@ impl Types for Index<'_> {
     }
 
     fn length(&self, ty: u32) -> Option<u32> {
-        let declaration = self.source(ty);
-        match declaration.code() {
-            op::TypeStruct => Some(declaration.words_from(1).len() as u32),
-            op::TypeArray => self.constant(declaration.word(2)),
-            _ => None,
+        match self.shape(ty) {
+            shape if shape.code == op::TypeStruct => Some(self.members(shape).len() as u32),
+            shape => self.array_length(shape),
         }
     }
 
     fn member(&self, ty: u32, index: u32) -> Option<u32> {
-        let declaration = self.source(ty);
-        let member = declaration.words_from(1).get(index as usize).copied();
-        member.filter(|_| declaration.code() == op::TypeStruct)
+        self.members(self.shape(ty)).get(index as usize).copied()
     }
 
     fn image(&self, ty: u32) -> Option<Image<u32>> {

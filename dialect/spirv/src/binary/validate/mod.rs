@@ -1,48 +1,79 @@
-//! Checks the words of a module against the rules that verified IR can break.
+//! The validator: the rules of SPIR-V and of Vulkan, applied to the words of a module.
 //!
-//! A first pass indexes the ids and types. After it the index is only read, so the functions
-//! are checked in parallel, and each leaves a summary for the rules about entry points.
+//! A first pass indexes the ids and types, and refuses a module whose types cannot be trusted to
+//! be acyclic. After it the index is only read, so the functions are checked in parallel, and each
+//! leaves a summary for the rules about entry points.
 //!
-//! A rule here must be one of `spirv-val`'s, and no stricter. Rules read words through accessors
-//! that give zero or a blank for what is missing, so no input makes them panic.
+//! Rules read words through accessors that give zero or a blank for what is missing, so no input
+//! makes them panic. None recurses, and none takes more than near-linear time.
 
 // Opcodes keep the grammar's names, and rules match on them.
 #![allow(non_upper_case_globals)]
 
+/// Like `require!`, for a rule that has a VUID. A message for Vulkan ends with it.
+macro_rules! require_by {
+    ($index:expr, $vuid:expr, $holds:expr, $($message:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err($index.cite($vuid, format!($($message)+)));
+        }
+    };
+}
+
+mod annotations;
 mod arithmetic;
+mod cases;
+mod constants;
+mod cooperative;
+mod debug_info;
 mod decorations;
 mod definition;
 mod digest;
+mod dominance;
 mod entry_points;
+mod extended;
 mod features;
 mod flow;
 mod functions;
+mod groups;
 mod images;
 mod index;
 mod instance;
+mod layouts;
+mod limits;
+mod memo;
 mod memory;
+mod modes;
 mod operands;
 mod options;
 mod origins;
 mod pointers;
 mod reach;
+mod sections;
+mod shapes;
+mod stages;
 mod synchronization;
+mod tensors;
 mod types;
+mod variables;
 mod violation;
+mod visit;
+mod vulkan;
 
 use hashbrown::HashSet;
 use tessir_engine::Context;
 
 use super::read::words_of;
-use super::words::{Fault, Header, Instruction};
+use super::words::{Fault, Instruction};
+use crate::availability::one_of;
 use crate::grammar::{self, Class};
 use crate::opcode as op;
 use crate::typing::{Check, require};
 use digest::Digest;
-use functions::Summary;
 use index::Index;
 pub use options::{Environment, ValidateOptions};
 pub use violation::{SourceLine, Violation};
+use visit::{Summary, Visit};
 
 /// About how many words of functions are worth a task of their own.
 const TASK_WORDS: usize = 1 << 15;
@@ -52,6 +83,14 @@ pub(super) struct Body {
     pub words: Vec<u32>,
     /// They are quickest to index if their ids are from this one up to the next body's.
     pub first_id: u32,
+}
+
+/// Who made a binary.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Producer {
+    Unknown,
+    /// The writer, from IR whose dominance is verified.
+    Writer,
 }
 
 /// Checks a binary that is in the machine's byte order, by the rules of SPIR-V itself.
@@ -64,19 +103,26 @@ pub fn validate(cx: &Context, words: &[u32]) -> Result<(), Vec<Violation>> {
 ///
 /// The violations are in order of offset: at most one for each function, and no two that say the
 /// same. `docs/spirv-validation.md` lists the rules.
+///
+/// ```
+/// use tessir_dialect_spirv::binary::{Environment, validate_words};
+/// use tessir_engine::Context;
+///
+/// let header = [0x0723_0203, 0x0001_0000, 0, 1, 0];
+/// // OpCapability Shader, OpCapability Linkage, OpMemoryModel Logical GLSL450
+/// let library = [&header[..], &[0x2_0011, 1, 0x2_0011, 5, 0x3_000e, 0, 1]].concat();
+/// let cx = Context::new();
+/// assert!(validate_words(&cx, &library, &Default::default()).is_ok());
+/// let violations = validate_words(&cx, &library, &Environment::Vulkan1_0.into()).unwrap_err();
+/// assert_eq!(violations[0].message, "OpCapability Linkage is not in vulkan1.0");
+/// ```
 pub fn validate_words(
     cx: &Context,
     words: &[u32],
     options: &ValidateOptions,
 ) -> Result<(), Vec<Violation>> {
-    let environment = options.environment;
-    let faults = match Header::read(words) {
-        Ok(Header { version: (1, minor @ ..=6), .. }) if minor > environment.version() as u8 => {
-            Err(vec![Fault::new(0, format_args!("{environment} does not take SPIR-V 1.{minor}"))])
-        }
-        _ => validate_slices(cx, words, &[]),
-    };
-    faults.map_err(|faults| violation::explain(words, faults))
+    validate_slices(cx, words, &[], options, Producer::Unknown)
+        .map_err(|faults| violation::explain(words, faults))
 }
 
 /// Like [`validate_words`], for the contents of a `.spv` file in either byte order.
@@ -89,17 +135,19 @@ pub fn validate_bytes(
     validate_words(cx, &words, options)
 }
 
-/// Like [`validate`], for the binary that is `head` and then `bodies`.
+/// Checks the binary that is `head` and then `bodies`.
 pub(super) fn validate_slices(
     cx: &Context,
     head: &[u32],
     bodies: &[Body],
+    options: &ValidateOptions,
+    producer: Producer,
 ) -> Result<(), Vec<Fault>> {
-    let index = Index::read(cx, head, bodies).map_err(|fault| vec![fault])?;
+    let index = Index::read(cx, head, bodies, options, producer).map_err(|fault| vec![fault])?;
     let mut faults = Vec::new();
-    let mut globals = Summary::default();
+    let mut visit = Visit::new(&index);
     for inst in index.instructions(index.globals()) {
-        faults.extend(index.check(inst, &mut globals).err().map(|message| inst.fault(message)));
+        faults.extend(index.check(index.digest(inst), inst, &mut visit).err());
     }
     faults.extend(index.check_unique_types().err());
 
@@ -109,10 +157,10 @@ pub(super) fn validate_slices(
     for outcome in outcomes.into_iter().flatten() {
         summaries.push(outcome.map_err(|fault| faults.push(fault)).unwrap_or_default());
     }
-    if faults.is_empty() && summaries.iter().chain([&globals]).any(|it| it.has_unfixed_pointer) {
-        faults.extend(index.check_origins().err());
+    if faults.is_empty() {
+        index.check_whole(&visit.summary, &summaries, &mut faults);
     }
-    index.check_entry_points(&summaries, &mut faults);
+    index.check_entry_points(&mut summaries, &mut faults);
 
     faults.sort_by_key(|fault| fault.word_offset);
     let mut said = HashSet::new();
@@ -121,49 +169,71 @@ pub(super) fn validate_slices(
 }
 
 impl Index<'_> {
-    /// Applies the rules that are about one instruction. A message starts with its name.
+    /// Applies the rules that are about one instruction.
     #[inline(never)]
-    fn check(&self, inst: Instruction<'_>, summary: &mut Summary) -> Check {
-        let Some(digest) = self.digest(inst) else {
-            return Err(format!("opcode {} is not in the grammar", inst.opcode));
-        };
-        self.check_as(digest, inst, summary)
-            .map_err(|message| format!("{} {message}", inst.entry().name))
+    fn check(&self, digest: Digest, inst: Instruction<'_>, visit: &mut Visit) -> Result<(), Fault> {
+        inst.blame(self.check_instruction(digest, inst, visit))
     }
 
-    fn check_as(&self, digest: Digest, inst: Instruction<'_>, summary: &mut Summary) -> Check {
+    fn check_instruction(&self, digest: Digest, inst: Instruction<'_>, visit: &mut Visit) -> Check {
         if !digest.is_available {
             self.features.check_instruction(inst.entry())?;
         }
-        if digest.is_restricted {
-            summary.restricted.push(inst.offset);
+        if digest.is_limited {
+            visit.limit(limits::Limit::Instruction(inst.code()), inst);
         }
-        self.check_operands(digest, inst, summary)?;
-        let first = usize::from(digest.has_type) + usize::from(digest.has_result);
-        self.check_types(inst.code(), digest.signature, inst, first)?;
+        self.check_operands(digest, inst, visit)?;
+        if !self.is_relaxed_store(inst) {
+            self.check_types(inst.code(), digest.signature, inst, digest.first_input())?;
+        }
         match digest.class {
-            Class::Memory => self.check_memory(inst),
+            Class::Memory => self.check_memory(inst, visit),
+            Class::Arithmetic | Class::Derivative => self.check_arithmetic(inst),
             Class::Conversion => self.check_conversion(inst),
             Class::Composite => self.check_composite(inst),
-            Class::Function | Class::ControlFlow => self.check_function_part(inst, summary),
+            Class::Function | Class::ControlFlow => self.check_function_part(inst, visit),
             Class::TypeDeclaration => self.check_type(inst),
             Class::ConstantCreation => self.check_constant(inst),
             Class::Annotation => self.check_annotation(inst),
-            Class::Image => self.check_image(inst),
+            Class::Debug => self.check_debug(inst),
+            Class::Image => self.check_image(inst, visit),
             Class::Barrier => self.check_barrier(inst),
             Class::Atomic => self.check_atomic(inst),
-            Class::NonUniform | Class::Group => self.check_group(inst.entry(), inst),
-            _ => match inst.code() {
-                op::ExtInst => self.check_extended(inst),
-                op::Undef => self.check_constant(inst),
-                op::EmitMeshTasksEXT => self.check_payload(inst),
-                _ => self.features.check_declaration(inst),
+            Class::NonUniform | Class::Group => self.check_group(inst),
+            Class::Tensor | Class::Graph => self.check_tensor_use(inst),
+            Class::Extension | Class::ModeSetting => match inst.code() {
+                op::ExtInst | op::ExtInstWithForwardRefsKHR => self.check_extended(inst, visit),
+                _ => self.check_declaration(inst),
             },
+            Class::Miscellaneous => self.check_miscellaneous(inst),
+            Class::Primitive | Class::Reserved => self.check_stage_instruction(inst, visit),
+            _ => Ok(()),
+        }?;
+        if self.is_vulkan() { self.check_for_vulkan(inst, visit) } else { Ok(()) }
+    }
+
+    /// The rules about the whole of a module whose instructions have each passed on their own.
+    fn check_whole(&self, globals: &Summary, functions: &[Summary], faults: &mut Vec<Fault>) {
+        let summaries = || functions.iter().chain([globals]);
+        if summaries().any(|it| it.has_unfixed_pointer) {
+            faults.extend(self.check_origins().err());
         }
+        faults.extend(self.check_function_order(functions).err());
+        self.check_layouts(summaries().flat_map(|it| &it.laid_out), faults);
+        if self.is_vulkan() {
+            self.check_built_ins(faults);
+        }
+    }
+
+    /// `message`, and in Vulkan the VUID. That of a standalone rule is given without its prefix.
+    #[cold]
+    fn cite(&self, vuid: &str, message: String) -> String {
+        let prefix = if vuid.matches('-').count() == 1 { "StandaloneSpirv-" } else { "" };
+        if self.is_vulkan() { format!("{message} [VUID-{prefix}{vuid}]") } else { message }
     }
 }
 
-impl Instruction<'_> {
+impl<'a> Instruction<'a> {
     /// The opcode, to compare with the constants of [`op`].
     fn code(&self) -> u32 {
         self.opcode.into()
@@ -182,7 +252,7 @@ impl Instruction<'_> {
     }
 
     /// The words from `position` of the operands on.
-    fn words_from(&self, position: usize) -> &[u32] {
+    fn words_from(&self, position: usize) -> &'a [u32] {
         self.operands.get(position..).unwrap_or_default()
     }
 
@@ -190,13 +260,9 @@ impl Instruction<'_> {
     fn case<E: tessir_engine::Enum>(&self, position: usize) -> Option<E> {
         E::from_bits(*self.operands.get(position)?)
     }
-}
 
-/// "A", "A or B", "A, B or C".
-fn one_of<T: std::fmt::Debug>(choices: &[T]) -> String {
-    let names: Vec<_> = choices.iter().map(|choice| format!("{choice:?}")).collect();
-    match names.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
-        _ => names.concat(),
+    /// Makes a failed `check` a fault here, whose message starts with the instruction's name.
+    fn blame<T>(&self, check: Check<T>) -> Result<T, Fault> {
+        check.map_err(|message| self.fault(format_args!("{} {message}", self.entry().name)))
     }
 }

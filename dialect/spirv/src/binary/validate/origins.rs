@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::index::Index;
 use super::pointers::makes_variable_pointer;
-use super::types::Holds;
+use super::shapes::Holds;
 use super::{Check, require};
 use crate::Capability::VariablePointers;
 use crate::StorageClass::{Function, Private, StorageBuffer};
@@ -89,10 +89,7 @@ impl Index<'_> {
     pub fn check_origins(&self) -> Result<(), Fault> {
         let origins = self.pointer_flow().solve();
         let origin = |id| origins.get(&Node::Id(id)).copied().unwrap_or_default();
-        self.all_instructions().try_for_each(|inst| {
-            let check = self.check_origin(inst, origin);
-            check.map_err(|message| inst.fault(format_args!("{} {message}", inst.entry().name)))
-        })
+        self.all_instructions().try_for_each(|inst| inst.blame(self.check_origin(inst, origin)))
     }
 
     fn pointer_flow(&self) -> Graph {
@@ -146,7 +143,7 @@ impl Index<'_> {
 
     fn gives_logical_pointer(&self, inst: Instruction<'_>) -> bool {
         inst.code() != op::Function
-            && self.digest(inst).is_some_and(|digest| digest.has_type)
+            && self.digest(inst).has_type
             && self.shape(inst.word(0)).is_logical_pointer
     }
 
@@ -207,9 +204,11 @@ impl Index<'_> {
             return Ok(());
         }
         let pointee = self.shape(pointer.element);
-        let is_array = matches!(pointee.code, op::TypeArray | op::TypeRuntimeArray);
         let what = "gives a pointer that is chosen at run time, which cannot point";
-        require!(!(is_array && self.is_block(pointee.element)), "{what} to an array of blocks");
+        require!(
+            !(pointee.is_array() && self.shape(pointee.element).is_block),
+            "{what} to an array of blocks"
+        );
         require!(!pointee.holds.has(Holds::MATRIX), "{what} to a matrix or to what holds one");
         require!(!(origin.is_in_matrix && pointee.scalar == op::TypeFloat), "{what} into a matrix");
         if matches!(inst.code(), op::Select | op::Phi) && origin.buffers == Buffers::Several {

@@ -1,13 +1,13 @@
 //! What can be done with a pointer that has no address.
 
-use super::functions::Summary;
 use super::index::Index;
-use super::types::Shape;
+use super::shapes::Shape;
+use super::visit::Summary;
 use super::{Check, require};
 use crate::Capability::{VariablePointers, VariablePointersStorageBuffer};
 use crate::StorageClass::{self, *};
 use crate::binary::words::Instruction;
-use crate::{AddressingModel, opcode as op};
+use crate::opcode as op;
 
 /// Whether a logical pointer that this opcode gives is a *variable pointer*: one that is known only
 /// at run time.
@@ -97,7 +97,10 @@ impl Index<'_> {
     pub fn check_pointer_comparison(&self, inst: Instruction<'_>) -> Check {
         let [left, right] = [2, 3].map(|position| self.shape(inst.word(position)));
         let is_untyped = [left, right].iter().any(|it| it.code == op::TypeUntypedPointerKHR);
-        require!(left.id == right.id || is_untyped, "needs two pointers of one type");
+        require!(
+            left.id == right.id || is_untyped && left.storage == right.storage,
+            "needs two pointers of one type"
+        );
         require!(
             left.storage != Some(PhysicalStorageBuffer),
             "cannot take PhysicalStorageBuffer pointers"
@@ -105,14 +108,9 @@ impl Index<'_> {
         Ok(())
     }
 
-    /// The rules for a pointer that is passed to a function.
+    /// The rules for a logical pointer that is passed to a function.
     pub fn check_pointer_argument(&self, argument: u32, storage: StorageClass) -> Check {
         let features = &self.features;
-        if features.addressing != AddressingModel::Logical
-            && !self.shape(argument).is_logical_pointer
-        {
-            return Ok(());
-        }
         match storage {
             UniformConstant => return Ok(()),
             Function | Private | Workgroup | AtomicCounter | TileImageEXT | TileAttachmentQCOM => {}

@@ -5,8 +5,9 @@
 use hashbrown::HashSet;
 use tessir_engine::analysis::StrongComponents;
 
-use super::functions::Summary;
 use super::index::Index;
+use super::limits::Limit;
+use super::visit::Summary;
 
 /// The most uses that are copied from a function to its callers, beyond what those have themselves.
 /// A long chain of calls that each add one would otherwise take quadratic memory.
@@ -14,10 +15,23 @@ const MAX_COPIED: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Use {
-    /// A variable that must be in the interface.
+    /// A global variable.
     Variable(u32),
-    /// The opcode of an instruction that only some execution models have.
-    Restricted(u32),
+    /// What is asked of an entry point, and the offset of an instruction that asks it.
+    Limit(Limit, usize),
+    /// The offset of a function that calls itself, or is called by what it calls.
+    Recursion(usize),
+}
+
+impl Use {
+    /// The same without its offset. A set has only the first of those that are then equal.
+    fn kind(self) -> Self {
+        match self {
+            Self::Variable(_) => self,
+            Self::Limit(limit, _) => Self::Limit(limit, 0),
+            Self::Recursion(_) => Self::Recursion(0),
+        }
+    }
 }
 
 pub(super) struct Reach {
@@ -51,24 +65,22 @@ impl Reach {
         for members in components.iter() {
             let mut set = Set::default();
             for &member in members {
-                let Summary { variables, restricted, .. } = &summaries[member];
-                let listed = variables.iter().filter(|&&it| index.must_be_listed(it));
-                set.uses.extend(listed.map(|&it| Use::Variable(it)));
-                set.uses.extend(restricted.iter().map(|&it| Use::Restricted(index.at(it).code())));
-                for callee in
-                    callees(member).filter_map(|it| set_of.get(components.component_of(it)))
-                {
-                    set.include(*callee, &sets);
+                let Summary { variables, limits, .. } = &summaries[member];
+                set.uses.extend(variables.iter().map(|&it| Use::Variable(it)));
+                set.uses.extend(limits.iter().map(|&(limit, offset)| Use::Limit(limit, offset)));
+                for callee in callees(member) {
+                    match set_of.get(components.component_of(callee)) {
+                        Some(&other) => set.include(other, &sets),
+                        None => set.uses.push(Use::Recursion(index.functions[member].start)),
+                    }
                 }
             }
             set.uses.sort_unstable();
-            set.uses.dedup();
+            set.uses.dedup_by_key(|it| it.kind());
             set.includes.sort_unstable();
             set.includes.dedup();
             match set.includes[..] {
-                [only] if set.uses.iter().all(|it| sets[only].uses.binary_search(it).is_ok()) => {
-                    set_of.push(only)
-                }
+                [only] if set.uses.iter().all(|&it| sets[only].has(it)) => set_of.push(only),
                 _ => {
                     set_of.push(sets.len());
                     sets.push(set);
@@ -92,6 +104,10 @@ impl Reach {
 }
 
 impl Set {
+    fn has(&self, used: Use) -> bool {
+        self.uses.binary_search_by_key(&used.kind(), |it| it.kind()).is_ok()
+    }
+
     fn include(&mut self, other: usize, sets: &[Set]) {
         let Set { uses, includes } = &sets[other];
         if uses.len() + includes.len() > MAX_COPIED {

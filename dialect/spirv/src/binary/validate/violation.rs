@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use hashbrown::{HashMap, HashSet};
+
+use super::debug_info;
+use super::extended::Set;
 use crate::binary::words::{Fault, HEADER_WORDS, Instruction, split_string, whole_instructions};
 use crate::opcode as op;
 
@@ -70,28 +74,58 @@ pub(super) fn explain(binary: &[u32], faults: Vec<Fault>) -> Vec<Violation> {
     faults.into_iter().map(explain).collect()
 }
 
-/// The source line that applies at a point of a binary.
+/// The source line that applies at a point of a binary, which need not be valid.
 #[derive(Default)]
 struct Lines<'a> {
-    /// The words of each string.
-    strings: hashbrown::HashMap<u32, &'a [u32]>,
-    /// The id of the file's name, the line and the column.
+    /// The words of each string, and of the name of each `DebugSource`.
+    names: HashMap<u32, &'a [u32]>,
+    /// The first word of each constant.
+    numbers: HashMap<u32, u32>,
+    /// The imports of the set that has `DebugLine`.
+    sets: HashSet<u32>,
+    /// The id that names the file, the line and the column.
     current: Option<[u32; 3]>,
 }
 
 impl<'a> Lines<'a> {
     fn pass(&mut self, inst: Instruction<'a>) {
         match (inst.code(), inst.operands) {
-            (op::String, [id, text @ ..]) => _ = self.strings.insert(*id, text),
+            (op::String, &[id, ref text @ ..]) => _ = self.names.insert(id, text),
+            (op::Constant, &[_, id, number]) => _ = self.numbers.insert(id, number),
+            (op::ExtInstImport, &[id, ..]) => {
+                if let Ok(Set::ShaderDebugInfo(_)) = Set::imported_by(inst) {
+                    self.sets.insert(id);
+                }
+            }
+            (op::ExtInst, &[_, id, set, ref rest @ ..]) if self.sets.contains(&set) => {
+                self.pass_debug_info(id, rest);
+            }
             (op::Line, &[file, line, column]) => self.current = Some([file, line, column]),
             (op::NoLine | op::Branch..=op::Unreachable | op::FunctionEnd, _) => self.current = None,
             _ => {}
         }
     }
 
+    /// Passes the instruction `id`, whose `operands` start with its number.
+    fn pass_debug_info(&mut self, id: u32, operands: &[u32]) {
+        let number = |id| self.numbers.get(&id).copied().unwrap_or_default();
+        match *operands {
+            [debug_info::SOURCE, file, ..] => {
+                if let Some(&name) = self.names.get(&file) {
+                    self.names.insert(id, name);
+                }
+            }
+            [debug_info::LINE, source, line, _, column, _] => {
+                self.current = Some([source, number(line), number(column)]);
+            }
+            [debug_info::NO_LINE] => self.current = None,
+            _ => {}
+        }
+    }
+
     fn current(&self) -> Option<SourceLine> {
         let [file, line, column] = self.current?;
-        let (name, _) = split_string(self.strings.get(&file)?)?;
+        let (name, _) = split_string(self.names.get(&file)?)?;
         Some(SourceLine { file: String::from_utf8_lossy(&name).into(), line, column })
     }
 }

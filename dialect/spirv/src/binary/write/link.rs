@@ -6,7 +6,7 @@ use super::encoder::{Encoder, Section};
 use super::function::{Batch, Relocation};
 use super::globals::Globals;
 use crate::attributes::VerCapExt;
-use crate::binary::validate::{Body, validate_slices};
+use crate::binary::validate::{Body, Producer, ValidateOptions, validate_slices};
 use crate::binary::words::{Fault, MAGIC};
 
 /// The generator that a header names. This one stands for any that Khronos has not registered.
@@ -64,8 +64,8 @@ pub(super) fn link(
 }
 
 impl Linked {
-    pub fn validate(&self, cx: &Context) -> Result<(), Vec<Fault>> {
-        validate_slices(cx, &self.head, &self.bodies)
+    pub fn validate(&self, cx: &Context, options: &ValidateOptions) -> Result<(), Vec<Fault>> {
+        validate_slices(cx, &self.head, &self.bodies, options, Producer::Writer)
     }
 
     pub fn joined(self, cx: &Context) -> Vec<u32> {

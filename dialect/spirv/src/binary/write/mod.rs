@@ -20,6 +20,7 @@ use hashbrown::HashSet;
 use tessir_engine::{Error, Ir, Op, Result};
 
 use super::annotations::{NAMELESS, STRINGS};
+use super::validate::ValidateOptions;
 use super::words::{Fault, HEADER_WORDS, whole_instructions};
 use crate::attributes::VerCapExt;
 use crate::ops::Module;
@@ -51,15 +52,47 @@ impl Default for SerializeOptions {
 
 /// The binary of `module`, which is a verified `spirv.module`, or an op that holds exactly one.
 pub fn serialize(ir: &Ir, module: Op, options: &SerializeOptions) -> Result<Vec<u32>> {
-    let (module, vce, settings) = prepare(ir, module, options)?;
+    let rules = options.validate.then(ValidateOptions::default);
+    Ok(write_valid(ir, module, options, rules.as_ref())?.joined(ir))
+}
+
+/// Checks the binary that `module` would be, which is as for [`serialize`]. An error is at the op
+/// that breaks a rule.
+///
+/// ```
+/// use tessir_dialect_spirv::binary::{Environment, validate_module};
+/// use tessir_engine::{Context, Module};
+///
+/// let mut cx = Context::new();
+/// cx.register(&tessir_dialect_spirv::DIALECT);
+/// let text = br#"spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader], []> {
+///   spirv.func @main() "None" { spirv.Return }
+///   spirv.EntryPoint "GLCompute" @main
+/// }"#;
+/// let module = Module::parse(&cx, text, &Default::default())?;
+/// validate_module(&module, module.root(), &Default::default())?;
+/// let error = validate_module(&module, module.root(), &Environment::Vulkan1_1.into()).unwrap_err();
+/// assert!(error.to_string().contains("needs LocalSize"));
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
+pub fn validate_module(ir: &Ir, module: Op, options: &ValidateOptions) -> Result {
+    write_valid(ir, module, &SerializeOptions::default(), Some(options)).map(|_| ())
+}
+
+/// The binary of `root`, unless there are `rules` and it breaks one.
+fn write_valid(
+    ir: &Ir,
+    root: Op,
+    options: &SerializeOptions,
+    rules: Option<&ValidateOptions>,
+) -> Result<Linked> {
+    let (module, vce, settings) = prepare(ir, root, options)?;
     let (binary, _) = write(ir, module, &vce, settings)?;
-    if options.validate
-        && let Err(faults) = binary.validate(ir)
-    {
+    if let Some(Err(faults)) = rules.map(|rules| binary.validate(ir, rules)) {
         let (traced, origins) = write(ir, module, &vce, Settings { is_tracing: true, ..settings })?;
         return Err(locate(ir, module.into(), &faults, &traced.joined(ir), &origins));
     }
-    Ok(binary.joined(ir))
+    Ok(binary)
 }
 
 fn prepare(ir: &Ir, root: Op, options: &SerializeOptions) -> Result<(Module, VerCapExt, Settings)> {
