@@ -3,7 +3,9 @@
 //! The ignored tests need glslang and SPIRV-Tools, on the path or in `$SPIRV_TOOLS/bin`, and
 //! lavapipe: `cargo test --test spirv -- --ignored`.
 
+mod binaries;
 mod copies;
+mod edits;
 mod examples;
 mod glsl;
 mod kernel_memory;

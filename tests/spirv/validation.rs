@@ -1,49 +1,15 @@
-//! The validator refuses what `spirv-val` refuses, and nothing else.
-//!
-//! Each `// -----` piece of a file in `rules/` is a valid module, with lines of the form
-//! `// OLD => NEW: MESSAGE`. Replacing `OLD` with `NEW` gives a module that is refused with a
-//! message that contains `MESSAGE`.
+//! The writer refuses what `spirv-val` refuses, and nothing else, on the [edits](crate::edits) in
+//! `rules/`.
 
 use tessir::Module;
 use tessir::dialect::spirv::binary::{SerializeOptions, serialize, validate};
 use tessir::text::ParseOptions;
 
-use crate::tools::{files, khronos, translate, words};
-
-/// A module, and what its error says unless it is valid.
-struct Case {
-    name: String,
-    text: String,
-    message: Option<String>,
-}
+use crate::edits::{Case, check_each};
+use crate::tools::{khronos, opt, translate, words};
 
 fn cases() -> Vec<Case> {
-    let mut cases = Vec::new();
-    for (file, text) in files("rules") {
-        for (number, piece) in text.split("// -----\n").enumerate() {
-            let (comments, code): (Vec<_>, Vec<_>) =
-                piece.lines().partition(|line| line.starts_with("//"));
-            let text = code.join("\n");
-            for (old, rest) in
-                comments.iter().filter_map(|line| line.strip_prefix("// ")?.split_once(" =>"))
-            {
-                let (new, message) = rest.rsplit_once(": ").expect("a message");
-                assert!(text.contains(old), "{file}: piece {number} lacks `{old}`");
-                let (name, text) =
-                    (format!("{file}: {old} =>{new}"), text.replace(old, new.trim()));
-                cases.push(Case { name, text, message: Some(message.into()) });
-            }
-            cases.push(Case { name: format!("{file}: piece {number}"), text, message: None });
-        }
-    }
-    cases
-}
-
-fn check_each(check: impl Fn(&Case) -> Result<(), String>) {
-    let fail = |case| check(case).err().map(|why| format!("{}\n    {why}", case.name));
-    let cases = cases();
-    let failures: Vec<_> = cases.iter().filter_map(fail).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    crate::edits::cases("rules", "//")
 }
 
 /// The binary of a case, which the verifier may refuse too.
@@ -58,7 +24,7 @@ fn unchecked(case: &Case) -> Result<Vec<u8>, String> {
 #[test]
 fn the_validator_alone_gives_each_verdict() {
     let cx = tessir::context();
-    check_each(|case| match (validate(&cx, &words(&unchecked(case)?)), &case.message) {
+    check_each(&cases(), |case| match (validate(&cx, &words(&unchecked(case)?)), &case.message) {
         (Ok(()), None) | (Err(_), Some(_)) => Ok(()),
         (Ok(()), Some(_)) => Err("is accepted".into()),
         (Err(faults), None) => Err(faults[0].message.clone()),
@@ -67,7 +33,7 @@ fn the_validator_alone_gives_each_verdict() {
 
 #[test]
 fn each_rule_refuses_with_a_located_error() {
-    check_each(|case| {
+    check_each(&cases(), |case| {
         let outcome = translate(
             &["--serialize-spirv", "--mlir-disable-diagnostic-notes"],
             case.text.as_bytes(),
@@ -88,26 +54,32 @@ fn each_rule_refuses_with_a_located_error() {
 #[test]
 #[ignore = "needs SPIRV-Tools"]
 fn spirv_val_agrees() {
-    check_each(|case| match (khronos("spirv-val", &["in"], &unchecked(case)?), &case.message) {
-        (Ok(_), None) | (Err(_), Some(_)) => Ok(()),
-        (Ok(_), Some(_)) => Err("spirv-val accepts it".into()),
-        (Err(error), None) => Err(error),
+    check_each(&cases(), |case| {
+        match (khronos("spirv-val", &["in"], &unchecked(case)?), &case.message) {
+            (Ok(_), None) | (Err(_), Some(_)) => Ok(()),
+            (Ok(_), Some(_)) => Err("spirv-val accepts it".into()),
+            (Err(error), None) => Err(error),
+        }
     });
 }
 
 #[test]
-fn damaged_words_never_cause_a_panic() {
-    let cx = tessir::context();
-    for case in cases().iter().filter(|case| case.message.is_none()) {
-        let mut binary = words(&unchecked(case).unwrap());
-        for position in 0..binary.len() {
-            let word = binary[position];
-            for damaged in [0, word + 1, word ^ 4, word.wrapping_sub(1 << 16), u32::MAX] {
-                binary[position] = damaged;
-                _ = validate(&cx, &binary);
-            }
-            binary[position] = word;
-            _ = validate(&cx, &binary[..position]);
-        }
-    }
+fn the_lowering_is_held_to_the_rules_of_vulkan() {
+    let kernel = |capabilities: &str| {
+        format!(
+            "gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [{capabilities}], []>, #spirv.resource_limits<>>] {{
+               gpu.func @main() kernel attributes {{known_block_size = array<i32: 8, 1, 1>}} {{
+                 %one = arith.constant 1 : i32
+                 %sum = spirv.GroupIAdd <Workgroup> <Reduce> %one : i32
+                 %own = memref.alloca() : memref<1xi32, #spirv.storage_class<Function>>
+                 %zero = arith.constant 0 : index
+                 memref.store %sum, %own[%zero] : memref<1xi32, #spirv.storage_class<Function>>
+                 gpu.return
+               }}
+             }}"
+        )
+    };
+    let lower = |capabilities| opt(&["--lower-to-spirv"], kernel(capabilities).as_bytes());
+    let error = lower("Shader, Groups").unwrap_err();
+    assert!(error.contains("OpCapability Groups is not in vulkan1.1"), "{error}");
 }

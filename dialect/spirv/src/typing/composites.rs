@@ -60,7 +60,8 @@ pub(super) fn check_construct(it: &impl Instance) -> Check {
     require!(whole.has_elements() || whole.code == op::TypeStruct, "needs a composite result");
     if whole.is_vector() {
         require!(found > 1 || whole.count == 0, "of a vector needs two constituents or more");
-        found = (0..it.len()).map(|position| it.input(position).count.max(1)).sum();
+        let counts = (0..it.len()).map(|position| it.input(position).count.max(1));
+        found = counts.fold(0, u32::saturating_add);
     }
     let count = if whole.is_cooperative() { Some(1) } else { length(it, &whole) };
     let count = count.unwrap_or(found);

@@ -181,6 +181,9 @@ fn finish(
         extensions: vce.extensions.iter().map(|it| it.spelling()).collect(),
         entry_points: entries,
     };
+    if !manifest.entry_points.is_empty() {
+        targets::check_for_client(ir, module, target)?;
+    }
     Ok((module, manifest))
 }
 

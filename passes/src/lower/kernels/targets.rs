@@ -2,8 +2,9 @@
 
 use tessir_dialect::spirv::attributes::{ResourceLimits, TargetEnvAttr};
 use tessir_dialect::spirv::availability::{self, Requirement, TargetEnv};
+use tessir_dialect::spirv::binary::{Environment, validate_module};
 use tessir_dialect::spirv::{self, Capability, Extension, Version};
-use tessir_engine::{Attr, Context, Enum, Error, Result};
+use tessir_engine::{Attr, Context, Enum, Error, Ir, Result};
 
 use super::manifest::EntryPoint;
 
@@ -116,6 +117,14 @@ pub(super) fn parse_target(text: &str) -> Result<(TargetEnv, Option<Limits>)> {
         });
     }
     Ok((TargetEnv::new(version, &capabilities, &extensions), None))
+}
+
+/// Checks a lowered module by the rules of the first Vulkan that has the version of its target.
+pub(super) fn check_for_client(ir: &Ir, module: spirv::Module, target: TargetEnv) -> Result {
+    if target.has(Capability::Kernel) {
+        return Ok(());
+    }
+    validate_module(ir, *module, &Environment::earliest_vulkan(target.version()).into())
 }
 
 fn named<E: Enum>(name: &str) -> Option<E> {

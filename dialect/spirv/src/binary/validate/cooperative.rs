@@ -301,7 +301,7 @@ impl Index<'_> {
         let (values, dimensions) = (inst.words_from(3), self.dimensions(inst.word(0)));
         let needed = match inst.code() {
             op::TensorLayoutSetClampValueNV | op::TensorViewSetClipNV => None,
-            op::TensorLayoutSliceNV => dimensions.map(|it| 2 * it as usize),
+            op::TensorLayoutSliceNV => dimensions.map(|it| it.saturating_mul(2) as usize),
             _ => dimensions.map(|it| it as usize),
         };
         let needed = needed.unwrap_or(values.len());

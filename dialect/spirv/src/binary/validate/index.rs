@@ -193,7 +193,7 @@ impl<'a> Index<'a> {
             // The pointer has a shape from here on, but is not yet defined.
             op::TypeForwardPointer => {
                 require!(!self.definition(id).is(Flag::Forward), "is given twice");
-                if let Some(0) = self.definitions.get(id as usize) {
+                if id != 0 && self.definitions.get(id as usize) == Some(&0) {
                     let forward =
                         Definition::new(0, self.add_shape(inst)?).with(Flag::Forward, true);
                     self.definitions[id as usize] = forward.with(Flag::Type, true).0;

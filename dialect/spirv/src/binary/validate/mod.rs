@@ -5,7 +5,7 @@
 //! leaves a summary for the rules about entry points.
 //!
 //! Rules read words through accessors that give zero or a blank for what is missing, so no input
-//! makes them panic. None recurses, and none takes more than near-linear time.
+//! makes them panic. None recurses, and what takes a walk over a type is worked out once.
 
 // Opcodes keep the grammar's names, and rules match on them.
 #![allow(non_upper_case_globals)]
