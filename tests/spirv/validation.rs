@@ -65,21 +65,20 @@ fn spirv_val_agrees() {
 
 #[test]
 fn the_lowering_is_held_to_the_rules_of_vulkan() {
-    let kernel = |capabilities: &str| {
-        format!(
-            "gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [{capabilities}], []>, #spirv.resource_limits<>>] {{
-               gpu.func @main() kernel attributes {{known_block_size = array<i32: 8, 1, 1>}} {{
-                 %one = arith.constant 1 : i32
-                 %sum = spirv.GroupIAdd <Workgroup> <Reduce> %one : i32
-                 %own = memref.alloca() : memref<1xi32, #spirv.storage_class<Function>>
-                 %zero = arith.constant 0 : index
-                 memref.store %sum, %own[%zero] : memref<1xi32, #spirv.storage_class<Function>>
-                 gpu.return
-               }}
-             }}"
-        )
-    };
-    let lower = |capabilities| opt(&["--lower-to-spirv"], kernel(capabilities).as_bytes());
-    let error = lower("Shader, Groups").unwrap_err();
-    assert!(error.contains("OpCapability Groups is not in vulkan1.1"), "{error}");
+    let kernel = "
+      gpu.module @m [#spirv.target_env<#spirv.vce<v1.3, [Shader, GroupNonUniformArithmetic], []>, #spirv.resource_limits<>>] {
+        gpu.func @main(%out: memref<i32>) kernel attributes {known_block_size = array<i32: 8, 1, 1>} {
+          %one = arith.constant 1 : i32
+          %sum = spirv.GroupNonUniformIAdd <Subgroup> <Reduce> %one : i32 -> i32
+          memref.store %sum, %out[] : memref<i32>
+          gpu.return
+        }
+      }";
+    let lower = |text: &str| opt(&["--lower-to-spirv"], text.as_bytes());
+    lower(kernel).unwrap();
+    let error = lower(&kernel.replace("<Subgroup>", "<Workgroup>")).unwrap_err();
+    assert!(
+        error.starts_with("<stdin>:5:") && error.contains("VUID-StandaloneSpirv-None-04642"),
+        "{error}"
+    );
 }
