@@ -229,7 +229,7 @@ impl Layouts<'_, '_> {
         let packing = if is_relaxed { Packing::Scalar } else { member.packing };
         let alignment = self.alignment(shape, member.matrices, packing);
         require!(
-            offset % alignment == 0,
+            offset.is_multiple_of(alignment),
             "is at offset {offset}, which is not aligned to {alignment}"
         );
         require_by!(
@@ -268,7 +268,7 @@ impl Layouts<'_, '_> {
         if shape.code == op::TypeMatrix {
             let stride = placed.matrices.stride;
             require!(
-                stride % alignment == 0,
+                stride.is_multiple_of(alignment),
                 "has a matrix stride of {stride}, which is not aligned to {alignment}"
             );
             return Ok(());
@@ -280,7 +280,7 @@ impl Layouts<'_, '_> {
         let (stride, size) = (self.stride(shape), self.room(element, placed.matrices));
         require!(stride != 0 || !index.has_stride(shape.id), "has a stride of zero");
         require!(
-            stride % alignment == 0,
+            stride.is_multiple_of(alignment),
             "has a stride of {stride}, which is not aligned to {alignment}"
         );
         require!(stride >= size, "has a stride of {stride}, for elements of {size} bytes");

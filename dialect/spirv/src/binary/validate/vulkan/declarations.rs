@@ -131,7 +131,7 @@ impl Index<'_> {
             require_by!(
                 self,
                 "Component-04923",
-                component % 2 == 0,
+                component.is_multiple_of(2),
                 "of 64-bit numbers must be 0 or 2"
             );
         }
