@@ -291,3 +291,23 @@ fn deeply_nested_loops_run_in_order() {
     });
     check(&[SHADER], "(%data: !each)", &body, &mut [each(|id| id)], expected);
 }
+
+#[test]
+#[ignore = "needs SPIRV-Tools and lavapipe"]
+fn a_rotation_is_valid_only_within_its_width() {
+    let body = "
+        %lane = gpu.lane_id
+        %four = arith.constant 4 : index
+        %rotated, %is_valid = gpu.rotate %one, 1, 4 : i32
+        %is_within = arith.cmpi ult, %lane, %four : index
+        %agree = arith.cmpi eq, %is_valid, %is_within : i1
+        %flag = arith.extui %agree : i1 to i32
+        memref.store %flag, %out[%id] : !each";
+    check(
+        &[SHADER, ", GroupNonUniformShuffle"],
+        "(%out: !each)",
+        body,
+        &mut [each(|_| 0)],
+        each(|_| 1),
+    );
+}

@@ -297,3 +297,27 @@ gpu.module @m {
 // expected-error @+1 {{the input has no kernel}}
 gpu.module @m {
 }
+
+// -----
+
+// DIFFERS: MLIR has no such pass.
+gpu.module @m {
+  gpu.func @k(%bytes: memref<8xi8>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %view = memref.view %bytes[%i][] : memref<8xi8> to memref<i0>
+    // expected-error @+1 {{reaches elements that are no numbers, or are too large}}
+    %x = memref.load %view[] : memref<i0>
+    gpu.return
+  }
+}
+
+// -----
+
+// DIFFERS: MLIR has no such pass.
+gpu.module @m {
+  gpu.func @k(%a: memref<4xf32>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %any = memref.cast %a : memref<4xf32> to memref<*xf32>
+    // expected-error @+1 {{makes a view whose layout is not strided}}
+    %turned = memref.cast %any : memref<*xf32> to memref<2x2xf32, affine_map<(i, j) -> (j, i)>>
+    gpu.return
+  }
+}

@@ -177,7 +177,14 @@ fn lower_elementwise(op: gpu::MmaElementwise, rw: &mut Lowerer<'_>) -> Outcome {
     let (kind, ty, operands) =
         (op.kind(rw), rw.converted_type(op.result(rw))?, rw.converted_operands(op)?);
     let count = if matches!(kind, Kind::NegateF | Kind::NegateS | Kind::ExtF) { 1 } else { 2 };
-    if operands.len() != count || kind != Kind::ExtF && operands.iter().any(|it| it.ty(rw) != ty) {
+    let is_on_integers = matches!(
+        kind,
+        Kind::AddI | Kind::SubI | Kind::MulI | Kind::DivS | Kind::DivU | Kind::NegateS
+    );
+    if operands.len() != count
+        || is_on_integers != matrix_type(op.result(rw), rw).element.is_integer(rw)
+        || kind != Kind::ExtF && operands.iter().any(|it| it.ty(rw) != ty)
+    {
         return Err("its operands do not suit its kind and its result".into());
     }
     let result = match kind {

@@ -90,13 +90,14 @@ fn simplify(
     if interface.is_some() && !env.is_opencl() {
         expand::read_long_vectors_from_memory(ir, function);
     }
-    expand::expand(ir, function, globals, env)?;
+    expand::expand(ir, function, globals)?;
     if let Some(kernel) = function.cast::<gpu::Func>(ir).filter(|_| interface.is_some()) {
         mark_uniform_reductions(ir, kernel);
     }
     ir.set_attr(function, ORIGINAL, None);
     ir.set_attr(function, DYNAMIC_MEMORY, None);
     worker.unroll_vectors(ir, *function)?;
+    expand::expand_arithmetic(ir, function, env);
 
     let spaces = MemorySpaces::of(&env.target).unwrap_or(MemorySpaces::Vulkan);
     spaces.map_with(ir, *function, &mut worker.mapped, 0)?;

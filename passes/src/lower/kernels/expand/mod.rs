@@ -9,25 +9,19 @@ mod statics;
 use tessir_dialect::{arith, cf, vector};
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::number::Float;
-use tessir_engine::{Attr, Builder, Ir, Op, Result, Type, Value, Values};
+use tessir_engine::{Attr, Builder, Ir, Op, OpView, Result, Type, Value, Values};
 
 pub(super) use self::memory::read_long_vectors_from_memory;
 pub(super) use self::statics::Globals;
 use self::statics::Statics;
 use crate::lower::Environment;
 
-/// Expands the ops in `function` that need it for this target.
-pub(super) fn expand(
-    ir: &mut Ir,
-    function: FunctionLike,
-    globals: &Globals,
-    env: &Environment,
-) -> Result {
+/// Expands the loops and the ops on memory in `function`.
+pub(super) fn expand(ir: &mut Ir, function: FunctionLike, globals: &Globals) -> Result {
     let mut statics = Statics::new(function, globals);
     for op in function.post_order(ir) {
         let b = &mut Builder::before(ir, op);
         match op.def(b).name.split_once('.').unwrap_or_default().0 {
-            "arith" => expand_arithmetic(b, op, env),
             "memref" | "gpu" => memory::expand(b, op, &mut statics)?,
             "scf" => loops::expand(b, op)?,
             // A device has no way to stop a program.
@@ -38,11 +32,18 @@ pub(super) fn expand(
     Ok(())
 }
 
-fn expand_arithmetic(b: &mut Builder<'_>, op: Op, env: &Environment) {
-    if let Some(op) = op.cast::<arith::RemF>(b).filter(|_| !env.is_opencl()) {
-        remainder::expand(b, op);
-    } else if let Some(op) = op.cast::<arith::TruncF>(b) {
-        rounding::expand(b, op, env);
+/// Expands the arithmetic in `function` that the target would get wrong. Its vectors are short.
+pub(super) fn expand_arithmetic(ir: &mut Ir, function: FunctionLike, env: &Environment) {
+    let is_inexact =
+        |op: &Op| op.is::<arith::RemF>(ir) && !env.is_opencl() || op.is::<arith::TruncF>(ir);
+    let ops =
+        function.walk(ir).filter(is_inexact).filter(|op| !op.result(ir, 0).ty(ir).is_tensor(ir));
+    for op in ops.collect::<Vec<_>>() {
+        let b = &mut Builder::before(ir, op);
+        match op.cast(b) {
+            Some(op) => remainder::expand(b, op),
+            None => rounding::expand(b, arith::TruncF::wrap(op), env),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::lower::Emit;
 pub(super) fn expand(b: &mut Builder<'_>, op: arith::RemF) {
     let (operands, ty) = ([op.lhs(b), op.rhs(b)], op.result(b).ty(b));
     let width = ty.element_or_self(b).width(b);
-    if op.fastmath(b).contains(FastMath::AFN) || ty.is_tensor(b) || width < Some(16) {
+    if op.fastmath(b).contains(FastMath::AFN) || width < Some(16) {
         return;
     }
     let result = if width < Some(32) {

@@ -14,6 +14,9 @@ use crate::lower::Environment;
 use crate::lower::memref::{has_float_addition, memref_operand};
 use crate::lower::types::element_bits;
 
+/// The most bits in an element, so that a short text cannot ask for all memory.
+const MAX_ELEMENT_BITS: u64 = 1 << 22;
+
 /// If `op` reaches elements: the position of its memref among its operands. The indices follow.
 pub(super) fn memref_position(op: Op, ir: &Ir) -> Option<usize> {
     if op.is::<memref::GenericAtomicRmw>(ir) || op.is::<gpu::MmaLoad>(ir) {
@@ -46,8 +49,10 @@ impl Flattener {
         position: usize,
         view: &View,
     ) -> Result {
-        let indices = op.operands(b).skip(position + 1).take(view.sizes.len());
-        let indices: Extents = indices.map(Mixed::Dynamic).collect();
+        let indices: Extents = op.operands(b).skip(position + 1).map(Mixed::Dynamic).collect();
+        op.require(b, indices.len() == view.sizes.len(), "needs an index for each dimension")?;
+        let has_size = (1..=MAX_ELEMENT_BITS).contains(&element_bits(b, view.element, &self.env));
+        op.require(b, has_size, "reaches elements that are no numbers, or are too large")?;
         let index = view.position(b, &indices);
         let redirect = |ir: &mut Ir, op: Op, number: usize| {
             let buffer = &self.origins.buffers[number];

@@ -19,7 +19,7 @@ use tessir_dialect::{Mixed, memref};
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::{Builder, Ir, Op, Result, Value};
 
-use self::layout::View;
+use self::layout::{View, layout_of};
 use self::origins::{Origins, Role};
 use self::sizes::SizeBuffer;
 pub(super) use self::sizes::unknowns;
@@ -86,6 +86,9 @@ impl Flattener {
         match role {
             Role::Access(position) => self.rewrite_access(b, op, position, &view),
             Role::View => {
+                let ty = op.result(b, 0).ty(b);
+                let is_strided = ty.shape(b).is_none() || layout_of(b, ty).is_some();
+                op.require(b, is_strided, "makes a view whose layout is not strided")?;
                 let derived = derive::derive(b, op, view, &self.origins);
                 self.views.insert(op.result(b, 0), derived);
                 Ok(())

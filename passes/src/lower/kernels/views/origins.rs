@@ -11,6 +11,7 @@ use super::buffers::Buffer;
 use super::layout::{View, layout_of};
 use super::{access, derive};
 use crate::lower::Environment;
+use crate::lower::types::element_bits;
 
 /// Where a memref gets its buffer from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -201,6 +202,9 @@ impl Origins {
             // A shift need only be a multiple of a scalar's size.
             let is_shifted =
                 |buffer: &Buffer| self.moves_starts && buffer.ty.element_or_self(ir) == Type::I8;
+            if element_bits(ir, unit, env) == 0 {
+                continue;
+            }
             for number in self.buffers_of(origin) {
                 let buffer = &mut self.buffers[number];
                 buffer.note_access(
