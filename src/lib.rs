@@ -73,6 +73,11 @@ struct Readme;
 #[doc = include_str!("../docs/embedding.md")]
 struct Embedding;
 
+/// And those about buffers and affine loops.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/memref-and-affine.md")]
+struct MemRefAndAffine;
+
 /// And those about analyses.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/analyses.md")]

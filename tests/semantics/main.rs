@@ -3,6 +3,7 @@
 //! An evaluator that shares no code with the folds runs each program before and after a pass. The
 //! result must be the same, except that poison and undefined behaviour can become anything.
 
+mod affine;
 #[cfg(feature = "cli")]
 mod chosen_kernels;
 mod evaluator;

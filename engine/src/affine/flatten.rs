@@ -12,6 +12,8 @@ use super::{AffineBuilder, AffineId, AffineIds, AffineNode};
 
 /// The most unknowns in an expression that is flattened. The work is quadratic in them.
 const MOST_TERMS: usize = 256;
+/// How often the terms of one expression are collected.
+const MOST_STEPS: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Unknown {
@@ -138,6 +140,21 @@ impl<'b> Flattener<'b> {
         self.builder.with_constant(Add, total, sum.constant)
     }
 
+    /// Whether `expr` is zero once each term `x mod modulus` is taken for `x`.
+    fn vanishes_modulo(&mut self, expr: AffineId, modulus: AffineId) -> Option<bool> {
+        let sum = self.flatten(expr)?;
+        let mut rest = sum.clone();
+        for &(unknown, coefficient) in &sum.terms {
+            if let Unknown::Local(at) = unknown
+                && let Some((Mod, x, own)) = self.builder.as_binary(self.locals[at])
+                && own == modulus
+            {
+                rest = rest.plus(&self.flatten(x)?.plus(&Sum::of(unknown), -1)?, coefficient)?;
+            }
+        }
+        Some(rest.terms.is_empty() && rest.constant == 0)
+    }
+
     /// Groups the terms by the position of their first input, as in `d0 + d0 * s0 + s0 + d1`.
     fn group_by_input(&self, sum: &mut Sum) {
         let key = |&(unknown, _): &(Unknown, i64)| {
@@ -172,9 +189,16 @@ impl AffineBuilder {
     /// assert_eq!(builder.normalize(difference), d1);
     /// ```
     pub fn normalize(&mut self, expr: AffineId) -> AffineId {
-        if self.as_binary(expr).is_none() {
-            return expr;
+        // A step can undo the last one's order of terms. The first form that recurs is then final.
+        let (mut expr, mut seen) = (expr, AffineIds::new());
+        while self.as_binary(expr).is_some() && !seen.contains(&expr) && seen.len() < MOST_STEPS {
+            seen.push(expr);
+            expr = self.collect_terms(expr);
         }
+        expr
+    }
+
+    fn collect_terms(&mut self, expr: AffineId) -> AffineId {
         let expr = self.cancel_symbols(expr);
         let mut flattener = Flattener::new(self);
         let Some(mut sum) = flattener.flatten(expr) else { return expr };
@@ -207,7 +231,7 @@ impl AffineBuilder {
         Some(coefficients)
     }
 
-    /// `(x * s) floordiv s = (x * s) ceildiv s = x` and `(x * s) mod s = 0`
+    /// `(x * s) floordiv s = (x * s) ceildiv s = x` and `(x * s) mod s = (x - x mod s) mod s = 0`
     fn cancel_symbols(&mut self, expr: AffineId) -> AffineId {
         let mut roots = [expr];
         self.rewrite(&mut roots, &mut |builder, _, expr| match builder.as_binary(expr) {
@@ -216,6 +240,11 @@ impl AffineBuilder {
             {
                 match builder.exact_quotient(lhs, rhs) {
                     Some(_) if op == Mod => builder.constant(0),
+                    None if op == Mod
+                        && Flattener::new(builder).vanishes_modulo(lhs, rhs) == Some(true) =>
+                    {
+                        builder.constant(0)
+                    }
                     quotient => quotient.unwrap_or(expr),
                 }
             }

@@ -58,7 +58,7 @@ impl RegionBranch {
 
     /// Visits each edge of `op`, whatever its operands are, with the op that the edge leaves from.
     pub fn for_each_edge(&self, op: Op, ir: &Ir, mut visit: impl FnMut(Op, &RegionEdge<'_>)) {
-        let unknown = Folder::assuming(ir, &|_| None);
+        let unknown = Folder::blind(ir);
         let mut leave =
             |from| (self.edges)(op, from, &unknown).iter().for_each(|it| visit(from, it));
         leave(op);

@@ -49,17 +49,28 @@ impl Folded {
 pub struct Folder<'a> {
     ir: &'a Ir,
     assumed: Option<&'a dyn Fn(Value) -> Option<Attr>>,
+    is_blind: bool,
 }
 
 impl<'a> Folder<'a> {
     /// A folder to which the constants are the results of constant ops.
     pub fn new(ir: &'a Ir) -> Self {
-        Self { ir, assumed: None }
+        Self { ir, assumed: None, is_blind: false }
     }
 
     /// A folder to which the constants are what an analysis says.
     pub fn assuming(ir: &'a Ir, constants: &'a dyn Fn(Value) -> Option<Attr>) -> Self {
-        Self { ir, assumed: Some(constants) }
+        Self { ir, assumed: Some(constants), is_blind: false }
+    }
+
+    /// A folder that knows no constants, and asks what an op could do whatever it is given.
+    pub fn blind(ir: &'a Ir) -> Self {
+        Self { is_blind: true, ..Self::assuming(ir, &|_| None) }
+    }
+
+    /// Whether the folder is [`blind`](Self::blind). An op then rules out no edge by its attributes.
+    pub fn is_blind(&self) -> bool {
+        self.is_blind
     }
 
     /// The constant that `value` is known to be.

@@ -22,33 +22,16 @@ pub static LOWER_AFFINE: PassDef = PassDef {
     title: "LowerAffinePass",
     is_divisible: true,
     ..PassDef::new("lower-affine", "Turn affine ops into loops, accesses and arithmetic", |_| {
-        Ok(Box::new(|_, ir: &mut Ir, cx: &mut PassContext<'_>| lower_each(ir, cx, is_affine)))
+        Ok(Box::new(run))
     })
-};
-
-/// Lowers `affine.linearize_index` and `affine.delinearize_index`.
-pub static AFFINE_EXPAND_INDEX_OPS: PassDef = PassDef {
-    title: "AffineExpandIndexOps",
-    is_divisible: true,
-    ..PassDef::new(
-        "affine-expand-index-ops",
-        "Turn splits and joins of indices into arithmetic",
-        |_| {
-            Ok(Box::new(|_, ir: &mut Ir, cx: &mut PassContext<'_>| lower_each(ir, cx, is_index_op)))
-        },
-    )
 };
 
 fn is_affine(op: Op, ir: &Ir) -> bool {
     op.def(ir).name.starts_with("affine.") && !op.is::<affine::Yield>(ir)
 }
 
-fn is_index_op(op: Op, ir: &Ir) -> bool {
-    op.is::<affine::LinearizeIndex>(ir) || op.is::<affine::DelinearizeIndex>(ir)
-}
-
-fn lower_each(ir: &mut Ir, cx: &PassContext<'_>, is_chosen: fn(Op, &Ir) -> bool) -> Result {
-    let ops: Vec<Op> = cx.walk(ir).filter(|&op| is_chosen(op, ir)).collect();
+fn run(_: Op, ir: &mut Ir, cx: &mut PassContext<'_>) -> Result {
+    let ops: Vec<Op> = cx.walk(ir).filter(|&op| is_affine(op, ir)).collect();
     ops.into_iter().rev().try_for_each(|op| lower_op(ir, op))
 }
 
@@ -84,7 +67,9 @@ fn fold(b: &mut Builder<'_>, op: Op) -> Option<Values> {
 
 fn check_divisors(op: Op, ir: &Ir) -> Result {
     let declared = (0..op.def(ir).attributes.len()).filter_map(|slot| op.stored_attr(ir, slot));
-    for attr in declared.chain(op.discardable_attrs(ir).iter().map(|it| it.value)) {
+    // Only the ops that copy have their maps among the undeclared attributes.
+    let others = if op.def(ir).attributes.is_empty() { op.discardable_attrs(ir) } else { &[] };
+    for attr in declared.chain(others.iter().map(|it| it.value)) {
         let map = attr.as_affine_map(ir).map(|it| it.nodes);
         let nodes = map.or(attr.as_integer_set(ir).map(|it| it.nodes)).unwrap_or_default();
         for &node in nodes {

@@ -33,12 +33,14 @@ enum View {
 }
 
 impl View {
-    /// The view that `memref` is, with its source.
+    /// The view that `memref` is, with its source, unless that has no element to access.
     fn of(ir: &Ir, memref: Value) -> Option<(Self, Value)> {
         let op = memref.defining_op(ir)?;
         let view = op.cast(ir).map(Self::Sub).or(op.cast(ir).map(Self::Expand));
         let view = view.or(op.cast(ir).map(Self::Collapse))?;
-        Some((view, op.operand(ir, 0))).filter(|it| it.1 != memref)
+        let source = op.operand(ir, 0);
+        let has_elements = !source.ty(ir).shape(ir)?.contains(&0);
+        (has_elements && source != memref).then_some((view, source))
     }
 
     /// The dimension of the source in which a step along `dim` is a step of one element, if any.

@@ -4,18 +4,18 @@ use tessir_dialect::Mixed;
 use tessir_dialect::arith::{IndexCast, MulI};
 use tessir_dialect::memref::{Load, ReinterpretCast, Reshape};
 use tessir_dialect::views::Slice;
-use tessir_engine::{Builder, DYNAMIC, Ir, PassContext, PassDef, Result, Shape, Type, Value};
+use tessir_engine::{Builder, DYNAMIC, Ir, Op, PassContext, PassDef, Result, Shape, Type, Value};
 
 /// Expands each `memref.reshape` whose result is ranked.
 pub static MEMREF_EXPAND: PassDef = PassDef {
     title: "ExpandOpsPass",
     is_divisible: true,
     ..PassDef::new("memref-expand", "Turn reshapes into loads and reinterpretations", |_| {
-        Ok(Box::new(|_, ir: &mut Ir, cx: &mut PassContext<'_>| run(ir, cx)))
+        Ok(Box::new(run))
     })
 };
 
-fn run(ir: &mut Ir, cx: &PassContext<'_>) -> Result {
+fn run(_: Op, ir: &mut Ir, cx: &mut PassContext<'_>) -> Result {
     let reshapes: Vec<Reshape> = cx.walk(ir).filter_map(|op| op.cast(ir)).collect();
     for op in reshapes {
         if let Some(shape) = op.result(ir).ty(ir).shape(ir).map(Shape::from) {

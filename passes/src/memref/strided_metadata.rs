@@ -58,16 +58,28 @@ pub(super) fn describe(b: &mut Builder<'_>, memref: Value) -> (Value, Slice) {
     (op.base(b), refine(b, memref, layout))
 }
 
+/// The source of the view `op`, unless the view's type has a negative offset, which no cast can give.
+fn source_of(ir: &Ir, op: Op) -> Option<Value> {
+    let offset = MemRefType::expect(ir, op.result(ir, 0).ty(ir)).strides(ir)?.offset;
+    (offset >= 0 || offset == DYNAMIC).then(|| op.operand(ir, 0))
+}
+
 fn replace_view(rw: &mut Rewriter<'_>, op: Op, base: Value, layout: Slice) -> Option<()> {
     let result = op.result(rw, 0);
-    let (ty, layout) = (result.ty(rw), refine(rw, result, layout));
+    let (ty, mut layout) = (result.ty(rw), refine(rw, result, layout));
+    // A cast cannot have a negative number here, but can have such an operand.
+    for item in layout.offsets.iter_mut().chain(&mut layout.sizes) {
+        if matches!(item, Mixed::Static(..0)) {
+            *item = Mixed::Dynamic(item.to_value(rw));
+        }
+    }
     let view = ReinterpretCast::with_layout(rw, ty, base, &layout);
     rw.replace_with(op, view);
     Some(())
 }
 
 fn expand_subview(op: SubView, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (source, slice, kept) = (op.source(rw), op.slice(rw), op.kept_dims(rw));
+    let (source, slice, kept) = (source_of(rw, *op)?, op.slice(rw), op.kept_dims(rw));
     let (base, outer) = describe(rw, source);
     let strides = kept
         .iter()
@@ -114,7 +126,7 @@ fn split_dimension(
 }
 
 fn expand_expansion(op: ExpandShape, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (source, groups, mut sizes) = (op.source(rw), op.groups(rw), op.mixed_sizes(rw));
+    let (source, groups, mut sizes) = (source_of(rw, *op)?, op.groups(rw), op.mixed_sizes(rw));
     let (base, outer) = describe(rw, source);
     let mut strides = MixedList::new();
     for (dim, group) in groups.groups().enumerate() {
@@ -151,7 +163,7 @@ fn merged_stride(
 }
 
 fn expand_collapse(op: CollapseShape, rw: &mut Rewriter<'_>) -> Option<()> {
-    let (source, groups) = (op.source(rw), op.groups(rw));
+    let (source, groups) = (source_of(rw, *op)?, op.groups(rw));
     let is_packed = MemRefType::expect(rw, source.ty(rw)).has_identity_layout(rw);
     let (base, inner) = describe(rw, source);
     let sizes = groups.groups().map(|group| ValueMap::product(rw, &inner.sizes[group])).collect();

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tessir::interfaces::Branch;
 use tessir::{Module, Op, Region, Value};
 
+use super::views::Layout;
 use super::{Datum, Scalar, Undefined};
 
 /// More ops than any generated program runs.
@@ -15,17 +16,26 @@ pub(super) type Outcome = Result<Vec<Datum>, Undefined>;
 /// Runs the functions of a module in which none is recursive.
 pub struct Machine<'a> {
     pub(super) ir: &'a Module,
-    values: HashMap<Value, Datum>,
+    pub(super) values: HashMap<Value, Datum>,
     fuel: u32,
     /// The elements of buffers and vectors. The datum of such a value is its position here.
     pub(super) heap: Vec<Vec<Datum>>,
+    /// The layout of each buffer that is more than its static shape says, by its position in the heap.
+    pub(super) layouts: HashMap<usize, Layout>,
     /// Which invocation of a kernel this is, if it runs as a device would.
     pub(super) invocation: Option<u32>,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(ir: &'a Module) -> Self {
-        Self { ir, values: HashMap::new(), fuel: FUEL, heap: Vec::new(), invocation: None }
+        Self {
+            ir,
+            values: HashMap::new(),
+            fuel: FUEL,
+            heap: Vec::new(),
+            layouts: HashMap::new(),
+            invocation: None,
+        }
     }
 
     pub fn call(&mut self, name: &[u8], arguments: Vec<Datum>) -> Outcome {
@@ -40,7 +50,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The operands of the terminator that leaves `region`.
-    fn region(&mut self, region: Region, mut arguments: Vec<Datum>) -> Outcome {
+    pub(super) fn region(&mut self, region: Region, mut arguments: Vec<Datum>) -> Outcome {
         let ir = self.ir;
         let Some(mut block) = region.entry(ir) else { return Ok(Vec::new()) };
         loop {
@@ -101,12 +111,9 @@ impl<'a> Machine<'a> {
             }
             "scf.for" => self.for_loop(op, &operands),
             "scf.while" => self.while_loop(op, operands),
-            "affine.apply" => {
-                let map = op.attr(ir, "map").unwrap().as_affine_map(ir).unwrap();
-                let inputs: Vec<_> = operands.iter().map(|it| it.unwrap() as i64).collect();
-                let (dims, symbols) = inputs.split_at(map.dims as usize);
-                Ok(vec![Some(u128::from(map.evaluate(dims, symbols).unwrap()[0] as u64))])
-            }
+            "scf.parallel" => self.parallel_loop(op.cast(ir).unwrap()),
+            name if name.starts_with("affine.") => self.affine_op(op, &operands),
+            _ if self.needs_layouts(op) => self.view_op(op, &operands),
             name if name.starts_with("vector.") => self.vector_op(op, &operands),
             name if name.starts_with("memref.") || name.starts_with("gpu.") => {
                 self.device_op(op, &operands)

@@ -1,6 +1,7 @@
 //! What programs mean, in Rust's own arithmetic. Integers have at most 64 bits, so that 128 hold
 //! every exact result.
 
+mod affine;
 mod control;
 mod device;
 mod floats;
@@ -9,6 +10,7 @@ mod integers;
 mod reductions;
 mod transfers;
 mod vectors;
+mod views;
 
 use tessir::{Ir, Type};
 

@@ -2,11 +2,12 @@
 
 use tessir_engine::affine::{AffineMap, AffineNode, AffineOp};
 use tessir_engine::constraints::*;
-use tessir_engine::interfaces::Speculation;
+use tessir_engine::interfaces::{InferIntRange, Speculation};
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{Ir, Op, OpKind, OpState, Outline, Result, Type, define_ops};
 
 use super::inputs::has_dim_as_symbol;
+use super::ranges::of_result;
 use super::rules::extrema;
 use super::rules::maps::{fold_apply, simplify_map};
 use super::syntax::{parse_attr, parse_inputs, print_inputs};
@@ -21,7 +22,7 @@ define_ops! {
         inferred_results: { result: INDEX },
         attributes: { map: AffineMapAttr },
         traits: [NoEffects],
-        interfaces: [Speculation { is_safe: has_constant_divisors }],
+        interfaces: [Speculation { is_safe: has_constant_divisors }, InferIntRange::Custom(of_result)],
         parse: parse,
         print_outline: print,
         verify_outline: verify_counts,
@@ -36,7 +37,7 @@ define_ops! {
         inferred_results: { result: INDEX },
         attributes: { map: AffineMapAttr },
         traits: [NoEffects],
-        interfaces: [Speculation { is_safe: has_constant_divisors }],
+        interfaces: [Speculation { is_safe: has_constant_divisors }, InferIntRange::Custom(of_result)],
         parse: parse,
         print_outline: print,
         verify_outline: verify_counts,

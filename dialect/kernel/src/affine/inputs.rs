@@ -23,6 +23,9 @@ pub struct Scope<'a> {
     parent: Option<Op>,
     /// To ask about the copy that inlining would make: the function's body, and the call.
     inlined: Option<(Region, Op)>,
+    /// Whether a new op takes as a dimension all that is no symbol. In an affine loop, a fold can
+    /// turn any such value into one that only a dimension can be.
+    prefers_dims: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,12 +51,15 @@ fn is_arithmetic(ir: &Ir, op: Op) -> bool {
 impl<'a> Scope<'a> {
     /// The scope of the operands of `user`.
     pub fn of(ir: &'a Ir, user: Op) -> Self {
-        Self { ir, parent: user.parent(ir), inlined: None }
+        Self { ir, parent: user.parent(ir), inlined: None, prefers_dims: false }
     }
 
     /// The scope of the ops that `b` makes.
     pub fn at(b: &'a Builder<'_>) -> Self {
-        Self { ir: b, parent: b.point.block(b).parent_op(b), inlined: None }
+        let parent = b.point.block(b).parent_op(b);
+        let mut around = std::iter::successors(parent, |it| it.parent(b));
+        let prefers_dims = around.any(|it| it.is::<For>(b) || it.is::<Parallel>(b));
+        Self { ir: b, parent, inlined: None, prefers_dims }
     }
 
     pub(super) fn ir(self) -> &'a Ir {
@@ -61,7 +67,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn is_only_dim(self, value: Value) -> bool {
-        !self.is_symbol(value) && self.is_dim(value)
+        !self.is_symbol(value) && (self.prefers_dims || self.is_dim(value))
     }
 
     /// Whether `value` is the same throughout the scope: it comes from the top of the scope or from
@@ -108,7 +114,8 @@ impl<'a> Scope<'a> {
             true
         } else {
             needs.extend(op.operands(ir).map(|it| (it, Role::Symbol)));
-            op.is::<Extremum>(ir) || op.effects(ir) == Effects::NONE && op.is_speculatable(ir)
+            let is_pure = || op.effects(ir) == Effects::NONE && op.is_speculatable(ir);
+            op.is::<Extremum>(ir) || op.fits_declaration(ir) && is_pure()
         }
     }
 

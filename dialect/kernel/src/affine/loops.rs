@@ -1,11 +1,11 @@
 //! The sequential loop.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use tessir_dialect_core::scf::block_of;
-use tessir_engine::affine::{AffineBuilder, AffineKind};
+use tessir_engine::affine::{AffineKind, AffineMap, AffineNode};
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{
-    CarriesValues, Loop, RegionBranch, RegionEdge, RegionEdges, Speculation,
+    CarriesValues, InferIntRange, Loop, RegionBranch, RegionEdge, RegionEdges, Speculation,
 };
 use tessir_engine::text::{Argument, OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
@@ -45,6 +45,7 @@ define_ops! {
             RegionBranch { edges },
             CARRIES_VALUES,
             Loop { regions: &[0] },
+            InferIntRange::Custom(super::ranges::of_variable),
             Speculation { is_safe: |op, ir| For::wrap(op).step(ir) == 1 },
         ],
         parse: parse,
@@ -95,7 +96,12 @@ fn edges<'a>(op: Op, from: Op, ir: &'a Folder<'_>) -> RegionEdges<'a> {
     let operands = if from == op { this.inits(ir) } else { from.operands(ir) };
     let (to, inputs) = (Some(this.body(ir)), this.carried(ir));
     let trip = RegionEdge { to, operands: operands.clone(), inputs };
-    RegionEdges::from_buf([trip, RegionEdge::out_of(ir, op, operands)])
+    let end = RegionEdge::out_of(ir, op, operands);
+    match (from == op, if ir.is_blind() { None } else { this.trip_count(ir) }) {
+        (true, Some(0)) | (false, Some(1)) => smallvec![end],
+        (true, Some(_)) => smallvec![trip],
+        _ => RegionEdges::from_buf([trip, end]),
+    }
 }
 
 /// Reads `4`, `%n` or a map with its operands. Several results need `keyword` in front.
@@ -106,9 +112,8 @@ fn parse_bound(p: &mut OpParser<'_>, state: &mut OpState, keyword: &str) -> Resu
             return Err(p.op_error(p.name_position(), "expected only one loop bound operand"));
         }
         resolve_indices(p, &[name], state)?;
-        let mut exprs = AffineBuilder::new();
-        let symbol = exprs.symbol(0);
-        return Ok(Attr::affine_map(cx, exprs.map(0, 1, &[symbol])));
+        let nodes = &[AffineNode::Symbol(0), AffineNode::Result(0)];
+        return Ok(Attr::affine_map(cx, AffineMap { dims: 0, symbols: 1, nodes }));
     }
     let (at, attr) = (p.position(), p.attr_of_type(Some(Type::INDEX))?);
     let Some(map) = attr.as_affine_map(cx) else {

@@ -15,6 +15,7 @@ mod indexing;
 mod inputs;
 mod loops;
 mod parallel;
+mod ranges;
 mod rules;
 mod syntax;
 mod value_map;

@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 use tessir_dialect_core::mixed::Mixed;
 use tessir_engine::affine::{AffineBuilder, AffineId, AffineIds, AffineNode};
-use tessir_engine::{Attr, Builder, Context, Value, Values};
+use tessir_engine::{Attr, Builder, Context, DYNAMIC, Value, Values};
 
 use super::{Apply, Max, Min, Scope, expand, map_of};
 
@@ -138,9 +138,12 @@ impl ValueMap {
         map.apply(b, total)
     }
 
-    fn apply_only_result(mut self, b: &mut Builder<'_>) -> Mixed {
+    pub(super) fn apply_only_result(mut self, b: &mut Builder<'_>) -> Mixed {
         if let Some(number) = self.exprs.as_constant(self.results[0]) {
-            return Mixed::Static(number);
+            // In a list, this one number would stand for an operand.
+            let number = Mixed::Static(number);
+            let is_marker = number == Mixed::Static(DYNAMIC);
+            return if is_marker { Mixed::Dynamic(number.to_value(b)) } else { number };
         }
         Mixed::Dynamic(if let Some(value) = self.value_of(self.results[0]) {
             value

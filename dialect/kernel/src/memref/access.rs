@@ -117,12 +117,18 @@ fn print(op: Outline<'_>, p: &mut OpPrinter<'_>) {
     let is_false = op.declared_attr(0) == Some(Attr::FALSE);
     p.attr_dict_of(op, if is_false { &["nontemporal"] } else { &[] });
     p.write(" : ");
-    p.ty(op.ty("memref"));
+    p.ty(op.operand_types().nth(memref).expect("the op has a buffer"));
+}
+
+/// The number of indices after the buffer that is the operand at `position`, and the buffer's rank.
+fn subscript_counts(op: Outline<'_>, position: usize) -> (usize, usize) {
+    let mut types = op.operand_types();
+    let ty = types.nth(position).expect("the op has a buffer");
+    (types.len(), MemRefType::expect(&op, ty).shape.len())
 }
 
 fn verify_load(op: Outline<'_>) -> Result {
-    let rank = MemRefType::expect(&op, op.ty("memref")).shape.len();
-    let found = op.types("indices").len();
+    let (found, rank) = subscript_counts(op, 0);
     op.require(
         found == rank,
         format_args!("incorrect number of indices for load, expected {rank} but got {found}"),
@@ -130,9 +136,8 @@ fn verify_load(op: Outline<'_>) -> Result {
 }
 
 fn verify_store(op: Outline<'_>) -> Result {
-    let rank = MemRefType::expect(&op, op.ty("memref")).shape.len();
-    let has_all_indices = op.types("indices").len() == rank;
-    op.require(has_all_indices, "store index operand count not equal to memref rank")
+    let (found, rank) = subscript_counts(op, 1);
+    op.require(found == rank, "store index operand count not equal to memref rank")
 }
 
 fn verify_copy(op: Outline<'_>) -> Result {

@@ -210,7 +210,8 @@ fn verify_expand(op: Outline<'_>) -> Result {
              has {dynamic} dynamic dims while output_shape has {found} values"
         ),
     )?;
-    match sizes.zip(shape).position(|(own, &typed)| typed != DYNAMIC && own != typed) {
+    let is_wrong = |(own, &typed)| own != typed && (typed != DYNAMIC || own < 0);
+    match sizes.zip(shape).position(is_wrong) {
         Some(at) => Err(op.error(format_args!("invalid output shape provided at pos {at}"))),
         None => Ok(()),
     }

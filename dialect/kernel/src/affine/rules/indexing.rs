@@ -8,7 +8,7 @@ use tessir_engine::{
 };
 
 use crate::affine::indexing::basis;
-use crate::affine::{DelinearizeIndex, LinearizeIndex, ValueMap};
+use crate::affine::{DelinearizeIndex, LinearizeIndex, Scope, ValueMap};
 use crate::views::{MixedList, embed_constants};
 
 /// The extent of an index, unless it is the first and has none.
@@ -191,12 +191,17 @@ pub(crate) fn cancel_run(op: LinearizeIndex, rw: &mut Rewriter<'_>) -> Option<()
     let (start, (source, run)) =
         (0..indices.len()).find_map(|at| Some((at, run_at(op, rw, at)?)))?;
     let own = start..start + run.len();
+    let varies =
+        |it: &Extent| matches!(*it, Some(Mixed::Dynamic(it)) if !Scope::of(rw, *op).is_symbol(it));
+    if extents[own.clone()].iter().chain(&source.extents(rw)[run.clone()]).any(varies) {
+        return None;
+    }
     let (linear, mut coarse) = (source.linear(rw), source.extents(rw));
     let (merged, extent, results) = if run.len() == coarse.len() {
         (linear, product(rw, &extents[own.clone()]), None)
     } else {
         // The first extent of the join holds for the split too, if both always run together.
-        let is_constant = !matches!(extents[start], Some(Mixed::Dynamic(_)));
+        let is_constant = matches!(extents[start], None | Some(Mixed::Static(1..)));
         if is_constant && source.block(rw) == op.block(rw) {
             coarse[run.start] = extents[start];
         }

@@ -113,5 +113,11 @@ pub(crate) fn simplify_map(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
     let mut map = ValueMap::of(rw, attr, operands);
     map.compose(Scope::of(rw, op));
     map.simplify_divisions(rw);
+    // A fold can turn a symbol of an apply into a loop's variable, where no dimension can stand.
+    if op.is::<Apply>(rw) && map.symbols.iter().any(|&it| Scope::of(rw, op).is_only_dim(it)) {
+        let result = map.apply_only_result(rw).to_value(rw);
+        rw.replace(op, &[result]);
+        return Some(());
+    }
     update(op, rw, (0, group), &mut map)
 }

@@ -1,6 +1,6 @@
 //! Expanding and collapsing dimensions.
 
-use tessir_dialect_core::arith::{MulI, Overflow};
+use tessir_dialect_core::arith::MulI;
 use tessir_dialect_core::mixed::Mixed;
 use tessir_engine::{Builder, DYNAMIC, Folded, Folder, Ir, Op, OpView, Rewriter, Type, Value};
 
@@ -125,7 +125,7 @@ fn product(b: &mut Builder<'_>, sizes: &[Mixed]) -> Mixed {
     }
     factors[1..].iter().fold(factors[0], |total, factor| {
         let (total, factor) = (total.to_value(b), factor.to_value(b));
-        Mixed::Dynamic(MulI::build(b, total, factor).set_overflow(b, Overflow::NSW).result(b))
+        Mixed::Dynamic(MulI::build(b, total, factor).result(b))
     })
 }
 
@@ -181,9 +181,6 @@ pub(crate) fn expand_cast_source(op: ExpandShape, rw: &mut Rewriter<'_>) -> Opti
         (before_cast(rw, op.source(rw))?, op.groups(rw), op.mixed_sizes(rw));
     embed_constants(rw, &mut sizes, 0);
     let shape = static_numbers(&sizes);
-    if shape.iter().any(|&size| size < 0 && size != DYNAMIC) {
-        return None;
-    }
     let ty = expanded_type(*op, rw, source, &groups, &shape)?;
     let view = ExpandShape::with_sizes(rw, ty, source, &groups, &sizes).result(rw);
     replace_with_cast(rw, *op, view);
