@@ -95,6 +95,34 @@ fn inlining_is_bounded() {
     assert!(instruction_count(&binary) < 110_000);
 }
 
+#[test]
+fn inlining_nests_no_deeper_than_a_binary_can() {
+    const LINKS: usize = 1100;
+    let mut text = String::new();
+    for link in 0..LINKS {
+        let (name, next) = (if link == 0 { "f".into() } else { format!("f{link}") }, link + 1);
+        write!(
+            text,
+            r#"spirv.func @{name}(%x: i32) -> i32 "None" {{
+              %k = spirv.Constant {link} : i32
+              %c = spirv.INotEqual %x, %k : i32
+              %if = spirv.mlir.selection_header <DontFlatten>
+              spirv.BranchConditional %c, ^then, ^end(%k : i32)
+            ^then:
+              %y = spirv.FunctionCall @f{next}(%x) : (i32) -> i32
+              spirv.Branch ^end(%y : i32)
+            ^end(%z: i32):
+              spirv.mlir.merge_block %if
+              spirv.ReturnValue %z : i32
+            }}"#
+        )
+        .unwrap();
+    }
+    write!(text, r#"spirv.func @f{LINKS}(%x: i32) -> i32 "None" {{ spirv.ReturnValue %x : i32 }}"#)
+        .unwrap();
+    assert_eq!(count(&optimized(&["-O"], &shader(&text)), opcode::FunctionCall), 2);
+}
+
 /// A variable that is set deep in a nest of selections takes a phi for each of them.
 #[test]
 fn size_never_grows() {

@@ -102,6 +102,11 @@ impl Nesting {
         scope.loop_merge.or(scope.switch_merge)
     }
 
+    /// How many constructs `block` is in, other than as a header.
+    pub fn depth(&self, block: usize) -> usize {
+        self.blocks[block].scope.map_or(0, |scope| self.scopes[scope].depth)
+    }
+
     /// Whether a break from `block` would leave a switch.
     pub fn is_in_switch(&self, block: usize) -> bool {
         self.blocks[block].scope.is_some_and(|scope| self.scopes[scope].switch_merge.is_some())

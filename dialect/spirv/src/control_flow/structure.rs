@@ -47,6 +47,11 @@ impl Structure {
         self.graph.graph.order().iter().filter_map(|&number| self.graph.blocks.get(number).copied())
     }
 
+    /// How many constructs `block` is in, other than as a header.
+    pub fn depth(&self, block: Block) -> usize {
+        self.number(block).map_or(0, |number| self.nesting.depth(number))
+    }
+
     /// Whether a break from `block` would leave a switch, and not a loop.
     pub fn is_in_switch(&self, block: Block) -> bool {
         self.number(block).is_some_and(|number| self.nesting.is_in_switch(number))

@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 use tessir_dialect::spirv::inlining::is_return;
 use tessir_dialect::spirv::types::{CompositeType, PointerType, is_scalar};
 use tessir_dialect::spirv::{
-    Func, FunctionCall, Load, ReturnValue, StorageClass, Store, Variable, debug_info,
+    Decoration, Func, FunctionCall, Load, ReturnValue, StorageClass, Store, Variable, debug_info,
 };
 use tessir_engine::interfaces::FunctionLike;
-use tessir_engine::{Builder, InsertPoint, Ir, Op, OpView, Type, Types, Value};
+use tessir_engine::{Builder, Enum, InsertPoint, Ir, Op, OpView, Type, Types, Value};
 
 use super::accesses::Accesses;
 
@@ -35,10 +35,10 @@ pub(super) fn pass_by_value(ir: &mut Ir, function: Func, calls: &[FunctionCall])
         let ty = PointerType::of(ir, parameter.ty(ir))
             .filter(|it| it.storage_class() == StorageClass::Function)?;
         let accesses = Accesses::of(ir, parameter);
-        let is_bare = signature
-            .argument_attrs(ir, position)
-            .iter()
-            .all(|it| it.name_bytes(ir) == debug_info::NAME.as_bytes());
+        let is_bare = signature.argument_attrs(ir, position).iter().all(|it| {
+            it.name_bytes(ir) == debug_info::NAME.as_bytes()
+                || it.value == Decoration::RelaxedPrecision.to_attr(ir)
+        });
         let is_simple = accesses.others.is_empty() && is_bare;
         Some(Pointer {
             position,

@@ -27,28 +27,31 @@ struct Place {
     reader: Op,
 }
 
-/// Removes the copies among the variables of the flat `body`, and says whether anything has changed.
-pub(super) fn propagate(ir: &mut Ir, body: Region) -> bool {
-    let Some(entry) = body.entry(ir) else { return false };
+/// The variables that are written at most once, each with the op that does so.
+type Writers = HashMap<Value, Option<Op>>;
+
+/// Removes the copies among the variables of the flat `body`.
+pub(super) fn propagate(ir: &mut Ir, body: Region) {
+    let Some(entry) = body.entry(ir) else { return };
     let variables: Vec<Variable> = entry.ops(ir).filter_map(|op| op.cast(ir)).collect();
-    let (before, mut dominance, mut tables) =
-        (ir.change_count(), Dominance::default(), HashMap::new());
-    let mut copies = Vec::new();
+    let (mut tables, mut writers, mut copies) = (HashMap::new(), Writers::new(), Vec::new());
     for variable in variables {
         let (pointer, accesses) = (variable.pointer(ir), Accesses::of(ir, variable.pointer(ir)));
         if let Some(constant) = only_constant(ir, variable, &accesses) {
             share_constant(ir, variable, constant, &accesses, &mut tables);
-        } else if variable.initializer(ir).is_none()
-            && only_writer(ir, pointer, &accesses).is_some()
-        {
-            copies.push(variable);
+            writers.insert(pointer, None);
+        } else if let Some(writer) = only_writer(ir, pointer, &accesses) {
+            writers.insert(pointer, Some(writer));
+            if variable.initializer(ir).is_none() {
+                copies.push((variable, writer));
+            }
         }
     }
     // What is made below is never asked about, so the order that is known stays good enough.
-    for variable in copies {
-        forward_copy(ir, variable, &mut dominance);
+    let mut dominance = Dominance::default();
+    for (variable, writer) in copies {
+        forward_copy(ir, variable, writer, &writers, &mut dominance);
     }
-    ir.change_count() != before
 }
 
 /// The constant that is all that `variable` is ever given.
@@ -93,15 +96,20 @@ fn only_writer(ir: &Ir, pointer: Value, accesses: &Accesses) -> Option<Op> {
     }
 }
 
-/// Makes the readers of `variable` read what it is a copy of.
-fn forward_copy(ir: &mut Ir, variable: Variable, dominance: &mut Dominance) -> Option<()> {
+/// Makes the readers of `variable` read what `writer` has copied to it.
+fn forward_copy(
+    ir: &mut Ir,
+    variable: Variable,
+    writer: Op,
+    writers: &Writers,
+    dominance: &mut Dominance,
+) -> Option<()> {
     let (pointer, accesses) = (variable.pointer(ir), Accesses::of(ir, variable.pointer(ir)));
-    let writer = only_writer(ir, pointer, &accesses)?;
     let place = match writer.cast::<CopyMemory>(ir) {
         Some(copy) => Place { pointer: copy.source(ir), indices: Vec::new(), reader: writer },
         None => place_of(ir, writer.operand(ir, 1), MOST_STEPS)?,
     };
-    if !is_fixed(ir, &place, dominance)
+    if !is_fixed(ir, &place, writers, dominance)
         || !accesses.loads.iter().all(|&it| dominance.runs_before(ir, writer, *it))
     {
         return None;
@@ -136,6 +144,13 @@ fn forward_copy(ir: &mut Ir, variable: Variable, dominance: &mut Dominance) -> O
         } else {
             AccessChain::try_build(b, place.pointer, &indices)
         };
+        // Only the last chain has to say that the address is `NonUniform`.
+        if let Some((chain, old)) =
+            chain.zip(load.ptr(b).defining_op(b).filter(|&it| is_chain(it, b)))
+        {
+            let decorations = old.discardable_attrs(b).to_vec();
+            b.set_discardable_attrs(chain, &decorations);
+        }
         let address = chain.map_or(place.pointer, |it| it.component_ptr(b));
         b.set_operand(load, 0, address);
     }
@@ -149,11 +164,13 @@ fn forward_copy(ir: &mut Ir, variable: Variable, dominance: &mut Dominance) -> O
     Some(())
 }
 
-/// The indices of the access chains from `base` to `pointer`, unless one of those has a decoration.
+/// The indices of the access chains from `base` to `pointer`, unless one before the last has a
+/// decoration.
 fn path_from(ir: &Ir, base: Value, mut pointer: Value) -> Option<Values> {
     let mut path = Values::new();
     while pointer != base {
-        let chain = pointer.defining_op(ir).filter(|it| it.dictionary(ir).is_none())?;
+        let chain =
+            pointer.defining_op(ir).filter(|it| path.is_empty() || it.dictionary(ir).is_none())?;
         path.insert_many(0, chain.operands(ir).skip(1));
         pointer = chain.operand(ir, 0);
     }
@@ -191,7 +208,7 @@ fn place_of(ir: &Ir, value: Value, steps: usize) -> Option<Place> {
 }
 
 /// Whether what is at `place` stays as it was read.
-fn is_fixed(ir: &Ir, place: &Place, dominance: &mut Dominance) -> bool {
+fn is_fixed(ir: &Ir, place: &Place, writers: &Writers, dominance: &mut Dominance) -> bool {
     let mut root = place.pointer;
     while let Some(chain) = root.defining_op(ir).filter(|&op| is_chain(op, ir)) {
         if chain.dictionary(ir).is_some() {
@@ -199,12 +216,8 @@ fn is_fixed(ir: &Ir, place: &Place, dominance: &mut Dominance) -> bool {
         }
         root = chain.operand(ir, 0);
     }
-    if root.defined_by::<Variable>(ir).is_some() {
-        let accesses = Accesses::of(ir, root);
-        let is_constant = accesses.stores.is_empty() && accesses.others.is_empty();
-        return is_constant
-            || only_writer(ir, root, &accesses)
-                .is_some_and(|it| dominance.runs_before(ir, it, place.reader));
+    if let Some(writer) = writers.get(&root) {
+        return writer.is_none_or(|it| dominance.runs_before(ir, it, place.reader));
     }
     let Some(pointer) = root.defined_by::<AddressOf>(ir).and(PointerType::of(ir, root.ty(ir)))
     else {

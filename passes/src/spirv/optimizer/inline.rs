@@ -9,6 +9,7 @@ use tessir_dialect::spirv::debug_info::{self, Position};
 use tessir_dialect::spirv::inlining::{
     initialize_each_time, is_return, keeps_decorations, leave_loop_header,
 };
+use tessir_dialect::spirv::instructions::LoopHeader;
 use tessir_dialect::spirv::{
     Branch, Func, FunctionCall, FunctionControl, Unreachable, Variable, opcode,
 };
@@ -22,6 +23,9 @@ use super::{arguments, size};
 /// Copies may add this many instructions to any module, and this many more for each op that it has.
 const BASE_GROWTH: usize = 100_000;
 const GROWTH_PER_OP: usize = 8;
+
+/// How deeply a copy may be nested. SPIR-V allows 1,023 levels, of which unrolling can add some.
+const MAX_DEPTH: usize = 500;
 
 /// The `OpFunction`, the first label, the return and the `OpFunctionEnd`, which a copy lacks.
 const FRAME: usize = 4;
@@ -58,6 +62,13 @@ enum State {
 struct Site {
     call: FunctionCall,
     position: Position,
+    nesting: Nesting,
+}
+
+/// The constructs around a call.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: usize,
     /// A continue construct cannot end the invocation, so it needs a call for that.
     is_in_continue: bool,
 }
@@ -72,6 +83,8 @@ pub(super) struct Inliner<'a> {
     states: Vec<State>,
     /// For each function, whether a call of it has stayed.
     is_called: Vec<bool>,
+    /// For each function that has been prepared, at most how deeply its constructs nest.
+    depths: Vec<usize>,
     /// How many more instructions copies may add.
     budget: usize,
     structure: Structure,
@@ -94,6 +107,7 @@ impl<'a> Inliner<'a> {
             optimize,
             states: vec![State::Kept; graph.nodes.len()],
             is_called: vec![false; graph.nodes.len()],
+            depths: vec![0; graph.nodes.len()],
             budget: BASE_GROWTH + GROWTH_PER_OP * graph.op_count,
             structure: Structure::default(),
             pending: Vec::new(),
@@ -151,14 +165,15 @@ impl<'a> Inliner<'a> {
         let saved = calls + if node.is_root { 0 } else { size };
         let limit = if self.policy == Policy::Shrink { 0 } else { self.budget };
         let growth = copies.saturating_sub(saved);
-        if growth <= limit && self.prepare(ir, node.function) {
+        if growth <= limit && self.prepare(ir, number) {
             self.budget -= growth;
             self.states[number] = State::Copied;
         }
     }
 
-    /// Gives `function` a body that can stand in any construct, and says whether it can be inlined.
-    fn prepare(&mut self, ir: &mut Ir, function: Func) -> bool {
+    /// Gives a function a body that can stand in any construct, and says whether it can be inlined.
+    fn prepare(&mut self, ir: &mut Ir, number: usize) -> bool {
+        let function = self.graph.nodes[number].function;
         let body = function.body(ir);
         let entry = body.entry(ir).expect("the function has a body");
         let is_variable = |op: &Op| {
@@ -172,6 +187,9 @@ impl<'a> Inliner<'a> {
             if !self.structure.is_sound() && has_markers(ir, body) {
                 return false;
             }
+            // Unifying can add a switch around all, and a selection after the innermost loop.
+            let depths = self.structure.order().map(|block| self.structure.depth(block));
+            self.depths[number] = depths.max().unwrap_or(0) + 2;
             let last = self.structure.order().next_back();
             let is_early = |block: Block| {
                 block.last_op(ir).is_some_and(|op| is_return(op, ir)) && Some(block) != last
@@ -195,7 +213,7 @@ impl<'a> Inliner<'a> {
 
     fn inline_into(&mut self, ir: &mut Ir, function: Func) {
         let (body, mut sites) = (function.body(ir), Vec::new());
-        self.find_sites(ir, body, false, &mut sites);
+        self.find_sites(ir, body, Nesting::default(), &mut sites);
         // From last to first, no op is moved to a new block twice.
         while let Some(site) = sites.pop() {
             let Some(callee) = self.graph.callee(ir, site.call) else { continue };
@@ -205,7 +223,7 @@ impl<'a> Inliner<'a> {
                     debug_info::inline(ir, *site.call, Some(site.position), copy);
                 }
                 if self.states[callee] == State::Moved {
-                    self.find_sites(ir, copy, site.is_in_continue, &mut sites);
+                    self.find_sites(ir, copy, site.nesting, &mut sites);
                 }
                 splice(ir, site.call, copy, body);
                 continue;
@@ -218,20 +236,23 @@ impl<'a> Inliner<'a> {
         }
     }
 
-    /// Adds the calls in `body` to `sites`, in order.
-    fn find_sites(&mut self, ir: &Ir, body: Region, is_in_continue: bool, sites: &mut Vec<Site>) {
+    /// Adds the calls in `body`, which is in the constructs `outer`, to `sites`, in order.
+    fn find_sites(&mut self, ir: &Ir, body: Region, outer: Nesting, sites: &mut Vec<Site>) {
         let mut is_read = false;
         for block in body.blocks(ir) {
             let mut position = Position::default();
             for op in block.ops(ir) {
                 if let Some(call) = op.cast::<FunctionCall>(ir) {
-                    let is_nested = !block.is_entry(ir);
-                    if is_nested && !std::mem::replace(&mut is_read, true) {
-                        self.structure.read(ir, body);
+                    let mut nesting = outer;
+                    if !block.is_entry(ir) {
+                        if !std::mem::replace(&mut is_read, true) {
+                            self.structure.read(ir, body);
+                        }
+                        nesting.depth += self.structure.depth(block)
+                            + usize::from(LoopHeader::of(ir, block).is_some());
+                        nesting.is_in_continue |= self.structure.is_in_continue_construct(block);
                     }
-                    let is_in_continue = is_in_continue
-                        || is_nested && self.structure.is_in_continue_construct(block);
-                    sites.push(Site { call, position, is_in_continue });
+                    sites.push(Site { call, position, nesting });
                 } else if let Some(number) = debug_info::number(op, ir) {
                     position.advance(op, number);
                 }
@@ -246,8 +267,10 @@ impl<'a> Inliner<'a> {
             |op: Op| op.successor_count(ir) == 0 && !is_return(op, ir) && !op.is::<Unreachable>(ir);
         matches!(state, State::Waiting | State::Copied)
             && keeps_decorations(*site.call, FunctionLike::wrap(*function), ir)
-            && !(site.is_in_continue && terminators(ir, function.body(ir)).any(ends_invocation))
-            && (state == State::Copied || self.prepare(ir, function))
+            && !(site.nesting.is_in_continue
+                && terminators(ir, function.body(ir)).any(ends_invocation))
+            && (state == State::Copied || self.prepare(ir, callee))
+            && site.nesting.depth + self.depths[callee] <= MAX_DEPTH
     }
 
     /// Moves or copies the body of `callee` to a new region of `call`, whose arguments it then uses.

@@ -189,7 +189,7 @@ pub static SPIRV_PROPAGATE_COPIES: PassDef = PassDef {
     title: "SPIRVPropagateCopies",
     ..PassDef::new("spirv-propagate-copies", "Read arrays from where they were copied", |_| {
         Ok(on_modules(false, |ir, module, _| {
-            bodies(ir, module).into_iter().for_each(|body| _ = copies::propagate(ir, body));
+            bodies(ir, module).into_iter().for_each(|body| copies::propagate(ir, body));
         }))
     })
 };

@@ -61,15 +61,6 @@ impl Simplifier<'_> {
         Some(self.splat_constant(value)?.as_float(self)?.to_f64())
     }
 
-    /// Like [`source`](Self::source), for an instruction that is as precise as the one at hand.
-    fn peer(&self, value: Value) -> Option<(u32, Op)> {
-        self.source(value).filter(|it| it.1.dictionary(self) == self.op.dictionary(self))
-    }
-
-    fn peer_operands<const N: usize>(&self, value: Value, opcode: u32) -> Option<[Value; N]> {
-        self.peer(value).filter(|it| it.0 == opcode).map(|it| self.operands(it.1))
-    }
-
     /// `x + 0 = x`, `0 - x = -x`, `x + -y = x - y` and `x - -y = x + y`
     fn sum(&mut self, op: Op, opcode: u32) -> Option<Value> {
         let ([x, y], ty) = (self.operands(op), self.ty());

@@ -46,6 +46,10 @@ impl Simplifier<'_> {
     /// Makes `op` use the operands, from the one at `first` on, of the casts that change only the
     /// signedness of its own. Says whether there were any.
     pub(super) fn skip_sign_casts(&mut self, op: Op, first: usize) -> bool {
+        // At a relaxed precision, the types say how a narrow value is extended.
+        if op.dictionary(self) == Some(self.target.relaxed) {
+            return false;
+        }
         let mut has_changed = false;
         for position in first..op.operands(self).len() {
             if let Some(source) = self.sign_cast_of(op.operand(self, position)) {
@@ -58,7 +62,9 @@ impl Simplifier<'_> {
 
     /// The integers that `value` is a cast of, if they have its width.
     fn sign_cast_of(&self, value: Value) -> Option<Value> {
-        let [source] = self.made_by(value, Bitcast)?;
+        let cast =
+            value.defined_by::<spirv::Bitcast>(self).filter(|it| it.dictionary(self).is_none())?;
+        let source = cast.operand(self);
         let width = |it: Value| Some(it.ty(self).element_or_self(self).as_integer(self)?.0);
         (width(source)? == width(value)?).then_some(source)
     }
@@ -74,7 +80,10 @@ impl Simplifier<'_> {
             return is_number.then(|| self.cast(source, ty));
         }
         self.sign_cast_of(op.result(self, 0))?;
-        if !gives_any_signedness(opcode) || !self.has_one_user(operand) {
+        if !gives_any_signedness(opcode)
+            || !self.has_one_user(operand)
+            || inner.dictionary(self).is_some()
+        {
             return None;
         }
         self.ir.set_type(operand, ty);
@@ -133,7 +142,7 @@ impl Simplifier<'_> {
 
     /// `value` as `x + c`.
     fn as_sum(&self, value: Value) -> Option<(Value, Int)> {
-        let (opcode, op) = self.source(value).filter(|it| matches!(it.0, IAdd | ISub))?;
+        let (opcode, op) = self.peer(value).filter(|it| matches!(it.0, IAdd | ISub))?;
         let constant = self.int(op.operand(self, 1))?;
         Some((op.operand(self, 0), if opcode == IAdd { constant } else { constant.wrapping_neg() }))
     }
@@ -150,7 +159,7 @@ impl Simplifier<'_> {
     fn merge_constants(&mut self, op: Op, opcode: u32) -> Option<Value> {
         let ([inner, outer], ty) = (self.operands(op), self.ty());
         let b = self.int(outer)?;
-        let [x, a] = self.made_by(inner, opcode)?;
+        let [x, a] = self.peer_operands(inner, opcode)?;
         let a = self.int(a).filter(|a| a.width() == b.width())?;
         let merged = match opcode {
             IMul => a.wrapping_mul(&b),

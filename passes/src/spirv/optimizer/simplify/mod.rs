@@ -240,6 +240,15 @@ impl Simplifier<'_> {
         Some(self.operands(op))
     }
 
+    /// Like [`source`](Self::source), for an instruction that is as precise as the one at hand.
+    fn peer(&self, value: Value) -> Option<(u32, Op)> {
+        self.source(value).filter(|it| it.1.dictionary(self) == self.op.dictionary(self))
+    }
+
+    fn peer_operands<const N: usize>(&self, value: Value, opcode: u32) -> Option<[Value; N]> {
+        self.peer(value).filter(|it| it.0 == opcode).map(|it| self.operands(it.1))
+    }
+
     /// Whether `value` goes away with the op that is being simplified.
     fn has_one_user(&self, value: Value) -> bool {
         let mut users = value.users(self);

@@ -46,6 +46,10 @@ impl Simplifier<'_> {
             return;
         }
         let is_kept: SmallVec<[bool; 8]> = arguments.iter().map(|it| it.is_used(self)).collect();
+        for edge in block.uses(self.ir) {
+            let dropped = passed(self.ir, edge.op, edge.position).zip(&is_kept).filter(|it| !it.1);
+            self.orphans.extend(dropped.filter_map(|it| it.0.defining_op(self.ir)));
+        }
         edit_branches(self.ir, &[block], |_, successor, values| {
             if successor == block {
                 let mut is_kept = is_kept.iter();
@@ -53,6 +57,7 @@ impl Simplifier<'_> {
             }
         });
         self.ir.erase_arguments(block, |position| !is_kept[position]);
+        self.erase_orphans();
     }
 
     /// `phi(x, x) = x`, and `phi(x, undefined) = x` if `x` is there on every path.
