@@ -200,7 +200,9 @@ fn hlsl_becomes_legal() {
         }
         float4 main(float2 at : TEXCOORD) : SV_Target {
           chosen = layers[1];
-          return look_up(material(2), at) + look_up(material(3), at.yx);
+          Material either;
+          if (at.x > 0.5) either = material(3); else either = material(4);
+          return look_up(material(2), at) + look_up(either, at.yx);
         }";
     let original = compile(&["-D", "-Od", "-S", "frag", "-e", "main"], source);
     assert!(validate(&original).is_err());

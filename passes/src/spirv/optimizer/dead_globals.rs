@@ -2,6 +2,7 @@
 
 use tessir_dialect::spirv::grammar::{self, Class};
 use tessir_dialect::spirv::instructions::Global;
+use tessir_dialect::spirv::types::MatrixType;
 use tessir_dialect::spirv::{
     EntryPoint, Func, GlobalVariable, Graph, Module, SpecConstant, StorageClass, debug_info, opcode,
 };
@@ -94,8 +95,13 @@ fn is_needed(op: Op, ir: &Ir, preserves_bindings: bool) -> bool {
         return true;
     }
     if let Some(variable) = op.cast::<GlobalVariable>(ir) {
+        let pointee = variable.pointer_type(ir).pointee();
+        let is_number = pointee.element_or_self(ir).width(ir).is_some()
+            || MatrixType::of(ir, pointee).is_some();
         return match variable.pointer_type(ir).storage_class() {
             Private | Workgroup => false,
+            // An HLSL front end leaves these where it splits a struct of resources. No host can set them.
+            UniformConstant if is_number && variable.interface_location(ir).is_none() => false,
             UniformConstant | Uniform | StorageBuffer | PushConstant | AtomicCounter => {
                 preserves_bindings
             }

@@ -8,7 +8,7 @@ use tessir_engine::{Folded, Folder, Ir, Op, Region};
 use super::flow::{Flow, Steps};
 use super::simplify::{Simplify, evaluate};
 use super::target::Target;
-use super::{copies, lines};
+use super::{copies, legalize, lines};
 use crate::{Unroller, eliminate_dead_code, number_values, promote_slots, split_slots};
 
 /// How often at most the parts that feed each other take turns.
@@ -63,6 +63,9 @@ impl FunctionOptimizer {
         } else {
             self.expose_values(ir, body, target, effort);
         }
+        if effort == Effort::Legality && target.has_debug_instructions {
+            legalize::remove_debug_values(ir, body, target);
+        }
         self.remove_redundancy(ir, body, target, effort);
         if target.has_debug_instructions {
             lines::prune(ir, body);
@@ -79,6 +82,9 @@ impl FunctionOptimizer {
             if has_variables(ir, body) {
                 copies::propagate(ir, body);
                 promote_variables(ir, body);
+            }
+            if effort == Effort::Legality {
+                legalize::remove_resource_phis(ir, body, target);
             }
             if body.single_block(ir).is_none() {
                 unroller.run(ir, body, &|op, folder| fold(op, folder, target));

@@ -31,7 +31,7 @@ mod declarations;
 mod flow;
 mod function;
 mod inline;
-mod legality;
+mod legalize;
 mod lines;
 mod options;
 mod passes;

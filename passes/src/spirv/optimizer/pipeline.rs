@@ -7,7 +7,7 @@ use super::call_graph::CallGraph;
 use super::constants::Constants;
 use super::function::{Effort, FunctionOptimizer};
 use super::inline::{Inliner, Policy};
-use super::legality::needs_legalization;
+use super::legalize::needs_legalization;
 use super::target::Target;
 use super::{Freeze, Level, Options, dead_globals, functions, private, size, specialize};
 use crate::strip_debuginfo::strip_debuginfo;

@@ -1,8 +1,10 @@
-//! Telling whether a module is still as an HLSL front end has left it.
+//! What is particular to the output of an HLSL front end.
 //!
 //! HLSL treats textures and buffers as values, which can be in variables and structs and be passed
 //! around. Vulkan allows none of that, and it all goes away once every call is inlined and every variable
 //! has become values.
+
+mod phis;
 
 use hashbrown::HashSet;
 use tessir_dialect::spirv::instructions::GrammarType;
@@ -12,23 +14,35 @@ use tessir_dialect::spirv::types::{
 use tessir_dialect::spirv::{
     AddressOf, Capability, FunctionCall, GlobalVariable, Module, StorageClass, Variable, opcode,
 };
-use tessir_engine::interfaces::FunctionLike;
-use tessir_engine::{Ir, Op, Type, Value};
+use tessir_engine::interfaces::{DebugRole, FunctionLike};
+use tessir_engine::{Ir, Op, Region, Type, TypeKind, Value};
 
 use super::target::Target;
+pub(super) use phis::remove_resource_phis;
 
 /// Whether `module` holds or passes resources in a way that Vulkan forbids.
 pub(super) fn needs_legalization(ir: &Ir, module: Module, target: &Target) -> bool {
-    let has_variable_pointers = target.has(Capability::VariablePointersStorageBuffer);
-    let mut scan = Scan { ir, has_variable_pointers, harmless: HashSet::new() };
+    let mut scan = Scan { ir, resources: Resources::new(target) };
     target.is_logical && module.walk(ir).any(|op| scan.is_illegal(op))
+}
+
+/// Erases the debug instructions that give the value of a struct or an array of resources. Not even an
+/// undefined value can have such a type.
+pub(super) fn remove_debug_values(ir: &mut Ir, body: Region, target: &Target) {
+    let mut resources = Resources::new(target);
+    let is_illegal = |op: &Op| match op.debug_role(ir) {
+        Some(DebugRole::Describes(value)) => {
+            !is_opaque(ir, value.ty(ir)) && resources.are_in(ir, value.ty(ir)) && !op.is_used(ir)
+        }
+        _ => false,
+    };
+    let ops: Vec<Op> = body.ops(ir).filter(is_illegal).collect();
+    ir.erase_ops(&ops);
 }
 
 struct Scan<'a> {
     ir: &'a Ir,
-    has_variable_pointers: bool,
-    /// The types that are known to hold no resource.
-    harmless: HashSet<Type>,
+    resources: Resources,
 }
 
 impl Scan<'_> {
@@ -36,15 +50,15 @@ impl Scan<'_> {
         let ir = self.ir;
         if let Some(variable) = op.cast::<Variable>(ir) {
             let pointer = PointerType::of(ir, variable.pointer(ir).ty(ir));
-            pointer.is_some_and(|it| self.holds_resource(it.pointee()))
+            pointer.is_some_and(|it| self.resources.are_in(ir, it.pointee()))
         } else if let Some(variable) = op.cast::<GlobalVariable>(ir) {
             let pointer = variable.pointer_type(ir);
             pointer.storage_class() == StorageClass::Private
-                && self.holds_resource(pointer.pointee())
+                && self.resources.are_in(ir, pointer.pointee())
         } else if let Some(call) = op.cast::<FunctionCall>(ir) {
             call.arguments(ir).any(|it| !self.can_pass(it))
         } else if let Some(function) = op.cast::<FunctionLike>(ir) {
-            function.result_types(ir).iter().any(|&it| self.holds_resource(it))
+            function.result_types(ir).iter().any(|&it| self.resources.are_in(ir, it))
         } else {
             false
         }
@@ -54,47 +68,68 @@ impl Scan<'_> {
         use StorageClass::*;
         let (ir, ty) = (self.ir, argument.ty(self.ir));
         let Some(pointer) = PointerType::of(ir, ty) else {
-            return StructType::of(ir, ty).is_none() || !self.holds_resource(ty);
+            return StructType::of(ir, ty).is_none() || !self.resources.are_in(ir, ty);
         };
         let is_whole = argument
             .defining_op(ir)
             .is_none_or(|op| op.is::<Variable>(ir) || op.is::<AddressOf>(ir));
         match pointer.storage_class() {
             UniformConstant | PhysicalStorageBuffer => true,
-            StorageBuffer | Workgroup if self.has_variable_pointers => true,
+            StorageBuffer | Workgroup if self.resources.has_variable_pointers => true,
             Function | Private | Workgroup | AtomicCounter => is_whole,
             _ => false,
         }
     }
+}
 
-    /// Whether a value of this type is or holds an image, a sampler, an acceleration structure, or a
-    /// pointer that only a declaration can have.
-    fn holds_resource(&mut self, ty: Type) -> bool {
-        let (ir, mut pending) = (self.ir, vec![ty]);
+/// Tells the types that are or hold an image, a sampler, an acceleration structure, or a pointer that only a
+/// declaration can have.
+struct Resources {
+    has_variable_pointers: bool,
+    /// The types that are known to hold none.
+    harmless: HashSet<Type>,
+}
+
+impl Resources {
+    fn new(target: &Target) -> Self {
+        Self {
+            has_variable_pointers: target.has(Capability::VariablePointersStorageBuffer),
+            harmless: HashSet::new(),
+        }
+    }
+
+    fn are_in(&mut self, ir: &Ir, ty: Type) -> bool {
+        if !matches!(ty.kind(ir), TypeKind::Dialect(..)) {
+            return false;
+        }
+        let (mut pending, mut seen) = (vec![ty], HashSet::new());
         while let Some(ty) = pending.pop() {
-            if !self.harmless.insert(ty) {
+            if self.harmless.contains(&ty) || !seen.insert(ty) {
                 continue;
             }
-            let opaque = GrammarType::of(ir, ty).map(|it| it.instruction().opcode);
             let is_logical =
                 |it: PointerType| it.storage_class() != StorageClass::PhysicalStorageBuffer;
-            if ImageType::of(ir, ty).is_some()
-                || SampledImageType::of(ir, ty).is_some()
-                || matches!(
-                    opaque,
-                    Some(
-                        opcode::TypeImage
-                            ..=opcode::TypeSampledImage | opcode::TypeAccelerationStructureKHR
-                    )
-                )
+            if is_opaque(ir, ty)
                 || !self.has_variable_pointers && PointerType::of(ir, ty).is_some_and(is_logical)
             {
-                // The scan ends here, so it does not matter that this type has been taken for harmless.
                 return true;
             }
             pending.extend(StructType::of(ir, ty).into_iter().flat_map(StructType::members));
             pending.extend(CompositeType::of(ir, ty).and_then(CompositeType::uniform_element));
         }
+        self.harmless.extend(seen);
         false
     }
+}
+
+fn is_opaque(ir: &Ir, ty: Type) -> bool {
+    let opcode = GrammarType::of(ir, ty).map(|it| it.instruction().opcode);
+    ImageType::of(ir, ty).is_some()
+        || SampledImageType::of(ir, ty).is_some()
+        || matches!(
+            opcode,
+            Some(
+                opcode::TypeImage..=opcode::TypeSampledImage | opcode::TypeAccelerationStructureKHR
+            )
+        )
 }
