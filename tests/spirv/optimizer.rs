@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use tessir::dialect::spirv::debug_info::{INLINED_AT, LOCAL_VARIABLE, VALUE};
 use tessir::dialect::spirv::opcode;
 use tessir::passes::spirv::optimizer::{Freeze, Level, Options, Specialization, optimize};
 use tessir_vulkan::Lavapipe;
@@ -266,4 +267,21 @@ fn what_others_can_see_stays() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs glslang and SPIRV-Tools"]
+fn debug_information_follows_the_code() {
+    let source = "#version 450
+        layout(binding = 0) buffer Words { uint words[]; };
+        uint total = 0u;
+        void add(uint x) { uint twice = x + x; total += twice; }
+        void main() { add(words[0]); add(words[1]); words[2] = total; }";
+    let binary = optimized(&["-O"], &compile(&["-gVS", "-S", "comp"], source));
+    validate(&binary).unwrap();
+    assert_eq!([opcode::Variable, opcode::FunctionCall].map(|it| count(&binary, it)), [0, 0]);
+    let text = String::from_utf8(opt(&[], &binary).unwrap()).unwrap();
+    let has = |number: u32, rest: &str| text.contains(&format!("\", {number}, {rest}"));
+    assert!(has(INLINED_AT, "5 : i32") && has(VALUE, ""), "{text}");
+    assert!(has(LOCAL_VARIABLE, "\"twice\"") && has(LOCAL_VARIABLE, "\"total\""), "{text}");
 }

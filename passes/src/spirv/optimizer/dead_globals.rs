@@ -2,14 +2,15 @@
 
 use tessir_dialect::spirv::grammar::{self, Class};
 use tessir_dialect::spirv::instructions::Global;
-use tessir_dialect::spirv::types::MatrixType;
+use tessir_dialect::spirv::types::{MatrixType, StructType};
 use tessir_dialect::spirv::{
     EntryPoint, Func, GlobalVariable, Graph, Module, SpecConstant, StorageClass, debug_info, opcode,
 };
 use tessir_engine::analysis::SymbolTable;
-use tessir_engine::{Attr, Builder, Components, InsertPoint, Ir, Op, Type};
+use tessir_engine::{Attr, Components, InsertPoint, Ir, Op};
 
 use super::call_graph::{is_exported, is_library};
+use super::debug_symbols;
 use super::references::TypeReferences;
 
 /// Erases the symbols of `module` that neither the host nor anything that runs can see. Unless it
@@ -37,8 +38,10 @@ pub(super) fn erase(ir: &mut Ir, module: Module, preserves_bindings: bool) {
                 .iter()
                 .position(|it| it.as_flat_symbol_ref(ir).is_some() && is_dead(it))
         {
-            let none =
-                *unknown.get_or_insert_with(|| declare_unknown(ir, module, global, &mut symbols));
+            let none = *unknown.get_or_insert_with(|| {
+                let start = InsertPoint::Start(module.body_block(ir));
+                *debug_symbols::declare(ir, &mut symbols, start, global, debug_info::NONE, &[])
+            });
             let mut arguments = global.arguments(ir).to_vec();
             arguments[position] =
                 Attr::symbol_ref(ir, none.symbol_name(ir).expect("it is a symbol"));
@@ -95,15 +98,10 @@ fn is_needed(op: Op, ir: &Ir, preserves_bindings: bool) -> bool {
         return true;
     }
     if let Some(variable) = op.cast::<GlobalVariable>(ir) {
-        let pointee = variable.pointer_type(ir).pointee();
-        let is_number = pointee.element_or_self(ir).width(ir).is_some()
-            || MatrixType::of(ir, pointee).is_some();
         return match variable.pointer_type(ir).storage_class() {
             Private | Workgroup => false,
-            // An HLSL front end leaves these where it splits a struct of resources. No host can set them.
-            UniformConstant if is_number && variable.interface_location(ir).is_none() => false,
             UniformConstant | Uniform | StorageBuffer | PushConstant | AtomicCounter => {
-                preserves_bindings
+                preserves_bindings && can_be_bound(variable, ir)
             }
             _ => true,
         };
@@ -114,15 +112,14 @@ fn is_needed(op: Op, ir: &Ir, preserves_bindings: bool) -> bool {
     op.is::<Graph>(ir) || op.cast::<Global>(ir).is_some_and(|it| !is_constant(it.instruction(ir)))
 }
 
-/// Makes a `DebugInfoNone` of the set that `like` is from.
-fn declare_unknown(ir: &mut Ir, module: Module, like: Global, symbols: &mut SymbolTable) -> Op {
-    let arguments = [like.arguments(ir)[0], Attr::int(ir, Type::I32, debug_info::NONE.into())];
-    let instruction =
-        grammar::instruction(opcode::ExtInst).expect("the grammar has the instruction");
-    let (name, ty) = (Attr::string(ir, "spirv_id_0"), like.ty(ir));
-    let start = InsertPoint::Start(module.body_block(ir));
-    let unknown = *Global::build(&mut Builder::new(ir, start), name, instruction, &arguments, ty);
-    symbols.insert(ir, unknown);
-    ir.set_attr(unknown, debug_info::NAME, Attr::string(ir, ""));
-    unknown
+/// An HLSL front end leaves numbers among the resources where it splits a struct of them, and counters
+/// without a layout. Vulkan refuses both, even if they are not used.
+fn can_be_bound(variable: GlobalVariable, ir: &Ir) -> bool {
+    let (pointer, pointee) = (variable.pointer_type(ir), variable.pointer_type(ir).pointee());
+    if pointer.storage_class() == StorageClass::UniformConstant {
+        let is_number = pointee.element_or_self(ir).width(ir).is_some()
+            || MatrixType::of(ir, pointee).is_some();
+        return !is_number || variable.interface_location(ir).is_some();
+    }
+    StructType::of(ir, pointee).is_none_or(|it| it.has_offsets() || it.count() == 0)
 }

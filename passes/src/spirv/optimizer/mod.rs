@@ -27,6 +27,7 @@ mod call_graph;
 mod constants;
 mod copies;
 mod dead_globals;
+mod debug_symbols;
 mod declarations;
 mod flow;
 mod function;

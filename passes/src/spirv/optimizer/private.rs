@@ -12,6 +12,7 @@ use tessir_engine::{Attr, Builder, InsertPoint, Ir, Op, Value};
 use super::accesses::Accesses;
 use super::call_graph::{CallGraph, is_exported};
 use super::constants::Constants;
+use super::debug_symbols::GlobalVariables;
 
 /// One variable, and each op that takes its address, with the function that it is in.
 struct Uses {
@@ -48,7 +49,7 @@ pub(super) fn simplify(
     // These run once in an invocation.
     let outermost = graph.nodes.iter().filter(|it| it.is_entry_point && it.calls.is_empty());
     let outermost: HashSet<Op> = outermost.map(|it| *it.function).collect();
-    let mut has_changed_others = false;
+    let (mut debug, mut has_changed_others) = (GlobalVariables::of(ir, module), false);
     for uses in all {
         let mut accesses = Accesses::default();
         uses.addresses.iter().for_each(|it| accesses.add(ir, it.1.pointer(ir)));
@@ -61,7 +62,7 @@ pub(super) fn simplify(
         if accesses.loads.is_empty() {
             accesses.stores.iter().for_each(|&store| ir.erase_op(store));
         } else if is_private && is_local {
-            make_local(ir, &uses, &accesses, constants);
+            make_local(ir, &uses, &accesses, constants, &mut debug);
         } else if is_private {
             forward_constant(ir, uses.variable, &accesses, constants);
         }
@@ -102,7 +103,13 @@ fn is_hidden(ir: &Ir, variable: GlobalVariable) -> bool {
     is_own && variable.linkage_attributes(ir).is_none() && !is_exported(*variable, ir)
 }
 
-fn make_local(ir: &mut Ir, uses: &Uses, accesses: &Accesses, constants: &Constants) {
+fn make_local(
+    ir: &mut Ir,
+    uses: &Uses,
+    accesses: &Accesses,
+    constants: &Constants,
+    debug: &mut GlobalVariables,
+) {
     let local = |ir: &Ir, pointer: Value| {
         PointerType::of(ir, pointer.ty(ir))
             .map(|it| PointerType::new(ir, it.pointee(), StorageClass::Function).ty())
@@ -127,7 +134,8 @@ fn make_local(ir: &mut Ir, uses: &Uses, accesses: &Accesses, constants: &Constan
         b.set_discardable_attrs(variable, &decorations);
         b.set_attr(variable, debug_info::NAME, name);
         b.set_attr(variable, Visibility::ATTRIBUTE, None);
-        let pointer = variable.pointer(b);
+        let (pointer, symbol) = (variable.pointer(b), global.sym_name(b));
+        debug.declare_local(b, symbol, pointer);
         addresses.iter().for_each(|it| ir.replace_op(it.1, &[pointer]));
     }
 }
