@@ -1,4 +1,4 @@
-// RUN: --lower-to-spirv --split-input-file
+// RUN: --lower-to-spirv=optimize=false --split-input-file
 
 // DIFFERS: MLIR has no such pass.
 // Only the blocks that some threads skip are under a condition.

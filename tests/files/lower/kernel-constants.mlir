@@ -1,4 +1,4 @@
-// RUN: --lower-to-spirv
+// RUN: --lower-to-spirv=optimize=false
 // DIFFERS: MLIR has no such pass.
 
 // A uniform buffer is an array of 16-byte vectors, and push constants have no binding.

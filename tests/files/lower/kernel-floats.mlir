@@ -1,4 +1,4 @@
-// RUN: --lower-to-spirv
+// RUN: --lower-to-spirv=optimize=false
 // DIFFERS: MLIR has no such pass.
 
 gpu.module @floats {

@@ -1,4 +1,4 @@
-// RUN: --lower-to-spirv --verify-diagnostics
+// RUN: --lower-to-spirv=optimize=false --verify-diagnostics
 
 // DIFFERS: MLIR has no such pass.
 module attributes {gpu.container_module} {

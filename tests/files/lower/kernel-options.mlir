@@ -1,4 +1,4 @@
-// RUN: --lower-to-spirv="target=vulkan1.2+FMAKHR+AtomicFloat32AddEXT+GroupNonUniformBallot+SPV_KHR_non_semantic_info relaxed-atomics source-lines"
+// RUN: --lower-to-spirv="optimize=false target=vulkan1.2+FMAKHR+AtomicFloat32AddEXT+GroupNonUniformBallot+SPV_KHR_non_semantic_info relaxed-atomics source-lines"
 
 // DIFFERS: MLIR has no such pass.
 gpu.module @m [#spirv.target_env<#spirv.vce<v1.0, [Kernel, Addresses], []>, #spirv.resource_limits<>>] {

@@ -1,4 +1,4 @@
-// RUN: --lower-to-spirv --split-input-file
+// RUN: --lower-to-spirv=optimize=false --split-input-file
 
 // DIFFERS: MLIR has no such pass.
 // With no target, a call to inline and a scalar argument.

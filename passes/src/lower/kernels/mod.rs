@@ -44,6 +44,7 @@ use super::gpu::{copies_of, modules_in};
 use super::memory_spaces::Mapped;
 use super::structure::structure_branches;
 use crate::cse::Cse;
+use crate::spirv::optimizer::optimize_kernels;
 use crate::spirv::update_vce;
 use crate::vector::VectorUnroller;
 
@@ -172,6 +173,9 @@ fn finish(
     {
         coherence::adopt_vulkan_memory_model(ir, module);
         target = targets::with_memory_model(target);
+    }
+    if options.is_optimized {
+        optimize_kernels(ir, module)?;
     }
     update_vce(ir, module, target)?;
     let vce = module.vce_triple(ir).expect("it has just been deduced");

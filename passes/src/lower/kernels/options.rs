@@ -28,6 +28,8 @@ pub struct KernelOptions {
     /// Set it for lavapipe. It orders all atomics anyway, and version 22.3 takes an ordered one for
     /// a barrier.
     pub has_relaxed_atomics: bool,
+    /// Whether the [shader optimizer](crate::spirv::optimizer) runs on the result, with exact floats.
+    pub is_optimized: bool,
 }
 
 impl Default for KernelOptions {
@@ -40,6 +42,7 @@ impl Default for KernelOptions {
             has_64bit_index: false,
             has_source_lines: false,
             has_relaxed_atomics: false,
+            is_optimized: true,
         }
     }
 }
@@ -62,6 +65,9 @@ const RELAXED_ATOMICS: PassOption = PassOption {
     summary: "Let no atomic order other accesses",
 };
 
+const OPTIMIZE: PassOption =
+    PassOption { name: "optimize", default: "true", summary: "End with the shader optimizer" };
+
 pub(super) const MANIFEST: PassOption = PassOption {
     name: "manifest",
     default: "false",
@@ -69,7 +75,7 @@ pub(super) const MANIFEST: PassOption = PassOption {
 };
 
 pub(super) const ALL: &[PassOption] =
-    &[MANIFEST, RELAXED_ATOMICS, SOURCE_LINES, TARGET, Options::WIDE_INDEX];
+    &[MANIFEST, OPTIMIZE, RELAXED_ATOMICS, SOURCE_LINES, TARGET, Options::WIDE_INDEX];
 
 impl KernelOptions {
     /// The options for a target that holds for all kernels. It is `vulkan1.0` to `vulkan1.4` or
@@ -97,6 +103,7 @@ impl KernelOptions {
             has_64bit_index: given.flag(Options::WIDE_INDEX.name)?,
             has_source_lines: given.flag(SOURCE_LINES.name)?,
             has_relaxed_atomics: given.flag(RELAXED_ATOMICS.name)?,
+            is_optimized: given.flag(OPTIMIZE.name)?,
             ..target
         })
     }
