@@ -196,7 +196,10 @@ fn hlsl_becomes_legal() {
         }
         float4 look_up(Material it, float2 at) {
           float4 sum = chosen.Sample(it.filter, at);
-          [unroll] for (int i = 0; i < 2; i++) sum += it.layers[i].Sample(it.filter, at * it.scale);
+          [unroll] for (int i = 0; i < 2; i++) {
+            Texture2D layer = it.layers[i];
+            sum += layer.Sample(it.filter, at * it.scale);
+          }
           return sum;
         }
         float4 main(float2 at : TEXCOORD) : SV_Target {
