@@ -12,7 +12,7 @@ use super::{copies, legalize, lines};
 use crate::{Unroller, eliminate_dead_code, number_values, promote_slots, split_slots};
 
 /// How often at most the parts that feed each other take turns.
-const MAX_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 8;
 
 /// The most instructions in an arm that runs whether or not it is taken.
 const SPECULATION: usize = 8;
@@ -84,7 +84,7 @@ impl FunctionOptimizer {
                 promote_variables(ir, body);
             }
             if effort == Effort::Legality {
-                legalize::remove_resource_phis(ir, body, target);
+                legalize::expose_resources(ir, body, target);
             }
             if body.single_block(ir).is_none() {
                 unroller.run(ir, body, &|op, folder| fold(op, folder, target));

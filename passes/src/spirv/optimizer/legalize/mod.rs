@@ -12,18 +12,48 @@ use tessir_dialect::spirv::types::{
     CompositeType, ImageType, PointerType, SampledImageType, StructType,
 };
 use tessir_dialect::spirv::{
-    AddressOf, Capability, FunctionCall, GlobalVariable, Module, StorageClass, Variable, opcode,
+    AccessChain, AddressOf, Capability, CompositeExtract, Constant, FunctionCall, GlobalVariable,
+    Load, Module, StorageClass, Variable, i32s, opcode,
 };
 use tessir_engine::interfaces::{DebugRole, FunctionLike};
-use tessir_engine::{Ir, Op, Region, Type, TypeKind, Value};
+use tessir_engine::{Builder, Effects, Ir, Op, Region, Type, TypeKind, Value, Values};
 
 use super::target::Target;
-pub(super) use phis::remove_resource_phis;
 
 /// Whether `module` holds or passes resources in a way that Vulkan forbids.
 pub(super) fn needs_legalization(ir: &Ir, module: Module, target: &Target) -> bool {
     let mut scan = Scan { ir, resources: Resources::new(target) };
     target.is_logical && module.walk(ir).any(|op| scan.is_illegal(op))
+}
+
+/// Makes each use of a resource in `body` come from a load of just that resource, as far as it can yet.
+pub(super) fn expose_resources(ir: &mut Ir, body: Region, target: &Target) {
+    let mut resources = Resources::new(target);
+    let extracts = body.ops(ir).filter_map(|op| op.cast::<CompositeExtract>(ir));
+    let extracts: Vec<_> =
+        extracts.filter(|it| resources.are_in(ir, it.component(ir).ty(ir))).collect();
+    for extract in extracts {
+        load_part(ir, extract);
+    }
+    phis::remove(ir, body, &mut resources);
+}
+
+/// Replaces `extract` with a load, if it takes a part of an array of resources that has been loaded.
+fn load_part(ir: &mut Ir, extract: CompositeExtract) -> Option<()> {
+    let whole = extract.composite(ir).defined_by::<Load>(ir)?;
+    if whole.effects(ir) != Effects::NONE
+        || whole.dictionary(ir).or(extract.dictionary(ir)).is_some()
+    {
+        return None;
+    }
+    let (base, path): (_, Vec<i32>) = (whole.ptr(ir), i32s(ir, extract.indices(ir)).collect());
+    let b = &mut Builder::before(ir, *extract);
+    let indices: Values =
+        path.into_iter().map(|it| Constant::int(b, Type::I32, it.into())).collect();
+    let pointer = AccessChain::try_build(b, base, &indices)?.component_ptr(b);
+    let part = Load::through(b, pointer);
+    b.replace_with(extract, part);
+    Some(())
 }
 
 /// Erases the debug instructions that give the value of a struct or an array of resources. Not even an

@@ -12,19 +12,13 @@ use tessir_engine::{
 use super::{Resources, is_opaque};
 use crate::spirv::optimizer::accesses::is_chain;
 use crate::spirv::optimizer::flow::passed;
-use crate::spirv::optimizer::target::Target;
 
 /// The most parts that a phi is split into.
 const MOST_PARTS: u64 = 64;
 
 /// Splits the phis of composites that hold resources into one for each part, and replaces those of a
 /// resource that is the same on each path. The old phis stay, unused.
-pub(in crate::spirv::optimizer) fn remove_resource_phis(
-    ir: &mut Ir,
-    body: Region,
-    target: &Target,
-) {
-    let mut resources = Resources::new(target);
+pub(super) fn remove(ir: &mut Ir, body: Region, resources: &mut Resources) {
     for block in body.blocks(ir).skip(1).collect::<Vec<_>>() {
         for (position, phi) in block.arguments(ir).to_vec().into_iter().enumerate() {
             if !phi.is_used(ir) || !resources.are_in(ir, phi.ty(ir)) {
