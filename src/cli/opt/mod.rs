@@ -273,8 +273,11 @@ impl OptFlags {
             }
         };
         for RegistryFlag { name, options } in &pipeline.passes {
-            let wants_manifest = self.emit_manifest && *name == LOWER_TO_SPIRV.name;
-            let more = if wants_manifest { " manifest" } else { "" };
+            let more = match *name == LOWER_TO_SPIRV.name {
+                true if self.emit_manifest => " manifest",
+                true if self.emit_spirv => " flat",
+                _ => "",
+            };
             manager.add_pass_named(passes, name, &format!("{options}{more}"))?;
         }
         if self.optimize.is_on() {

@@ -56,7 +56,7 @@ pub fn lower_to_spirv(module: &mut Module, options: &KernelOptions) -> Result<Ve
 /// # Ok::<(), tessir_engine::Error>(())
 /// ```
 pub fn compile(module: &mut Module, options: &KernelOptions) -> Result<Compiled> {
-    let (mut lowered, warnings) = run(module, *options)?;
+    let (mut lowered, warnings) = run(module, KernelOptions { is_flat: true, ..*options })?;
     if let Some((second, _)) = lowered.get(1) {
         return Err(super::another_target(**second, module));
     }

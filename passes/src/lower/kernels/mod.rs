@@ -44,7 +44,7 @@ use super::gpu::{copies_of, modules_in};
 use super::memory_spaces::Mapped;
 use super::structure::structure_branches;
 use crate::cse::Cse;
-use crate::spirv::optimizer::optimize_kernels;
+use crate::spirv::optimizer;
 use crate::spirv::update_vce;
 use crate::vector::VectorUnroller;
 
@@ -175,7 +175,7 @@ fn finish(
         target = targets::with_memory_model(target);
     }
     if options.is_optimized {
-        optimize_kernels(ir, module)?;
+        optimize(ir, module, options)?;
     }
     update_vce(ir, module, target)?;
     let vce = module.vce_triple(ir).expect("it has just been deduced");
@@ -189,6 +189,18 @@ fn finish(
         targets::check_for_client(ir, module, target)?;
     }
     Ok((module, manifest))
+}
+
+/// Floats must compute what the source says. Regions cost a few blocks, but MLIR needs them.
+fn optimize(ir: &mut Ir, module: spirv::Module, options: &KernelOptions) -> Result {
+    let exact = optimizer::Options { exact_floats: true, ..Default::default() };
+    optimizer::optimize_module(ir, *module, &exact)?;
+    if !options.is_flat {
+        ir.change_in_parallel(&functions_in(*module, ir), &mut (), |ir, (), function| {
+            spirv::control_flow::form_regions(ir, function.region(ir, 0));
+        });
+    }
+    Ok(())
 }
 
 /// What a worker keeps from one function to the next.

@@ -30,6 +30,9 @@ pub struct KernelOptions {
     pub has_relaxed_atomics: bool,
     /// Whether the [shader optimizer](crate::spirv::optimizer) runs on the result, with exact floats.
     pub is_optimized: bool,
+    /// Whether the functions then stay in the [flat form](tessir_dialect::spirv::control_flow), which gives
+    /// the smaller binary. They always do where the result is a binary.
+    pub is_flat: bool,
 }
 
 impl Default for KernelOptions {
@@ -43,6 +46,7 @@ impl Default for KernelOptions {
             has_source_lines: false,
             has_relaxed_atomics: false,
             is_optimized: true,
+            is_flat: false,
         }
     }
 }
@@ -68,6 +72,9 @@ const RELAXED_ATOMICS: PassOption = PassOption {
 const OPTIMIZE: PassOption =
     PassOption { name: "optimize", default: "true", summary: "End with the shader optimizer" };
 
+const FLAT: PassOption =
+    PassOption { name: "flat", default: "false", summary: "Form no regions after the optimizer" };
+
 pub(super) const MANIFEST: PassOption = PassOption {
     name: "manifest",
     default: "false",
@@ -75,7 +82,7 @@ pub(super) const MANIFEST: PassOption = PassOption {
 };
 
 pub(super) const ALL: &[PassOption] =
-    &[MANIFEST, OPTIMIZE, RELAXED_ATOMICS, SOURCE_LINES, TARGET, Options::WIDE_INDEX];
+    &[FLAT, MANIFEST, OPTIMIZE, RELAXED_ATOMICS, SOURCE_LINES, TARGET, Options::WIDE_INDEX];
 
 impl KernelOptions {
     /// The options for a target that holds for all kernels. It is `vulkan1.0` to `vulkan1.4` or
@@ -104,6 +111,7 @@ impl KernelOptions {
             has_source_lines: given.flag(SOURCE_LINES.name)?,
             has_relaxed_atomics: given.flag(RELAXED_ATOMICS.name)?,
             is_optimized: given.flag(OPTIMIZE.name)?,
+            is_flat: given.flag(FLAT.name)?,
             ..target
         })
     }

@@ -68,18 +68,6 @@ pub fn optimize_module(ir: &mut Ir, root: Op, options: &Options) -> Result {
     modules(ir, root)?.into_iter().try_for_each(|module| pipeline::run(ir, module, options))
 }
 
-/// Optimizes what a lowering has made. Its floats must compute what the source says, and its functions get
-/// their regions back, so that MLIR can read them.
-#[cfg(feature = "kernel-dialects")]
-pub(crate) fn optimize_kernels(ir: &mut Ir, module: spirv::Module) -> Result {
-    pipeline::run(ir, module, &Options { exact_floats: true, ..Options::default() })?;
-    let functions: Vec<Op> = functions(ir, module).map(Op::from).collect();
-    ir.change_in_parallel(&functions, &mut (), |ir, (), function| {
-        spirv::control_flow::form_regions(ir, function.region(ir, 0));
-    });
-    Ok(())
-}
-
 /// `root` if it is a `spirv.module`, or else those in it, of which there must be one.
 fn modules(ir: &Ir, root: Op) -> Result<Vec<spirv::Module>> {
     if let Some(module) = root.cast(ir) {

@@ -53,7 +53,7 @@ fn try_convert(ir: &mut Ir, block: Block, target: &Target, limit: usize) -> Opti
     let has_work = is_computed || choices().any(|(a, b)| a != b);
     if control.contains(SelectionControl::DONT_FLATTEN) && has_work
         || merge.uses(ir).nth(2).is_some()
-        || !choices().chain(stored).all(|(a, b)| a == b || can_select(ir, [a, b], target))
+        || !choices().chain(stored).all(|(a, b)| a == b || can_select(ir, a.ty(ir), target))
     {
         return None;
     }
@@ -123,13 +123,7 @@ fn can_speculate(op: Op, ir: &Ir) -> bool {
         && !is_dynamic
 }
 
-fn can_select(ir: &Ir, choices: [Value; 2], target: &Target) -> bool {
-    // Mesa 22 takes a select of -1 and 0 for the negation of one of 1 and 0, which gives -0.
-    let [yes, no] = choices.map(|it| Some(it.constant(ir)?.as_float(ir)?.to_f64()));
-    if target.has_exact_floats && matches!(yes.zip(no), Some((-1.0, 0.0) | (0.0, -1.0))) {
-        return false;
-    }
-    let ty = choices[0].ty(ir);
+fn can_select(ir: &Ir, ty: Type, target: &Target) -> bool {
     let is_number = is_scalar(as_vector(ty, ir).map_or(ty, |it| it.1), ir);
     is_number && target.has_constants_of(ir, ty)
         || target.selects_composites() && MatrixType::of(ir, ty).is_some()
