@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tessir_vulkan::{Device, DeviceInfo, DeviceKind, Pipeline, Shader, Slot};
+use tessir_vulkan::{Device, DeviceInfo, DeviceKind, MatrixProduct, Pipeline, Shader, Slot};
 
 use super::fault;
 use crate::dialect::gpu;
@@ -41,6 +41,7 @@ impl Kernels {
         let Variant { kernel, launch, has_64bit_index } = variant;
         let options = KernelOptions { has_64bit_index, ..options_for(device.info())? };
         let mut compiled = compile_kernel(ir, kernel, launch, &options)?;
+        check_matrix_products(ir, kernel, device.info())?;
         let entry = compiled.manifest.entry_points.swap_remove(0);
         self.warnings.append(&mut compiled.warnings);
         if let Some(own) = entry.workgroup_size.filter(|&it| it != launch.workgroup_size) {
@@ -87,7 +88,11 @@ impl Kernels {
 fn options_for(device: &DeviceInfo) -> Result<KernelOptions> {
     let (major, minor) = device.version.min((1, 3));
     let target = format!("vulkan{major}.{minor}");
-    let target = device.capabilities.iter().fold(target, |target, it| target + "+" + it);
+    let target = device
+        .capabilities
+        .iter()
+        .chain(&device.extensions)
+        .fold(target, |target, it| target + "+" + it);
     let limits = Limits {
         workgroup_size: device.limits.workgroup_size,
         workgroup_threads: device.limits.workgroup_threads,
@@ -99,6 +104,30 @@ fn options_for(device: &DeviceInfo) -> Result<KernelOptions> {
         has_relaxed_atomics,
         ..KernelOptions::for_target(&target)?
     })
+}
+
+/// A driver gives no error for a product that it does not have.
+fn check_matrix_products(ir: &Ir, kernel: gpu::Func, device: &DeviceInfo) -> Result {
+    for op in kernel.walk(ir).filter_map(|it| it.cast::<gpu::MmaCompute>(ir)) {
+        let matrices =
+            [op.a(ir), op.b(ir), op.c(ir)].map(|it| gpu::MmaMatrixType::of(ir, it.ty(ir)));
+        let [Some(a), Some(b), Some(c)] = matrices else { continue };
+        let elements = [a, b, c].map(|it| it.element.display(ir).to_string());
+        // The sum of integers has no sign of its own.
+        let is_same = |product: &MatrixProduct| {
+            product.sizes.map(i64::from) == [a.rows, b.columns, a.columns]
+                && product.elements.iter().zip(&elements).all(|(own, wanted)| own.ends_with(wanted))
+        };
+        if !device.matrix_products.iter().any(is_same) {
+            let all: Vec<String> = device.matrix_products.iter().map(ToString::to_string).collect();
+            let message = format!(
+                "is no product that the device has. As MxNxK, those are: {}",
+                all.join(", ")
+            );
+            return Err(op.error(ir, message));
+        }
+    }
+    Ok(())
 }
 
 fn slot_for(passing: Passing) -> Result<Option<Slot>> {

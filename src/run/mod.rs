@@ -44,7 +44,7 @@ use std::time::{Duration, Instant};
 
 pub use array::{Array, ElementType, Native};
 pub use device::devices;
-pub use tessir_vulkan::{DeviceInfo, DeviceKind, DeviceLimits};
+pub use tessir_vulkan::{DeviceInfo, DeviceKind, DeviceLimits, MatrixProduct};
 
 use crate::analysis::SymbolTable;
 use crate::dialect::func;

@@ -141,6 +141,14 @@ module attributes {gpu.container_module} {
   }
 }
 // -----
+// A driver ignores what a kernel prints.
+func.func @main() {
+  scf.forall (%i) in (2) {
+    gpu.printf "%d", %i : index
+  }
+  return
+}
+// -----
 // fails: 5:3: error: 'gpu.launch_func' op cannot run: 4000000000 workgroups along y are more than the device's limit of 65535
 func.func @main() {
   %c1 = arith.constant 1 : index

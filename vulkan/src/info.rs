@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use ash::vk;
+use ash::{khr, vk};
 
+use crate::Result;
 use crate::features::Features;
 use crate::instance::Instance;
 
@@ -26,6 +27,10 @@ pub struct DeviceInfo {
     pub subgroup_sizes: RangeInclusive<u32>,
     /// The capabilities of SPIR-V that a compute shader can have, besides `Shader`.
     pub capabilities: Vec<&'static str>,
+    /// The extensions of SPIR-V that it can have, besides those of the capabilities.
+    pub extensions: Vec<&'static str>,
+    /// The products of cooperative matrices that a subgroup can compute.
+    pub matrix_products: Vec<MatrixProduct>,
     /// How much a dispatch can use.
     pub limits: DeviceLimits,
 }
@@ -41,6 +46,15 @@ pub enum DeviceKind {
     Other,
     /// The host's processor.
     Cpu,
+}
+
+/// `A * B + C`, where `A` has `m` by `k` elements and `B` has `k` by `n`.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct MatrixProduct {
+    /// `m`, `n` and `k`.
+    pub sizes: [u32; 3],
+    /// The types of the elements of `A`, `B` and `C`, such as `f16`, `si8` or `ui32`.
+    pub elements: [&'static str; 3],
 }
 
 /// The limits of a device that concern compute shaders.
@@ -83,7 +97,11 @@ const SUBGROUP_CAPABILITIES: [(vk::SubgroupFeatureFlags, &str); 8] = [
 ];
 
 impl DeviceInfo {
-    pub(crate) fn of(instance: &Instance, device: vk::PhysicalDevice, features: &Features) -> Self {
+    pub(crate) fn of(
+        instance: &Instance,
+        device: vk::PhysicalDevice,
+        features: &Features,
+    ) -> Result<Self> {
         let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
         let mut floats = vk::PhysicalDeviceFloatControlsProperties::default();
         let mut control = vk::PhysicalDeviceSubgroupSizeControlProperties::default();
@@ -114,7 +132,15 @@ impl DeviceInfo {
         }
         let heaps = memory.memory_heaps_as_slice().iter();
         let own = heaps.filter(|it| it.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
-        Self {
+        let mut extensions = Vec::new();
+        if features.extensions.contains(&khr::shader_non_semantic_info::NAME) {
+            extensions.push("SPV_KHR_non_semantic_info");
+        }
+        let mut matrix_products = Vec::new();
+        if features.extensions.contains(&khr::cooperative_matrix::NAME) {
+            matrix_products = MatrixProduct::all(instance, device)?;
+        }
+        Ok(Self {
             name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into(),
             kind: match properties.device_type {
                 vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
@@ -130,8 +156,41 @@ impl DeviceInfo {
             subgroup_size: subgroups.subgroup_size,
             subgroup_sizes,
             capabilities,
+            extensions,
+            matrix_products,
             limits: DeviceLimits::of(&properties.limits),
-        }
+        })
+    }
+}
+
+impl MatrixProduct {
+    /// Vulkan's types of component, by their numbers.
+    const ELEMENTS: [&str; 11] =
+        ["f16", "f32", "f64", "si8", "si16", "si32", "si64", "ui8", "ui16", "ui32", "ui64"];
+
+    fn all(instance: &Instance, device: vk::PhysicalDevice) -> Result<Vec<Self>> {
+        let extension = khr::cooperative_matrix::Instance::new(&instance.entry, &instance.raw);
+        // SAFETY: the device is one of this instance, and has the extension.
+        let all = unsafe { extension.get_physical_device_cooperative_matrix_properties(device) }?;
+        let plain = all.iter().filter(|it| {
+            it.scope == vk::ScopeKHR::SUBGROUP
+                && it.c_type == it.result_type
+                && it.saturating_accumulation == vk::FALSE
+        });
+        let products = plain.filter_map(|it| {
+            let [a, b, c] = [it.a_type, it.b_type, it.c_type]
+                .map(|ty| Self::ELEMENTS.get(ty.as_raw() as usize));
+            Some(Self { sizes: [it.m_size, it.n_size, it.k_size], elements: [*a?, *b?, *c?] })
+        });
+        Ok(products.collect())
+    }
+}
+
+/// `16x8x16 f16*f16+f32`
+impl fmt::Display for MatrixProduct {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { sizes: [m, n, k], elements: [a, b, c] } = self;
+        write!(f, "{m}x{n}x{k} {a}*{b}+{c}")
     }
 }
 

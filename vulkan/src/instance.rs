@@ -15,8 +15,8 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
 
 pub(crate) struct Instance {
     pub raw: ash::Instance,
-    /// Keeps the loader's library open.
-    _entry: Entry,
+    /// It also keeps the loader's library open.
+    pub entry: Entry,
 }
 
 /// A device that has not been opened.
@@ -46,7 +46,7 @@ impl Instance {
         }
         // SAFETY: all that `info` points to outlives the call.
         match unsafe { entry.create_instance(&info, None) } {
-            Ok(raw) => Ok(Self { raw, _entry: entry }),
+            Ok(raw) => Ok(Self { raw, entry }),
             Err(vk::Result::ERROR_INCOMPATIBLE_DRIVER) => {
                 Err(Error(format!("there is no Vulkan driver. {ADVICE}")))
             }
@@ -68,7 +68,7 @@ impl Instance {
             let family =
                 families.iter().position(|it| it.queue_flags.contains(vk::QueueFlags::COMPUTE));
             if let Some((family, features)) = family.zip(Features::of(self, raw)?) {
-                let info = DeviceInfo::of(self, raw, &features);
+                let info = DeviceInfo::of(self, raw, &features)?;
                 candidates.push(Candidate { raw, queue_family: family as u32, features, info });
             }
         }

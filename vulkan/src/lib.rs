@@ -34,7 +34,7 @@ mod pipeline;
 pub use commands::{Region, Resource};
 pub use device::Device;
 pub use error::{Error, Result};
-pub use info::{DeviceInfo, DeviceKind, DeviceLimits};
+pub use info::{DeviceInfo, DeviceKind, DeviceLimits, MatrixProduct};
 pub use instance::devices;
 pub use lavapipe::Lavapipe;
 pub use memory::Buffer;

@@ -79,6 +79,9 @@ pub fn of_details(op: Op, ir: &Ir, need: &mut dyn FnMut(Requirement)) {
     } else if let Some(code) = op.def(ir).opcode {
         match code {
             opcode::IsFinite => need(Requirement::Capability(&[Capability::Kernel])),
+            opcode::ExtInst if is_non_semantic(op, ir) => {
+                need(Requirement::Extension(&[Extension::SPV_KHR_non_semantic_info]))
+            }
             _ if depends_on_types(code) && !is_known_to_mlir(code) => of_use(op, ir, need),
             _ => {}
         }
@@ -116,4 +119,10 @@ fn of_enum_attrs(op: Op, ir: &Ir, required: bool, need: &mut dyn FnMut(Requireme
             of_word(def, word, need);
         }
     }
+}
+
+/// Whether an extended instruction is of a set that a driver can ignore.
+fn is_non_semantic(op: Op, ir: &Ir) -> bool {
+    let set = GrammarOp::of(ir, op).and_then(|it| it.arguments(ir).next()?.as_bytes(ir));
+    set.is_some_and(|name| name.starts_with(b"NonSemantic."))
 }
