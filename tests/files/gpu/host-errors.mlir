@@ -284,3 +284,11 @@ func.func @f(%n: index) {
 
 // expected-error@+1 {{an array of GPU object attributes with at least 1 elements}}
 gpu.binary @empty []
+
+// -----
+
+func.func @f() {
+  // expected-error@+1 {{custom op 'gpu.wait' needs to be named when marked 'async'}}
+  gpu.wait async
+  return
+}

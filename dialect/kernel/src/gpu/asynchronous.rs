@@ -45,7 +45,11 @@ pub(super) const ASYNC: Directive =
 
 /// Reads `async [%a, %b]`: the type of the token if there is one, and the dependencies.
 pub(super) fn parse_dependencies(p: &mut OpParser<'_>) -> Result<(Option<Type>, OperandNames)> {
+    let at = p.position();
     let token = p.eat_keyword("async").then(|| token_type(p.context()));
+    if token.is_some() && !p.has_result_names() {
+        return Err(p.op_error(at, "needs to be named when marked 'async'"));
+    }
     let mut dependencies = OperandNames::new();
     if p.at("[") {
         p.operands_in("[]", &mut dependencies)?;

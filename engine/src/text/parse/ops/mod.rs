@@ -70,6 +70,8 @@ pub struct OpParser<'a> {
     ahead: Ahead<'a>,
     /// Whether a hook of the last op has had the IR, so that its line may not say all of it.
     has_shown_ir: bool,
+    /// Whether the last op that was begun has names for its results.
+    has_result_names: bool,
     /// Set in a worker that reads [part](parts) of a long region.
     part: Option<PartNames>,
     /// The offset before which a long region may be read in parts.
@@ -104,6 +106,7 @@ impl<'a> OpParser<'a> {
             templates: Box::default(),
             ahead: Ahead::default(),
             has_shown_ir: false,
+            has_result_names: false,
             part: None,
             parts_end: 0,
         }
@@ -119,6 +122,11 @@ impl<'a> OpParser<'a> {
     /// Where the name of the op being read is.
     pub fn name_position(&self) -> Position {
         self.current.1
+    }
+
+    /// Whether the text names the results of the op being read. Ask before reading its regions.
+    pub fn has_result_names(&self) -> bool {
+        self.has_result_names
     }
 
     /// The error "custom op 'dialect.op' {message}".
@@ -184,6 +192,7 @@ impl<'a> OpParser<'a> {
     /// `miss` says why it is not made from a template.
     fn operation(&mut self, block: Option<Block>, miss: Miss) -> Result<Op> {
         let start = self.position();
+        self.has_result_names = self.peek() == b'%';
         let (name, length) = self.peek_only_result_name().unzip();
         self.offset += length.unwrap_or(0);
         if name.is_none() && self.peek() == b'%' {
