@@ -17,13 +17,26 @@ spirv.module Logical GLSL450 requires #spirv.vce<v1.0, [Shader, Linkage], []> {
     %x = spirv.Load "Function" %at : f32
     spirv.ReturnValue %x : f32
   }
-  spirv.func @of_what_can_change(%i: i32) -> f32 "None" {
+  spirv.func @of_a_buffer(%i: i32) -> f32 "None" {
     %0 = spirv.Constant 0 : i32
     %copy = spirv.Variable : !spirv.ptr<!list, Function>
     %block = spirv.mlir.addressof @buffer : !spirv.ptr<!block, StorageBuffer>
     %list = spirv.AccessChain %block[%0] : !spirv.ptr<!block, StorageBuffer>, i32 -> !spirv.ptr<!list, StorageBuffer>
     %all = spirv.Load "StorageBuffer" %list : !list
     spirv.Store "Function" %copy, %all : !list
+    %at = spirv.AccessChain %copy[%i] : !spirv.ptr<!list, Function>, i32 -> !spirv.ptr<f32, Function>
+    %x = spirv.Load "Function" %at : f32
+    spirv.ReturnValue %x : f32
+  }
+  spirv.func @of_what_changes(%i: i32) -> f32 "None" {
+    %0 = spirv.Constant 0 : i32
+    %copy = spirv.Variable : !spirv.ptr<!list, Function>
+    %block = spirv.mlir.addressof @buffer : !spirv.ptr<!block, StorageBuffer>
+    %list = spirv.AccessChain %block[%0] : !spirv.ptr<!block, StorageBuffer>, i32 -> !spirv.ptr<!list, StorageBuffer>
+    %all = spirv.Load "StorageBuffer" %list : !list
+    spirv.Store "Function" %copy, %all : !list
+    %other = spirv.Constant [1.0 : f32, 2.0 : f32] : !list
+    spirv.Store "StorageBuffer" %list, %other : !list
     %at = spirv.AccessChain %copy[%i] : !spirv.ptr<!list, Function>, i32 -> !spirv.ptr<f32, Function>
     %x = spirv.Load "Function" %at : f32
     spirv.ReturnValue %x : f32

@@ -1,14 +1,14 @@
 //! Variables that are written once, as a whole, and then only read.
 //!
 //! An array that is indexed at run time cannot become values. If it is a copy of memory that does not
-//! change, its readers can read that instead. If it is a constant, it needs no store, and one variable
+//! change meanwhile, its readers can read that instead. If it is a constant, it needs no store, and one variable
 //! will do for all its copies.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use tessir_dialect::spirv::types::{CompositeType, PointerType, StructType};
 use tessir_dialect::spirv::{
     AccessChain, AddressOf, CompositeConstruct, CompositeExtract, Constant, CopyMemory, Decoration,
-    Load, StorageClass, Variable, i32s, opcode,
+    Load, StorageClass, Store, Variable, i32s, opcode,
 };
 use tessir_engine::analysis::Dominance;
 use tessir_engine::{Attr, Builder, Effects, Ir, Op, Region, Type, Value, Values};
@@ -17,6 +17,9 @@ use super::accesses::{Accesses, is_chain, pointee};
 
 /// How deeply the making of a value is followed.
 const MOST_STEPS: usize = 8;
+
+/// How many ops are searched for a write between a copy and its readers.
+const MOST_OPS: usize = 1024;
 
 /// A pointer, and constant indices that go on from it.
 #[derive(Clone, PartialEq)]
@@ -109,7 +112,7 @@ fn forward_copy(
         Some(copy) => Place { pointer: copy.source(ir), indices: Vec::new(), reader: writer },
         None => place_of(ir, writer.operand(ir, 1), MOST_STEPS)?,
     };
-    if !is_fixed(ir, &place, writers, dominance)
+    if !is_fixed(ir, &place, writers, dominance) && !is_read_at_once(ir, &place, &accesses)
         || !accesses.loads.iter().all(|&it| dominance.runs_before(ir, writer, *it))
     {
         return None;
@@ -230,4 +233,22 @@ fn is_fixed(ir: &Ir, place: &Place, writers: &Writers, dominance: &mut Dominance
         StorageClass::Uniform => block.is_some_and(|it| it.has_decoration(Decoration::Block)),
         _ => false,
     }
+}
+
+/// Whether `place` is in a buffer, and the loads of its copy all come before anything can change that.
+fn is_read_at_once(ir: &Ir, place: &Place, copy: &Accesses) -> bool {
+    use StorageClass::*;
+    let class =
+        |pointer: Value| PointerType::of(ir, pointer.ty(ir)).map(PointerType::storage_class);
+    let is_decorated = place.pointer.defining_op(ir).is_some_and(|it| it.dictionary(ir).is_some());
+    if !matches!(class(place.pointer), Some(StorageBuffer | Uniform)) || is_decorated {
+        return false;
+    }
+    let is_harmless = |op: &Op| match op.cast::<Store>(ir) {
+        Some(store) => matches!(class(store.ptr(ir)), Some(Function | Private | Workgroup)),
+        None => !op.effects(ir).writes || op.debug_role(ir).is_some(),
+    };
+    let loads: HashSet<Op> = copy.loads.iter().map(|it| **it).collect();
+    let quiet = place.reader.onwards(ir).skip(1).take(MOST_OPS).take_while(is_harmless);
+    quiet.filter(|op| loads.contains(op)).take(loads.len()).count() == loads.len()
 }

@@ -3,11 +3,11 @@
 use hashbrown::{HashMap, HashSet};
 use tessir_dialect::spirv::types::{ArrayType, PointerType, StructType};
 use tessir_dialect::spirv::{
-    AddressOf, Constant, Decoration, Func, GlobalVariable, Module, ReferenceOf, StorageClass,
-    Variable, debug_info,
+    AddressOf, Constant, Decoration, Func, GlobalVariable, MemoryAccess, Module, ReferenceOf,
+    StorageClass, Store, Variable, debug_info,
 };
 use tessir_engine::analysis::Visibility;
-use tessir_engine::{Attr, Builder, InsertPoint, Ir, Op, Value};
+use tessir_engine::{Attr, Builder, InsertPoint, Ir, Op, OpView, Value};
 
 use super::accesses::Accesses;
 use super::call_graph::{CallGraph, is_exported};
@@ -54,6 +54,9 @@ pub(super) fn simplify(
         let mut accesses = Accesses::default();
         uses.addresses.iter().for_each(|it| accesses.add(ir, it.1.pointer(ir)));
         let is_private = uses.variable.pointer_type(ir).storage_class() == StorageClass::Private;
+        if accesses.loads.is_empty() && accesses.others.iter().all(|&op| is_published(op, ir)) {
+            accesses.stores.extend(accesses.others.drain(..).map(Store::wrap));
+        }
         if !accesses.others.is_empty() || !accesses.declarations.is_empty() {
             continue;
         }
@@ -75,6 +78,14 @@ pub(super) fn simplify(
         has_changed_others |= !is_local && ir.change_count() != before;
     }
     has_changed_others
+}
+
+/// Whether `op` is a store of a number that is only special in that it is made visible to other invocations.
+fn is_published(op: Op, ir: &Ir) -> bool {
+    op.cast::<Store>(ir).is_some_and(|store| {
+        store.memory_access(ir).is_some_and(|it| !it.contains(MemoryAccess::VOLATILE))
+            && !PointerType::is(store.value(ir).ty(ir), ir)
+    })
 }
 
 /// Whether only the loads and stores in this module can tell what `variable` holds.
