@@ -20,17 +20,20 @@ enum Token<'a> {
 
 use Token::{Bare, Number, Operand, Text};
 
+/// The least number whose magnitude the parser can read.
+const LEAST: i64 = -i64::MAX;
+
 /// How to write `lhs op rhs`. Negative factors and terms are written as subtractions.
 fn tokens<'a>(op: AffineOp, lhs: AffineExpr<'a>, rhs: AffineExpr<'a>) -> SmallVec<[Token<'a>; 5]> {
     let multiple = rhs.as_binary(Mul).and_then(|(x, factor)| Some((x, factor.as_constant()?)));
     match (op, rhs.as_constant(), multiple) {
-        (Add, Some(c @ ..0), _) => smallvec![Bare(lhs), Text(" - "), Number(c.wrapping_neg())],
+        (Add, Some(c @ LEAST..0), _) => smallvec![Bare(lhs), Text(" - "), Number(-c)],
         (Add, _, Some((x, -1))) => {
             let x = if x.as_binary(Add).is_some() { Operand(x) } else { Bare(x) };
             smallvec![Bare(lhs), Text(" - "), x]
         }
-        (Add, _, Some((x, c @ ..-1))) => {
-            smallvec![Bare(lhs), Text(" - "), Operand(x), Text(" * "), Number(c.wrapping_neg())]
+        (Add, _, Some((x, c @ LEAST..-1))) => {
+            smallvec![Bare(lhs), Text(" - "), Operand(x), Text(" * "), Number(-c)]
         }
         (Add, ..) => smallvec![Bare(lhs), Text(" + "), Bare(rhs)],
         (Mul, Some(-1), _) => smallvec![Text("-"), Operand(lhs)],
@@ -57,6 +60,7 @@ impl AffineExpr<'_> {
                 Bare(expr) | Operand(expr) => match expr.kind() {
                     AffineKind::Dim(position) => put(Word::Dim(position)),
                     AffineKind::Symbol(position) => put(Word::Symbol(position)),
+                    AffineKind::Constant(i64::MIN) => put(Word::Text("(-9223372036854775807 - 1)")),
                     AffineKind::Constant(value) => put(Word::Number(value)),
                     AffineKind::Binary(..) if matches!(piece, Operand(_)) => {
                         pending.extend([Text(")"), Bare(expr), Text("(")]);

@@ -55,7 +55,7 @@ fn expressions_print_as_in_mlir() {
         ("7 0 /", "7 floordiv 0"),
         ("7 -2 %", "7 mod -2"),
         ("9223372036854775807 1 +", "9223372036854775807 + 1"),
-        ("-9223372036854775808 -1 /", "-9223372036854775808 floordiv -1"),
+        ("-9223372036854775808 -1 /", "(-9223372036854775807 - 1) floordiv -1"),
     ] {
         let expr = build(&mut builder, postfix);
         let text = builder.map(2, 1, &[expr]).to_string();
