@@ -107,6 +107,7 @@ impl Index<'_> {
             decoration,
             UserSemantic
                 | UserTypeGOOGLE
+                | ArrayStrideIdEXT
                 | FuncParamAttr
                 | CacheControlLoadINTEL
                 | CacheControlStoreINTEL

@@ -56,8 +56,7 @@ impl Index<'_> {
         } else if element.is_encoded {
             self.features.need_for("of 8-bit floats", &[Float8CooperativeMatrixEXT])?;
         }
-        let used_as = self.constant(inst.word(5));
-        require!(used_as.is_none_or(|it| Use::from_bits(it).is_some()), "has an unknown use");
+
         match self.constant(inst.word(2)).map(Scope::from_bits) {
             None | Some(Some(Scope::Subgroup)) => Ok(()),
             Some(Some(Scope::Workgroup)) => self.check_workgroup_is_sized(inst),
@@ -94,7 +93,7 @@ impl Index<'_> {
                 && (op::ConvertFToU..=op::FConvert).contains(&inst.code());
             let fits = match inst.code() {
                 op::CooperativeMatrixMulAddKHR => {
-                    can_be_equal(operand.used_as, Some([MatrixA, MatrixB, MatrixAcc][position]))
+                    operand.used_as == Some([MatrixA, MatrixB, MatrixAcc][position])
                         && can_be_equal(result.used_as, Some(MatrixAcc))
                 }
                 op::CooperativeMatrixReduceNV => {

@@ -117,7 +117,7 @@ impl Index<'_> {
     fn check_number_type(&self, inst: Instruction<'_>, shape: &Shape) -> Check {
         let features = &self.features;
         let is_int = shape.code == op::TypeInt;
-        require!(!is_int || inst.word(2) <= 1, "needs a signedness of 0 or 1");
+
         require!(!shape.is_encoded || shape.width <= 16, "of {} bits has no encoding", shape.width);
 
         let stores = |capabilities| features.has_any(capabilities);
@@ -143,6 +143,8 @@ impl Index<'_> {
             }
             16 => Float16,
             32 => {
+                // As `spirv-val` does, this holds only the plainest integers to their signedness.
+                require!(inst.word(2) <= 1, "needs a signedness of 0 or 1");
                 require!(
                     !(shape.is_signed && features.has(Kernel)),
                     "of 32 bits cannot be signed with capability Kernel"
