@@ -215,8 +215,9 @@ impl<'a> Index<'a> {
             );
             require!(count < 2, "can have only one of the execution modes {}", one_of(choices));
         }
-        let Some([x, y, z]) = self.workgroup_size(entry) else { return Ok(()) };
-        require!(x != 0 && y != 0 && z != 0, "needs a workgroup: LocalSize cannot be zero");
+        let size = self.workgroup_size(entry);
+        require!(!size.contains(&Some(0)), "needs a workgroup: LocalSize cannot be zero");
+        let [Some(x), Some(y), Some(z)] = size else { return Ok(()) };
         let has = |mode| self.mode(entry.function, mode).is_some();
         require_by!(
             self,
@@ -233,16 +234,13 @@ impl<'a> Index<'a> {
         Ok(())
     }
 
-    /// The size of a workgroup, if it is known before specialization.
-    fn workgroup_size(&self, entry: &Entry<'_>) -> Option<[u32; 3]> {
-        let by_ids = |inst: Instruction<'_>| {
-            let [x, y, z] = [2, 3, 4].map(|position| self.constant(inst.word(position)));
-            Some([x?, y?, z?])
-        };
+    /// The size of a workgroup along each axis, if it is known before specialization.
+    fn workgroup_size(&self, entry: &Entry<'_>) -> [Option<u32>; 3] {
+        let by_ids = |inst: Instruction<'_>| [2, 3, 4].map(|at| self.constant(inst.word(at)));
         match (entry.workgroup_size, self.mode(entry.function, LocalSize)) {
             (Some(constant), _) => by_ids(self.source(constant)),
-            (None, Some(mode)) => Some([2, 3, 4].map(|position| mode.word(position))),
-            (None, None) => by_ids(self.mode(entry.function, LocalSizeId)?),
+            (None, Some(mode)) => [2, 3, 4].map(|at| Some(mode.word(at))),
+            (None, None) => self.mode(entry.function, LocalSizeId).map_or([None; 3], by_ids),
         }
     }
 }

@@ -21,6 +21,7 @@ enum Role {
     Type,
     Label,
     Function,
+    ValueOrFunction,
     /// Whatever is defined before the instruction.
     Earlier,
     /// Whatever is defined.
@@ -51,8 +52,8 @@ fn role(code: u32, class: Class, position: usize) -> Role {
         (op::GroupDecorate | op::GroupMemberDecorate, 0)
         | (op::ExtInst | op::ExtInstWithForwardRefsKHR | op::SizeOf, 2)
         | (op::Line | op::Source, _) => Role::Earlier,
-        (op::GraphEntryPointARM | op::ConditionalExtensionINTEL, _)
-        | (op::CooperativeMatrixLoadTensorNV, 7..) => Role::Any,
+        (op::GraphEntryPointARM | op::ConditionalExtensionINTEL, _) => Role::Any,
+        (op::CooperativeMatrixLoadTensorNV, 7..) => Role::ValueOrFunction,
         (op::TypeArray | op::TypeVectorIdEXT | op::TypeTensorARM, 2..)
         | (op::TypeCooperativeMatrixKHR | op::TypeCooperativeMatrixNV, 2..)
         | (op::TypeTensorLayoutNV | op::TypeTensorViewNV, _) => Role::Value,
@@ -241,6 +242,8 @@ impl Walk<'_, '_> {
         let is_earlier = definition.offset() < inst.offset;
         match role {
             Role::Value | Role::Incoming => return self.value(id, definition, role),
+            Role::ValueOrFunction if index.source(id).code() == op::Function => {}
+            Role::ValueOrFunction => return self.value(id, definition, Role::Value),
             Role::Label => {
                 require!(definition.is(Flag::Label), "needs %{id} to be a label");
             }
