@@ -34,6 +34,7 @@
 //! |---|---|
 //! | `core-dialects` | [`context()`], and in [`dialect`]: `arith`, `cf`, `func`, `index`, `math` and `scf` |
 //! | `kernel-dialects` | Those, and `gpu`, `memref` and `vector` |
+//! | `tensor-dialects` | Those, and `bufferization`, `linalg` and `tensor` |
 //! | `spirv` | `spirv` with its binary format, its passes and [`spirv_tools`]. With `kernel-dialects`, the lowering too. |
 //! | `dialects` | All of those |
 //! | `run` | Those, and the module `run`, which loads Vulkan at run time |

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | `core-dialects` | `arith`, `cf`, `func`, `index`, `math`, `scf` |
 //! | `kernel-dialects` | Those, and `affine`, `gpu`, `memref`, `vector` |
+//! | `tensor-dialects` | Those, and `bufferization`, `linalg`, `tensor` |
 //! | `spirv` | `spirv`, with its binary format |
 //!
 //! Any of them can fold to `ub`, which is always there.
@@ -21,6 +22,8 @@ pub use tessir_dialect_core::{arith, cf, func, index, math, mixed::Mixed, scf};
 pub use tessir_dialect_kernel::{affine, gpu, memref, vector, views};
 #[cfg(feature = "spirv")]
 pub use tessir_dialect_spirv as spirv;
+#[cfg(feature = "tensor-dialects")]
+pub use tessir_dialect_tensor::{Destinations, bufferization, linalg, tensor};
 use tessir_engine::{Context, Dialect};
 
 /// Every dialect that the features select.
@@ -45,6 +48,12 @@ pub static ALL: &[&Dialect] = &[
     &memref::DIALECT,
     #[cfg(feature = "kernel-dialects")]
     &vector::DIALECT,
+    #[cfg(feature = "tensor-dialects")]
+    &bufferization::DIALECT,
+    #[cfg(feature = "tensor-dialects")]
+    &linalg::DIALECT,
+    #[cfg(feature = "tensor-dialects")]
+    &tensor::DIALECT,
     #[cfg(feature = "spirv")]
     &spirv::DIALECT,
     &ub::DIALECT,

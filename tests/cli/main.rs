@@ -404,7 +404,7 @@ func.func private @f()
 
     #[test]
     fn say_what_an_unknown_name_may_be() {
-        let lacking = "; 'linalg' is a dialect of MLIR's that this tool lacks";
+        let lacking = "; 'tosa' is a dialect of MLIR's that this tool lacks";
         for (text, ending) in [
             ("arith.adid", "is unknown; did you mean 'arith.addi'?"),
             ("func.func @f() { retrun }", "as well); did you mean 'func.return'?"),
@@ -412,9 +412,9 @@ func.func private @f()
             ("memref.laod", "; did you mean 'memref.load'?"),
             ("arth.addi", "'arth.addi'; did you mean 'arith'?"),
             ("arith.nothing", "'arith.nothing' is unknown"),
-            ("linalg.matmul", lacking),
-            (r#""linalg.matmul"() : () -> ()"#, lacking),
-            ("#a = #linalg.thing", lacking),
+            ("tosa.matmul", lacking),
+            (r#""tosa.matmul"() : () -> ()"#, lacking),
+            ("#a = #tosa.thing", lacking),
             ("module\u{A0}{}", "unexpected character U+00A0, a no-break space"),
         ] {
             let errors = run("", text).errors();

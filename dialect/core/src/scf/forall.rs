@@ -1,7 +1,9 @@
 //! The bounds of `scf.forall`: how they are stored, written and checked.
 
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
-use tessir_engine::{Attr, AttrKind, DYNAMIC, Flags, Ir, OpState, Result, Type, attr_constraints};
+use tessir_engine::{
+    Attr, AttrKind, DYNAMIC, Flags, Interface, Ir, OpState, OpView, Result, Type, attr_constraints,
+};
 
 use super::syntax::*;
 use super::{Forall, InParallel, terminator_of};
@@ -180,10 +182,28 @@ fn is_mask(ir: &Ir, entry: Attr) -> bool {
     matches!(entry.kind(ir), AttrKind::Dialect(def, _) if def.name == "gpu.mask")
 }
 
-/// No registered dialect has an op that writes a part of a shared tensor.
-pub(super) fn verify_in_parallel(op: InParallel, ir: &Ir) -> Result {
-    match op.body(ir).ops(ir).all(|it| it.has(ir, Flags::UNREGISTERED)) {
-        true => Ok(()),
-        false => Err(op.error(ir, "expected only ParallelCombiningOpInterface ops")),
+/// The interface of an op in `scf.forall.in_parallel`, which writes a part of a shared tensor.
+pub struct Combining {
+    /// The position of the operand that is that tensor.
+    pub destination: usize,
+}
+
+impl Interface for Combining {
+    fn has_checks(&self) -> bool {
+        false
     }
+}
+
+pub(super) fn verify_in_parallel(op: InParallel, ir: &Ir) -> Result {
+    let forall = Forall::wrap(op.parent(ir).expect("the op has been checked to be in a loop"));
+    let shared = forall.body(ir).arguments(ir).skip(forall.rank(ir));
+    for write in op.body(ir).ops(ir).filter(|it| !it.has(ir, Flags::UNREGISTERED)) {
+        let Some(combining) = write.interface::<Combining>(ir) else {
+            return Err(op.error(ir, "expected only ParallelCombiningOpInterface ops"));
+        };
+        let destination = write.operands(ir).get(combining.destination);
+        let is_shared = destination.is_none_or(|value| shared.clone().any(|it| it == value));
+        write.require(ir, is_shared, "may only insert into an output block argument")?;
+    }
+    Ok(())
 }

@@ -15,7 +15,7 @@ use tessir_engine::{Block, Dialect, Ir, Op, OpView, Region, Value, ValueRange, d
 
 use patterns::{conditionals, loops, regions, while_loops};
 
-pub use forall::{Bound, DeviceMappingAttr, Dimension};
+pub use forall::{Bound, Combining, DeviceMappingAttr, Dimension};
 
 /// The `scf` dialect.
 pub static DIALECT: Dialect = Dialect {

@@ -1,0 +1,13 @@
+//! The dialects that tensor programs are written in, beside the core and kernel ones.
+
+#![forbid(unsafe_code)]
+#![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
+
+pub mod bufferization;
+mod destinations;
+pub mod linalg;
+mod shaped;
+mod syntax;
+pub mod tensor;
+
+pub use destinations::Destinations;

@@ -1,0 +1,141 @@
+//! Copying elements to other positions.
+
+use tessir_dialect_core::mixed;
+use tessir_engine::constraints::*;
+use tessir_engine::text::OpParser;
+use tessir_engine::{Ir, Op, OpState, OpView, Outline, Result, Shape, Types, define_ops};
+
+use super::payload::RANKED;
+use super::structured::{EFFECTS, INITS, SPECULATION, YIELDS, init_rank, parallel_loops};
+use super::syntax::{name_results, parse_with_implied_results, print_with_implied_results};
+use super::{Formula, Maps, Structured, TypeFn, identity, projection};
+use crate::shaped::{ANY_TENSOR, are_distinct_dims, numbers_in, shape_in};
+
+define_ops! {
+    pub(super) const OPS;
+
+    /// Dimension `i` of the init is dimension `permutation[i]` of the input.
+    pub struct Transpose = "linalg.transpose" {
+        operands: { input: RANKED, init: RANKED },
+        results: { outputs: Variadic<ANY_TENSOR> },
+        attributes: { permutation: DenseI64ArrayAttr },
+        regions: { body as "region": ONE_BLOCK },
+        traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
+        interfaces: [INITS, EFFECTS, SPECULATION, Structured {
+            indexing_maps: transpose_maps,
+            iterator_types: parallel_loops,
+        }],
+        parse: |p, state| parse(p, state, "permutation"),
+        print: |op: Op, p| print_with_implied_results(op, p, Some("permutation")),
+        result_names: name_results,
+        verify_outline: verify_transpose,
+    }
+
+    /// Repeats the input along the `dimensions` of the init, which the input lacks.
+    pub struct Broadcast = "linalg.broadcast" {
+        operands: { input: RANKED, init: RANKED },
+        results: { outputs: Variadic<ANY_TENSOR> },
+        attributes: { dimensions: DenseI64ArrayAttr },
+        regions: { body as "region": ONE_BLOCK },
+        traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
+        interfaces: [INITS, EFFECTS, SPECULATION, Structured {
+            indexing_maps: broadcast_maps,
+            iterator_types: parallel_loops,
+        }],
+        parse: |p, state| parse(p, state, "dimensions"),
+        print: |op: Op, p| print_with_implied_results(op, p, Some("dimensions")),
+        result_names: name_results,
+        verify_outline: verify_broadcast,
+    }
+}
+
+fn transpose_maps(op: Op, ir: &Ir) -> Maps {
+    let permutation: Shape = mixed::numbers(ir, Transpose::wrap(op).permutation(ir)).collect();
+    let (rank, mut loops) = (permutation.len(), Vec::from_iter(0..permutation.len()));
+    loops.sort_unstable_by_key(|&dim| permutation[dim]);
+    Maps::from_slice(&[projection(ir, rank, loops), identity(ir, rank)])
+}
+
+/// The dimensions of an init of this rank that are not `added`.
+fn kept_dims(rank: usize, added: &[i64]) -> impl Iterator<Item = usize> {
+    (0..rank).filter(|&dim| !added.contains(&(dim as i64)))
+}
+
+fn broadcast_maps(op: Op, ir: &Ir) -> Maps {
+    let (rank, added) = (init_rank(op, ir), numbers_in(op.outline(ir), "dimensions"));
+    Maps::from_slice(&[projection(ir, rank, kept_dims(rank, &added)), identity(ir, rank)])
+}
+
+fn parse(p: &mut OpParser<'_>, state: &mut OpState, list: &str) -> Result {
+    parse_with_implied_results(p, state, Some(list))?;
+    let (region, ir) = (p.empty_region(), p.ir());
+    state.regions.push(region);
+    let types: Types = state.operands.iter().map(|it| it.ty(ir).element_or_self(ir)).collect();
+    // The verifier reports any other number of operands.
+    if types.len() == 2 {
+        let built = Formula::Input.build(ir, state.location, region, &types, TypeFn::default());
+        assert!(built.is_ok(), "an element of any type can be yielded");
+    }
+    Ok(())
+}
+
+fn verify_transpose(op: Outline<'_>) -> Result {
+    let (input, init) = (shape_in(op, "input"), shape_in(op, "init"));
+    let (permutation, rank) = (numbers_in(op, "permutation"), input.len());
+    op.require(are_distinct_dims(&permutation, permutation.len()), "permutation is not valid")?;
+    op.require(
+        rank == init.len(),
+        format_args!("input rank {rank} does not match init rank {}", init.len()),
+    )?;
+    op.require(
+        rank == permutation.len(),
+        format_args!(
+            "size of permutation {} does not match the argument rank {rank}",
+            permutation.len()
+        ),
+    )?;
+    for (at, (&size, dim)) in init.iter().zip(permutation).enumerate() {
+        let source = input[dim as usize];
+        op.require(
+            size == source,
+            format_args!(
+                "dim(result, {at}) = {size} doesn't match dim(input, permutation[{at}]) = {source}"
+            ),
+        )?;
+    }
+    Ok(())
+}
+
+fn verify_broadcast(op: Outline<'_>) -> Result {
+    let (input, init) = (shape_in(op, "input"), shape_in(op, "init"));
+    let (added, rank) = (numbers_in(op, "dimensions"), init.len());
+    op.require(
+        input.len() + added.len() == rank,
+        format_args!(
+            "input rank plus added dimensions does not match init rank. input rank: {}, dimensions \
+             size: {}, init rank: {rank}",
+            input.len(),
+            added.len()
+        ),
+    )?;
+    for (at, dim) in added.iter().enumerate() {
+        op.require(
+            (0..rank as i64).contains(dim),
+            format_args!(
+                "dimension {at} is out of range. expected range: [0, {}], got: {dim}",
+                rank - 1
+            ),
+        )?;
+    }
+    op.require(are_distinct_dims(&added, rank), "dimensions must be distinct")?;
+    for (at, (&size, dim)) in input.iter().zip(kept_dims(rank, &added)).enumerate() {
+        op.require(
+            size == init[dim],
+            format_args!(
+                "input dim {at} should match init dim {dim}. input: {size}, init: {}",
+                init[dim]
+            ),
+        )?;
+    }
+    Ok(())
+}
