@@ -20,6 +20,8 @@ mod greedy;
 mod gvn;
 mod inline;
 mod licm;
+#[cfg(feature = "tensor-dialects")]
+pub mod linalg;
 #[cfg(all(feature = "kernel-dialects", feature = "spirv"))]
 pub mod lower;
 mod mem2reg;
@@ -106,6 +108,8 @@ pub fn registry() -> PassRegistry {
     let passes = passes.chain(lower::PASSES);
     #[cfg(feature = "kernel-dialects")]
     let passes = passes.chain(vector::PASSES);
+    #[cfg(feature = "tensor-dialects")]
+    let passes = passes.chain(linalg::PASSES);
     passes.copied().collect()
 }
 

@@ -8,8 +8,9 @@ mod slice;
 pub use reassociation::{Reassociation, ReassociationAttr};
 pub use slice::{Dims, List, Slice, kept_dims};
 use smallvec::SmallVec;
+use tessir_dialect_core::arith::MulI;
 use tessir_dialect_core::mixed::Mixed;
-use tessir_engine::{DYNAMIC, Ir, Shape};
+use tessir_engine::{Builder, DYNAMIC, Ir, Shape};
 
 /// A list of indices in which each is a number or a value.
 pub type MixedList = SmallVec<[Mixed; 4]>;
@@ -29,6 +30,25 @@ pub fn embed_constants(ir: &Ir, list: &mut [Mixed], least: i64) -> bool {
         }
     }
     changed
+}
+
+/// The product of `sizes`, which makes ops only for those that are values.
+pub fn product(b: &mut Builder<'_>, sizes: &[Mixed]) -> Mixed {
+    let mut number = 1_i64;
+    let mut factors = MixedList::new();
+    for &size in sizes {
+        match size {
+            Mixed::Static(size) => number = number.saturating_mul(size),
+            value => factors.push(value),
+        }
+    }
+    if number != 1 || factors.is_empty() {
+        factors.push(Mixed::Static(number));
+    }
+    factors[1..].iter().fold(factors[0], |total, factor| {
+        let (total, factor) = (total.to_value(b), factor.to_value(b));
+        Mixed::Dynamic(MulI::build(b, total, factor).result(b))
+    })
 }
 
 /// `a + b`, which is [`DYNAMIC`] if either is or if it overflows.

@@ -122,6 +122,30 @@ impl Reassociation {
         Some(Self::from_sizes(sizes))
     }
 
+    /// The groups that collapse the shape of `fine` to that of `coarse`, if the shapes decide them.
+    /// Each comes with the groups that collapse it to one that both have in common.
+    pub fn between(fine: (&[i64], Self), coarse: (&[i64], Self)) -> Option<Self> {
+        if fine.1.groups.is_empty() {
+            return Self::infer(fine.0, coarse.0);
+        }
+        let mut sizes = Vec::new();
+        for (a, b) in fine.1.groups().zip(coarse.1.groups()) {
+            sizes.extend(Self::infer(&fine.0[a], &coarse.0[b])?.groups().map(|it| it.len()));
+        }
+        Some(Self::from_sizes(sizes))
+    }
+
+    /// Whether expanding by `self` restores the dynamic sizes of the `shape` that `collapse` took.
+    pub fn expansion_undoes(&self, collapse: &Self, shape: &[i64]) -> bool {
+        is_decided(shape)
+            || self == collapse && self.groups().all(|it| it.len() == 1 || is_decided(&shape[it]))
+    }
+
+    /// Whether collapsing by `self` restores the dynamic sizes of the `shape` that `expansion` took.
+    pub fn collapse_undoes(&self, expansion: &Self, shape: &[i64]) -> bool {
+        self == expansion || is_decided(shape)
+    }
+
     /// Checks that `attr` groups the dimensions of `expanded` into those of `collapsed`.
     pub fn check(
         cx: &Context,
@@ -173,6 +197,11 @@ impl Reassociation {
         }
         Ok(Self::of(cx, attr))
     }
+}
+
+/// Whether the number of elements decides every size.
+fn is_decided(sizes: &[i64]) -> bool {
+    sizes.iter().filter(|&&size| size == DYNAMIC).count() < 2 && !sizes.contains(&0)
 }
 
 fn group_size(sizes: &[i64]) -> i64 {

@@ -6,8 +6,10 @@ use tessir_engine::{
     Effect, EffectList, Ir, MemoryEffects, Op, OpView, Outline, Result, Type, define_ops,
 };
 
+use super::rules;
 use crate::Destinations;
 use crate::shaped::{ANY_TENSOR, SHAPED, agree};
+use crate::tensor::rules::casts::bypass_cast;
 
 define_ops! {
     pub(super) const OPS;
@@ -22,6 +24,7 @@ define_ops! {
             `:` type($buffer) `to` type($tensor)",
         traits: [Reads("buffer")],
         verify_outline: verify_types_match,
+        fold: rules::fold_to_tensor,
     }
 
     /// The buffer that will hold `tensor`. With `read_only`, nothing writes it.
@@ -32,6 +35,8 @@ define_ops! {
         format: "$tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($buffer)",
         traits: [Pure],
         verify_outline: verify_types_match,
+        fold: rules::fold_to_buffer,
+        patterns: [rules::buffer_of_uncast, rules::convert_buffer],
     }
 
     /// Says that `source` must end up in `dest`, a buffer or the future buffer of a tensor.
@@ -46,6 +51,7 @@ define_ops! {
         })],
         interfaces: [Destinations { group: 1 }, MemoryEffects { list: write_buffer }],
         verify_outline: verify_materialize,
+        patterns: [bypass_cast],
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod boundary;
 mod ownership;
+mod rules;
 
 use tessir_engine::interfaces::{FunctionLike, Inlining};
 use tessir_engine::{AttrKind, Dialect, Effects, Ir, NamedAttr, Op, Result};
@@ -12,6 +13,7 @@ pub use ownership::{AllocTensor, CloneOp, Dealloc, DeallocTensor};
 /// The `bufferization` dialect.
 pub static DIALECT: Dialect = Dialect {
     ops: &[boundary::OPS, ownership::OPS],
+    attachments: rules::ATTACHMENTS,
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
     is_checked_lazily: true,

@@ -5,8 +5,10 @@ use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{Ir, OpState, Outline, Result, Type, define_ops};
 
+use super::rules;
 use crate::shaped::{ANY_TENSOR, verify_dynamic_sizes};
 use crate::syntax::{parse_typed_operands, print_typed_operands};
+use crate::tensor::rules::casts::embed_sizes;
 
 define_ops! {
     pub(super) const OPS;
@@ -20,6 +22,7 @@ define_ops! {
         parse: parse_alloc,
         print: print_alloc,
         verify_outline: verify_alloc,
+        patterns: [embed_sizes],
     }
 
     /// Frees the buffer that `tensor` will get.
@@ -35,6 +38,7 @@ define_ops! {
         results: { output: ANY_MEMREF },
         format: "$input attr-dict `:` type($input) `to` type($output)",
         traits: [Reads("input"), Allocates("output"), Writes("output")],
+        patterns: [rules::clone_uncast, rules::erase_clone],
     }
 
     /// Frees, once, each of `memrefs` whose condition holds and that has no alias in `retained`. Each
@@ -46,6 +50,7 @@ define_ops! {
         parse: parse_dealloc,
         print: print_dealloc,
         verify: verify_dealloc,
+        patterns: [rules::prune_dealloc, rules::dealloc_allocations],
     }
 }
 

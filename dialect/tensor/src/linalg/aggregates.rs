@@ -6,6 +6,7 @@ use tessir_engine::{Context, DYNAMIC, Enum, Outline, Result, Type, define_ops};
 use super::WinogradSizes;
 use super::structured::{EFFECTS, INITS};
 use crate::shaped::{SHAPED, TENSOR, agree, is_ranked, shape_in, sizes};
+use crate::tensor::rules::casts::bypass_cast;
 
 fn has_rank(ty: Type, cx: &Context, rank: usize) -> bool {
     is_ranked(ty, cx) && sizes(cx, ty).len() == rank
@@ -29,6 +30,7 @@ define_ops! {
         traits: [OutlineHolds("input and output have same element type", have_same_elements)],
         interfaces: [INITS, EFFECTS],
         verify_outline: verify_softmax,
+        patterns: [bypass_cast],
     }
 
     /// Transforms a filter from FHWC to HWCF, with tiles for H and W.

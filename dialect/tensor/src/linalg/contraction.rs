@@ -9,6 +9,7 @@ use tessir_engine::{Attr, Ir, Op, OpState, OpView, Result, Value, define_ops};
 use super::Formula::{MultiplyAdd, Quantized};
 use super::definition::{DEFINED, MEMOIZES, parse_named, parse_with_formula, print_named};
 use super::maps::{is_projected_permutation, loops_used, map_of};
+use super::rules::shapes::{erase_empty, refine_tensors, uncast_buffers};
 use super::structured::{EFFECTS, INITS, SPECULATION, YIELDS, loop_shape};
 use super::syntax::{parse_optional_maps, print_maps};
 use super::{
@@ -35,6 +36,7 @@ define_ops! {
         print: print_product,
         verify: verify_own_maps,
         verify_regions: verify_contraction,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
         /// One product.
         Matmul = "linalg.matmul" { interfaces: [product("mnk", "m k, k n, m n")] },
@@ -58,6 +60,7 @@ define_ops! {
         parse: parse_named,
         print: print_named,
         verify_regions: verify_contraction,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
         /// Of two vectors.
         Dot = "linalg.dot" { interfaces: [product("k", "k, k,")] },
@@ -86,6 +89,7 @@ define_ops! {
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED],
         parse: parse_named,
         print: print_named,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
         /// Of two matrices.
         QuantizedMatmul = "linalg.quantized_matmul" {
@@ -113,6 +117,7 @@ define_ops! {
         print: print_contract,
         verify: verify_contract,
         verify_regions: verify_contraction,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     }
 }
 

@@ -12,6 +12,7 @@ use super::ElementwiseKind::{Add, MaxSigned, MaxUnsigned, MinSigned, MinUnsigned
 use super::Formula::{MultiplyAdd, Pool, Quantized};
 use super::definition::{DEFINED, MEMOIZES, memoized_maps, parse_named, print_named};
 use super::maps::{is_projected_permutation, map_of};
+use super::rules::shapes::{erase_empty, refine_tensors, uncast_buffers};
 use super::structured::{EFFECTS, INITS, SPECULATION, YIELDS};
 use super::{Definition, StructuredOp};
 use crate::shaped::{SHAPED, TENSOR};
@@ -29,6 +30,7 @@ define_ops! {
         parse: parse_named,
         print: print_named,
         verify: verify_convolution,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
         /// In one dimension.
         Conv1D = "linalg.conv_1d" { interfaces: [Definition::new("wx", "w+x, x, w", MultiplyAdd)] },
@@ -55,6 +57,7 @@ define_ops! {
         parse: parse_named,
         print: print_named,
         verify: verify_convolution,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
         /// With the input as NWC and the filter as WCF.
         Conv1DNwcWcf = "linalg.conv_1d_nwc_wcf" {

@@ -8,6 +8,8 @@ use tessir_engine::{
     attr_constraints, define_ops,
 };
 
+use super::rules::copies::erase_identity;
+use super::rules::shapes::{erase_empty, fold_index, refine_tensors, uncast_buffers};
 use super::structured::{EFFECTS, INITS, SPECULATION, YIELDS, shape_and_element};
 use super::syntax::{name_arguments, parse_operands, parse_results, print_operands, print_results};
 use super::{
@@ -40,6 +42,7 @@ define_ops! {
         parse: parse,
         print: print,
         argument_names: name,
+        patterns: [erase_identity, refine_tensors, uncast_buffers, erase_empty],
     }
 
     /// Ends the body of a structured op with the new element of each init.
@@ -58,6 +61,7 @@ define_ops! {
         format: "$dim attr-dict `:` type($result)",
         traits: [Pure],
         verify: verify_index,
+        fold: fold_index,
     }
 }
 

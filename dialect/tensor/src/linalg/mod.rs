@@ -14,6 +14,7 @@ mod pack;
 mod payload;
 mod pointwise;
 mod rearrange;
+mod rules;
 mod scalars;
 mod structured;
 mod syntax;
@@ -56,6 +57,7 @@ pub static DIALECT: Dialect = Dialect {
         TypeFn::DEF,
         UnaryFn::DEF,
     ],
+    attachments: rules::ATTACHMENTS,
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
     is_checked_lazily: true,

@@ -9,6 +9,7 @@ use tessir_engine::{
     DYNAMIC, Directive, Ir, Op, OpView, Result, Shape, Trait, Type, Value, ValueRange, define_ops,
 };
 
+use super::rules::{fills, packs};
 use super::structured::INITS;
 use super::syntax::name_results;
 use crate::shaped::{
@@ -43,6 +44,8 @@ define_ops! {
         directives: [TILING],
         result_names: name_results,
         verify: verify_pack,
+        fold: packs::fold_pack,
+        patterns: [packs::pack_unpacked, packs::drop_padding, packs::refine_tensors, fills::pack_fill],
     }
 
     /// The tensor whose tiles are in `source`, without any padding; see [`Tiling`].
@@ -61,6 +64,13 @@ define_ops! {
         directives: [TILING],
         result_names: name_results,
         verify: verify_unpack,
+        fold: packs::fold_unpack,
+        patterns: [
+            packs::unpack_packed,
+            packs::overwrite_dest,
+            packs::absorb_slice,
+            packs::refine_tensors,
+        ],
     }
 }
 

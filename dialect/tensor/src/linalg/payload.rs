@@ -9,6 +9,7 @@ use tessir_engine::{
     Region, Result, Shape, Type, TypeKind, Types, Values, attr_constraints, define_ops,
 };
 
+use super::rules::shapes::{erase_empty, refine_tensors};
 use super::structured::{EFFECTS, INITS, SPECULATION, YIELDS, init_rank, parallel_loops};
 use super::syntax::{
     name_arguments, name_results, parse_with_implied_results, print_with_implied_results,
@@ -49,6 +50,7 @@ define_ops! {
         result_names: name_results,
         argument_names: name,
         verify: verify_map,
+        patterns: [refine_tensors, erase_empty],
     }
 
     /// Combines the elements along `dimensions` of each input into its init.
@@ -64,6 +66,7 @@ define_ops! {
         result_names: name_results,
         argument_names: name,
         verify: verify_reduce,
+        patterns: [refine_tensors, erase_empty],
     }
 }
 

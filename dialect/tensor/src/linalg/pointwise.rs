@@ -5,6 +5,8 @@ use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{Attr, Enum, Ir, Op, OpState, OpView, Result, define_ops};
 
 use super::definition::{DEFINED, MEMOIZES, parse_named, parse_with_formula, print_named};
+use super::rules::shapes::{erase_empty, refine_tensors, uncast_buffers};
+use super::rules::{copies, fills};
 use super::structured::{
     EFFECTS, INITS, SPECULATION, YIELDS, init_rank, loop_shape, parallel_loops,
 };
@@ -30,6 +32,7 @@ define_ops! {
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED],
         parse: parse_named,
         print: print_named,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
         /// `e` to the power of `x`.
         Exp = "linalg.exp" { interfaces: [function(Kind::Exp)] },
@@ -87,6 +90,7 @@ define_ops! {
         parse: parse_named,
         print: print_named,
         verify: verify_fill,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     }
 
     /// Sets each element to a pseudo-random number, given a least value, a greatest and a seed.
@@ -98,6 +102,7 @@ define_ops! {
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED, Definition::new("mn", ",,, m n", Formula::Random)],
         parse: parse_named,
         print: print_named,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     }
 
     /// Converts each element of the input to the type of the init's.
@@ -110,6 +115,14 @@ define_ops! {
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED, Definition::pointwise(Formula::Conversion)],
         parse: parse_named,
         print: print_named,
+        patterns: [
+            copies::erase_self_copy,
+            fills::copy_fill,
+            fills::overwrite_fill,
+            refine_tensors,
+            uncast_buffers,
+            erase_empty,
+        ],
     }
 
     /// The function `kind` of the inputs' elements, which maps can transpose and broadcast.
@@ -123,6 +136,7 @@ define_ops! {
         interfaces: [INITS, EFFECTS, SPECULATION, Structured { indexing_maps, iterator_types: parallel_loops }],
         parse: parse_elementwise,
         print: print_elementwise,
+        patterns: [refine_tensors, uncast_buffers, erase_empty],
     }
 }
 

@@ -3,9 +3,13 @@
 use tessir_dialect_core::mixed;
 use tessir_engine::constraints::*;
 use tessir_engine::text::OpParser;
-use tessir_engine::{Ir, Op, OpState, OpView, Outline, Result, Shape, Types, define_ops};
+use tessir_engine::{
+    Attr, Builder, Ir, Location, Op, OpDef, OpKind, OpState, OpView, Outline, Region, Result,
+    Shape, Type, Types, Value, define_ops,
+};
 
 use super::payload::RANKED;
+use super::rules::{copies, fills, shapes};
 use super::structured::{EFFECTS, INITS, SPECULATION, YIELDS, init_rank, parallel_loops};
 use super::syntax::{name_results, parse_with_implied_results, print_with_implied_results};
 use super::{Formula, Maps, Structured, TypeFn, identity, projection};
@@ -29,6 +33,14 @@ define_ops! {
         print: |op: Op, p| print_with_implied_results(op, p, Some("permutation")),
         result_names: name_results,
         verify_outline: verify_transpose,
+        patterns: [
+            copies::erase_identity,
+            copies::merge_transposes,
+            copies::transpose_before_broadcast,
+            fills::copy_fill,
+            shapes::refine_tensors,
+            shapes::erase_empty,
+        ],
     }
 
     /// Repeats the input along the `dimensions` of the init, which the input lacks.
@@ -46,7 +58,43 @@ define_ops! {
         print: |op: Op, p| print_with_implied_results(op, p, Some("dimensions")),
         result_names: name_results,
         verify_outline: verify_broadcast,
+        patterns: [
+            copies::erase_identity,
+            copies::merge_broadcasts,
+            shapes::refine_tensors,
+            shapes::erase_empty,
+        ],
     }
+}
+
+impl Transpose {
+    /// Makes the op with its body, and with a result if `init` is a tensor.
+    pub fn with_body(b: &mut Builder<'_>, input: Value, init: Value, permutation: &[i64]) -> Self {
+        Self::wrap(build(b, Self::def(), [input, init], permutation))
+    }
+}
+
+impl Broadcast {
+    /// Makes the op with its body, and with a result if `init` is a tensor.
+    pub fn with_body(b: &mut Builder<'_>, input: Value, init: Value, dimensions: &[i64]) -> Self {
+        Self::wrap(build(b, Self::def(), [input, init], dimensions))
+    }
+}
+
+fn build(b: &mut Builder<'_>, def: &'static OpDef, operands: [Value; 2], list: &[i64]) -> Op {
+    let (mut state, types) = (b.state(def), operands.map(|it| it.ty(b)));
+    state.operands.extend(operands);
+    state.result_types.extend(Some(types[1]).filter(|ty| ty.is_tensor(b)));
+    state.set_declared_attr(b, 0, Some(Attr::i64_array(b, list)));
+    let op = b.create(&state);
+    let (region, elements) = (op.region(b, 0), types.map(|ty| ty.element_or_self(b)));
+    yield_input(b, state.location, region, elements);
+    op
+}
+
+fn yield_input(ir: &mut Ir, location: Location, body: Region, elements: [Type; 2]) {
+    let built = Formula::Input.build(ir, location, body, &elements, TypeFn::default());
+    assert!(built.is_ok(), "an element of any type can be yielded");
 }
 
 fn transpose_maps(op: Op, ir: &Ir) -> Maps {
@@ -72,9 +120,8 @@ fn parse(p: &mut OpParser<'_>, state: &mut OpState, list: &str) -> Result {
     state.regions.push(region);
     let types: Types = state.operands.iter().map(|it| it.ty(ir).element_or_self(ir)).collect();
     // The verifier reports any other number of operands.
-    if types.len() == 2 {
-        let built = Formula::Input.build(ir, state.location, region, &types, TypeFn::default());
-        assert!(built.is_ok(), "an element of any type can be yielded");
+    if let [input, init] = types[..] {
+        yield_input(ir, state.location, region, [input, init]);
     }
     Ok(())
 }

@@ -58,6 +58,14 @@ pub(super) fn structured(op: StructuredOp, ir: &Ir) -> Result {
     Ok(())
 }
 
+/// Whether the valid `op` would still be with operands of these shapes, which have the same ranks.
+pub(super) fn admits(op: StructuredOp, ir: &Ir, shapes: &[Shape]) -> bool {
+    let maps = op.indexing_maps(ir).into_iter().map(|map| map_of(ir, map));
+    let accesses: SmallVec<[Access<'_>; 4]> = maps.zip(shapes.iter().map(|it| &it[..])).collect();
+    let sizes = loop_sizes(&accesses, op.iterator_types(ir).len());
+    sizes.is_ok_and(|sizes| sizes.contains(&DYNAMIC) || check_bounds(&accesses, &sizes).is_ok())
+}
+
 /// The size of each loop, as the first dimension that it indexes has it.
 fn loop_sizes(accesses: &[Access<'_>], loops: usize) -> Result<Shape, String> {
     const UNSEEN: i64 = -1;

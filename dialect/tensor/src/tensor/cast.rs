@@ -3,6 +3,7 @@
 use tessir_engine::constraints::*;
 use tessir_engine::{Context, Outline, Result, Type, define_ops};
 
+use super::rules::{casts, slices};
 use super::{ANY_TENSOR, name};
 
 const OF_NUMBERS: TypeConstraint = TypeConstraint::new(
@@ -24,6 +25,8 @@ define_ops! {
         traits: [Pure],
         result_names: name,
         verify_outline: |op| check_types(op, can_cast),
+        fold: casts::fold_same_type,
+        patterns: [casts::merge_casts, slices::cast_extracted, casts::cast_empty],
     }
 
     /// The same bits, as elements of another type.
@@ -33,6 +36,8 @@ define_ops! {
         format: "$source attr-dict `:` type($source) `to` type($dest)",
         traits: [Pure],
         verify_outline: |op| check_types(op, can_bitcast),
+        fold: casts::fold_same_type,
+        patterns: [casts::merge_bitcasts],
     }
 }
 

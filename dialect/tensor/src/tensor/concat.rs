@@ -4,6 +4,7 @@ use tessir_dialect_kernel::views::static_sum;
 use tessir_engine::constraints::*;
 use tessir_engine::{Context, DYNAMIC, Outline, Result, Shape, Type, define_ops};
 
+use super::rules::casts;
 use super::{TENSOR, name};
 use crate::shaped::{agree, sizes, spell_tensor};
 
@@ -19,6 +20,8 @@ define_ops! {
         traits: [Pure],
         result_names: name,
         verify_outline: verify,
+        fold: casts::fold_same_type,
+        patterns: [casts::concat_one, casts::refine_concat],
     }
 }
 

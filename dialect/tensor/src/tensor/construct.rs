@@ -5,6 +5,7 @@ use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{Context, Ir, OpState, Outline, Region, Result, Type, Value, define_ops};
 
+use super::rules::{casts, elements};
 use super::{TENSOR, name};
 use crate::shaped::{RANKED, is_ranked, shape_of, verify_dynamic_sizes};
 
@@ -23,6 +24,7 @@ define_ops! {
         format: "`(` $dynamic_sizes `)` attr-dict `:` type($result)",
         traits: [Pure],
         verify_outline: verify_sizes,
+        patterns: [casts::embed_sizes],
     }
 
     /// A tensor whose elements are all `input`.
@@ -41,6 +43,7 @@ define_ops! {
         ],
         result_names: name,
         verify_outline: verify_sizes,
+        fold: elements::fold_splat,
     }
 
     /// A tensor of these elements, in row-major order.
@@ -51,6 +54,7 @@ define_ops! {
         parse: parse_elements,
         print_outline: print_elements,
         result_names: name,
+        fold: elements::fold_from_elements,
     }
 
     /// A tensor of what `body` yields for the indices of each element.
@@ -63,6 +67,7 @@ define_ops! {
         result_names: name,
         verify_outline: verify_sizes,
         verify_regions: verify_generate,
+        patterns: [casts::embed_sizes],
     }
 
     /// Gives an element to the op around it.

@@ -4,6 +4,7 @@ use tessir_engine::constraints::*;
 use tessir_engine::interfaces::Speculation;
 use tessir_engine::{Ir, Op, OpView, Outline, Result, Type, define_ops};
 
+use super::rules::elements::*;
 use super::{ANY_TENSOR, TENSOR, name};
 use crate::Destinations;
 use crate::shaped::{shape_in, shape_of};
@@ -32,6 +33,8 @@ define_ops! {
         ],
         result_names: name,
         verify_outline: |op| verify_indices(op, "tensor", " for extract_element"),
+        fold: fold_extract,
+        patterns: [extract_uncast, extract_generated, extract_before_index_cast],
     }
 
     /// `dest` with `scalar` at `indices`.
@@ -52,6 +55,8 @@ define_ops! {
         interfaces: [Destinations { group: 1 }],
         result_names: name,
         verify_outline: |op| verify_indices(op, "dest", ""),
+        fold: fold_insert,
+        patterns: [insert_uncast],
     }
 
     /// The size of the dimension `index`, which must exist.
@@ -62,6 +67,8 @@ define_ops! {
         traits: [NoEffects],
         interfaces: [Speculation { is_safe: dimension_exists }],
         result_names: name,
+        fold: fold_dim,
+        patterns: [measure_origin, read_reshaped_size],
     }
 
     /// The number of dimensions.
@@ -71,6 +78,7 @@ define_ops! {
         format: "$tensor attr-dict `:` type($tensor)",
         traits: [Pure],
         result_names: name,
+        fold: fold_rank,
     }
 }
 

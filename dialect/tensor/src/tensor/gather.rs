@@ -3,6 +3,7 @@
 use tessir_engine::constraints::*;
 use tessir_engine::{Outline, Result, Shape, define_ops};
 
+use super::rules::elements::fold_gather;
 use super::{TENSOR, name};
 use crate::shaped::{RANKED, is_ranked, numbers_in, shape_in, with_shape};
 
@@ -27,6 +28,7 @@ define_ops! {
         traits: [Pure],
         result_names: name,
         verify_outline: verify_gather,
+        fold: fold_gather,
     }
 
     /// `dest` with the slices that a [`Gather`] would read replaced by those in `source`.

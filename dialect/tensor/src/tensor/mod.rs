@@ -7,6 +7,8 @@ mod elements;
 mod gather;
 mod pad;
 mod reshape;
+pub(crate) mod rules;
+mod sizes;
 mod slices;
 
 use tessir_engine::interfaces::Inlining;
@@ -21,6 +23,7 @@ pub use elements::{Dim, Extract, Insert, Rank};
 pub use gather::{Gather, Scatter};
 pub use pad::Pad;
 pub use reshape::{CollapseShape, ExpandShape, Reshape};
+pub use sizes::{cast_to, size_of, sizes_of};
 pub use slices::{ExtractSlice, InsertSlice, ParallelInsertSlice};
 
 /// The `tensor` dialect.

@@ -8,6 +8,7 @@ use tessir_engine::{
     DYNAMIC, Directive, Ir, Op, OpView, Outline, Result, Shape, Type, Value, define_ops,
 };
 
+use super::rules::pads;
 use super::{TENSOR, Yield, name};
 use crate::shaped::{dynamic_count, numbers_in, shape_in, shape_of, spell_tensor};
 
@@ -32,6 +33,14 @@ define_ops! {
         result_names: name,
         verify_outline: verify,
         verify_regions: verify_body,
+        fold: pads::fold_pad,
+        patterns: [
+            pads::drop_empty_pad,
+            pads::refine_pad,
+            pads::absorb_cast,
+            pads::merge_orthogonal,
+            pads::merge_pads,
+        ],
     }
 }
 

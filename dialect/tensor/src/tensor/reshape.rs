@@ -8,6 +8,7 @@ use tessir_engine::{
     Builder, DYNAMIC, Directive, Ir, Op, OpView, Outline, Result, Type, Value, define_ops,
 };
 
+use super::rules::reshapes;
 use super::{ANY_TENSOR, TENSOR, name};
 use crate::shaped::{dynamic_count, is_ranked, numbers_in, shape_in, sizes, spell_tensor};
 
@@ -32,6 +33,13 @@ define_ops! {
         directives: [Directive { name: "Sizes", parse: parse_sizes, print: print_sizes }],
         result_names: name,
         verify_outline: verify_expand,
+        fold: reshapes::fold_expand,
+        patterns: [
+            reshapes::merge_expands,
+            reshapes::expand_collapsed,
+            reshapes::expand_uncast,
+            reshapes::reshape_constructed,
+        ],
     }
 
     /// The tensor with each group of dimensions merged into one.
@@ -43,6 +51,13 @@ define_ops! {
         traits: [Pure],
         result_names: name,
         verify_outline: |op| verify_groups(op, op.ty("source"), op.ty("result")),
+        fold: reshapes::fold_collapse,
+        patterns: [
+            reshapes::merge_collapses,
+            reshapes::collapse_expanded,
+            reshapes::collapse_uncast,
+            reshapes::reshape_constructed,
+        ],
     }
 
     /// The tensor with the sizes in `shape`.
@@ -53,6 +68,8 @@ define_ops! {
         traits: [Pure],
         result_names: name,
         verify_outline: verify_reshape,
+        fold: reshapes::fold_reshape,
+        patterns: [reshapes::merge_reshapes],
     }
 }
 

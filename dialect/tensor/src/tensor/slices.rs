@@ -5,6 +5,7 @@ use tessir_dialect_kernel::views::{Dims, List, Slice, kept_dims};
 use tessir_engine::constraints::*;
 use tessir_engine::{Builder, Ir, Outline, Result, Type, Value, define_ops};
 
+use super::rules::slices as rules;
 use super::{TENSOR, name};
 use crate::Destinations;
 use crate::shaped::{shape_in, shape_of, spell_tensor};
@@ -33,6 +34,8 @@ define_ops! {
         directives: [Slice::DIRECTIVE],
         result_names: name,
         verify_outline: |op| verify(op, "source", "result"),
+        fold: rules::fold_extract,
+        patterns: [rules::embed_in_extract, rules::extract_uncast],
     }
 
     /// `dest` with a box replaced by `source`, whose type can leave out dimensions of size 1.
@@ -61,6 +64,13 @@ define_ops! {
         directives: [Slice::DIRECTIVE],
         result_names: name,
         verify_outline: |op| verify(op, "dest", "source"),
+        fold: rules::fold_insert,
+        patterns: [
+            rules::overwrite_insert,
+            rules::embed_in_insert,
+            rules::insert_uncast,
+            rules::insert_into_uncast,
+        ],
     }
 
     /// One iteration's part of `dest`, a tensor that those of an `scf.forall` share.
@@ -85,6 +95,7 @@ define_ops! {
         directives: [Slice::DIRECTIVE],
         verify_outline: |op| verify(op, "dest", "source"),
         verify: verify_parent,
+        patterns: [rules::embed_in_insert, rules::insert_uncast],
     }
 }
 

@@ -1,19 +1,13 @@
 //! Expanding and collapsing dimensions.
 
-use tessir_dialect_core::arith::MulI;
-use tessir_dialect_core::mixed::Mixed;
-use tessir_engine::{Builder, DYNAMIC, Folded, Folder, Ir, Op, OpView, Rewriter, Type, Value};
+use tessir_engine::{DYNAMIC, Folded, Folder, Ir, Op, OpView, Rewriter, Type, Value};
 
 use super::{before_cast, replace_with_cast};
 use crate::memref::{CollapseShape, ExpandShape, MemRefType, can_cast};
-use crate::views::{MixedList, Reassociation, embed_constants, static_numbers};
+use crate::views::{MixedList, Reassociation, embed_constants, product, static_numbers};
 
 fn shape_of(ir: &Ir, memref: Value) -> &[i64] {
     MemRefType::expect(ir, memref.ty(ir)).shape
-}
-
-fn dynamic_count(shape: &[i64]) -> usize {
-    shape.iter().filter(|&&size| size == DYNAMIC).count()
 }
 
 /// The op of the kind `T` that made the source of `op`, with its own source, if all three buffers
@@ -35,11 +29,7 @@ pub(crate) fn fold_expand(op: ExpandShape, ir: &Folder<'_>) -> Option<Folded> {
     }
     let inner =
         op.source(ir).defined_by::<CollapseShape>(ir).filter(|it| it.source(ir).ty(ir) == ty)?;
-    let (groups, shape) = (op.groups(ir), shape_of(ir, op.result(ir)));
-    let is_decided = |sizes: &[i64]| dynamic_count(sizes) < 2 && !sizes.contains(&0);
-    let is_same = is_decided(shape)
-        || groups == inner.groups(ir)
-            && groups.groups().all(|it| it.len() == 1 || is_decided(&shape[it]));
+    let is_same = op.groups(ir).expansion_undoes(&inner.groups(ir), shape_of(ir, op.result(ir)));
     is_same.then(|| inner.source(ir).into())
 }
 
@@ -51,9 +41,7 @@ pub(crate) fn fold_collapse(op: CollapseShape, ir: &Folder<'_>) -> Option<Folded
     }
     let inner =
         op.source(ir).defined_by::<ExpandShape>(ir).filter(|it| it.source(ir).ty(ir) == ty)?;
-    let shape = shape_of(ir, op.result(ir));
-    let is_same =
-        op.groups(ir) == inner.groups(ir) || dynamic_count(shape) < 2 && !shape.contains(&0);
+    let is_same = op.groups(ir).collapse_undoes(&inner.groups(ir), shape_of(ir, op.result(ir)));
     is_same.then(|| inner.source(ir).into())
 }
 
@@ -111,24 +99,6 @@ pub(crate) fn merge_expands(op: ExpandShape, rw: &mut Rewriter<'_>) -> Option<()
     expand(op, rw, source, &groups)
 }
 
-fn product(b: &mut Builder<'_>, sizes: &[Mixed]) -> Mixed {
-    let mut number = 1_i64;
-    let mut factors = MixedList::new();
-    for &size in sizes {
-        match size {
-            Mixed::Static(size) => number = number.saturating_mul(size),
-            value => factors.push(value),
-        }
-    }
-    if number != 1 || factors.is_empty() {
-        factors.push(Mixed::Static(number));
-    }
-    factors[1..].iter().fold(factors[0], |total, factor| {
-        let (total, factor) = (total.to_value(b), factor.to_value(b));
-        Mixed::Dynamic(MulI::build(b, total, factor).result(b))
-    })
-}
-
 /// `collapse(expand(x))` is one reshape or a cast, if the groups of one op lie within the other's.
 pub(crate) fn collapse_expanded(op: CollapseShape, rw: &mut Rewriter<'_>) -> Option<()> {
     let (inner, source) = packed_source::<ExpandShape>(*op, rw)?;
@@ -155,17 +125,7 @@ pub(crate) fn expand_collapsed(op: ExpandShape, rw: &mut Rewriter<'_>) -> Option
     let to = (shape_of(rw, op.result(rw)), op.groups(rw));
     let is_collapse = from.0.len() > to.0.len();
     let (fine, coarse) = if is_collapse { (from, to) } else { (to, from) };
-    let groups = if fine.1.groups().len() == 0 {
-        Reassociation::infer(fine.0, coarse.0)?
-    } else {
-        let mut sizes = Vec::new();
-        for (a, b) in fine.1.groups().zip(coarse.1.groups()) {
-            sizes.extend(
-                Reassociation::infer(&fine.0[a], &coarse.0[b])?.groups().map(|it| it.len()),
-            );
-        }
-        Reassociation::from_sizes(sizes)
-    };
+    let groups = Reassociation::between(fine, coarse)?;
     if is_collapse { collapse(*op, rw, source, &groups) } else { expand(op, rw, source, &groups) }
 }
 
