@@ -33,7 +33,11 @@ fn are_digits(chunk: [u8; 16]) -> bool {
 
 /// The bytes that `text` spells, if it is `0x` and pairs of digits.
 pub(super) fn decode(text: &[u8]) -> Option<Vec<u8>> {
-    let digits = text.strip_prefix(b"0x")?;
+    decode_digits(text.strip_prefix(b"0x")?)
+}
+
+/// The same without the `0x`. The bytes are written once, into the collection that keeps them.
+pub(super) fn decode_digits<Bytes: FromIterator<u8>>(digits: &[u8]) -> Option<Bytes> {
     let (pairs, []) = digits.as_chunks() else { return None };
     let (chunks, rest) = digits.as_chunks();
     let valid =

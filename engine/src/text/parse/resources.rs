@@ -1,6 +1,7 @@
 //! File metadata, `{-# ... #-}`, and the attribute that refers to it.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::hints::mlir_dialects;
 use super::{Parser, Position};
@@ -126,14 +127,17 @@ impl<'a> Parser<'a> {
             let key = String::from_utf8_lossy(key);
             self.error_at(at, format_args!("expected hex string blob for key '{key}'{detail}"))
         };
-        let bytes = bytes.and_then(|text| hex::decode(&text)).ok_or_else(|| fail(""))?;
-        let (&alignment, data) = bytes.split_first_chunk().ok_or_else(|| fail(NO_ALIGNMENT))?;
+        let text = bytes.as_deref().ok_or_else(|| fail(""))?;
+        let (head, digits) = text.split_at(text.len().min("0x00000000".len()));
+        let head = hex::decode(head).ok_or_else(|| fail(""))?;
+        let data: Arc<[u8]> = hex::decode_digits(digits).ok_or_else(|| fail(""))?;
+        let alignment = head.try_into().map_err(|_| fail(NO_ALIGNMENT))?;
         let alignment = u32::from_le_bytes(alignment);
         if !alignment.is_power_of_two() && (alignment != 0 || !data.is_empty()) {
             return Err(fail(&format!(
                 "{NO_ALIGNMENT}, but got non-power-of-2 value: {alignment}"
             )));
         }
-        Ok(Blob { alignment: if data.is_empty() { 0 } else { alignment }, data: data.into() })
+        Ok(Blob { alignment: if data.is_empty() { 0 } else { alignment }, data })
     }
 }

@@ -1,13 +1,23 @@
 //! File metadata: `{-# ... #-}`.
 
+use std::io;
+use std::sync::Arc;
+
 use hashbrown::HashSet;
 
 use super::Printer;
 use crate::attributes::{Attr, AttrKind, Blob, ResourceValue, Resources};
 use crate::builtin;
+use crate::text::hex;
 
 /// A name, and the entries under it.
 type Group<'r> = (&'r [u8], Vec<(&'r [u8], ResourceValue)>);
+
+/// Blobs whose digits are yet to be written, each with the place for them in the text.
+type Pending = Vec<(usize, Arc<[u8]>)>;
+
+/// How much of a blob is spelled out at a time.
+const PIECE_BYTES: usize = 32 << 10;
 
 impl Printer<'_> {
     /// The `dense_resource` attributes written since the last call, in order.
@@ -15,9 +25,29 @@ impl Printer<'_> {
         std::mem::take(&mut self.used_resources)
     }
 
-    /// Writes an empty line and the file's metadata, if there is any: the blobs that the `used`
-    /// attributes refer to, and all external resources.
-    pub(crate) fn file_metadata(&mut self, resources: &Resources, used: &[Attr]) {
+    /// Sends `out` the text so far, and then an empty line and the file's metadata, if there is any:
+    /// the blobs that the `used` attributes refer to, and all external resources.
+    pub(crate) fn finish_file(
+        mut self,
+        out: &mut dyn io::Write,
+        resources: &Resources,
+        used: &[Attr],
+    ) -> io::Result<()> {
+        let (mut pending, mut digits, mut written) = (Pending::new(), Vec::new(), 0);
+        self.file_metadata(resources, used, &mut pending);
+        for (place, data) in pending {
+            out.write_all(&self.out[written..place])?;
+            for piece in data.chunks(PIECE_BYTES) {
+                digits.clear();
+                hex::encode(piece, &mut digits);
+                out.write_all(&digits)?;
+            }
+            written = place;
+        }
+        out.write_all(&self.out[written..])
+    }
+
+    fn file_metadata(&mut self, resources: &Resources, used: &[Attr], pending: &mut Pending) {
         let (cx, mut seen) = (self.cx, HashSet::new());
         let blobs = used.iter().filter_map(|attr| match *attr.kind(cx) {
             AttrKind::DenseResource { key, .. } if seen.insert(key) => {
@@ -35,7 +65,9 @@ impl Printer<'_> {
         self.block(&[b"\n{-#"], "\n#-}\n", sections, |printer, (section, groups)| {
             let opening: [&[u8]; 3] = [b"  ", section.as_bytes(), b": {"];
             printer.block(&opening, "\n  }", groups, |printer, (group, entries)| {
-                printer.block(&[b"    ", group, b": {"], "\n    }", entries, Self::resource)
+                printer.block(&[b"    ", group, b": {"], "\n    }", entries, |p, entry| {
+                    p.resource(entry, pending)
+                })
             })
         });
     }
@@ -65,7 +97,7 @@ impl Printer<'_> {
     }
 
     /// Writes an entry, and says whether it is short enough to keep.
-    fn resource(&mut self, (key, value): (&[u8], ResourceValue)) -> bool {
+    fn resource(&mut self, (key, value): (&[u8], ResourceValue), pending: &mut Pending) -> bool {
         self.write("      ");
         self.keyword_or_string(key);
         self.write(": ");
@@ -74,9 +106,13 @@ impl Printer<'_> {
         match value {
             ResourceValue::Bool(value) => self.bool(value),
             ResourceValue::String(text) => self.string(&text),
-            ResourceValue::Blob(Blob { data, .. }) if !fits(data.len()) => return false,
             ResourceValue::Blob(Blob { alignment, data }) => {
-                self.hex_string(&[&alignment.to_le_bytes(), &data])
+                self.hex_string(&[&alignment.to_le_bytes()]);
+                let is_kept = fits(self.out.len() - start + 2 * data.len());
+                if is_kept {
+                    pending.push((self.out.len() - 1, data));
+                }
+                return is_kept;
             }
         }
         fits(self.out.len() - start)

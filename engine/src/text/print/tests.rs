@@ -65,8 +65,9 @@ fn reprint(text: &str, options: &PrintOptions) -> String {
     print_items(&mut printer, &items);
     printer.alias_definitions(true);
     let used = printer.take_used_resources();
-    printer.file_metadata(&resources, &used);
-    String::from_utf8(printer.out).unwrap()
+    let mut text = Vec::new();
+    printer.finish_file(&mut text, &resources, &used).unwrap();
+    String::from_utf8(text).unwrap()
 }
 
 #[track_caller]

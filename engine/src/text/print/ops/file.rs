@@ -96,7 +96,8 @@ fn write(
     })?;
     if is_file {
         printer.alias_definitions(true);
-        printer.file_metadata(module.map_or(&Resources::default(), |it| &it.resources), &used);
+        let none = Resources::default();
+        return printer.finish_file(out, module.map_or(&none, |it| &it.resources), &used);
     }
     out.write_all(&printer.out)
 }
