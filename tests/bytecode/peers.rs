@@ -15,18 +15,23 @@ const INCLUDE: &str = "/usr/lib/llvm-22/include";
 
 /// The files that declare the ops of the dialects that Tessir has.
 const DECLARATIONS: &[&str] = &[
-    "IR/BuiltinOps.td",
     "Dialect/Arith/IR/ArithOps.td",
+    "Dialect/Bufferization/IR/BufferizationOps.td",
     "Dialect/ControlFlow/IR/ControlFlowOps.td",
     "Dialect/Func/IR/FuncOps.td",
     "Dialect/GPU/IR/GPUOps.td",
     "Dialect/Index/IR/IndexOps.td",
+    "Dialect/Linalg/IR/LinalgOps.td",
+    "Dialect/Linalg/IR/LinalgRelayoutOps.td",
+    "Dialect/Linalg/IR/LinalgStructuredOps.td",
     "Dialect/Math/IR/MathOps.td",
     "Dialect/MemRef/IR/MemRefOps.td",
     "Dialect/SCF/IR/SCFOps.td",
     "Dialect/SPIRV/IR/SPIRVOps.td",
+    "Dialect/Tensor/IR/TensorOps.td",
     "Dialect/UB/IR/UBOps.td",
     "Dialect/Vector/IR/VectorOps.td",
+    "IR/BuiltinOps.td",
 ];
 
 /// The samples of bytecode are tried in every version. The others, which are many, take turns at

@@ -69,8 +69,13 @@ fn pass(loops: Loops) -> Box<dyn Pass> {
 pub fn lower_to_loops(b: &mut Builder<'_>, op: StructuredOp, loops: Loops) {
     let (operands, maps, inits) =
         (op.operands(b).to_vec(), op.indexing_maps(b), op.inits(b).positions());
-    let sources = op.loop_sources(b).into_iter();
-    let sizes: Vec<_> = sources.map(|(operand, dim)| size_of(b, operands[operand], dim)).collect();
+    let mut sources: Vec<_> = op.loop_sources(b).into_iter().zip(0..).collect();
+    let mut sizes = vec![Mixed::Static(0); sources.len()];
+    // The sizes are asked for in the order of the operands, as in MLIR.
+    sources.sort_unstable();
+    for ((operand, dim), counter) in sources {
+        sizes[counter] = size_of(b, operands[operand], dim);
+    }
     let (types, point) = (op.iterator_types(b), b.point);
     let mut inner = b.at(point);
     let counters = open_loops(&mut inner, &sizes, &types, loops);

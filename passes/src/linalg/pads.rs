@@ -2,12 +2,9 @@
 
 use tessir_dialect::linalg::{Fill, build_named};
 use tessir_dialect::tensor::{Empty, Generate, InsertSlice, Pad, size_of, sizes_of};
-use tessir_dialect::views::{MixedList, Slice};
+use tessir_dialect::views::{MixedList, Slice, embed_constants};
 use tessir_dialect::{Mixed, arith};
-use tessir_engine::rewrite::Patterns;
-use tessir_engine::{Builder, DYNAMIC, Folded, Folder, Mapping, PassDef, Shape, Value, Values};
-
-use crate::greedy::GreedyPass;
+use tessir_engine::{Builder, DYNAMIC, Ir, Mapping, PassContext, PassDef, Shape, Values};
 
 /// Converts each `tensor.pad`, with a `linalg.fill` if it adds one value and a `tensor.generate` if not.
 pub static CONVERT_TENSOR_TO_LINALG: PassDef = PassDef {
@@ -17,32 +14,38 @@ pub static CONVERT_TENSOR_TO_LINALG: PassDef = PassDef {
         "convert-tensor-to-linalg",
         "Turn tensor.pad into a fill and an insertion",
         |_| {
-            let mut patterns = Patterns::default();
-            patterns.add(|op: Pad, rw| {
-                convert(rw, op);
-                Some(())
-            });
-            Ok(GreedyPass::boxed(patterns))
+            Ok(Box::new(|_, ir: &mut Ir, cx: &mut PassContext<'_>| {
+                let pads: Vec<Pad> = cx.walk(ir).filter_map(|op| op.cast(ir)).collect();
+                for op in pads {
+                    convert(&mut Builder::before(ir, *op), op);
+                }
+                Ok(())
+            }))
         },
     )
 };
 
-fn add(b: &mut Builder<'_>, size: Value, amount: Mixed) -> Value {
-    let amount = amount.to_value(b);
-    let sum = arith::AddI::build(b, size, amount);
-    match Folder::new(b).fold(sum) {
-        Some(Folded::Value(known)) => known,
-        _ => sum.result(b),
+fn add(b: &mut Builder<'_>, size: Mixed, amount: Mixed) -> Mixed {
+    match (size, amount) {
+        (sum, Mixed::Static(0)) | (Mixed::Static(0), sum) => sum,
+        (Mixed::Static(x), Mixed::Static(y)) => Mixed::Static(x.saturating_add(y)),
+        (Mixed::Dynamic(value), other) | (other, Mixed::Dynamic(value)) => {
+            let other = other.to_value(b);
+            Mixed::Dynamic(arith::AddI::build(b, value, other).result(b))
+        }
     }
 }
 
 fn convert(b: &mut Builder<'_>, op: Pad) {
-    let (source, ty, [low, high]) = (op.source(b), op.result(b).ty(b), op.amounts(b));
+    let (source, ty, [mut low, mut high]) = (op.source(b), op.result(b).ty(b), op.amounts(b));
+    embed_constants(b, &mut low, 0);
+    embed_constants(b, &mut high, 0);
     let (shape, mut dynamic) = (Shape::from(ty.shape(b).unwrap_or_default()), Values::new());
     for dim in (0..shape.len()).filter(|&dim| shape[dim] == DYNAMIC) {
-        let own = size_of(b, source, dim).to_value(b);
-        dynamic
-            .push([low[dim], high[dim]].into_iter().fold(own, |size, amount| add(b, size, amount)));
+        let own = size_of(b, source, dim);
+        let total =
+            [low[dim], high[dim]].into_iter().fold(own, |size, amount| add(b, size, amount));
+        dynamic.push(total.to_value(b));
     }
     let (body, point) = (op.body(b), b.point);
     let padding = if let Some(mut value) = op.uniform_value(b) {

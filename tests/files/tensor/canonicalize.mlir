@@ -83,3 +83,11 @@ func.func @pads(%x: f32, %v2: tensor<2xf32>, %u: tensor<?xf32>) -> (tensor<8xf32
   } : tensor<?xf32> to tensor<?xf32>
   return %1, %2 : tensor<8xf32>, tensor<?xf32>
 }
+
+func.func @transfers(%t: tensor<4xf32>, %i: index, %x: f32) -> tensor<?xf32> {
+  %0 = tensor.cast %t : tensor<4xf32> to tensor<?xf32>
+  %1 = vector.transfer_read %0[%i], %x : tensor<?xf32>, vector<2xf32>
+  %2 = arith.negf %1 : vector<2xf32>
+  %3 = vector.transfer_write %2, %0[%i] : vector<2xf32>, tensor<?xf32>
+  return %3 : tensor<?xf32>
+}

@@ -38,6 +38,7 @@ pub static DIALECT: Dialect = Dialect {
         reshape::OPS,
         slices::OPS,
     ],
+    attachments: rules::casts::ATTACHMENTS,
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
     is_checked_lazily: true,

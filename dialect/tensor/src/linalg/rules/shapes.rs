@@ -18,8 +18,10 @@ fn shapes_of(op: Op, ir: &Ir) -> Shapes {
 
 /// A loop of one iteration has the counter 0.
 pub(crate) fn fold_index(op: Index, ir: &Folder<'_>) -> Option<Folded> {
-    let sizes = StructuredOp::of(op.parent(ir)?, ir)?.static_loop_sizes(ir);
-    (sizes[op.dim(ir) as usize] == 1).then(|| Attr::int(ir, Type::INDEX, 0).into())
+    let parent = StructuredOp::of(op.parent(ir)?, ir)?;
+    let (operand, dim) = parent.loop_sources(ir)[op.dim(ir) as usize];
+    (loop_shape(ir, parent.operand(ir, operand).ty(ir))[dim] == 1)
+        .then(|| Attr::int(ir, Type::INDEX, 0).into())
 }
 
 /// The shape of each operand, with what a cast that made it says, or a cast of its result nearby.

@@ -1,12 +1,34 @@
 //! Casts, and the ops that can take over what a cast or a constant says about sizes.
 
-use tessir_engine::{DYNAMIC, Folded, Folder, Op, Rewriter, Shape, Value, Values};
+use tessir_engine::{Attachment, DYNAMIC, Folded, Folder, Ir, Op, Rewriter, Shape, Value, Values};
 
 use super::{before_cast, cast_to_shape, join, refines, replace_with_cast, reshape_result};
 use crate::Destinations;
 use crate::shaped::{agree, shape_of};
 use crate::tensor::concat::joined_shape;
 use crate::tensor::{Bitcast, Cast, Concat, Empty};
+
+pub(crate) const ATTACHMENTS: &[Attachment] = &[
+    Attachment::Pattern("vector.transfer_read", &transfer_uncast),
+    Attachment::Pattern("vector.transfer_write", &transfer_uncast),
+];
+
+/// `read(cast(t)) = read(t)` and `write(v, cast(t)) = cast(write(v, t))`
+fn transfer_uncast(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (position, source) = uncast_operand(op, rw)?;
+    let shape = Shape::from(shape_of(rw, source));
+    rw.set_operand(op, position, source);
+    let result = op.result(rw, 0);
+    if result.ty(rw).is_tensor(rw) {
+        reshape_result(rw, result, &shape);
+    }
+    Some(())
+}
+
+/// The position of the first operand whose cast can be bypassed, and the source of that cast.
+fn uncast_operand(op: Op, ir: &Ir) -> Option<(usize, Value)> {
+    op.operands(ir).enumerate().find_map(|(at, it)| Some((at, before_cast(ir, it)?)))
+}
 
 /// `cast(x) = x` if both have one type, and likewise for a `concat` of one input
 pub(crate) fn fold_same_type(op: Op, ir: &Folder<'_>) -> Option<Folded> {
@@ -71,8 +93,7 @@ pub(crate) fn embed_sizes(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
 /// `f(cast(x)) = cast(f(x))` for an op that accepts any compatible shapes. If the operand is the
 /// op's init, its result follows.
 pub(crate) fn bypass_cast(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
-    let mut operands = op.operands(rw).enumerate();
-    let (position, source) = operands.find_map(|(at, it)| Some((at, before_cast(rw, it)?)))?;
+    let (position, source) = uncast_operand(op, rw)?;
     let shape = Shape::from(shape_of(rw, source));
     let others = op.operands(rw).types().filter(|ty| ty.is_tensor(rw) || ty.is_memref(rw));
     if !others.filter_map(|ty| ty.shape(rw)).all(|other| agree(other, &shape)) {
