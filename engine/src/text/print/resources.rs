@@ -28,7 +28,7 @@ impl Printer<'_> {
     /// Sends `out` the text so far, and then an empty line and the file's metadata, if there is any:
     /// the blobs that the `used` attributes refer to, and all external resources.
     pub(crate) fn finish_file(
-        mut self,
+        &mut self,
         out: &mut dyn io::Write,
         resources: &Resources,
         used: &[Attr],

@@ -1,6 +1,6 @@
 //! Expanding and collapsing dimensions.
 
-use tessir_engine::{DYNAMIC, Folded, Folder, Ir, Op, OpView, Rewriter, Type, Value};
+use tessir_engine::{Folded, Folder, Ir, Op, OpView, Rewriter, Type, Value};
 
 use super::{before_cast, replace_with_cast};
 use crate::memref::{CollapseShape, ExpandShape, MemRefType, can_cast};
