@@ -9,6 +9,7 @@ mod id;
 mod in_order;
 mod pages;
 mod parallel;
+mod spares;
 mod storage;
 mod sweep;
 mod uniquer;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub(crate) use id::Id;
 pub(crate) use in_order::InOrder;
+pub(crate) use spares::Spare;
 pub(crate) use storage::Contents;
 pub use sweep::Footprint;
 

@@ -8,6 +8,7 @@ use foldhash::fast::RandomState;
 
 use super::extent::{Extents, Kind};
 use super::id::{Id, Stamp};
+use super::spares::Spares;
 use super::sweep::{Footprint, Survivors};
 use super::uniquer::{Entry, Uniquer};
 use crate::attributes::{Attr, AttrKind, Bits, Element, NamedAttr};
@@ -34,6 +35,8 @@ impl Contents {
     pub const OVERSIZED: Self = Self(32, 0);
     /// A location that is too long to be spelled out wherever it is used.
     pub const LONG_LOCATION: Self = Self(64, 0);
+    /// A reference to a symbol by something other than a string.
+    pub const ODD_REFERENCE: Self = Self(128, 0);
 
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -77,6 +80,7 @@ pub(crate) struct Storage {
     contents: AtomicU8,
     type_contents: AtomicU8,
     pub(super) extents: Extents,
+    pub(super) spares: Spares,
     has_conflicting_bodies: AtomicBool,
     stamp: Stamp,
 }
@@ -96,8 +100,17 @@ impl Default for Storage {
                 attrs: Uniquer::new(herd, &stamp, Vec::new(), |_| attrs.collect()),
             }
         });
-        let (contents, type_contents, extents, has_conflicting_bodies) = Default::default();
-        Self { tables, hasher, contents, type_contents, extents, has_conflicting_bodies, stamp }
+        let (contents, type_contents, extents, spares, has_conflicting_bodies) = Default::default();
+        Self {
+            tables,
+            hasher,
+            contents,
+            type_contents,
+            extents,
+            spares,
+            has_conflicting_bodies,
+            stamp,
+        }
     }
 }
 
@@ -157,6 +170,7 @@ impl Storage {
             contents,
             type_contents,
             extents,
+            spares: Spares::default(),
             has_conflicting_bodies: false.into(),
             stamp,
         };
@@ -293,6 +307,11 @@ impl Storage {
             kind.for_each_child(|child| {
                 contents = contents.holding(self.contents_with_body(child))
             });
+        }
+        if let AttrKind::SymbolRef { root, .. } = *kind
+            && !matches!(self.attr_kind(root), AttrKind::String(..))
+        {
+            contents = contents.with(Contents::ODD_REFERENCE);
         }
         let contents = self.measured(Kind::Attr(kind), contents);
         // Most locations belong to ops, and matter only if those are printed with them.

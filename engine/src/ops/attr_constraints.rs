@@ -1,7 +1,7 @@
 //! What a declared attribute can be, and the Rust value that it is read as.
 
 use crate::attributes::{Attr, AttrDef, AttrKind, Enum, EnumDef};
-use crate::context::Context;
+use crate::context::{Contents, Context};
 use crate::types::Type;
 
 /// How a format spells an attribute, leaving out what its constraint implies.
@@ -199,7 +199,11 @@ attr_constraints! {
     pub struct FlatSymbolRefAttr(Attr) {
         summary: "flat symbol reference attribute",
         syntax: AttrSyntax::FlatSymbolRef,
-        read: |cx, attr| attr.as_flat_symbol_ref(cx).filter(|name| name.as_bytes(cx).is_some()),
+        read: |cx, attr| {
+            // In a large module, a look at the name would miss the cache.
+            let is_odd = cx.storage.contents_of(attr.into()).has(Contents::ODD_REFERENCE);
+            attr.as_flat_symbol_ref(cx).filter(|_| !is_odd)
+        },
         make: Attr::symbol_ref,
     }
 

@@ -16,6 +16,13 @@ pub(crate) struct Registered {
     pub(super) attached: Filter,
 }
 
+/// A registry that is shared is copied before it changes, so one address means one content.
+impl PartialEq for Registered {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.registry, &other.registry)
+    }
+}
+
 /// Dialects.
 impl Context {
     /// Makes a dialect's ops, types and attributes known. Registering it again does nothing.

@@ -5,6 +5,8 @@
 
 use super::checks::{after_regions, any_spelling, before_regions};
 use super::spellings::{fits_own_spelling, is_admitted};
+use crate::attributes::Attr;
+use crate::context::{Contents, Context, Spare};
 use crate::diagnostic::Result;
 use crate::ir::{Ir, Op, OpData, OutlineCache, OutlineKey};
 use crate::ops::Flags;
@@ -12,7 +14,7 @@ use crate::ops::Flags;
 #[derive(Default)]
 pub(super) struct Memo {
     /// Outlines that have passed, each with whether that leaves nothing else to check.
-    passed: OutlineCache<bool>,
+    passed: Spare<OutlineCache<bool>, [bool; 2]>,
     /// Whether an op with a general form must still fit its own spelling.
     pub as_written: bool,
     /// The ops that are aliases, if they are wanted.
@@ -34,6 +36,13 @@ impl Memo {
     pub fn fork(&self) -> Self {
         let aliases = self.aliases.as_ref().map(|_| Vec::new());
         Self { as_written: self.as_written, aliases, ..Self::default() }
+    }
+
+    /// Goes on from what this thread has verified in `cx` before, unless the memo is in use.
+    pub fn resume(&mut self, cx: &Context) {
+        if !self.passed.is_kept() {
+            self.passed = cx.spare([self.as_written, self.aliases.is_some()]);
+        }
     }
 
     /// All six steps for an op whose regions, if it has any, are valid.
@@ -76,7 +85,8 @@ impl Memo {
     /// Notes that an op has passed all six steps.
     pub fn remember(&mut self, ir: &Ir, op: OpData<'_>) {
         // A dialect's check of a discardable attribute can look anywhere.
-        if op.dictionary().is_none()
+        let has_dialect = |it: Attr| ir.storage.contents_of(it.into()).has(Contents::DIALECT_ENTRY);
+        if !op.dictionary().is_some_and(has_dialect)
             && let Some(key) = key(ir, op).filter(|key| self.passed.is_repeated(key))
         {
             let is_wanted = self.aliases.is_some() && op.def().has(Flags::ALIAS);

@@ -122,6 +122,7 @@ impl Verifier {
 
     /// Checks `root`, as the outermost op whose values can be used in it.
     fn scope(&mut self, ir: &Ir, root: Op) -> Result {
+        self.memo.resume(ir);
         let (open, isolated, outer) =
             (self.open.len(), self.isolated.len(), self.scopes.begin(root.data(ir)));
         let verified = self.walk(ir, root).and_then(|()| self.scopes.check_dominance(ir, root));

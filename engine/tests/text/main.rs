@@ -5,6 +5,7 @@ mod dialect;
 mod limits;
 mod ranges;
 mod round_trip;
+mod successive;
 mod tables;
 
 use tessir_engine::{Attr, Context, Place};

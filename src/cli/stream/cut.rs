@@ -15,6 +15,8 @@ use crate::cli::input::Contents;
 /// Streaming pays if no function fills much memory, and most are far longer than their headers.
 const LONGEST_FUNCTION: usize = 2 << 20;
 const SHORTEST_AVERAGE: usize = 512;
+/// How many shards one task cuts.
+const SHARDS_PER_WINDOW: usize = 2;
 /// How much more is read at a time, in search of the next function.
 const STEP_BYTES: usize = 64 << 10;
 
@@ -32,8 +34,9 @@ pub(super) struct Cut {
     pub frame: Vec<u8>,
     /// The lines before the first function that define aliases.
     aliases: Vec<u8>,
-    /// For each shard, where its functions are in the text.
-    shards: Vec<Vec<Range<usize>>>,
+    /// Where the functions are in the text.
+    functions: Vec<Range<usize>>,
+    shard_bytes: usize,
 }
 
 /// Some consecutive functions.
@@ -171,10 +174,11 @@ impl Cut {
         let (cutter, placeholder) =
             (Cutter::new(indentation, kind), format!("{placeholder} {{{MARK}}}\n"));
 
-        let cut_shard = |buffer: &mut Vec<u8>, offset: usize| {
-            let end = cutter.read_past(source, offset..offset + shard_bytes, buffer)?;
+        let window = SHARDS_PER_WINDOW * shard_bytes;
+        let cut_window = |buffer: &mut Vec<u8>, offset: usize| {
+            let end = cutter.read_past(source, offset..offset + window, buffer)?;
             let text = &buffer[..end];
-            // What comes before the first function belongs to an earlier shard.
+            // What comes before the first function belongs to an earlier window.
             let start = if offset == 0 { 0 } else { cutter.next_line(text, 0).unwrap_or(end) };
             let (text, offset) = (&text[start..], offset + start);
             let (mut frame, mut functions, mut copied) = (Vec::new(), Vec::new(), 0);
@@ -187,29 +191,30 @@ impl Cut {
             frame.extend_from_slice(&text[copied..]);
             Some((frame, functions))
         };
-        let mut offsets = (0..source.size()).step_by(shard_bytes);
-        let (mut frame, first) = cut_shard(&mut buffer(shard_bytes), offsets.next()?)?;
-        if !(1..shard_bytes / SHORTEST_AVERAGE).contains(&first.len()) {
+        let mut offsets = (0..source.size()).step_by(window);
+        let (mut frame, mut functions) = cut_window(&mut buffer(window), offsets.next()?)?;
+        if !(1..window / SHORTEST_AVERAGE).contains(&functions.len()) {
             return None;
         }
-        let mut shards = vec![first];
-        for shard in cx.par_map_with(offsets.collect(), || buffer(shard_bytes), cut_shard) {
-            let (part, functions) = shard?;
+        for cut in cx.par_map_with(offsets.collect(), || buffer(window), cut_window) {
+            let (part, mut more) = cut?;
             frame.extend_from_slice(&part);
-            shards.push(functions);
+            functions.append(&mut more);
         }
-        shards.retain(|functions| !functions.is_empty());
-        Some(Self { kind, frame, aliases, shards })
+        Some(Self { kind, frame, aliases, functions, shard_bytes })
     }
 
     /// How many bodies were cut out.
     pub fn function_count(&self) -> usize {
-        self.shards.iter().map(Vec::len).sum()
+        self.functions.len()
     }
 
     /// The shards, in order.
     pub fn shards(&self) -> impl Iterator<Item = Shard<'_>> + Send {
-        self.shards.iter().scan(0, |first, bytes| {
+        let together = |a: &Range<usize>, b: &Range<usize>| {
+            a.start / self.shard_bytes == b.start / self.shard_bytes
+        };
+        self.functions.chunk_by(together).scan(0, |first, bytes| {
             let numbers = *first..*first + bytes.len();
             *first = numbers.end;
             Some(Shard { numbers, bytes, aliases: &self.aliases })
@@ -230,5 +235,11 @@ impl Shard<'_> {
             text[before.end - all.start..after.start - all.start - 1].fill(b' ');
         }
         Some(&buffer[..length])
+    }
+
+    /// The text of each function, in what has been [read](Self::read).
+    pub fn functions<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = &'t [u8]> {
+        let (text, start) = (&text[self.aliases.len()..], self.bytes[0].start);
+        self.bytes.iter().map(move |it| &text[it.start - start..it.end - start])
     }
 }

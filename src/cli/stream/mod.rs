@@ -27,8 +27,8 @@ use crate::{Module, PassManager, Pipeline, PipelineStep};
 use cut::Cut;
 use frame::Frame;
 
-/// Enough text for the engine's caches to warm up.
-pub(super) const SHARD_BYTES: usize = 512 << 10;
+/// Enough text to outweigh what each module costs, and little enough to stay in the cache.
+pub(super) const SHARD_BYTES: usize = 256 << 10;
 
 /// What is done to the frame and to each shard.
 #[derive(Clone, Copy)]

@@ -6,13 +6,13 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use memchr::memmem;
+use memchr::{memchr_iter, memmem};
 
 use super::cut::Shard;
 use super::frame::Frame;
 use super::{Stream, parse};
 use crate::text::ParseOptions;
-use crate::{AttrKind, Block, Context, InsertPoint, Mapping, Module, Op, OpState};
+use crate::{Attr, Block, Context, InsertPoint, Mapping, Module, Op, OpState};
 
 /// The text of a shard's module.
 pub(super) struct Printed {
@@ -48,8 +48,8 @@ pub(super) fn print(
     for (&function, original) in functions.iter().zip(originals) {
         assembly.place(function, original.parent(&frame.module)?)?;
     }
-    for (&function, original) in functions.iter().zip(originals) {
-        assembly.import_symbols(function, original.parent(&frame.module)?)?;
+    for (text, original) in shard.functions(text).zip(originals) {
+        assembly.import_symbols(text, original.parent(&frame.module)?)?;
     }
     let Assembly { mut module, imports, .. } = assembly;
     module.accept().ok()?;
@@ -106,37 +106,38 @@ impl<'a> Assembly<'a> {
         Some(())
     }
 
-    /// Copies the symbols of `parent` that `function` uses, and those that they use.
-    fn import_symbols(&mut self, function: Op, parent: Op) -> Option<()> {
-        let (end, mut pending, mut references) =
-            (InsertPoint::End(self.block_in(parent)?), vec![function], Vec::new());
-        while let Some(op) = pending.pop() {
-            let ir = &self.module;
-            let mut visit = |user: Op| {
-                if user.def(ir).verify_symbol_uses.is_some() {
-                    user.for_each_symbol_ref(ir, |reference| references.push(reference));
-                }
-            };
-            visit(op);
-            op.walk(ir).for_each(visit);
-            for reference in references.drain(..) {
-                let AttrKind::SymbolRef { root, nested: [] } = *reference.kind(&self.module) else {
-                    return None;
-                };
-                if let Some(symbol) = self.frame.tables[&parent].get(root)
+    /// Copies the symbols of `parent` that the text of a function names, and those that they use.
+    fn import_symbols(&mut self, text: &[u8], parent: Op) -> Option<()> {
+        let (end, Frame { module: frame, tables, .. }) =
+            (InsertPoint::End(self.block_in(parent)?), self.frame);
+        let mut names = Vec::new();
+        for at in memchr_iter(b'@', text) {
+            // Each shard would need a copy of a whole table.
+            if text[..at].ends_with(b"::") {
+                return None;
+            }
+            names.push(Attr::string(frame, leading_name(&text[at + 1..])?));
+            while let Some(name) = names.pop() {
+                if let Some(symbol) = tables[&parent].get(name)
                     && self.present.insert(symbol)
                 {
-                    let copy = self.module.import_op(
-                        &self.frame.module,
-                        symbol,
-                        end,
-                        &mut Mapping::default(),
-                    );
+                    let copy = self.module.import_op(frame, symbol, end, &mut Mapping::default());
                     self.imports.push(copy);
-                    pending.push(copy);
+                    symbol.for_each_symbol_ref(frame, |it| {
+                        names.extend(it.as_flat_symbol_ref(frame))
+                    });
                 }
             }
         }
         Some(())
     }
+}
+
+/// The name of a symbol that `text` starts with, without any quotes, unless it has escapes.
+fn leading_name(text: &[u8]) -> Option<&[u8]> {
+    let name = match text {
+        [b'"', quoted @ ..] => quoted.split(|&byte| byte == b'"').next(),
+        _ => text.split(|byte| !byte.is_ascii_alphanumeric() && !b"_$.".contains(byte)).next(),
+    };
+    name.filter(|name| !name.contains(&b'\\'))
 }

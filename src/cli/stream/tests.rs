@@ -50,6 +50,7 @@ fn text_and_passes_give_the_same() {
         (&spirv, "spirv.module(spirv.func(canonicalize)),cse"),
         (&(spirv.clone() + &spirv[spirv.find("spirv.module").unwrap()..].repeat(2)), "cse"),
         (&(with_middle(calls) + "func.func private @declared()"), "cse"),
+        (&(with_middle("  call @\"a b\"() : () -> ()") + "func.func private @\"a b\"()"), ""),
         (&with_middle("  return\n}\nfunc.func private @declared()\nfunc.func @next() {"), ""),
     ] {
         assert!(streamed(text, pipeline) == Some(usual(text, pipeline)), "{pipeline}");

@@ -1,7 +1,7 @@
 //! What to print, and how.
 
 /// What to print, and how. Each field is one of mlir-opt's `--mlir-*` flags.
-#[derive(Clone, Debug)]
+#[derive(Clone, PartialEq, Debug)]
 pub struct PrintOptions {
     /// Print every op in the generic form.
     pub generic: bool,

@@ -3,7 +3,7 @@
 use super::{Ahead, NameTable, OpParser, Parser, TOP_LEVEL_DIALECT, TrailingLocation};
 use crate::attributes::{Location, LocationKind, Resources};
 use crate::builtin::ModuleOp;
-use crate::context::Context;
+use crate::context::{Contents, Context};
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Arena, Block, Ir, Module, Op};
 
@@ -139,6 +139,7 @@ impl<'a> OpParser<'a> {
         Ok(Self {
             parts_end: text.len(),
             ahead,
+            templates: cx.spare(()),
             ..Self::new(parser, Arena::default(), TOP_LEVEL_DIALECT)
         })
     }
@@ -148,6 +149,11 @@ impl<'a> OpParser<'a> {
         let (ir, wrapper, block) = Module::for_file(self.cx, file_location(&self.parser, options));
         self.ir = ir;
         let resources = self.file(block);
+        // The same line can mean something else in a file with other definitions or spellings.
+        let has_distinct = self.cx.storage.contents().has(Contents::DISTINCT);
+        if self.alias_count() > 0 || self.release.is_some() || has_distinct {
+            self.templates.disown();
+        }
         let release = self.release.filter(|_| !options.upgrade);
         let resources = resources.map_err(|error| error.respelled(release))?;
 

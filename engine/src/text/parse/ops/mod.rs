@@ -23,6 +23,7 @@ use super::hints::{mlir_dialects, op_hint};
 use super::types::integer_type_parts;
 use super::{Parser, Position, TrailingLocation};
 use crate::attributes::{Location, NamedAttrs};
+use crate::context::Spare;
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Arena, Block, Ir, Op, OpState, Value};
 use crate::ops::{Arity, OpDef, STUB};
@@ -66,7 +67,7 @@ pub struct OpParser<'a> {
     /// Scratch space that no op is using. Each level of nesting needs its own.
     #[expect(clippy::vec_box, reason = "one is taken and put back for every op")]
     spare: Vec<Box<Fields>>,
-    templates: Box<Templates>,
+    templates: Spare<Box<Templates>>,
     ahead: Ahead<'a>,
     /// Whether a hook of the last op has had the IR, so that its line may not say all of it.
     has_shown_ir: bool,
@@ -103,7 +104,7 @@ impl<'a> OpParser<'a> {
             default_dialect,
             current: (&STUB, Position::default()),
             spare: Vec::new(),
-            templates: Box::default(),
+            templates: Spare::default(),
             ahead: Ahead::default(),
             has_shown_ir: false,
             has_result_names: false,

@@ -124,7 +124,7 @@ impl OpParser<'_> {
     #[inline(always)]
     fn op_from_template(&mut self, block: Slot, skipped: usize) -> Result<Slot, Miss> {
         let location = self.location_ahead(skipped);
-        let Templates { table, seen, line, .. } = &mut *self.templates;
+        let Templates { table, seen, line, .. } = &mut **self.templates;
         line.read(&mut self.parser, skipped).ok_or(Miss::Other)?;
         let fits = |it: &Template| {
             line.has(&it.skeleton) && std::ptr::eq(it.default_dialect, self.default_dialect)
@@ -172,7 +172,7 @@ impl OpParser<'_> {
         let scanned = self.templates.line.read(&mut self.parser, 0);
         let took_its_line = scanned.is_some() && self.cursor() == end;
         self.set_cursor(end);
-        let Templates { table, line, .. } = took_its_line.then_some(&mut *self.templates)?;
+        let Templates { table, line, .. } = took_its_line.then_some(&mut **self.templates)?;
 
         // Each operand and each successor must have a name of its own, and each name be used.
         let mut is_used = [false; MOST_NAMES];

@@ -125,7 +125,13 @@ impl Job<'_> {
             Printer::new(ir, options, &self.aliases)
         };
         printer.release = self.release;
-        OpPrinter::new(ir, printer, self.names.clone(), is_generic)
+        let mut printer = OpPrinter::new(ir, printer, self.names.clone(), is_generic);
+        // Aliases and the numbers of distinct attributes hold for one text only.
+        let has_distinct = ir.storage.contents().has(Contents::DISTINCT);
+        if !is_survey && self.aliases.is_empty() && self.release.is_none() && !has_distinct {
+            printer.templates = ir.spare((options.clone(), is_generic));
+        }
+        printer
     }
 
     /// Prints the op with `first` and its helpers, and gives each segment to `sink` in order.

@@ -19,8 +19,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Printer;
+use super::{PrintOptions, Printer};
 use crate::attributes::Attr;
+use crate::context::Spare;
 use crate::ir::{Block, Ir, Op, OutlineCache, Value, ValueRange};
 use crate::ops::Outline;
 use names::Names;
@@ -41,7 +42,7 @@ pub struct OpPrinter<'a> {
     namer: Namer<'a>,
     /// The names of the last guests printed, and their arena.
     guest_names: Option<(u32, Arc<Names>)>,
-    templates: OutlineCache<Template>,
+    templates: Spare<OutlineCache<Template>, (PrintOptions, bool)>,
     pad: Box<pad::Buffer>,
     /// While an op that is to become a template is written: the names in it so far.
     mentions: Option<SmallVec<[Mention; 4]>>,
@@ -70,7 +71,7 @@ impl<'a> OpPrinter<'a> {
             ir,
             names,
             guest_names: None,
-            templates: OutlineCache::default(),
+            templates: Spare::default(),
             pad: Box::new([0; _]),
             mentions: None,
             is_generic,

@@ -91,6 +91,11 @@ impl OpPrinter<'_> {
 
     pub(super) fn take_printed(&mut self) -> Printed {
         let text = std::mem::take(&mut self.printer.out);
-        Printed { text, survey: self.take_survey(), resources: self.take_used_resources() }
+        let resources = self.take_used_resources();
+        // A template does not note its resources again, which the next text would need.
+        if !resources.is_empty() {
+            self.templates.disown();
+        }
+        Printed { text, survey: self.take_survey(), resources }
     }
 }
