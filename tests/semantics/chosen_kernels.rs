@@ -190,7 +190,7 @@ fn remainders_are_exact() {
         %y = memref.load %ys[%id] : memref<32xf32>
         %rest = arith.remf %x, %y : f32
         memref.store %rest, %ys[%id] : memref<32xf32>";
-    let dividend = |id: i128| (id * 2 - 31) * 390_625 << (id * 3);
+    let dividend = |id: i128| ((id * 2 - 31) * 390_625) << (id * 3);
     let [xs, ys] = [dividend, |id| 7 + id % 5].map(|it| buffer("f32", (0..THREADS).map(it)));
     let mut expected = buffer("f32", (0..THREADS).map(|id| dividend(id) % (7 + id % 5)));
     // A remainder of zero has the sign of the dividend too.
@@ -203,7 +203,8 @@ fn remainders_are_exact() {
 fn a_float_is_rounded_in_the_direction_asked() {
     // From 4096 on, halves are 4 apart.
     let exact = |id: i128| (4096 + id / 2) * (1 - id % 2 * 2);
-    let modes: [(_, fn(i128) -> i128); 3] = [
+    type Rounding = fn(i128) -> i128;
+    let modes: [(_, Rounding); 3] = [
         ("downward", |it| it & !3),
         ("upward", |it| (it + 3) & !3),
         ("toward_zero", |it| it / 4 * 4),

@@ -20,8 +20,8 @@ fn packed(sizes: &[i64], unit: i64) -> Vec<i64> {
 }
 
 /// The number that an item of a list such as `[4, %n]` gives a type.
-fn typed(item: &String) -> i64 {
-    item.parse().unwrap_or(DYNAMIC)
+fn typed(item: impl AsRef<str>) -> i64 {
+    item.as_ref().parse().unwrap_or(DYNAMIC)
 }
 
 fn shape(items: &[String]) -> Vec<i64> {
