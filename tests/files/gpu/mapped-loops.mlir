@@ -1,6 +1,7 @@
 // RUN: --gpu-map-parallel-loops --convert-parallel-loops-to-gpu --split-input-file
 
 // The fourth dimension is sequential, and a bound that varies is guarded.
+// DIFFERS: MLIR leaves a mark of its own on the loop that it makes for that dimension.
 func.func @guards(%m: memref<?x?xindex>, %n: index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -17,7 +18,6 @@ func.func @guards(%m: memref<?x?xindex>, %n: index) {
 // -----
 
 // No size of a block is known before the loop.
-// DIFFERS: MLIR leaves a mark of its own on a loop that it has tried.
 func.func @triangle(%n: index) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

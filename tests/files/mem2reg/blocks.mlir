@@ -57,7 +57,7 @@ func.func @unknown(%x: i32, %y: i32) -> i32 {
 
 // -----
 
-// DIFFERS: MLIR also makes arguments that nothing reads.
+// No argument is made that nothing reads.
 func.func @pruned(%c: i1, %x: i32, %y: i32) -> i32 {
   %cell = memref.alloca() : memref<i32>
   memref.store %x, %cell[] : memref<i32>
