@@ -5,6 +5,7 @@ use tessir_dialect::spirv::{self, FPRoundingMode, gl};
 use tessir_engine::convert::Outcome;
 use tessir_engine::{Builder, Enum, Op, OpKind, Type, Value};
 
+use super::keep_rounding;
 use crate::lower::Sign::{Signed, Unsigned};
 use crate::lower::integers::{lower_cast, resize, widened};
 use crate::lower::{Emit, Emulate, Lowerer, Patterns, Sign};
@@ -103,6 +104,7 @@ fn to_float<Spirv: OpKind>(op: Op, rw: &mut Lowerer<'_>, sign: Sign) -> Outcome 
             input = with_sticky_bit(rw, input, sign);
         }
         let result = rw.emit::<Spirv>(to.new, &[input]);
+        keep_rounding(rw, result);
         rw.rounded(result, to.own)
     };
     rw.replace(op, &[result]);
@@ -159,6 +161,7 @@ fn resize_float(op: Op, rw: &mut Lowerer<'_>, rounding: Option<RoundingMode>) ->
         result = rw.emit::<spirv::FConvert>(to.new, &[input]);
         let (new, mode) = (result.defining_op(rw), rounding.map(|mode| mode.to_attr(rw)));
         rw.set_attr(new.expect("it is a result"), "fp_rounding_mode", mode);
+        keep_rounding(rw, result);
         if is_exact && to.is_emulated && from.own == Type::F64 && !rw.state.env.is_opencl() {
             result = rounded_to_odd(rw, input, result);
         }
@@ -170,8 +173,11 @@ fn resize_float(op: Op, rw: &mut Lowerer<'_>, rounding: Option<RoundingMode>) ->
 
 /// Of the two `f32` around the `f64` `exact`, one of which is `near`, the one whose last bit is set.
 /// Rounding that again gives what rounding `exact` would.
-fn rounded_to_odd(b: &mut Builder<'_>, exact: Value, near: Value) -> Value {
-    let back = b.emit::<spirv::FConvert>(exact.ty(b), &[near]);
+fn rounded_to_odd(rw: &mut Lowerer<'_>, exact: Value, near: Value) -> Value {
+    let ty = exact.ty(rw);
+    let back = rw.emit::<spirv::FConvert>(ty, &[near]);
+    keep_rounding(rw, back);
+    let b: &mut Builder<'_> = rw;
     let [wanted, got] = [exact, back].map(|it| b.unary::<gl::FAbs>(it));
     let bits = b.emit::<spirv::Bitcast>(near.ty(b).with_element(b, Type::I32), &[near]);
     let one = b.int_like(bits, 1);

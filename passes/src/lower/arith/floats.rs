@@ -3,8 +3,9 @@
 use tessir_dialect::arith::*;
 use tessir_dialect::spirv::{self, cl, gl};
 use tessir_engine::convert::Outcome;
-use tessir_engine::{Attr, Builder, OpKind, OpView, Type, Value};
+use tessir_engine::{Builder, OpKind, OpView, Type, Value};
 
+use super::keep_rounding;
 use crate::lower::emulation::is_negative;
 use crate::lower::one_to_one::{check_computable, replace_elementwise};
 use crate::lower::{Emit, Lowerer, Patterns, elementwise};
@@ -24,21 +25,14 @@ pub(super) fn populate(patterns: &mut Patterns) {
         .add(lower_comparison);
 }
 
-/// A driver may fuse, regroup or simplify a shader's arithmetic unless it is told not to. An exact
-/// lowering lets it only where the op's flags do.
+/// A driver can change the rounding only where the op's flags let it.
 fn arithmetic<Source: OpView, Spirv: OpKind>(op: Source, rw: &mut Lowerer<'_>) -> Outcome {
-    let (op, env) = (<FloatBinary>::wrap(op.into()), &rw.state.env);
+    let op = <FloatBinary>::wrap(op.into());
     let allows = |flag| op.fastmath(rw).contains(flag);
-    let is_strict = env.options.is_exact
-        && !env.is_opencl()
-        && !allows(FastMath::CONTRACT)
-        && !allows(FastMath::REASSOC);
+    let is_strict = !allows(FastMath::CONTRACT) && !allows(FastMath::REASSOC);
     replace_elementwise(*op, rw, |rw, ty, operands| {
         let result = rw.emit::<Spirv>(ty, operands);
-        if let Some(new) = result.defining_op(rw).filter(|_| is_strict) {
-            rw.set_attr(new, "no_contraction", Attr::UNIT);
-        }
-        Ok(result)
+        Ok(if is_strict { keep_rounding(rw, result) } else { result })
     })
 }
 

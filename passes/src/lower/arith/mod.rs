@@ -9,7 +9,7 @@ use tessir_dialect::arith::{self, Select};
 use tessir_dialect::spirv::types::as_vector;
 use tessir_dialect::spirv::{CompositeConstruct, Version};
 use tessir_engine::convert::{Legality, Outcome};
-use tessir_engine::{PassDef, Type, Values};
+use tessir_engine::{Attr, PassDef, Type, Value, Values};
 
 pub(super) use self::constants::with_data;
 use super::{Emit, Lowerer, Lowering, Options, Patterns};
@@ -52,4 +52,17 @@ fn lower_select(op: Select, rw: &mut Lowerer<'_>) -> Outcome {
     let selected = rw.select(condition, yes, no);
     rw.replace(op, &[selected]);
     Ok(())
+}
+
+/// A driver may fuse, regroup or simplify a shader's arithmetic and conversions unless it is told
+/// not to. An exact lowering tells it so for the instruction that gives `result`.
+fn keep_rounding(rw: &mut Lowerer<'_>, result: Value) -> Value {
+    let env = &rw.state.env;
+    if env.options.is_exact
+        && !env.is_opencl()
+        && let Some(op) = result.defining_op(rw)
+    {
+        rw.set_attr(op, "no_contraction", Attr::UNIT);
+    }
+    result
 }
