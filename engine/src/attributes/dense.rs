@@ -253,6 +253,18 @@ impl<'a> Dense<'a> {
         Attr::dense_packed(self.cx, ty, self.data)
     }
 
+    /// The constant of the type `ty` that has the elements at `positions`, in that order.
+    ///
+    /// # Panics
+    ///
+    /// If the element types differ, or there is not one position within bounds for each element.
+    pub fn gather(self, ty: Type, positions: impl Iterator<Item = usize>) -> Attr {
+        assert_eq!(ty.element_or_self(self.cx), self.element(), "the elements keep their type");
+        let mut data = Vec::with_capacity(self.data.len());
+        positions.for_each(|position| data.extend_from_slice(self.bytes(position)));
+        Attr::dense_packed(self.cx, ty, &data)
+    }
+
     /// The bytes that [`Attr::dense_raw`] takes.
     pub fn raw(self) -> Cow<'a, [u8]> {
         self.layout.encode_raw(self.data, self.splat)

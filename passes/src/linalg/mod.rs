@@ -1,11 +1,13 @@
-//! Passes that make `linalg` ops, spell them out, and lower them to loops.
+//! Passes that make `linalg` ops, spell them out, fuse them, and lower them to loops.
 
 mod elementwise;
+mod fusion;
 mod generalize;
 mod loops;
 mod pads;
 
 pub use elementwise::CONVERT_ELEMENTWISE_TO_LINALG;
+pub use fusion::{Candidate, Fusion, LINALG_FUSE_ELEMENTWISE_OPS};
 pub use generalize::{LINALG_GENERALIZE_NAMED_OPS, generalize};
 pub use loops::{
     CONVERT_LINALG_TO_AFFINE_LOOPS, CONVERT_LINALG_TO_LOOPS, CONVERT_LINALG_TO_PARALLEL_LOOPS,
@@ -21,5 +23,6 @@ pub static PASSES: &[&PassDef] = &[
     &CONVERT_LINALG_TO_LOOPS,
     &CONVERT_LINALG_TO_PARALLEL_LOOPS,
     &CONVERT_TENSOR_TO_LINALG,
+    &LINALG_FUSE_ELEMENTWISE_OPS,
     &LINALG_GENERALIZE_NAMED_OPS,
 ];

@@ -78,6 +78,11 @@ impl Generic {
         let loops: Vec<_> = loops.iter().map(|it| it.to_attr(b)).collect();
         Self::build(b, &results, inputs, inits, maps, &loops)
     }
+
+    /// The view that it shares with the named ops.
+    pub fn structured(self, ir: &Ir) -> StructuredOp {
+        StructuredOp::of(*self, ir).expect("a generic op is structured")
+    }
 }
 
 /// The elements of the array at `slot`, which need not be checked again.

@@ -1,7 +1,7 @@
 //! Indexing maps, which take the counters of an op's loops to the indices of an operand.
 
 use smallvec::SmallVec;
-use tessir_engine::affine::{AffineExpr, AffineMap, AffineNode};
+use tessir_engine::affine::{AffineBuilder, AffineExpr, AffineMap, AffineNode};
 use tessir_engine::{Attr, Context};
 
 /// An affine map for each operand.
@@ -29,21 +29,53 @@ pub fn identity(cx: &Context, loops: usize) -> Attr {
     projection(cx, loops, 0..loops)
 }
 
-pub(super) fn map_of(cx: &Context, map: Attr) -> AffineMap<'_> {
+/// The map that indexes as `outer` does, from the loops of `inner`, whose results are its counters.
+pub fn compose(cx: &Context, outer: Attr, inner: Attr) -> Attr {
+    let (outer, first) = (map_of(cx, outer), map_of(cx, inner));
+    if outer.is_identity() {
+        return inner;
+    }
+    let mut exprs = AffineBuilder::new();
+    let (counters, mut results) = (exprs.import(first.nodes), exprs.import(outer.nodes));
+    exprs.substitute(&mut results, &counters, &[]);
+    Attr::affine_map(cx, exprs.map(first.dims, 0, &results))
+}
+
+/// The map from an operand's indices back to the loops, if `map` is a permutation.
+pub fn inverse(cx: &Context, map: Attr) -> Option<Attr> {
+    let map = Some(map_of(cx, map)).filter(|it| it.is_permutation())?;
+    let mut dims = SmallVec::<[usize; 16]>::from_elem(0, map.dims as usize);
+    for (dim, counter) in plain_loops(map).enumerate() {
+        dims[counter] = dim;
+    }
+    Some(projection(cx, dims.len(), dims))
+}
+
+/// The loop of each result of `map` that is just a counter.
+pub fn plain_loops(map: AffineMap<'_>) -> impl Iterator<Item = usize> + Clone {
+    map.results().filter_map(AffineExpr::as_dim).map(|dim| dim as usize)
+}
+
+/// What the indexing map `map` holds.
+///
+/// # Panics
+///
+/// If it is no affine map.
+pub fn map_of(cx: &Context, map: Attr) -> AffineMap<'_> {
     map.as_affine_map(cx).expect("an indexing map is an affine map")
 }
 
 /// For each loop, whether a result of `map` is its counter.
 pub(super) fn loops_used(map: AffineMap<'_>) -> SmallVec<[bool; 16]> {
     let mut is_used = SmallVec::from_elem(false, map.dims as usize);
-    for dim in map.results().filter_map(AffineExpr::as_dim) {
-        is_used[dim as usize] = true;
+    for dim in plain_loops(map) {
+        is_used[dim] = true;
     }
     is_used
 }
 
 /// Whether the results are distinct loops.
-pub(super) fn is_projected_permutation(map: AffineMap<'_>) -> bool {
+pub fn is_projected_permutation(map: AffineMap<'_>) -> bool {
     // Nodes are distinct, so a loop that came twice would leave fewer of them.
     map.symbols == 0
         && map.nodes.len() == 2 * map.results().len()

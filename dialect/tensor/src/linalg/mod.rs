@@ -29,7 +29,9 @@ pub use contraction::*;
 pub use convolution::*;
 pub use definition::{Definition, build_named};
 pub use generic::{Generic, Index, Yield};
-pub use maps::{Maps, identity, projection};
+pub use maps::{
+    Maps, compose, identity, inverse, is_projected_permutation, map_of, plain_loops, projection,
+};
 pub use pack::{Pack, Tiling, Unpack};
 pub use payload::{Map, Reduce};
 pub use pointwise::*;

@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 use tessir_engine::affine::{AffineBuilder, AffineIds, AffineMap};
-use tessir_engine::{DYNAMIC, Ir, Result, Shape};
+use tessir_engine::{Attr, DYNAMIC, Ir, Result, Shape, Value};
 
-use super::StructuredOp;
 use super::maps::map_of;
 use super::structured::shape_and_element;
+use super::{Generic, StructuredOp};
 
 /// An operand's map and shape.
 type Access<'c> = (AffineMap<'c>, &'c [i64]);
@@ -62,8 +62,26 @@ pub(super) fn structured(op: StructuredOp, ir: &Ir) -> Result {
 pub(super) fn admits(op: StructuredOp, ir: &Ir, shapes: &[Shape]) -> bool {
     let maps = op.indexing_maps(ir).into_iter().map(|map| map_of(ir, map));
     let accesses: SmallVec<[Access<'_>; 4]> = maps.zip(shapes.iter().map(|it| &it[..])).collect();
-    let sizes = loop_sizes(&accesses, op.iterator_types(ir).len());
-    sizes.is_ok_and(|sizes| sizes.contains(&DYNAMIC) || check_bounds(&accesses, &sizes).is_ok())
+    fit(&accesses, op.iterator_types(ir).len())
+}
+
+impl Generic {
+    /// Whether an op with this many loops can have these operands, each with its map.
+    pub fn admits(ir: &Ir, loops: usize, operands: impl Iterator<Item = (Value, Attr)>) -> bool {
+        let mut has_elements = false;
+        let access = |(operand, map): (Value, Attr)| {
+            let ty = operand.ty(ir);
+            has_elements |= ty.is_tensor(ir) || ty.is_memref(ir);
+            (map_of(ir, map), shape_and_element(ir, ty).0)
+        };
+        let accesses: SmallVec<[Access<'_>; 4]> = operands.map(access).collect();
+        (has_elements || accesses.is_empty()) && fit(&accesses, loops)
+    }
+}
+
+fn fit(accesses: &[Access<'_>], loops: usize) -> bool {
+    let sizes = loop_sizes(accesses, loops);
+    sizes.is_ok_and(|sizes| sizes.contains(&DYNAMIC) || check_bounds(accesses, &sizes).is_ok())
 }
 
 /// The size of each loop, as the first dimension that it indexes has it.

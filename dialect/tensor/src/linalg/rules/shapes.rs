@@ -19,9 +19,11 @@ fn shapes_of(op: Op, ir: &Ir) -> Shapes {
 /// A loop of one iteration has the counter 0.
 pub(crate) fn fold_index(op: Index, ir: &Folder<'_>) -> Option<Folded> {
     let parent = StructuredOp::of(op.parent(ir)?, ir)?;
-    let (operand, dim) = parent.loop_sources(ir)[op.dim(ir) as usize];
-    (loop_shape(ir, parent.operand(ir, operand).ty(ir))[dim] == 1)
-        .then(|| Attr::int(ir, Type::INDEX, 0).into())
+    let operands = parent.indexing_maps(ir).into_iter().zip(parent.operands(ir).types());
+    let mut sizes =
+        operands.flat_map(|(map, ty)| map_of(ir, map).results().zip(loop_shape(ir, ty)));
+    let (_, &size) = sizes.find(|it| it.0.as_dim() == Some(op.dim(ir) as u32))?;
+    (size == 1).then(|| Attr::int(ir, Type::INDEX, 0).into())
 }
 
 /// The shape of each operand, with what a cast that made it says, or a cast of its result nearby.
