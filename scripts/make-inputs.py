@@ -14,10 +14,11 @@ from pathlib import Path
 
 from real_inputs import shaders
 
-# The sizes at scale 1, for which MLIR takes a second or more on each job.
-TRAINING_LAYERS = 192
-KERNEL_BYTES = 16_000_000
-LLAMA_SHADERS = 200
+# The sizes at scale 1, for which MLIR takes a second or a few on each job.
+STABLEHLO_LAYERS = 480
+LINALG_LAYERS = 160
+KERNEL_BYTES = 30_000_000
+LLAMA_SHADERS = 440
 
 
 def make_programs(folder: Path, scale: float) -> None:
@@ -37,10 +38,12 @@ def make_programs(folder: Path, scale: float) -> None:
 def make_modules(folder: Path, scale: float) -> None:
     from real_inputs import compilers, models
 
-    layers = max(1, round(TRAINING_LAYERS * scale))
-    stablehlo = compilers.stablehlo(models.training_step(models.transformer(layers, 384, 512, 8)))
-    linalg = compilers.linalg(stablehlo)
-    (folder / "stablehlo.mlir").write_text(stablehlo)
+    def training_step(layers: int) -> str:
+        model = models.transformer(max(1, round(layers * scale)), tokens=384, width=512, heads=8)
+        return compilers.stablehlo(models.training_step(model))
+
+    (folder / "stablehlo.mlir").write_text(training_step(STABLEHLO_LAYERS))
+    linalg = compilers.linalg(training_step(LINALG_LAYERS))
     (folder / "linalg.mlir").write_text(linalg)
     (folder / "loops.mlir").write_text(compilers.loops(linalg))
 
@@ -48,7 +51,7 @@ def make_modules(folder: Path, scale: float) -> None:
 def make_kernels(folder: Path, scale: float) -> None:
     from real_inputs import compilers, models
 
-    # Each round has other sizes, so that no kernel comes twice.
+    # Each round has other sizes, and so other kernels.
     rounds = (models.programs(sixteenths / 16).values() for sixteenths in itertools.count(8))
     text = ""
     for model in itertools.chain.from_iterable(rounds):

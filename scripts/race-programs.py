@@ -3,7 +3,7 @@
 
 `compile` needs tessir-opt and the package iree-base-compiler. `run` needs tessir-run, NumPy and
 the package iree-base-runtime. To run on another machine, copy this file and the folder there.
-Both keep their figures in the folder's results.json, which the dashboard's --programs reads.
+Both keep their figures in the folder's results.json, which the dashboard shows.
 """
 
 import argparse
@@ -41,6 +41,7 @@ class Program:
     def __init__(self, folder: Path, name: str, description: Json, scratch: Path):
         self.name, self.description, self.scratch = name, description, scratch
         self.source, self.iree_module = folder / f"{name}.mlir", folder / f"{name}.vmfb"
+        self.device: str | None = None
 
     def inputs(self) -> list[Path]:
         return [self.scratch / f"in{at:02}.npy" for at in range(len(self.description["arguments"]))]
@@ -115,7 +116,8 @@ def run_with_tessir(program: Program, options: argparse.Namespace) -> Json:
     if not found:
         raise Failure(f"tessir-run printed no time: {report[:200]}")
     *times, device = found.groups()
-    return {**estimate(*(max(float(ms), 1e-3) / 1e3 for ms in times)), "device": device}
+    program.device = device
+    return estimate(*(max(float(ms), 1e-3) / 1e3 for ms in times))
 
 
 def run_with_iree(program: Program, options: argparse.Namespace) -> Json:
@@ -161,6 +163,8 @@ def race(program: Program, options: argparse.Namespace) -> Json:
                 result[tool] = side(program, options)
         except Failure as failure:
             result["errors"].append(str(failure))
+    if program.device:
+        result["measured_on"] = f"{program.device}, {time.strftime('%Y-%m-%d')}"
     if options.step == "run" and "tessir" in result and "iree" in result:
         try:
             result["difference"] = difference(program)

@@ -92,10 +92,10 @@ def end_of_module(data: bytes, start: int) -> int:
 
 
 def write_valid(shaders: list[tuple[str, bytes]], folder: Path) -> None:
-    """Leaves out what `spirv-val` refuses, since `spirv-opt` would refuse it too."""
+    """Leaves out what `spirv-val` refuses, so that every tool can do its whole job on the rest."""
     folder.mkdir()
     for name, binary in shaders:
         path = folder / f"{name}.spv"
         path.write_bytes(binary)
-        if not succeeds([khronos_tool("spirv-val"), path]):
+        if not succeeds([khronos_tool("spirv-val"), "--target-env", "vulkan1.4", path]):
             path.unlink()

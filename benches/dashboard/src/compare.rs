@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anyhow::{Result, ensure};
 
-use crate::record::{Estimate, Run};
+use crate::record::{Estimate, Run, Side};
 use crate::units::{self, Unit};
 
 /// A figure of Tessir's, for which less is better.
@@ -30,13 +30,13 @@ pub fn metrics(run: &Run) -> Vec<Metric> {
         Metric { key: Key { name, unit, ops, seed: None }, value: benchmark.per_op() }
     });
     let jobs = run.jobs.iter().flat_map(|race| {
-        let name = format!("{}/{}", race.job, race.workload);
-        [(Unit::Nanoseconds, race.tessir.nanoseconds), (Unit::Bytes, race.tessir.peak_bytes)].map(
-            |(unit, value)| {
-                let key = Key { name: name.clone(), unit, ops: race.ops, seed: Some(run.seed) };
-                Metric { key, value }
-            },
-        )
+        let Side { nanoseconds, peak_bytes, instructions, .. } = race.tessir;
+        let size = instructions.map(|count| (Unit::Instructions, Estimate::of([count as f64])));
+        let figures = [(Unit::Nanoseconds, nanoseconds), (Unit::Bytes, peak_bytes)];
+        figures.into_iter().chain(size).map(|(unit, value)| {
+            let key = Key { name: race.id(), unit, ops: race.ops, seed: Some(run.seed) };
+            Metric { key, value }
+        })
     });
     library.chain(jobs).collect()
 }
@@ -47,9 +47,13 @@ impl Key {
         self.seed.is_none()
     }
 
-    /// A name that tells a job's memory from its time.
+    /// A name that tells a job's memory and size from its time.
     pub fn title(&self) -> String {
-        format!("{}{}", self.name, if self.unit == Unit::Bytes { " (memory)" } else { "" })
+        match self.unit {
+            Unit::Bytes => format!("{} (memory)", self.name),
+            Unit::Instructions => format!("{} (size)", self.name),
+            Unit::Nanoseconds | Unit::NanosecondsPerOp => self.name.clone(),
+        }
     }
 }
 

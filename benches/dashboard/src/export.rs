@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::compare::{Metric, metrics};
-use crate::record::{Race, Run, Side};
-use crate::summary::against_mlir;
+use crate::record::{Group, Program, Race, Run, Side};
+use crate::summary::{self, GROUPS, Means};
 use crate::units::{self, Unit};
 
 /// For github-action-benchmark's `customSmallerIsBetter`.
@@ -29,6 +29,7 @@ pub fn bencher(run: &Run) -> String {
             Unit::Nanoseconds => "latency",
             Unit::NanosecondsPerOp => "latency-per-op",
             Unit::Bytes => "peak-memory",
+            Unit::Instructions => "instructions",
         };
         benchmarks[key.name][measure] =
             json!({"value": value.median, "lower_value": value.low(), "upper_value": value.high()});
@@ -42,16 +43,13 @@ pub fn markdown(run: &Run) -> String {
         "Commit {} on {}. Seed {}, median of {} runs.\n",
         run.commit, run.machine, run.seed, run.runs
     );
-    let heading = "Job|Workload|Ops|Tessir|Peer|Times as fast|Tessir's peak|Peer's peak";
-    text += &table(heading, run.jobs.iter().map(race_row));
-    if let Some((speed, memory)) =
-        against_mlir(run, Race::speedup).zip(against_mlir(run, Race::memory_ratio))
-    {
-        text += &format!(
-            "\nAgainst MLIR on large modules, the geometric means are {:.1} times as fast and {:.1} \
-             times less memory.\n",
-            speed.mean, memory.mean
-        );
+    text.extend(GROUPS.map(|group| group_tables(run, group)));
+    if !run.programs.is_empty() {
+        text += "\n### Programs\n";
+        let heading = "Program|Tessir's run|IREE's run|Times as fast|\
+                       Tessir's compile|IREE's compile|Times as fast";
+        text += &table(heading, run.programs.iter().map(program_row));
+        text.extend(summary::devices(run).map(|devices| format!("\n{}\n", escape(&devices))));
     }
 
     for (unit, sweeps) in [("Threads", &run.threads), ("Ops", &run.growth)] {
@@ -67,7 +65,50 @@ pub fn markdown(run: &Run) -> String {
     let rows = library.map(|Metric { key, value }| vec![key.name, key.unit.with_noise(value)]);
     text += &table("Library|Time", rows);
     let rows = run.failures.iter().map(|failure| vec![failure.name.clone(), failure.error.clone()]);
-    text + &table("Failure|Error", rows)
+    text += &table("Failure|Error", rows);
+    let rows = run.missing.iter().map(|missing| vec![missing.what.clone(), missing.remedy.clone()]);
+    text + &table("Missing|To get it", rows)
+}
+
+fn group_tables(run: &Run, group: Group) -> String {
+    let races = run.races(group);
+    if races.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("\n### {}\n", summary::title(group));
+    let heading = "Job|Workload|Ops|Tessir|Peer|Times as fast|Tessir's peak|Peer's peak";
+    text += &table(heading, races.iter().copied().map(race_row));
+    if let Some(Means { speed, memory, peer, inputs }) = Means::of(run, group) {
+        let memory = memory.map(|it| format!(", in {:.1} times less memory", it.mean));
+        text += &format!(
+            "\nOn {inputs}, by the geometric mean, Tessir is {:.1} times as fast as {peer}{}.\n",
+            speed.mean,
+            memory.unwrap_or_default()
+        );
+    }
+    let heading = "Job|Workload|Instructions before|After Tessir|After its peer|Ratio";
+    text + &table(heading, races.iter().copied().filter_map(size_row))
+}
+
+fn size_row(race: &Race) -> Option<Vec<String>> {
+    let count = |count: u64| units::count(count as f64);
+    Some(vec![
+        race.job.clone(),
+        race.workload.clone(),
+        count(race.ops),
+        count(race.tessir.instructions?),
+        race.peer.as_ref().and_then(|peer| peer.instructions).map(count).unwrap_or_default(),
+        race.size_ratio().map(units::number).unwrap_or_default(),
+    ])
+}
+
+fn program_row(program: &Program) -> Vec<String> {
+    let figures = [program.run, program.compile].into_iter().flat_map(|times| {
+        let [ours, theirs] =
+            [times.tessir, times.iree].map(|time| Some(Unit::Nanoseconds.show(time?.median)));
+        [ours, theirs, times.speedup().map(units::number)].map(Option::unwrap_or_default)
+    });
+    [program.summary.clone()].into_iter().chain(figures).collect()
 }
 
 fn race_row(race: &Race) -> Vec<String> {

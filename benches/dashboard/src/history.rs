@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::record::{FORMAT, Run};
+use crate::record::{CUSTOM_JOB, FORMAT, Group, Run};
 
 /// The runs in `folder`, oldest first.
 pub fn load(folder: &Path) -> Result<Vec<Run>> {
@@ -34,7 +34,11 @@ fn parse(text: &[u8]) -> Result<Run> {
     }
     let Versioned { format } = serde_json::from_slice(text)?;
     ensure!(format == FORMAT, "it has format {format}, and this tool reads format {FORMAT}");
-    let run: Run = serde_json::from_slice(text)?;
+    let mut run: Run = serde_json::from_slice(text)?;
+    // A run need not state its groups.
+    for race in run.jobs.iter_mut().filter(|race| race.job == CUSTOM_JOB) {
+        race.group = Group::Custom;
+    }
     humantime::parse_rfc3339(&run.date).with_context(|| format!("bad date {:?}", run.date))?;
     Ok(run)
 }

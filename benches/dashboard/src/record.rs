@@ -24,13 +24,27 @@ pub struct Run {
     pub threads: Vec<Sweep>,
     pub growth: Vec<Sweep>,
     pub library: Vec<Benchmark>,
+    #[serde(default)]
+    pub programs: Vec<Program>,
     pub failures: Vec<Failure>,
+    #[serde(default)]
+    pub missing: Vec<Missing>,
 }
 
 impl Run {
     /// The day and the minute.
     pub fn when(&self) -> String {
         self.date.replace('T', " ").chars().take("2000-01-01 00:00".len()).collect()
+    }
+
+    pub fn races(&self, group: Group) -> Vec<&Race> {
+        self.jobs.iter().filter(|race| race.group == group).collect()
+    }
+
+    /// Whether a race has no ratio because its peer failed or did other work.
+    pub fn is_mismatched(&self, race: &Race) -> bool {
+        let id = race.id();
+        race.peer.is_none() && self.failures.iter().any(|failure| failure.name == id)
     }
 }
 
@@ -47,11 +61,31 @@ impl fmt::Display for Machine {
     }
 }
 
+/// Where a workload comes from. No mean is taken across groups.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Group {
+    /// Modules that real compilers wrote.
+    Real,
+    /// Folders of real SPIR-V binaries.
+    Shaders,
+    /// The user's own files.
+    Custom,
+    #[default]
+    Generated,
+}
+
+/// The name of every job in [`Group::Custom`].
+pub const CUSTOM_JOB: &str = "custom";
+
 /// One job on one workload, by Tessir and by its peer.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Race {
     pub job: String,
     pub workload: String,
+    #[serde(default)]
+    pub group: Group,
+    /// For shaders, the instructions in their functions.
     pub ops: u64,
     pub tessir: Side,
     /// Absent if the peer is not installed, fails, or does other work than Tessir.
@@ -61,6 +95,11 @@ pub struct Race {
 }
 
 impl Race {
+    /// What filters and failures call it.
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.job, self.workload)
+    }
+
     pub fn is_against_mlir(&self) -> bool {
         self.peer.as_ref().is_some_and(|peer| peer.tool.starts_with("mlir"))
     }
@@ -74,6 +113,12 @@ impl Race {
     pub fn memory_ratio(&self) -> Option<f64> {
         Some(self.peer.as_ref()?.peak_bytes.median / self.tessir.peak_bytes.median)
     }
+
+    /// The size of Tessir's shaders, as a multiple of its peer's.
+    pub fn size_ratio(&self) -> Option<f64> {
+        let sizes = self.tessir.instructions.zip(self.peer.as_ref()?.instructions);
+        sizes.map(|(ours, theirs)| ours.max(1) as f64 / theirs.max(1) as f64)
+    }
 }
 
 /// What one tool took.
@@ -83,6 +128,32 @@ pub struct Side {
     pub flags: Vec<String>,
     pub nanoseconds: Estimate,
     pub peak_bytes: Estimate,
+    /// In the functions of the shaders that it wrote.
+    pub instructions: Option<u64>,
+}
+
+/// A program on tensors, which Tessir and IREE compile and then run on a device.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
+    pub name: String,
+    pub summary: String,
+    /// The device and the day of the run, which need not be the dashboard's.
+    pub measured_on: Option<String>,
+    pub compile: Times,
+    pub run: Times,
+}
+
+/// In nanoseconds. IREE has no time for a run whose result differs from Tessir's.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Times {
+    pub tessir: Option<Estimate>,
+    pub iree: Option<Estimate>,
+}
+
+impl Times {
+    pub fn speedup(self) -> Option<f64> {
+        Some(self.iree?.median / self.tessir?.median)
+    }
 }
 
 /// One job at several thread counts or sizes.
@@ -120,6 +191,20 @@ impl Benchmark {
 pub struct Failure {
     pub name: String,
     pub error: String,
+}
+
+/// An input or a peer that a run went without.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Missing {
+    pub what: String,
+    /// A command that gets it.
+    pub remedy: String,
+}
+
+impl fmt::Display for Missing {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}. Run: {}", self.what, self.remedy)
+    }
 }
 
 /// A quantity that was measured several times.

@@ -9,6 +9,7 @@ pub enum Unit {
     Nanoseconds,
     NanosecondsPerOp,
     Bytes,
+    Instructions,
 }
 
 impl Unit {
@@ -17,6 +18,7 @@ impl Unit {
             Unit::Nanoseconds => "ns",
             Unit::NanosecondsPerOp => "ns/op",
             Unit::Bytes => "bytes",
+            Unit::Instructions => "instructions",
         }
     }
 
@@ -33,6 +35,7 @@ impl Unit {
     fn scaled(self, value: f64, number: fn(f64) -> String) -> String {
         let (scale, symbol) = match (self, value) {
             (Unit::Bytes, _) => (MEBIBYTE, "MiB"),
+            (Unit::Instructions, _) => return count(value),
             (Unit::Nanoseconds, 1e9..) => (1e9, "s"),
             (Unit::Nanoseconds, 1e6..) => (1e6, "ms"),
             (Unit::Nanoseconds, 1e3..) => (1e3, "µs"),

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::check::Check;
 use super::jobs::{Format, Invocation, Job, Workload};
 use super::tools::Tool;
+use crate::record::CUSTOM_JOB;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -47,12 +48,13 @@ fn job(Entry { name, file, pipeline, mut flags, tolerance }: Entry, folder: &Pat
     flags.extend(pipeline.map(|pipeline| format!("--pass-pipeline={pipeline}")));
     let emits_bytecode = flags.iter().any(|flag| flag.trim_start_matches('-') == "emit-bytecode");
     Ok(Job {
-        name: "custom".into(),
+        name: CUSTOM_JOB.into(),
         workload: Workload::File(name, file),
         input: Format::Text,
-        output: if emits_bytecode { Format::Bytecode } else { Format::Text },
+        output: Some(if emits_bytecode { Format::Bytecode } else { Format::Text }),
         tessir: Invocation { tool: Tool::TessirOpt, flags: flags.clone() },
         peer: Invocation { tool: Tool::MlirOpt, flags },
         check: tolerance.map_or(Check::SAME_OPS, |percent| Check::Ops(percent / 100.0)),
+        has_size: false,
     })
 }

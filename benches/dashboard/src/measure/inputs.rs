@@ -9,6 +9,7 @@ use tessir_workloads::{ARITH, SMALL_FILE_OPS, small_files};
 
 use super::check::op_names;
 use super::jobs::{Format, Invocation, Workload};
+use super::shaders::Census;
 use super::timer::Task;
 use super::tools::{Tool, Tools};
 
@@ -41,14 +42,19 @@ impl<'a> Inputs<'a> {
             Format::Bytecode => "mlirbc",
             Format::Spirv => "spv",
         };
-        let path = match workload {
-            Workload::File(_, path) => path.clone(),
+        let path = match (format, workload) {
+            (Format::Text, Workload::File(_, path) | Workload::Real(_, path))
+            | (_, Workload::Shaders(_, path)) => path.clone(),
             _ => self.folder.join(format!("{}-{size}.{extension}", workload.name())),
         };
         if let Some(&ops) = self.made.get(&path) {
             return Ok(Input { path, ops });
         }
         let ops = match (format, workload) {
+            (_, Workload::Shaders(..)) => Census::of(&path)?.instructions,
+            (Format::Text, Workload::Real(..)) => {
+                op_names(&self.text(&path, Format::Text)?).count() as u64
+            }
             (Format::Text, Workload::Generated(shape)) => {
                 write_module(&path, &shape.generate(size, self.seed))?
             }
@@ -66,9 +72,12 @@ impl<'a> Inputs<'a> {
                 let text = self.get(workload, Format::Text, size)?;
                 let encoder = match format {
                     Format::Spirv => Invocation::new(Tool::TessirTranslate, "--serialize-spirv"),
-                    _ => Invocation::new(Tool::TessirOpt, "--emit-bytecode"),
+                    _ => Invocation::new(
+                        Tool::TessirOpt,
+                        "--emit-bytecode --allow-unregistered-dialect",
+                    ),
                 };
-                task(self.tools, &encoder, &text.path, &path)?.run()?;
+                task(self.tools, &encoder, &text.path, Some(&path))?.run()?;
                 text.ops
             }
         };
@@ -90,31 +99,41 @@ impl<'a> Inputs<'a> {
             Format::Spirv => Invocation::new(Tool::TessirTranslate, "--deserialize-spirv"),
         };
         let decoded = self.folder.join("decoded.mlir");
-        task(self.tools, &decoder, path, &decoded)?.run()?;
+        task(self.tools, &decoder, path, Some(&decoded))?.run()?;
         self.text(&decoded, Format::Text)
     }
 }
 
 /// What turns `input` into `output`. For a folder, Tessir runs once and a peer once for each file.
-pub fn task(tools: &Tools, invocation: &Invocation, input: &Path, output: &Path) -> Result<Task> {
+pub fn task(
+    tools: &Tools,
+    invocation: &Invocation,
+    input: &Path,
+    output: Option<&Path>,
+) -> Result<Task> {
     let Invocation { tool, flags } = invocation;
     let program = tools.get(*tool).with_context(|| format!("{} is missing", tool.name()))?.into();
-    let arguments = |input: &Path, flag: &str, output: &Path| {
-        let files = [input.display().to_string(), flag.into(), output.display().to_string()];
-        [flags.as_slice(), &files].concat()
+    let arguments = |input: &Path, flag: &str, output: Option<&Path>| {
+        let mut arguments = flags.clone();
+        arguments.push(input.display().to_string());
+        if let Some(output) = output {
+            arguments.extend([flag.into(), output.display().to_string()]);
+        }
+        arguments
     };
     let argument_lists = if !input.is_dir() {
         vec![arguments(input, "-o", output)]
-    } else if Tool::DRIVERS.contains(tool) {
-        vec![arguments(input, "--output-dir", output)]
+    } else if tool.is_peer() {
+        let mirrored = |file: &Path| Some(output?.join(file.file_name()?));
+        let files = files_in(input)?;
+        files.iter().map(|file| arguments(file, "-o", mirrored(file).as_deref())).collect()
     } else {
-        let mirrored = |file: &Path| output.join(file.file_name().unwrap_or_default());
-        files_in(input)?.iter().map(|file| arguments(file, "-o", &mirrored(file))).collect()
+        vec![arguments(input, "--output-dir", output)]
     };
     Ok(Task { program, argument_lists })
 }
 
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
     let mut paths = paths.collect::<Result<Vec<_>>>()?;
     paths.sort();

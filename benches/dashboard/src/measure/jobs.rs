@@ -1,6 +1,6 @@
-//! The table of jobs.
+//! The tables of jobs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tessir_workloads::{
     ARITH, ATTRIBUTES, CALLS, KERNELS, MANY_BLOCKS, ONE_FUNCTION, SPIRV, Shape, TINY_FUNCTIONS,
@@ -8,6 +8,7 @@ use tessir_workloads::{
 
 use super::check::Check;
 use super::tools::Tool;
+use crate::record::Group;
 
 /// Something that Tessir and a peer both do, from file to file.
 #[derive(Clone)]
@@ -15,10 +16,13 @@ pub struct Job {
     pub name: String,
     pub workload: Workload,
     pub input: Format,
-    pub output: Format,
+    /// A validator has none.
+    pub output: Option<Format>,
     pub tessir: Invocation,
     pub peer: Invocation,
     pub check: Check,
+    /// Whether the instructions in the shaders that it writes are a figure too.
+    pub has_size: bool,
 }
 
 #[derive(Clone)]
@@ -28,6 +32,10 @@ pub enum Workload {
     SmallFiles,
     /// A user's file, with the name that they gave it.
     File(String, PathBuf),
+    /// A module from `scripts/make-inputs.py`.
+    Real(&'static str, PathBuf),
+    /// A folder of binaries from that script.
+    Shaders(&'static str, PathBuf),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -58,6 +66,26 @@ impl Workload {
             Workload::SmallFile => "small-file",
             Workload::SmallFiles => "small-files",
             Workload::File(name, _) => name,
+            Workload::Real(name, _) | Workload::Shaders(name, _) => name,
+        }
+    }
+
+    /// Where it is, unless it is generated.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Workload::File(_, path) | Workload::Real(_, path) | Workload::Shaders(_, path) => {
+                Some(path)
+            }
+            Workload::Generated(_) | Workload::SmallFile | Workload::SmallFiles => None,
+        }
+    }
+
+    pub fn group(&self) -> Group {
+        match self {
+            Workload::Generated(_) | Workload::SmallFile | Workload::SmallFiles => Group::Generated,
+            Workload::File(..) => Group::Custom,
+            Workload::Real(..) => Group::Real,
+            Workload::Shaders(..) => Group::Shaders,
         }
     }
 }
@@ -80,10 +108,11 @@ fn row(name: &str, shapes: &[&'static Shape], flags: &str, check: Check) -> Row 
         name: name.into(),
         workload: Workload::SmallFile,
         input: Format::Text,
-        output: Format::Text,
+        output: Some(Format::Text),
         tessir: Invocation::new(Tool::TessirOpt, flags),
         peer: Invocation::new(Tool::MlirOpt, flags),
         check,
+        has_size: false,
     };
     Row { job, workloads: shapes.iter().copied().map(Workload::Generated).collect() }
 }
@@ -95,7 +124,7 @@ fn pass(name: &str, shape: &'static Shape) -> Row {
 
 impl Row {
     fn formats(mut self, input: Format, output: Format) -> Self {
-        (self.job.input, self.job.output) = (input, output);
+        (self.job.input, self.job.output) = (input, Some(output));
         self
     }
 
@@ -109,8 +138,8 @@ impl Row {
         self
     }
 
-    fn on(self, workload: Workload) -> Self {
-        Self { workloads: vec![workload], ..self }
+    fn on(self, workloads: &[&Workload]) -> Self {
+        Self { workloads: workloads.iter().copied().cloned().collect(), ..self }
     }
 
     fn jobs(self) -> impl Iterator<Item = Job> {
@@ -123,6 +152,8 @@ const OPTIMIZE: &str = "--pass-pipeline=builtin.module(\
     func.func(canonicalize,cse),spirv.module(spirv.func(canonicalize,cse)))";
 const MLIR_LOWER: &str = "--pass-pipeline=builtin.module(\
     convert-gpu-to-spirv,spirv.module(spirv-lower-abi-attrs,canonicalize,cse,spirv-update-vce))";
+const BUFFERIZE: &str = "--one-shot-bufferize=bufferize-function-boundaries";
+const VULKAN: &str = "--target-env vulkan1.4";
 const SPIRV_OPT_OPTIMIZE: &str =
     "--simplify-instructions --redundancy-elimination --eliminate-dead-code-aggressive";
 /// Not loads and stores, because MLIR passes the results of loops through variables.
@@ -139,8 +170,50 @@ const SAME_KERNELS: Check = Check::Counts {
 const SAME_EFFECTS: Check =
     Check::Counts { what: "functions and stores", names: &["spirv.func", "spirv.Store"] };
 
+/// The jobs on the modules that `scripts/make-inputs.py` has written to `folder`.
+pub fn real(folder: &Path) -> Vec<Job> {
+    use Format::{Bytecode, Text};
+    let module = |name, file| Workload::Real(name, folder.join(file));
+    let stablehlo = &module("stablehlo", "stablehlo.mlir");
+    let linalg = &module("linalg", "linalg.mlir");
+    let loops = &module("loops", "loops.mlir");
+    let kernels = &module("iree-kernels", "kernels.mlir");
+    let row = |name, workloads: &[&Workload], flags, check| {
+        row(name, &[], &format!("--allow-unregistered-dialect {flags}"), check).on(workloads)
+    };
+    let rows = [
+        row("print", &[stablehlo, linalg, loops, kernels], "", Check::Text),
+        row("generic form", &[kernels], "--mlir-print-op-generic", Check::Text),
+        row("debug info", &[stablehlo], "--mlir-print-debuginfo", Check::Text),
+        row("bytecode out", &[stablehlo], "--emit-bytecode", Check::Text).formats(Text, Bytecode),
+        row("bytecode in", &[stablehlo], "", Check::Text).formats(Bytecode, Text),
+        row("canonicalize + cse", &[linalg, loops, kernels], OPTIMIZE, Check::SAME_OPS),
+        row("bufferize", &[linalg], BUFFERIZE, Check::SAME_OPS),
+    ];
+    rows.into_iter().flat_map(Row::jobs).collect()
+}
+
+/// The jobs on its shaders. Each optimizer validates once: `spirv-opt` its input, and Tessir its
+/// output.
+pub fn shaders(folder: &Path) -> Vec<Job> {
+    let [toys, llama] =
+        ["shadertoy", "llama.cpp"].map(|name| Workload::Shaders(name, folder.join(name)));
+    let rewrite = |name, level| {
+        row(name, &[], &format!("{level} --emit-spirv"), Check::EntryPoints)
+            .formats(Format::Spirv, Format::Spirv)
+            .against(Tool::SpirvOpt, level)
+    };
+    let mut validate = row("validate", &[], "", Check::Accepted).against(Tool::SpirvVal, VULKAN);
+    validate.job.tessir = Invocation::new(Tool::TessirSpirv, &format!("val {VULKAN}"));
+    (validate.job.input, validate.job.output) = (Format::Spirv, None);
+    let mut optimize = rewrite("optimize -O", "-O");
+    optimize.job.has_size = true;
+    let rows = [optimize, rewrite("copy", ""), validate];
+    rows.into_iter().flat_map(|row| row.on(&[&toys, &llama]).jobs()).collect()
+}
+
 #[rustfmt::skip]
-pub fn all() -> Vec<Job> {
+pub fn generated() -> Vec<Job> {
     use Check::Text as SameText;
     use Format::{Bytecode, Spirv, Text};
     let code = [&SPIRV, &ARITH, &ONE_FUNCTION, &TINY_FUNCTIONS, &MANY_BLOCKS];
@@ -167,8 +240,8 @@ pub fn all() -> Vec<Job> {
         row("bytecode in and out", &[&SPIRV], "--emit-bytecode", SameText).formats(Bytecode, Bytecode),
         row("lower to SPIR-V", &[&KERNELS], "--lower-to-spirv", SAME_KERNELS)
             .against(Tool::MlirOpt, MLIR_LOWER),
-        row("batch", &[], OPTIMIZE, Check::SAME_OPS).on(Workload::SmallFiles),
-        row("one small file", &[], OPTIMIZE, Check::SAME_OPS).on(Workload::SmallFile),
+        row("batch", &[], OPTIMIZE, Check::SAME_OPS).on(&[&Workload::SmallFiles]),
+        row("one small file", &[], OPTIMIZE, Check::SAME_OPS).on(&[&Workload::SmallFile]),
         // Each selection comes back from the dialect with one more branch.
         row("copy a binary", &[&SPIRV], "--emit-spirv", Check::Ops(0.05))
             .formats(Spirv, Spirv).against(Tool::SpirvOpt, ""),

@@ -6,14 +6,17 @@ mod custom;
 mod inputs;
 mod jobs;
 mod machine;
+mod programs;
 mod race;
+mod shaders;
 mod timer;
 mod tools;
 
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum, value_parser};
 
 use self::inputs::Inputs;
@@ -22,7 +25,8 @@ use self::jobs::Job;
 use self::race::Track;
 pub use self::timer::{COMMAND as TIMER_COMMAND, serve as serve_timer};
 use self::tools::{Tool, Tools};
-use crate::record::{FORMAT, Point, Race, Run, Sweep};
+use crate::record::{FORMAT, Group, Missing, Point, Race, Run, Sweep};
+use crate::summary;
 use crate::units::{self, Unit};
 
 #[derive(Args)]
@@ -33,7 +37,7 @@ pub struct Options {
     /// Run only what has one of these texts in its name, such as print/ or /arith
     #[arg(long, value_name = "TEXT")]
     filter: Vec<String>,
-    /// About how many ops each workload has [default: 300000, or 20000 if quick]
+    /// About how many ops each generated workload has [default: 300000, or 20000 if quick]
     #[arg(long, value_parser = value_parser!(u32).range(100..=20_000_000))]
     ops: Option<u32>,
     /// The generator's seed
@@ -42,16 +46,19 @@ pub struct Options {
     /// How many times each command runs [default: 3, or 2 if quick]
     #[arg(long, value_parser = value_parser!(u32).range(1..=1000))]
     runs: Option<u32>,
-    /// Take a rough look, with small workloads and few runs
+    /// Take a rough look, with small generated workloads and few runs
     #[arg(long)]
     quick: bool,
+    /// The folder that scripts/make-inputs.py has written
+    #[arg(long, value_name = "DIR", default_value = "target/inputs")]
+    inputs: PathBuf,
     /// Also run the files and pipelines in this JSON list
     #[arg(long, value_name = "FILE")]
     workloads: Option<PathBuf>,
     /// Do not run MLIR or SPIRV-Tools
     #[arg(long)]
     no_peers: bool,
-    /// Use the tessir-opt and tessir-translate in this folder instead of building them
+    /// Use Tessir's tools in this folder instead of building them
     #[arg(long, value_name = "DIR")]
     tools: Option<PathBuf>,
     /// Use this criterion program instead of building benches/engine
@@ -61,7 +68,13 @@ pub struct Options {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
-    /// The tools against their peers
+    /// The tools against MLIR, on what real compilers wrote
+    Real,
+    /// The optimizer and the validator against SPIRV-Tools, on real shaders
+    Shaders,
+    /// The results of scripts/race-programs.py, against IREE
+    Programs,
+    /// The tools against their peers, on generated workloads and on those of --workloads
     Jobs,
     /// Scaling with threads
     Threads,
@@ -85,17 +98,45 @@ impl Options {
         jobs
     }
 
-    fn tools(&self, needs_drivers: bool) -> Result<Tools> {
+    /// The chosen jobs whose inputs exist. Adds the others' inputs to `missing`.
+    fn jobs(&self, missing: &mut Vec<Missing>) -> Result<Vec<Job>> {
+        let custom = self.workloads.as_deref().map(custom::load).transpose()?.unwrap_or_default();
+        let jobs = [
+            self.select(Part::Real, jobs::real(&self.inputs)),
+            self.select(Part::Shaders, jobs::shaders(&self.inputs)),
+            self.select(Part::Jobs, [jobs::generated(), custom].concat()),
+        ];
+        let has_input = |job: &Job| job.workload.path().is_none_or(Path::exists);
+        let (jobs, others): (Vec<_>, Vec<_>) = jobs.into_iter().flatten().partition(has_input);
+        for (group, parts) in [(Group::Real, "modules kernels"), (Group::Shaders, "shaders")] {
+            let lacking = others.iter().filter(|job| job.workload.group() == group);
+            let names = Vec::from_iter(BTreeSet::from_iter(lacking.map(|job| job.workload.name())));
+            if !names.is_empty() {
+                let what = format!("{} ({})", summary::title(group), names.join(", "));
+                missing.push(Missing {
+                    what: format!("{what} are not in {}", self.inputs.display()),
+                    remedy: format!("scripts/make-inputs.py --only {parts}"),
+                });
+            }
+        }
+        Ok(jobs)
+    }
+
+    /// Those of Tessir's programs that `jobs` and the library's part need.
+    fn tools(&self, jobs: &[&Job]) -> Result<Tools> {
         let (mut tools, mut needed) = (Tools::default(), Vec::new());
+        if !jobs.is_empty() {
+            needed.extend(Tool::DRIVERS);
+        }
+        if jobs.iter().any(|job| job.tessir.tool == Tool::TessirSpirv) {
+            needed.push(Tool::TessirSpirv);
+        }
         if let Some(folder) = &self.tools {
-            Tool::DRIVERS
-                .iter()
-                .try_for_each(|&tool| tools.add(tool, &tool.path_in(folder, "")))?;
+            needed.iter().try_for_each(|&tool| tools.add(tool, &tool.path_in(folder, "")))?;
         }
         if let Some(program) = &self.benchmarks {
             tools.add(Tool::Benchmarks, program)?;
         }
-        needed.extend(Tool::DRIVERS.into_iter().filter(|_| needs_drivers));
         needed.extend(self.has(Part::Library).then_some(Tool::Benchmarks));
         tools.build(needed)?;
         Ok(tools)
@@ -105,19 +146,28 @@ impl Options {
 pub fn run(options: &Options) -> Result<Run> {
     let size = options.ops.unwrap_or(if options.quick { 20_000 } else { 300_000 }) as usize;
     let runs = options.runs.unwrap_or(if options.quick { 2 } else { 3 });
-    let custom = options.workloads.as_deref().map(custom::load).transpose()?;
-    let jobs = options.select(Part::Jobs, [jobs::all(), custom.unwrap_or_default()].concat());
+    let (mut missing, mut failures) = (Vec::new(), Vec::new());
+    let jobs = options.jobs(&mut missing)?;
+    let programs = programs::load(options, &mut missing, &mut failures)?;
     let [threads, growth] =
         [Part::Threads, Part::Growth].map(|part| options.select(part, jobs::swept()));
-    let needs_drivers = jobs.len() + threads.len() + growth.len() > 0;
+    let all_jobs: Vec<&Job> = jobs.iter().chain(&threads).chain(&growth).collect();
 
     let (date, commit) = (humantime::format_rfc3339_millis(SystemTime::now()), machine::commit());
-    let mut tools = options.tools(needs_drivers)?;
-    let peers = (needs_drivers && !options.no_peers).then(|| tools.find_peers());
+    let mut tools = options.tools(&all_jobs)?;
+    let mut peers = BTreeMap::new();
+    if !all_jobs.is_empty() && !options.no_peers {
+        peers = tools.find_peers();
+        let wanted = BTreeSet::from_iter(jobs.iter().chain(&growth).map(|job| job.peer.tool));
+        missing.extend(wanted.into_iter().filter(|&it| tools.get(it).is_none()).map(Tool::missing));
+    }
+    for missing in &missing {
+        eprintln!("{missing}");
+    }
     let scratch = tempfile::tempdir()?;
     let (tools, folder) = (&tools, scratch.path());
     let inputs = Inputs::new(tools, folder, options.seed);
-    let mut track = Track { tools, inputs, folder, runs, failures: Vec::new() };
+    let mut track = Track { tools, inputs, folder, runs, failures };
 
     let jobs =
         jobs.iter().filter_map(|job| track.race(job, size, true).inspect(announce)).collect();
@@ -129,11 +179,13 @@ pub fn run(options: &Options) -> Result<Run> {
             track.attempt("criterion's benchmarks", criterion::run(program, options))
         })
         .unwrap_or_default();
-    ensure!(
-        needs_drivers || !library.is_empty() || !track.failures.is_empty(),
-        "no benchmark has {:?} in its name",
-        options.filter.join("\" or \"")
-    );
+    if all_jobs.is_empty() && programs.is_empty() && library.is_empty() && track.failures.is_empty()
+    {
+        if options.filter.is_empty() || !missing.is_empty() {
+            bail!("there is nothing to measure");
+        }
+        bail!("no benchmark has {:?} in its name", options.filter.join("\" or \""));
+    }
     Ok(Run {
         format: FORMAT,
         date: date.to_string(),
@@ -141,17 +193,19 @@ pub fn run(options: &Options) -> Result<Run> {
         machine: machine::describe(),
         seed: options.seed,
         runs,
-        peers: peers.unwrap_or_default(),
+        peers,
         jobs,
         threads,
         growth,
         library,
+        programs,
         failures: track.failures,
+        missing,
     })
 }
 
 fn announce(race: &Race) {
-    let (name, time) = (format!("{}/{}", race.job, race.workload), race.tessir.nanoseconds);
+    let (name, time) = (race.id(), race.tessir.nanoseconds);
     let speedup = race.speedup().map(units::times).unwrap_or_default();
     eprintln!("{name:40} {:>14} {speedup:>7}", Unit::Nanoseconds.with_noise(time));
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::inputs::{Input, Inputs, task};
-use super::jobs::{Invocation, Job, Workload};
+use super::jobs::{Format, Invocation, Job, Workload};
+use super::shaders::Census;
 use super::timer::Usage;
 use super::tools::Tools;
-use crate::record::{Estimate, Failure, Race, Side};
+use crate::record::{Estimate, Failure, Group, Race, Side};
 
 /// A small file takes milliseconds, which are noisy and cheap, so it runs this many times as often.
 const SMALL_FILE_REPEATS: u32 = 10;
@@ -42,6 +43,7 @@ impl Track<'_> {
         let input = self.inputs.get(&job.workload, job.input, size)?;
         let [mut ours, mut theirs] = [&job.tessir, &job.peer].map(|invocation| Lane {
             tools: self.tools,
+            job,
             invocation,
             input: &input,
             output: self.folder.join(invocation.tool.name()),
@@ -51,9 +53,9 @@ impl Track<'_> {
         ours.run()?;
         let mut check = None;
         if with_peer {
-            let text = |lane: &Lane| self.inputs.text(&lane.output, job.output);
+            let text = |path: &Path| self.inputs.text(path, job.output.unwrap_or(Format::Text));
             let verdict =
-                theirs.run().and_then(|()| job.check.apply(&text(&ours)?, &text(&theirs)?));
+                theirs.run().and_then(|()| job.check.apply([&ours.output, &theirs.output], text));
             check = self.attempt(&job.id(), verdict);
         }
         // They take turns, so that a change in the machine's load falls on both.
@@ -67,9 +69,10 @@ impl Track<'_> {
         Ok(Race {
             job: job.name.clone(),
             workload: job.workload.name().into(),
+            group: job.workload.group(),
             ops: input.ops,
-            tessir: ours.side(),
-            peer: check.is_some().then(|| theirs.side()),
+            tessir: ours.side()?,
+            peer: check.is_some().then(|| theirs.side()).transpose()?,
             check,
         })
     }
@@ -78,6 +81,7 @@ impl Track<'_> {
 /// One tool's part of a race.
 struct Lane<'a> {
     tools: &'a Tools,
+    job: &'a Job,
     invocation: &'a Invocation,
     input: &'a Input,
     output: PathBuf,
@@ -95,16 +99,25 @@ impl Lane<'_> {
         if self.input.path.is_dir() {
             fs::create_dir(&self.output)?;
         }
-        self.usages.push(task(self.tools, self.invocation, &self.input.path, &self.output)?.run()?);
+        let output = self.job.output.map(|_| self.output.as_path());
+        let task = task(self.tools, self.invocation, &self.input.path, output)?;
+        let mut usage = task.run()?;
+        // A peer has no batches. It starts for each shader, which its library would not.
+        if self.job.workload.group() == Group::Shaders && self.invocation.tool.is_peer() {
+            usage.nanoseconds -= task.start_up().run()?.nanoseconds;
+        }
+        self.usages.push(usage);
         Ok(())
     }
 
-    fn side(&self) -> Side {
-        Side {
+    fn side(&self) -> Result<Side> {
+        let census = self.job.has_size.then(|| Census::of(&self.output)).transpose()?;
+        Ok(Side {
             tool: self.invocation.tool.name().into(),
             flags: self.invocation.flags.clone(),
             nanoseconds: Estimate::of(self.usages.iter().map(|usage| usage.nanoseconds)),
             peak_bytes: Estimate::of(self.usages.iter().map(|usage| usage.peak_bytes)),
-        }
+            instructions: census.map(|census| census.instructions),
+        })
     }
 }

@@ -41,6 +41,12 @@ impl Task {
         answer.map_err(|error| anyhow!(error))
     }
 
+    /// As many processes, which only print their version.
+    pub fn start_up(&self) -> Task {
+        let argument_lists = vec![vec!["--version".into()]; self.argument_lists.len()];
+        Task { program: self.program.clone(), argument_lists }
+    }
+
     /// Keeps one process on each core, as `xargs -P` does.
     fn run_here(&self) -> Result<Usage> {
         let next = AtomicUsize::new(0);

@@ -9,30 +9,51 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::machine::{output_of, workspace};
+use crate::record::Missing;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Tool {
     TessirOpt,
     TessirTranslate,
+    TessirSpirv,
     /// The criterion benchmarks.
     Benchmarks,
     MlirOpt,
     MlirTranslate,
     SpirvOpt,
+    SpirvVal,
 }
 
 impl Tool {
     pub const DRIVERS: [Tool; 2] = [Tool::TessirOpt, Tool::TessirTranslate];
-    const PEERS: [Tool; 3] = [Tool::MlirOpt, Tool::MlirTranslate, Tool::SpirvOpt];
+    const PEERS: [Tool; 4] = [Tool::MlirOpt, Tool::MlirTranslate, Tool::SpirvOpt, Tool::SpirvVal];
+
+    pub fn is_peer(self) -> bool {
+        Tool::PEERS.contains(&self)
+    }
+
+    /// What a run says if it lacks this peer.
+    pub fn missing(self) -> Missing {
+        let package = match self {
+            Tool::MlirOpt | Tool::MlirTranslate => "mlir-22-tools",
+            _ => "spirv-tools",
+        };
+        Missing {
+            what: format!("{} is not installed, so Tessir ran its jobs alone", self.name()),
+            remedy: format!("sudo apt-get install {package}"),
+        }
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Tool::TessirOpt => "tessir-opt",
             Tool::TessirTranslate => "tessir-translate",
+            Tool::TessirSpirv => "tessir-spirv",
             Tool::Benchmarks => "engine",
             Tool::MlirOpt => "mlir-opt",
             Tool::MlirTranslate => "mlir-translate",
             Tool::SpirvOpt => "spirv-opt",
+            Tool::SpirvVal => "spirv-val",
         }
     }
 
@@ -90,14 +111,9 @@ impl Tools {
             let mut paths = ["-22", ""]
                 .into_iter()
                 .flat_map(|suffix| folders.iter().map(move |folder| peer.path_in(folder, suffix)));
-            match paths.find_map(|path| Some((version(&path)?, path))) {
-                Some((version, path)) => {
-                    self.0.insert(peer, path);
-                    versions.insert(peer.name().into(), version);
-                }
-                None => {
-                    eprintln!("{} is not installed, so Tessir runs its jobs alone", peer.name())
-                }
+            if let Some((version, path)) = paths.find_map(|path| Some((version(&path)?, path))) {
+                self.0.insert(peer, path);
+                versions.insert(peer.name().into(), version);
             }
         }
         versions

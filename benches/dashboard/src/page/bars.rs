@@ -1,11 +1,14 @@
 //! Charts of horizontal bars.
 
-use maud::Markup;
+use maud::{Markup, html};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Axis;
-use super::canvas::{self, INK, Labels, font};
+use super::canvas::{self, INK, Labels, PEER, font};
+use super::responsive;
+use crate::summary::Spread;
+use crate::units;
 
 const ROW_HEIGHT: u32 = 23;
 /// The width of a letter in a label, on average.
@@ -21,6 +24,37 @@ pub struct Bar {
     /// The value, as it stands after the bar.
     pub text: String,
     pub color: RGBColor,
+}
+
+impl Bar {
+    /// A ratio to a peer. One below 1 has the peer's colour.
+    pub fn of_ratio(
+        label: String,
+        Spread { mean, least, most, .. }: Spread,
+        color: RGBColor,
+    ) -> Self {
+        let color = if mean < 1.0 { PEER } else { color };
+        Self { label, value: mean, range: (least, most), text: units::times(mean), color }
+    }
+}
+
+/// Bars that start at 1, on a logarithmic scale.
+pub fn draw_ratios(title: &str, width: u32, bars: &[Bar]) -> Markup {
+    let ends = bars.iter().flat_map(|bar| [1.0, bar.range.0, bar.range.1]);
+    let axis = Axis::logarithmic(ends, width / 72);
+    draw(title, width, (axis, &|&tick| format!("{}×", units::short(tick))), 1.0, bars)
+}
+
+/// A card with a chart of ratios, or nothing if there are none.
+pub fn ratio_card(title: &str, note: Markup, bars: &[Bar]) -> Markup {
+    html! {
+        @if !bars.is_empty() {
+            figure.card {
+                figcaption { h3 { (title) } (note) }
+                (responsive(|width| draw_ratios(title, width, bars)))
+            }
+        }
+    }
 }
 
 pub fn height(bars: usize) -> u32 {

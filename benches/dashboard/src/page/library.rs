@@ -34,7 +34,8 @@ pub fn section_of(run: &Run) -> Markup {
             }
         }
     };
-    let about = "Criterion's medians through the library, in memory. Whiskers show the noise.";
+    let about = "Criterion's medians through the library, in memory, on generated modules. \
+                 Whiskers show the noise.";
     section("Time per op", about, content)
 }
 

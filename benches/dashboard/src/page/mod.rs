@@ -3,19 +3,22 @@
 mod axis;
 mod bars;
 mod canvas;
+mod headline;
 mod library;
 mod lines;
 mod peers;
+mod programs;
 mod scaling;
+mod table;
 mod trends;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use plotters::style::RGBColor;
 
-pub use self::peers::headline;
+pub use self::headline::headline;
 use self::trends::Trends;
-use crate::record::{Race, Run};
-use crate::summary::against_mlir;
+use crate::record::{Group, Run};
+use crate::summary::{GROUPS, Means, Spread, against_iree};
 use crate::units;
 
 const PAGE_STYLE: &str = include_str!("page.css");
@@ -24,8 +27,13 @@ const CHART_STYLE: &str = include_str!("charts.css");
 /// The page for `run`, which is the last of `runs`.
 pub fn render(run: &Run, runs: &[Run], threshold: f64) -> String {
     let trends = Trends::new(runs, threshold);
+    let group = |group, id, name| Some((id, name, peers::section_of(run, group)?));
     let sections = [
-        (!run.jobs.is_empty()).then(|| ("peers", "Peers", peers::section_of(run))),
+        group(Group::Real, "real", "Real modules"),
+        group(Group::Shaders, "shaders", "Shaders"),
+        (!run.programs.is_empty()).then(|| ("programs", "Programs", programs::section_of(run))),
+        group(Group::Custom, "custom", "Your files"),
+        group(Group::Generated, "generated", "Generated"),
         (!run.library.is_empty()).then(|| ("library", "Time per op", library::section_of(run))),
         (!run.threads.is_empty()).then(|| ("threads", "Threads", scaling::threads(run))),
         (!run.growth.is_empty()).then(|| ("growth", "Growth", scaling::growth(run))),
@@ -48,8 +56,10 @@ pub fn render(run: &Run, runs: &[Run], threshold: f64) -> String {
                     (facts(run))
                 }
                 main {
-                    (tiles(run, &trends))
+                    (tiles(run))
+                    (status(run, &trends))
                     (failures(run))
+                    (missing(run))
                     @for (id, _, content) in sections.iter().flatten() { section id=(id) { (content) } }
                 }
             }
@@ -70,36 +80,56 @@ fn facts(run: &Run) -> Markup {
     }
 }
 
-fn tiles(run: &Run, trends: &Trends) -> Markup {
-    let tile = |class: &str, figure: String, what: &str, detail: String| {
-        html! { .card.tile.(class) { b { (figure) } span { (what) } small { (detail) } } }
-    };
-    let ratio = |ratio, what| {
-        let spread = against_mlir(run, ratio)?;
-        let [mean, least, most] = [spread.mean, spread.least, spread.most].map(units::times);
-        Some(tile(
-            "lead",
-            mean,
-            what,
-            format!("geometric mean on large modules; {least} to {most}"),
-        ))
-    };
-    let checked = run.jobs.iter().filter(|race| race.check.is_some()).count();
-    let (regressions, compared) = (trends.regressions().count(), trends.compared().count());
-    let tiles = [
-        ratio(Race::speedup, "as fast as MLIR"),
-        ratio(Race::memory_ratio, "less memory"),
-        (checked > 0).then(|| {
-            let figure = format!("{checked} of {}", run.jobs.len());
-            tile("plain", figure, "jobs match a peer", "checked on both outputs".into())
-        }),
-        (compared > 0).then(|| {
-            let class = if regressions > 0 { "bad" } else { "plain" };
-            let what = if regressions == 1 { "regression" } else { "regressions" };
-            tile(class, regressions.to_string(), what, format!("among {compared} figures"))
-        }),
-    ];
-    html! { .tiles { @for tile in tiles.into_iter().flatten() { (tile) } } }
+fn mean_tile(Spread { mean, least, most, count }: Spread, what: &str, inputs: &str) -> Markup {
+    let class = if mean >= 1.0 { "lead" } else { "plain" };
+    let [mean, least, most] = [mean, least, most].map(units::times);
+    html! {
+        .card.tile.(class) {
+            b { (mean) } span { (what) } small { "on " (inputs) }
+            @if count > 1 { small { "geometric mean of " (count) " jobs: " (least) " to " (most) } }
+        }
+    }
+}
+
+/// The first group of modules gives the figures against MLIR, so real ones do if there are any.
+fn tiles(run: &Run) -> Markup {
+    let mut tiles = Vec::new();
+    let mut modules = GROUPS.into_iter().filter(|&group| group != Group::Shaders);
+    if let Some(Means { speed, memory, inputs, .. }) = modules.find_map(|it| Means::of(run, it)) {
+        tiles.push(mean_tile(speed, "as fast as MLIR", &inputs));
+        tiles.extend(memory.map(|memory| mean_tile(memory, "less memory", &inputs)));
+    }
+    if let Some(Means { speed, inputs, .. }) = Means::of(run, Group::Shaders) {
+        tiles.push(mean_tile(speed, "as fast as SPIRV-Tools", &inputs));
+    }
+    if let Some(speed) = against_iree(run, |program| program.run) {
+        tiles.push(mean_tile(speed, "as fast as IREE's code", "a Vulkan device"));
+    }
+    html! { .tiles { @for tile in tiles { (tile) } } }
+}
+
+/// How many jobs did the work of their peers, and how many figures got worse.
+fn status(run: &Run, trends: &Trends) -> Markup {
+    let matched = run.jobs.iter().filter(|race| race.peer.is_some()).count();
+    let compared = matched + run.jobs.iter().filter(|race| run.is_mismatched(race)).count();
+    let alone = run.jobs.len() - compared;
+    let (regressions, figures) = (trends.regressions().count(), trends.compared().count());
+    let class = |is_good| if is_good { "good" } else { "bad" };
+    html! {
+        p.status {
+            @if compared > 0 {
+                span.badge.(class(matched == compared)) {
+                    (matched) " of " (compared) " jobs match their peer"
+                }
+            }
+            @if alone > 0 { span.badge.same { (alone) " ran without a peer" } }
+            @if figures > 0 {
+                span.badge.(class(regressions == 0)) {
+                    (regressions) " of " (figures) " figures got worse"
+                }
+            }
+        }
+    }
 }
 
 fn failures(run: &Run) -> Markup {
@@ -108,6 +138,17 @@ fn failures(run: &Run) -> Markup {
             .card #failures {
                 h3.bad { "Failures" }
                 ul { @for failure in &run.failures { li { b { (failure.name) } ": " (failure.error) } } }
+            }
+        }
+    }
+}
+
+fn missing(run: &Run) -> Markup {
+    html! {
+        @if !run.missing.is_empty() {
+            .card #missing {
+                h3 { "Missing from this run" }
+                ul { @for it in &run.missing { li { (it.what) ". Run " code { (it.remedy) } } } }
             }
         }
     }

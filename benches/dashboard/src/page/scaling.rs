@@ -12,15 +12,15 @@ use crate::units::{self, Unit};
 const SIZE: (u32, u32) = (330, 190);
 
 pub fn threads(run: &Run) -> Markup {
-    let about =
-        "The speed of a whole process on several threads, as a multiple of its speed on one.";
+    let about = "The speed of a whole process on several threads, as a multiple of its speed on one. \
+         The modules are generated.";
     let legend = legend(&[(TESSIR, "Tessir"), (FAINT, "ideal")]);
     section("Scaling with threads", about, cards(&run.threads, &legend, speedups))
 }
 
 pub fn growth(run: &Run) -> Markup {
     let about = "The time per op of a whole process, by the number of ops. A line falls while \
-                 start-up matters, and stays flat if the work is linear.";
+                 start-up matters, and stays flat if the work is linear. The modules are generated.";
     let legend = legend(&[(TESSIR, "Tessir"), (PEER, "MLIR")]);
     section("Growth with size", about, cards(&run.growth, &legend, times_per_op))
 }

@@ -9,6 +9,7 @@ use super::axis::Axis;
 use super::canvas::TESSIR;
 use super::lines::{self, Dot, Line};
 use super::section;
+use super::table::{self, Column};
 use crate::compare::{self, Sample, Series, Verdict};
 use crate::history;
 use crate::record::Run;
@@ -52,12 +53,13 @@ impl Trends {
              regression: more than {}% above the run before, and clear of both bands.",
             units::short(self.threshold * 100.0)
         );
-        let groups: [(&str, Filter); 3] = [
+        let groups: [(&str, Filter); 4] = [
             ("The library", |series| series.key.is_library()),
             ("The tools' time", |series| {
-                !series.key.is_library() && series.key.unit != Unit::Bytes
+                !series.key.is_library() && series.key.unit == Unit::Nanoseconds
             }),
             ("The tools' memory", |series| series.key.unit == Unit::Bytes),
+            ("The size of shaders", |series| series.key.unit == Unit::Instructions),
         ];
         let content = html! {
             @if self.regressions().next().is_some() {
@@ -137,30 +139,23 @@ fn list(runs: &[Run], threshold: f64) -> Markup {
         let count =
             |verdict| series.iter().filter(|series| series.last().verdict == verdict).count();
         let (worse, better) = (count(Verdict::Regression), count(Verdict::Improvement));
-        html! {
-            tr {
-                td { (run.when()) }
-                td { code { (run.commit) } }
-                td { (run.machine) }
-                td.number {
-                    @if let Some(noise) = noises.get(noises.len() / 2) { (units::noise(*noise)) }
-                }
-                td {
-                    @if worse > 0 { span.badge.bad { "▲ " (worse) " worse" } " " }
-                    @if better > 0 { span.badge.good { "▼ " (better) " better" } }
-                }
-            }
-        }
+        vec![
+            html! { (run.when()) },
+            html! { code { (run.commit) } },
+            html! { (run.machine) },
+            html! { @if let Some(noise) = noises.get(noises.len() / 2) { (units::noise(*noise)) } },
+            html! {
+                @if worse > 0 { span.badge.bad { "▲ " (worse) " worse" } " " }
+                @if better > 0 { span.badge.good { "▼ " (better) " better" } }
+            },
+        ]
     };
-    html! {
-        .card.scroll #runs tabindex="0" {
-            table {
-                thead { tr {
-                    th { "Date (UTC)" } th { "Commit" } th { "Machine" }
-                    th.number { "Median noise" } th { "Changes" }
-                } }
-                tbody { @for last in (0..runs.len()).rev().take(SHOWN_RUNS) { (row(last)) } }
-            }
-        }
-    }
+    let columns = [
+        Column::Name("Date (UTC)"),
+        Column::Name("Commit"),
+        Column::Text("Machine"),
+        Column::Number("Median noise"),
+        Column::Text("Changes"),
+    ];
+    table::draw(&columns, (0..runs.len()).rev().take(SHOWN_RUNS).map(row))
 }

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{AWKWARD_NAME, Sandbox};
+use crate::sandbox::{AWKWARD_NAME, Sandbox, run};
 
 /// Loads `PAGE` in a frame of `WIDTH` pixels, and replaces itself with what it finds there.
 const PROBE: &str = r##"<!DOCTYPE html><meta charset="utf-8"><body><script>
@@ -21,12 +21,15 @@ frame.onload = () => {
   };
   document.body.textContent = JSON.stringify({
     scrollsSideways: page.documentElement.scrollWidth > page.documentElement.clientWidth,
+    cutCells: all("th, td").filter(cell =>
+      cell.getBoundingClientRect().right > cell.closest(".card").getBoundingClientRect().right ||
+      cell.scrollWidth > cell.clientWidth + 1).map(cell => cell.textContent),
     loads: all("script, img, link, [src]").length,
     brokenLinks: all("a").filter(link => !page.querySelector(link.getAttribute("href"))).length,
     charts: all("section").map(section =>
       [...section.querySelectorAll(".chart")].filter(chart => chart.checkVisibility()).length),
     clippedLabels: all(".chart text").filter(sticksOut).map(text => text.textContent),
-    workload: page.querySelector("td.name").textContent,
+    workload: page.querySelector("td[data-heading=Workload]").textContent,
     speedup: page.querySelector(".tile b").textContent,
     regressions: all('#regressions circle[fill="#DC2626"]').length,
     ink: style(page.querySelector('text[fill="#1C2430"]')).fill,
@@ -38,6 +41,26 @@ document.body.append(frame);
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --dump-dom";
+
+const LIGHT_INK: &str = "rgb(28, 36, 48)";
+const DARK_INK: &str = "rgb(230, 235, 241)";
+
+fn with_real_inputs(mut run: Value) -> Value {
+    let race = run["jobs"][0].clone();
+    let [mut real, mut shaders] = [race.clone(), race.clone()];
+    (real["group"], real["job"]) = (json!("real"), json!("canonicalize + cse"));
+    real["check"] = json!("same kernels, loops and arithmetic");
+    (shaders["group"], shaders["job"]) = (json!("shaders"), json!("optimize -O"));
+    (shaders["tessir"]["instructions"], shaders["peer"]["instructions"]) = (json!(400), json!(500));
+    let [tessir, iree] = ["tessir", "peer"].map(|side| &race[side]["nanoseconds"]);
+    run["programs"] = json!([{
+        "name": AWKWARD_NAME, "summary": AWKWARD_NAME, "measured_on": AWKWARD_NAME,
+        "compile": {"tessir": tessir, "iree": iree}, "run": {"tessir": iree, "iree": tessir},
+    }]);
+    run["missing"] = json!([{"what": AWKWARD_NAME, "remedy": AWKWARD_NAME}]);
+    run["jobs"] = json!([real, shaders, race]);
+    run
+}
 
 fn probe(sandbox: &Sandbox, width: u32, is_dark: bool) -> Value {
     let literal = |name| json!(sandbox.output(name)).to_string().replace('<', r"\u003c");
@@ -66,16 +89,17 @@ fn probe(sandbox: &Sandbox, width: u32, is_dark: bool) -> Value {
 fn the_page_fits_a_desk_and_a_phone_in_light_and_dark() {
     let sandbox = Sandbox::new();
     sandbox.add_run(1, 1e6, 0.02);
-    sandbox.add_run(2, 2e6, 0.02);
+    sandbox.write("benches/history/2.json", with_real_inputs(run(2, 2e6, 0.02)));
     sandbox.run("render", 0);
     for (width, is_dark, ink) in
-        [(1280, false, "rgb(28, 36, 48)"), (360, true, "rgb(230, 235, 241)")]
+        [(1280, false, LIGHT_INK), (1020, false, LIGHT_INK), (360, true, DARK_INK)]
     {
         let expected = json!({
             "scrollsSideways": false,
+            "cutCells": [],
             "loads": 0,
             "brokenLinks": 0,
-            "charts": [2, 1, 1, 1, 3],
+            "charts": [2, 2, 2, 2, 1, 1, 1, 3],
             "clippedLabels": [],
             "workload": AWKWARD_NAME,
             "speedup": "20.0×",

@@ -1,6 +1,6 @@
 //! Reading the history, and comparing its runs.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, run};
 
@@ -67,6 +67,39 @@ fn a_bad_history_is_refused() {
             sandbox.expect(command, 2, message);
         }
     }
+}
+
+/// The file was written before runs had groups, sizes, programs or a list of what is missing.
+#[test]
+fn the_first_files_of_format_1_open_whole() {
+    let sandbox = Sandbox::new();
+    let stored = include_str!("format-1.json");
+    sandbox.write("benches/history/1.json", stored);
+    let results = sandbox.run("render", 0);
+    for part in [
+        "### Your files\n",
+        "| custom | my model | 17 | 3.37 ms ±6% | 29.2 ms ±1% | 8.65 | 10.7 MiB | 99.9 MiB |",
+        "| canonicalize + cse | arith | 2.02k | 12.8 ms ±59% | 41.2 ms ±3% | 3.23 |",
+        "| batch | small-files | 202 | 6.82 ms ±32% |",
+        "| copy a binary | spirv | 2k | 7.18 ms ±34% |  |",
+        "On generated modules of 2.02k ops, by the geometric mean, Tessir is 3.2 times as fast",
+        "| canonicalize + cse | arith | 2 | 5.57 ms ±5% |",
+        "| canonicalize + cse | arith | 515 | 9.67 ms ±31% |",
+        "| pass/cse/arith | 100 ns/op ±10% |",
+        "| custom/broken | tessir-opt failed",
+    ] {
+        assert!(results.contains(part), "no {part:?} in:\n{results}");
+    }
+    assert!(sandbox.output("speedup.svg").contains("Generated modules"));
+
+    // Its figures are still those that a later run is compared with.
+    let mut later: Value = serde_json::from_str(stored).unwrap();
+    later["date"] = json!("2040-01-01T00:00:00Z");
+    later["failures"] = json!([]);
+    later["jobs"][0]["group"] = json!("generated");
+    later["jobs"][0]["tessir"]["nanoseconds"] = json!({"median": 1e9, "noise": 0});
+    sandbox.write("benches/history/2.json", later);
+    sandbox.expect("compare", 1, "1 of 9 figures got worse");
 }
 
 #[test]

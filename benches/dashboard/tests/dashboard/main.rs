@@ -7,6 +7,8 @@ mod history;
 #[cfg(unix)]
 mod measure;
 #[cfg(unix)]
+mod real;
+#[cfg(unix)]
 mod sandbox;
 
 #[test]

@@ -9,12 +9,6 @@ use crate::sandbox::{AWKWARD_NAME, COPY, Sandbox};
 
 const SMALL: &str = "--tools bin --ops 2000 --runs 2";
 
-fn only_run(sandbox: &Sandbox) -> Value {
-    let files: Vec<_> = fs::read_dir(sandbox.path("benches/history")).unwrap().collect();
-    let [Ok(file)] = files.as_slice() else { panic!("expected one file: {files:?}") };
-    serde_json::from_slice(&fs::read(file.path()).unwrap()).unwrap()
-}
-
 #[test]
 fn workloads_follow_their_seed_and_size() {
     let sandbox = Sandbox::new();
@@ -43,13 +37,16 @@ fn jobs_run_against_the_peers_that_are_installed() {
         "spirv-opt is not installed",
     );
 
-    let run = only_run(&sandbox);
+    let run = sandbox.only_run();
     assert_eq!(run["peers"], json!({"mlir-opt": "22.9.9", "mlir-translate": "22.9.9"}));
     for race in run["jobs"].as_array().unwrap() {
         let is_against_spirv_opt = race["job"].as_str().unwrap().ends_with("a binary");
         assert_eq!(race["peer"].is_null(), is_against_spirv_opt, "{race}");
         assert!(race["tessir"]["peak_bytes"]["median"].as_f64().unwrap() > 1e5, "{race}");
     }
+    let page = sandbox.output("index.html");
+    assert!(page.contains("29 of 29") && page.contains("2 ran without a peer"));
+    assert!(page.contains("on generated modules of 2k ops"));
     assert_eq!(run["threads"][0]["points"][0]["at"], 1);
     assert_eq!(run["growth"][0]["points"].as_array().unwrap().len(), 3);
 }
@@ -66,8 +63,9 @@ fn other_work_gives_no_ratio() {
             &COPY.replace(r#"/bin/cp "$1" "#, &format!(r#"/bin/sed {edit} "$1" >"#)),
         );
         sandbox.expect(&format!("{SMALL} --only jobs --filter {filter}"), 1, message);
-        assert!(only_run(&sandbox)["jobs"][0]["peer"].is_null());
-        assert!(sandbox.output("index.html").contains(message));
+        assert!(sandbox.only_run()["jobs"][0]["peer"].is_null());
+        let page = sandbox.output("index.html");
+        assert!(page.contains(message) && page.contains("0 of 1"));
     }
 }
 
@@ -77,7 +75,7 @@ fn a_failing_tool_fails_only_its_jobs() {
     sandbox.tool("tessir-translate", "echo 'error: no luck' >&2; exit 1");
     let arguments = format!("{SMALL} --only jobs --filter out/spirv --filter sccp");
     sandbox.expect(&arguments, 1, "tessir-translate failed (exit status: 1): error: no luck");
-    assert_eq!(only_run(&sandbox)["jobs"][0]["job"], "sccp");
+    assert_eq!(sandbox.only_run()["jobs"][0]["job"], "sccp");
 }
 
 #[test]
@@ -106,7 +104,7 @@ fn names_of_custom_workloads_stay_text() {
     let table =
         sandbox.run(&format!("{SMALL} --only jobs --workloads mine/list.json --filter custom/"), 0);
 
-    let race = &only_run(&sandbox)["jobs"][0];
+    let race = &sandbox.only_run()["jobs"][0];
     assert_eq!(race["workload"], AWKWARD_NAME);
     assert_eq!(race["peer"]["flags"], json!(["--pass-pipeline=builtin.module(cse)"]));
     let export = |name| serde_json::from_str::<Value>(&sandbox.output(name)).unwrap();
@@ -126,7 +124,7 @@ fn bad_options_are_refused() {
     for (arguments, message) in [
         ("--runs 0", "0 is not in 1..=1000"),
         ("--ops many", "invalid value 'many'"),
-        ("--only all", "possible values: jobs"),
+        ("--only all", "possible values: real"),
         ("--threshold=-1", "not negative"),
         ("--tools nowhere", "there is no program nowhere/tessir-opt"),
         ("--only jobs --filter nothing", "no benchmark has \"nothing\""),

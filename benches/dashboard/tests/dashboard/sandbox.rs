@@ -23,6 +23,7 @@ impl Sandbox {
         let sandbox = Self(tempfile::tempdir().unwrap());
         sandbox.tool("tessir-opt", COPY);
         sandbox.tool("tessir-translate", COPY);
+        sandbox.tool("tessir-spirv", "");
         sandbox
     }
 
@@ -42,6 +43,12 @@ impl Sandbox {
     /// One of the files that go with the page.
     pub fn output(&self, name: &str) -> String {
         self.read(&format!("target/dashboard/{name}"))
+    }
+
+    pub fn only_run(&self) -> Value {
+        let files: Vec<_> = fs::read_dir(self.path("benches/history")).unwrap().collect();
+        let [Ok(file)] = files.as_slice() else { panic!("expected one file: {files:?}") };
+        serde_json::from_slice(&fs::read(file.path()).unwrap()).unwrap()
     }
 
     pub fn tool(&self, name: &str, script: &str) {
