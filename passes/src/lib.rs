@@ -11,6 +11,8 @@ pub mod affine;
 #[cfg(feature = "core-dialects")]
 mod arith;
 mod body;
+#[cfg(feature = "tensor-dialects")]
+pub mod bufferize;
 mod canonicalize;
 mod cse;
 #[cfg(feature = "kernel-dialects")]
@@ -109,7 +111,7 @@ pub fn registry() -> PassRegistry {
     #[cfg(feature = "kernel-dialects")]
     let passes = passes.chain(vector::PASSES);
     #[cfg(feature = "tensor-dialects")]
-    let passes = passes.chain(linalg::PASSES);
+    let passes = passes.chain(linalg::PASSES).chain(bufferize::PASSES);
     passes.copied().collect()
 }
 

@@ -10,7 +10,7 @@ use tessir_engine::{Attr, Builder, Context, DYNAMIC, Ir, Result, Type, Value, Va
 use crate::arith;
 
 /// An index that an op has as a number or as an operand.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Mixed {
     /// A number in the op.
     Static(i64),

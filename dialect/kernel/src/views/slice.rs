@@ -70,7 +70,7 @@ impl List {
 }
 
 /// A strided box in a shaped value.
-#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Slice {
     /// Where each dimension starts.
     pub offsets: MixedList,
