@@ -72,7 +72,7 @@ fn check(it: Conversion, text: &str, expected: &str) {
 /// The message of the failure, and then its notes.
 #[track_caller]
 fn failure(it: Conversion, text: &str) -> Vec<String> {
-    let error = convert(it, text).err().expect("the conversion fails");
+    let error = convert(it, text).expect_err("the conversion fails");
     let first = &error.diagnostics()[0];
     [first].into_iter().chain(&first.notes).map(|it| it.message.clone()).collect()
 }

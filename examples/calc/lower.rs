@@ -2,7 +2,7 @@
 
 use tessir::convert::{Conversion, Converted, Converter, Legality, Outcome, retype};
 use tessir::dialect::{arith, scf};
-use tessir::{Attr, Builder, InsertPoint, Ir, Op, Pass, PassContext, PassDef, Result, Type, Value};
+use tessir::{Ir, Op, Pass, PassContext, PassDef, Result, Type};
 
 use crate::dialect::{Add, Clamp, Constant, DIALECT, Mul, Pow};
 use crate::types::NUM;
@@ -31,13 +31,9 @@ impl Pass for Lower {
     }
 }
 
-fn constant(builder: &mut Builder, value: i64) -> Value {
-    arith::Constant::build(builder, Attr::int(builder, Type::I64, value)).result(builder)
-}
-
 fn lower_constant(op: Constant, rw: &mut Converter) -> Outcome {
     let value = op.value(rw);
-    let new = constant(rw, value);
+    let new = arith::Constant::int(rw, Type::I64, value);
     rw.replace(op, &[new]);
     Ok(())
 }
@@ -59,7 +55,7 @@ fn lower_mul(op: Mul, rw: &mut Converter) -> Outcome {
 /// `clamp(x) = min(max(x, low), high)`
 fn lower_clamp(op: Clamp, rw: &mut Converter) -> Outcome {
     let (input, range) = (rw.converted(op.input(rw))?, op.range(rw));
-    let (low, high) = (constant(rw, range.min), constant(rw, range.max));
+    let [low, high] = [range.min, range.max].map(|n| arith::Constant::int(rw, Type::I64, n));
     let raised = arith::MaxSI::build(rw, input, low).result(rw);
     let clamped = arith::MinSI::build(rw, raised, high);
     rw.replace_with(op, clamped);
@@ -69,13 +65,11 @@ fn lower_clamp(op: Clamp, rw: &mut Converter) -> Outcome {
 /// `x ^ n` is a loop that multiplies by `x`, `n` times.
 fn lower_pow(op: Pow, rw: &mut Converter) -> Outcome {
     let (base, exponent) = (rw.converted(op.lhs(rw))?, rw.converted(op.rhs(rw))?);
-    let (zero, one) = (constant(rw, 0), constant(rw, 1));
-    let power = scf::For::build(rw, &[Type::I64], zero, exponent, one, &[one]);
-    let region = power.body(rw);
-    let body = rw.append_block_with(region, &[Type::I64, Type::I64]);
-    let inside = &mut rw.at(InsertPoint::End(body));
-    let product = arith::MulI::build(inside, body.argument(inside, 1), base).result(inside);
-    scf::Yield::build(inside, &[product]);
+    let [zero, one] = [0, 1].map(|n| arith::Constant::int(rw, Type::I64, n));
+    let power = scf::For::define(rw, [zero, exponent, one], &[one], |b, _, so_far| {
+        let product = arith::MulI::build(b, so_far[0], base).result(b);
+        scf::Yield::build(b, &[product]);
+    });
     rw.replace_with(op, power);
     Ok(())
 }

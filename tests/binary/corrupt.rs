@@ -22,7 +22,7 @@ fn survives(words: &[u32]) {
 }
 
 fn message(words: &[u32]) -> String {
-    read(words).err().expect("the binary is refused").diagnostics()[0].message.clone()
+    read(words).expect_err("the binary is refused").diagnostics()[0].message.clone()
 }
 
 #[test]

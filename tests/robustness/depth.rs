@@ -40,7 +40,7 @@ fn survives(nesting: Nesting) {
         parse(deep.to_string().as_bytes()).unwrap();
 
         parse(nest(nesting, MAX_NESTING as usize - 8).as_bytes()).unwrap();
-        let error = parse(nest(nesting, 200_000).as_bytes()).err().expect("it is too deep");
+        let error = parse(nest(nesting, 200_000).as_bytes()).expect_err("it is too deep");
         let first = &error.diagnostics()[0];
         assert!(matches!(first.place, Place::File { .. }) && first.message.contains("deeper than"));
     };

@@ -86,7 +86,7 @@ fn an_alias_cannot_double_for_long() {
         let text =
             |levels| format!("{sigil}a0 = {first}\n{}", String::from_iter((0..levels).map(double)));
         assert!(parse(text(16).as_bytes()).is_ok());
-        let error = parse(text(100).as_bytes()).err().expect("it is too large");
+        let error = parse(text(100).as_bytes()).expect_err("it is too large");
         assert!(error.to_string().ends_with("alias expands to over 256 MiB more than the file"));
     }
 }

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
-use tessir_engine::{Attr, Builder, Context, DYNAMIC, Ir, Result, Type, Value, ValueRange, Values};
+use tessir_engine::{Attr, Builder, Context, DYNAMIC, Ir, Result, Value, ValueRange, Values};
 
 use crate::arith;
 
@@ -30,10 +30,7 @@ impl Mixed {
     /// The operand, or a new constant for the number.
     pub fn to_value(self, b: &mut Builder<'_>) -> Value {
         match self {
-            Self::Static(number) => {
-                let number = Attr::int(b, Type::INDEX, number);
-                arith::Constant::build(b, number).result(b)
-            }
+            Self::Static(number) => arith::Constant::index(b, number),
             Self::Dynamic(value) => value,
         }
     }

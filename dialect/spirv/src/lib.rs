@@ -74,6 +74,7 @@ pub static DIALECT: Dialect = Dialect {
     verify_argument_attr: attributes::verify_argument_attr,
     verify_result_attr: attributes::verify_result_attr,
     older_releases: older::RELEASES,
+    dependencies: &[&tessir_dialect_common::ub::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("spirv")
 };

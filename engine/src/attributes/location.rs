@@ -50,6 +50,11 @@ impl Location {
         })
     }
 
+    /// `loc("file":line:column)`, where both count from 1.
+    pub fn in_file(cx: &Context, file: &str, line: u32, column: u32) -> Location {
+        Self::new(cx, LocationKind::File { file: Attr::string(cx, file), line, column })
+    }
+
     fn inline(kind: LocationKind<'_>) -> Option<Location> {
         let LocationKind::File { file, line, column } = kind else { return None };
         let fits = (1..1 << (32 - COLUMN_BITS)).contains(&line) && column < 1 << COLUMN_BITS;

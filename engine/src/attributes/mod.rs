@@ -7,6 +7,7 @@ mod dense;
 mod dense_array;
 mod enums;
 mod location;
+mod name;
 pub(crate) mod packed;
 mod resources;
 mod scalar;
@@ -22,6 +23,7 @@ pub use dense::Dense;
 pub use dense_array::DenseArray;
 pub use enums::{Enum, EnumDef, EnumStorage};
 pub use location::{Location, LocationKind};
+pub use name::{IntoName, IntoOptionalName};
 pub use resources::{Blob, ResourceGroup, ResourceValue, Resources};
 
 use crate::affine::{AffineMap, IntegerSet};
@@ -153,6 +155,7 @@ impl Attr {
     /// # Panics
     ///
     /// If the attribute belongs to another context, or was [swept](Context::sweep).
+    #[track_caller]
     pub fn kind(self, cx: &Context) -> &AttrKind<'_> {
         cx.storage.attr_kind(self)
     }

@@ -137,11 +137,6 @@ impl Attr {
         if let AttrKind::Type(ty) = *self.kind(cx) { Some(ty) } else { None }
     }
 
-    /// `@name`, from the string attribute `name`.
-    pub fn symbol_ref(cx: &Context, name: Attr) -> Attr {
-        Attr::new(cx, AttrKind::SymbolRef { root: name, nested: &[] })
-    }
-
     /// The string attribute that `@name` refers to. A nested reference has none.
     pub fn as_flat_symbol_ref(self, cx: &Context) -> Option<Attr> {
         if let AttrKind::SymbolRef { root, nested: [] } = *self.kind(cx) {

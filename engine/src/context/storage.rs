@@ -194,22 +194,28 @@ impl Storage {
     }
 
     #[inline(always)]
+    #[track_caller]
     fn type_entry(&self, ty: Type) -> &Entry<TypeKind<'_>> {
         let entry = self.tables.with_dependent(|_, tables| tables.types.get(ty.0).map(|e| e as _));
-        entry.unwrap_or_else(|| foreign("type"))
+        let Some(entry) = entry else { foreign("type") };
+        entry
     }
 
     #[inline(always)]
+    #[track_caller]
     fn attr_entry(&self, attr: Attr) -> &Entry<AttrKind<'_>> {
         let entry =
             self.tables.with_dependent(|_, tables| tables.attrs.get(attr.0).map(|e| e as _));
-        entry.unwrap_or_else(|| foreign("attribute"))
+        let Some(entry) = entry else { foreign("attribute") };
+        entry
     }
 
+    #[track_caller]
     pub fn type_kind(&self, ty: Type) -> &TypeKind<'_> {
         &self.type_entry(ty).kind
     }
 
+    #[track_caller]
     pub fn attr_kind(&self, attr: Attr) -> &AttrKind<'_> {
         &self.attr_entry(attr).kind
     }

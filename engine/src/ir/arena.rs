@@ -103,7 +103,8 @@ impl Arena {
     #[inline(never)]
     #[track_caller]
     fn slot_of_merged<E: Entity>(&self, entity: E) -> u32 {
-        entity.merged_into(self).unwrap_or_else(|| super::unknown_entity(E::NOUN))
+        let Some(index) = entity.merged_into(self) else { self.misused(entity) };
+        index
     }
 
     #[inline(always)]
@@ -229,7 +230,9 @@ impl Arena {
         self.nodes[op].extras = self.extras.add_one(extras);
         state.result_types.iter().skip(1).for_each(|&ty| _ = self.add_result(op, ty));
         self.set_successors(op, successors);
-        state.regions.iter().for_each(|&region| self.attach_region(op, self.slot_of(region)));
+        for &region in &state.regions {
+            self.attach_region(op, self.slot_of(region));
+        }
     }
 
     #[track_caller]
@@ -327,7 +330,9 @@ impl Arena {
     #[track_caller]
     fn free_extras(&mut self, extras: u32) {
         let Extras { results, attrs, regions, .. } = self.extras[extras];
-        results.slots().skip(1).for_each(|slot| self.free_node(self.indices[slot]));
+        for slot in results.slots().skip(1) {
+            self.free_node(self.indices[slot]);
+        }
         regions.slots().for_each(|slot| _ = self.regions.remove(self.indices[slot]));
         self.indices.release(results);
         self.indices.release(regions);
@@ -340,7 +345,9 @@ impl Arena {
     pub(super) fn free_block(&mut self, block: u32) {
         let record = self.blocks.remove(block);
         assert_eq!(record.first_use, 0, "an erased block is still a successor");
-        record.arguments.slots().for_each(|slot| self.free_node(self.indices[slot]));
+        for slot in record.arguments.slots() {
+            self.free_node(self.indices[slot]);
+        }
         self.indices.release(record.arguments);
     }
 }

@@ -47,9 +47,13 @@ impl Ir {
     /// Panics if a type or an attribute is not of this context.
     #[inline(always)]
     #[track_caller]
-    fn check_elements(&self, types: &[Type], attrs: &[Option<Attr>]) {
-        types.iter().filter(|ty| !ty.0.is_universal()).for_each(|ty| _ = ty.kind(self));
-        attrs.iter().flatten().for_each(|attr| _ = attr.kind(self));
+    pub(super) fn check_elements(&self, types: &[Type], attrs: &[Option<Attr>]) {
+        for ty in types.iter().filter(|ty| !ty.0.is_universal()) {
+            ty.kind(self);
+        }
+        for attr in attrs.iter().flatten() {
+            attr.kind(self);
+        }
     }
 
     #[track_caller]
@@ -151,6 +155,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A builder just before `op`, whose ops get the location of `op`.
+    #[track_caller]
     pub fn before(ir: &'a mut Ir, op: Op) -> Self {
         Self { location: op.location(ir), ir, point: InsertPoint::Before(op) }
     }
@@ -263,14 +268,18 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a block with arguments of these types at the end of `region`.
+    #[track_caller]
     pub fn append_block_with(&mut self, region: Region, argument_types: &[Type]) -> Block {
         let block = self.ir.append_block(region);
-        argument_types.iter().for_each(|&ty| _ = self.ir.add_argument(block, ty, self.location));
+        for &ty in argument_types {
+            self.ir.add_argument(block, ty, self.location);
+        }
         block
     }
 
     /// Makes an op like `op` but with results of these types, and moves the blocks of `op` into its
     /// regions. The caller then replaces `op`.
+    #[track_caller]
     pub fn rebuild(&mut self, op: Op, result_types: &[Type]) -> Op {
         let new =
             self.create(&OpState { result_types: result_types.into(), ..OpState::of(self, op) });
@@ -310,6 +319,7 @@ impl<'a> Builder<'a> {
         self.ir.erase_op(op);
     }
 
+    #[track_caller]
     fn step_aside(&mut self, op: Op) {
         if self.point == InsertPoint::Before(op) || self.point == InsertPoint::After(op) {
             let end = || op.block(self).map(InsertPoint::End);

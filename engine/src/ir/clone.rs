@@ -58,6 +58,7 @@ impl<'a> Copier<'a> {
     }
 
     /// Copies `op` for the place `at`, but leaves the copy out of any block.
+    #[track_caller]
     fn op(&mut self, op: Op, at: InsertPoint) -> Op {
         let mut state = OpState::of(self.source(), op);
         let arena = self.target.arena_for(&state, self.target.gap(at));
@@ -77,6 +78,7 @@ impl<'a> Copier<'a> {
         copy
     }
 
+    #[track_caller]
     fn blocks(&mut self, from: Region, to: Region, before: Option<Block>) {
         let blocks: SmallVec<[Block; 4]> = from.blocks(self.source()).collect();
         for block in blocks {
@@ -119,6 +121,7 @@ impl<'a> Copier<'a> {
         }
     }
 
+    #[track_caller]
     fn copy_op(mut self, op: Op, at: InsertPoint) -> Op {
         let copy = self.op(op, at);
         self.finish();

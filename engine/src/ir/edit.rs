@@ -94,6 +94,7 @@ impl Ir {
     }
 
     /// Makes the uses of `old` that `chosen` picks use `new`, and says whether there were any.
+    #[track_caller]
     pub fn replace_uses_if(
         &mut self,
         old: Value,
@@ -101,20 +102,26 @@ impl Ir {
         mut chosen: impl FnMut(&Ir, Use) -> bool,
     ) -> bool {
         let uses: SmallVec<[Use; 4]> = old.uses(self).filter(|&at| chosen(self, at)).collect();
-        uses.iter().for_each(|at| self.set_operand(at.op, at.position, new));
+        for at in &uses {
+            self.set_operand(at.op, at.position, new);
+        }
         !uses.is_empty()
     }
 
     /// Makes every branch to `old` go to `new`.
+    #[track_caller]
     pub fn replace_block_uses(&mut self, old: Block, new: Block) {
         let uses: SmallVec<[Use; 4]> = old.uses(self).collect();
-        uses.iter().for_each(|at| self.set_successor(at.op, at.position, new));
+        for at in uses {
+            self.set_successor(at.op, at.position, new);
+        }
     }
 }
 
 /// Attributes, types and locations.
 impl Ir {
     /// Sets the attribute with this name, declared or discardable, or removes it.
+    #[track_caller]
     pub fn set_attr(&mut self, op: impl Into<Op>, name: &str, value: impl Into<Option<Attr>>) {
         let (op, value) = (op.into(), value.into());
         if let Some(slot) = op.def(self).attr_slot(name.as_bytes()) {
@@ -131,13 +138,15 @@ impl Ir {
     pub fn set_declared_attr(&mut self, op: impl Into<Op>, slot: usize, value: Option<Attr>) {
         let op = op.into();
         assert!(slot < op.def(self).slot_count(), "the op declares this attribute");
-        let value = op.def(self).unless_default(self, slot, value.inspect(|it| _ = it.kind(self)));
+        self.check_elements(&[], &[value]);
+        let value = op.def(self).unless_default(self, slot, value);
         let (arena, index) = self.locate_mut(op);
         arena.set_attr(index, slot, value);
         self.touch_header(op);
     }
 
     /// Replaces the attributes that the op does not declare.
+    #[track_caller]
     pub fn set_discardable_attrs(&mut self, op: impl Into<Op>, entries: &[NamedAttr]) {
         let op = op.into();
         let dictionary = (!entries.is_empty()).then(|| Attr::dictionary(self, entries));
@@ -150,6 +159,7 @@ impl Ir {
 
     /// Makes `op` an op of another kind, with none of its declared attributes set. It keeps its
     /// handle, its place, and its operands, results, regions and discardable attributes.
+    #[track_caller]
     pub fn set_kind(&mut self, op: impl Into<Op>, def: &'static crate::ops::OpDef) {
         let op = op.into();
         (0..op.def(self).slot_count()).for_each(|slot| self.set_declared_attr(op, slot, None));
@@ -171,12 +181,14 @@ impl Ir {
     }
 
     /// Changes where an op comes from.
+    #[track_caller]
     pub fn set_location(&mut self, op: impl Into<Op>, location: Location) {
         let (arena, index) = self.locate_mut(op.into());
         arena.nodes[index].location = location;
     }
 
     /// Changes where a value comes from. For a result, that is its op's location.
+    #[track_caller]
     pub fn set_value_location(&mut self, value: Value, location: Location) {
         match value.definition(self) {
             Definition::Result(op, _) => self.set_location(op, location),
@@ -191,6 +203,7 @@ impl Ir {
 /// Regions and block arguments.
 impl Ir {
     /// Adds an empty region after those that `op` has.
+    #[track_caller]
     pub fn append_region(&mut self, op: impl Into<Op>) -> Region {
         let op = op.into();
         let (arena, index) = self.locate_mut(op);
@@ -201,6 +214,7 @@ impl Ir {
     }
 
     /// Adds a result after the op's others.
+    #[track_caller]
     pub fn add_result(&mut self, op: impl Into<Op>, ty: Type) -> Value {
         ty.kind(self);
         let op = op.into();

@@ -10,6 +10,7 @@ use std::num::{NonZeroU32, NonZeroU64};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::Arena;
+use super::misuse::Absence;
 
 pub(super) const ARENA_BITS: u32 = 14;
 
@@ -101,6 +102,10 @@ pub trait Entity: Copy + Eq + Hash + fmt::Debug {
     /// Its index, if it is alive in an arena that its own was merged into.
     #[doc(hidden)]
     fn merged_into(self, arena: &Arena) -> Option<u32>;
+
+    /// Why it is not alive in the arena that its handle leads to.
+    #[doc(hidden)]
+    fn absence_from(self, arena: &Arena) -> Absence;
 }
 
 macro_rules! entities {
@@ -126,6 +131,10 @@ macro_rules! entities {
 
             fn merged_into(self, arena: &Arena) -> Option<u32> {
                 arena.$table.find_merged(self.0)
+            }
+
+            fn absence_from(self, arena: &Arena) -> Absence {
+                arena.$table.absence_of(self.0)
             }
         }
 

@@ -74,9 +74,14 @@ impl Ir {
     /// Erases ops, which may refer to each other, and all that they contain.
     #[track_caller]
     pub fn erase_ops(&mut self, ops: &[Op]) {
-        let all: Vec<Op> = ops.iter().flat_map(|&op| op.walk(self).chain([op])).collect();
+        let mut all = Vec::new();
+        for &op in ops {
+            all.extend(op.walk(self).chain([op]));
+        }
         all.into_iter().for_each(|op| self.drop_references(op));
-        ops.iter().for_each(|&op| self.erase_op(op));
+        for &op in ops {
+            self.erase_op(op);
+        }
     }
 
     /// Erases a block and all that it contains.
@@ -88,7 +93,10 @@ impl Ir {
     /// Erases blocks, which may refer to each other, and all that they contain.
     #[track_caller]
     pub fn erase_blocks(&mut self, blocks: &[Block]) {
-        let ops: SmallVec<[Op; 16]> = blocks.iter().flat_map(|block| block.walk(self)).collect();
+        let mut ops = SmallVec::<[Op; 16]>::new();
+        for block in blocks {
+            ops.extend(block.walk(self));
+        }
         ops.iter().rev().for_each(|&op| self.drop_references(op));
         for &op in ops.iter().rev() {
             for position in 0..op.region_count(self) {
@@ -98,7 +106,9 @@ impl Ir {
             }
             self.free(op);
         }
-        blocks.iter().for_each(|&block| self.free_block(block));
+        for &block in blocks {
+            self.free_block(block);
+        }
     }
 
     #[inline(always)]

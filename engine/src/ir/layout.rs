@@ -40,21 +40,68 @@ fn unlink(table: &mut Table<impl Linked>, ends: &mut Ends, node: u32) {
     *(if next == 0 { &mut ends.last } else { &mut table[next].links().previous }) = previous;
 }
 
+/// What is left of a list, as indices.
+#[derive(Clone)]
+struct Cursor<F> {
+    next: u32,
+    /// What the back has taken last, or else 0. The list goes up to there.
+    end: u32,
+    /// What the back takes next.
+    last: u32,
+    links: F,
+}
+
+impl<F: Fn(u32) -> Links> Cursor<F> {
+    #[inline(always)]
+    fn new(Ends { first, last }: Ends, links: F) -> Self {
+        Self { next: first, end: 0, last, links }
+    }
+}
+
+impl<F: Fn(u32) -> Links> Iterator for Cursor<F> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let index = Some(self.next).filter(|&next| next != self.end)?;
+        self.next = (self.links)(index).next;
+        Some(index)
+    }
+}
+
+impl<F: Fn(u32) -> Links> DoubleEndedIterator for Cursor<F> {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<u32> {
+        if self.next == self.end {
+            return None;
+        }
+        (self.end, self.last) = (self.last, (self.links)(self.last).previous);
+        Some(self.end)
+    }
+}
+
 impl Arena {
-    /// The op at a node of a block's list.
+    /// The op at a node of a block's list, unless that is 0.
     #[inline(always)]
     pub(super) fn op_at(&self, node: u32) -> Option<Op> {
-        (node != 0).then(|| self.nodes[node].guest().unwrap_or_else(|| self.op(node)))
+        (node != 0).then(|| self.listed_op(node))
+    }
+
+    #[inline(always)]
+    fn listed_op(&self, node: u32) -> Op {
+        self.nodes[node].guest().unwrap_or_else(|| self.op(node))
+    }
+
+    /// The ops from one node to the last of its block.
+    #[inline(always)]
+    pub(super) fn ops_between(&self, ends: Ends) -> impl DoubleEndedIterator<Item = Op> + Clone {
+        Cursor::new(ends, |node| self.nodes[node].links).map(|node| self.listed_op(node))
     }
 
     /// The ops at `node` and after it.
     #[inline(always)]
-    pub(super) fn ops_from(&self, mut node: u32) -> impl Iterator<Item = Op> + Clone {
-        std::iter::from_fn(move || {
-            let op = self.op_at(node)?;
-            node = self.nodes[node].links.next;
-            Some(op)
-        })
+    pub(super) fn ops_from(&self, node: u32) -> impl Iterator<Item = Op> + Clone {
+        self.ops_between(Ends { first: node, last: 0 })
     }
 
     #[inline(always)]
@@ -62,13 +109,18 @@ impl Arena {
         (block != 0).then(|| self.block(block))
     }
 
-    /// The blocks of a region from the one at `next` on.
-    pub(super) fn blocks_from(&self, mut next: u32) -> impl Iterator<Item = Block> + Clone {
-        std::iter::from_fn(move || {
-            let block = self.block_at(next)?;
-            next = self.blocks[next].links.next;
-            Some(block)
-        })
+    /// The blocks from one to the last of its region.
+    #[inline(always)]
+    pub(super) fn blocks_between(
+        &self,
+        ends: Ends,
+    ) -> impl DoubleEndedIterator<Item = Block> + Clone {
+        Cursor::new(ends, |block| self.blocks[block].links).map(|block| self.block(block))
+    }
+
+    /// The blocks of a region from the one at `block` on.
+    pub(super) fn blocks_from(&self, block: u32) -> impl Iterator<Item = Block> + Clone {
+        self.blocks_between(Ends { first: block, last: 0 })
     }
 
     #[inline(always)]
@@ -106,12 +158,14 @@ pub(super) struct Gap {
 
 impl InsertPoint {
     /// The block that the point is in.
+    #[track_caller]
     pub fn block(self, ir: &Ir) -> Block {
         let gap = ir.gap(self);
         ir.arena(gap.arena).block(gap.block)
     }
 
     /// The op after the point.
+    #[track_caller]
     pub fn next_op(self, ir: &Ir) -> Option<Op> {
         let gap = ir.gap(self);
         ir.arena(gap.arena).op_at(gap.next)
@@ -225,11 +279,13 @@ impl Ir {
     }
 
     /// Adds an empty block at the end of `region`.
+    #[track_caller]
     pub fn append_block(&mut self, region: Region) -> Block {
         self.insert_block(region, None)
     }
 
     /// Adds an empty block to `region`, before the block `before` or else at the end.
+    #[track_caller]
     pub fn insert_block(&mut self, region: Region, before: Option<Block>) -> Block {
         let block = self.locate_mut(region).0.add_block();
         self.move_block(block, region, before);
@@ -239,10 +295,10 @@ impl Ir {
     /// Moves a block to `region`, before `before` or else to the end.
     #[track_caller]
     pub fn move_block(&mut self, block: Block, region: Region, before: Option<Block>) {
-        assert!(
-            before.is_none_or(|before| before.parent(self) == Some(region)),
-            "the block to insert before is in the region"
-        );
+        if let Some(before) = before {
+            let is_there = before.parent(self) == Some(region);
+            assert!(is_there, "the block to insert before is in another region");
+        }
         if before != Some(block) {
             self.unite(block, region);
             let (arena, region) = self.locate_mut(region);

@@ -3,7 +3,8 @@
 //! All four are entities, named by `Copy` handles ([`Op`], [`Block`], [`Region`], [`Value`]).
 //! Their data lives in an [`Ir`]. A handle reads it (`op.operands(ir)`), the `Ir` changes it
 //! (`ir.erase_op(op)`), and a [`Builder`] adds to it. Every use of a handle is checked, so one that
-//! is stale, or from another module, panics instead of reading something else.
+//! is stale, or from another module, panics instead of reading something else. The panic has the
+//! caller's line, so no handle is used in a closure here: that would give the closure's.
 //!
 //! # Arenas
 //!
@@ -26,10 +27,12 @@ mod edit;
 mod elements;
 mod entities;
 mod erase;
+mod fill;
 mod journal;
 mod layout;
 mod limits;
 mod merge;
+mod misuse;
 mod module;
 mod op;
 mod outline_key;
@@ -59,6 +62,7 @@ pub use components::Components;
 pub(crate) use data::{Entry, OpData, ValueData};
 pub(crate) use entities::MAX_ARENAS;
 pub use entities::{Block, Entity, Op, Region, Value};
+pub use fill::Filled;
 pub use layout::InsertPoint;
 pub use module::Module;
 pub(crate) use op::without_op_notes;
@@ -200,7 +204,7 @@ impl Ir {
         }
         match self.find(entity) {
             Some(found) => found,
-            None => unknown_entity(E::NOUN),
+            None => self.misused(entity),
         }
     }
 
@@ -249,10 +253,10 @@ impl Ir {
             let (arena, index) = self.locate_elsewhere(entity);
             match arena.number() {
                 number if number == self.home_number => (&mut self.home, index),
-                number => (
-                    self.others.get_mut(slot(number)).unwrap_or_else(|| parallel::out_of_bounds()),
-                    index,
-                ),
+                number => match self.others.get_mut(slot(number)) {
+                    Some(arena) => (arena, index),
+                    None => parallel::out_of_bounds(),
+                },
             }
         };
         (arena, index, self.is_journaling.then_some(&mut self.journal))
@@ -261,10 +265,11 @@ impl Ir {
     #[track_caller]
     fn arena_mut(&mut self, number: u32) -> &mut Arena {
         self.changes += 1;
-        match number == self.home_number {
-            true => &mut self.home,
-            false => self.others.get_mut(slot(number)).unwrap_or_else(|| parallel::out_of_bounds()),
+        if number == self.home_number {
+            return &mut self.home;
         }
+        let Some(arena) = self.others.get_mut(slot(number)) else { parallel::out_of_bounds() };
+        arena
     }
 
     /// The number that the next arena must have.
@@ -291,12 +296,6 @@ impl Ir {
 #[inline(always)]
 fn slot(number: u32) -> usize {
     (number as usize).wrapping_sub(ROOT_ARENA as usize)
-}
-
-#[cold]
-#[track_caller]
-fn unknown_entity(noun: &str) -> ! {
-    panic!("this {noun} was erased, or belongs to another module or to another worker's function")
 }
 
 impl Deref for Ir {

@@ -80,6 +80,29 @@ impl Ir {
     }
 }
 
+/// A copy that shares only the context. It takes about as long as copying the module's memory.
+///
+/// Each handle that exists by then names the same thing in both modules. One that is made later is
+/// for its own module only, and the other may take it for one of its own.
+///
+/// ```
+/// use tessir_engine::{Context, Module};
+///
+/// let mut module = Module::parse(&Context::new(), b"module @a {}  module @b {}", &Default::default())?;
+/// let (before, last) = (module.clone(), module.body().last_op(&module).unwrap());
+/// module.erase_op(last);
+/// assert_eq!(last.display(&before).to_string(), "module @b {\n}");
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
+impl Clone for Module {
+    fn clone(&self) -> Self {
+        let Ir { guest_arena, changes, header_changes, .. } = self.ir;
+        let (others, home) = (self.others.clone(), Ir::new(&self.cx, self.home.clone()));
+        let ir = Ir { others, guest_arena, changes, header_changes, ..home };
+        Self { ir, resources: self.resources.clone(), ..*self }
+    }
+}
+
 impl Deref for Module {
     type Target = Ir;
 

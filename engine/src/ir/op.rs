@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use super::misuse::no_such;
 use super::pool::Span;
 use super::range::List;
 use super::{Block, Ir, Op, Region, Value, ValueRange};
@@ -20,6 +21,7 @@ impl Op {
     }
 
     /// The op's full name, such as `arith.addi`.
+    #[track_caller]
     pub fn name(self, ir: &Ir) -> Cow<'_, str> {
         match self.cast::<Unregistered>(ir) {
             Some(op) => String::from_utf8_lossy(op.op_name(ir)),
@@ -29,39 +31,46 @@ impl Op {
 
     /// The op as a `T`, if it is one.
     #[inline(always)]
+    #[track_caller]
     pub fn cast<T: OpView>(self, ir: &Ir) -> Option<T> {
         self.is::<T>(ir).then(|| T::wrap(self))
     }
 
     /// Whether the op is a `T`.
     #[inline(always)]
+    #[track_caller]
     pub fn is<T: OpView>(self, ir: &Ir) -> bool {
         T::matches(self.def(ir))
     }
 
     /// Whether the op's traits include any of `flags`.
     #[inline(always)]
+    #[track_caller]
     pub fn has(self, ir: &Ir, flags: Flags) -> bool {
         self.def(ir).has_in(ir, flags)
     }
 
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn flags(self, ir: &Ir) -> Flags {
         self.def(ir).flags_in(ir)
     }
 
     /// The op's traits.
+    #[track_caller]
     pub fn traits(self, ir: &Ir) -> impl Iterator<Item = &'static Trait> {
         self.def(ir).traits_in(ir)
     }
 
     /// The op's implementation of an interface.
     #[inline(always)]
+    #[track_caller]
     pub fn interface<I: Interface>(self, ir: &Ir) -> Option<&'static I> {
         self.def(ir).interface_in(ir)
     }
 
     /// Where the op comes from.
+    #[track_caller]
     pub fn location(self, ir: &Ir) -> Location {
         ir.node_of(self).1.location
     }
@@ -83,7 +92,9 @@ impl Op {
     pub fn operand(self, ir: &Ir, position: usize) -> Value {
         let (arena, node) = ir.node_of(self);
         let Span { start, len } = node.operands;
-        assert!(position < len as usize, "the op has this operand");
+        if position >= len as usize {
+            no_such("op", "operand", position);
+        }
         arena.value(arena.operands[start + position as u32].target)
     }
 
@@ -110,11 +121,13 @@ impl Op {
                 .get(position)
                 .map(|&it| arena.value(it)),
         };
-        result.expect("the op has this result")
+        let Some(result) = result else { no_such("op", "result", position) };
+        result
     }
 
     /// Whether any result is used.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn is_used(self, ir: &Ir) -> bool {
         let (arena, node) = ir.node_of(self);
         arena.is_used(node)
@@ -133,6 +146,7 @@ impl Op {
 
     /// How many regions the op has.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn region_count(self, ir: &Ir) -> usize {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].regions.len as usize
@@ -143,7 +157,10 @@ impl Op {
     #[track_caller]
     pub fn region(self, ir: &Ir, position: usize) -> Region {
         let (arena, node) = ir.node_of(self);
-        arena.region(arena.indices[arena.extras[node.extras].regions][position])
+        match arena.indices[arena.extras[node.extras].regions].get(position) {
+            Some(&region) => arena.region(region),
+            None => no_such("op", "region", position),
+        }
     }
 
     /// The blocks that the op can branch to.
@@ -160,6 +177,7 @@ impl Op {
 
     /// How many successors the op has.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn successor_count(self, ir: &Ir) -> usize {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].successors.len as usize
@@ -170,10 +188,14 @@ impl Op {
     #[track_caller]
     pub fn successor(self, ir: &Ir, position: usize) -> Block {
         let (arena, node) = ir.node_of(self);
-        arena.block(arena.successors[arena.extras[node.extras].successors][position].target)
+        match arena.successors[arena.extras[node.extras].successors].get(position) {
+            Some(edge) => arena.block(edge.target),
+            None => no_such("op", "successor", position),
+        }
     }
 
     /// The attribute with this name, declared or discardable.
+    #[track_caller]
     pub fn attr(self, ir: &Ir, name: &str) -> Option<Attr> {
         match self.def(ir).attr_slot(name.as_bytes()) {
             Some(slot) => self.declared_attr(ir, slot),
@@ -183,12 +205,14 @@ impl Op {
 
     /// The attribute at `slot` of the op's declaration, or its default.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn declared_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
         self.stored_attr(ir, slot).or_else(|| self.def(ir).default_attr(ir, slot))
     }
 
     /// The attribute at `slot` of the op's declaration, unless it has its default.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn stored_attr(self, ir: &Ir, slot: usize) -> Option<Attr> {
         let (arena, node) = ir.node_of(self);
         arena.attr_of(node, slot)
@@ -196,17 +220,20 @@ impl Op {
 
     /// The dictionary of the attributes that the op does not declare, unless it is empty.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn dictionary(self, ir: &Ir) -> Option<Attr> {
         let (arena, node) = ir.node_of(self);
         arena.extras[node.extras].dictionary
     }
 
     /// The attributes that the op does not declare, sorted by name.
+    #[track_caller]
     pub fn discardable_attrs(self, ir: &Ir) -> &[NamedAttr] {
         self.dictionary(ir).and_then(|dictionary| dictionary.as_dictionary(ir)).unwrap_or_default()
     }
 
     /// Whether both ops are of one kind and have equal attributes.
+    #[track_caller]
     pub fn has_same_kind_and_attrs(self, ir: &Ir, other: Op) -> bool {
         let def = self.def(ir);
         def == other.def(ir)
@@ -227,40 +254,48 @@ impl Op {
 
     /// The region that the op is in.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn parent_region(self, ir: &Ir) -> Option<Region> {
         self.block(ir)?.parent(ir)
     }
 
     /// The op that the op is directly in.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn parent(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.node(self);
         arena.op_at(arena.regions[arena.blocks[links.parent].links.parent].parent)
     }
 
     /// The ops that the op is in, innermost first.
+    #[track_caller]
     pub fn ancestors(mut self, ir: &Ir) -> impl Iterator<Item = Op> {
+        ir.locate(self);
         std::iter::from_fn(move || self.parent(ir).inspect(|&parent| self = parent))
     }
 
     /// The innermost `T` that the op is in.
+    #[track_caller]
     pub fn enclosing<T: OpView>(self, ir: &Ir) -> Option<T> {
         self.ancestors(ir).find_map(|op| op.cast(ir))
     }
 
     /// Whether `other` is this op or is nested in it.
+    #[track_caller]
     pub fn contains(self, ir: &Ir, other: Op) -> bool {
         self == other || other.ancestors(ir).any(|op| op == self)
     }
 
     /// The next op in the block.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn next(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.open_node(self);
         arena.op_at(links.next)
     }
 
     /// The op, and those after it in its block.
+    #[track_caller]
     pub fn onwards(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
         let (arena, node, _) = ir.open_node(self);
         arena.ops_from(node)
@@ -268,6 +303,7 @@ impl Op {
 
     /// The previous op in the block.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn previous(self, ir: &Ir) -> Option<Op> {
         let (arena, _, links) = ir.open_node(self);
         arena.op_at(links.previous)
@@ -278,17 +314,20 @@ impl Op {
 impl Op {
     /// The error "'dialect.op' op {message}".
     #[cold]
+    #[track_caller]
     pub fn error(self, ir: &Ir, message: impl Display) -> Error {
         self.bare_error(ir, format_args!("'{}' op {message}", self.name(ir)))
     }
 
     /// Fails with [`error`](Self::error) unless a condition `holds`.
+    #[track_caller]
     pub fn require(self, ir: &Ir, holds: bool, message: impl Display) -> crate::Result {
         if holds { Ok(()) } else { Err(self.error(ir, message)) }
     }
 
     /// An error at the op that does not start with its name.
     #[cold]
+    #[track_caller]
     pub fn bare_error(self, ir: &Ir, message: impl Display) -> Error {
         let location = self.location(ir);
         let function =

@@ -55,6 +55,7 @@ impl OpState {
     }
 
     /// A copy of `op`, without what is in its regions.
+    #[track_caller]
     pub fn of(ir: &Ir, op: Op) -> Self {
         let def = op.def(ir);
         let mut state = Self {

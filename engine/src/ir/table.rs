@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use super::entities::{ARENA_BITS, Handle, Tag};
+use super::misuse::Absence;
 
 const GENERATIONS: u32 = 1 << (32 - ARENA_BITS);
 
@@ -65,6 +66,25 @@ impl<R: Record> Table<R> {
         let is_it =
             handles.get(index as usize) == Some(&Some(handle)) && self[index].tag() == Tag::MERGED;
         is_it.then_some(index)
+    }
+
+    /// Why an entity is not here. This takes time in proportion to the table.
+    #[cold]
+    pub fn absence_of(&self, handle: Handle) -> Absence {
+        if let Some(Merged { shifts, handles }) = self.merged.as_deref()
+            && let Some(&shift) = shifts.get(&handle.arena())
+        {
+            let came = handles.get(handle.index() as usize + shift as usize);
+            return if came == Some(&Some(handle)) { Absence::Erased } else { Absence::Untraced };
+        }
+        // A free slot shows its generation only to the key that takes it.
+        let mut slots = self.slots.clone();
+        (slots.len() + 1..self.bound()).for_each(|_| _ = slots.insert(()));
+        let mut keys = slots.keys().map(|key| key.data().as_ffi());
+        let reached = keys.find(|&key| key as u32 == handle.index()).map(|key| (key >> 33) as u32);
+        let generation = handle.tag().wrapping_sub(self.first_tag.bits()) >> ARENA_BITS;
+        let was_here = handle.arena() == self.first_tag.arena() && Some(generation) <= reached;
+        if was_here { Absence::Erased } else { Absence::Foreign }
     }
 
     /// The handle of the live entity at `index`.

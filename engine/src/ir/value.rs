@@ -47,18 +47,21 @@ impl Value {
 
     /// The op that the value is a result of.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn defining_op(self, ir: &Ir) -> Option<Op> {
         if let Definition::Result(op, _) = self.definition(ir) { Some(op) } else { None }
     }
 
     /// The op that the value is a result of, if that is a `T`.
     #[inline(always)]
+    #[track_caller]
     pub fn defined_by<T: OpView>(self, ir: &Ir) -> Option<T> {
         self.defining_op(ir)?.cast(ir)
     }
 
     /// The value as an attribute, if a constant op defines it.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn constant(self, ir: &Ir) -> Option<Attr> {
         // A constant has one result, whose node is the op's.
         let node = Some(ir.node_of(self).1).filter(|node| node.def.has(Flags::CONSTANT))?;
@@ -66,6 +69,7 @@ impl Value {
     }
 
     /// The block that the value is defined in.
+    #[track_caller]
     pub fn block(self, ir: &Ir) -> Option<Block> {
         match self.definition(ir) {
             Definition::Result(op, _) => op.block(ir),
@@ -74,11 +78,13 @@ impl Value {
     }
 
     /// The region that the value is defined in.
+    #[track_caller]
     pub fn region(self, ir: &Ir) -> Option<Region> {
         self.block(ir)?.parent(ir)
     }
 
     /// Where the value comes from.
+    #[track_caller]
     pub fn location(self, ir: &Ir) -> Location {
         match self.definition(ir) {
             Definition::Result(op, _) => op.location(ir),
@@ -87,6 +93,7 @@ impl Value {
     }
 
     /// Each place where the value is an operand, newest first.
+    #[track_caller]
     pub fn uses(self, ir: &Ir) -> impl Iterator<Item = Use> + Clone {
         let (arena, node) = ir.node_of(self);
         arena.operands.chain(node.first_use).map(|slot| {
@@ -99,16 +106,19 @@ impl Value {
     }
 
     /// The ops that use the value, once for each use.
+    #[track_caller]
     pub fn users(self, ir: &Ir) -> impl Iterator<Item = Op> + Clone {
         self.uses(ir).map(|operand| operand.op)
     }
 
     /// Whether any op uses the value.
+    #[track_caller]
     pub fn is_used(self, ir: &Ir) -> bool {
         ir.node_of(self).1.first_use != 0
     }
 
     /// The value's use, if it has exactly one.
+    #[track_caller]
     pub fn single_use(self, ir: &Ir) -> Option<Use> {
         let mut uses = self.uses(ir);
         uses.next().filter(|_| uses.next().is_none())

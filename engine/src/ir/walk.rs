@@ -122,6 +122,7 @@ impl Iterator for Walk<'_> {
 
 impl Op {
     /// Every op nested in this one, each before those nested in it.
+    #[track_caller]
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
         let (arena, index) = ir.locate(self);
         Walk { entering: Some((arena, index)), ..Walk::new(ir, arena) }
@@ -129,6 +130,7 @@ impl Op {
 
     /// Every op nested in this one, each after those nested in it. The list does not borrow the
     /// IR, so the ops can be erased as they are visited.
+    #[track_caller]
     pub fn post_order(self, ir: &Ir) -> Vec<Op> {
         let (mut ops, mut open) = (Vec::new(), Vec::<Op>::new());
         for op in self.walk(ir) {
@@ -144,6 +146,7 @@ impl Op {
 
 impl Region {
     /// Every op in the region, each before those nested in it.
+    #[track_caller]
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
         let (arena, index) = ir.locate(self);
         let mut walk = Walk::new(ir, arena);
@@ -154,6 +157,7 @@ impl Region {
 
 impl Block {
     /// Every op in the block, each before those nested in it.
+    #[track_caller]
     pub fn walk(self, ir: &Ir) -> Walk<'_> {
         let (arena, index) = ir.locate(self);
         Walk { next: (arena, arena.open_block(index).ops.first), ..Walk::new(ir, arena) }

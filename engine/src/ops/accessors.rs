@@ -82,47 +82,118 @@ macro_rules! __nested {
     };
 }
 
-/// The Rust value of an attribute constraint.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __value_of {
-    ($ty:ty) => { <$ty as $crate::constraints::AttrConstraint>::Value<'_> };
-}
-
-/// The accessor and the setter of an attribute.
+/// The accessor and the setter of an attribute, or with `parameter` the type that `build` takes.
+///
+/// Rustdoc shows an associated type unresolved, so the values of the engine's constraints are spelled
+/// out here. A wrong one does not compile.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __attr {
-    (required $name:ident: $ty:ty, $at:ident) => {
-        $crate::__attr!($name: $ty, $at, $crate::__value_of!($ty),
-            |stored| stored.expect("the op has its required attributes"), |value| Some(value));
+    ([UnitAttr] $($use:tt)*) => { $crate::__typed_attr! { [UnitAttr] [bool] $($use)* } };
+    ([UnitProp] $($use:tt)*) => { $crate::__typed_attr! { [UnitProp] [bool] $($use)* } };
+    ([BoolAttr] $($use:tt)*) => { $crate::__typed_attr! { [BoolAttr] [bool] $($use)* } };
+    ([I32Attr] $($use:tt)*) => { $crate::__typed_attr! { [I32Attr] [i32] $($use)* } };
+    ([I64Attr] $($use:tt)*) => { $crate::__typed_attr! { [I64Attr] [i64] $($use)* } };
+    ([IndexAttr] $($use:tt)*) => { $crate::__typed_attr! { [IndexAttr] [i64] $($use)* } };
+    ([StringAttr] $($use:tt)*) => { $crate::__typed_attr! { [StringAttr] [&[u8]] $($use)* } };
+    ([TypeAttr] $($use:tt)*) => { $crate::__typed_attr! { [TypeAttr] [$crate::Type] $($use)* } };
+    ([FunctionTypeAttr] $($use:tt)*) => { $crate::__typed_attr! { [FunctionTypeAttr] [$crate::Type] $($use)* } };
+    ([ArrayAttr] $($use:tt)*) => { $crate::__typed_attr! { [ArrayAttr] [&[$crate::Attr]] $($use)* } };
+    ([DictionaryArrayAttr] $($use:tt)*) => { $crate::__typed_attr! { [DictionaryArrayAttr] [&[$crate::Attr]] $($use)* } };
+    ([AnyAttr] $($use:tt)*) => { $crate::__typed_attr! { [AnyAttr] [$crate::Attr] $($use)* } };
+    ([TypedAttr] $($use:tt)*) => { $crate::__typed_attr! { [TypedAttr] [$crate::Attr] $($use)* } };
+    ([AffineMapAttr] $($use:tt)*) => { $crate::__typed_attr! { [AffineMapAttr] [$crate::Attr] $($use)* } };
+    ([IntegerSetAttr] $($use:tt)*) => { $crate::__typed_attr! { [IntegerSetAttr] [$crate::Attr] $($use)* } };
+    ([DictionaryAttr] $($use:tt)*) => { $crate::__typed_attr! { [DictionaryAttr] [$crate::Attr] $($use)* } };
+    ([DenseI32ArrayAttr] $($use:tt)*) => { $crate::__typed_attr! { [DenseI32ArrayAttr] [$crate::Attr] $($use)* } };
+    ([DenseI64ArrayAttr] $($use:tt)*) => { $crate::__typed_attr! { [DenseI64ArrayAttr] [$crate::Attr] $($use)* } };
+    ([SymbolNameAttr] $($use:tt)*) => { $crate::__name_attr! { [SymbolNameAttr] $($use)* } };
+    ([FlatSymbolRefAttr] $($use:tt)*) => { $crate::__name_attr! { [FlatSymbolRefAttr] $($use)* } };
+    ([SymbolRefAttr] $($use:tt)*) => { $crate::__name_attr! { [SymbolRefAttr] $($use)* } };
+    ([EnumAttr<$ty:ty>] $($use:tt)*) => { $crate::__typed_attr! { [$ty] [$ty] $($use)* } };
+    ([$($path:ident)::+ $(<$($of:tt),+>)? -> $value:ty] $($use:tt)*) => {
+        $crate::__typed_attr! { [$($path)::+ $(<$($of),+>)?] [$value] $($use)* }
     };
-    (option $name:ident: $ty:ty, $at:ident, $default:expr) => {
-        $crate::__attr!($name: $ty, $at, $crate::__value_of!($ty),
-            |stored| stored.unwrap_or($default), |value| Some(value));
+    ([$ty:ty] $($use:tt)*) => {
+        $crate::__typed_attr! { [$ty] [<$ty as $crate::constraints::AttrConstraint>::Value<'_>] $($use)* }
     };
-    (option $name:ident: $ty:ty, $at:ident) => {
-        $crate::__attr!($name: $ty, $at, Option<$crate::__value_of!($ty)>, |stored| stored, |value| value);
+}
+
+/// The same, given the type of the attribute's value.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __typed_attr {
+    ($ty:tt [$value:ty] parameter) => { $value };
+    ($ty:tt [$value:ty] required $name:ident) => {
+        $crate::__attr_methods! { $name: $ty -> $value { .expect("the op has its required attributes") }, |value: $value, ir| Some(value) }
     };
-    ($name:ident: $ty:ty, $at:ident, $shown:ty, |$stored:ident| $show:expr, |$value:ident| $store:expr) => {
+    ($ty:tt [$value:ty] option $name:ident $default:expr) => {
+        $crate::__attr_methods! { $name: $ty -> $value { .unwrap_or($default) }, |value: $value, ir| Some(value) }
+    };
+    ($ty:tt [$value:ty] option $name:ident) => {
+        $crate::__attr_methods! { $name: $ty -> Option<$value> {}, |value: Option<$value>, ir| value }
+    };
+}
+
+/// The same for a symbol's name or a reference to one, which can be given as text.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __name_attr {
+    ($ty:tt parameter) => { impl $crate::IntoName };
+    ($ty:tt required $name:ident) => {
+        $crate::__attr_methods! {
+            $name: $ty -> $crate::Attr { .expect("the op has its required attributes") },
+            |name: impl $crate::IntoName, ir| Some($crate::IntoName::into_name(name, ir))
+        }
+    };
+    ($ty:tt option $name:ident) => {
+        $crate::__attr_methods! {
+            $name: $ty -> Option<$crate::Attr> {},
+            |name: impl $crate::IntoOptionalName, ir| $crate::IntoOptionalName::into_optional_name(name, ir)
+        }
+    };
+    ($ty:tt $($other:tt)*) => { $crate::__typed_attr! { $ty [$crate::Attr] $($other)* } };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __attr_methods {
+    ($name:ident: [$ty:ty] -> $shown:ty { $($unwrap:tt)* }, |$value:ident: $taken:ty, $ir:ident| $store:expr) => {
         #[doc = concat!("The attribute `", stringify!($name), "`.")]
         #[inline]
         #[track_caller]
         pub fn $name(self, ir: &$crate::Ir) -> $shown {
             let read = |attr| <$ty as $crate::constraints::AttrConstraint>::read(ir, attr);
-            let $stored = self.0.stored_attr(ir, $at::$name as usize).and_then(read);
-            $show
+            self.0.stored_attr(ir, AttrAt::$name as usize).and_then(read) $($unwrap)*
         }
 
         $crate::__paste! {
             #[doc = concat!("Sets the attribute `", stringify!($name), "`, and returns the op.")]
             #[inline]
             #[track_caller]
-            pub fn [<set_ $name>](self, ir: &mut $crate::Ir, $value: $shown) -> Self {
-                let attr = $store.and_then(|value| <$ty as $crate::constraints::AttrConstraint>::make(ir, value));
-                ir.set_declared_attr(self.0, $at::$name as usize, attr);
+            pub fn [<set_ $name>](self, $ir: &mut $crate::Ir, $value: $taken) -> Self {
+                let attr = $store.and_then(|value| <$ty as $crate::constraints::AttrConstraint>::make($ir, value));
+                $ir.set_declared_attr(self.0, AttrAt::$name as usize, attr);
                 self
             }
         }
+    };
+}
+
+/// The value of the attribute for an argument of `build`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __attr_value {
+    ([SymbolNameAttr] $name:ident, $cx:ident) => {
+        $crate::IntoName::into_name($name, $cx)
+    };
+    ([FlatSymbolRefAttr] $name:ident, $cx:ident) => {
+        $crate::IntoName::into_name($name, $cx)
+    };
+    ([SymbolRefAttr] $name:ident, $cx:ident) => {
+        $crate::IntoName::into_name($name, $cx)
+    };
+    ($ty:tt $value:ident, $cx:ident) => {
+        $value
     };
 }

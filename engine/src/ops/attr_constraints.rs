@@ -53,6 +53,10 @@ impl<E: Enum> AttrConstraint for E {
     }
 }
 
+/// An [`Enum`] in a declaration. `E` alone means the same, but rustdoc then does not show the type of
+/// its accessors as `E`.
+pub type EnumAttr<E> = E;
+
 /// Declares [`AttrConstraint`]s. The value's type can borrow from the context as `'c`.
 ///
 /// ```
@@ -83,6 +87,7 @@ macro_rules! attr_constraints {
         }
     )*) => {$(
         $(#[$meta])*
+        #[doc = concat!("\n\nAccessors give it as `", stringify!($value), "`.")]
         $vis struct $name;
 
         impl $crate::constraints::AttrConstraint for $name {
@@ -207,7 +212,7 @@ attr_constraints! {
         make: Attr::symbol_ref,
     }
 
-    /// `@name` or `@outer::@inner`.
+    /// `@name` or `@outer::@inner`. A builder also takes the name alone.
     pub struct SymbolRefAttr(Attr) {
         summary: "symbol reference attribute",
         syntax: AttrSyntax::OfType(Type::NONE),
@@ -215,6 +220,7 @@ attr_constraints! {
             let AttrKind::SymbolRef { root, nested } = attr.kind(cx) else { return None };
             nested.iter().chain([root]).all(|name| name.as_bytes(cx).is_some()).then_some(attr)
         },
+        make: |cx, it| if it.as_bytes(cx).is_some() { Attr::symbol_ref(cx, it) } else { it },
     }
 
     /// A type.

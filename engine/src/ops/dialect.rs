@@ -2,7 +2,7 @@
 
 use super::inlining::Inlining;
 use super::release::Release;
-use super::{Attachment, OpDef};
+use super::{Attachment, Flags, OpDef};
 use crate::attributes::{Attr, AttrDef, EnumDef, NamedAttr};
 use crate::diagnostic::Result;
 use crate::ir::{Block, Builder, Ir, Op, Value};
@@ -40,6 +40,8 @@ pub struct Dialect {
     pub name: &'static str,
     /// The ops, in the groups that [`define_ops!`](crate::define_ops) lists.
     pub ops: &'static [&'static [&'static OpDef]],
+    /// The dialects whose ops its folds and patterns make. They are registered with it.
+    pub dependencies: &'static [&'static Dialect],
     /// Whether MLIR's dialect of this name has more in it. An unknown op or type is then reported
     /// as not supported.
     pub is_partial: bool,
@@ -77,6 +79,7 @@ impl Dialect {
         Self {
             name,
             ops: &[],
+            dependencies: &[],
             is_partial: false,
             types: &[],
             attributes: &[],
@@ -141,5 +144,17 @@ impl crate::Context {
     /// The registered dialect that a name such as `spirv.target_env` has as its prefix.
     pub(crate) fn dialect_of(&self, name: &[u8]) -> Option<&'static Dialect> {
         self.dialect(&name[..name.iter().position(|&byte| byte == b'.')?])
+    }
+}
+
+impl Op {
+    /// Fails if the op was built in a context without its dialect, which could not read its text.
+    pub(crate) fn check_registered(self, ir: &Ir, def: &OpDef) -> Result {
+        let dialect = def.dialect();
+        let message = format_args!(
+            "was built in a context that lacks the dialect '{dialect}'; pass that to \
+             `Context::register` before making the module"
+        );
+        self.require(ir, ir.dialect(dialect).is_some() || def.has(Flags::UNREGISTERED), message)
     }
 }

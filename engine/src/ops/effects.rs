@@ -127,6 +127,7 @@ impl Effects {
 impl Op {
     /// The kinds of effect that the op has, with those of the ops that it runs.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn effects(self, ir: &Ir) -> Effects {
         match self.has(ir, Flags::NO_EFFECTS) {
             true => Effects::NONE,
@@ -146,6 +147,7 @@ impl Op {
     }
 
     /// Each effect of the op, and of the ops that it runs, with the value that it affects.
+    #[track_caller]
     pub fn effect_list(self, ir: &Ir) -> EffectList {
         let mut list = EffectList::new();
         self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
@@ -177,6 +179,7 @@ impl Op {
 
     /// Whether the op could be erased if its results were unused.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn is_removable(self, ir: &Ir) -> bool {
         let is_harmful = |effects: Effects| effects.writes || effects.frees;
         !self.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
@@ -185,6 +188,7 @@ impl Op {
 
     /// Whether the op's results are unused and it can be erased.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn is_dead(self, ir: &Ir) -> bool {
         !self.is_used(ir) && self.is_removable(ir)
     }

@@ -7,7 +7,7 @@ use super::{Flags, OpDef};
 use crate::attributes::{Attr, Location, NamedAttr, NamedAttrs};
 use crate::context::Context;
 use crate::diagnostic::Result;
-use crate::ir::{Builder, InsertPoint, Ir, Op, Region, Value};
+use crate::ir::{Builder, Ir, Op, Region, Value};
 use crate::types::{Type, Types};
 
 /// The view of any op with [`Trait::Function`](crate::Trait::Function).
@@ -48,6 +48,7 @@ impl Header {
 impl Op {
     /// An attribute of a function or another symbol, found without comparing names.
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn header_attr(self, ir: &Ir, which: Header) -> Option<Attr> {
         let op = self.data(ir);
         match which.slot(op.def()) {
@@ -73,6 +74,7 @@ impl FunctionLike {
     }
 
     /// The function's type.
+    #[track_caller]
     pub fn function_type(self, ir: &Ir) -> Type {
         self.header_attr(ir, Header::Type)
             .and_then(|it| it.as_type(ir))
@@ -80,46 +82,55 @@ impl FunctionLike {
     }
 
     /// The types of the arguments and of the results.
+    #[track_caller]
     pub fn signature(self, ir: &Ir) -> (&[Type], &[Type]) {
         self.function_type(ir).as_function(ir).expect("a function has a function type")
     }
 
     /// The types of the arguments.
+    #[track_caller]
     pub fn argument_types(self, ir: &Ir) -> &[Type] {
         self.signature(ir).0
     }
 
     /// The types that the function returns.
+    #[track_caller]
     pub fn result_types(self, ir: &Ir) -> &[Type] {
         self.signature(ir).1
     }
 
     /// The body, which is empty in a declaration.
+    #[track_caller]
     pub fn body(self, ir: &Ir) -> Region {
         self.region(ir, 0)
     }
 
     /// Whether the function is defined elsewhere.
+    #[track_caller]
     pub fn is_declaration(self, ir: &Ir) -> bool {
         self.body(ir).is_empty(ir)
     }
 
     /// The attributes of the argument at `position`, sorted by name.
+    #[track_caller]
     pub fn argument_attrs(self, ir: &Ir, position: usize) -> &[NamedAttr] {
         entries(ir, self.dictionaries(ir, Header::ArgumentAttrs), position)
     }
 
     /// The attributes of the result at `position`, sorted by name.
+    #[track_caller]
     pub fn result_attrs(self, ir: &Ir, position: usize) -> &[NamedAttr] {
         entries(ir, self.dictionaries(ir, Header::ResultAttrs), position)
     }
 
     /// The attribute with this name of the argument at `position`.
+    #[track_caller]
     pub fn argument_attr(self, ir: &Ir, position: usize, name: &str) -> Option<Attr> {
         self.dictionaries(ir, Header::ArgumentAttrs).get(position)?.entry(ir, name)
     }
 
     /// The attribute with this name of the result at `position`.
+    #[track_caller]
     pub fn result_attr(self, ir: &Ir, position: usize, name: &str) -> Option<Attr> {
         self.dictionaries(ir, Header::ResultAttrs).get(position)?.entry(ir, name)
     }
@@ -140,6 +151,7 @@ type Dictionaries = SmallVec<[Attr; 8]>;
 impl FunctionLike {
     /// Sets the function's type, and drops the attributes of arguments and results beyond the new
     /// counts. The body stays as it is.
+    #[track_caller]
     pub fn set_signature(self, ir: &mut Ir, arguments: &[Type], results: &[Type]) {
         let ty = Attr::from_type(ir, Type::function(ir, arguments, results));
         ir.set_attr(self, Header::Type.name(), ty);
@@ -148,6 +160,7 @@ impl FunctionLike {
     }
 
     /// Sets or removes the attribute with this name of the argument at `position`.
+    #[track_caller]
     pub fn set_argument_attr(self, ir: &mut Ir, position: usize, name: &str, value: Option<Attr>) {
         let new = with_entry(ir, self.argument_attrs(ir, position), name, value);
         let count = self.argument_types(ir).len();
@@ -155,6 +168,7 @@ impl FunctionLike {
     }
 
     /// Sets or removes the attribute with this name of the result at `position`.
+    #[track_caller]
     pub fn set_result_attr(self, ir: &mut Ir, position: usize, name: &str, value: Option<Attr>) {
         let new = with_entry(ir, self.result_attrs(ir, position), name, value);
         let count = self.result_types(ir).len();
@@ -168,12 +182,11 @@ impl FunctionLike {
         fill: impl FnOnce(&mut Builder<'_>, &[Value]) -> R,
     ) -> R {
         let types = Types::from_slice(self.argument_types(builder));
-        let entry = builder.append_block_with(self.body(builder), &types);
-        let arguments = entry.arguments(builder).to_vec();
-        fill(&mut builder.at(InsertPoint::End(entry)), &arguments)
+        builder.fill(self.body(builder), &types, fill)
     }
 
     /// Adds an argument at `position`, and returns its value unless the function is a declaration.
+    #[track_caller]
     pub fn insert_argument(
         self,
         ir: &mut Ir,
@@ -192,6 +205,7 @@ impl FunctionLike {
     }
 
     /// Erases the arguments whose positions `erased` picks. They must be unused.
+    #[track_caller]
     pub fn erase_arguments(self, ir: &mut Ir, erased: impl Fn(usize) -> bool) {
         let (mut arguments, results) = self.owned_signature(ir);
         self.edit_dictionaries(ir, Header::ArgumentAttrs, arguments.len(), |all| {
@@ -205,6 +219,7 @@ impl FunctionLike {
     }
 
     /// Erases the results whose positions `erased` picks.
+    #[track_caller]
     pub fn erase_results(self, ir: &mut Ir, erased: impl Fn(usize) -> bool) {
         let (arguments, mut results) = self.owned_signature(ir);
         self.edit_dictionaries(ir, Header::ResultAttrs, results.len(), |all| {

@@ -59,6 +59,7 @@ pub(super) fn from_sizes(ir: &Ir, sizes: Option<Attr>, group: usize) -> Option<R
 impl Op {
     /// The operands of the group at this position of the op's declaration.
     #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
     pub fn operand_group(self, ir: &Ir, group: usize) -> ValueRange<'_> {
         let (def, all) = (self.def(ir), self.operands(ir));
         let sizes = || from_sizes(ir, self.stored_attr(ir, def.segments_slot()?), group);
@@ -66,6 +67,7 @@ impl Op {
     }
 
     /// The results of the group at this position of the op's declaration.
+    #[track_caller]
     pub fn result_group(self, ir: &Ir, group: usize) -> ValueRange<'_> {
         let all = self.results(ir);
         all.slice(positions(self.def(ir).results, group, all.len(), || None))

@@ -146,6 +146,7 @@ impl Inference {
 impl OpDef {
     /// Most ops have one result, which is like their first operand or their first attribute.
     #[inline(always)]
+    #[track_caller]
     pub(crate) fn obvious_result_type(
         &'static self,
         ir: &Ir,
@@ -199,8 +200,13 @@ impl OpState {
     #[inline(never)]
     #[track_caller]
     fn infer_any_result_types(&mut self, ir: &Ir) {
-        self.result_types =
-            self.inferred_result_types(ir).unwrap_or_else(|error| panic!("{error}"));
+        for operand in &self.operands {
+            operand.ty(ir);
+        }
+        match self.inferred_result_types(ir) {
+            Ok(types) => self.result_types = types,
+            Err(error) => panic!("{error}"),
+        }
     }
 
     /// The operands of the group at this position of the op's declaration.

@@ -50,7 +50,7 @@
 ///
 /// # Keys
 ///
-/// These come first, in this order, and only `traits` is required:
+/// Keys come in any order, and none is required.
 ///
 /// | Key | Entries |
 /// |---|---|
@@ -66,10 +66,15 @@
 ///
 /// `build` takes a [`Builder`](crate::Builder), and then the `results`, `operands`, `attributes`
 /// and `successors`. Each attribute and option also has a `set_name` method, which returns the op.
+/// The name of a symbol is passed as [any name](crate::IntoName), such as a `&str`.
 ///
-/// After `traits` come, in any order, `interfaces: [..]` and any other field of
-/// [`OpDef`](crate::OpDef). A hook can take any view that the op has, or takes its [`Outline`](crate::Outline). A family's member can have
-/// the same keys, and also `format` and more `traits`.
+/// Rustdoc shows the Rust type of an attribute whose constraint is one of the engine's, or an enum
+/// that is declared as [`EnumAttr<E>`](crate::constraints::EnumAttr). For any other, the declaration
+/// can state it: `alignment: Alignment -> u64`.
+///
+/// The other keys are `interfaces: [..]` and the other fields of [`OpDef`](crate::OpDef). A hook can
+/// take any view that the op has, or takes its [`Outline`](crate::Outline). A family's member can
+/// have these too, and also `format` and more `traits`.
 ///
 /// # Formats
 ///
@@ -99,15 +104,61 @@ macro_rules! define_ops {
             $(for { $($(#[$member_meta:meta])* $member:ident = $member_name:literal $({ $($own:tt)* })?),* $(,)? })?
         )*
     ) => {
-        $($crate::__op! {
-            [$(#[$meta])*] $view $($name)? { $($body)* }
-            $($([$(#[$member_meta])*] $member $member_name { $($($own)*)? })*)?
+        $($crate::__sort_keys! {
+            [[[$(#[$meta])*] $view $($name)?] $($([$(#[$member_meta])*] $member $member_name { $($($own)*)? })*)?]
+            [] [] $($body)*
         })*
 
         /// The declarations of this module's ops.
         $vis const $list: &[&$crate::OpDef] = $crate::__paste! {
             &[$($($crate::__first!([&[<$view:snake:upper _DEF>]] $name),)? $($(&[<$member:snake:upper _DEF>],)*)?)*]
         };
+    };
+}
+
+/// Puts the keys of a declaration in the order that the other macros expect. It takes what is around
+/// the keys, the parts of the op and the settings that it has passed, and the keys that are left.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __sort_keys {
+    // Most declarations start in order, and this takes all of that in one step.
+    ($around:tt [] []
+        $(operands: $operands:tt,)? $(results: $results:tt,)? $(inferred_results: $inferred:tt,)?
+        $(attributes: $attributes:tt,)? $(options: $options:tt,)? $(regions: $regions:tt,)?
+        $(successors: $successors:tt,)? $(format: $format:expr,)? traits: $traits:tt $(, $($rest:tt)*)?
+    ) => {
+        $crate::__sort_keys! { $around [
+            $(operands $operands)? $(results $results)? $(inferred_results $inferred)?
+            $(attributes $attributes)? $(options $options)? $(regions $regions)?
+            $(successors $successors)? $(format $format)? traits $traits;
+        ] [] $($($rest)*)? }
+    };
+    ([[$($head:tt)*] $($members:tt)*] [$(
+        $(operands $operands:tt)? $(results $results:tt)? $(inferred_results $inferred:tt)?
+        $(attributes $attributes:tt)? $(options $options:tt)? $(regions $regions:tt)?
+        $(successors $successors:tt)? $(format $format:tt)? $(traits [$($traits:tt)*])?;
+    )*] [$($settings:tt)*]) => {
+        $crate::__op! { $($head)* {
+            $($(operands: $operands,)?)* $($(results: $results,)?)* $($(inferred_results: $inferred,)?)*
+            $($(attributes: $attributes,)?)* $($(options: $options,)?)* $($(regions: $regions,)?)*
+            $($(successors: $successors,)?)* $($(format: $format,)?)* traits: [$($($($traits)*)?)*],
+            $($settings)*
+        } $($members)* }
+    };
+    ($around:tt [$($parts:tt)*] $settings:tt format: $format:expr $(, $($rest:tt)*)?) => {
+        $crate::__sort_keys! { $around [$($parts)* format $format;] $settings $($($rest)*)? }
+    };
+    ($around:tt [$($parts:tt)*] $settings:tt traits: $traits:tt $(, $($rest:tt)*)?) => {
+        $crate::__sort_keys! { $around [$($parts)* traits $traits;] $settings $($($rest)*)? }
+    };
+    ($around:tt [$($parts:tt)*] $settings:tt $key:ident: { $($entries:tt)* } $(, $($rest:tt)*)?) => {
+        $crate::__sort_keys! { $around [$($parts)* $key { $($entries)* };] $settings $($($rest)*)? }
+    };
+    ($around:tt $parts:tt [$($settings:tt)*] $key:ident: [$($items:tt)*] $(, $($rest:tt)*)?) => {
+        $crate::__sort_keys! { $around $parts [$($settings)* $key: [$($items)*],] $($($rest)*)? }
+    };
+    ($around:tt $parts:tt [$($settings:tt)*] $key:ident: $value:expr $(, $($rest:tt)*)?) => {
+        $crate::__sort_keys! { $around $parts [$($settings)* $key: $value,] $($($rest)*)? }
     };
 }
 
@@ -194,8 +245,8 @@ macro_rules! __shape {
         $(operands: { $($operand:ident: $o:ident $(<$oc:ident>)?),* $(,)? },)?
         $(results: { $($result:ident: $r:ident $(<$rc:ident>)?),* $(,)? },)?
         $(inferred_results: { $($inferred:ident: $i:ident $(<$ic:ident>)?),* $(,)? },)?
-        $(attributes: { $($attr:ident $(as $attr_name:literal)?: $attr_ty:ty),* $(,)? },)?
-        $(options: { $($option:ident $(as $option_name:literal)?: $option_ty:ty $(= $default:expr)?),* $(,)? },)?
+        $(attributes: { $($attr:ident $(as $attr_name:literal)?: $($attr_ty:ident)::+ $(<$($attr_of:tt),+>)? $(-> $attr_value:ty)?),* $(,)? },)?
+        $(options: { $($option:ident $(as $option_name:literal)?: $($option_ty:ident)::+ $(<$($option_of:tt),+>)? $(-> $option_value:ty)? $(= $default:expr)?),* $(,)? },)?
         $(regions: { $($region:ident $(as $region_name:literal)?: $g:ident $(<$gc:ident>)?),* $(,)? },)?
         $(successors: { $($successor:ident: $s:ident $(<$sc:ident>)?),* $(,)? },)?
         $(format: $format:expr,)?
@@ -224,10 +275,11 @@ macro_rules! __shape {
                     (def.operands, def.results) = (OPERANDS, RESULTS);
                     $(def.infers_results = $crate::__first!([true] $($inferred)*);)?
                     def.attributes = const { &[
-                        $($($crate::AttrSpec::new::<$attr_ty>($crate::__spelling!($attr $($attr_name)?), true),)*)?
+                        $($($crate::AttrSpec::new::<$($attr_ty)::+ $(<$($attr_of),*>)?>($crate::__spelling!($attr $($attr_name)?), true),)*)?
                         $($({
-                            let mut spec = $crate::AttrSpec::new::<$option_ty>($crate::__spelling!($option $($option_name)?), false);
-                            $(spec.default = Some(|cx| <$option_ty as $crate::constraints::AttrConstraint>::make(cx, $default));)?
+                            type OptionConstraint = $($option_ty)::+ $(<$($option_of),*>)?;
+                            let mut spec = $crate::AttrSpec::new::<OptionConstraint>($crate::__spelling!($option $($option_name)?), false);
+                            $(spec.default = Some(|cx| <OptionConstraint as $crate::constraints::AttrConstraint>::make(cx, $default));)?
                             spec
                         },)*)?
                     ] };
@@ -249,8 +301,8 @@ macro_rules! __shape {
                 $($($crate::__values!($operand $o $($oc)?, "operand", [operand_in operands_in], SHAPES[0], OperandAt);)*)?
                 $($($crate::__values!($result $r $($rc)?, "result", [result_in results_in], SHAPES[1], ResultAt);)*)?
                 $($($crate::__values!($inferred $i $($ic)?, "result", [result_in results_in], SHAPES[1], ResultAt);)*)?
-                $($($crate::__attr!(required $attr: $attr_ty, AttrAt);)*)?
-                $($($crate::__attr!(option $option: $option_ty, AttrAt $(, $default)?);)*)?
+                $($($crate::__attr!([$($attr_ty)::+ $(<$($attr_of),*>)? $(-> $attr_value)?] required $attr);)*)?
+                $($($crate::__attr!([$($option_ty)::+ $(<$($option_of),*>)? $(-> $option_value)?] option $option $($default)?);)*)?
                 $($($crate::__nested!($region $g $($gc)?, Region, region, regions, RegionAt);)*)?
                 $($($crate::__nested!($successor $s $($sc)?, Block, successor, successors, SuccessorAt);)*)?
             }
@@ -263,10 +315,13 @@ macro_rules! __shape {
                     builder: &mut $crate::Builder<'_>,
                     $($($result: $crate::__group!($crate::Type, $r $($rc)?),)*)?
                     $($($operand: $crate::__group!($crate::Value, $o $($oc)?),)*)?
-                    $($($attr: $crate::__value_of!($attr_ty),)*)?
+                    $($($attr: $crate::__attr!([$($attr_ty)::+ $(<$($attr_of),*>)? $(-> $attr_value)?] parameter),)*)?
                     $($($successor: $crate::__group!($crate::Block, $s $($sc)?),)*)?
                 ) -> Self {
-                    let attrs = [$($(<$attr_ty as $crate::constraints::AttrConstraint>::make(builder, $attr)),*)?];
+                    let attrs = [$($({
+                        let value = $crate::__attr_value!([$($attr_ty)::+ $(<$($attr_of),*>)?] $attr, builder);
+                        <$($attr_ty)::+ $(<$($attr_of),*>)? as $crate::constraints::AttrConstraint>::make(builder, value)
+                    }),*)?];
                     $crate::OpView::wrap(builder.create_from_groups(
                         <Self as $crate::OpKind>::def(),
                         &[$($($crate::Group::items(&$result)),*)?],
@@ -335,8 +390,8 @@ macro_rules! __signature {
         $(operands: { $($operand:ident: $o:ty),* $(,)? },)?
         $(results: { $($result:ident: $r:ty),* $(,)? },)?
         $(inferred_results: { $($inferred:ident: $i:ty),* $(,)? },)?
-        $(attributes: { $($attr:ident $(as $attr_name:literal)?: $attr_ty:ty),* $(,)? },)?
-        $(options: { $($option:ident $(as $option_name:literal)?: $option_ty:ty $(= $default:expr)?),* $(,)? },)?
+        $(attributes: { $($attr:ident $(as $attr_name:literal)?: $($attr_ty:ident)::+ $(<$($attr_of:tt),+>)? $(-> $attr_value:ty)?),* $(,)? },)?
+        $(options: { $($option:ident $(as $option_name:literal)?: $($option_ty:ident)::+ $(<$($option_of:tt),+>)? $(-> $option_value:ty)? $(= $default:expr)?),* $(,)? },)?
         $(regions: { $($region:ident $(as $region_name:literal)?: $g:ty),* $(,)? },)?
         $(successors: { $($successor:ident: $s:ty),* $(,)? },)?
         $(format: $format:expr,)?
@@ -347,8 +402,8 @@ macro_rules! __signature {
             $($("operand    ", stringify!($operand: $o), "\n",)*)?
             $($("result     ", stringify!($result: $r), "\n",)*)?
             $($("result     ", stringify!($inferred: $i), "\n",)*)?
-            $($("attribute  ", stringify!($attr: $attr_ty), "\n",)*)?
-            $($("option     ", stringify!($option: $option_ty $(= $default)?), "\n",)*)?
+            $($("attribute  ", stringify!($attr: $($attr_ty)::+ $(<$($attr_of),*>)?), "\n",)*)?
+            $($("option     ", stringify!($option: $($option_ty)::+ $(<$($option_of),*>)? $(= $default)?), "\n",)*)?
             $($("region     ", stringify!($region: $g), "\n",)*)?
             $($("successor  ", stringify!($successor: $s), "\n",)*)?
             "```"

@@ -44,6 +44,7 @@ pub struct Outline<'a> {
 
 impl Op {
     /// The op's outline.
+    #[track_caller]
     pub fn outline(self, ir: &Ir) -> Outline<'_> {
         Outline { op: self, ir }
     }

@@ -25,7 +25,8 @@ impl PartialEq for Registered {
 
 /// Dialects.
 impl Context {
-    /// Makes a dialect's ops, types and attributes known. Registering it again does nothing.
+    /// Makes a dialect's ops, types and attributes known, and those of its
+    /// [dependencies](Dialect::dependencies). Registering it again does nothing.
     ///
     /// # Panics
     ///
@@ -128,6 +129,7 @@ impl Registry {
             }
             self.ops.push(def);
         }
+        dialect.dependencies.iter().try_for_each(|it| self.add(it))?;
         let pending = std::mem::take(&mut self.pending);
         pending.iter().chain(dialect.attachments).try_for_each(|&it| self.attach(it))
     }

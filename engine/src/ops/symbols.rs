@@ -7,7 +7,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::Flags;
 use super::function::Header;
-use crate::attributes::{Attr, AttrKind, Element};
+use crate::attributes::{Attr, AttrKind, Element, IntoName};
 use crate::context::{Contents, Context, Id};
 use crate::ir::{Ir, Op};
 
@@ -45,17 +45,20 @@ impl Visibility {
 
 impl Op {
     /// The name of the symbol that the op defines, as a string attribute.
+    #[track_caller]
     pub fn symbol_name(self, ir: &Ir) -> Option<Attr> {
         self.header_attr(ir, Header::Name).filter(|name| name.as_bytes(ir).is_some())
     }
 
     /// The visibility of the symbol that the op defines.
+    #[track_caller]
     pub fn visibility(self, ir: &Ir) -> Visibility {
         let keyword = self.header_attr(ir, Header::Visibility).and_then(|attr| attr.as_bytes(ir));
         keyword.and_then(Visibility::from_keyword).unwrap_or(Visibility::Public)
     }
 
     /// Visits the symbol references in the op's own attributes, at any depth.
+    #[track_caller]
     pub fn for_each_symbol_ref(self, ir: &Ir, mut visit: impl FnMut(Attr)) {
         let declared = (0..self.def(ir).slot_count()).map(|slot| self.stored_attr(ir, slot));
         for attr in declared.chain([self.dictionary(ir)]).flatten() {
@@ -69,6 +72,7 @@ impl Op {
 
     /// The op whose table the symbols that this op uses are in. There is none if an unregistered op
     /// that could be a table is closer.
+    #[track_caller]
     pub fn enclosing_symbol_table(self, ir: &Ir) -> Option<Op> {
         let could_be_table = |op: &Op| {
             op.has(ir, Flags::SYMBOL_TABLE)
@@ -116,6 +120,7 @@ fn visit_nested_refs(cx: &Context, attr: Attr, visit: &mut dyn FnMut(Attr)) {
 /// let table = SymbolTable::new(&module, module.root());
 /// let found = table.resolve(&module, Attr::parse(&cx, "@a::@b")?).unwrap();
 /// assert_eq!(found.symbol_name(&module), Some(Attr::string(&cx, "b")));
+/// assert_eq!(table.lookup(&cx, "a"), found.parent(&module));
 /// # Ok::<(), tessir_engine::Error>(())
 /// ```
 #[derive(Default)]
@@ -155,6 +160,7 @@ impl SymbolTable {
     pub const NAME: &str = "sym_name";
 
     /// The table of `op`.
+    #[track_caller]
     pub fn new(ir: &Ir, op: Op) -> Self {
         let ops: Vec<Op> = op.regions(ir).take(1).flat_map(|region| region.ops(ir)).collect();
         let named = ir.par_map(ops.chunks(1024).collect(), |ops| {
@@ -180,6 +186,11 @@ impl SymbolTable {
     /// The symbol whose name is the string attribute `name`.
     pub fn get(&self, name: Attr) -> Option<Op> {
         self.symbols.get(&name).copied()
+    }
+
+    /// The symbol with this name.
+    pub fn lookup(&self, cx: &Context, name: impl IntoName) -> Option<Op> {
+        self.get(name.into_name(cx))
     }
 
     /// The symbol that `@name` or `@outer::@inner` refers to.

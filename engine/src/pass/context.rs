@@ -3,7 +3,7 @@
 use super::Pipeline;
 use super::run::Worker;
 use crate::analysis::{Analyses, Analysis, SymbolTable};
-use crate::attributes::Attr;
+use crate::attributes::IntoName;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Ir, Module, Op, OpState};
 use crate::ops::Flags;
@@ -30,8 +30,8 @@ impl Siblings {
     }
 
     /// The copy of the symbol with this name, and the IR to read it from.
-    pub fn get(&self, name: Attr) -> Option<(Op, &Ir)> {
-        Some((self.table.get(name)?, &self.outline))
+    pub fn get(&self, name: impl IntoName) -> Option<(Op, &Ir)> {
+        Some((self.table.lookup(&self.outline, name)?, &self.outline))
     }
 }
 

@@ -11,6 +11,7 @@ mod greedy;
 mod inline;
 mod liveness;
 mod merge;
+mod outline;
 mod patterns;
 mod regions;
 mod worklist;

@@ -131,6 +131,7 @@ impl Type {
     /// # Panics
     ///
     /// If the type belongs to another context, or was [swept](Context::sweep).
+    #[track_caller]
     pub fn kind(self, cx: &Context) -> &TypeKind<'_> {
         cx.storage.type_kind(self)
     }

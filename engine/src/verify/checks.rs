@@ -53,6 +53,9 @@ impl Op {
 
 /// Steps 1 to 4. `is_known` says that the local checks hold.
 pub(super) fn before_regions(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
+    if !is_known {
+        op.check_registered(ir, def)?;
+    }
     if !is_known && ir.storage.contents().has(Contents::DIALECT_ENTRY) {
         check_discardable_attrs(ir, op)?;
     }
@@ -70,6 +73,9 @@ pub(super) fn own_spelling(ir: &Ir, op: Op) -> Result {
 
 /// All other checks of such an op.
 pub(super) fn any_spelling(ir: &Ir, op: Op, def: &OpDef, is_known: bool) -> Result {
+    if !is_known {
+        op.check_registered(ir, def)?;
+    }
     if !is_known && ir.storage.contents().has(Contents::DIALECT_ENTRY) {
         check_discardable_attrs(ir, op)?;
     }

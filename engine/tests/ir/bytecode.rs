@@ -20,7 +20,7 @@ fn read(bytes: &[u8]) -> Result<Module> {
 
 #[track_caller]
 fn refusal(bytes: &[u8]) -> String {
-    read(bytes).err().expect("the file is refused").diagnostics()[0].message.clone()
+    read(bytes).expect_err("the file is refused").diagnostics()[0].message.clone()
 }
 
 fn text(module: &Module) -> Vec<u8> {

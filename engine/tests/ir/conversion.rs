@@ -52,7 +52,7 @@ fn check(conversion: &mut Conversion, mode: Mode, text: &str, expected: &str) {
 /// The message of the failure, and then its notes.
 #[track_caller]
 fn failure(conversion: &mut Conversion, mode: Mode, text: &str) -> Vec<String> {
-    let error = run(conversion, mode, text).err().expect("the conversion fails");
+    let error = run(conversion, mode, text).expect_err("the conversion fails");
     let first = &error.diagnostics()[0];
     [first].into_iter().chain(&first.notes).map(|it| it.message.clone()).collect()
 }

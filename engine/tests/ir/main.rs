@@ -4,6 +4,7 @@ mod analyses;
 mod analysis_cache;
 mod bytecode;
 mod conversion;
+mod declarations;
 mod editing;
 mod formats;
 mod functions;
@@ -11,6 +12,9 @@ mod graphs;
 mod handles;
 mod layers;
 mod limits;
+mod liveness;
+mod misuse;
+mod modules;
 mod moving;
 mod parallel;
 mod passes;
@@ -43,7 +47,7 @@ fn parse(text: &str) -> Module {
 /// What is wrong with `text`.
 #[track_caller]
 fn error_in(text: &str) -> String {
-    try_parse(text).err().expect("the text is invalid").to_string()
+    try_parse(text).expect_err("the text is invalid").to_string()
 }
 
 /// Every `T` in the module, in the order of the text.

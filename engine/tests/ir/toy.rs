@@ -69,7 +69,7 @@ define_ops! {
     pub struct Binary {
         operands: { lhs: INTEGER, rhs: INTEGER },
         inferred_results: { result: INTEGER },
-        options: { speed: Speed = Speed::Slow },
+        options: { speed: EnumAttr<Speed> = Speed::Slow },
         format: "$lhs `,` $rhs (`go` `` $speed^)? attr-dict `:` type($result)",
         traits: [Pure, SameOperandsAndResultType],
     } for {

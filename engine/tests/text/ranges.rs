@@ -5,7 +5,7 @@ use tessir_engine::{Diagnostic, Module, Place, RangeEnd};
 use crate::context;
 
 fn first_error(text: &str) -> Diagnostic {
-    let error = Module::parse(&context(), text.as_bytes(), &Default::default()).err().expect(text);
+    let error = Module::parse(&context(), text.as_bytes(), &Default::default()).expect_err(text);
     error.diagnostics()[0].clone()
 }
 

@@ -233,11 +233,10 @@ fn lower_parallel(b: &mut Builder<'_>, op: affine::Parallel) -> Result<Values> {
     let reduce = scf::Reduce::build(&mut Builder::before(b, exit), &values);
     for (kind, ty) in kinds.into_iter().zip(types) {
         let region = b.append_region(reduce);
-        let block = b.append_block_with(region, &[ty, ty]);
-        let (lhs, rhs) = (block.argument(b, 0), block.argument(b, 1));
-        let inner = &mut b.at(InsertPoint::End(block));
-        let combined = kind.combine(inner, lhs, rhs);
-        scf::ReduceReturn::build(inner, combined);
+        b.fill(region, &[ty, ty], |b, pair| {
+            let combined = kind.combine(b, pair[0], pair[1]);
+            scf::ReduceReturn::build(b, combined);
+        });
     }
     b.erase(exit);
     let target = new.body(b);

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use tessir_dialect::arith::{self, FloatPredicate, IntPredicate};
-use tessir_engine::{Attr, Builder, Op, OpDef, OpKind, Type, Value};
+use tessir_engine::{Builder, Op, OpDef, OpKind, Type, Value};
 
 /// Makes ops on scalars, vectors or tensors. Of a type that it is given, only the elements count.
 pub struct Formula<'a> {
@@ -21,14 +21,9 @@ impl Formula<'_> {
     pub fn constant(&mut self, ty: Type, number: i64) -> Option<Value> {
         let b = &mut self.b;
         let element = ty.element_or_self(b);
-        let (ty, mut value) = (self.ty.with_element(b, element), Attr::int(b, element, number));
-        if ty.is_tensor(b) && ty.element_count(b).is_none() {
-            return None;
-        }
-        if ty != element {
-            value = Attr::splat(b, ty, value);
-        }
-        Some(arith::Constant::build(b, value).result(b))
+        let ty = self.ty.with_element(b, element);
+        let is_dynamic = ty.is_tensor(b) && ty.element_count(b).is_none();
+        (!is_dynamic).then(|| arith::Constant::int(b, ty, number))
     }
 
     pub fn constants<const N: usize>(&mut self, ty: Type, numbers: [i64; N]) -> Option<[Value; N]> {

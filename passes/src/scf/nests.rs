@@ -59,17 +59,13 @@ fn bounds_as_values(b: &mut Builder<'_>, op: Forall) -> Vec<[Value; 3]> {
 
 /// Makes an `scf.parallel` without reductions, whose region has no block yet.
 pub fn parallel_over(b: &mut Builder<'_>, loops: &[[Value; 3]]) -> Parallel {
-    let [lowers, uppers, steps] =
-        [0, 1, 2].map(|list| loops.iter().map(|it| it[list]).collect::<Values>());
-    Parallel::build(b, &[], &lowers, &uppers, &steps, &[])
+    Parallel::with_loops(b, loops, &[])
 }
 
 /// Makes an `scf.if` without results or an `else`, and returns where its ops go.
 #[cfg(feature = "kernel-dialects")]
 pub fn if_then(b: &mut Builder<'_>, condition: Value) -> InsertPoint {
-    let region = If::build(b, &[], condition).then_region(b);
-    let end = InsertPoint::End(b.append_block(region));
-    InsertPoint::Before(*Yield::build(&mut b.at(end), &[]))
+    InsertPoint::Before(terminator_of(If::when(b, condition, |_| {}).then_region(b), b))
 }
 
 /// Replaces a [bufferized](is_bufferized) loop. An `scf.parallel` has at least one dimension, so an

@@ -1,15 +1,15 @@
 //! `scf-parallel-loop-tiling`: a loop over tiles, around a loop over one tile.
 
 use tessir_dialect::Mixed::{Dynamic, Static};
-use tessir_dialect::scf::{Parallel, Reduce, block_of, terminator_of};
+use tessir_dialect::scf::{Parallel, block_of, terminator_of};
 use tessir_dialect::{affine, arith};
 use tessir_engine::affine::AffineBuilder;
 use tessir_engine::{
     Attr, Builder, Error, InsertPoint, Ir, Op, Pass, PassContext, PassDef, PassOption, PassOptions,
-    Result, Type, Value, Values,
+    Result, Value, Values,
 };
 
-use super::nests::{if_then, parallel_over};
+use super::nests::if_then;
 
 /// Tiles each `scf.parallel` that has no reduction and no other such loop in it.
 pub static SCF_PARALLEL_LOOP_TILING: PassDef = PassDef {
@@ -111,15 +111,14 @@ impl Tiling {
 
 /// Makes a loop, moves the builder into it, and returns its variables.
 fn enter(b: &mut Builder<'_>, loops: &[[Value; 3]]) -> Values {
-    let body = parallel_over(b, loops).body(b);
-    let block = b.append_block_with(body, &vec![Type::INDEX; loops.len()]);
-    b.point = InsertPoint::Before(*Reduce::build(&mut b.at(InsertPoint::End(block)), &[]));
-    block.arguments(b).to_vec()
+    let body = Parallel::define(b, loops, &[], |_, _| {}).body(b);
+    b.point = InsertPoint::Before(terminator_of(body, b));
+    body.arguments(b).to_vec()
 }
 
 /// Moves the builder to where each variable is below the upper bound of its loop.
 fn guard(b: &mut Builder<'_>, variables: &[Value], loops: &[[Value; 3]]) {
-    let mut is_inside = arith::Constant::build(b, Attr::TRUE).result(b);
+    let mut is_inside = arith::Constant::bool(b, true);
     for (&variable, &[_, upper, _]) in variables.iter().zip(loops) {
         let is_below = arith::CmpI::build(b, variable, upper, arith::IntPredicate::Slt).result(b);
         is_inside = arith::AndI::build(b, is_inside, is_below).result(b);

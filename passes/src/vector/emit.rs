@@ -4,10 +4,7 @@ use tessir_dialect::affine::ValueMap;
 use tessir_dialect::arith::{self, IntPredicate};
 use tessir_dialect::vector::{Broadcast, Extent, Extract, VScale, VectorType};
 use tessir_dialect::{Mixed, memref, scf, ub};
-use tessir_engine::{
-    Attr, Builder, DYNAMIC, Folded, Folder, InsertPoint, Op, OpState, Region, Type, Types, Value,
-    Values,
-};
+use tessir_engine::{Attr, Builder, DYNAMIC, Folded, Folder, Op, OpState, Type, Value, Values};
 
 /// Fills a region, and gives what it yields.
 pub(super) type Body<'a> = &'a mut dyn FnMut(&mut Builder<'_>) -> Values;
@@ -68,7 +65,7 @@ impl Emit for Builder<'_> {
     }
 
     fn index(&mut self, number: i64) -> Value {
-        self.constant(Attr::int(self, Type::INDEX, number))
+        arith::Constant::index(self, number)
     }
 
     fn poison(&mut self, ty: Type) -> Value {
@@ -128,19 +125,9 @@ impl Emit for Builder<'_> {
         self.folded(extract)
     }
 
-    fn repeat(
-        &mut self,
-        [lower, upper, step]: [Value; 3],
-        inits: &[Value],
-        trip: Trip<'_>,
-    ) -> Values {
-        let mut types: Types = inits.iter().map(|it| it.ty(self)).collect();
-        let op = scf::For::build(self, &types, lower, upper, step, inits);
-        types.insert(0, Type::INDEX);
-        let body = op.body(self);
-        fill(self, body, &types, &mut |b| {
-            let (variable, carried) = (op.variable(b), op.carried(b).to_vec());
-            trip(b, variable, &carried)
+    fn repeat(&mut self, bounds: [Value; 3], inits: &[Value], trip: Trip<'_>) -> Values {
+        let op = scf::For::define(self, bounds, inits, |b, variable, carried| {
+            yielding(b, &mut |b| trip(b, variable, carried))
         });
         op.outputs(self).to_vec()
     }
@@ -169,19 +156,17 @@ impl Emit for Builder<'_> {
         yes: Body<'_>,
         no: Option<Body<'_>>,
     ) -> Values {
-        let op = scf::If::build(self, types, condition);
-        let [first, second] = [op.then_region(self), op.else_region(self)];
-        fill(self, first, &[], yes);
-        if let Some(no) = no {
-            fill(self, second, &[], no);
-        }
+        let op = match no {
+            Some(no) => {
+                scf::If::define(self, condition, types, |b| yielding(b, yes), |b| yielding(b, no))
+            }
+            None => scf::If::when(self, condition, |b| yielding(b, yes)),
+        };
         op.outputs(self).to_vec()
     }
 }
 
-fn fill(b: &mut Builder<'_>, region: Region, arguments: &[Type], body: Body<'_>) {
-    let block = b.append_block_with(region, arguments);
-    let inner = &mut b.at(InsertPoint::End(block));
-    let values = body(inner);
-    scf::Yield::build(inner, &values);
+fn yielding(b: &mut Builder<'_>, body: Body<'_>) {
+    let values = body(b);
+    scf::Yield::build(b, &values);
 }

@@ -50,7 +50,7 @@ define_ops! {
     /// undefined behaviour.
     pub struct Poison = "ub.poison" {
         results: { result: ANY },
-        options: { value: PoisonAttr = () },
+        options: { value: PoisonAttr -> () = () },
         format: "attr-dict (`<` $value^ `>`)? `:` type($result)",
         traits: [Constant, Pure],
         interfaces: [Undefined],

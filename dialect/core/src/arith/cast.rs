@@ -1,6 +1,6 @@
 //! The conversions between types.
 
-use tessir_engine::constraints::FLOAT_LIKE;
+use tessir_engine::constraints::{EnumAttr, FLOAT_LIKE};
 use tessir_engine::{Outline, Result, Trait, Type, TypeKind, define_ops};
 
 use super::constraints::{BITCASTABLE, FIXED_WIDTH_LIKE, INDEX_CASTABLE};
@@ -37,7 +37,7 @@ define_ops! {
     pub struct TruncI = "arith.trunci" {
         operands: { input: FIXED_WIDTH_LIKE },
         results: { output: FIXED_WIDTH_LIKE },
-        options: { overflow as "overflowFlags": Overflow = Overflow::NONE },
+        options: { overflow as "overflowFlags": EnumAttr<Overflow> = Overflow::NONE },
         format: "$input (`overflow` `` $overflowFlags^)? attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         interfaces: [ranges::ZEXT],
@@ -54,7 +54,7 @@ define_ops! {
     pub struct ExtF = "arith.extf" {
         operands: { input: FLOAT_LIKE },
         results: { output: FLOAT_LIKE },
-        options: { fastmath: FastMath },
+        options: { fastmath: EnumAttr<FastMath> },
         format: "$input (`fastmath` `` $fastmath^)? attr-dict `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
         verify_outline: verify_widens,
@@ -65,7 +65,7 @@ define_ops! {
     pub struct TruncF = "arith.truncf" {
         operands: { input: FLOAT_LIKE },
         results: { output: FLOAT_LIKE },
-        options: { rounding as "roundingmode": RoundingMode, fastmath: FastMath },
+        options: { rounding as "roundingmode": EnumAttr<RoundingMode>, fastmath: EnumAttr<FastMath> },
         format: "$input ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `to` type($output)",
         traits: [Pure, SameOperandsAndResultShape, SAME_TENSOR_DIMENSIONS, Elementwise],
@@ -78,7 +78,7 @@ define_ops! {
     pub struct ScalingExtF = "arith.scaling_extf" {
         operands: { input: FLOAT_LIKE, scale: FLOAT_LIKE },
         results: { output: FLOAT_LIKE },
-        options: { fastmath: FastMath },
+        options: { fastmath: EnumAttr<FastMath> },
         format: "$input `,` $scale (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `,` type($scale) `to` type($output)",
         traits: [Pure, SAME_TENSOR_DIMENSIONS, Check(|op, ir| verify_widens(op.outline(ir))), Elementwise],
@@ -88,7 +88,7 @@ define_ops! {
     pub struct ScalingTruncF = "arith.scaling_truncf" {
         operands: { input: FLOAT_LIKE, scale: FLOAT_LIKE },
         results: { output: FLOAT_LIKE },
-        options: { rounding as "roundingmode": RoundingMode, fastmath: FastMath },
+        options: { rounding as "roundingmode": EnumAttr<RoundingMode>, fastmath: EnumAttr<FastMath> },
         format: "$input `,` $scale ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($input) `,` type($scale) `to` type($output)",
         traits: [Pure, SAME_TENSOR_DIMENSIONS, Check(|op, ir| verify_narrows(op.outline(ir))), Elementwise],

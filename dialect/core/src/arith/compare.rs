@@ -1,6 +1,6 @@
 //! The comparisons.
 
-use tessir_engine::constraints::{BOOL_LIKE, FLOAT_LIKE};
+use tessir_engine::constraints::{BOOL_LIKE, EnumAttr, FLOAT_LIKE};
 use tessir_engine::{Trait, define_ops};
 
 use super::rules::{comparisons, ranges};
@@ -22,7 +22,7 @@ define_ops! {
     pub struct CmpI = "arith.cmpi" {
         operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
         inferred_results: { result: BOOL_LIKE },
-        attributes: { predicate: IntPredicate },
+        attributes: { predicate: EnumAttr<IntPredicate> },
         format: "$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)",
         traits: [Pure, SameOperandTypes, GIVES_BOOLS, Elementwise],
         interfaces: [ranges::COMPARE],
@@ -34,8 +34,8 @@ define_ops! {
     pub struct CmpF = "arith.cmpf" {
         operands: { lhs: FLOAT_LIKE, rhs: FLOAT_LIKE },
         inferred_results: { result: BOOL_LIKE },
-        attributes: { predicate: FloatPredicate },
-        options: { fastmath: FastMath = FastMath::NONE },
+        attributes: { predicate: EnumAttr<FloatPredicate> },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)",
         traits: [Pure, SameOperandTypes, GIVES_BOOLS, Elementwise],
         fold: comparisons::fold_floats,

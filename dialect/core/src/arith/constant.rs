@@ -1,6 +1,7 @@
 //! Constants, and the names that they print with.
 
 use tessir_engine::constraints::{ANY, TypedAttr};
+use tessir_engine::number::Float;
 use tessir_engine::text::Namer;
 use tessir_engine::{
     Attr, AttrKind, Builder, Context, Outline, Result, Type, TypeKind, Value, define_ops,
@@ -19,6 +20,67 @@ define_ops! {
         traits: [Constant, Pure, SameTypes(&["value", "result"])],
         verify_outline: verify,
         result_names: name,
+    }
+}
+
+/// Each of these makes a constant, and gives its value.
+///
+/// ```
+/// use tessir_dialect_core::arith::{self, Constant};
+/// use tessir_engine::{Context, Module, Type};
+///
+/// let mut cx = Context::new();
+/// cx.register(&arith::DIALECT);
+/// let mut module = Module::new(&cx);
+/// let b = &mut module.builder();
+/// let halves = Constant::float(b, Type::vector(b, &[4], Type::F32)?, 0.5);
+/// assert_eq!(halves.constant(b).unwrap().display(b).to_string(), "dense<5.000000e-01> : vector<4xf32>");
+/// assert_eq!(Constant::index(b, 3).ty(b), Type::INDEX);
+/// # Ok::<(), tessir_engine::Error>(())
+/// ```
+impl Constant {
+    /// `value`, sign-extended or truncated to the integer type `ty`, or to each of its elements.
+    ///
+    /// # Panics
+    ///
+    /// Unless `ty` is an integer or an index, or a vector or a static tensor of those.
+    #[track_caller]
+    pub fn int(b: &mut Builder<'_>, ty: Type, value: i64) -> Value {
+        let element = ty.element_or_self(b);
+        let is_integer = element == Type::INDEX || element.is_integer(b);
+        assert!(is_integer, "an integer constant cannot have the type '{}'", ty.display(b));
+        Self::splat(b, ty, Attr::int(b, element, value))
+    }
+
+    /// `value`, rounded to the float type `ty`, or to each of its elements.
+    ///
+    /// # Panics
+    ///
+    /// Unless `ty` is a float, or a vector or a static tensor of floats.
+    #[track_caller]
+    pub fn float(b: &mut Builder<'_>, ty: Type, value: f64) -> Value {
+        let Some(kind) = ty.element_or_self(b).as_float(b) else {
+            panic!("a float constant cannot have the type '{}'", ty.display(b))
+        };
+        Self::splat(b, ty, Attr::float(b, Float::from_f64(kind, value)))
+    }
+
+    /// An `index`.
+    #[track_caller]
+    pub fn index(b: &mut Builder<'_>, value: i64) -> Value {
+        Self::build(b, Attr::int(b, Type::INDEX, value)).result(b)
+    }
+
+    /// `true` or `false`.
+    #[track_caller]
+    pub fn bool(b: &mut Builder<'_>, value: bool) -> Value {
+        Self::build(b, Attr::bool(value)).result(b)
+    }
+
+    #[track_caller]
+    fn splat(b: &mut Builder<'_>, ty: Type, scalar: Attr) -> Value {
+        let value = if scalar.ty(b) == Some(ty) { scalar } else { Attr::splat(b, ty, scalar) };
+        Self::build(b, value).result(b)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The ops on floats.
 
-use tessir_engine::constraints::FLOAT_LIKE;
+use tessir_engine::constraints::{EnumAttr, FLOAT_LIKE};
 use tessir_engine::define_ops;
 
 use super::FastMath;
@@ -13,7 +13,7 @@ define_ops! {
     pub struct NegF = "arith.negf" {
         operands: { operand: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
         traits: [Pure, Involution, SameOperandsAndResultType, Elementwise],
         fold: floats::fold_neg,
@@ -23,7 +23,7 @@ define_ops! {
     pub struct FloatBinary {
         operands: { lhs: FLOAT_LIKE, rhs: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {

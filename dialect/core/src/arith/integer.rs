@@ -1,6 +1,6 @@
 //! The ops on two integers.
 
-use tessir_engine::constraints::{BOOL_LIKE, UnitAttr};
+use tessir_engine::constraints::{BOOL_LIKE, EnumAttr, UnitAttr};
 use tessir_engine::number::Int;
 use tessir_engine::text::Namer;
 use tessir_engine::{Type, Value, define_ops};
@@ -19,7 +19,7 @@ define_ops! {
     pub struct Wrapping {
         operands: { lhs: INTEGER_LIKE, rhs: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
-        options: { overflow as "overflowFlags": Overflow = Overflow::NONE },
+        options: { overflow as "overflowFlags": EnumAttr<Overflow> = Overflow::NONE },
         format: "$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)",
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {

@@ -29,6 +29,7 @@ pub static DIALECT: Dialect = Dialect {
     enums: &[FastMath::DEF, Overflow::DEF],
     constant: materialize,
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[&tessir_dialect_common::ub::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("arith")
 };

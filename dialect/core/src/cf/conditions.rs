@@ -1,16 +1,11 @@
 //! What a branch on a condition says about that condition, in the code that it leads to.
 
 use smallvec::SmallVec;
-use tessir_engine::{Attr, Builder, Ir, Op, Use, Value};
+use tessir_engine::{Builder, Ir, Op, Use, Value};
 
 use crate::arith;
 
 pub(crate) type Uses = SmallVec<[Use; 4]>;
-
-/// Makes `true` or `false`.
-pub(crate) fn truth(builder: &mut Builder<'_>, holds: bool) -> Value {
-    arith::Constant::build(builder, Attr::bool(holds)).result(builder)
-}
 
 /// The uses of `value` by `ops`, which `contains` also recognizes.
 ///
@@ -36,7 +31,7 @@ pub(crate) fn uses_by(
 
 /// Makes `uses` use the constant `holds`, if there are any.
 pub(crate) fn assume(builder: &mut Builder<'_>, uses: &[Use], holds: bool) -> Option<()> {
-    let constant = (!uses.is_empty()).then(|| truth(builder, holds))?;
+    let constant = (!uses.is_empty()).then(|| arith::Constant::bool(builder, holds))?;
     uses.iter().for_each(|at| builder.set_operand(at.op, at.position, constant));
     Some(())
 }

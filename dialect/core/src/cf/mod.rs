@@ -6,7 +6,7 @@ mod switch;
 
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{Branch, Forwarding, Inlining};
-use tessir_engine::{Block, Dialect, Folder, Ir, Op, OpView, Result, define_ops};
+use tessir_engine::{Attr, Block, Dialect, Folder, Ir, Op, OpView, Result, define_ops};
 
 pub use switch::{Case, Target};
 pub use tessir_dialect_common::switch::IntElementsAttr;
@@ -16,6 +16,7 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     branch: Some(|b, block, values| _ = Br::build(b, values, block)),
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[&crate::arith::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("cf")
 };
@@ -86,7 +87,7 @@ define_ops! {
     pub struct Switch = "cf.switch" {
         operands: { flag: INTEGER, default_arguments: Variadic<ANY>, case_arguments: Variadic<ANY> },
         attributes: { case_operand_segments: DenseI32ArrayAttr },
-        options: { case_values: IntElementsAttr },
+        options: { case_values: IntElementsAttr -> Attr },
         successors: { default_dest: Block, case_dests: Variadic<Block> },
         traits: [Pure, Terminator, SizedOperandGroups, Check(tessir_dialect_common::switch::check_segments)],
         interfaces: [switch::BRANCH],

@@ -1,6 +1,7 @@
 //! The `func` dialect: functions, and calls of them.
 
 mod calls;
+mod outline;
 
 use tessir_engine::analysis::Visibility;
 use tessir_engine::constraints::*;
@@ -15,6 +16,7 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     constant,
     inlining: Some(calls::INLINING),
+    dependencies: &[&crate::cf::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("func")
 };
@@ -117,7 +119,7 @@ impl Func {
         results: &[Type],
         fill: impl FnOnce(&mut Builder<'_>, &[Value]) -> Result,
     ) -> Result<Self> {
-        let op = Self::build(b, Attr::string(b, name), Type::function(b, arguments, results));
+        let op = Self::build(b, name, Type::function(b, arguments, results));
         op.function().build_body(b, fill).map(|()| op)
     }
 

@@ -2,7 +2,7 @@
 
 mod rules;
 
-use tessir_engine::constraints::{BoolAttr, I1, INDEX, IndexAttr, TypeConstraint};
+use tessir_engine::constraints::{BoolAttr, EnumAttr, I1, INDEX, IndexAttr, TypeConstraint};
 use tessir_engine::interfaces::{InferIntRange, Inlining};
 use tessir_engine::number::Int;
 use tessir_engine::text::Namer;
@@ -21,6 +21,7 @@ pub static DIALECT: Dialect = Dialect {
     enums: &[Predicate::DEF],
     constant: materialize,
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[&crate::arith::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("index")
 };
@@ -208,7 +209,7 @@ define_ops! {
     pub struct Cmp = "index.cmp" {
         operands: { lhs: INDEX, rhs: INDEX },
         inferred_results: { result: I1 },
-        attributes: { predicate as "pred": Predicate },
+        attributes: { predicate as "pred": EnumAttr<Predicate> },
         format: "$pred `(` $lhs `,` $rhs `)` attr-dict",
         traits: [Pure],
         interfaces: [InferIntRange::Custom(rules::range_of_cmp)],

@@ -2,7 +2,7 @@
 
 mod folds;
 
-use tessir_engine::constraints::{BOOL_LIKE, FLOAT_LIKE};
+use tessir_engine::constraints::{BOOL_LIKE, EnumAttr, FLOAT_LIKE};
 use tessir_engine::interfaces::Inlining;
 use tessir_engine::number::{Float, Int, Rounding};
 use tessir_engine::text::Namer;
@@ -17,6 +17,7 @@ pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     constant: arith::materialize,
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[&crate::arith::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("math")
 };
@@ -28,7 +29,7 @@ define_ops! {
     pub struct FloatUnary {
         operands: { operand: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {
@@ -100,7 +101,7 @@ define_ops! {
     pub struct FloatBinary {
         operands: { lhs: FLOAT_LIKE, rhs: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     } for {
@@ -116,7 +117,7 @@ define_ops! {
     pub struct Fma = "math.fma" {
         operands: { a: FLOAT_LIKE, b: FLOAT_LIKE, c: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$a `,` $b `,` $c (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
         traits: [Pure, SameOperandsAndResultType, Elementwise],
     }
@@ -125,7 +126,7 @@ define_ops! {
     pub struct ClampF = "math.clampf" {
         operands: { value: FLOAT_LIKE, min: FLOAT_LIKE, max: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$value `to` ` ` `[` $min `,` $max `]` (`fastmath` `` $fastmath^)? attr-dict \
                  `:` type($result)",
         traits: [Pure, SameOperandsAndResultType, Elementwise],
@@ -135,7 +136,7 @@ define_ops! {
     pub struct Sincos = "math.sincos" {
         operands: { operand: FLOAT_LIKE },
         inferred_results: { sin: FLOAT_LIKE, cos: FLOAT_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)",
         traits: [Pure, SameOperandsAndResultShape, SameTypes(&["operand", "sin", "cos"]), Elementwise],
         result_names: name_sincos,
@@ -145,7 +146,7 @@ define_ops! {
     pub struct FPowI = "math.fpowi" {
         operands: { lhs: FLOAT_LIKE, rhs: INTEGER_LIKE },
         inferred_results: { result: FLOAT_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs) `,` type($rhs)",
         traits: [Pure, SameOperandsAndResultShape, SameTypes(&["lhs", "result"]), Elementwise],
     }
@@ -154,7 +155,7 @@ define_ops! {
     pub struct Classification {
         operands: { operand: FLOAT_LIKE },
         inferred_results: { result: BOOL_LIKE },
-        options: { fastmath: FastMath = FastMath::NONE },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$operand attr-dict `:` type($operand)",
         traits: [
             Pure,

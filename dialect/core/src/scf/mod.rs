@@ -1,5 +1,6 @@
 //! The `scf` dialect: conditionals and loops whose bodies are regions.
 
+mod builders;
 mod carrying;
 mod edges;
 mod forall;
@@ -11,7 +12,7 @@ use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{InferIntRange, Inlining, Loop, Ranges, RegionBranch, Speculation};
 use tessir_engine::number::IntRange;
 use tessir_engine::rewrite::simplify_forwarding;
-use tessir_engine::{Block, Dialect, Ir, Op, OpView, Region, Value, ValueRange, define_ops};
+use tessir_engine::{Attr, Block, Dialect, Ir, Op, OpView, Region, Value, ValueRange, define_ops};
 
 use patterns::{conditionals, loops, regions, while_loops};
 
@@ -21,6 +22,7 @@ pub use forall::{Bound, Combining, DeviceMappingAttr, Dimension};
 pub static DIALECT: Dialect = Dialect {
     ops: &[OPS],
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[&crate::cf::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("scf")
 };
@@ -222,7 +224,7 @@ define_ops! {
             static_uppers as "staticUpperBound": DenseI64ArrayAttr,
             static_steps as "staticStep": DenseI64ArrayAttr,
         },
-        options: { mapping: DeviceMappingAttr },
+        options: { mapping: DeviceMappingAttr -> &[Attr] },
         regions: { body as "region": ONE_BLOCK },
         traits: [SizedOperandGroups, ImplicitTerminator("scf.forall.in_parallel"), AllocationScope, RecursiveEffects],
         interfaces: [RegionBranch { edges: edges::of_parallel_loop }, Loop { regions: &[0] }],

@@ -55,7 +55,7 @@ define_ops! {
         attributes: {
             map: AffineMapAttr,
             is_write as "isWrite": BoolAttr,
-            locality as "localityHint": LocalityAttr,
+            locality as "localityHint": LocalityAttr -> i32,
             is_data as "isDataCache": BoolAttr,
         },
         traits: [],

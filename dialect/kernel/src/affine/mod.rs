@@ -48,6 +48,7 @@ pub static DIALECT: Dialect = Dialect {
     ],
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining { can_place: Some(inputs::stays_valid_at), ..Inlining::ALWAYS }),
+    dependencies: &[&tessir_dialect_core::arith::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("affine")
 };

@@ -63,12 +63,12 @@ define_ops! {
         operands: { inputs: Variadic<INDEX> },
         results: { outputs: Variadic<ANY> },
         attributes: {
-            reductions: ReductionsAttr,
+            reductions: ReductionsAttr -> Vec<AtomicKind>,
             lower_map as "lowerBoundsMap": AffineMapAttr,
-            lower_groups as "lowerBoundsGroups": GroupsAttr,
+            lower_groups as "lowerBoundsGroups": GroupsAttr -> Vec<i32>,
             upper_map as "upperBoundsMap": AffineMapAttr,
-            upper_groups as "upperBoundsGroups": GroupsAttr,
-            steps: StepsAttr,
+            upper_groups as "upperBoundsGroups": GroupsAttr -> Vec<i32>,
+            steps: StepsAttr -> Vec<i64>,
         },
         regions: { body as "region": ONE_BLOCK },
         traits: [

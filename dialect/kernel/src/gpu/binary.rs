@@ -13,8 +13,8 @@ define_ops! {
 
     /// The compiled forms of a [`Module`](super::Module), one for each target.
     pub struct Binary = "gpu.binary" {
-        attributes: { sym_name: SymbolNameAttr, objects: ObjectsAttr },
-        options: { offloading_handler as "offloadingHandler": OffloadingHandlerAttr },
+        attributes: { sym_name: SymbolNameAttr, objects: ObjectsAttr -> &[Attr] },
+        options: { offloading_handler as "offloadingHandler": OffloadingHandlerAttr -> Attr },
         format: "$sym_name custom<Handler>($offloadingHandler) attr-dict $objects",
         traits: [Symbol],
         directives: [Directive { name: "Handler", parse: parse_handler, print: print_handler }],

@@ -58,7 +58,7 @@ define_ops! {
     pub struct Shuffle = "gpu.shuffle" {
         operands: { value: NUMBERS, offset: I32, width: I32 },
         inferred_results: { result: NUMBERS, valid: I1 },
-        attributes: { mode: ShuffleMode },
+        attributes: { mode: EnumAttr<ShuffleMode> },
         format: "` ` $mode $value `,` $offset `,` $width attr-dict `:` type($value)",
         traits: [Convergent, Pure, Holds("all of {value, shuffleResult} have same type", keeps_type)],
         infer: infer_exchange,
@@ -70,7 +70,7 @@ define_ops! {
     pub struct Rotate = "gpu.rotate" {
         operands: { value: NUMBERS },
         inferred_results: { result: NUMBERS, valid: I1 },
-        attributes: { offset: LaneOffsetAttr, width: LaneCountAttr },
+        attributes: { offset: LaneOffsetAttr -> i32, width: LaneCountAttr -> u32 },
         format: "$value `,` $offset `,` $width attr-dict `:` type($value)",
         traits: [Convergent, Pure, Holds("all of {value, rotateResult} have same type", keeps_type)],
         infer: infer_exchange,
@@ -83,7 +83,7 @@ define_ops! {
     pub struct AllReduce = "gpu.all_reduce" {
         operands: { value: NUMBER },
         inferred_results: { result: NUMBER },
-        options: { kind as "op": ReductionKind, uniform: UnitAttr = false },
+        options: { kind as "op": EnumAttr<ReductionKind>, uniform: UnitAttr = false },
         regions: { body: ANY_REGION },
         format: "custom<Kind>($op) $value (`uniform` $uniform^)? $body attr-dict \
                  `:` functional-type(operands, results)",
@@ -98,7 +98,7 @@ define_ops! {
     pub struct SubgroupReduce = "gpu.subgroup_reduce" {
         operands: { value: NUMBERS },
         inferred_results: { result: NUMBERS },
-        attributes: { kind as "op": ReductionKind },
+        attributes: { kind as "op": EnumAttr<ReductionKind> },
         options: { uniform: UnitAttr = false, cluster_size: I32Attr, cluster_stride: I32Attr = 1 },
         format: "custom<Kind>($op) $value (`uniform` $uniform^)? \
                  (`cluster` `(` `size` `=` $cluster_size^ (`,` `stride` `=` $cluster_stride^)? `)`)? \
@@ -115,7 +115,7 @@ define_ops! {
     pub struct SubgroupBroadcast = "gpu.subgroup_broadcast" {
         operands: { value: ANY, lane: Optional<I32> },
         inferred_results: { result: ANY },
-        attributes: { kind as "broadcast_type": BroadcastKind },
+        attributes: { kind as "broadcast_type": EnumAttr<BroadcastKind> },
         format: "$value `,` ` ` $broadcast_type ($lane^)? attr-dict `:` type($result)",
         traits: [
             Convergent, NoEffects,

@@ -6,7 +6,8 @@ use tessir_engine::constraints::*;
 use tessir_engine::interfaces::{FunctionLike, Signature};
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Enum, Ir, NamedAttrs, Op, OpState, OpView, Result, Type, ValueRange, define_ops,
+    Attr, Builder, Enum, Filled, IntoName, Ir, NamedAttrs, Op, OpState, OpView, Result, Type,
+    Value, ValueRange, define_ops,
 };
 
 use super::{AddressSpace, SizesAttr};
@@ -32,9 +33,9 @@ define_ops! {
             res_attrs: DictionaryArrayAttr,
             workgroup_attrib_attrs: DictionaryArrayAttr,
             private_attrib_attrs: DictionaryArrayAttr,
-            known_block_size: SizesAttr,
-            known_grid_size: SizesAttr,
-            known_cluster_size: SizesAttr,
+            known_block_size: SizesAttr -> [i32; 3],
+            known_grid_size: SizesAttr -> [i32; 3],
+            known_cluster_size: SizesAttr -> [i32; 3],
         },
         regions: { body: ANY_REGION },
         traits: [HasParent(&["gpu.module"]), Isolated, Function, ExtraBodyArguments],
@@ -65,6 +66,72 @@ impl Func {
     pub const KERNEL: &str = "gpu.kernel";
     /// The attribute that says how many of the attributions are a workgroup's.
     pub const WORKGROUP_COUNT: &str = "workgroup_attributions";
+
+    /// Makes a kernel whose workgroups have `workgroup_size` threads. `fill` gets a builder in its
+    /// entry block and its arguments, and ends it with a [`Return`].
+    ///
+    /// ```
+    /// use tessir_dialect_core::{arith, func};
+    /// use tessir_dialect_kernel::gpu;
+    /// use tessir_engine::{Context, Module};
+    ///
+    /// let mut cx = Context::new();
+    /// cx.register(&func::DIALECT);
+    /// cx.register(&gpu::DIALECT);
+    /// let mut module = Module::new(&cx);
+    /// let b = &mut module.builder();
+    /// gpu::Module::define(b, "kernels", |b| {
+    ///     gpu::Func::kernel(b, "idle", &[], [64, 1, 1], |b, _| _ = gpu::Return::build(b, &[]));
+    /// });
+    /// func::Func::define(b, "main", &[], &[], |b, _| {
+    ///     let [one, threads] = [1, 64].map(|n| arith::Constant::index(b, n));
+    ///     gpu::LaunchFunc::of(b, "kernels", "idle", [one; 3], [threads, one, one], &[]);
+    ///     func::Return::build(b, &[]);
+    ///     Ok(())
+    /// })?;
+    /// module.verify()?;
+    /// # Ok::<(), tessir_engine::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn kernel<R: Filled>(
+        b: &mut Builder<'_>,
+        name: impl IntoName,
+        arguments: &[Type],
+        workgroup_size: [i32; 3],
+        fill: impl FnOnce(&mut Builder<'_>, &[Value]) -> R,
+    ) -> R::With<Self> {
+        let op = Self::named(b, name, arguments, &[]).set_known_block_size(b, Some(workgroup_size));
+        b.set_attr(op, Self::KERNEL, Attr::UNIT);
+        op.function().build_body(b, fill).with(op)
+    }
+
+    /// Makes a function that kernels can call, in the same way.
+    #[track_caller]
+    pub fn define<R: Filled>(
+        b: &mut Builder<'_>,
+        name: impl IntoName,
+        arguments: &[Type],
+        results: &[Type],
+        fill: impl FnOnce(&mut Builder<'_>, &[Value]) -> R,
+    ) -> R::With<Self> {
+        let op = Self::named(b, name, arguments, results);
+        op.function().build_body(b, fill).with(op)
+    }
+
+    /// Makes a function that has no block or attribution yet.
+    #[track_caller]
+    pub fn named(
+        b: &mut Builder<'_>,
+        name: impl IntoName,
+        arguments: &[Type],
+        results: &[Type],
+    ) -> Self {
+        let op = Self::build(b, Type::function(b, arguments, results));
+        let (name, none) = (name.into_name(b), Attr::int(b, Type::I64, 0));
+        b.set_attr(op, SymbolTable::NAME, name);
+        b.set_attr(op, Self::WORKGROUP_COUNT, none);
+        op
+    }
 
     /// The op as any function.
     pub fn function(self) -> FunctionLike {

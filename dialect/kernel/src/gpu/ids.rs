@@ -12,7 +12,7 @@ define_ops! {
     /// A position or a size along one axis. If it can exceed `upper_bound`, anything may happen.
     pub struct AxisQuery {
         inferred_results: { result: INDEX },
-        attributes: { dimension: Dimension },
+        attributes: { dimension: EnumAttr<Dimension> },
         options: { upper_bound: IndexAttr },
         format: "` ` $dimension (`upper_bound` $upper_bound^)? attr-dict",
         traits: [Pure],

@@ -5,7 +5,8 @@ use tessir_engine::builtin::ModuleOp;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter, OperandNames};
 use tessir_engine::{
-    Attr, AttrKind, Flags, Ir, Op, OpState, OpView, Outline, Result, Type, Types, Value, define_ops,
+    Attr, AttrKind, Builder, Flags, IntoName, Ir, Op, OpState, OpView, Outline, Result, Type,
+    Types, Value, define_ops,
 };
 
 use super::asynchronous::{TOKEN, parse_dependencies, print_dependencies, token_type};
@@ -55,6 +56,45 @@ define_ops! {
 }
 
 impl LaunchFunc {
+    /// Makes a launch of `@module::@kernel` that the host waits for. See [`Func::kernel`].
+    ///
+    /// The `builtin.module` around it gets [`CONTAINER_MODULE`], unless it has that. A nested pass
+    /// cannot change that module, so there it must have it already.
+    #[track_caller]
+    pub fn of(
+        b: &mut Builder<'_>,
+        module: impl IntoName,
+        kernel: impl IntoName,
+        [gx, gy, gz]: [Value; 3],
+        [bx, by, bz]: [Value; 3],
+        arguments: &[Value],
+    ) -> Self {
+        let kernel = Attr::nested_symbol_ref(b, module, [kernel]);
+        let op = Self::build(
+            b,
+            None,
+            &[],
+            gx,
+            gy,
+            gz,
+            bx,
+            by,
+            bz,
+            None,
+            None,
+            None,
+            None,
+            arguments,
+            None,
+            kernel,
+        );
+        let container = op.enclosing::<ModuleOp>(b);
+        if let Some(container) = container.filter(|it| it.attr(b, CONTAINER_MODULE).is_none()) {
+            b.set_attr(container, CONTAINER_MODULE, Attr::UNIT);
+        }
+        op
+    }
+
     /// The number of blocks along each axis.
     pub fn grid(self, ir: &Ir) -> [Value; 3] {
         [self.grid_x(ir), self.grid_y(ir), self.grid_z(ir)]

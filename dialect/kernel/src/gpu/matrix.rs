@@ -241,7 +241,7 @@ define_ops! {
     pub struct MmaElementwise = "gpu.subgroup_mma_elementwise" {
         operands: { inputs: Variadic<MATRIX> },
         results: { result: MATRIX },
-        attributes: { kind as "opType": MmaElementwiseKind },
+        attributes: { kind as "opType": EnumAttr<MmaElementwiseKind> },
         format: "` ` $opType $inputs attr-dict `:` functional-type($inputs, $result)",
         traits: [Pure],
     }

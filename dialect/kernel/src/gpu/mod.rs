@@ -80,6 +80,7 @@ pub static DIALECT: Dialect = Dialect {
     attachments: &[Attachment::Pattern("memref.dim", &memory::size_of_alloc)],
     inlining: Some(Inlining::ALWAYS),
     verify_op_attr,
+    dependencies: &[&tessir_dialect_core::arith::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("gpu")
 };

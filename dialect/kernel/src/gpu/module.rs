@@ -4,7 +4,8 @@ use tessir_dialect_common::target::GpuTarget;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Fields, OpParser, OpPrinter, Parser, Printer};
 use tessir_engine::{
-    Attr, AttrDef, AttrKind, Context, Directive, Op, Param, Result, attr_constraints, define_ops,
+    Attr, AttrDef, AttrKind, Builder, Context, Directive, Filled, IntoName, Op, Param, Result,
+    attr_constraints, define_ops,
 };
 
 define_ops! {
@@ -13,12 +14,28 @@ define_ops! {
     /// Kernels, and the functions that they call.
     pub struct Module = "gpu.module" {
         attributes: { sym_name: SymbolNameAttr },
-        options: { targets: TargetsAttr, offloading_handler as "offloadingHandler": OffloadingHandlerAttr },
+        options: {
+            targets: TargetsAttr -> &[Attr],
+            offloading_handler as "offloadingHandler": OffloadingHandlerAttr -> Attr,
+        },
         regions: { body as "bodyRegion": ONE_BLOCK },
         format: "$sym_name (`<` $offloadingHandler^ `>`)? `` custom<Targets>($targets) \
                  attr-dict-with-keyword $bodyRegion",
         traits: [Isolated, NoRegionArguments, SymbolTable, Symbol, GraphRegions, NoTerminator, SingleBlock],
         directives: [Directive { name: "Targets", parse: parse_targets, print: print_targets }],
+    }
+}
+
+impl Module {
+    /// Makes a module. `fill` gets a builder in its body. See [`Func::kernel`](super::Func::kernel).
+    #[track_caller]
+    pub fn define<R: Filled>(
+        b: &mut Builder<'_>,
+        name: impl IntoName,
+        fill: impl FnOnce(&mut Builder<'_>) -> R,
+    ) -> R::With<Self> {
+        let op = Self::build(b, name);
+        b.fill(op.body(b), &[], |b, _| fill(b)).with(op)
     }
 }
 

@@ -160,7 +160,7 @@ define_ops! {
     pub struct Create2To4SpMat = "gpu.create_2to4_spmat" {
         operands: { dependencies: Variadic<TOKEN>, rows: INDEX, columns: INDEX, memref: MEMREF },
         results: { sp_mat: SPARSE, token: Optional<TOKEN> },
-        options: { pruning as "pruneFlag": Pruning = Pruning::PruneAndCheck },
+        options: { pruning as "pruneFlag": EnumAttr<Pruning> = Pruning::PruneAndCheck },
         format: "custom<Async>($dependencies, type($dependencies), type(results)) `{` ` ` `` \
                  $pruneFlag `}` $rows `,` $columns `,` $memref attr-dict `:` type($memref)",
         traits: [],
@@ -228,7 +228,7 @@ define_ops! {
         operands: { dependencies: Variadic<TOKEN>, a: SPARSE, x: DENSE, y: DENSE },
         results: { buffer_sz: INDEX, token: Optional<TOKEN> },
         attributes: { compute_type as "computeType": TypeAttr },
-        options: { mode_a as "modeA": TransposeMode = TransposeMode::None },
+        options: { mode_a as "modeA": EnumAttr<TransposeMode> = TransposeMode::None },
         format: "custom<Async>($dependencies, type($dependencies), type($a), type($x), type($y), \
                  type(results)) $a (`{` ` ` `` $modeA^ `}`)? `,` $x `,` $y attr-dict `into` \
                  $computeType",
@@ -242,7 +242,7 @@ define_ops! {
         operands: { dependencies: Variadic<TOKEN>, a: SPARSE, x: DENSE, y: DENSE, buffer: MEMREF },
         results: { token: Optional<TOKEN> },
         attributes: { compute_type as "computeType": TypeAttr },
-        options: { mode_a as "modeA": TransposeMode = TransposeMode::None },
+        options: { mode_a as "modeA": EnumAttr<TransposeMode> = TransposeMode::None },
         format: "custom<Async>($dependencies, type($dependencies), type($a), type($x), type($y), \
                  type(results)) $a (`{` ` ` `` $modeA^ `}`)? `,` $x `,` $y `,` $buffer attr-dict `:` \
                  type($buffer) `into` $computeType",
@@ -260,8 +260,8 @@ define_ops! {
             result_counts as "resultSegmentSizes": DenseI32ArrayAttr,
         },
         options: {
-            mode_a as "modeA": TransposeMode = TransposeMode::None,
-            mode_b as "modeB": TransposeMode = TransposeMode::None,
+            mode_a as "modeA": EnumAttr<TransposeMode> = TransposeMode::None,
+            mode_b as "modeB": EnumAttr<TransposeMode> = TransposeMode::None,
         },
         traits: [],
         parse: parse_buffer_sizes,
@@ -278,8 +278,8 @@ define_ops! {
         results: { token: Optional<TOKEN> },
         attributes: { compute_type as "computeType": TypeAttr },
         options: {
-            mode_a as "modeA": TransposeMode = TransposeMode::None,
-            mode_b as "modeB": TransposeMode = TransposeMode::None,
+            mode_a as "modeA": EnumAttr<TransposeMode> = TransposeMode::None,
+            mode_b as "modeB": EnumAttr<TransposeMode> = TransposeMode::None,
         },
         format: "custom<Async>($dependencies, type($dependencies), type($a), type($b), type($c), \
                  type(results)) $a (`{` ` ` `` $modeA^ `}`)? `,` $b (`{` ` ` `` $modeB^ `}`)? `,` $c \
@@ -294,8 +294,8 @@ define_ops! {
         results: { buffer_sz: INDEX, token: Optional<TOKEN> },
         attributes: { compute_type as "computeType": TypeAttr },
         options: {
-            mode_a as "modeA": TransposeMode = TransposeMode::None,
-            mode_b as "modeB": TransposeMode = TransposeMode::None,
+            mode_a as "modeA": EnumAttr<TransposeMode> = TransposeMode::None,
+            mode_b as "modeB": EnumAttr<TransposeMode> = TransposeMode::None,
         },
         format: "custom<Async>($dependencies, type($dependencies), type($a), type($b), type($c), \
                  type(results)) $a (`{` ` ` `` $modeA^ `}`)? `,` $b (`{` ` ` `` $modeB^ `}`)? `,` $c \
@@ -311,8 +311,8 @@ define_ops! {
         results: { token: Optional<TOKEN> },
         attributes: { compute_type as "computeType": TypeAttr },
         options: {
-            mode_a as "modeA": TransposeMode = TransposeMode::None,
-            mode_b as "modeB": TransposeMode = TransposeMode::None,
+            mode_a as "modeA": EnumAttr<TransposeMode> = TransposeMode::None,
+            mode_b as "modeB": EnumAttr<TransposeMode> = TransposeMode::None,
         },
         format: "custom<Async>($dependencies, type($dependencies), type($a), type($b), type($c), \
                  type(results)) $a (`{` ` ` `` $modeA^ `}`)? `,` $b (`{` ` ` `` $modeB^ `}`)? `,` $c \
@@ -328,10 +328,10 @@ define_ops! {
             size: INDEX, buffer: MEMREF,
         },
         results: { buffer_sz_new: INDEX, token: Optional<TOKEN> },
-        attributes: { compute_type as "computeType": TypeAttr, kind: SpGemmStep },
+        attributes: { compute_type as "computeType": TypeAttr, kind: EnumAttr<SpGemmStep> },
         options: {
-            mode_a as "modeA": TransposeMode = TransposeMode::None,
-            mode_b as "modeB": TransposeMode = TransposeMode::None,
+            mode_a as "modeA": EnumAttr<TransposeMode> = TransposeMode::None,
+            mode_b as "modeB": EnumAttr<TransposeMode> = TransposeMode::None,
         },
         format: "custom<Async>($dependencies, type($dependencies), type($product), type($a), \
                  type($b), type($c), type(results)) `{` ` ` `` $kind `}` $a (`{` ` ` `` $modeA^ `}`)? \
@@ -350,8 +350,8 @@ define_ops! {
         results: { token: Optional<TOKEN> },
         attributes: { compute_type as "computeType": TypeAttr },
         options: {
-            mode_a as "modeA": TransposeMode = TransposeMode::None,
-            mode_b as "modeB": TransposeMode = TransposeMode::None,
+            mode_a as "modeA": EnumAttr<TransposeMode> = TransposeMode::None,
+            mode_b as "modeB": EnumAttr<TransposeMode> = TransposeMode::None,
         },
         format: "custom<Async>($dependencies, type($dependencies), type($product), type($a), \
                  type($b), type($c), type(results)) $a (`{` ` ` `` $modeA^ `}`)? `,` $b (`{` ` ` `` \

@@ -18,7 +18,7 @@ define_ops! {
     pub struct Load = "memref.load" {
         operands: { memref: MEMREF, indices: Variadic<INDEX> },
         inferred_results: { result: ANY },
-        options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
+        options: { nontemporal: BoolAttr, alignment: AlignmentAttr -> i64 },
         format: "$memref `[` $indices `]` attr-dict `:` type($memref)",
         traits: [
             Reads("memref"),
@@ -38,7 +38,7 @@ define_ops! {
     /// Sets the element at `indices`, which must be in bounds.
     pub struct Store = "memref.store" {
         operands: { value: ANY, memref: MEMREF, indices: Variadic<INDEX> },
-        options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
+        options: { nontemporal: BoolAttr, alignment: AlignmentAttr -> i64 },
         format: "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
         traits: [
             Writes("memref"),

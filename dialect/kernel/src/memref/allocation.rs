@@ -22,7 +22,7 @@ define_ops! {
     pub struct Allocation {
         operands: { dynamic_sizes: Variadic<INDEX>, symbols: Variadic<INDEX> },
         results: { memref: MEMREF },
-        options: { alignment: AlignmentAttr },
+        options: { alignment: AlignmentAttr -> i64 },
         format: "`(` $dynamic_sizes `)` (`` `[` $symbols^ `]`)? attr-dict `:` type($memref)",
         traits: [SizedOperandGroups, Allocates("memref")],
         result_names: name,
@@ -39,7 +39,7 @@ define_ops! {
     pub struct Realloc = "memref.realloc" {
         operands: { source: LIST, size: Optional<INDEX> },
         results: { result: LIST },
-        options: { alignment: AlignmentAttr },
+        options: { alignment: AlignmentAttr -> i64 },
         format: "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)",
         traits: [Reads("source"), Frees("source"), Allocates("result")],
         verify_outline: verify_realloc,

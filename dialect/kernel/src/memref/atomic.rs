@@ -28,7 +28,7 @@ define_ops! {
     pub struct AtomicRmw = "memref.atomic_rmw" {
         operands: { value: NUMBER, memref: NUMBERS, indices: Variadic<INDEX> },
         inferred_results: { result: NUMBER },
-        attributes: { kind: AtomicKind },
+        attributes: { kind: EnumAttr<AtomicKind> },
         format: "$kind $value `,` $memref `[` $indices `]` attr-dict `:` \
                  `(` type($value) `,` type($memref) `)` `->` type($result)",
         traits: [

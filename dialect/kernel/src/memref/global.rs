@@ -31,12 +31,12 @@ define_ops! {
     /// A named buffer: `"private" constant @name : type = dense<..>`. Its initial value is
     /// [`Attr::UNIT`] if it is `uninitialized`, and absent if it is defined elsewhere.
     pub struct Global = "memref.global" {
-        attributes: { sym_name: SymbolNameAttr, ty as "type": MemRefTypeAttr },
+        attributes: { sym_name: SymbolNameAttr, ty as "type": MemRefTypeAttr -> Type },
         options: {
             sym_visibility: StringAttr,
             initial_value: AnyAttr,
             is_constant as "constant": UnitAttr = false,
-            alignment: AlignmentAttr,
+            alignment: AlignmentAttr -> i64,
         },
         traits: [Symbol],
         parse: parse,

@@ -32,7 +32,7 @@ define_ops! {
     pub struct AssumeAlignment = "memref.assume_alignment" {
         operands: { memref: MEMREF },
         inferred_results: { result: MEMREF },
-        attributes: { alignment: PositiveAttr },
+        attributes: { alignment: PositiveAttr -> i32 },
         format: "$memref `,` $alignment attr-dict `:` type($memref)",
         traits: [Pure, SameOperandsAndResultType],
         result_names: name,
@@ -55,7 +55,7 @@ define_ops! {
         operands: { memref: MEMREF, indices: Variadic<INDEX> },
         attributes: {
             is_write as "isWrite": BoolAttr,
-            locality as "localityHint": LocalityAttr,
+            locality as "localityHint": LocalityAttr -> i32,
             is_data as "isDataCache": BoolAttr,
         },
         traits: [Writes("memref")],

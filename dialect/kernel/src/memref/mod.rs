@@ -65,6 +65,7 @@ pub static DIALECT: Dialect = Dialect {
     ],
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[&crate::affine::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("memref")
 };

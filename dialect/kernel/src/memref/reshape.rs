@@ -4,8 +4,8 @@ use tessir_dialect_core::mixed::{self, Mixed};
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Fields, Namer, OpParser, OpPrinter};
 use tessir_engine::{
-    Builder, Context, DYNAMIC, Directive, Ir, Op, OpView, Outline, Result, Shape, Type, Value,
-    define_ops,
+    Attr, Builder, Context, DYNAMIC, Directive, Ir, Op, OpView, Outline, Result, Shape, Type,
+    Value, define_ops,
 };
 
 use super::rules::reshapes;
@@ -27,7 +27,7 @@ define_ops! {
     pub struct ExpandShape = "memref.expand_shape" {
         operands: { source: STRIDED, output_shape: Variadic<INDEX> },
         results: { result: STRIDED },
-        attributes: { reassociation: ReassociationAttr, static_output_shape: DenseI64ArrayAttr },
+        attributes: { reassociation: ReassociationAttr -> Attr, static_output_shape: DenseI64ArrayAttr },
         format: "$source $reassociation `output_shape` custom<Sizes>($output_shape, $static_output_shape) \
             attr-dict `:` type($source) `into` type($result)",
         traits: [Pure],
@@ -42,7 +42,7 @@ define_ops! {
     pub struct CollapseShape = "memref.collapse_shape" {
         operands: { source: STRIDED },
         results: { result: STRIDED },
-        attributes: { reassociation: ReassociationAttr },
+        attributes: { reassociation: ReassociationAttr -> Attr },
         format: "$source $reassociation attr-dict `:` type($source) `into` type($result)",
         traits: [Pure],
         result_names: name,

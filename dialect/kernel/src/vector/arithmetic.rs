@@ -31,7 +31,7 @@ define_ops! {
     pub struct OuterProduct = "vector.outerproduct" {
         operands: { lhs: RANKED_VECTOR, rhs: ANY, acc: Optional<RANKED_VECTOR> },
         results: { result: RANKED_VECTOR },
-        options: { kind: CombiningKind = CombiningKind::Add },
+        options: { kind: EnumAttr<CombiningKind> = CombiningKind::Add },
         traits: [
             Pure,
             Holds("lhs operand and result have same element type", keeps_element::<0>),

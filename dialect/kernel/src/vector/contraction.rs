@@ -49,8 +49,11 @@ define_ops! {
     pub struct Contract = "vector.contract" {
         operands: { lhs: RANKED_VECTOR, rhs: RANKED_VECTOR, acc: ANY },
         results: { result: ANY },
-        attributes: { indexing_maps: ArrayAttr, iterator_types: IteratorTypes },
-        options: { kind: CombiningKind = CombiningKind::Add },
+        attributes: {
+            indexing_maps: ArrayAttr,
+            iterator_types: IteratorTypes -> SmallVec<[IteratorType; 8]>,
+        },
+        options: { kind: EnumAttr<CombiningKind> = CombiningKind::Add },
         traits: [
             Pure,
             Holds("lhs and rhs have same element type", |op, ir| {

@@ -34,7 +34,7 @@ define_ops! {
     pub struct MaskedLoad = "vector.maskedload" {
         operands: { base: MEMREF, indices: Variadic<INDEX>, mask: MASK, pass_thru: RANKED_VECTOR },
         results: { result: RANKED_VECTOR },
-        options: { alignment: AlignmentAttr },
+        options: { alignment: AlignmentAttr -> i64 },
         format: "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) `,` \
                  type($mask) `,` type($pass_thru) `into` type($result)",
         traits: [Reads("base")],
@@ -45,7 +45,7 @@ define_ops! {
     /// Like [`Store`](super::Store), for the lanes that `mask` sets.
     pub struct MaskedStore = "vector.maskedstore" {
         operands: { base: MEMREF, indices: Variadic<INDEX>, mask: MASK, value: RANKED_VECTOR },
-        options: { alignment: AlignmentAttr },
+        options: { alignment: AlignmentAttr -> i64 },
         format: "$base `[` $indices `]` `,` $mask `,` $value `` custom<Aligned>(attr-dict) `:` \
                  type($base) `,` type($mask) `,` type($value)",
         traits: [Writes("base")],
@@ -65,7 +65,7 @@ define_ops! {
             pass_thru: RANKED_VECTOR,
         },
         results: { result: RANKED_VECTOR },
-        options: { alignment: AlignmentAttr },
+        options: { alignment: AlignmentAttr -> i64 },
         format: "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $pass_thru attr-dict `:` \
                  type($base) `,` type($offsets) `,` type($mask) `,` type($pass_thru) `into` type($result)",
         traits: [Reads("base")],
@@ -84,7 +84,7 @@ define_ops! {
             value: RANKED_VECTOR,
         },
         results: { result: Optional<RANKED_TENSOR> },
-        options: { alignment: AlignmentAttr },
+        options: { alignment: AlignmentAttr -> i64 },
         format: "$base `[` $indices `]` `[` $offsets `]` `,` $mask `,` $value attr-dict `:` \
                  type($base) `,` type($offsets) `,` type($mask) `,` type($value) (`->` type($result)^)?",
         traits: [Writes("base")],
@@ -97,7 +97,7 @@ define_ops! {
     pub struct ExpandLoad = "vector.expandload" {
         operands: { base: MEMREF, indices: Variadic<INDEX>, mask: FIXED_MASK, pass_thru: RANKED_VECTOR },
         results: { result: RANKED_VECTOR },
-        options: { alignment: AlignmentAttr },
+        options: { alignment: AlignmentAttr -> i64 },
         format: "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) `,` \
                  type($mask) `,` type($pass_thru) `into` type($result)",
         traits: [Reads("base")],
@@ -108,7 +108,7 @@ define_ops! {
     /// Writes the lanes that `mask` sets from `indices` on, one after the other.
     pub struct CompressStore = "vector.compressstore" {
         operands: { base: MEMREF, indices: Variadic<INDEX>, mask: FIXED_MASK, value: RANKED_VECTOR },
-        options: { alignment: AlignmentAttr },
+        options: { alignment: AlignmentAttr -> i64 },
         format: "$base `[` $indices `]` `,` $mask `,` $value attr-dict `:` type($base) `,` \
                  type($mask) `,` type($value)",
         traits: [Writes("base")],

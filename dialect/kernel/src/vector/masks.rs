@@ -1,7 +1,7 @@
 //! Making masks, which are set in a box at the origin and nowhere else.
 
 use tessir_engine::constraints::*;
-use tessir_engine::{Ir, Result, Type, define_ops};
+use tessir_engine::{Ir, Result, Shape, Type, define_ops};
 
 use super::VectorType;
 use super::rules::masks;
@@ -18,7 +18,7 @@ define_ops! {
     /// The mask that is set where each index is below its size. One of no dimensions has one size.
     pub struct ConstantMask = "vector.constant_mask" {
         results: { result: BOOLS },
-        attributes: { sizes as "mask_dim_sizes": DenseIndices },
+        attributes: { sizes as "mask_dim_sizes": DenseIndices -> Shape },
         format: "$mask_dim_sizes attr-dict `:` type(results)",
         traits: [Pure],
         verify: verify_constant_mask,

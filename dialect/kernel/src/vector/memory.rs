@@ -15,7 +15,7 @@ define_ops! {
     pub struct Load = "vector.load" {
         operands: { base: MEMREF, indices: Variadic<INDEX> },
         results: { result: VECTOR },
-        options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
+        options: { nontemporal: BoolAttr, alignment: AlignmentAttr -> i64 },
         format: "$base `[` $indices `]` `` custom<Hints>(attr-dict) `:` type($base) `,` type($result)",
         traits: [Reads("base")],
         directives: [HINTS],
@@ -26,7 +26,7 @@ define_ops! {
     /// Sets the elements from `indices` on, along the last dimensions of `base`.
     pub struct Store = "vector.store" {
         operands: { value: VECTOR, base: MEMREF, indices: Variadic<INDEX> },
-        options: { nontemporal: BoolAttr, alignment: AlignmentAttr },
+        options: { nontemporal: BoolAttr, alignment: AlignmentAttr -> i64 },
         format: "$value `,` $base `[` $indices `]` `` custom<Hints>(attr-dict) `:` type($base) `,` type($value)",
         traits: [Writes("base")],
         directives: [HINTS],

@@ -67,6 +67,7 @@ pub static DIALECT: Dialect = Dialect {
     enums: &[CombiningKind::DEF, IteratorType::DEF, Punctuation::DEF],
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[&tessir_dialect_core::arith::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("vector")
 };

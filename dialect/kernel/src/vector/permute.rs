@@ -16,7 +16,7 @@ define_ops! {
     pub struct Shuffle = "vector.shuffle" {
         operands: { v1: FIXED_VECTOR, v2: FIXED_VECTOR },
         inferred_results: { vector: RANKED_VECTOR },
-        attributes: { mask: DenseIndices },
+        attributes: { mask: DenseIndices -> Shape },
         format: "operands $mask attr-dict `:` type(operands)",
         traits: [
             Pure,
@@ -33,7 +33,7 @@ define_ops! {
     pub struct Transpose = "vector.transpose" {
         operands: { vector: VECTOR },
         results: { result: VECTOR },
-        attributes: { permutation: DenseIndices },
+        attributes: { permutation: DenseIndices -> Shape },
         format: "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
         traits: [Pure, Holds("operand and result have same element type", keeps_element::<0>)],
         verify: verify_transpose,

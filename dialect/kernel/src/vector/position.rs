@@ -26,7 +26,7 @@ define_ops! {
     pub struct Extract = "vector.extract" {
         operands: { source: VECTOR, dynamic_position: Variadic<INDEX> },
         results: { result: ANY },
-        attributes: { static_position: DenseIndices },
+        attributes: { static_position: DenseIndices -> Shape },
         format: "$source `` custom<Position>($dynamic_position, $static_position) attr-dict `:` \
                  type($result) `from` type($source)",
         traits: [Pure, Holds("operand and result have same element type", keeps_element::<0>)],
@@ -41,7 +41,7 @@ define_ops! {
     pub struct Insert = "vector.insert" {
         operands: { value: ANY, dest: VECTOR, dynamic_position: Variadic<INDEX> },
         inferred_results: { result: VECTOR },
-        attributes: { static_position: DenseIndices },
+        attributes: { static_position: DenseIndices -> Shape },
         format: "$value `,` $dest custom<Position>($dynamic_position, $static_position) attr-dict \
                  `:` type($value) `into` type($dest)",
         traits: [

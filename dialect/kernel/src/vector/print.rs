@@ -40,8 +40,8 @@ define_ops! {
     pub struct Print = "vector.print" {
         operands: { source: Optional<PRINTABLE> },
         options: {
-            punctuation: Punctuation = Punctuation::Newline,
-            string_literal as "stringLiteral": LiteralAttr,
+            punctuation: EnumAttr<Punctuation> = Punctuation::Newline,
+            string_literal as "stringLiteral": LiteralAttr -> tessir_engine::Attr,
         },
         format: "($source^ `:` type($source))? `` custom<Clauses>($stringLiteral, $punctuation) attr-dict",
         traits: [

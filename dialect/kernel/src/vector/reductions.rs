@@ -3,7 +3,7 @@
 use tessir_dialect_core::arith::FastMath;
 use tessir_engine::constraints::*;
 use tessir_engine::text::Namer;
-use tessir_engine::{Builder, Enum, Ir, Result, Value, define_ops};
+use tessir_engine::{Builder, Enum, Ir, Result, Shape, Value, define_ops};
 
 use super::rules::reduction;
 use super::types::{DenseIndices, RANKED_VECTOR, VECTOR, keeps_element};
@@ -16,8 +16,8 @@ define_ops! {
     pub struct Reduction = "vector.reduction" {
         operands: { vector: VECTOR, acc: Optional<ANY> },
         results: { dest: ANY },
-        attributes: { kind: CombiningKind },
-        options: { fastmath: FastMath = FastMath::NONE },
+        attributes: { kind: EnumAttr<CombiningKind> },
+        options: { fastmath: EnumAttr<FastMath> = FastMath::NONE },
         format: "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` \
                  type($vector) `into` type($dest)",
         traits: [
@@ -40,7 +40,7 @@ define_ops! {
     pub struct MultiReduction = "vector.multi_reduction" {
         operands: { source: RANKED_VECTOR, acc: ANY },
         inferred_results: { dest: ANY },
-        attributes: { kind: CombiningKind, reduction_dims: DenseIndices },
+        attributes: { kind: EnumAttr<CombiningKind>, reduction_dims: DenseIndices -> Shape },
         format: "$kind `,` $source `,` $acc attr-dict $reduction_dims `:` type($source) `to` type($dest)",
         traits: [
             Pure,
@@ -59,7 +59,7 @@ define_ops! {
     pub struct Scan = "vector.scan" {
         operands: { source: RANKED_VECTOR, initial_value: VECTOR },
         inferred_results: { dest: RANKED_VECTOR, accumulated_value: VECTOR },
-        attributes: { kind: CombiningKind, reduction_dim: I64Attr, inclusive: BoolAttr },
+        attributes: { kind: EnumAttr<CombiningKind>, reduction_dim: I64Attr, inclusive: BoolAttr },
         format: "$kind `,` $source `,` $initial_value attr-dict `:` type($source) `,` type($initial_value)",
         traits: [
             Pure,

@@ -17,7 +17,7 @@ define_ops! {
     pub struct ExtractStridedSlice = "vector.extract_strided_slice" {
         operands: { source: RANKED_VECTOR },
         results: { result: RANKED_VECTOR },
-        attributes: { offsets: Indices, sizes: Indices, strides: Indices },
+        attributes: { offsets: Indices -> Shape, sizes: Indices -> Shape, strides: Indices -> Shape },
         format: "$source attr-dict `:` type($source) `to` type(results)",
         traits: [Pure, Holds("operand and result have same element type", keeps_element::<0>)],
         verify: verify_extract,
@@ -29,7 +29,7 @@ define_ops! {
     pub struct InsertStridedSlice = "vector.insert_strided_slice" {
         operands: { value: RANKED_VECTOR, dest: RANKED_VECTOR },
         inferred_results: { result: RANKED_VECTOR },
-        attributes: { offsets: Indices, strides: Indices },
+        attributes: { offsets: Indices -> Shape, strides: Indices -> Shape },
         format: "$value `,` $dest attr-dict `:` type($value) `into` type($dest)",
         traits: [
             Pure,

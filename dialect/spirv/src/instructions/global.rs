@@ -32,7 +32,12 @@ define_ops! {
     /// spirv.mlir.global @origin = OpConstantNull() : !spirv.struct<(f32, f32)>
     /// ```
     pub struct Global = "spirv.mlir.global" {
-        attributes: { sym_name: SymbolNameAttr, instruction: InstructionAttr, arguments: ArrayAttr, ty as "type": TypeAttr },
+        attributes: {
+            sym_name: SymbolNameAttr,
+            instruction: InstructionAttr -> &'static Instruction,
+            arguments: ArrayAttr,
+            ty as "type": TypeAttr,
+        },
         traits: [IN_MODULE, Symbol],
         interfaces: [crate::ops::EXPORT],
         parse: parse,

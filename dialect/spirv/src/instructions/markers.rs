@@ -5,7 +5,7 @@
 //! dominance. If a construct lacks its merge block or its continue target, the serializer writes an
 //! unreachable one.
 
-use tessir_engine::constraints::{DenseI32ArrayAttr, TypeConstraint};
+use tessir_engine::constraints::{DenseI32ArrayAttr, EnumAttr, TypeConstraint};
 use tessir_engine::{Block, Flags, Ir, Op, Result, Type, define_ops, interfaces};
 
 use crate::ops::IN_FUNCTION;
@@ -34,7 +34,7 @@ define_ops! {
     /// The terminator after this op begins a selection: `OpSelectionMerge`.
     pub struct SelectionHeader = "spirv.mlir.selection_header" {
         inferred_results: { construct: TOKEN },
-        attributes: { control: SelectionControl },
+        attributes: { control: EnumAttr<SelectionControl> },
         format: "$control attr-dict",
         traits: [IN_FUNCTION, BranchMarker],
         interfaces: [CONSTRUCT],
@@ -45,7 +45,7 @@ define_ops! {
     /// This block begins a loop: `OpLoopMerge`. `parameters` are those of `control`.
     pub struct LoopHeader = "spirv.mlir.loop_header" {
         inferred_results: { construct: TOKEN },
-        attributes: { control: LoopControl },
+        attributes: { control: EnumAttr<LoopControl> },
         options: { parameters: DenseI32ArrayAttr },
         format: "$control ($parameters^)? attr-dict",
         traits: [IN_FUNCTION, BlockMarker],

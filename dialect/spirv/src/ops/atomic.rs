@@ -1,5 +1,6 @@
 //! Ops that read and write memory in one indivisible step. A result is the value that was there.
 
+use tessir_engine::constraints::EnumAttr;
 use tessir_engine::{Trait, Type, define_ops};
 
 use super::barrier::check_ordering;
@@ -27,7 +28,7 @@ define_ops! {
     pub struct AtomicLoad = "spirv.AtomicLoad" {
         operands: { pointer: POINTER },
         inferred_results: { result: INTEGER_OR_FLOAT },
-        attributes: { memory_scope: Scope, semantics: MemorySemantics },
+        attributes: { memory_scope: EnumAttr<Scope>, semantics: EnumAttr<MemorySemantics> },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
         traits: [INSTRUCTION, is_pointee!("result")],
         opcode: opcode::AtomicLoad,
@@ -37,7 +38,7 @@ define_ops! {
     /// Writes a number.
     pub struct AtomicStore = "spirv.AtomicStore" {
         operands: { pointer: POINTER, value: INTEGER_OR_FLOAT },
-        attributes: { memory_scope: Scope, semantics: MemorySemantics },
+        attributes: { memory_scope: EnumAttr<Scope>, semantics: EnumAttr<MemorySemantics> },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
         traits: [INSTRUCTION, is_pointee!("value")],
         opcode: opcode::AtomicStore,
@@ -48,7 +49,7 @@ define_ops! {
     pub struct AtomicUpdate {
         operands: { pointer: POINTER, value: INTEGER },
         inferred_results: { result: INTEGER },
-        attributes: { memory_scope: Scope, semantics: MemorySemantics },
+        attributes: { memory_scope: EnumAttr<Scope>, semantics: EnumAttr<MemorySemantics> },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
         traits: [INSTRUCTION, is_pointee!("value"), is_pointee!("result")],
         verify_outline: |op| check_ordering(op, "semantics"),
@@ -77,7 +78,7 @@ define_ops! {
     pub struct AtomicStep {
         operands: { pointer: POINTER },
         inferred_results: { result: INTEGER },
-        attributes: { memory_scope: Scope, semantics: MemorySemantics },
+        attributes: { memory_scope: EnumAttr<Scope>, semantics: EnumAttr<MemorySemantics> },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
         traits: [INSTRUCTION, is_pointee!("result")],
         verify_outline: |op| check_ordering(op, "semantics"),
@@ -92,7 +93,7 @@ define_ops! {
     pub struct AtomicFAddEXT = "spirv.EXT.AtomicFAdd" {
         operands: { pointer: POINTER, value: FLOAT },
         inferred_results: { result: FLOAT },
-        attributes: { memory_scope: Scope, semantics: MemorySemantics },
+        attributes: { memory_scope: EnumAttr<Scope>, semantics: EnumAttr<MemorySemantics> },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
         traits: [INSTRUCTION, is_pointee!("result"), is_pointee!("value")],
         opcode: opcode::AtomicFAddEXT,
@@ -103,7 +104,7 @@ define_ops! {
     pub struct AtomicExchange = "spirv.AtomicExchange" {
         operands: { pointer: POINTER, value: NUMERICAL },
         inferred_results: { result: NUMERICAL },
-        attributes: { memory_scope: Scope, semantics: MemorySemantics },
+        attributes: { memory_scope: EnumAttr<Scope>, semantics: EnumAttr<MemorySemantics> },
         format: "$memory_scope $semantics operands attr-dict `:` type($pointer)",
         traits: [INSTRUCTION, is_pointee!("value"), is_pointee!("result")],
         opcode: opcode::AtomicExchange,
@@ -113,7 +114,11 @@ define_ops! {
     pub struct AtomicConditionalExchange {
         operands: { pointer: POINTER, value: INTEGER, comparator: INTEGER },
         inferred_results: { result: INTEGER },
-        attributes: { memory_scope: Scope, equal_semantics: MemorySemantics, unequal_semantics: MemorySemantics },
+        attributes: {
+            memory_scope: EnumAttr<Scope>,
+            equal_semantics: EnumAttr<MemorySemantics>,
+            unequal_semantics: EnumAttr<MemorySemantics>,
+        },
         format: "$memory_scope $equal_semantics $unequal_semantics operands attr-dict `:` type($pointer)",
         traits: [INSTRUCTION, is_pointee!("result"), is_pointee!("value"), is_pointee!("comparator")],
     } for {

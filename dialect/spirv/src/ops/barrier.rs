@@ -1,5 +1,6 @@
 //! Ops that order memory accesses, or make invocations wait for each other.
 
+use tessir_engine::constraints::EnumAttr;
 use tessir_engine::{Outline, Result, define_ops};
 
 use super::fields::case;
@@ -12,7 +13,11 @@ define_ops! {
 
     /// Waits until every invocation in `execution_scope` gets here, and orders memory accesses.
     pub struct ControlBarrier = "spirv.ControlBarrier" {
-        attributes: { execution_scope: Scope, memory_scope: Scope, memory_semantics: MemorySemantics },
+        attributes: {
+            execution_scope: EnumAttr<Scope>,
+            memory_scope: EnumAttr<Scope>,
+            memory_semantics: EnumAttr<MemorySemantics>,
+        },
         format: "$execution_scope `,` $memory_scope `,` $memory_semantics attr-dict",
         traits: [INSTRUCTION, Convergent],
         opcode: opcode::ControlBarrier,
@@ -21,7 +26,7 @@ define_ops! {
 
     /// Orders the memory accesses before it and after it.
     pub struct MemoryBarrier = "spirv.MemoryBarrier" {
-        attributes: { memory_scope: Scope, memory_semantics: MemorySemantics },
+        attributes: { memory_scope: EnumAttr<Scope>, memory_semantics: EnumAttr<MemorySemantics> },
         format: "$memory_scope `,` $memory_semantics attr-dict",
         traits: [INSTRUCTION],
         opcode: opcode::MemoryBarrier,
@@ -40,7 +45,7 @@ define_ops! {
     /// Waits until the subgroups of `named_barrier` get here, and orders memory accesses.
     pub struct MemoryNamedBarrier = "spirv.MemoryNamedBarrier" {
         operands: { named_barrier: NAMED_BARRIER },
-        attributes: { memory_scope: Scope, memory_semantics: MemorySemantics },
+        attributes: { memory_scope: EnumAttr<Scope>, memory_semantics: EnumAttr<MemorySemantics> },
         format: "$named_barrier `,` $memory_scope `,` $memory_semantics attr-dict `:` type($named_barrier)",
         traits: [INSTRUCTION, Convergent],
         opcode: opcode::MemoryNamedBarrier,

@@ -35,7 +35,7 @@ define_ops! {
             true_arguments: Variadic<SPIRV_TYPE>,
             false_arguments: Variadic<SPIRV_TYPE>,
         },
-        options: { branch_weights: I32ArrayAttr },
+        options: { branch_weights: I32ArrayAttr -> Attr },
         successors: { true_target: Block, false_target: Block },
         format: "$condition `` custom<Weights>($branch_weights) `,` \
                  $true_target (`(` $true_arguments^ `:` type($true_arguments) `)`)? `,` \
@@ -56,7 +56,7 @@ define_ops! {
     pub struct Switch = "spirv.Switch" {
         operands: { selector: INTEGER, default_arguments: Variadic<ANY>, case_arguments: Variadic<ANY> },
         attributes: { case_operand_segments: DenseI32ArrayAttr },
-        options: { literals: IntElementsAttr },
+        options: { literals: IntElementsAttr -> Attr },
         successors: { default_target: Block, targets: Variadic<Block> },
         traits: [SizedOperandGroups, IN_FUNCTION, Pure, Terminator, Check(switch::check_segments)],
         interfaces: [interfaces::Branch { forwarding: switch::FORWARDING, taken: taken_by_selector }],

@@ -33,7 +33,7 @@ define_ops! {
     pub struct CompositeExtract = "spirv.CompositeExtract" {
         operands: { composite: COMPOSITE },
         results: { component: SPIRV_TYPE },
-        attributes: { indices: I32ArrayAttr },
+        attributes: { indices: I32ArrayAttr -> Attr },
         traits: [INSTRUCTION, Pure],
         opcode: opcode::CompositeExtract,
         parse: parse_extract,
@@ -48,7 +48,7 @@ define_ops! {
     pub struct CompositeInsert = "spirv.CompositeInsert" {
         operands: { object: SPIRV_TYPE, composite: COMPOSITE },
         results: { updated: COMPOSITE },
-        attributes: { indices: I32ArrayAttr },
+        attributes: { indices: I32ArrayAttr -> Attr },
         traits: [INSTRUCTION, Pure],
         opcode: opcode::CompositeInsert,
         parse: parse_insert,
@@ -94,7 +94,7 @@ define_ops! {
     pub struct VectorShuffle = "spirv.VectorShuffle" {
         operands: { vector1: VECTOR, vector2: VECTOR },
         results: { shuffled: VECTOR },
-        attributes: { components: I32ArrayAttr },
+        attributes: { components: I32ArrayAttr -> Attr },
         format: "attr-dict $components $vector1 `,` $vector2 `:` type($vector1) `,` \
                  type($vector2) `->` type($shuffled)",
         traits: [INSTRUCTION, Pure, OutlineHolds("all of {vector1, vector2, result} have same element type", share_element)],

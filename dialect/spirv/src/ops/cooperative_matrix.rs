@@ -1,5 +1,6 @@
 //! Ops on matrices that are spread over the invocations of a group.
 
+use tessir_engine::constraints::EnumAttr;
 use tessir_engine::{Attr, Enum, Outline, Result, Type, attr_constraints, define_ops};
 
 use super::fields::{AlignmentAttr, case, pointer_named};
@@ -27,7 +28,7 @@ define_ops! {
     /// How many elements of a cooperative matrix each invocation holds.
     pub struct CooperativeMatrixLengthKHR = "spirv.KHR.CooperativeMatrixLength" {
         inferred_results: { result: INT32 },
-        attributes: { cooperative_matrix_type: CooperativeMatrixTypeAttr },
+        attributes: { cooperative_matrix_type: CooperativeMatrixTypeAttr -> Type },
         format: "attr-dict `:` $cooperative_matrix_type",
         traits: [INSTRUCTION, Pure],
         opcode: opcode::CooperativeMatrixLengthKHR,
@@ -37,8 +38,8 @@ define_ops! {
     pub struct CooperativeMatrixLoadKHR = "spirv.KHR.CooperativeMatrixLoad" {
         operands: { pointer: POINTER, stride: INTEGER },
         results: { result: COOPERATIVE_MATRIX },
-        attributes: { matrix_layout: CooperativeMatrixLayoutKHR },
-        options: { memory_operand: MemoryAccess, alignment: AlignmentAttr },
+        attributes: { matrix_layout: EnumAttr<CooperativeMatrixLayoutKHR> },
+        options: { memory_operand: EnumAttr<MemoryAccess>, alignment: AlignmentAttr -> u32 },
         format: "$pointer `,` $stride `,` $matrix_layout (`,` $memory_operand^)? (`,` $alignment^)? \
                  attr-dict `:` type(operands) `->` type($result)",
         traits: [INSTRUCTION, Convergent],
@@ -49,8 +50,8 @@ define_ops! {
     /// Writes a matrix with its rows or columns `stride` elements apart in memory.
     pub struct CooperativeMatrixStoreKHR = "spirv.KHR.CooperativeMatrixStore" {
         operands: { pointer: POINTER, object: COOPERATIVE_MATRIX, stride: INTEGER },
-        attributes: { matrix_layout: CooperativeMatrixLayoutKHR },
-        options: { memory_operand: MemoryAccess, alignment: AlignmentAttr },
+        attributes: { matrix_layout: EnumAttr<CooperativeMatrixLayoutKHR> },
+        options: { memory_operand: EnumAttr<MemoryAccess>, alignment: AlignmentAttr -> u32 },
         format: "$pointer `,` $object `,` $stride `,` $matrix_layout (`,` $memory_operand^)? \
                  (`,` $alignment^)? attr-dict `:` type(operands)",
         traits: [INSTRUCTION, Convergent],
@@ -62,7 +63,7 @@ define_ops! {
     pub struct CooperativeMatrixMulAddKHR = "spirv.KHR.CooperativeMatrixMulAdd" {
         operands: { a: COOPERATIVE_MATRIX, b: COOPERATIVE_MATRIX, c: COOPERATIVE_MATRIX },
         inferred_results: { result: COOPERATIVE_MATRIX },
-        options: { matrix_operands: CooperativeMatrixOperandsKHR },
+        options: { matrix_operands: EnumAttr<CooperativeMatrixOperandsKHR> },
         format: "$a `,` $b `,` $c (`,` $matrix_operands^)? attr-dict `:` type($a) `,` type($b) `->` type($c)",
         traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["c", "result"])],
         opcode: opcode::CooperativeMatrixMulAddKHR,

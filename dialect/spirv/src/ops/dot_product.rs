@@ -1,5 +1,6 @@
 //! Dot products of vectors of integers, which can be packed into one integer each.
 
+use tessir_engine::constraints::EnumAttr;
 use tessir_engine::{Outline, Result, define_ops};
 
 use super::cast::bit_count;
@@ -15,7 +16,7 @@ define_ops! {
     pub struct IntegerDot {
         operands: { vector1: INTEGER_LIKE, vector2: INTEGER_LIKE },
         results: { result: INTEGER },
-        options: { format: PackedVectorFormat },
+        options: { format: EnumAttr<PackedVectorFormat> },
         format: "$vector1 `,` $vector2 (`,` $format^)? attr-dict `:` type($vector1) `->` type($result)",
         traits: [INSTRUCTION, Pure, SameTypes(&["vector1", "vector2"])],
         verify_outline: check_dot,
@@ -32,7 +33,7 @@ define_ops! {
     pub struct IntegerDotAccSat {
         operands: { vector1: INTEGER_LIKE, vector2: INTEGER_LIKE, accumulator: INTEGER },
         inferred_results: { result: INTEGER },
-        options: { format: PackedVectorFormat },
+        options: { format: EnumAttr<PackedVectorFormat> },
         format: "$vector1 `,` $vector2 `,` $accumulator (`,` $format^)? attr-dict `:` type($vector1) `->` type($result)",
         traits: [INSTRUCTION, Pure, SameTypes(&["vector1", "vector2"]), SameTypes(&["accumulator", "result"])],
         verify_outline: check_dot,

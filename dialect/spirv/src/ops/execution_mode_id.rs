@@ -1,7 +1,7 @@
 //! The execution modes whose operands are constants.
 
 use tessir_engine::analysis::SymbolTable;
-use tessir_engine::constraints::{ArrayAttr, FlatSymbolRefAttr};
+use tessir_engine::constraints::{ArrayAttr, EnumAttr, FlatSymbolRefAttr};
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{Attr, Enum, Ir, OpState, Outline, Result, define_ops};
 
@@ -19,7 +19,11 @@ define_ops! {
     ///
     /// In the regular form, `values` can also be plain constants and types.
     pub struct ExecutionModeId = "spirv.ExecutionModeId" {
-        attributes: { function as "fn": FlatSymbolRefAttr, execution_mode: ExecutionMode, values: ArrayAttr },
+        attributes: {
+            function as "fn": FlatSymbolRefAttr,
+            execution_mode: EnumAttr<ExecutionMode>,
+            values: ArrayAttr,
+        },
         traits: [INSTRUCTION, super::IN_MODULE],
         opcode: opcode::ExecutionModeId,
         parse: parse,

@@ -26,12 +26,12 @@ define_ops! {
         attributes: {
             sym_name: SymbolNameAttr,
             function_type: FunctionTypeAttr,
-            function_control: FunctionControl,
+            function_control: EnumAttr<FunctionControl>,
         },
         options: {
             arg_attrs: DictionaryArrayAttr,
             res_attrs: DictionaryArrayAttr,
-            linkage_attributes: Linkage,
+            linkage_attributes: Linkage -> Linkage,
         },
         regions: { body: ANY_REGION },
         traits: [IN_MODULE, Isolated, Check(check_signature), Function, StructuredControlFlow],

@@ -3,7 +3,7 @@
 use tessir_engine::constraints::*;
 use tessir_engine::interfaces::FunctionLike;
 use tessir_engine::text::{OpParser, OpPrinter};
-use tessir_engine::{Ir, Op, OpState, OpView, Result, define_ops};
+use tessir_engine::{Attr, Ir, Op, OpState, OpView, Result, define_ops};
 
 use super::fields::*;
 use super::function::{parse_function_like, print_function_like};
@@ -47,7 +47,10 @@ define_ops! {
     /// Exposes a graph, with the global variables of its inputs and outputs:
     /// `spirv.ARM.GraphEntryPoint @graph, @input, @output`.
     pub struct GraphEntryPoint = "spirv.ARM.GraphEntryPoint" {
-        attributes: { graph as "fn": FlatSymbolRefAttr, variables as "interface": SymbolRefArrayAttr },
+        attributes: {
+            graph as "fn": FlatSymbolRefAttr,
+            variables as "interface": SymbolRefArrayAttr -> &[Attr],
+        },
         traits: [IN_MODULE],
         opcode: opcode::GraphEntryPointARM,
         parse: parse_entry_point,

@@ -2,6 +2,7 @@
 //!
 //! None is `Pure`: to run one early could make only some invocations reach it.
 
+use tessir_engine::constraints::EnumAttr;
 use tessir_engine::{Outline, Result, define_ops};
 
 use super::fields::case;
@@ -16,7 +17,7 @@ define_ops! {
     pub struct GroupBroadcast = "spirv.GroupBroadcast" {
         operands: { value: SPIRV_TYPE, localid: INTEGER_LIKE },
         inferred_results: { result: SPIRV_TYPE },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($localid)",
         traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["value", "result"])],
         opcode: opcode::GroupBroadcast,
@@ -27,7 +28,7 @@ define_ops! {
     pub struct GroupFloatReduction {
         operands: { x: FLOAT_LIKE },
         inferred_results: { result: FLOAT_LIKE },
-        attributes: { execution_scope: Scope, group_operation: GroupOperation },
+        attributes: { execution_scope: EnumAttr<Scope>, group_operation: EnumAttr<GroupOperation> },
         format: "$execution_scope $group_operation operands attr-dict `:` type($x)",
         traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["x", "result"])],
         verify_outline: check_group_scope,
@@ -46,7 +47,7 @@ define_ops! {
     pub struct GroupIntegerReduction {
         operands: { x: INTEGER_LIKE },
         inferred_results: { result: INTEGER_LIKE },
-        attributes: { execution_scope: Scope, group_operation: GroupOperation },
+        attributes: { execution_scope: EnumAttr<Scope>, group_operation: EnumAttr<GroupOperation> },
         format: "$execution_scope $group_operation operands attr-dict `:` type($x)",
         traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["x", "result"])],
         verify_outline: check_group_scope,

@@ -1,5 +1,6 @@
 //! Ops that read, write, sample and measure images.
 
+use tessir_engine::constraints::EnumAttr;
 use tessir_engine::{Context, Outline, Result, Trait, Type, define_ops};
 
 use super::fields::{case, verify_that};
@@ -80,7 +81,7 @@ define_ops! {
     pub struct ImageRead = "spirv.ImageRead" {
         operands: { image: IMAGE, coordinate: FLOAT_OR_INTEGER_LIKE, operand_arguments: Variadic<SPIRV_TYPE> },
         results: { result: FLOAT_OR_INTEGER_LIKE },
-        options: { image_operands: ImageOperands },
+        options: { image_operands: EnumAttr<ImageOperands> },
         format: "$image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
         traits: [INSTRUCTION, NEEDS_NO_SAMPLER, GIVES_TEXEL],
@@ -97,7 +98,7 @@ define_ops! {
             texel: FLOAT_OR_INTEGER_LIKE,
             operand_arguments: Variadic<SPIRV_TYPE>,
         },
-        options: { image_operands: ImageOperands },
+        options: { image_operands: EnumAttr<ImageOperands> },
         format: "$image `,` $coordinate `,` $texel custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) `,` type($texel) (`,` type($operand_arguments)^)?",
         traits: [
@@ -117,7 +118,7 @@ define_ops! {
     pub struct ImageFetch = "spirv.ImageFetch" {
         operands: { image: IMAGE, coordinate: INTEGER_LIKE, operand_arguments: Variadic<SPIRV_TYPE> },
         results: { result: FLOAT_OR_INTEGER_VEC4 },
-        options: { image_operands: ImageOperands },
+        options: { image_operands: EnumAttr<ImageOperands> },
         format: "$image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
         traits: [INSTRUCTION, Reads(""), IS_NOT_CUBE, NEEDS_SAMPLER, GIVES_TEXEL],
@@ -130,7 +131,7 @@ define_ops! {
     pub struct ImageSampleImplicitLod = "spirv.ImageSampleImplicitLod" {
         operands: { sampled_image: SAMPLED_IMAGE, coordinate: FLOAT_LIKE, operand_arguments: Variadic<SPIRV_TYPE> },
         results: { result: INTEGER_OR_FLOAT_VEC4 },
-        options: { image_operands: ImageOperands },
+        options: { image_operands: EnumAttr<ImageOperands> },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
         traits: [INSTRUCTION, Convergent, Reads(""), IS_SINGLE_SAMPLED, GIVES_TEXEL],
@@ -143,7 +144,7 @@ define_ops! {
     pub struct ImageSampleExplicitLod = "spirv.ImageSampleExplicitLod" {
         operands: { sampled_image: SAMPLED_IMAGE, coordinate: FLOAT_OR_INTEGER_LIKE, operand_arguments: Variadic<SPIRV_TYPE> },
         results: { result: INTEGER_OR_FLOAT_VEC4 },
-        attributes: { image_operands: ImageOperands },
+        attributes: { image_operands: EnumAttr<ImageOperands> },
         format: "$sampled_image `,` $coordinate custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) (`,` type($operand_arguments)^)? `->` type($result)",
         traits: [INSTRUCTION, Reads(""), IS_SINGLE_SAMPLED, GIVES_TEXEL, OutlineHolds("either Lod or Grad image operands must be present", has_level)],
@@ -161,7 +162,7 @@ define_ops! {
             operand_arguments: Variadic<SPIRV_TYPE>,
         },
         inferred_results: { result: INTEGER_OR_FLOAT },
-        options: { image_operands: ImageOperands },
+        options: { image_operands: EnumAttr<ImageOperands> },
         format: "$sampled_image `,` $coordinate `,` $dref custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) `,` type($dref) \
                  (`,` type($operand_arguments)^)? `->` type($result)",
@@ -180,7 +181,7 @@ define_ops! {
             operand_arguments: Variadic<SPIRV_TYPE>,
         },
         results: { result: INTEGER_OR_FLOAT_VEC4 },
-        options: { image_operands: ImageOperands },
+        options: { image_operands: EnumAttr<ImageOperands> },
         format: "$sampled_image `,` $coordinate `,` $dref custom<ImageOperands>($image_operands) (`,` $operand_arguments^)? \
                  attr-dict `:` type($sampled_image) `,` type($coordinate) `,` type($dref) \
                  (`,` type($operand_arguments)^)? `->` type($result)",

@@ -1,5 +1,6 @@
 //! The ops of Intel's extensions.
 
+use tessir_engine::constraints::EnumAttr;
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{OpState, Outline, Result, define_ops};
 
@@ -42,7 +43,11 @@ define_ops! {
 
     /// One half of a control barrier.
     pub struct SplitBarrier {
-        attributes: { execution_scope: Scope, memory_scope: Scope, memory_semantics: MemorySemantics },
+        attributes: {
+            execution_scope: EnumAttr<Scope>,
+            memory_scope: EnumAttr<Scope>,
+            memory_semantics: EnumAttr<MemorySemantics>,
+        },
         format: "$execution_scope $memory_scope $memory_semantics attr-dict",
         traits: [INSTRUCTION, Convergent],
     } for {

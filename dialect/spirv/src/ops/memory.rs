@@ -3,7 +3,7 @@
 //! The scopes that a memory access takes in the Vulkan memory model are further operands, after
 //! the declared ones.
 
-use tessir_engine::constraints::{AttrConstraint, I32Attr};
+use tessir_engine::constraints::{AttrConstraint, EnumAttr, I32Attr};
 use tessir_engine::text::{OpParser, OpPrinter, OperandName, OperandNames};
 use tessir_engine::{Builder, Enum, Ir, OpState, Outline, Result, Type, Value, define_ops};
 
@@ -21,7 +21,7 @@ define_ops! {
     pub struct Load = "spirv.Load" {
         operands: { ptr: POINTER },
         results: { value: SPIRV_TYPE },
-        options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
+        options: { memory_access: EnumAttr<MemoryAccess>, alignment: AlignmentAttr -> u32 },
         traits: [INSTRUCTION],
         interfaces: [effects::LOAD, effects::EARLY_LOAD, memory::LOAD],
         opcode: opcode::Load,
@@ -33,7 +33,7 @@ define_ops! {
     /// Writes through a pointer: `spirv.Store "Function" %ptr, %value ["Volatile"] : f32`.
     pub struct Store = "spirv.Store" {
         operands: { ptr: POINTER, value: SPIRV_TYPE },
-        options: { memory_access: MemoryAccess, alignment: AlignmentAttr },
+        options: { memory_access: EnumAttr<MemoryAccess>, alignment: AlignmentAttr -> u32 },
         traits: [INSTRUCTION],
         interfaces: [effects::STORE, memory::STORE],
         opcode: opcode::Store,
@@ -47,10 +47,10 @@ define_ops! {
     pub struct CopyMemory = "spirv.CopyMemory" {
         operands: { target: POINTER, source: POINTER },
         options: {
-            memory_access: MemoryAccess,
-            alignment: AlignmentAttr,
-            source_memory_access: MemoryAccess,
-            source_alignment: AlignmentAttr,
+            memory_access: EnumAttr<MemoryAccess>,
+            alignment: AlignmentAttr -> u32,
+            source_memory_access: EnumAttr<MemoryAccess>,
+            source_alignment: AlignmentAttr -> u32,
         },
         traits: [INSTRUCTION],
         interfaces: [effects::COPY, memory::COPY],

@@ -2,7 +2,9 @@
 
 use hashbrown::HashSet;
 use tessir_engine::analysis::SymbolTable;
-use tessir_engine::constraints::{ANY_REGION, FlatSymbolRefAttr, I32Attr, SymbolNameAttr};
+use tessir_engine::constraints::{
+    ANY_REGION, EnumAttr, FlatSymbolRefAttr, I32Attr, SymbolNameAttr,
+};
 use tessir_engine::interfaces::Export;
 use tessir_engine::text::{OpParser, OpPrinter, RegionStyle};
 use tessir_engine::{Attr, Block, Builder, Enum, Ir, Op, OpState, Result, define_ops};
@@ -21,8 +23,8 @@ define_ops! {
 
     /// One SPIR-V binary: `spirv.module @name Logical GLSL450 requires #spirv.vce<...> { ... }`.
     pub struct Module = "spirv.module" {
-        attributes: { addressing_model: AddressingModel, memory_model: MemoryModel },
-        options: { vce_triple: VerCapExt, sym_name: SymbolNameAttr },
+        attributes: { addressing_model: EnumAttr<AddressingModel>, memory_model: EnumAttr<MemoryModel> },
+        options: { vce_triple: VerCapExt -> VerCapExt, sym_name: SymbolNameAttr },
         regions: { body: ANY_REGION },
         traits: [Isolated, NoRegionArguments, NoTerminator, SingleBlock, SymbolTable, Symbol],
         interfaces: [debug_info::IN_MODULE],
@@ -35,9 +37,9 @@ define_ops! {
     /// `spirv.EntryPoint "GLCompute" @main, @input`.
     pub struct EntryPoint = "spirv.EntryPoint" {
         attributes: {
-            execution_model: ExecutionModel,
+            execution_model: EnumAttr<ExecutionModel>,
             function as "fn": FlatSymbolRefAttr,
-            variables as "interface": SymbolRefArrayAttr,
+            variables as "interface": SymbolRefArrayAttr -> &[Attr],
         },
         traits: [IN_MODULE],
         opcode: opcode::EntryPoint,
@@ -51,8 +53,8 @@ define_ops! {
     pub struct ExecutionModeOp = "spirv.ExecutionMode" {
         attributes: {
             function as "fn": FlatSymbolRefAttr,
-            execution_mode: ExecutionMode,
-            values: I32ArrayAttr,
+            execution_mode: EnumAttr<ExecutionMode>,
+            values: I32ArrayAttr -> Attr,
         },
         traits: [IN_MODULE],
         opcode: opcode::ExecutionMode,

@@ -3,6 +3,7 @@
 //! Which are active depends on where the op is, so none of these can move. As in MLIR, one that
 //! votes or reduces stays even if it is unused.
 
+use tessir_engine::constraints::EnumAttr;
 use tessir_engine::{Flags, Ir, Op, Outline, Result, Signedness, Trait, Value, define_ops};
 
 use super::fields::case;
@@ -24,7 +25,7 @@ define_ops! {
     /// True in just the active invocation with the lowest id.
     pub struct GroupNonUniformElect = "spirv.GroupNonUniformElect" {
         inferred_results: { result: BOOL },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope attr-dict `:` type($result)",
         traits: [INSTRUCTION, Convergent],
         opcode: opcode::GroupNonUniformElect,
@@ -35,7 +36,7 @@ define_ops! {
     pub struct GroupNonUniformVote {
         operands: { predicate: BOOL },
         inferred_results: { result: BOOL },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope $predicate attr-dict `:` type($result)",
         traits: [INSTRUCTION, Convergent, IN_SUBGROUP],
     } for {
@@ -49,7 +50,7 @@ define_ops! {
     pub struct GroupNonUniformAllEqual = "spirv.GroupNonUniformAllEqual" {
         operands: { value: FLOAT_INTEGER_OR_BOOL_LIKE },
         inferred_results: { result: BOOL },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope $value attr-dict `:` type($value) `,` type($result)",
         traits: [INSTRUCTION, Convergent, IN_SUBGROUP],
         opcode: opcode::GroupNonUniformAllEqual,
@@ -59,7 +60,7 @@ define_ops! {
     pub struct GroupNonUniformBallot = "spirv.GroupNonUniformBallot" {
         operands: { predicate: BOOL },
         results: { result: UNSIGNED_VEC4 },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope $predicate attr-dict `:` type($result)",
         traits: [INSTRUCTION, Convergent],
         opcode: opcode::GroupNonUniformBallot,
@@ -79,7 +80,7 @@ define_ops! {
     pub struct GroupNonUniformBallotBitCount = "spirv.GroupNonUniformBallotBitCount" {
         operands: { value: UNSIGNED32_VEC4 },
         results: { result: UNSIGNED },
-        attributes: { execution_scope: Scope, group_operation: GroupOperation },
+        attributes: { execution_scope: EnumAttr<Scope>, group_operation: EnumAttr<GroupOperation> },
         format: "$execution_scope $group_operation $value attr-dict `:` type($value) `->` type($result)",
         traits: [INSTRUCTION, Convergent, IN_SUBGROUP],
         opcode: opcode::GroupNonUniformBallotBitCount,
@@ -89,7 +90,7 @@ define_ops! {
     pub struct GroupNonUniformBallotFind {
         operands: { value: UNSIGNED_VEC4 },
         results: { result: UNSIGNED },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope $value attr-dict `:` type($value) `,` type($result)",
         traits: [INSTRUCTION, Convergent],
         verify_outline: check_group_scope,
@@ -104,7 +105,7 @@ define_ops! {
     pub struct GroupNonUniformBroadcast = "spirv.GroupNonUniformBroadcast" {
         operands: { value: SPIRV_TYPE, id: INTEGER },
         inferred_results: { result: SPIRV_TYPE },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($id)",
         traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformBroadcast,
@@ -116,7 +117,7 @@ define_ops! {
     pub struct GroupNonUniformBroadcastFirst = "spirv.GroupNonUniformBroadcastFirst" {
         operands: { value: SCALAR_OR_VECTOR },
         inferred_results: { result: SCALAR_OR_VECTOR },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope operands attr-dict `:` type($value)",
         traits: [INSTRUCTION, Convergent, NoEffects, IN_SUBGROUP, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformBroadcastFirst,
@@ -126,7 +127,7 @@ define_ops! {
     pub struct GroupNonUniformExchange {
         operands: { value: SCALAR_OR_VECTOR, id: INTEGER },
         inferred_results: { result: SCALAR_OR_VECTOR },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope operands attr-dict `:` type($value) `,` type($id)",
         traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["value", "result"])],
         verify_outline: verify_shuffle,
@@ -145,7 +146,7 @@ define_ops! {
     pub struct GroupNonUniformRotateKHR = "spirv.GroupNonUniformRotateKHR" {
         operands: { value: FLOAT_INTEGER_OR_BOOL_LIKE, delta: UNSIGNED, cluster_size: Optional<UNSIGNED> },
         inferred_results: { result: FLOAT_INTEGER_OR_BOOL_LIKE },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope $value `,` $delta (`,` `cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) `,` type($delta) (`,` type($cluster_size)^)? `->` type(results)",
         traits: [INSTRUCTION, Convergent, NoEffects, SameTypes(&["value", "result"]), HAS_PLAIN_CLUSTER_SIZE],
@@ -158,7 +159,7 @@ define_ops! {
     pub struct GroupNonUniformQuadSwap = "spirv.GroupNonUniformQuadSwap" {
         operands: { value: FLOAT_INTEGER_OR_BOOL_LIKE, direction: UNSIGNED },
         inferred_results: { result: FLOAT_INTEGER_OR_BOOL_LIKE },
-        attributes: { execution_scope: Scope },
+        attributes: { execution_scope: EnumAttr<Scope> },
         format: "$execution_scope $value $direction attr-dict `:` type($value) `,` type($direction)",
         traits: [INSTRUCTION, Convergent, IN_SUBGROUP, SameTypes(&["value", "result"])],
         opcode: opcode::GroupNonUniformQuadSwap,
@@ -168,7 +169,7 @@ define_ops! {
     pub struct NonUniformFloatReduction {
         operands: { value: FLOAT_LIKE, cluster_size: Optional<INTEGER> },
         inferred_results: { result: FLOAT_LIKE },
-        attributes: { execution_scope: Scope, group_operation: GroupOperation },
+        attributes: { execution_scope: EnumAttr<Scope>, group_operation: EnumAttr<GroupOperation> },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
         traits: [INSTRUCTION, Convergent, SameTypes(&["value", "result"]), HAS_PLAIN_CLUSTER_SIZE],
@@ -189,7 +190,7 @@ define_ops! {
     pub struct NonUniformIntegerReduction {
         operands: { value: INTEGER_LIKE, cluster_size: Optional<INTEGER> },
         inferred_results: { result: INTEGER_LIKE },
-        attributes: { execution_scope: Scope, group_operation: GroupOperation },
+        attributes: { execution_scope: EnumAttr<Scope>, group_operation: EnumAttr<GroupOperation> },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
         traits: [INSTRUCTION, Convergent, SameTypes(&["value", "result"]), HAS_PLAIN_CLUSTER_SIZE],
@@ -220,7 +221,7 @@ define_ops! {
     pub struct NonUniformLogicalReduction {
         operands: { value: BOOL_LIKE, cluster_size: Optional<INTEGER> },
         inferred_results: { result: BOOL_LIKE },
-        attributes: { execution_scope: Scope, group_operation: GroupOperation },
+        attributes: { execution_scope: EnumAttr<Scope>, group_operation: EnumAttr<GroupOperation> },
         format: "$execution_scope $group_operation $value (`cluster_size` `(` $cluster_size^ `)`)? attr-dict \
                  `:` type($value) (`,` type($cluster_size)^)? `->` type(results)",
         traits: [INSTRUCTION, Convergent, SameTypes(&["value", "result"]), HAS_PLAIN_CLUSTER_SIZE],

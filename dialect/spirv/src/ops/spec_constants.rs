@@ -31,7 +31,11 @@ define_ops! {
 
     /// A composite of others: `spirv.SpecConstantComposite @pair (@a, @b) : vector<2xi32>`.
     pub struct SpecConstantComposite = "spirv.SpecConstantComposite" {
-        attributes: { ty as "type": TypeAttr, sym_name: SymbolNameAttr, constituents: SymbolRefArrayAttr },
+        attributes: {
+            ty as "type": TypeAttr,
+            sym_name: SymbolNameAttr,
+            constituents: SymbolRefArrayAttr -> &[Attr],
+        },
         traits: [IN_MODULE, Symbol],
         interfaces: [super::EXPORT],
         parse: parse_composite,

@@ -1,6 +1,6 @@
 //! Selections and loops, whose regions hold the blocks of one structured construct.
 
-use tessir_engine::constraints::{ANY, ANY_REGION};
+use tessir_engine::constraints::{ANY, ANY_REGION, EnumAttr};
 use tessir_engine::text::{OpParser, OpPrinter, RegionStyle};
 use tessir_engine::{Block, Enum, Ir, Op, OpState, Region, Result, define_ops, interfaces};
 
@@ -25,7 +25,7 @@ define_ops! {
     /// The first block is the header, which branches. The last has only a [`Merge`].
     pub struct Selection = "spirv.mlir.selection" {
         results: { outputs: Variadic<ANY> },
-        attributes: { selection_control: SelectionControl },
+        attributes: { selection_control: EnumAttr<SelectionControl> },
         regions: { body: ANY_REGION },
         traits: [IN_FUNCTION, KeepsLastBlocks(1)],
         interfaces: [CARRIES_VALUES],
@@ -42,7 +42,7 @@ define_ops! {
     /// a [`Merge`]. The one before it, the continue block, is the only other to go to the header.
     pub struct Loop = "spirv.mlir.loop" {
         results: { outputs: Variadic<ANY> },
-        attributes: { loop_control: LoopControl },
+        attributes: { loop_control: EnumAttr<LoopControl> },
         regions: { body: ANY_REGION },
         traits: [IN_FUNCTION, KeepsLastBlocks(2)],
         interfaces: [interfaces::Loop { regions: &[0] }, CARRIES_VALUES],

@@ -29,7 +29,7 @@ define_ops! {
             binding: I32Attr,
             descriptor_set: I32Attr,
             built_in: StringAttr,
-            linkage_attributes: Linkage,
+            linkage_attributes: Linkage -> Linkage,
         },
         traits: [IN_MODULE, Symbol, MARKS_ADDRESSES],
         interfaces: [super::EXPORT],
@@ -55,7 +55,7 @@ define_ops! {
     pub struct Variable = "spirv.Variable" {
         operands: { initializer: Optional<ANY> },
         results: { pointer: POINTER },
-        attributes: { storage_class: StorageClass },
+        attributes: { storage_class: EnumAttr<StorageClass> },
         traits: [INSTRUCTION],
         interfaces: [crate::effects::VARIABLE, crate::memory::VARIABLE],
         opcode: opcode::Variable,

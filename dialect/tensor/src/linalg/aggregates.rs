@@ -37,7 +37,7 @@ define_ops! {
     pub struct WinogradFilterTransform = "linalg.winograd_filter_transform" {
         operands: { filter: TENSOR_4D, output: TENSOR_4D },
         results: { result: TENSOR_4D },
-        attributes: { fmr: WinogradSizes },
+        attributes: { fmr: EnumAttr<WinogradSizes> },
         format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $filter `:` type($filter) `)` \
             `outs` `(` $output `:` type($output) `)` `->` type($result)",
         traits: [OutlineHolds("all of {filter, output} have same element type", have_same_elements)],
@@ -49,7 +49,7 @@ define_ops! {
     pub struct WinogradInputTransform = "linalg.winograd_input_transform" {
         operands: { input: TENSOR_4D, output: TENSOR_6D },
         results: { result: TENSOR_6D },
-        attributes: { fmr: WinogradSizes },
+        attributes: { fmr: EnumAttr<WinogradSizes> },
         format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $input `:` type($input) `)` \
             `outs` `(` $output `:` type($output) `)` `->` type($result)",
         traits: [OutlineHolds("all of {input, output} have same element type", have_same_elements)],
@@ -61,7 +61,7 @@ define_ops! {
     pub struct WinogradOutputTransform = "linalg.winograd_output_transform" {
         operands: { value: TENSOR_6D, output: TENSOR_4D },
         results: { result: TENSOR_4D },
-        attributes: { fmr: WinogradSizes },
+        attributes: { fmr: EnumAttr<WinogradSizes> },
         format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $value `:` type($value) `)` \
             `outs` `(` $output `:` type($output) `)` `->` type($result)",
         traits: [OutlineHolds("all of {value, output} have same element type", have_same_elements)],

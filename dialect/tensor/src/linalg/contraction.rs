@@ -28,7 +28,7 @@ define_ops! {
     pub struct MatrixProduct {
         operands: { inputs: Variadic<ANY>, inits: Variadic<SHAPED> },
         results: { outputs: Variadic<TENSOR> },
-        options: { indexing_maps: MapsAttr, conversion as "cast": TypeFn },
+        options: { indexing_maps: MapsAttr -> &[Attr], conversion as "cast": EnumAttr<TypeFn> },
         regions: { body as "region": ANY_REGION },
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, Structured { indexing_maps: own_or_default_maps, ..DEFINED }],
@@ -105,8 +105,8 @@ define_ops! {
     pub struct Contract = "linalg.contract" {
         operands: { inputs: Variadic<ANY>, inits: Variadic<SHAPED> },
         results: { outputs: Variadic<SHAPED> },
-        attributes: { indexing_maps: MapsAttr },
-        options: { conversion as "cast": TypeFn },
+        attributes: { indexing_maps: MapsAttr -> &[Attr] },
+        options: { conversion as "cast": EnumAttr<TypeFn> },
         regions: { body as "combiner": ONE_BLOCK },
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, Structured {

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Namer, OpParser, OpPrinter, OperandNames, RegionStyle};
 use tessir_engine::{
-    Attr, Builder, Context, Enum, Ir, Op, OpState, Outline, Region, Result, Type, Types, Value,
-    attr_constraints, define_ops,
+    Attr, Builder, Context, Enum, Filled, Ir, Op, OpState, Outline, Region, Result, Type, Types,
+    Value, attr_constraints, define_ops,
 };
 
 use super::rules::copies::erase_identity;
@@ -34,7 +34,7 @@ define_ops! {
     pub struct Generic = "linalg.generic" {
         operands: { inputs: Variadic<ANY>, inits: Variadic<SHAPED> },
         results: { outputs: Variadic<TENSOR> },
-        attributes: { indexing_maps: MapsAttr, iterator_types: IteratorTypesAttr },
+        attributes: { indexing_maps: MapsAttr -> &[Attr], iterator_types: IteratorTypesAttr -> &[Attr] },
         options: { doc: StringAttr, library_call: StringAttr },
         regions: { body as "region": ANY_REGION },
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
@@ -57,7 +57,7 @@ define_ops! {
     /// The counter of a loop of the structured op that this is directly in.
     pub struct Index = "linalg.index" {
         inferred_results: { result: INDEX },
-        attributes: { dim: LoopAttr },
+        attributes: { dim: LoopAttr -> i64 },
         format: "$dim attr-dict `:` type($result)",
         traits: [Pure],
         verify: verify_index,
@@ -66,7 +66,47 @@ define_ops! {
 }
 
 impl Generic {
-    /// Makes the op, with a result for each init that is a tensor. Its region is empty.
+    /// Makes the op, with a result for each init that is a tensor, and a map for each input and init.
+    /// `body` gets an element of each of those, and ends with a [`Yield`] of a new one for each init.
+    ///
+    /// ```
+    /// use tessir_dialect_core::{arith, func};
+    /// use tessir_dialect_tensor::linalg::{self, IteratorType};
+    /// use tessir_engine::{Context, Module, Type};
+    ///
+    /// let mut cx = Context::new();
+    /// cx.register(&func::DIALECT);
+    /// cx.register(&linalg::DIALECT);
+    /// let mut module = Module::new(&cx);
+    /// let row = Type::tensor(&cx, &[8], Type::F32)?;
+    /// func::Func::define(&mut module.builder(), "square", &[row], &[row], |b, x| {
+    ///     let maps = [linalg::identity(b, 1); 2];
+    ///     let squares = linalg::Generic::define(b, x, x, &maps, &[IteratorType::Parallel], |b, at| {
+    ///         let square = arith::MulF::build(b, at[0], at[0]).result(b);
+    ///         linalg::Yield::build(b, &[square]);
+    ///     });
+    ///     func::Return::build(b, &squares.outputs(b).to_vec());
+    ///     Ok(())
+    /// })?;
+    /// module.verify()?;
+    /// # Ok::<(), tessir_engine::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn define<R: Filled>(
+        b: &mut Builder<'_>,
+        inputs: &[Value],
+        inits: &[Value],
+        maps: &[Attr],
+        loops: &[IteratorType],
+        body: impl FnOnce(&mut Builder<'_>, &[Value]) -> R,
+    ) -> R::With<Self> {
+        let op = Self::with_loops(b, inputs, inits, maps, loops);
+        let elements: Types = op.operands(b).types().map(|ty| shape_and_element(b, ty).1).collect();
+        b.fill(op.body(b), &elements, body).with(op)
+    }
+
+    /// The same, with an empty region.
+    #[track_caller]
     pub fn with_loops(
         b: &mut Builder<'_>,
         inputs: &[Value],

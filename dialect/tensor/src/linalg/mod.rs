@@ -62,6 +62,11 @@ pub static DIALECT: Dialect = Dialect {
     attachments: rules::ATTACHMENTS,
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[
+        &crate::tensor::DIALECT,
+        &tessir_dialect_kernel::memref::DIALECT,
+        &tessir_dialect_core::math::DIALECT,
+    ],
     is_checked_lazily: true,
     verify_op_attr,
     ..Dialect::named("linalg")

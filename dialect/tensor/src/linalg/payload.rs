@@ -57,7 +57,7 @@ define_ops! {
     pub struct Reduce = "linalg.reduce" {
         operands: { inputs: Variadic<RANKED>, inits: Variadic<RANKED> },
         results: { outputs: Variadic<ANY_TENSOR> },
-        attributes: { dimensions: SortedAttr },
+        attributes: { dimensions: SortedAttr -> Attr },
         regions: { body as "combiner": ONE_BLOCK },
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable, SameVariadicOperandSize],
         interfaces: [INITS, EFFECTS, SPECULATION, Structured { indexing_maps, iterator_types }],

@@ -109,7 +109,7 @@ define_ops! {
     pub struct CopyOp = "linalg.copy" {
         operands: { inputs: Variadic<ANY>, inits: Variadic<SHAPED> },
         results: { outputs: Variadic<TENSOR> },
-        options: { conversion as "cast": TypeFn },
+        options: { conversion as "cast": EnumAttr<TypeFn> },
         regions: { body as "region": ANY_REGION },
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED, Definition::pointwise(Formula::Conversion)],
@@ -129,8 +129,8 @@ define_ops! {
     pub struct Elementwise = "linalg.elementwise" {
         operands: { inputs: Variadic<ANY>, inits: Variadic<SHAPED> },
         results: { outputs: Variadic<TENSOR> },
-        attributes: { kind: Kind },
-        options: { indexing_maps: MapsAttr },
+        attributes: { kind: EnumAttr<Kind> },
+        options: { indexing_maps: MapsAttr -> &[Attr] },
         regions: { body as "region": ANY_REGION },
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, Structured { indexing_maps, iterator_types: parallel_loops }],

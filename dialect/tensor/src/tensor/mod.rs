@@ -41,6 +41,7 @@ pub static DIALECT: Dialect = Dialect {
     attachments: rules::casts::ATTACHMENTS,
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
+    dependencies: &[&tessir_dialect_kernel::affine::DIALECT],
     is_checked_lazily: true,
     ..Dialect::named("tensor")
 };

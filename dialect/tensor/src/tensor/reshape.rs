@@ -5,7 +5,7 @@ use tessir_dialect_kernel::views::{MixedList, Reassociation, ReassociationAttr};
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Fields, OpParser, OpPrinter};
 use tessir_engine::{
-    Builder, DYNAMIC, Directive, Ir, Op, OpView, Outline, Result, Type, Value, define_ops,
+    Attr, Builder, DYNAMIC, Directive, Ir, Op, OpView, Outline, Result, Type, Value, define_ops,
 };
 
 use super::rules::reshapes;
@@ -26,7 +26,7 @@ define_ops! {
     pub struct ExpandShape = "tensor.expand_shape" {
         operands: { source: TENSOR, output_shape: Variadic<INDEX> },
         results: { result: TENSOR },
-        attributes: { reassociation: ReassociationAttr, static_output_shape: DenseI64ArrayAttr },
+        attributes: { reassociation: ReassociationAttr -> Attr, static_output_shape: DenseI64ArrayAttr },
         format: "$source $reassociation `output_shape` custom<Sizes>($output_shape, $static_output_shape) \
             attr-dict `:` type($source) `into` type($result)",
         traits: [Pure],
@@ -46,7 +46,7 @@ define_ops! {
     pub struct CollapseShape = "tensor.collapse_shape" {
         operands: { source: TENSOR },
         results: { result: TENSOR },
-        attributes: { reassociation: ReassociationAttr },
+        attributes: { reassociation: ReassociationAttr -> Attr },
         format: "$source $reassociation attr-dict `:` type($source) `into` type($result)",
         traits: [Pure],
         result_names: name,

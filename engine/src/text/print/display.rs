@@ -5,7 +5,7 @@ use std::fmt;
 use super::{PrintOptions, Printer};
 use crate::attributes::Attr;
 use crate::context::Context;
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Module, Op};
 use crate::types::Type;
 
 fn display(cx: &Context, print: impl Fn(&mut Printer<'_>)) -> impl fmt::Display {
@@ -31,7 +31,37 @@ impl Attr {
     }
 }
 
+/// The module's text.
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 impl Op {
+    /// The op's text, without aliases or a final newline. The op can be invalid, or in no block.
+    ///
+    /// Its values have the names that they have in their function, so this takes time in proportion
+    /// to that. [`to_text`](Self::to_text) takes options.
+    ///
+    /// ```
+    /// use tessir_engine::{Context, Module};
+    ///
+    /// let text = b"%one = builtin.unrealized_conversion_cast to i32";
+    /// let module = Module::parse(&Context::new(), text, &Default::default())?;
+    /// let op = module.body().first_op(&module).unwrap();
+    /// assert_eq!(op.display(&module).to_string(), "%0 = unrealized_conversion_cast to i32");
+    /// # Ok::<(), tessir_engine::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn display(self, ir: &Ir) -> impl fmt::Display {
+        self.def(ir);
+        fmt::from_fn(move |f| {
+            let options = PrintOptions { local_scope: true, ..PrintOptions::default() };
+            f.pad(&String::from_utf8_lossy(&self.to_text(ir, &options)))
+        })
+    }
+
     /// The op as messages show it: in the generic form, which is safe for invalid ops.
     pub(crate) fn text_for_message(self, ir: &Ir) -> String {
         let options = PrintOptions {

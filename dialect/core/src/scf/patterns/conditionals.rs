@@ -8,8 +8,8 @@ use tessir_engine::{
 };
 
 use super::{does_nothing, inline, only_op, replace_with_region};
-use crate::arith::{AndI, XOrI};
-use crate::cf::conditions::{assume, select, truth, uses_by};
+use crate::arith::{AndI, Constant, XOrI};
+use crate::cf::conditions::{assume, select, uses_by};
 use crate::scf::*;
 
 /// A shorter run of ifs is merged two at a time, and simplified in between. A run of this length is
@@ -244,7 +244,7 @@ pub(crate) fn yield_condition(op: If, rw: &mut Rewriter<'_>) -> Option<()> {
     for &(result, is_same) in &found {
         let mut value = op.condition(rw);
         if !is_same {
-            let all_ones = truth(rw, true);
+            let all_ones = Constant::bool(rw, true);
             value = XOrI::build(rw, value, all_ones).result(rw);
         }
         rw.replace_uses(result, value);

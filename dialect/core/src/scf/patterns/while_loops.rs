@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use tessir_engine::{Definition, InsertPoint, Op, Rewriter, Types, Use, Value, Values};
 
 use super::{argument_like, does_nothing, inline};
-use crate::arith::CmpI;
-use crate::cf::conditions::{Uses, assume, truth};
+use crate::arith::{CmpI, Constant};
+use crate::cf::conditions::{Uses, assume};
 use crate::scf::*;
 
 /// The condition is true where it is passed to `after`.
@@ -40,7 +40,7 @@ pub(crate) fn propagate_comparison(op: While, rw: &mut Rewriter<'_>) -> Option<(
     }
     for &(again, holds) in &decided {
         rw.location = again.location(rw);
-        let constant = truth(rw, holds);
+        let constant = Constant::bool(rw, holds);
         rw.replace(again, &[constant]);
     }
     (!decided.is_empty()).then_some(())

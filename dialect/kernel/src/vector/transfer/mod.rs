@@ -44,7 +44,7 @@ define_ops! {
     pub struct TransferRead = "vector.transfer_read" {
         operands: { base: SHAPED, indices: Variadic<INDEX>, padding: ANY, mask: Optional<MASK> },
         results: { vector: VECTOR },
-        attributes: { permutation_map: AffineMapAttr, in_bounds: BoolArray },
+        attributes: { permutation_map: AffineMapAttr, in_bounds: BoolArray -> InBounds },
         traits: [SizedOperandGroups],
         interfaces: [
             MemoryEffects { list: effects },
@@ -63,7 +63,7 @@ define_ops! {
     pub struct TransferWrite = "vector.transfer_write" {
         operands: { value: VECTOR, base: SHAPED, indices: Variadic<INDEX>, mask: Optional<MASK> },
         results: { result: Optional<RANKED_TENSOR> },
-        attributes: { permutation_map: AffineMapAttr, in_bounds: BoolArray },
+        attributes: { permutation_map: AffineMapAttr, in_bounds: BoolArray -> InBounds },
         traits: [SizedOperandGroups],
         interfaces: [
             MemoryEffects { list: effects },
