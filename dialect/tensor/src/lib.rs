@@ -3,6 +3,15 @@
 #![forbid(unsafe_code)]
 #![deny(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro, clippy::exit)]
 
+/// A typed pattern for an op of another dialect.
+macro_rules! pattern {
+    ($op:literal, $pattern:path) => {
+        tessir_engine::Attachment::Pattern($op, &|op, rw| {
+            $pattern(tessir_engine::OpView::wrap(op), rw)
+        })
+    };
+}
+
 pub mod bufferization;
 mod destinations;
 pub mod linalg;

@@ -2,7 +2,7 @@
 
 use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter};
-use tessir_engine::{OpDef, OpKind, OpState, Outline, Result, Type, define_ops};
+use tessir_engine::{Op, OpDef, OpKind, OpState, Outline, Result, Rewriter, Type, define_ops};
 
 use super::rules::maps::simplify_map;
 use super::syntax::Subscripts;
@@ -24,7 +24,7 @@ define_ops! {
         print_outline: print,
         verify_outline: verify_read,
         verify: inputs::verify,
-        patterns: [bypass_cast, simplify_map],
+        patterns: [bypass_unless_vector, simplify_map],
     } for {
         /// One element.
         Load = "affine.load",
@@ -41,7 +41,7 @@ define_ops! {
         print_outline: print,
         verify_outline: verify_write,
         verify: inputs::verify,
-        patterns: [bypass_cast, simplify_map],
+        patterns: [bypass_unless_vector, simplify_map],
     } for {
         /// One element.
         Store = "affine.store",
@@ -69,6 +69,11 @@ define_ops! {
 
 fn is_vector_access(def: &OpDef) -> bool {
     def == VectorLoad::def() || def == VectorStore::def()
+}
+
+/// As in MLIR, only the access to one element looks through a cast.
+fn bypass_unless_vector(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+    if is_vector_access(op.def(rw)) { None } else { bypass_cast(op, rw) }
 }
 
 /// Reads all from the attributes on. Gives the type of the buffer, and that of the value.

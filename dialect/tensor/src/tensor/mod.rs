@@ -38,7 +38,7 @@ pub static DIALECT: Dialect = Dialect {
         reshape::OPS,
         slices::OPS,
     ],
-    attachments: rules::casts::ATTACHMENTS,
+    attachments: rules::ATTACHMENTS,
     constant: tessir_dialect_core::arith::materialize,
     inlining: Some(Inlining::ALWAYS),
     dependencies: &[&tessir_dialect_kernel::affine::DIALECT],

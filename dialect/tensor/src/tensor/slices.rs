@@ -70,6 +70,7 @@ define_ops! {
             rules::embed_in_insert,
             rules::insert_uncast,
             rules::insert_into_uncast,
+            rules::write_into_slice,
         ],
     }
 

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use tessir_dialect::linalg::{
     Generic, Maps, StructuredOp, is_projected_permutation, map_of, plain_loops,
 };
-use tessir_dialect::tensor::{Empty, sizes_of};
+use tessir_dialect::tensor::{Cast, Empty, sizes_of};
 use tessir_engine::{Ir, Op, Rewriter, Type, TypeKind, Value, Values};
 
 use super::SizeSources;
@@ -15,8 +15,10 @@ pub(super) fn forget_inits(op: Generic, rw: &mut Rewriter<'_>) -> Option<()> {
     let (op, before) = (op.structured(rw), rw.change_count());
     let is_unread = |&at: &usize| {
         let init = op.operand(rw, at);
+        // The op's own patterns cast an empty tensor, and would do so again.
+        let uncast = init.defined_by::<Cast>(rw).map_or(init, |it| it.source(rw));
         !op.body(rw).argument(rw, at).is_used(rw)
-            && init.defined_by::<Empty>(rw).is_none()
+            && uncast.defined_by::<Empty>(rw).is_none()
             && is_plain_tensor(rw, init.ty(rw))
     };
     let unread: Vec<_> = op.inits(rw).positions().filter(is_unread).collect();

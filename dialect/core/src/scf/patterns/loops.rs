@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 use tessir_engine::rewrite::simplify_forwarding;
-use tessir_engine::{Builder, DYNAMIC, InsertPoint, Ir, Region, Rewriter, Value, Values};
+use tessir_engine::{
+    Builder, DYNAMIC, InsertPoint, Ir, Region, Rewriter, Types, Use, Value, Values,
+};
 
 use super::trips::{Trips, trips};
 use super::{argument_like, does_nothing, inline, only_op, replace_with_region};
@@ -148,20 +150,43 @@ pub(crate) fn embed_constant_bounds(op: Forall, rw: &mut Rewriter<'_>) -> Option
     Some(())
 }
 
-/// A shared tensor that no thread writes is its initial value.
+/// A shared tensor that no thread writes is its initial value, and one whose result is unused need
+/// not be written.
 pub(crate) fn drop_unwritten_tensors(op: Forall, rw: &mut Rewriter<'_>) -> Option<()> {
-    if op.shared(rw).is_empty() || !op.combines_nothing(rw) {
+    let (block, rank) = (block_of(op.body(rw), rw), op.rank(rw));
+    let is_last = |it: &Use| it.op.parent(rw) == block.last_op(rw);
+    let is_write = |it: &Use| {
+        it.op.interface::<Combining>(rw).is_some_and(|write| write.destination == it.position)
+    };
+    let is_needed = |(argument, result): (Value, Value)| {
+        let mut last_uses = argument.uses(rw).filter(is_last);
+        last_uses.any(|it| result.is_used(rw) || !is_write(&it))
+    };
+    let kept: Vec<_> = block.arguments(rw).skip(rank).zip(op.results(rw)).map(is_needed).collect();
+    if !kept.contains(&false) {
         return None;
     }
-    let (block, rank, shared) = (block_of(op.body(rw), rw), op.rank(rw), op.shared(rw).to_vec());
-    for (at, &tensor) in shared.iter().enumerate() {
+    let (mut values, mut shared) = (op.shared(rw).to_vec(), Values::new());
+    for (at, &tensor) in values.iter().enumerate() {
+        if kept[at] {
+            shared.push(tensor);
+            continue;
+        }
         let argument = block.argument(rw, rank + at);
+        let writes = argument.users(rw).filter(|it| it.parent(rw) == block.last_op(rw));
+        let writes: Vec<_> = writes.collect();
+        rw.erase_ops(&writes);
         rw.replace_uses(argument, tensor);
     }
-    rw.erase_arguments(block, |at| at >= rank);
-    rw.set_operand_group(op, "shared", &[]);
-    rw.rebuild(*op, &[]);
-    rw.replace(op, &shared);
+    rw.erase_arguments(block, |at| at >= rank && !kept[at - rank]);
+    rw.set_operand_group(op, "shared", &shared);
+    let types: Types = op.shared(rw).types().collect();
+    let new = rw.rebuild(*op, &types);
+    let places = values.iter_mut().zip(kept).filter(|it| it.1);
+    for ((value, _), result) in places.zip(new.results(rw)) {
+        *value = result;
+    }
+    rw.replace(op, &values);
     Some(())
 }
 
@@ -173,12 +198,10 @@ pub(crate) fn remove_trivial_forall(op: Forall, rw: &mut Rewriter<'_>) -> Option
     }
     let (body, loops) = (op.body(rw), op.dimensions(rw).collect::<Dimensions>());
     let runs_once = loops.iter().all(|&it| trips(rw, it, true) == Some(Trips::One));
-    if runs_once && !op.combines_nothing(rw) {
-        return None;
-    }
-    let shared = op.shared(rw).to_vec();
+    // The dialect of the ops that combine takes over once no loop is left.
+    let (is_inlined, shared) = (runs_once && op.combines_nothing(rw), op.shared(rw).to_vec());
     match drop_single_trips(rw, body, &loops) {
-        _ if runs_once => _ = inline(rw, body, InsertPoint::Before(*op), &shared),
+        _ if is_inlined => _ = inline(rw, body, InsertPoint::Before(*op), &shared),
         Some(Nest::NeverRuns) => {}
         Some(Nest::Loops(loops)) => {
             op.set_dimensions(rw, &loops);

@@ -5,13 +5,7 @@ pub(super) mod fills;
 pub(super) mod packs;
 pub(super) mod shapes;
 
-use tessir_engine::{Attachment, Op, OpView, Rewriter};
-
-macro_rules! pattern {
-    ($op:literal, $pattern:path) => {
-        Attachment::Pattern($op, &|op: Op, rw: &mut Rewriter<'_>| $pattern(OpView::wrap(op), rw))
-    };
-}
+use tessir_engine::Attachment;
 
 pub(super) const ATTACHMENTS: &[Attachment] = &[
     pattern!("tensor.collapse_shape", fills::reshape_fill),

@@ -1,6 +1,6 @@
 //! Casts, and the ops that can take over what a cast or a constant says about sizes.
 
-use tessir_engine::{Attachment, DYNAMIC, Folded, Folder, Ir, Op, Rewriter, Shape, Value, Values};
+use tessir_engine::{DYNAMIC, Folded, Folder, Ir, Op, Rewriter, Shape, Value, Values};
 
 use super::{before_cast, cast_to_shape, join, refines, replace_with_cast, reshape_result};
 use crate::Destinations;
@@ -8,13 +8,8 @@ use crate::shaped::{agree, shape_of};
 use crate::tensor::concat::joined_shape;
 use crate::tensor::{Bitcast, Cast, Concat, Empty};
 
-pub(crate) const ATTACHMENTS: &[Attachment] = &[
-    Attachment::Pattern("vector.transfer_read", &transfer_uncast),
-    Attachment::Pattern("vector.transfer_write", &transfer_uncast),
-];
-
 /// `read(cast(t)) = read(t)` and `write(v, cast(t)) = cast(write(v, t))`
-fn transfer_uncast(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+pub(super) fn transfer_uncast(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
     let (position, source) = uncast_operand(op, rw)?;
     let shape = Shape::from(shape_of(rw, source));
     rw.set_operand(op, position, source);

@@ -4,6 +4,7 @@ use tessir_dialect_core::arith::IndexCast;
 use tessir_dialect_core::mixed::Mixed;
 use tessir_engine::{Attr, DYNAMIC, Effects, Folded, Folder, Ir, Mapping, Rewriter, Type, Value};
 
+use super::loops::shared_init;
 use super::{before_cast, replace_with_cast, splat_like, splat_value};
 use crate::Destinations;
 use crate::shaped::{dynamic_count, is_ranked, shape_of};
@@ -125,12 +126,12 @@ pub(crate) fn fold_dim(op: Dim, ir: &Folder<'_>) -> Option<Folded> {
     })
 }
 
-/// `dim(cast(x)) = dim(x)`, and the result of an op in destination-passing style has its init's sizes
+/// `dim(cast(x)) = dim(x)`, and what an op writes into a tensor has that tensor's sizes
 pub(crate) fn measure_origin(op: Dim, rw: &mut Rewriter<'_>) -> Option<()> {
     let source = op.source(rw);
     let origin = match source.defined_by::<Cast>(rw) {
         Some(cast) => cast.source(rw),
-        None => Destinations::init_of(source, rw)?,
+        None => Destinations::init_of(source, rw).or_else(|| shared_init(rw, source))?,
     };
     (origin != source && origin.ty(rw).shape(rw) != Some(&[]))
         .then(|| rw.set_operand(op, 0, origin))

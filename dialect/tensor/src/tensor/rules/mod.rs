@@ -2,16 +2,25 @@
 
 pub(crate) mod casts;
 pub(super) mod elements;
+mod loops;
 pub(crate) mod pads;
 pub(super) mod reshapes;
 pub(super) mod slices;
 
 use tessir_engine::{
-    Attr, Context, DYNAMIC, Folder, InsertPoint, Ir, Op, Rewriter, Shape, Type, Value,
+    Attachment, Attr, Context, DYNAMIC, Folder, InsertPoint, Ir, Op, Rewriter, Shape, Type, Value,
 };
 
 use super::{Cast, cast_to};
 use crate::shaped::{encoding, with_shape};
+
+pub(super) const ATTACHMENTS: &[Attachment] = &[
+    pattern!("scf.for", loops::carry_uncast),
+    pattern!("scf.forall", loops::inline_only_thread),
+    pattern!("scf.forall", loops::share_uncast),
+    pattern!("vector.transfer_read", casts::transfer_uncast),
+    pattern!("vector.transfer_write", casts::transfer_uncast),
+];
 
 /// Whether both types are ranked, and `precise` says all that `vague` does.
 pub(crate) fn refines(cx: &Context, precise: Type, vague: Type) -> bool {

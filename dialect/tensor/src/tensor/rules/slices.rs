@@ -1,6 +1,7 @@
 //! Extracting and inserting slices.
 
 use tessir_dialect_core::mixed::Mixed;
+use tessir_dialect_kernel::vector::TransferWrite;
 use tessir_dialect_kernel::views::{List, MixedList, Slice, static_numbers};
 use tessir_engine::{DYNAMIC, Folded, Folder, Ir, Op, Rewriter, Shape, Value};
 
@@ -33,7 +34,7 @@ fn is_whole(ir: &Ir, slice: &Slice, shape: &[i64]) -> bool {
 }
 
 /// Whether `slice` is not plainly out of the bounds of `whole`.
-fn fits(ir: &Ir, slice: &Slice, whole: Value) -> bool {
+pub(super) fn fits(ir: &Ir, slice: &Slice, whole: Value) -> bool {
     Slice::check_bounds(shape_of(ir, whole), &lists(slice).map(|it| static_numbers(it))).is_ok()
 }
 
@@ -159,4 +160,35 @@ pub(crate) fn insert_into_uncast(op: InsertSlice, rw: &mut Rewriter<'_>) -> Opti
         let new = InsertSlice::of_slice(rw, source, dest, &slice).result(rw);
         replace_with_cast(rw, *op, new);
     })
+}
+
+/// `insert(extract(write(v, s)), t) = insert(write(v, extract(t)), t)` if `v` is all of `s`, and the
+/// slice is at its start. Then `t` can be written in place.
+pub(crate) fn write_into_slice(op: InsertSlice, rw: &mut Rewriter<'_>) -> Option<()> {
+    let (part, dest) = (op.source(rw), op.dest(rw));
+    let extract = part.defined_by::<ExtractSlice>(rw)?;
+    let written = extract.source(rw);
+    let write = written.defined_by::<TransferWrite>(rw)?;
+    let (mut transfer, from, to) = (write.transfer(rw), extract.slice(rw), op.slice(rw));
+    let (shape, vector) = (shape_of(rw, written), transfer.vector(rw));
+    let covered = |(dim, &size): (&Option<usize>, &i64)| dim.is_some_and(|it| shape[it] == size);
+    let overwrites = transfer.dims.len() == shape.len()
+        && transfer.dims.iter().zip(shape_of(rw, write.value(rw))).all(covered)
+        && transfer.indices.iter().all(|&it| Mixed::Dynamic(it).constant(rw) == Some(0))
+        && transfer.mask.is_none()
+        && transfer.keeps_element(rw)
+        && !(0..shape.len()).any(|dim| vector.is_scalable(dim));
+    let is_plain = from.is_prefix(rw)
+        && to.strides.iter().all(|it| it.constant(rw) == Some(1))
+        && from.sizes == to.sizes
+        && shape_of(rw, part).len() == shape.len();
+    if !overwrites || !is_plain || part.single_use(rw).and(written.single_use(rw)).is_none() {
+        return None;
+    }
+    let (ty, value) = (part.ty(rw), write.value(rw));
+    transfer.base = ExtractSlice::with_type(rw, ty, dest, &to).result(rw);
+    transfer.in_bounds.fill(false);
+    let new = transfer.write(rw, value).results(rw).next()?;
+    rw.set_operand(op, 0, new);
+    Some(())
 }
