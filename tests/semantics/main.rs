@@ -14,11 +14,13 @@ mod kernels;
 mod programs;
 mod rewrites;
 mod splitting;
+mod tensors;
 #[cfg(feature = "cli")]
 #[path = "../spirv/tools.rs"]
 #[allow(dead_code)]
 mod tools;
 mod vectors;
+mod writer;
 
 use tessir::text::ParseOptions;
 use tessir::{Context, Module, PassManager};

@@ -3,31 +3,24 @@
 mod loops;
 mod views;
 
-use std::fmt::Write;
-
-use fastrand::Rng;
-
 use crate::evaluator::Machine;
+use crate::writer::{Writer, writes_with};
 use crate::{parse, print, run_passes, seeds};
 
 /// A function `@entry(%zero, %x, %y)` of indices, whose first is 0, that gives a checksum.
 struct Program {
-    rng: Rng,
-    /// The constants, and the same numbers in a form that no pass can see.
-    preamble: String,
-    text: String,
-    values: u32,
+    writer: Writer,
     /// The name of the checksum so far, which is an `i64`.
     checksum: String,
 }
 
+writes_with!(Program);
+
 impl Program {
     fn generate(seed: u64, body: fn(&mut Self)) -> String {
-        let (rng, checksum) = (Rng::with_seed(seed), "%none".into());
-        let mut this =
-            Self { rng, preamble: String::new(), text: String::new(), values: 0, checksum };
+        let mut this = Self { writer: Writer::new(seed), checksum: "%none".into() };
         body(&mut this);
-        let Self { preamble, text, checksum, .. } = this;
+        let Self { writer: Writer { preamble, text, .. }, checksum } = this;
         format!(
             "func.func @entry(%zero: index, %x: index, %y: index) -> i64 {{\n\
              %none = arith.constant 0 : i64\n%prime = arith.constant 1000003 : i64\n\
@@ -35,42 +28,10 @@ impl Program {
         )
     }
 
-    fn name(&mut self) -> String {
-        self.values += 1;
-        format!("%v{}", self.values)
-    }
-
-    fn line(&mut self, text: impl std::fmt::Display) {
-        writeln!(self.text, "{text}").unwrap();
-    }
-
-    fn define(&mut self, op: impl std::fmt::Display) -> String {
-        let name = self.name();
-        self.line(format_args!("{name} = {op}"));
-        name
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.rng.usize(..choices.len())].clone()
-    }
-
-    /// A symbol that is `number`, and may be a constant.
-    fn value(&mut self, number: i64) -> String {
-        let (constant, hidden) = (self.name(), self.name());
-        writeln!(self.preamble, "{constant} = arith.constant {number} : index").unwrap();
-        writeln!(self.preamble, "{hidden} = arith.addi %zero, {constant} : index").unwrap();
-        if self.rng.bool() { constant } else { hidden }
-    }
-
-    /// `number` itself, or a value that is that.
-    fn mixed(&mut self, number: i64) -> String {
-        if self.rng.u8(..3) > 0 { number.to_string() } else { self.value(number) }
-    }
-
     /// Adds an index to the checksum.
     fn observe(&mut self, index: &str) {
         let wide = self.define(format!("arith.index_cast {index} : index to i64"));
-        let scaled = self.define(format!("arith.muli {}, %prime : i64", self.checksum));
+        let scaled = self.writer.define(format!("arith.muli {}, %prime : i64", self.checksum));
         self.checksum = self.define(format!("arith.addi {scaled}, {wide} : i64"));
     }
 

@@ -79,7 +79,7 @@ impl Program {
             "%x".into()
         };
         self.observe(&old);
-        let new = self.define(format!("arith.index_cast {} : i64 to index", self.checksum));
+        let new = self.writer.define(format!("arith.index_cast {} : i64 to index", self.checksum));
         self.line(format_args!("{dialect}.store {new}, {name}[{place}] : {ty}"));
     }
 

@@ -14,7 +14,11 @@ pub(super) fn datum(number: i64) -> Datum {
 }
 
 /// Overflow and a divisor that is not positive have no meaning.
-fn evaluate(expr: AffineExpr<'_>, dims: &[i64], symbols: &[i64]) -> Result<i64, Undefined> {
+pub(super) fn evaluate(
+    expr: AffineExpr<'_>,
+    dims: &[i64],
+    symbols: &[i64],
+) -> Result<i64, Undefined> {
     let (op, lhs, rhs) = match expr.kind() {
         AffineKind::Dim(at) => return Ok(dims[at as usize]),
         AffineKind::Symbol(at) => return Ok(symbols[at as usize]),

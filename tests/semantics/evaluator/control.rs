@@ -9,7 +9,7 @@ use super::views::Layout;
 use super::{Datum, Scalar, Undefined};
 
 /// More ops than any generated program runs.
-const FUEL: u32 = 1_000_000;
+const FUEL: u32 = 20_000_000;
 
 pub(super) type Outcome = Result<Vec<Datum>, Undefined>;
 
@@ -22,6 +22,10 @@ pub struct Machine<'a> {
     pub(super) heap: Vec<Vec<Datum>>,
     /// The layout of each buffer that is more than its static shape says, by its position in the heap.
     pub(super) layouts: HashMap<usize, Layout>,
+    /// Where the elements of each `memref.global` are in the heap, once it has been asked for.
+    pub(super) globals: HashMap<Op, usize>,
+    /// The counters of the structured op whose body is running.
+    pub(super) counters: Vec<i64>,
     /// Which invocation of a kernel this is, if it runs as a device would.
     pub(super) invocation: Option<u32>,
 }
@@ -34,15 +38,21 @@ impl<'a> Machine<'a> {
             fuel: FUEL,
             heap: Vec::new(),
             layouts: HashMap::new(),
+            globals: HashMap::new(),
+            counters: Vec::new(),
             invocation: None,
         }
     }
 
     pub fn call(&mut self, name: &[u8], arguments: Vec<Datum>) -> Outcome {
+        self.region(self.symbol(name).region(self.ir, 0), arguments)
+    }
+
+    pub(super) fn symbol(&self, name: &[u8]) -> Op {
         let ir = self.ir;
         let is_named =
             |op: &Op| op.attr(ir, "sym_name").and_then(|it| it.as_bytes(ir)) == Some(name);
-        self.region(ir.root().walk(ir).find(is_named).unwrap().region(ir, 0), arguments)
+        ir.root().walk(ir).find(is_named).unwrap()
     }
 
     pub(super) fn index_width(&self) -> u32 {
@@ -112,6 +122,9 @@ impl<'a> Machine<'a> {
             "scf.for" => self.for_loop(op, &operands),
             "scf.while" => self.while_loop(op, operands),
             "scf.parallel" => self.parallel_loop(op.cast(ir).unwrap()),
+            "scf.forall" => self.forall(op.cast(ir).unwrap()),
+            name if name.starts_with("linalg.") => self.linalg_op(op),
+            name if name.starts_with("tensor.") => self.tensor_op(op, &operands),
             name if name.starts_with("affine.") => self.affine_op(op, &operands),
             _ if self.needs_layouts(op) => self.view_op(op, &operands),
             name if name.starts_with("vector.") => self.vector_op(op, &operands),

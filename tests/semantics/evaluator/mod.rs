@@ -8,6 +8,8 @@ mod floats;
 mod instruction;
 mod integers;
 mod reductions;
+mod structured;
+mod tensors;
 mod transfers;
 mod vectors;
 mod views;
@@ -17,6 +19,7 @@ use tessir::{Ir, Type};
 pub use control::Machine;
 pub use device::INDEX_WIDTH;
 pub use instruction::Instruction;
+pub use tensors::Elements;
 
 /// The bits of a number, or `None` for poison.
 pub type Datum = Option<u128>;

@@ -2,7 +2,7 @@
 
 use tessir::dialect::Mixed;
 use tessir::dialect::vector::{Extract, Insert, Mask};
-use tessir::{AttrKind, Op, Value};
+use tessir::{Attr, AttrKind, Dense, Op, Value};
 
 use super::control::{Outcome, decided};
 use super::{Datum, Instruction, Machine, Scalar, Undefined};
@@ -79,6 +79,18 @@ impl Machine<'_> {
         }
     }
 
+    /// The elements of a constant.
+    pub(super) fn dense(&self, dense: Dense<'_>) -> Vec<Datum> {
+        let scalar = Scalar::of(dense.element(), self.ir, self.index_width());
+        let bits = |element: Attr| match element.kind(self.ir) {
+            AttrKind::Integer(_, bits) | AttrKind::Float(_, bits) => {
+                Some(scalar.wrap(bits.words()[0].into()))
+            }
+            _ => None,
+        };
+        dense.iter().map(bits).collect()
+    }
+
     /// One result of an op of arith, index, math or ub.
     pub(super) fn elementwise(
         &mut self,
@@ -86,18 +98,16 @@ impl Machine<'_> {
         operands: &[Datum],
     ) -> Result<Datum, Undefined> {
         let (ir, instruction) = (self.ir, Instruction::of(result, self.ir, self.index_width()));
-        let Some(count) = result.ty(ir).element_count(ir) else {
+        if result.ty(ir).shape(ir).is_none() {
             return self.run(&instruction, operands);
-        };
-        if let Some(dense) = result.constant(ir).and_then(|it| it.as_dense(ir)) {
-            let bits = |element: tessir::Attr| match element.kind(ir) {
-                AttrKind::Integer(_, bits) | AttrKind::Float(_, bits) => {
-                    Some(instruction.output.wrap(bits.words()[0].into()))
-                }
-                _ => None,
-            };
-            return Ok(self.allocate(dense.iter().map(bits).collect()));
         }
+        if let Some(dense) = result.constant(ir).and_then(|it| it.as_dense(ir)) {
+            return Ok(self.allocate(self.dense(dense)));
+        }
+        if result.ty(ir).is_tensor(ir) {
+            return self.map_tensors(result, &instruction);
+        }
+        let count = result.ty(ir).element_count(ir).unwrap();
         let inputs = self.arrays(result.defining_op(ir).unwrap(), operands);
         let lanes = (0..count as usize).map(|at| {
             let operands: Vec<_> = inputs.iter().map(|it| it.lanes[at % it.lanes.len()]).collect();

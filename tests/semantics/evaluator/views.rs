@@ -11,9 +11,9 @@ use super::{Datum, Machine, Undefined};
 /// Where the elements of a buffer are in the heap.
 #[derive(Clone)]
 pub(super) struct Layout {
-    memory: usize,
+    pub memory: usize,
     offset: i64,
-    sizes: Vec<i64>,
+    pub sizes: Vec<i64>,
     strides: Vec<i64>,
 }
 
@@ -21,31 +21,37 @@ fn packed(sizes: &[i64], unit: i64) -> impl Iterator<Item = i64> {
     (1..=sizes.len()).map(move |next| sizes[next..].iter().product::<i64>() * unit)
 }
 
-fn require(holds: bool) -> Result<(), Undefined> {
+pub(super) fn require(holds: bool) -> Result<(), Undefined> {
     if holds { Ok(()) } else { Err(Undefined) }
 }
 
 impl Layout {
-    fn packed(memory: usize, sizes: Vec<i64>) -> Self {
+    pub(super) fn packed(memory: usize, sizes: Vec<i64>) -> Self {
         Self { memory, offset: 0, strides: packed(&sizes, 1).collect(), sizes }
     }
 
-    fn select(&self, dims: &[usize]) -> Self {
+    pub(super) fn select(&self, dims: &[usize]) -> Self {
         let pick = |all: &[i64]| dims.iter().map(|&dim| all[dim]).collect();
         Self { sizes: pick(&self.sizes), strides: pick(&self.strides), ..*self }
     }
 
-    fn indices(&self) -> Vec<Vec<i64>> {
+    /// The box with these offsets, sizes and steps.
+    pub(super) fn slice(&self, [offsets, sizes, steps]: [Vec<i64>; 3]) -> Result<Self, Undefined> {
+        let strides = steps.iter().zip(&self.strides).map(|(a, b)| a * b).collect();
+        Ok(Self { offset: self.address(&offsets)? as i64, sizes, strides, ..*self })
+    }
+
+    pub(super) fn indices(&self) -> Vec<Vec<i64>> {
         points(&self.sizes.iter().map(|&size| [0, size, 1]).collect::<Vec<_>>())
     }
 
-    fn address(&self, indices: &[i64]) -> Result<usize, Undefined> {
+    pub(super) fn address(&self, indices: &[i64]) -> Result<usize, Undefined> {
         require(indices.iter().zip(&self.sizes).all(|(index, &size)| (0..size).contains(index)))?;
         let steps = indices.iter().zip(&self.strides).map(|(index, stride)| index * stride);
         Ok((self.offset + steps.sum::<i64>()) as usize)
     }
 
-    fn addresses(&self) -> Vec<usize> {
+    pub(super) fn addresses(&self) -> Vec<usize> {
         self.indices().iter().map(|it| self.address(it).unwrap()).collect()
     }
 
@@ -59,7 +65,7 @@ impl Layout {
 }
 
 impl Machine<'_> {
-    fn layout(&self, memref: Value) -> Result<Layout, Undefined> {
+    pub(super) fn layout(&self, memref: Value) -> Result<Layout, Undefined> {
         let memory = decided(self.values[&memref])? as usize;
         let plain = || Layout::packed(memory, memref.ty(self.ir).shape(self.ir).unwrap().into());
         Ok(self.layouts.get(&memory).cloned().unwrap_or_else(plain))
@@ -70,7 +76,19 @@ impl Machine<'_> {
         memref: Value,
         indices: &[i64],
     ) -> Result<&mut Datum, Undefined> {
-        let layout = self.layout(memref)?;
+        self.at(&self.layout(memref)?, indices)
+    }
+
+    /// Copies one element after the other, so that an overlap shows.
+    pub(super) fn copy(&mut self, from: &Layout, to: &Layout) -> Result<(), Undefined> {
+        require(from.sizes == to.sizes)?;
+        for index in from.indices() {
+            *self.at(to, &index)? = *self.at(from, &index)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn at(&mut self, layout: &Layout, indices: &[i64]) -> Result<&mut Datum, Undefined> {
         self.heap[layout.memory].get_mut(layout.address(indices)?).ok_or(Undefined)
     }
 
@@ -98,6 +116,16 @@ impl Machine<'_> {
                 *self.element(op.operand(ir, 1), &indices)? = operands[0];
                 Vec::new()
             }
+            "memref.copy" => {
+                let (from, to) = (self.layout(op.operand(ir, 0))?, self.layout(op.operand(ir, 1))?);
+                self.copy(&from, &to)?;
+                Vec::new()
+            }
+            "memref.dealloc" => {
+                let memory = self.layout(op.operand(ir, 0))?.memory;
+                require(!std::mem::take(&mut self.heap[memory]).is_empty())?;
+                Vec::new()
+            }
             "memref.dim" => {
                 let sizes = self.layout(op.operand(ir, 0))?.sizes;
                 vec![datum(*sizes.get(decided(operands[1])? as usize).ok_or(Undefined)?)]
@@ -117,7 +145,7 @@ impl Machine<'_> {
 
     /// Makes the buffer `memref`, whose type must tell the truth. A stride that no two elements are
     /// apart by is whatever the type says.
-    fn define(&mut self, memref: Value, mut layout: Layout) -> Result<Datum, Undefined> {
+    pub(super) fn define(&mut self, memref: Value, mut layout: Layout) -> Result<Datum, Undefined> {
         let ty = MemRefType::of(self.ir, memref.ty(self.ir)).unwrap();
         let (claimed, agrees) = (ty.strides(self.ir).unwrap(), |a, b| a == DYNAMIC || a == b);
         require(agrees(claimed.offset, layout.offset))?;
@@ -134,26 +162,50 @@ impl Machine<'_> {
         Ok(handle)
     }
 
-    fn lists(&self, slice: &Slice) -> Result<[Vec<i64>; 3], Undefined> {
+    pub(super) fn lists(&self, slice: &Slice) -> Result<[Vec<i64>; 3], Undefined> {
         let list = |all: &[_]| all.iter().map(|&it| self.number(it)).collect::<Result<_, _>>();
         Ok([list(&slice.offsets)?, list(&slice.sizes)?, list(&slice.strides)?])
+    }
+
+    /// The sizes of `shaped`, given those that its type lacks.
+    pub(super) fn sizes(
+        &self,
+        shaped: Value,
+        dynamic: impl IntoIterator<Item = Value>,
+    ) -> Result<Vec<i64>, Undefined> {
+        let mut dynamic = self.indices(dynamic)?.into_iter();
+        let size = |&it: &i64| if it == DYNAMIC { dynamic.next().unwrap() } else { it };
+        Ok(shaped.ty(self.ir).shape(self.ir).unwrap().iter().map(size).collect())
+    }
+
+    fn initial_value(&self, global: Op) -> Vec<Datum> {
+        self.dense(global.attr(self.ir, "initial_value").unwrap().as_dense(self.ir).unwrap())
+    }
+
+    /// Whether each global still has its initial value.
+    pub fn keeps_globals(&self) -> bool {
+        self.globals.iter().all(|(&global, &at)| self.heap[at] == self.initial_value(global))
     }
 
     fn layout_of_result(&mut self, op: Op) -> Result<Layout, Undefined> {
         let ir = self.ir;
         if let Some(op) = op.cast::<memref::Alloc>(ir) {
-            let mut dynamic = self.indices(op.dynamic_sizes(ir))?.into_iter();
-            let size = |&it: &i64| if it == DYNAMIC { dynamic.next().unwrap() } else { it };
-            let sizes: Vec<_> = op.memref(ir).ty(ir).shape(ir).unwrap().iter().map(size).collect();
+            let sizes = self.sizes(op.memref(ir), op.dynamic_sizes(ir))?;
             self.allocate(vec![None; sizes.iter().product::<i64>() as usize]);
             return Ok(Layout::packed(self.heap.len() - 1, sizes));
         }
+        if op.is::<memref::GetGlobal>(ir) {
+            let name = op.attr(ir, "name").unwrap().as_flat_symbol_ref(ir).unwrap();
+            let global = self.symbol(name.as_bytes(ir).unwrap());
+            if !self.globals.contains_key(&global) {
+                self.allocate(self.initial_value(global));
+                self.globals.insert(global, self.heap.len() - 1);
+            }
+            return Ok(Layout::packed(self.globals[&global], self.sizes(op.result(ir, 0), [])?));
+        }
         let source = self.layout(op.operand(ir, 0))?;
         if let Some(op) = op.cast::<memref::SubView>(ir) {
-            let [offsets, sizes, steps] = self.lists(&op.slice(ir))?;
-            let strides = steps.iter().zip(&source.strides).map(|(a, b)| a * b).collect();
-            let offset = source.address(&offsets)? as i64;
-            Ok(Layout { offset, sizes, strides, ..source }.select(&op.kept_dims(ir)))
+            Ok(source.slice(self.lists(&op.slice(ir))?)?.select(&op.kept_dims(ir)))
         } else if let Some(op) = op.cast::<memref::ReinterpretCast>(ir) {
             let [offsets, sizes, strides] = self.lists(&op.layout(ir))?;
             Ok(Layout { offset: offsets[0], sizes, strides, ..source })
