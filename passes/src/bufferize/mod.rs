@@ -8,11 +8,14 @@ mod analysis;
 mod annotate;
 mod builder;
 mod collect;
+mod empties;
 mod functions;
+mod hoisting;
 mod interface;
 mod models;
 mod options;
 mod program;
+mod results;
 mod rewrite;
 mod types;
 
@@ -21,12 +24,23 @@ use tessir_engine::{Flags, Ir, Op, PassContext, PassDef, Result};
 use analysis::Rules;
 pub use builder::BufferBuilder;
 use builder::Caches;
+pub use empties::{ELIMINATE_EMPTY_TENSORS, EMPTY_TENSOR_TO_ALLOC_TENSOR};
 use functions::Functions;
+pub use hoisting::{BUFFER_HOISTING, BUFFER_LOOP_HOISTING};
 pub use interface::{Bufferizable, Contents, Relation, Role};
 pub use options::{Layout, MemorySpaces, Options};
+pub use results::{BUFFER_RESULTS_TO_OUT_PARAMS, DROP_EQUIVALENT_BUFFER_RESULTS};
 
 /// The passes of this module.
-pub static PASSES: &[&PassDef] = &[&ONE_SHOT_BUFFERIZE];
+pub static PASSES: &[&PassDef] = &[
+    &BUFFER_HOISTING,
+    &BUFFER_LOOP_HOISTING,
+    &BUFFER_RESULTS_TO_OUT_PARAMS,
+    &DROP_EQUIVALENT_BUFFER_RESULTS,
+    &ELIMINATE_EMPTY_TENSORS,
+    &EMPTY_TENSOR_TO_ALLOC_TENSOR,
+    &ONE_SHOT_BUFFERIZE,
+];
 
 /// Runs [`bufferize`].
 pub static ONE_SHOT_BUFFERIZE: PassDef = PassDef {

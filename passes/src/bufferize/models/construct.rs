@@ -1,12 +1,12 @@
-//! The ops of the `tensor` dialect that need a new buffer.
+//! The ops that need a new buffer.
 
 use tessir_dialect::affine::ValueMap;
 use tessir_dialect::memref::{self, SubView};
-use tessir_dialect::tensor::{self, sizes_of};
+use tessir_dialect::tensor::{self, size_of, sizes_of};
 use tessir_dialect::views::{Dims, MixedList, Slice};
 use tessir_dialect::{Mixed, linalg, scf};
 use tessir_engine::{
-    Block, DYNAMIC, InsertPoint, OpKind, OpView, Region, Result, Shape, Type, Value, Values,
+    Block, DYNAMIC, InsertPoint, OpKind, OpView, Region, Result, Shape, Type, Types, Value, Values,
 };
 
 use super::{operands, replace};
@@ -42,16 +42,29 @@ pub(super) const FROM_ELEMENTS: Bufferizable = Bufferizable::new(|op, b| {
     replace(b, op, buffer)
 });
 
-/// Makes a `linalg.map` that writes all of `buffer`, and gives its empty body.
-fn map_over(b: &mut BufferBuilder<'_>, buffer: Value) -> Block {
-    let map = linalg::Map::build(b, &[], &[], buffer);
-    let (body, element) = (map.body(b), buffer.ty(b).element_or_self(b));
-    b.append_block_with(body, &[element])
+/// Makes a `linalg.map` from `inputs` to all of `buffer`, and gives its empty body.
+fn map_over(b: &mut BufferBuilder<'_>, inputs: &[Value], buffer: Value) -> Block {
+    let map = linalg::Map::build(b, &[], inputs, buffer);
+    let elements: Types = map.operands(b).types().map(|ty| ty.element_or_self(b)).collect();
+    let body = map.body(b);
+    b.append_block_with(body, &elements)
 }
+
+/// For an op that converts each element of its one operand.
+pub(super) const CONVERT: Bufferizable = Bufferizable::new(|op, b| {
+    let (input, ty) = (op.operand(b, 0), op.result(b, 0).ty(b));
+    let buffer = allocate_beside(b, input, ty, |b, dim| size_of(b, input, dim))?;
+    let body = map_over(b, &[input], buffer);
+    let (def, element, ty) = (op.def(b), body.argument(b, 0), ty.element_or_self(b));
+    let inner = &mut b.at(InsertPoint::End(body));
+    let converted = inner.create_plain(def, &[element], Some(ty)).result(inner, 0);
+    linalg::Yield::build(inner, &[converted]);
+    replace(b, op, buffer)
+});
 
 /// Fills `buffer` with what `generator` yields for the indices of each element.
 fn generate(b: &mut BufferBuilder<'_>, buffer: Value, generator: Region) {
-    let (from, end) = (scf::block_of(generator, b), InsertPoint::End(map_over(b, buffer)));
+    let (from, end) = (scf::block_of(generator, b), InsertPoint::End(map_over(b, &[], buffer)));
     let (exit, rank) = (from.last_op(b).expect("the body yields"), from.arguments(b).len());
     let indices: Values =
         (0..rank).map(|dim| linalg::Index::build(&mut b.at(end), dim as _).result(b)).collect();
@@ -64,7 +77,7 @@ pub(super) const SPLAT: Bufferizable = Bufferizable::new(|op, b| {
     let (ty, sizes, element) =
         (this.result(b).ty(b), this.dynamic_sizes(b).to_vec(), this.input(b));
     let buffer = b.allocate(ty, &sizes)?;
-    let body = map_over(b, buffer);
+    let body = map_over(b, &[], buffer);
     linalg::Yield::build(&mut b.at(InsertPoint::End(body)), &[element]);
     replace(b, op, buffer)
 });

@@ -20,6 +20,8 @@ type Declaration = fn() -> &'static OpDef;
 
 static MODELS: &[(Declaration, &Bufferizable)] = &[
     (arith::Constant::def, &scalars::CONSTANT),
+    (arith::IndexCast::def, &construct::CONVERT),
+    (arith::IndexCastUI::def, &construct::CONVERT),
     (arith::Select::def, &scalars::SELECT),
     (bufferization::AllocTensor::def, &boundary::ALLOC_TENSOR),
     (bufferization::DeallocTensor::def, &boundary::DEALLOC_TENSOR),
