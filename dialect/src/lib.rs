@@ -17,7 +17,7 @@
 
 pub use tessir_dialect_common::{fold, target::GpuTarget, ub};
 #[cfg(feature = "core-dialects")]
-pub use tessir_dialect_core::{arith, cf, func, index, math, mixed::Mixed, scf};
+pub use tessir_dialect_core::{arith, cf, func, index, math, mixed, mixed::Mixed, scf};
 #[cfg(feature = "kernel-dialects")]
 pub use tessir_dialect_kernel::{affine, gpu, memref, vector, views};
 #[cfg(feature = "spirv")]

@@ -30,6 +30,8 @@ mod mem2reg;
 #[cfg(feature = "kernel-dialects")]
 pub mod memref;
 mod reconcile_casts;
+#[cfg(all(feature = "tensor-dialects", feature = "spirv"))]
+pub mod route;
 mod sccp;
 #[cfg(feature = "core-dialects")]
 pub mod scf;
@@ -112,6 +114,8 @@ pub fn registry() -> PassRegistry {
     let passes = passes.chain(vector::PASSES);
     #[cfg(feature = "tensor-dialects")]
     let passes = passes.chain(linalg::PASSES).chain(bufferize::PASSES);
+    #[cfg(all(feature = "tensor-dialects", feature = "spirv"))]
+    let passes = passes.chain(route::PASSES);
     passes.copied().collect()
 }
 

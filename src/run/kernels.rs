@@ -93,17 +93,20 @@ fn options_for(device: &DeviceInfo) -> Result<KernelOptions> {
         .iter()
         .chain(&device.extensions)
         .fold(target, |target, it| target + "+" + it);
-    let limits = Limits {
-        workgroup_size: device.limits.workgroup_size,
-        workgroup_threads: device.limits.workgroup_threads,
-        workgroup_memory: device.limits.workgroup_memory,
-    };
     let has_relaxed_atomics = device.kind == DeviceKind::Cpu;
     Ok(KernelOptions {
-        limits: Some(limits),
+        limits: Some(limits_of(device)),
         has_relaxed_atomics,
         ..KernelOptions::for_target(&target)?
     })
+}
+
+pub fn limits_of(device: &DeviceInfo) -> Limits {
+    Limits {
+        workgroup_size: device.limits.workgroup_size,
+        workgroup_threads: device.limits.workgroup_threads,
+        workgroup_memory: device.limits.workgroup_memory,
+    }
 }
 
 /// A driver gives no error for a product that it does not have.

@@ -49,6 +49,8 @@ pub use tessir_vulkan::{DeviceInfo, DeviceKind, DeviceLimits, MatrixProduct};
 use crate::analysis::SymbolTable;
 use crate::dialect::func;
 use crate::interfaces::FunctionLike;
+use crate::passes::lower::Limits;
+use crate::passes::route;
 use crate::passes::vector::VectorUnroller;
 use crate::{Attr, Diagnostic, Error, Module, Op, Result, passes};
 use datum::Datum;
@@ -91,8 +93,15 @@ struct State {
 impl Program {
     /// Verifies a `builtin.module`, and makes kernels of its launches and parallel loops.
     pub fn new(mut module: Module, options: RunOptions) -> Result<Self> {
-        let warnings = passes::run(&mut module, "lower-affine, gpu-offload")?;
-        let root = module.root();
+        let (root, mut device) = (module.root(), LazyDevice::new(options.device));
+        let mut steps = String::from("lower-affine, gpu-offload");
+        if route::is_needed(root, &module) {
+            // Without a device, only a launch is an error.
+            let limits = device.get().map_or(Limits::LEAST, |it| kernels::limits_of(it.info()));
+            let limits = route::options_for(&limits);
+            steps = format!("lower-affine, convert-linalg-to-gpu{{{limits}}}, {steps}");
+        }
+        let warnings = passes::run(&mut module, &steps)?;
         let mut unroller = VectorUnroller::new(NonZero::<u32>::MIN);
         for op in root.region(&module, 0).ops(&module).collect::<Vec<_>>() {
             if op.is::<func::Func>(&module) {
@@ -100,7 +109,7 @@ impl Program {
             }
         }
         let state = State {
-            device: LazyDevice::new(options.device),
+            device,
             kernels: Kernels { warnings, ..Kernels::default() },
             globals: HashMap::new(),
             output: options.output,

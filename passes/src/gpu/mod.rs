@@ -17,6 +17,11 @@ pub use attach_target::SPIRV_ATTACH_TARGET;
 pub use loops_to_launch::CONVERT_PARALLEL_LOOPS_TO_GPU;
 pub use map_loops::GPU_MAP_PARALLEL_LOOPS;
 pub use offload::{GPU_OFFLOAD, offload};
+#[cfg(all(feature = "spirv", feature = "tensor-dialects"))]
+pub(crate) use offload::{
+    grid::{Grid, MAX_WORKGROUPS},
+    reduction::Workgroup,
+};
 #[cfg(feature = "spirv")]
 pub(crate) use offload::{index, iterations};
 pub use outlining::GPU_KERNEL_OUTLINING;

@@ -142,7 +142,8 @@ fn affine_loop(b: &mut Builder<'_>, size: Mixed) -> Op {
     *affine::For::build(b, &[], &[], &operands, &[], lower, upper, 1)
 }
 
-fn indices(b: &mut Builder<'_>, map: Attr, counters: &[Value]) -> Values {
+/// The results of `map` for the counters of an op's loops.
+pub(crate) fn indices(b: &mut Builder<'_>, map: Attr, counters: &[Value]) -> Values {
     let count = map.as_affine_map(b).map_or(0, |it| it.results().len());
     let index = |at: usize| {
         let map = ValueMap::of(b, map, counters.iter().copied());

@@ -9,6 +9,8 @@ mod pads;
 pub use elementwise::CONVERT_ELEMENTWISE_TO_LINALG;
 pub use fusion::{Candidate, Fusion, LINALG_FUSE_ELEMENTWISE_OPS};
 pub use generalize::{LINALG_GENERALIZE_NAMED_OPS, generalize};
+#[cfg(feature = "spirv")]
+pub(crate) use loops::indices;
 pub use loops::{
     CONVERT_LINALG_TO_AFFINE_LOOPS, CONVERT_LINALG_TO_LOOPS, CONVERT_LINALG_TO_PARALLEL_LOOPS,
     Loops, lower_to_loops,

@@ -2,7 +2,9 @@
 
 use tessir_dialect_core::arith;
 use tessir_engine::number::{Float, Int};
-use tessir_engine::{Attr, Builder, Context, EnumStorage, OpKind, Type, Value, define_enum};
+use tessir_engine::{
+    Attr, Builder, Context, Enum, EnumStorage, Ir, Op, OpDef, OpKind, Type, Value, define_enum,
+};
 
 define_enum! {
     /// How an atomic update or a reduction combines two numbers.
@@ -39,10 +41,10 @@ impl AtomicKind {
         }
     }
 
-    /// Makes the op that combines `old` with `new`, and gives its result.
-    pub fn combine(self, b: &mut Builder<'_>, old: Value, new: Value) -> Value {
-        let def = match self {
-            Self::Assign => return new,
+    /// The op of `arith` that combines two values so.
+    fn def(self) -> Option<&'static OpDef> {
+        Some(match self {
+            Self::Assign => return None,
             Self::AddF => arith::AddF::def(),
             Self::AddI => arith::AddI::def(),
             Self::AndI => arith::AndI::def(),
@@ -58,7 +60,17 @@ impl AtomicKind {
             Self::MulI => arith::MulI::def(),
             Self::OrI => arith::OrI::def(),
             Self::XOrI => arith::XOrI::def(),
-        };
+        })
+    }
+
+    /// The kind that combines two values as `op` does.
+    pub fn of_op(op: Op, ir: &Ir) -> Option<Self> {
+        (0..).map_while(Self::from_bits).find(|it| it.def() == Some(op.def(ir)))
+    }
+
+    /// Makes the op that combines `old` with `new`, and gives its result.
+    pub fn combine(self, b: &mut Builder<'_>, old: Value, new: Value) -> Value {
+        let Some(def) = self.def() else { return new };
         let ty = old.ty(b);
         b.create_plain(def, &[old, new], Some(ty)).result(b, 0)
     }

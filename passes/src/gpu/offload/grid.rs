@@ -15,7 +15,7 @@ pub const MIN_THREADS: i64 = 32;
 /// What every Vulkan device allows in a workgroup.
 pub const MAX_THREADS: i64 = 128;
 /// What every Vulkan device allows along an axis of a grid.
-const MAX_WORKGROUPS: i64 = 65535;
+pub const MAX_WORKGROUPS: i64 = 65535;
 /// Enough to fill a large GPU, and few enough for the host to combine their results.
 const MAX_REDUCING_WORKGROUPS: i64 = 1024;
 
@@ -101,16 +101,16 @@ fn workgroups_for(b: &mut Builder<'_>, total: Mixed, share: Mixed, most: i64) ->
 }
 
 /// A row of workgroups, as one of them sees it.
-struct Grid {
+pub struct Grid {
     /// Where the ops of the kernel go.
-    inside: InsertPoint,
-    position: Mixed,
-    size: Mixed,
+    pub inside: InsertPoint,
+    pub position: Mixed,
+    pub size: Mixed,
 }
 
 impl Grid {
     /// Launches `count` workgroups, or one if that is 0.
-    fn launch(b: &mut Builder<'_>, count: Mixed, threads: i64) -> (Workgroup, Self) {
+    pub fn launch(b: &mut Builder<'_>, count: Mixed, threads: i64) -> (Workgroup, Self) {
         let count = index::max(b, count, Static(1));
         let [x, one, size] = [count, Static(1), Static(threads)].map(|it| it.to_value(b));
         let launch = Launch::with_sizes(b, [x, one, one], [size, one, one]);

@@ -5,10 +5,10 @@
 //! grid apart. No launch passes the limits that every Vulkan device has.
 
 mod eligibility;
-mod grid;
+pub(crate) mod grid;
 pub(crate) mod index;
 pub(crate) mod iterations;
-mod reduction;
+pub(crate) mod reduction;
 mod team;
 
 use tessir_dialect::{func, gpu, memref, scf};

@@ -76,6 +76,8 @@ fn lower_program(
     cx: &mut PassContext<'_>,
 ) -> Result<Vec<(spirv::Module, Manifest)>> {
     affine::lower_parallel_loops(ir, root)?;
+    #[cfg(feature = "tensor-dialects")]
+    crate::route::convert(ir, root, &options.limits_for_new_kernels(root, ir), cx)?;
     crate::gpu::offload(ir, root);
     let mut modules = modules_in(root, ir);
     // A target that can link takes functions without kernels.

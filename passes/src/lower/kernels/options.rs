@@ -116,6 +116,15 @@ impl KernelOptions {
         })
     }
 
+    /// The limits that kernels keep to if they are made in `root`.
+    #[cfg(feature = "tensor-dialects")]
+    pub(super) fn limits_for_new_kernels(&self, root: tessir_engine::Op, ir: &Ir) -> Limits {
+        match tessir_dialect::spirv::attributes::TargetEnvAttr::lookup(root, ir) {
+            Some(own) if !self.overrides_targets => Limits::of(ir, &own.limits),
+            _ => self.limits.unwrap_or(Limits::LEAST),
+        }
+    }
+
     /// The target that `module` is lowered for, and its limits.
     pub(super) fn target_of(&self, module: gpu::Module, ir: &Ir) -> (TargetEnv, Option<Limits>) {
         match target_attr_of(module, ir) {
