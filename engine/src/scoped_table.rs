@@ -8,12 +8,14 @@ const HUGE: usize = 1 << 16;
 /// Entries are kept in order, and each bucket chains them newest first. So a newer entry shadows an
 /// older one, hiding or forgetting a scope needs no search, and what was added lately is in cache.
 /// Buckets come from the low bits of a hash.
+#[derive(Clone)]
 pub(crate) struct ScopedTable<T> {
     /// For each bucket, the length of the table just after its newest entry was added, or 0.
     buckets: Vec<u32>,
     entries: Vec<Entry<T>>,
 }
 
+#[derive(Clone)]
 struct Entry<T> {
     hash: u32,
     /// What its bucket held before.

@@ -139,17 +139,14 @@ impl Cse {
                 return self.enter(ir, op);
             }
             next = op.next(ir);
-            if op.is_dead(ir) {
-                ir.erase_op(op);
-                continue;
-            }
-            match op.effects(ir) {
-                effects @ (Effects::NONE | Effects::READS) => {
+            match op.harmless_effects(ir) {
+                None => epoch = self.new_epoch(),
+                Some(_) if op.is_dead(ir) => ir.erase_op(op),
+                Some(effects @ (Effects::NONE | Effects::READS)) => {
                     let is_bound = effects.reads || op.is_convergent(ir);
                     self.deduplicate(ir, op, if is_bound { epoch } else { 0 })
                 }
-                Effects { writes: false, frees: false, .. } => {}
-                _ => epoch = self.new_epoch(),
+                Some(_) => {}
             }
         }
     }

@@ -25,12 +25,20 @@ fn assert_reads_as_if_unique(text: &str) {
     assert!(meaning(text) == meaning(&unique), "{}", &text[text.len().saturating_sub(300)..]);
 }
 
+/// Checks that the text of `module`, in which many ops are alike, says all of each.
+fn assert_prints_all_of(module: &Module) {
+    let options = PrintOptions { generic: true, ..Default::default() };
+    let generic = |module: &Module| module.root().to_text(module, &options);
+    assert!(generic(&parse(&module.to_string()).unwrap()) == generic(module));
+}
+
 #[test]
 fn workloads_read_the_same_in_each_form() {
     for shape in SHAPES {
         let text = shape.generate(1500, 5);
         assert_reads_as_if_unique(&text);
         assert_reads_as_if_unique(&meaning(&text));
+        assert_prints_all_of(&parse(&text).unwrap());
     }
 }
 
@@ -59,6 +67,52 @@ fn a_line_that_only_looks_like_earlier_ones_is_read_for_itself() {
              %end = arith.constant 1234567 : i64\n  return\n}}\n",
             often(earlier)
         ));
+    }
+}
+
+#[test]
+fn an_op_with_a_region_that_only_starts_like_earlier_ones_is_read_for_itself() {
+    let counted = "scf.for %i = %n to %n step %m {\n    %0 = arith.addi %i, %n : index\n  }";
+    let carrying = "%r? = scf.for %i = %n to %m step %m iter_args(%sum = %a) -> (i32) {\n    \
+                    scf.yield %sum : i32\n  }";
+    let generic = "%r? = \"x.y\"(%a) ({\n  ^bb0(%i: i32):\n    \"x.z\"(%i) : (i32) -> ()\n  \
+                   }) : (i32) -> i32";
+    let conditional = "scf.if %c {\n    \"x.z\"(%a) : (i32) -> ()\n  }";
+    for earlier in [counted, carrying, generic, conditional] {
+        for (old, new) in [
+            ("", ""),
+            ("%i", "%a"),
+            ("%i =", "%i#0 ="),
+            ("%n to", "%i to"),
+            ("%n to", "%0 to"),
+            ("%n to", "%late to"),
+            ("%n to", "%a to"),
+            ("%sum =", "%i ="),
+            ("(%a)", "(%n)"),
+            ("%r? =", ""),
+            ("%r? =", "%r?:2 ="),
+            ("scf.yield %sum : i32", ""),
+            ("arith.addi", "arith.nothing"),
+            ("\n  }", "\n  } {note}"),
+            ("\n  }", "\n  } loc(\"far\":1:1)"),
+            ("\n  }", "\n  }\n  else {\n  }"),
+            ("\n  })", "\n  }, {\n  })"),
+            ("-> i32", "-> i64"),
+            ("\n  }", ""),
+        ] {
+            let last = earlier.replace(old, new);
+            let ops = [earlier; 40].into_iter().chain([&*last, earlier]).zip(0..);
+            let ops: String =
+                ops.map(|(op, at)| format!("  {}\n", op.replace('?', &at.to_string()))).collect();
+            let text = format!(
+                "func.func @f(%a: i32, %c: i1, %n: index, %m: index) {{\n{ops}  \
+                 %late = arith.constant 1 : index\n  return\n}}\n"
+            );
+            assert_reads_as_if_unique(&text);
+            if let Ok(module) = parse(&text) {
+                assert_prints_all_of(&module);
+            }
+        }
     }
 }
 

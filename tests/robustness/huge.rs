@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use tessir::Module;
+use tessir::dialect::scf;
 use tessir::text::PrintOptions;
 use tessir_workloads::ONE_FUNCTION;
 
-/// Enough for the parser to read parts, and then for the verifier to take stretches.
+/// Enough for the parser to read parts, and then for the verifier to take spans.
 const PARSED_APART: usize = 6_000;
 const VERIFIED_APART: usize = 36_000;
 
@@ -113,7 +114,7 @@ fn faults_across_parts_are_found() {
 }
 
 #[test]
-fn faults_across_stretches_are_found() {
+fn faults_across_spans_are_found() {
     let diamond = "  cf.cond_br %c, ^side, ^join\n^side:\n  %side = arith.muli %a, %a : i32\n  cf.br ^join\n^join:";
     for lines in [
         &["  %0 = arith.muli %v35000, %a : i32", ""][..],
@@ -124,6 +125,28 @@ fn faults_across_stretches_are_found() {
     ] {
         assert!(!is_valid(&spaced(VERIFIED_APART, lines)), "{lines:?}");
     }
+}
+
+#[test]
+fn loops_in_a_long_block_are_named_and_verified_as_in_a_short_one() {
+    let nest = |at: usize| {
+        format!(
+            "  %kept{at} = memref.alloc() : memref<i32>\n  scf.for %i = %n to %n step %n {{\n    \
+             %one = arith.constant 1 : i32\n    %scratch = memref.alloc() : memref<i32>\n    \
+             memref.store %one, %kept{}[] : memref<i32>\n  }}\n",
+            at / 2
+        )
+    };
+    let nests: String = (0..VERIFIED_APART / 6).map(nest).collect();
+    let text = format!("func.func @f(%n: index) {{\n{nests}  return\n}}\n");
+    assert!(is_valid(&text));
+    assert!(!is_valid(&text.replace("%kept2500[]", "%kept5900[]")));
+
+    // The printer of one op names the whole function first.
+    let module = Module::parse(&tessir::context(), text.as_bytes(), &Default::default()).unwrap();
+    let (whole, last) = (module.to_string(), *module.all::<scf::For>().pop().unwrap());
+    let alone = String::from_utf8(last.to_text(&module, &Default::default())).unwrap();
+    assert!(whole.contains(&alone.replace('\n', "\n    ")), "{alone}");
 }
 
 #[test]

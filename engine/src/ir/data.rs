@@ -110,6 +110,15 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// The slots of the op's results.
+    #[inline(always)]
+    pub fn result_slots(self) -> impl Iterator<Item = Slot> {
+        let op = if let Self::Op(op) = self { Some(op) } else { None };
+        let results =
+            op.into_iter().flat_map(|op| op.first_result().into_iter().chain(op.later_results()));
+        results.map(ValueData::slot)
+    }
+
     #[inline(always)]
     pub fn data(self, ir: &'a Ir) -> OpData<'a> {
         match self {

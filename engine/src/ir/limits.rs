@@ -5,9 +5,9 @@ use std::io;
 use hashbrown::HashSet;
 
 use super::layout::HOSTED;
-use super::{Arena, Ir, Module, Op};
+use super::{Arena, Ir, Module, Op, TASK_OPS};
 use crate::attributes::Element;
-use crate::context::Contents;
+use crate::context::{Contents, Context};
 use crate::depth::{MAX_NESTING, MAX_REGION_DEPTH};
 use crate::diagnostic::{Error, Result};
 
@@ -25,7 +25,7 @@ impl Module {
 
     fn check_regions(&self) -> Result {
         let fits = |depth| self.depth_bound(depth) <= MAX_REGION_DEPTH as usize;
-        if fits(|arena| arena.regions.len()) || fits(Arena::depth_bound) {
+        if fits(|arena, _| arena.regions.len()) || fits(Arena::depth_bound) {
             return Ok(());
         }
         match self.root().deepest_region(self) {
@@ -94,12 +94,12 @@ impl Op {
 
 impl Ir {
     /// No region is deeper than this, given such a bound within each arena.
-    fn depth_bound(&self, within: fn(&Arena) -> usize) -> usize {
+    fn depth_bound(&self, within: fn(&Arena, &Context) -> usize) -> usize {
         let (mut hosts, mut others) = (0, 0);
         for arena in self.others.iter().chain([&self.home]) {
             match arena.is_host() {
-                true => hosts += within(arena),
-                false => others = within(arena).max(others),
+                true => hosts += within(arena, self),
+                false => others = within(arena, self).max(others),
             }
         }
         hosts + others
@@ -108,7 +108,7 @@ impl Ir {
 
 impl Arena {
     /// No region is in more of this arena's regions than this. It looks at few ops.
-    fn depth_bound(&self) -> usize {
+    fn depth_bound(&self, cx: &Context) -> usize {
         let outer = |region: u32| {
             let block = self.nodes[self.regions[region].parent].links.parent;
             if block == HOSTED { 0 } else { self.blocks[block].links.parent }
@@ -117,8 +117,10 @@ impl Arena {
             let outwards = std::iter::successors(Some(region), |&region| Some(outer(region)));
             outwards.take(SHALLOW + 1).all(|region| region != 0)
         };
-        let count = self.regions.len();
-        if count <= SHALLOW || (0..self.regions.bound() as u32).any(is_deep) {
+        let (count, end) = (self.regions.len(), self.regions.bound() as u32);
+        let has_deep = |(): &mut (), first: u32| (first..end).take(TASK_OPS).any(is_deep);
+        let tasks = (0..end).step_by(TASK_OPS);
+        if count <= SHALLOW || cx.par_map_lazily(tasks, || (), has_deep).contains(&true) {
             count
         } else {
             SHALLOW

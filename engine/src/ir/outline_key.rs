@@ -15,7 +15,8 @@ pub(crate) struct OutlineKey {
     def: &'static OpDef,
     /// The first attribute, and the type of the result.
     first: u64,
-    /// The next three attributes, or two and the dictionary, and the counts of all kinds of thing.
+    /// Up to three more attributes, counting the dictionary; which ones they are; and the counts of
+    /// successors and regions.
     extras: [u64; 2],
     operand_types: [u64; 2],
 }
@@ -50,15 +51,21 @@ impl OutlineKey {
 
     fn extras(arena: &Arena, extras: u32) -> Option<[u64; 2]> {
         let extras = &arena.extras[extras];
-        let (attrs, dictionary) = (&arena.attrs[extras.attrs], extras.dictionary);
-        let attr = |slot| bits(attrs.get(slot).copied().flatten());
-        let [successors, regions] = [extras.successors, extras.regions].map(|it| it.len as u64);
-        let fits = attrs.len() + usize::from(dictionary.is_some()) <= 3
-            && extras.results.len == 0
-            && successors.max(regions) < 256;
-        let counts = u64::from(dictionary.is_some()) << 16 | successors << 8 | regions;
-        let last = if dictionary.is_some() { bits(dictionary) } else { attr(2) };
-        fits.then(|| [attr(0) << 32 | attr(1), last << 32 | counts])
+        let attrs = &arena.attrs[extras.attrs];
+        let [successors, regions] = [extras.successors, extras.regions].map(|it| it.len);
+        if extras.results.len > 0 || successors.max(regions) > 15 || attrs.len() > 23 {
+            return None;
+        }
+        let (mut present, mut count, mut slots) = ([0; 3], 0, 0);
+        for &attr in std::iter::once(&extras.dictionary).chain(attrs) {
+            slots = slots << 1 | u32::from(attr.is_some());
+            if attr.is_some() {
+                *present.get_mut(count)? = bits(attr);
+                count += 1;
+            }
+        }
+        let counts = (slots << (23 - attrs.len())) << 8 | successors << 4 | regions;
+        Some([present[0] << 32 | present[1], present[2] << 32 | u64::from(counts)])
     }
 
     /// The outline that ops share whose first attributes, which are set, may differ.

@@ -33,6 +33,11 @@ impl Arena {
         op
     }
 
+    /// Gives the op at `op` one more region.
+    pub(crate) fn give_region(&mut self, op: Slot, region: Region) {
+        self.attach_region(op, self.slot_of(region));
+    }
+
     /// The type of the value at `slot`.
     #[inline(always)]
     pub(crate) fn type_at(&self, slot: Slot) -> Option<Type> {

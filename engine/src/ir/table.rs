@@ -9,6 +9,8 @@ use super::entities::{ARENA_BITS, Handle, Tag};
 use super::misuse::Absence;
 
 const GENERATIONS: u32 = 1 << (32 - ARENA_BITS);
+/// One in this many new records may be retired, before their slots are worth keeping track of.
+const RECORDS_PER_RETIRED: usize = 256;
 
 /// The data of an entity. The default is a vacant record.
 pub(super) trait Record: Default {
@@ -18,7 +20,13 @@ pub(super) trait Record: Default {
 /// The records of one kind of entity in one arena. Index 0 is vacant, and stands for "none".
 #[derive(Clone, Default)]
 pub(super) struct Table<R> {
+    /// Hands out freed slots again. It learns of new ones only when slots are freed, so a table that
+    /// only grows does not pay for it.
     slots: SlotMap<DefaultKey, ()>,
+    /// How many of its slots are free. If any is, it knows all.
+    free: u32,
+    /// How many records were retired since it last caught up.
+    spared: u32,
     records: Vec<R>,
     /// The tag of generation 0.
     first_tag: Tag,
@@ -44,12 +52,11 @@ pub(super) enum Handles {
 
 impl<R: Record> Table<R> {
     pub fn new(first_tag: Tag) -> Self {
-        Self { slots: SlotMap::new(), records: vec![R::default()], first_tag, merged: None }
+        Self { records: vec![R::default()], first_tag, ..Self::default() }
     }
 
     /// Makes room for `count` more records.
     pub fn reserve(&mut self, count: usize) {
-        self.slots.reserve(count);
         self.records.reserve(count);
     }
 
@@ -112,16 +119,17 @@ impl<R: Record> Table<R> {
     /// Adds the record that `make` builds from its tag, and returns its index.
     #[inline(always)]
     pub fn insert(&mut self, make: impl FnOnce(Tag) -> R) -> u32 {
+        if self.free == 0 {
+            let index = u32::try_from(self.bound()).expect("a table has fewer than 2^32 records");
+            self.records.push(make(self.first_tag));
+            return index;
+        }
+        self.free -= 1;
         // A key is a version above an index, and a slot's versions are 1, 3, 5 and so on.
         let key = self.slots.insert(()).data().as_ffi();
         let (generation, index) = ((key >> 33) as u32, key as u32);
-        match self.records.get_mut(index as usize) {
-            Some(slot) => {
-                let tag = self.first_tag.bits().wrapping_add(generation << ARENA_BITS);
-                *slot = make(Tag::from_bits(tag));
-            }
-            None => self.records.push(make(self.first_tag)),
-        }
+        let tag = self.first_tag.bits().wrapping_add(generation << ARENA_BITS);
+        self[index] = make(Tag::from_bits(tag));
         index
     }
 
@@ -133,11 +141,26 @@ impl<R: Record> Table<R> {
             tag => tag.bits().wrapping_sub(self.first_tag.bits()) >> ARENA_BITS,
         };
         // A slot that has run out of generations stays taken, so that no tag ever comes back.
-        if generation < GENERATIONS - 1 {
+        if generation < GENERATIONS - 1 && (self.free > 0 || self.catch_up()) {
+            self.free += 1;
             let key = u64::from(generation) << 33 | 1 << 32 | u64::from(index);
             self.slots.remove(KeyData::from_ffi(key).into());
         }
         record
+    }
+
+    /// Tells the slot map of all records, unless that is too much work for the few that have gone.
+    #[inline(never)]
+    fn catch_up(&mut self) -> bool {
+        let unknown = self.len() - self.slots.len();
+        if unknown > RECORDS_PER_RETIRED * (self.spared as usize + 1) {
+            self.spared += 1;
+            return false;
+        }
+        self.spared = 0;
+        self.slots.reserve(unknown);
+        (0..unknown).for_each(|_| _ = self.slots.insert(()));
+        true
     }
 
     /// Adds what `copy` makes of each record of `other`, given its new tag, at the end. Slots that are
@@ -150,7 +173,7 @@ impl<R: Record> Table<R> {
         };
         let copy = |it: &R| if it.tag() == Tag::VACANT { R::default() } else { copy(it, tag) };
         self.records.extend(other.records[1..].iter().map(copy));
-        (self.slots.len() + 1..self.bound()).for_each(|_| _ = self.slots.insert(()));
+        (0..std::mem::take(&mut self.free)).for_each(|_| _ = self.slots.insert(()));
     }
 
     /// Prepares for the records of `other` to be appended, and gives their tag.
@@ -178,7 +201,7 @@ impl<R: Record> Table<R> {
 
     /// The number of slots that are not free.
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.bound().saturating_sub(1 + self.free as usize)
     }
 
     /// One more than the highest index that was ever used.

@@ -7,6 +7,7 @@
 use std::any::{Any, TypeId};
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
 use hashbrown::HashMap;
 
@@ -22,7 +23,6 @@ pub(crate) struct Filter {
     flags: Flags,
     /// A Bloom filter of the types of the interfaces.
     interfaces: u64,
-    has_patterns: bool,
     /// Whether there is a trait, or an interface that has checks.
     has_checks: bool,
 }
@@ -121,7 +121,7 @@ impl Attachments {
     }
 
     pub fn add_pattern(&mut self, def: &'static OpDef, added: AttachedPattern) {
-        self.filter.has_patterns = true;
+        def.has_attached_patterns.store(true, Relaxed);
         self.ops.entry(def).or_default().patterns.push(added);
     }
 
@@ -198,7 +198,7 @@ impl OpDef {
 
     #[inline(always)]
     fn attached_pattern(&self, cx: &Context, position: usize) -> Option<AttachedPattern> {
-        if cx.dialects.attached.has_patterns {
+        if self.has_attached_patterns.load(Relaxed) {
             self.extension(cx)?.patterns.get(position).copied()
         } else {
             None

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use super::attached::bit_of;
 use super::branch::Branch;
@@ -181,6 +182,8 @@ pub struct OpDef {
     /// A Bloom filter of the types of the interfaces.
     interface_bits: OnceLock<u64>,
     plan: OnceLock<Box<Plan>>,
+    /// Whether any context has attached a pattern to the op.
+    pub(super) has_attached_patterns: AtomicBool,
 }
 
 /// What is worked out from a declaration when the op is first met, so that start-up pays nothing.
@@ -248,6 +251,7 @@ impl OpDef {
             flags: Flags::NONE,
             interface_bits: OnceLock::new(),
             plan: OnceLock::new(),
+            has_attached_patterns: AtomicBool::new(false),
         }
     }
 

@@ -181,9 +181,19 @@ impl Op {
     #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn is_removable(self, ir: &Ir) -> bool {
+        !self.has(ir, Flags::TERMINATOR | Flags::SYMBOL) && self.harmless_effects(ir).is_some()
+    }
+
+    /// The op's [effects](Self::effects), unless it writes or frees. A loop that does is not searched
+    /// to its end.
+    #[cfg_attr(feature = "inline-more", inline(always))]
+    #[track_caller]
+    pub fn harmless_effects(self, ir: &Ir) -> Option<Effects> {
         let is_harmful = |effects: Effects| effects.writes || effects.frees;
-        !self.has(ir, Flags::TERMINATOR | Flags::SYMBOL)
-            && (self.has(ir, Flags::NO_EFFECTS) || !is_harmful(self.effects_until(ir, is_harmful)))
+        match self.has(ir, Flags::NO_EFFECTS) {
+            true => Some(Effects::NONE),
+            false => Some(self.effects_until(ir, is_harmful)).filter(|&it| !is_harmful(it)),
+        }
     }
 
     /// Whether the op's results are unused and it can be erased.

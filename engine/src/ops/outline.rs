@@ -1,7 +1,7 @@
 //! What a hook sees of an op if its answer is to be reused.
 
 use std::fmt::Display;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use super::OpDef;
 use crate::attributes::{Attr, NamedAttr};
@@ -66,6 +66,11 @@ impl<'a> Outline<'a> {
         self,
     ) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone {
         self.op.operands(self.ir).types()
+    }
+
+    /// Where the group at this position of the op's declaration is among all operands.
+    pub fn operand_group(self, group: usize) -> Range<usize> {
+        self.op.operand_group(self.ir, group).positions()
     }
 
     /// The types of all results.

@@ -107,6 +107,8 @@ pub struct Greedy {
     /// The root's first block, whose ops have no ancestors to revisit.
     top: Option<Block>,
     is_root_isolated: bool,
+    /// Whether any op of the round is sealed, which few are.
+    may_have_sealed: bool,
 }
 
 impl Greedy {
@@ -187,6 +189,7 @@ impl Greedy {
         self.top = root.regions(ir).find_map(|region| region.entry(ir));
         let branching = |op: Op| op.regions(ir).filter(|it| it.entry(ir) != it.last_block(ir));
         self.branching.extend(branching(root));
+        self.may_have_sealed = root.has(ir, Flags::SEALED);
         let (mut walk, classify) = (root.walk(ir), |op: Op| (op, op.has(ir, Flags::CONSTANT)));
         while let Some(op) = walk.next() {
             self.ops.push(classify(op));
@@ -194,6 +197,7 @@ impl Greedy {
                 walk.fold_plain((), |(), op| self.ops.push(classify(op)));
                 continue;
             }
+            self.may_have_sealed |= op.has(ir, Flags::SEALED);
             let is_skipped = || op.has(ir, Flags::ISOLATED) && op.parent(ir) == Some(root);
             if self.config.skip_isolated && is_skipped() {
                 walk.skip_regions();
@@ -266,7 +270,7 @@ impl Greedy {
     fn rewrite(&self, ir: &mut Ir, op: Op, def: &OpDef) -> Option<()> {
         let has_own = self.config.declared_patterns && def.has_patterns_in(ir);
         if !has_own && self.patterns.is_empty()
-            || is_sealed_in(ir, op)
+            || self.may_have_sealed && is_sealed_in(ir, op)
             || !def.regions.is_empty() && passes_on_own_result(ir, op)
         {
             return None;
@@ -287,6 +291,7 @@ impl Greedy {
                 continue;
             }
             self.worklist.push(op);
+            self.may_have_sealed |= data.def().has(Flags::SEALED);
             // Touched ops are mostly neighbours, whose ancestors need listing only once.
             let is_in = |block| data.is_surely_in(block);
             if !self.top.is_some_and(is_in) && !last.is_some_and(is_in) {

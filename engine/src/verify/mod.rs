@@ -10,10 +10,11 @@
 //! 6. its own `verify_regions`.
 //!
 //! An isolated op is verified on its own, in parallel with its siblings, up to its first error.
-//! Dominance is checked when all else in that op holds.
+//! So are the ops of a long block. Dominance is checked when all else in that op holds.
 
 mod checks;
 mod declared;
+mod long_blocks;
 mod memo;
 mod scopes;
 mod spellings;
@@ -26,7 +27,7 @@ use scopes::Scopes;
 
 use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Block, Entry, Ir, Module, Op, OpData};
+use crate::ir::{Block, Entry, Ir, Module, Op, OpData, TASK_OPS};
 use crate::ops::Flags;
 
 impl Module {
@@ -60,6 +61,10 @@ pub(crate) struct Verifier {
     /// What is known of nested isolated ops.
     trust: Trust,
     depth: u32,
+    /// How many ops it has come to.
+    passed: usize,
+    /// Whether it has only a span of a long block, and so shares out no other.
+    has_span: bool,
 }
 
 /// How much of the isolated ops in an op is known to be valid.
@@ -81,8 +86,17 @@ struct Open {
     /// How long the verifier's lists were when the op was entered.
     isolated: usize,
     symbol_users: usize,
+    /// How many ops the verifier had come to at the start of the block.
+    passed: usize,
     /// Whether its local checks are known to hold.
     is_known: bool,
+}
+
+/// The ops that a worker leaves to the verifier that it works for.
+struct Findings {
+    isolated: Vec<Op>,
+    symbol_users: Vec<Op>,
+    aliases: Vec<Op>,
 }
 
 /// The first block in the regions of `op` other than the `skipped` first.
@@ -124,7 +138,7 @@ impl Verifier {
     fn scope(&mut self, ir: &Ir, root: Op) -> Result {
         self.memo.resume(ir);
         let (open, isolated, outer) =
-            (self.open.len(), self.isolated.len(), self.scopes.begin(root.data(ir)));
+            (self.open.len(), self.isolated.len(), self.scopes.begin(root.data(ir).arena()));
         let verified = self.walk(ir, root).and_then(|()| self.scopes.check_dominance(ir, root));
         self.open.truncate(open);
         self.isolated.truncate(isolated);
@@ -135,50 +149,66 @@ impl Verifier {
     fn walk(&mut self, ir: &Ir, root: Op) -> Result {
         let outside = self.open.len();
         self.enter(ir, root.data(ir))?;
-        while let Some(&Open { op, at, .. }) = self.open.get(outside..).and_then(<[_]>::last) {
+        self.finish_open(ir, outside)
+    }
+
+    /// Verifies the rest of the open ops, other than the `outside` outermost.
+    fn finish_open(&mut self, ir: &Ir, outside: usize) -> Result {
+        while let Some(&Open { op, at, passed, .. }) =
+            self.open.get(outside..).and_then(<[_]>::last)
+        {
             match at {
                 None => self.leave(ir)?,
                 Some((block, None)) => self.end_block(ir, op, block)?,
+                Some((block, Some(next)))
+                    if self.passed - passed >= TASK_OPS && self.can_share_out(ir, block) =>
+                {
+                    self.share_out(ir, block, next)?
+                }
                 Some((block, Some(next))) => self.ops_from(ir, block, next)?,
             }
         }
         Ok(())
     }
 
-    /// Goes on in `block` to its end, or to an op whose regions must be verified first.
+    /// Goes on in `block` for a while, and no further than an op whose regions must be verified first.
     #[inline(never)]
     fn ops_from(&mut self, ir: &Ir, block: Block, first: Op) -> Result {
         let (depth, mut entries) = (self.open.len(), first.entries_onwards(ir));
-        for entry in &mut entries {
-            let op = match entry {
-                Entry::Op(op) => op,
-                Entry::Guest { op, is_isolated: true } => {
-                    self.isolated.push(op);
-                    continue;
-                }
-                Entry::Guest { op, .. } => op.data(ir),
-            };
-            self.scopes.use_operands(op);
-            if op.is_plain() {
-                self.leaf(ir, op)?;
-                continue;
-            }
-            if op.successors().len() > 0 && !op.is_last() {
-                let message = "operation with block successors must terminate its parent block";
-                return Err(op.op().bare_error(ir, message));
-            }
-            if op.def().has(Flags::ISOLATED) && op.has_regions() {
-                self.isolated.push(op.op());
-                self.scopes.define_results(op);
-            } else {
-                self.enter(ir, op)?;
-                if self.open.len() > depth {
-                    break;
-                }
+        for entry in entries.by_ref().take(TASK_OPS) {
+            self.passed += 1;
+            if self.visit(ir, entry)? {
+                break;
             }
         }
         self.open[depth - 1].at = Some((block, entries.next().map(Entry::op)));
         Ok(())
+    }
+
+    /// Verifies an op, or leaves it for later, or else opens it and returns `true`.
+    #[inline(always)]
+    fn visit(&mut self, ir: &Ir, entry: Entry<'_>) -> Result<bool> {
+        let op = match entry {
+            Entry::Guest { op, is_isolated: true } => {
+                self.isolated.push(op);
+                return Ok(false);
+            }
+            _ => entry.data(ir),
+        };
+        self.scopes.use_operands(op);
+        if op.is_plain() {
+            return self.leaf(ir, op).map(|()| false);
+        }
+        if op.successors().len() > 0 && !op.is_last() {
+            let message = "operation with block successors must terminate its parent block";
+            return Err(op.op().bare_error(ir, message));
+        }
+        if op.def().has(Flags::ISOLATED) && op.has_regions() {
+            self.isolated.push(op.op());
+            self.scopes.define_results(op);
+            return Ok(false);
+        }
+        self.enter(ir, op).map(|()| op.has_regions())
     }
 
     /// All six steps for an op without regions.
@@ -205,7 +235,7 @@ impl Verifier {
         checks::before_regions(ir, op, data.def(), is_known)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
-        self.open.push(Open { op, at: None, isolated, symbol_users, is_known });
+        self.open.push(Open { op, at: None, isolated, symbol_users, passed: 0, is_known });
         self.open_block(ir, first_block(ir, op, 0), true)
     }
 
@@ -213,7 +243,8 @@ impl Verifier {
     #[inline(always)]
     fn open_block(&mut self, ir: &Ir, block: Option<Block>, is_entry: bool) -> Result {
         let at = block.map(|block| (block, block.first_op(ir)));
-        self.open.last_mut().expect("an op is open").at = at;
+        let open = self.open.last_mut().expect("an op is open");
+        (open.at, open.passed) = (at, self.passed);
         let Some((block, first)) = at else { return Ok(()) };
         self.scopes.enter_block(ir, block, is_entry);
         if first.is_none() { structure::check_empty_block(ir, block) } else { Ok(()) }
@@ -290,23 +321,37 @@ impl Verifier {
             let number = ir.arena_number(a);
             number == ir.arena_number(b) && !ir.arena(number).is_host()
         };
-        let (shares, depth): (Vec<_>, _) = (ops.chunk_by(is_one_task).collect(), self.depth);
+        let shares: Vec<_> = ops.chunk_by(is_one_task).collect();
         if shares.len() == 1 || !ir.is_parallel() {
             return verify(self, ops);
         }
-        let settings = self.memo.fork();
-        let new = || Verifier { depth, memo: settings.fork(), ..Verifier::default() };
-        let tasks = ir.par_map_with(shares, new, |verifier, ops: &[Op]| {
-            let verified = verify(verifier, ops);
-            let aliases = verifier.memo.aliases.as_mut().map(std::mem::take);
-            (verified, std::mem::take(&mut verifier.symbol_users), aliases)
-        });
-        Error::collect(tasks.into_iter().map(|(verified, mut users, aliases)| {
-            if let Some((all, more)) = self.memo.aliases.as_mut().zip(aliases) {
-                all.extend(more);
-            }
-            self.symbol_users.append(&mut users);
+        let task = |worker: &mut Self, ops| (verify(worker, ops), worker.take_findings());
+        let tasks = ir.par_map_with(shares, self.forks(), task);
+        Error::collect(tasks.into_iter().map(|(verified, findings)| {
+            self.add_findings(findings);
             verified
         }))
+    }
+
+    /// Makes verifiers with the same settings, for workers.
+    fn forks(&self) -> impl Fn() -> Self + use<> {
+        let (depth, settings) = (self.depth, self.memo.fork());
+        move || Self { depth, memo: settings.fork(), ..Self::default() }
+    }
+
+    fn take_findings(&mut self) -> Findings {
+        Findings {
+            isolated: std::mem::take(&mut self.isolated),
+            symbol_users: std::mem::take(&mut self.symbol_users),
+            aliases: self.memo.aliases.as_mut().map(std::mem::take).unwrap_or_default(),
+        }
+    }
+
+    fn add_findings(&mut self, Findings { isolated, symbol_users, aliases }: Findings) {
+        self.isolated.extend(isolated);
+        self.symbol_users.extend(symbol_users);
+        if let Some(all) = &mut self.memo.aliases {
+            all.extend(aliases);
+        }
     }
 }

@@ -6,7 +6,7 @@
 use crate::analysis::Dominance;
 use crate::attributes::Location;
 use crate::diagnostic::{Error, Result};
-use crate::ir::{Block, Definition, Ir, Op, OpData, Use, Value};
+use crate::ir::{Arena, Block, Definition, Ir, Op, OpData, Slot, Use, Value};
 
 #[derive(Default)]
 pub(super) struct Scopes {
@@ -20,8 +20,22 @@ pub(super) struct Scopes {
     /// The serial number of the last.
     current: u32,
     /// The operands that were not plainly in scope.
-    doubtful: Vec<Use>,
+    doubtful: Vec<Operand>,
     scope: Scope,
+}
+
+/// A use, with the slot of its value.
+#[derive(Clone, Copy)]
+struct Operand {
+    op: Op,
+    position: u32,
+    value: Slot,
+}
+
+/// What a span of a block takes from the ops before it, and gives to those after it.
+pub(super) struct SpanValues {
+    operands: Vec<Operand>,
+    results: Vec<Slot>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,8 +55,8 @@ pub(super) struct Scope {
 
 impl Scopes {
     /// Hides every value so far, until [`end`](Self::end) is given the result.
-    pub fn begin(&mut self, root: OpData<'_>) -> Scope {
-        let slots = root.arena().slot_count();
+    pub fn begin(&mut self, arena: &Arena) -> Scope {
+        let slots = arena.slot_count();
         if self.defined.len() < slots {
             // Fresh zeros cost nothing until they are used.
             let room = slots.max(2 * self.defined.len());
@@ -62,14 +76,39 @@ impl Scopes {
         self.scope = outer;
     }
 
+    /// Like [`begin`](Self::begin), in the middle of `block`.
+    pub fn begin_span(&mut self, ir: &Ir, block: Block) -> Scope {
+        let outer = self.begin(ir.arena(ir.arena_number(block)));
+        self.open_block(block, true);
+        outer
+    }
+
+    /// Like [`end`](Self::end), for a span whose own ops have these results.
+    pub fn end_span(&mut self, outer: Scope, results: Vec<Slot>) -> SpanValues {
+        let operands = self.doubtful.split_off(self.scope.doubtful);
+        self.end(outer);
+        SpanValues { operands, results }
+    }
+
+    /// Passes a span of the current block.
+    pub fn add_span(&mut self, SpanValues { mut operands, results }: SpanValues) {
+        operands.retain(|operand| !self.is_in_scope(operand.value));
+        self.doubtful.append(&mut operands);
+        results.into_iter().for_each(|result| self.defined[result as usize] = self.current);
+    }
+
+    #[inline(always)]
+    fn open_block(&mut self, block: Block, is_entry: bool) {
+        self.current = self.is_open.len() as u32;
+        self.is_open.push(true);
+        self.open.push(OpenBlock { block, serial: self.current, is_entry });
+    }
+
     #[inline(always)]
     pub fn enter_block(&mut self, ir: &Ir, block: Block, is_entry: bool) {
-        let serial = self.is_open.len() as u32;
-        self.is_open.push(true);
-        self.open.push(OpenBlock { block, serial, is_entry });
-        self.current = serial;
+        self.open_block(block, is_entry);
         for argument in block.argument_data(ir) {
-            self.defined[argument.slot() as usize] = serial;
+            self.defined[argument.slot() as usize] = self.current;
         }
     }
 
@@ -106,16 +145,22 @@ impl Scopes {
 
     #[inline(always)]
     pub fn use_operands(&mut self, op: OpData<'_>) {
-        for (position, operand) in op.operands().enumerate() {
-            let serial = self.defined[operand.slot() as usize];
-            if serial < self.scope.first_block || !self.is_open[serial as usize] {
-                self.doubtful.push(Use { op: op.op(), position });
+        for (operand, position) in op.operands().zip(0..) {
+            if !self.is_in_scope(operand.slot()) {
+                self.doubtful.push(Operand { op: op.op(), position, value: operand.slot() });
             }
         }
     }
 
+    #[inline(always)]
+    fn is_in_scope(&self, value: Slot) -> bool {
+        let serial = self.defined[value as usize];
+        serial >= self.scope.first_block && self.is_open[serial as usize]
+    }
+
     fn doubtful(&self) -> impl Iterator<Item = Use> {
-        self.doubtful[self.scope.doubtful..].iter().copied()
+        let operands = self.doubtful[self.scope.doubtful..].iter();
+        operands.map(|it| Use { op: it.op, position: it.position as usize })
     }
 
     pub fn check_isolation(&self, ir: &Ir, isolated: Op) -> Result {

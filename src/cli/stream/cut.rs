@@ -95,6 +95,22 @@ impl Cutter {
         })
     }
 
+    /// Whether the first functions of `source`, which starts with `head`, are neither too short nor
+    /// too long. This needs no large buffer, which the allocator would later have to clear.
+    fn finds_usual_functions(&self, source: &Contents, mut head: Vec<u8>) -> bool {
+        if self.functions(&head).count() > head.len() / SHORTEST_AVERAGE {
+            return false;
+        }
+        let (size, mut starts) = (source.size().min(LONGEST_FUNCTION), 0);
+        (0..size).step_by(STEP_BYTES).any(|offset| {
+            head.truncate(size - offset);
+            if source.read_at(offset, &mut head).is_ok() {
+                starts += self.opening.find_iter(&head).take(2).count();
+            }
+            starts >= 2
+        })
+    }
+
     /// Reads `source` from the start of `range` up to the first function after its end.
     fn read_past(
         &self,
@@ -174,6 +190,10 @@ impl Cut {
         let (cutter, placeholder) =
             (Cutter::new(indentation, kind), format!("{placeholder} {{{MARK}}}\n"));
 
+        if !cutter.finds_usual_functions(source, head) {
+            return None;
+        }
+
         let window = SHARDS_PER_WINDOW * shard_bytes;
         let cut_window = |buffer: &mut Vec<u8>, offset: usize| {
             let end = cutter.read_past(source, offset..offset + window, buffer)?;
@@ -193,9 +213,6 @@ impl Cut {
         };
         let mut offsets = (0..source.size()).step_by(window);
         let (mut frame, mut functions) = cut_window(&mut buffer(window), offsets.next()?)?;
-        if !(1..window / SHORTEST_AVERAGE).contains(&functions.len()) {
-            return None;
-        }
         for cut in cx.par_map_with(offsets.collect(), || buffer(window), cut_window) {
             let (part, mut more) = cut?;
             frame.extend_from_slice(&part);

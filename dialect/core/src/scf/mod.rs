@@ -123,7 +123,7 @@ define_ops! {
             InferIntRange::Custom(range_of_variable),
         ],
         parse: syntax::parse_for,
-        print: syntax::print_for,
+        print_outline: syntax::print_for,
         verify: verify::verify_for,
         patterns: [
             loops::remove_trivial_for,

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 use tessir_engine::text::{Argument, OpParser, OpPrinter, OperandNames, RegionStyle};
-use tessir_engine::{Attr, Op, OpState, Region, Result, Type, Types, ValueRange};
+use tessir_engine::{Attr, Op, OpState, Outline, Region, Result, Type, Types, ValueRange};
 
-use super::{ExecuteRegion, For, If, IndexSwitch, Parallel, While, terminator_of};
+use super::{ExecuteRegion, If, IndexSwitch, Parallel, While, terminator_of};
 
 pub(super) type Arguments<'a> = SmallVec<[Argument<'a>; 4]>;
 
@@ -222,25 +222,34 @@ pub(super) fn parse_for(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     p.optional_attr_dict(state)
 }
 
-pub(super) fn print_for(op: For, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
-    p.write(if op.is_unsigned(ir) { " unsigned " } else { " " });
-    p.operand(op.variable(ir));
-    p.write(" = ");
-    p.operand(op.lower(ir));
-    p.write(" to ");
-    p.operand(op.upper(ir));
-    p.write(" step ");
-    p.operand(op.step(ir));
-    print_assignments(p, " iter_args", op.carried(ir), op.inits(ir));
-    print_results_in_parentheses(p, *op);
-    let ty = op.lower(ir).ty(ir);
+pub(super) fn print_for(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    let bounds = [" = ", " to ", " step "];
+    p.write(if op.attr("unsignedCmp").is_some() { " unsigned " } else { " " });
+    p.argument_of(op, 0);
+    for (position, before) in bounds.into_iter().enumerate() {
+        p.write(before);
+        p.operands_of(op, position..position + 1);
+    }
+    let carried = op.result_types().len();
+    if carried > 0 {
+        p.write(" iter_args(");
+        p.each_item(0..carried, |p, at| {
+            p.argument_of(op, 1 + at);
+            p.write(" = ");
+            p.operands_of(op, bounds.len() + at..bounds.len() + at + 1);
+        });
+        p.write(") -> (");
+        p.types(op.result_types());
+        p.write(")");
+    }
+    let ty = op.ty("lower");
     if ty != Type::INDEX {
         p.write("  : ");
         p.ty(ty);
     }
-    print_body(p, op.body(ir), !op.inits(ir).is_empty());
-    print_discardable(p, *op, &["unsignedCmp"]);
+    p.write(" ");
+    p.region_of(op, RegionStyle { terminator: carried > 0, ..RegionStyle::BODY });
+    p.attr_dict_of(op, &["unsignedCmp"]);
 }
 
 pub(super) fn parse_while(p: &mut OpParser<'_>, state: &mut OpState) -> Result {

@@ -134,12 +134,12 @@ fn parse_dealloc(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
 fn print_dealloc(op: Dealloc, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     if !op.memrefs(ir).is_empty() {
-        print_typed_operands(p, " (", op.memrefs(ir));
+        print_typed_operands(p, " (", op.outline(ir), 0);
         p.write(" if (");
         p.operands(op.conditions(ir));
         p.write(")");
     }
-    print_typed_operands(p, " retain (", op.retained(ir));
+    print_typed_operands(p, " retain (", op.outline(ir), 2);
     p.attr_dict(*op, &[]);
 }
 

@@ -4,7 +4,7 @@ use tessir_dialect_core::arith;
 use tessir_engine::affine::{AffineExpr, AffineMap};
 use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter};
-use tessir_engine::{Attr, Ir, Op, OpState, OpView, Result, Value, define_ops};
+use tessir_engine::{Attr, Ir, Op, OpState, OpView, Outline, Result, Value, define_ops};
 
 use super::Formula::{MultiplyAdd, Quantized};
 use super::definition::{DEFINED, MEMOIZES, parse_named, parse_with_formula, print_named};
@@ -33,7 +33,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, Structured { indexing_maps: own_or_default_maps, ..DEFINED }],
         parse: parse_product,
-        print: print_product,
+        print_outline: print_product,
         verify: verify_own_maps,
         verify_regions: verify_contraction,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
@@ -58,7 +58,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable, MEMOIZES],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED],
         parse: parse_named,
-        print: print_named,
+        print_outline: print_named,
         verify_regions: verify_contraction,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
@@ -88,7 +88,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable, MEMOIZES],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED],
         parse: parse_named,
-        print: print_named,
+        print_outline: print_named,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
         /// Of two matrices.
@@ -127,8 +127,9 @@ fn own_or_default_maps(op: Op, ir: &Ir) -> Maps {
 }
 
 /// The maps of `op`, unless they are those of its definition.
-fn custom_maps(op: MatrixProduct, ir: &Ir) -> Option<&[Attr]> {
-    op.indexing_maps(ir).filter(|maps| !Definition::of(op.def(ir)).has_maps(ir, maps))
+fn custom_maps(op: Outline<'_>) -> Option<&[Attr]> {
+    let maps = op.attr("indexing_maps")?.as_array(op.context());
+    maps.filter(|maps| !Definition::of(op.def()).has_maps(&op, maps))
 }
 
 fn parse_product(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -138,11 +139,11 @@ fn parse_product(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     parse_named(p, state)
 }
 
-fn print_product(op: MatrixProduct, p: &mut OpPrinter<'_>) {
-    if let Some(maps) = custom_maps(op, p.ir()) {
+fn print_product(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    if let Some(maps) = custom_maps(op) {
         print_maps(p, maps);
     }
-    print_named(*op, p);
+    print_named(op, p);
 }
 
 fn parse_contract(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -155,7 +156,7 @@ fn parse_contract(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
 
 fn print_contract(op: Contract, p: &mut OpPrinter<'_>) {
     print_maps(p, op.indexing_maps(p.ir()));
-    print_named(*op, p);
+    print_named(op.outline(p.ir()), p);
 }
 
 fn contract_loops(op: Op, ir: &Ir) -> IteratorTypes {
@@ -168,7 +169,7 @@ fn contract_loops(op: Op, ir: &Ir) -> IteratorTypes {
 
 /// Each input may leave out or reorder the loops that it has by default, but must keep the last.
 fn verify_own_maps(op: MatrixProduct, ir: &Ir) -> Result {
-    let Some(maps) = custom_maps(op, ir) else { return Ok(()) };
+    let Some(maps) = custom_maps(op.outline(ir)) else { return Ok(()) };
     let defaults = Definition::of(op.def(ir)).maps(ir, [None; 2]);
     let is_batch = !op.is::<Matmul>(ir);
     op.require(

@@ -28,7 +28,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable, MEMOIZES],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED],
         parse: parse_named,
-        print: print_named,
+        print_outline: print_named,
         verify: verify_convolution,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
@@ -55,7 +55,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable, MEMOIZES, Check(verify_steps)],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED],
         parse: parse_named,
-        print: print_named,
+        print_outline: print_named,
         verify: verify_convolution,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {

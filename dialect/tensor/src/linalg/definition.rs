@@ -5,8 +5,8 @@ use tessir_engine::affine::{AffineBuilder, AffineIds, AffineOp};
 use tessir_engine::constraints::AttrConstraint;
 use tessir_engine::text::{OpParser, OpPrinter};
 use tessir_engine::{
-    Attr, Builder, Context, Enum, Flags, Interface, Ir, Op, OpDef, OpKind, OpState, OpView, Result,
-    Rewriter, Trait, Type, Types, Value,
+    Attr, Builder, Context, Enum, Flags, Interface, Ir, Op, OpDef, OpKind, OpState, OpView,
+    Outline, Result, Rewriter, Trait, Type, Types, Value,
 };
 
 use super::maps::{is_projected_permutation, map_of};
@@ -241,11 +241,11 @@ pub(super) fn parse_with_formula(
 }
 
 /// Writes what [`parse_with_formula`] reads. Any maps and kind have been written.
-pub(super) fn print_named(op: Op, p: &mut OpPrinter<'_>) {
-    let is_declared = |name: &&str| op.def(p.ir()).attr_slot(name.as_bytes()).is_some();
+pub(super) fn print_named(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    let is_declared = |name: &&str| op.def().attr_slot(name.as_bytes()).is_some();
     let mut elided = SmallVec::<[&str; 3]>::from_slice(&[MEMOIZED_MAPS]);
     elided.extend(["indexing_maps", "kind"].into_iter().filter(is_declared));
-    p.attr_dict(op, &elided);
+    p.attr_dict_of(op, &elided);
     print_operands(op, p);
     print_results(op, p);
 }

@@ -40,7 +40,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, Structured { indexing_maps, iterator_types }],
         parse: parse,
-        print: print,
+        print_outline: print,
         argument_names: name,
         patterns: [erase_identity, refine_tensors, uncast_buffers, erase_empty],
     }
@@ -209,35 +209,37 @@ fn parse_usual_header(p: &mut OpParser<'_>, state: &mut OpState) -> Option<()> {
     Some(())
 }
 
-fn print(op: Generic, p: &mut OpPrinter<'_>) {
-    let ir = p.ir();
+fn print(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    let text = |name| op.attr(name)?.as_bytes(op.context());
+    let array = |name| op.attr(name).and_then(|it| it.as_array(op.context())).unwrap_or_default();
     p.write(" {");
-    if let Some(doc) = op.doc(ir) {
+    if let Some(doc) = text("doc") {
         p.write("doc = ");
         p.string(doc);
         p.write(", ");
     }
     p.write("indexing_maps = [");
-    p.each_item(array_at(*op, ir, 0), |p, &map| p.attr(map));
+    p.each_item(array("indexing_maps"), |p, &map| p.attr(map));
     p.write("], iterator_types = [");
-    p.each_item(iterator_types(*op, ir), |p, ty| match ty {
+    let types = array("iterator_types").iter().filter_map(|&it| IteratorType::from_attr(&op, it));
+    p.each_item(types, |p, ty| match ty {
         IteratorType::Parallel => p.write("\"parallel\""),
         IteratorType::Reduction => p.write("\"reduction\""),
     });
     p.write("]");
-    if let Some(callee) = op.library_call(ir) {
+    if let Some(callee) = text("library_call") {
         p.write(", library_call = ");
         p.string(callee);
     }
     p.write("}");
-    print_operands(*op, p);
-    if op.dictionary(ir).is_some() {
+    print_operands(op, p);
+    if !op.discardable_attrs().is_empty() {
         p.write(" attrs = ");
-        p.attr_dict(*op, &["doc", "indexing_maps", "iterator_types", "library_call"]);
+        p.attr_dict_of(op, &["doc", "indexing_maps", "iterator_types", "library_call"]);
     }
     p.write(" ");
-    p.region(op.body(ir), RegionStyle::FULL);
-    print_results(*op, p);
+    p.region_of(op, RegionStyle::FULL);
+    print_results(op, p);
 }
 
 fn parse_yield(p: &mut OpParser<'_>, state: &mut OpState) -> Result {

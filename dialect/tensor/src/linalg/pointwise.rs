@@ -31,7 +31,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED],
         parse: parse_named,
-        print: print_named,
+        print_outline: print_named,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
     } for {
         /// `e` to the power of `x`.
@@ -88,7 +88,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED, Definition::pointwise(Formula::Input)],
         parse: parse_named,
-        print: print_named,
+        print_outline: print_named,
         verify: verify_fill,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
     }
@@ -101,7 +101,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable, MEMOIZES],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED, Definition::new("mn", ",,, m n", Formula::Random)],
         parse: parse_named,
-        print: print_named,
+        print_outline: print_named,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
     }
 
@@ -114,7 +114,7 @@ define_ops! {
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED, Definition::pointwise(Formula::Conversion)],
         parse: parse_named,
-        print: print_named,
+        print_outline: print_named,
         patterns: [
             copies::erase_self_copy,
             fills::copy_fill,
@@ -196,5 +196,5 @@ fn print_elementwise(op: Elementwise, p: &mut OpPrinter<'_>) {
     if let Some(maps) = op.indexing_maps(ir).filter(|maps| **maps != *default_maps(op, ir)) {
         print_maps(p, maps);
     }
-    print_named(*op, p);
+    print_named(op.outline(p.ir()), p);
 }

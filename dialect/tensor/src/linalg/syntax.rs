@@ -2,7 +2,7 @@
 
 use tessir_engine::constraints::AttrSyntax;
 use tessir_engine::text::{Namer, OpParser, OpPrinter};
-use tessir_engine::{Attr, Ir, Op, OpState, Region, Result, Type, Types};
+use tessir_engine::{Attr, Ir, Op, OpState, Outline, Region, Result, Type, Types};
 
 use super::Maps;
 use crate::shaped::is_ranked;
@@ -25,17 +25,17 @@ pub(super) fn parse_operands(p: &mut OpParser<'_>, state: &mut OpState) -> Resul
     Ok(sizes[1])
 }
 
-pub(super) fn print_operands(op: Op, p: &mut OpPrinter<'_>) {
-    print_typed_operands(p, " ins(", op.operand_group(p.ir(), 0));
-    print_typed_operands(p, " outs(", op.operand_group(p.ir(), 1));
+pub(super) fn print_operands(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    print_typed_operands(p, " ins(", op, 0);
+    print_typed_operands(p, " outs(", op, 1);
 }
 
 pub(super) fn parse_results(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
     if p.eat("->") { p.function_results(&mut state.result_types) } else { Ok(()) }
 }
 
-pub(super) fn print_results(op: Op, p: &mut OpPrinter<'_>) {
-    let types: Types = op.results(p.ir()).types().collect();
+pub(super) fn print_results(op: Outline<'_>, p: &mut OpPrinter<'_>) {
+    let types: Types = op.result_types().collect();
     if !types.is_empty() {
         p.write(" -> ");
         p.function_results(&types);
@@ -63,7 +63,7 @@ pub(super) fn parse_with_implied_results(
 
 /// Writes what [`parse_with_implied_results`] reads.
 pub(super) fn print_with_implied_results(op: Op, p: &mut OpPrinter<'_>, list: Option<&str>) {
-    print_operands(op, p);
+    print_operands(op.outline(p.ir()), p);
     if let Some((name, numbers)) = list.and_then(|name| Some((name, op.attr(p.ir(), name)?))) {
         p.write(" ");
         p.write(name);

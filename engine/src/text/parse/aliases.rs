@@ -1,5 +1,6 @@
 //! What a file defines for its own use: aliases, and the ids of distinct attributes.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
@@ -20,12 +21,12 @@ pub(super) struct Definitions<'a> {
 }
 
 /// The 7 of `#loc7`.
-fn number_of(alias: &[u8]) -> Option<usize> {
+#[inline(always)]
+pub(super) fn number_of(alias: &[u8]) -> Option<NonZeroU32> {
     let digits = alias.strip_prefix(b"#loc").filter(|it| it.len() <= 9 && !it.starts_with(b"0"))?;
-    let add = |number, &digit: &u8| {
-        digit.is_ascii_digit().then(|| 10 * number + usize::from(digit - b'0'))
-    };
-    digits.iter().try_fold(0, add)
+    let add =
+        |number, &digit: &u8| digit.is_ascii_digit().then(|| 10 * number + u32::from(digit - b'0'));
+    NonZeroU32::new(digits.iter().try_fold(0, add)?)
 }
 
 impl<'a> Definitions<'a> {
@@ -33,7 +34,8 @@ impl<'a> Definitions<'a> {
     fn insert(&mut self, alias: &'a [u8], value: Element, bytes: usize) {
         self.count += 1;
         // The list takes no more memory than the file.
-        match number_of(alias).filter(|&number| number < bytes / size_of::<Element>()) {
+        let number = number_of(alias).map(|number| number.get() as usize);
+        match number.filter(|&number| number < bytes / size_of::<Element>()) {
             Some(number) => {
                 self.numbered.resize(self.numbered.len().max(number + 1), None);
                 self.numbered[number] = Some(value);
@@ -57,11 +59,14 @@ impl<'a> Parser<'a> {
 
     /// What `alias`, with its sigil, stands for.
     pub(super) fn alias_value(&self, alias: &[u8]) -> Option<Element> {
-        let Definitions { aliases, numbered, .. } = &*self.definitions;
-        match number_of(alias).and_then(|number| *numbered.get(number)?) {
-            None => aliases.get(alias).copied(),
-            known => known,
-        }
+        let numbered = number_of(alias).and_then(|number| self.numbered_alias(number));
+        numbered.or_else(|| self.definitions.aliases.get(alias).copied())
+    }
+
+    /// What `#loc7` stands for, given the 7, unless that is too large a number for the file.
+    #[inline(always)]
+    pub(super) fn numbered_alias(&self, number: NonZeroU32) -> Option<Element> {
+        *self.definitions.numbered.get(number.get() as usize)?
     }
 
     /// Takes `alias`, which is next, and returns what it stands for.

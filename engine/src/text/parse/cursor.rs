@@ -19,8 +19,8 @@ pub struct Position(pub(super) u32);
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 pub(super) struct Cursor {
     pub offset: usize,
-    line: u32,
-    line_start: usize,
+    pub line: u32,
+    pub line_start: usize,
 }
 
 const LETTER: u8 = 1;

@@ -1,5 +1,7 @@
 //! Locations: `loc(...)` as an attribute, and after an op or a block argument.
 
+use std::num::NonZeroU32;
+
 use smallvec::SmallVec;
 
 use super::{Parser, Position};
@@ -39,8 +41,15 @@ impl<'a> Parser<'a> {
     }
 
     /// The location for a [`TrailingLocation::Deferred`], once the whole file has been read.
-    pub(crate) fn resolve_location(&self, name: &[u8], at: Position) -> Result<Location> {
-        match self.alias_value(name) {
+    pub(crate) fn resolve_location(
+        &self,
+        number: Option<NonZeroU32>,
+        at: Position,
+    ) -> Result<Location> {
+        let start = at.0 as usize;
+        let by_name =
+            || self.alias_value(&self.text[start..=start + self.long_name_length(start + 1)]);
+        match number.and_then(|number| self.numbered_alias(number)).or_else(by_name) {
             Some(value) => self.aliased_location(value, at),
             None => Err(self.error_at(at, "operation location alias was never defined")),
         }

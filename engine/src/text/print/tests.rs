@@ -31,8 +31,8 @@ fn parse(cx: &Context, text: &str) -> Result<(Vec<Item<Location>>, Resources)> {
     let resolve = |item| match item {
         Item::Attr(attr) => Ok(Item::Attr(attr)),
         Item::Location(TrailingLocation::Known(known), is_op) => Ok(Item::Location(known, is_op)),
-        Item::Location(TrailingLocation::Deferred(name, at), is_op) => {
-            Ok(Item::Location(parser.resolve_location(name, at)?, is_op))
+        Item::Location(TrailingLocation::Deferred(_, at), is_op) => {
+            Ok(Item::Location(parser.resolve_location(None, at)?, is_op))
         }
     };
     Ok((items.into_iter().map(resolve).collect::<Result<_>>()?, resources))

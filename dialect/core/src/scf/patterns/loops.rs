@@ -15,6 +15,7 @@ type Dimensions = SmallVec<[Dimension; 4]>;
 /// [`simplify_forwarding`], unless the loop carries one value that matters and that it computes, as
 /// most do.
 pub(crate) fn simplify_carried(op: For, rw: &mut Rewriter<'_>) -> Option<()> {
+    op.inits(rw).next()?;
     let (body, next) = (op.body(rw), yielded(op.body(rw), rw));
     let is_computed =
         |it: Value| it.defining_op(rw).is_some_and(|it| it.block(rw) == body.entry(rw));

@@ -29,7 +29,7 @@ const MAX_SEARCHES: u32 = 6;
 
 #[derive(Default)]
 pub(super) struct Ahead<'a> {
-    runs: VecDeque<Run<'a>>,
+    runs: VecDeque<Run>,
     /// The default dialect and the depth that the runs were read with.
     assumed: (&'static str, u32),
     /// The starts of lines that were searched for, and how many aliases there were at the time.
@@ -44,10 +44,10 @@ impl Ahead<'_> {
 }
 
 /// Consecutive ops that a worker has read, which are in no block yet.
-struct Run<'a> {
+struct Run {
     start: Cursor,
     ops: Vec<Op>,
-    deferred: Vec<Deferred<'a>>,
+    deferred: Vec<Deferred>,
     release: Option<&'static Release>,
     /// What comes after the last op.
     end: Cursor,
@@ -208,7 +208,7 @@ impl<'a> OpParser<'a> {
         idle: &mut Option<Self>,
         finder: &Finder<'_>,
         ([start, end], arena): ([Start; 2], u32),
-    ) -> (Arena, Vec<Run<'a>>) {
+    ) -> (Arena, Vec<Run>) {
         let new = || Self::new(self.fork(), Arena::new(arena, 0), self.default_dialect);
         let mut worker = idle.take().unwrap_or_else(new);
         worker.ir = Ir::new(self.cx, Arena::new(arena, 0));
@@ -236,7 +236,7 @@ impl<'a> OpParser<'a> {
 
     /// Reads the ops that begin before `end` in the current region, and says whether it got that far.
     /// A worker that did not may be in any state.
-    fn read_run(&mut self, end: usize) -> (Run<'a>, bool) {
+    fn read_run(&mut self, end: usize) -> (Run, bool) {
         let start = self.cursor();
         let mut run =
             Run { start, ops: Vec::new(), deferred: Vec::new(), release: None, end: start };

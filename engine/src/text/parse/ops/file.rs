@@ -179,7 +179,7 @@ impl<'a> OpParser<'a> {
             p.check_all_defined()
         })?;
         for deferred in std::mem::take(&mut self.deferred) {
-            let location = self.resolve_location(deferred.alias, deferred.at)?;
+            let location = self.resolve_location(deferred.number, deferred.at)?;
             self.locate(deferred.target, Some(TrailingLocation::Known(location)));
         }
         Ok(resources)

@@ -144,8 +144,10 @@ impl Line {
                 }
                 _ => after.name_length(),
             };
-            *self.names.get_mut(names)? = Name::in_chunk(after, start + mark, length)?;
-            (names, offset) = (names + 1, mark + 1 + length);
+            let name = Name::in_chunk(after, start + mark, length);
+            let name = name.or_else(|| Name::long(parser, start + mark))?;
+            *self.names.get_mut(names)? = name;
+            (names, offset) = (names + 1, mark + 1 + name.length as usize);
         };
         parser.offset = start + next;
         add(token(view.chunk(next)).or_else(|| {
@@ -154,6 +156,10 @@ impl Line {
         })?)?;
         (self.chunks, self.name_count, self.hash) = (chunks, names, digest.hash());
         Some(())
+    }
+
+    pub fn names(&self) -> &[Name] {
+        &self.names[..self.name_count]
     }
 
     /// A copy of the skeleton.

@@ -4,6 +4,7 @@ mod ahead;
 mod file;
 mod format;
 mod generic;
+mod headers;
 mod line;
 mod names;
 mod older;
@@ -14,11 +15,13 @@ mod values;
 
 use std::fmt::Display;
 use std::hash::BuildHasher;
+use std::num::NonZeroU32;
 use std::ops::{Deref, DerefMut};
 
 use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
+use super::aliases::number_of;
 use super::hints::{mlir_dialects, op_hint};
 use super::types::integer_type_parts;
 use super::{Parser, Position, TrailingLocation};
@@ -28,6 +31,7 @@ use crate::diagnostic::{Error, Result};
 use crate::ir::{Arena, Block, Ir, Op, OpState, Value};
 use crate::ops::{Arity, OpDef, STUB};
 use ahead::Ahead;
+use headers::{LastRegion, ReadRegion};
 use names::NameTable;
 use parts::PartNames;
 use region::BlockNames;
@@ -60,7 +64,7 @@ pub struct OpParser<'a> {
     /// The stand-ins for values that have been used but not yet defined.
     forward: hashbrown::HashMap<values::ForwardKey<'a>, (Value, Position)>,
     /// What has a location alias that is defined further on.
-    deferred: Vec<Deferred<'a>>,
+    deferred: Vec<Deferred>,
     default_dialect: &'static str,
     /// The op whose own syntax is being read, and where its name is.
     current: (&'static OpDef, Position),
@@ -71,6 +75,9 @@ pub struct OpParser<'a> {
     ahead: Ahead<'a>,
     /// Whether a hook of the last op has had the IR, so that its line may not say all of it.
     has_shown_ir: bool,
+    last_region: LastRegion,
+    /// The region of the op being read, if that was read before the op's hook was called.
+    read_region: Option<ReadRegion>,
     /// Whether the last op that was begun has names for its results.
     has_result_names: bool,
     /// Set in a worker that reads [part](parts) of a long region.
@@ -79,9 +86,11 @@ pub struct OpParser<'a> {
     parts_end: usize,
 }
 
-struct Deferred<'a> {
+/// What has a location alias that is defined further on. A file can have one for each op.
+struct Deferred {
     target: Located,
-    alias: &'a [u8],
+    /// The 7 of `#loc7`, which spares a look at the text.
+    number: Option<NonZeroU32>,
     at: Position,
 }
 
@@ -107,6 +116,8 @@ impl<'a> OpParser<'a> {
             templates: Spare::default(),
             ahead: Ahead::default(),
             has_shown_ir: false,
+            last_region: LastRegion::default(),
+            read_region: None,
             has_result_names: false,
             part: None,
             parts_end: 0,
@@ -235,7 +246,10 @@ impl<'a> OpParser<'a> {
         }
         let op = self.ir.append_parsed(block, &fields.state);
         if miss == Miss::Repeated && !self.has_shown_ir && fields.state.location == location {
-            self.keep_template(start, &fields.state);
+            match fields.state.regions.len() {
+                0 => self.keep_template(start, &fields.state),
+                _ => self.keep_header(start, &fields.state),
+            };
         }
         self.spare.push(fields);
         self.optional_location_of(op).map(|()| op)
@@ -395,7 +409,7 @@ impl<'a> OpParser<'a> {
         match (location, target) {
             (None, _) => {}
             (Some(TrailingLocation::Deferred(alias, at)), target) => {
-                self.deferred.push(Deferred { target, alias, at })
+                self.deferred.push(Deferred { target, number: number_of(alias), at })
             }
             (Some(TrailingLocation::Known(location)), Located::Op(op)) => {
                 self.ir.set_location(op, location)

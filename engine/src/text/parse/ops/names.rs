@@ -2,7 +2,9 @@
 //!
 //! A name is not copied or hashed byte by byte: nearly all fit in a word, which is their key.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::FixedState;
 
 use super::super::chunk::Chunk;
 use super::{Parser, Position};
@@ -15,11 +17,12 @@ const SHORT: usize = size_of::<u64>();
 /// A name in the text, without its sigil.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Name {
-    /// A short name's bytes, with the last lowest. For any other, a hash with the top bit set.
+    /// A short name's bytes, with the last lowest. For any other, its last two after a hash of the
+    /// rest, with the top bit set.
     key: u64,
     /// Where the sigil is.
     pub at: Position,
-    length: u32,
+    pub length: u32,
 }
 
 impl Name {
@@ -43,9 +46,18 @@ impl Name {
                 u64::from_be_bytes(*chunk.bytes().first_chunk()?) >> (8 * (SHORT - length))
             }
             0 | Chunk::LEN.. => return None,
-            _ => key_in_chunk(chunk, length),
+            _ => key(&chunk.bytes()[..length], 0),
         };
         Some(Self { key, at: Position(at as u32), length: length as u32 })
+    }
+
+    /// The name after the sigil at `at`, if it fills a chunk and is not far longer.
+    #[cold]
+    pub fn long(parser: &Parser<'_>, at: usize) -> Option<Self> {
+        let length = parser.long_name_length(at + 1);
+        (Chunk::LEN..3 * Chunk::LEN)
+            .contains(&length)
+            .then(|| Self::new(parser.text, Position(at as u32), length))
     }
 
     /// The name of result `number` of the group with this name.
@@ -67,19 +79,16 @@ impl Name {
     }
 }
 
-#[cold]
-#[inline(never)]
-fn key_in_chunk(chunk: Chunk, length: usize) -> u64 {
-    key(&chunk.bytes()[..length], 0)
-}
-
 #[inline(never)]
 fn key(name: &[u8], number: u32) -> u64 {
+    let word = |bytes: &[u8]| bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
     if name.len() <= SHORT && number == 0 {
-        return name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        return word(name);
     }
-    let hash = foldhash::fast::FixedState::default().hash_one(name);
-    hash.wrapping_add(number.into()) | 1 << 63
+    let ((stem, end), mut hasher) =
+        (name.split_at(name.len().saturating_sub(2)), FixedState::default().build_hasher());
+    hasher.write(stem);
+    hasher.finish().wrapping_add(number.into()) << 16 | word(end) | 1 << 63
 }
 
 /// What a name stands for: an index in the parser's arena.
@@ -122,7 +131,14 @@ impl<'a> NameTable<'a> {
 
     #[inline(never)]
     fn is_spelled(&self, entry: &Entry, name: Name) -> bool {
-        self.text[entry.at.0 as usize + 1..].starts_with(name.text(self.text))
+        let ([own, other], length) =
+            ([entry.at, name.at].map(|at| at.0 as usize + 1), name.length as usize);
+        match (Chunk::at(self.text, own), Chunk::at(self.text, other)) {
+            (Some(a), Some(b)) if length <= Chunk::LEN => {
+                Chunk::are_equal(&[a.prefix(length)], &[b.prefix(length)])
+            }
+            _ => self.text[own..].starts_with(name.text(self.text)),
+        }
     }
 
     #[inline(always)]

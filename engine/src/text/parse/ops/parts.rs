@@ -42,7 +42,7 @@ pub(super) struct PartNames {
 }
 
 /// Ops and blocks that a worker has read into a region that belongs to no op.
-struct Part<'a> {
+struct Part {
     start: Cursor,
     end: Cursor,
     arena: Arena,
@@ -52,7 +52,7 @@ struct Part<'a> {
     /// How many of the definitions go out of scope within the part.
     nested: usize,
     blocks: Vec<Binding>,
-    deferred: Vec<Deferred<'a>>,
+    deferred: Vec<Deferred>,
     release: Option<&'static Release>,
 }
 
@@ -106,7 +106,7 @@ impl<'a> OpParser<'a> {
         let opening = [b"\n", indentation].concat();
         let (opening, has_ended) = (Finder::new(&opening), AtomicBool::new(false));
         let mut is_first = true;
-        let order = InOrder::new(|(end, part): (usize, Option<Part<'a>>)| -> Result {
+        let order = InOrder::new(|(end, part): (usize, Option<Part>)| -> Result {
             block = match part.filter(|part| self.fits(part)) {
                 Some(part) => {
                     if std::mem::take(&mut is_first) {
@@ -136,7 +136,7 @@ impl<'a> OpParser<'a> {
         fed.into_iter().collect::<Result>().map(|()| block)
     }
 
-    fn read_part(&mut self, [start, end]: [Start; 2]) -> Option<Part<'a>> {
+    fn read_part(&mut self, [start, end]: [Start; 2]) -> Option<Part> {
         self.ir = Ir::new(self.parser.cx, Arena::new(ROOT_ARENA, start.ops_until(end)));
         self.part = Some(PartNames::default());
         self.go_to_line(start.offset, start.line);
@@ -182,7 +182,7 @@ impl<'a> OpParser<'a> {
     }
 
     /// Whether `part` is what this parser would read next.
-    fn fits(&self, part: &Part<'a>) -> bool {
+    fn fits(&self, part: &Part) -> bool {
         let (home, PartNames { imports, definitions, is_dependent }) =
             (self.ir.home(), &part.values);
         let is_in_scope = |&(name, stand_in): &Binding| {
@@ -203,7 +203,7 @@ impl<'a> OpParser<'a> {
     }
 
     /// Makes room for the names and late locations up to `limit`, if all the text is like `part`.
-    fn make_room_like(&mut self, part: &Part<'a>, limit: usize) {
+    fn make_room_like(&mut self, part: &Part, limit: usize) {
         let parts =
             limit.saturating_sub(self.offset) / (part.end.offset - self.offset).max(PART_BYTES);
         self.values.reserve(parts * (part.values.definitions.len() - part.nested));
@@ -212,7 +212,7 @@ impl<'a> OpParser<'a> {
     }
 
     /// Adds `part` to `region` after `block`, and gives the block that is then last.
-    fn absorb(&mut self, part: Part<'a>, region: Region, block: Block) -> Block {
+    fn absorb(&mut self, part: Part, region: Region, block: Block) -> Block {
         let home = self.ir.home_mut();
         let (nodes, blocks) = home.absorb_part(&part.arena);
         let last = home.continue_with(region, block, blocks.of(part.first_block));
@@ -236,7 +236,7 @@ impl<'a> OpParser<'a> {
     }
 }
 
-impl Deferred<'_> {
+impl Deferred {
     fn moved(self, from: &Arena, to: &Arena, nodes: Shift) -> Self {
         let target = match self.target {
             Located::Op(op) => Located::Op(to.op(nodes.of(from.slot_of(op)))),

@@ -5,9 +5,11 @@ use smallvec::SmallVec;
 use super::names::{Entry, Name, NameTable};
 use super::parts::LONG_REGION_BYTES;
 use super::{Located, OpParser, OperandName, TrailingLocation};
+use crate::attributes::Location;
 use crate::depth::recurse;
 use crate::diagnostic::Result;
-use crate::ir::{Arena, Block, InsertPoint, OpState, Region};
+use crate::ir::{Arena, Block, Head, InsertPoint, OpState, Region};
+use crate::ops::OpDef;
 use crate::types::Type;
 
 /// An argument of a region that its op's syntax names, such as a loop's variable.
@@ -18,6 +20,14 @@ pub struct Argument<'a> {
     /// Its type.
     pub ty: Type,
     location: Option<TrailingLocation<'a>>,
+    /// Where its name is.
+    place: Location,
+}
+
+impl Argument<'_> {
+    pub(super) fn new(name: OperandName, ty: Type, place: Location) -> Self {
+        Self { name, ty, location: None, place }
+    }
 }
 
 /// The names of the blocks in the current region.
@@ -68,11 +78,12 @@ impl BlockNames<'_> {
 impl<'a> OpParser<'a> {
     /// Reads `%name`, as an argument of the type `ty`.
     pub fn argument(&mut self, ty: Type) -> Result<Argument<'a>> {
+        let place = self.location_here();
         let name = self.value_name().ok_or_else(|| self.wrong_token("expected SSA operand"))?;
         if self.peek() == b'#' {
             return Err(self.error("result number not allowed in argument list"));
         }
-        Ok(Argument { name, ty, location: None })
+        Ok(Argument::new(name, ty, place))
     }
 
     /// Reads `%name: type`.
@@ -108,6 +119,19 @@ impl<'a> OpParser<'a> {
     /// none may have a label of its own.
     pub fn region(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
         self.expect_or("{", "expected '{' to begin a region")?;
+        let (opened, has_shown_ir) = (self.cursor(), self.has_shown_ir);
+        let region = match self.read_ahead_of_hook(opened) {
+            Some(region) => region,
+            None => self.region_contents(arguments),
+        }?;
+        self.has_shown_ir = has_shown_ir;
+        self.note_region(region, opened, arguments);
+        self.expect_or("}", "expected '}' to end a region")?;
+        Ok(region)
+    }
+
+    /// Reads what is between the braces of a region.
+    pub(super) fn region_contents(&mut self, arguments: &[Argument<'a>]) -> Result<Region> {
         let region = self.empty_region();
         if !arguments.is_empty() || !self.at("}") {
             let depth = self.enter_region()?;
@@ -115,7 +139,6 @@ impl<'a> OpParser<'a> {
             self.leave_region();
             parsed?;
         }
-        self.expect_or("}", "expected '}' to end a region")?;
         Ok(region)
     }
 
@@ -126,20 +149,34 @@ impl<'a> OpParser<'a> {
         (self.values.hidden, self.isolated_at) = (self.values.len(), self.current.1);
         let region = self.region(arguments);
         (self.values.hidden, self.isolated_at) = outer;
+        self.has_shown_ir = true;
         region
     }
 
     /// Gives `region` a block if it has none, and ends that with the implicit terminator of the op
     /// in `state`, if the op has one and the text left it out.
     pub fn complete_region(&mut self, region: Region, state: &OpState) {
+        self.last_region.is_completed = true;
+        self.complete(region, state.def, state.location);
+    }
+
+    pub(super) fn complete(&mut self, region: Region, def: &OpDef, location: Location) {
         let block = region.last_block(&self.ir).unwrap_or_else(|| self.ir.append_block(region));
         let is_ended =
             block.last_op(&self.ir).is_some_and(|op| op.has(&self.ir, crate::Flags::TERMINATOR));
-        if let Some(name) = state.def.implicit_terminator().filter(|_| !is_ended) {
-            let terminator = OpState::named(self.cx, name, state.location);
-            let op = self.ir.create_op(&terminator, InsertPoint::End(block));
-            for position in 0..op.region_count(&self.ir) {
-                self.ir.append_block(op.region(&self.ir, position));
+        let Some(name) = def.implicit_terminator().filter(|_| !is_ended) else { return };
+        let slot = self.ir.home().slot_of(block);
+        match self.def_spelled(name.as_bytes()) {
+            Some(def) if def.regions.is_empty() => {
+                let head = Head { def, ty: None, attr: None };
+                self.ir.home_mut().append_plain_op(slot, head, location, [].into_iter());
+            }
+            _ => {
+                let terminator = OpState::named(self.cx, name, location);
+                let op = self.ir.create_op(&terminator, InsertPoint::End(block));
+                for position in 0..op.region_count(&self.ir) {
+                    self.ir.append_block(op.region(&self.ir, position));
+                }
             }
         }
     }
@@ -216,9 +253,10 @@ impl<'a> OpParser<'a> {
         self.blocks.undefined -= 1;
         if self.at("(") {
             self.each_item_in("()", |p| {
-                let name = p.operand()?;
+                let (place, name) = (p.location_here(), p.operand()?);
                 p.expect_or(":", "expected ':' and type for SSA operand")?;
-                let argument = Argument { name, ty: p.ty()?, location: p.trailing_location()? };
+                let argument =
+                    Argument { name, ty: p.ty()?, location: p.trailing_location()?, place };
                 p.add_argument(block, &argument)
             })?;
         }
@@ -227,8 +265,7 @@ impl<'a> OpParser<'a> {
     }
 
     fn add_argument(&mut self, block: Block, argument: &Argument<'a>) -> Result {
-        let location = self.location(argument.name.position());
-        let value = self.ir.add_argument(block, argument.ty, location);
+        let value = self.ir.add_argument(block, argument.ty, argument.place);
         self.locate(Located::Argument(value), argument.location);
         self.define(argument.name, value.data(&self.ir).slot())
     }

@@ -9,11 +9,15 @@
 //! token, which the op's syntax may have looked at. Whatever a template does not cover, errors
 //! included, is parsed in the usual way.
 
+use smallvec::SmallVec;
+
+use super::super::cursor::Cursor;
+use super::headers::{Headed, Header};
 use super::line::{Line, MOST_NAMES, Skeleton};
 use super::names::Name;
 use super::{OpParser, Position, RECENT_DEFS};
 use crate::admission::AdmissionFilter;
-use crate::attributes::{Attr, AttrKind};
+use crate::attributes::{Attr, AttrKind, Location};
 use crate::context::Context;
 use crate::diagnostic::Result;
 use crate::ir::{Block, Head, OpState, Slot};
@@ -23,13 +27,13 @@ use crate::text::is_keyword;
 use crate::types::Type;
 
 const FEW_TEMPLATES: usize = 128;
-const MOST_TEMPLATES: usize = 2048;
+pub(super) const MOST_TEMPLATES: usize = 2048;
 /// After this many ops in a row without a template, only some lines are taken apart.
 const PATIENCE: usize = 256;
 
-struct Template {
+pub(super) struct Template {
     skeleton: Skeleton,
-    default_dialect: &'static str,
+    setting: Setting,
     head: Head,
     has_one_result: bool,
     /// Which name is that of the symbol that the first attribute refers to.
@@ -42,11 +46,37 @@ struct Template {
     extras: Option<Box<(OpState, Box<[usize]>)>>,
 }
 
+/// What a line means depends on.
+#[derive(Clone, Copy)]
+pub(super) struct Setting {
+    /// The same line can be another op where another dialect's name may be left out.
+    pub default_dialect: &'static str,
+    /// For the line after a region, the number of its op's [header](super::headers). Otherwise 0.
+    pub header: u64,
+}
+
+impl Setting {
+    #[inline(always)]
+    pub fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.default_dialect, other.default_dialect) && self.header == other.header
+    }
+
+    #[inline(always)]
+    pub fn hash(self, line: &Line) -> u64 {
+        line.hash
+            ^ self.default_dialect.len() as u64
+            ^ self.header.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    }
+}
+
 pub(super) struct Templates {
     table: ScopedTable<Template>,
+    pub headers: ScopedTable<Header>,
+    /// How many headers there have been.
+    pub header_count: u64,
     /// Most skeletons that come once never come again.
     seen: AdmissionFilter<1024>,
-    line: Line,
+    pub line: Line,
     /// How many ops have been read since one was made from a template.
     misses: usize,
     /// Recently read kinds of op, by a hash of their spelling.
@@ -55,8 +85,8 @@ pub(super) struct Templates {
 
 impl Default for Templates {
     fn default() -> Self {
-        let (table, seen, line) = Default::default();
-        Self { table, seen, line, misses: 0, recent_defs: [None; _] }
+        let (table, headers, seen, line) = Default::default();
+        Self { table, headers, header_count: 0, seen, line, misses: 0, recent_defs: [None; _] }
     }
 }
 
@@ -66,12 +96,6 @@ pub(super) enum Miss {
     /// Its skeleton has come before, so it should become one.
     Repeated,
     Other,
-}
-
-/// The same line can be another op where another dialect's name may be left out.
-#[inline(always)]
-fn hash(line: &Line, default_dialect: &str) -> u64 {
-    line.hash ^ default_dialect.len() as u64
 }
 
 #[inline(never)]
@@ -100,43 +124,63 @@ impl OpParser<'_> {
         if misses > PATIENCE && !misses.is_multiple_of(8) {
             return Ok(Some(Miss::Other));
         }
-        let block = self.ir.home().slot_of(block);
+        let slot = self.ir.home().slot_of(block);
         while self.offset < limit && !matches!(self.peek(), b'^' | b'}') {
             let start = self.cursor();
             let (name, skipped) = self.peek_only_result_name().unzip();
-            match self.op_from_template(block, skipped.unwrap_or(0)) {
-                Ok(op) => {
-                    self.templates.misses = 0;
-                    self.optional_location_of(self.ir.home().op(op))?;
-                    name.map_or(Ok(()), |name| self.define(name, op))?;
-                }
-                Err(miss) => {
-                    self.set_cursor(start);
-                    return Ok(Some(miss));
-                }
+            let location = self.location_ahead(skipped.unwrap_or(0));
+            if self.templates.line.read(&mut self.parser, skipped.unwrap_or(0)).is_none() {
+                self.set_cursor(start);
+                return Ok(Some(Miss::Other));
             }
+            let op =
+                match self.op_from_template(slot, self.setting(), None, name.is_some(), location) {
+                    Ok(op) => op,
+                    Err(miss) => {
+                        match self.op_from_header(block, start, name.is_some(), location)? {
+                            Headed::Made(op) => op,
+                            Headed::Parsed => continue,
+                            Headed::Unknown => {
+                                self.set_cursor(start);
+                                return Ok(Some(miss));
+                            }
+                        }
+                    }
+                };
+            self.templates.misses = 0;
+            self.optional_location_of(self.ir.home().op(op))?;
+            name.map_or(Ok(()), |name| self.define(name, op))?;
         }
         Ok(None)
     }
 
-    /// Takes the next op and appends it to `block`, if there is a template for it. The name of its
-    /// only result, if it has one, takes the first `skipped` bytes.
+    /// The setting of an op's first line.
     #[inline(always)]
-    fn op_from_template(&mut self, block: Slot, skipped: usize) -> Result<Slot, Miss> {
-        let location = self.location_ahead(skipped);
+    pub(super) fn setting(&self) -> Setting {
+        Setting { default_dialect: self.default_dialect, header: 0 }
+    }
+
+    /// Appends an op to `block`, if the line that was just read has a template. Its operands have the
+    /// names in that line, unless others are given.
+    #[inline(always)]
+    pub(super) fn op_from_template(
+        &mut self,
+        block: Slot,
+        setting: Setting,
+        names: Option<&[Name; MOST_NAMES]>,
+        has_name: bool,
+        location: Location,
+    ) -> Result<Slot, Miss> {
         let Templates { table, seen, line, .. } = &mut **self.templates;
-        line.read(&mut self.parser, skipped).ok_or(Miss::Other)?;
-        let fits = |it: &Template| {
-            line.has(&it.skeleton) && std::ptr::eq(it.default_dialect, self.default_dialect)
-        };
-        let hash = hash(line, self.default_dialect);
+        let fits = |it: &Template| line.has(&it.skeleton) && it.setting.is(setting);
+        let (hash, names) = (setting.hash(line), names.unwrap_or(&line.names));
         let Some(template) = table.find(hash as u32, 0, fits) else {
             return Err(if seen.is_repeated(hash) { Miss::Repeated } else { Miss::Other });
         };
-        if skipped > 0 && !template.has_one_result {
+        if has_name && !template.has_one_result {
             return Err(Miss::Other);
         }
-        let name = |position: u8| line.names[usize::from(position) % MOST_NAMES];
+        let name = |position: u8| names[usize::from(position) % MOST_NAMES];
         let (mut operands, arena) = ([0; MOST_NAMES], self.ir.home_mut());
         let operands = &mut operands[..usize::from(template.operand_count).min(MOST_NAMES)];
         for (at, operand) in operands.iter_mut().enumerate() {
@@ -157,31 +201,44 @@ impl OpParser<'_> {
         let head = Head { attr, ..template.head };
         let op = arena.append_plain_op(block, head, location, operands.iter().copied());
         if let Some((state, successors)) = template.extras.as_deref() {
-            self.blocks.add_extras(arena, op, state, successors.iter().map(|&it| line.names[it]));
+            self.blocks.add_extras(arena, op, state, successors.iter().map(|&it| names[it]));
         }
         Ok(op)
+    }
+
+    /// Takes apart the line at `start`, if it ends at `end`.
+    pub(super) fn read_line_again(&mut self, start: Position, end: Cursor) -> Option<()> {
+        let here = self.cursor();
+        self.seek(start);
+        let read = self.templates.line.read(&mut self.parser, 0).filter(|()| self.cursor() == end);
+        self.set_cursor(here);
+        read
     }
 
     /// Makes a template from the op that has just been read from `start` into `state`, if it can.
     #[inline(never)]
     pub(super) fn keep_template(&mut self, start: Position, state: &OpState) -> Option<()> {
-        let is_generic = self.text[start.0 as usize] == b'"';
-        let end =
-            (state.regions.is_empty() && !holds_location(self.cx, state)).then(|| self.cursor())?;
-        self.seek(start);
-        let scanned = self.templates.line.read(&mut self.parser, 0);
-        let took_its_line = scanned.is_some() && self.cursor() == end;
-        self.set_cursor(end);
-        let Templates { table, line, .. } = took_its_line.then_some(&mut **self.templates)?;
+        self.read_line_again(start, self.cursor())?;
+        let names = SmallVec::<[Name; MOST_NAMES]>::from_slice(self.templates.line.names());
+        self.add_template(self.setting(), &names, self.text[start.0 as usize] == b'"', state)
+    }
 
+    /// Makes the op in `state` the template of the line that was just read, if it has these names.
+    pub(super) fn add_template(
+        &mut self,
+        setting: Setting,
+        names: &[Name],
+        is_generic: bool,
+        state: &OpState,
+    ) -> Option<()> {
         // Each operand and each successor must have a name of its own, and each name be used.
         let mut is_used = [false; MOST_NAMES];
-        let mut name_of = |sigil, names: &super::NameTable<'_>, index| {
+        let mut name_of = |sigil, table: &super::NameTable<'_>, index| {
             let is_it = |&name: &Name| {
                 self.parser.text[name.at.0 as usize] == sigil
-                    && names.get(name).is_some_and(|entry| entry.index == index)
+                    && table.get(name).is_some_and(|entry| entry.index == index)
             };
-            let position = line.names[..line.name_count].iter().position(is_it)?;
+            let position = names.iter().position(is_it)?;
             (!std::mem::replace(&mut is_used[position], true)).then_some(position)
         };
         let (mut operand_names, mut operand_types) = ([0; MOST_NAMES], [None; MOST_NAMES]);
@@ -192,7 +249,7 @@ impl OpParser<'_> {
         let blocks = state.successors.iter().map(|&block| self.ir.home().slot_of(block));
         let successors = blocks.map(|block| name_of(b'^', &self.blocks.names, block));
         let successors = successors.collect::<Option<Box<[_]>>>()?;
-        let reference = line.names[..line.name_count].iter().position(|name| {
+        let reference = names.iter().position(|name| {
             self.parser.text[name.at.0 as usize] == b'@'
                 && !is_generic
                 && state.def.plan().spells_reference
@@ -200,28 +257,30 @@ impl OpParser<'_> {
                     .is_some_and(|it| state.declared_attr(0) == Some(it))
         });
         let used = state.operands.len() + successors.len() + usize::from(reference.is_some());
-        if used != line.name_count {
+        if used != names.len() || holds_location(self.cx, state) {
             return None;
         }
 
+        let Templates { table, line, .. } = &mut **self.templates;
         match table.len() {
             // In a sparse table, a common template seldom lies behind a rare one.
             FEW_TEMPLATES => table.reserve(MOST_TEMPLATES - FEW_TEMPLATES),
             MOST_TEMPLATES => table.truncate(0),
             _ => {}
         }
+        let state = OpState { regions: Default::default(), ..state.clone() };
         let template = Template {
             skeleton: line.skeleton(),
-            default_dialect: self.default_dialect,
+            setting,
             head: state.head(),
             has_one_result: state.result_types.len() == 1,
             reference: reference.map(|it| it as u8),
             operand_names,
             operand_types,
             operand_count: state.operands.len() as u8,
-            extras: state.has_extras().then(|| Box::new((state.clone(), successors))),
+            extras: state.has_extras().then(|| Box::new((state, successors))),
         };
-        table.push(hash(line, self.default_dialect) as u32, template);
+        table.push(setting.hash(line) as u32, template);
         Some(())
     }
 }

@@ -22,6 +22,13 @@ pub type OperandNames = SmallVec<[OperandName; 4]>;
 /// A name, a result number, and the start of the isolated scope that it is used in.
 pub(super) type ForwardKey<'a> = (&'a [u8], u32, u32);
 
+impl From<Name> for OperandName {
+    #[inline(always)]
+    fn from(name: Name) -> Self {
+        Self { name, number: 0 }
+    }
+}
+
 impl OperandName {
     /// Where the name is.
     pub fn position(self) -> Position {
@@ -44,7 +51,7 @@ impl Parser<'_> {
     /// Takes `%x` if it is next.
     #[inline(always)]
     pub(super) fn value_name(&mut self) -> Option<OperandName> {
-        self.name(b'%').map(|name| OperandName { name, number: 0 })
+        self.name(b'%').map(OperandName::from)
     }
 
     #[inline(always)]
@@ -66,15 +73,16 @@ impl<'a> OpParser<'a> {
     /// If `%x = ` is next, spelled as it nearly always is: the name, and the length of it all.
     #[inline(always)]
     pub(super) fn peek_only_result_name(&self) -> Option<(OperandName, usize)> {
-        let Some([b'%', rest @ ..]) = self.rest().first_chunk::<{ 2 * Chunk::LEN }>() else {
+        let [b'%', rest @ ..] = self.rest().first_chunk::<{ 4 * Chunk::LEN }>()? else {
             return None;
         };
         let chunk = Chunk::new(rest.first_chunk()?);
-        let length = chunk.name_length();
-        let name = Name::in_chunk(chunk, self.offset, length)?;
+        let name = Name::in_chunk(chunk, self.offset, chunk.name_length());
+        let name = name.or_else(|| Name::long(self, self.offset))?;
+        let length = name.length as usize;
         let (sign, first) = (rest.get(length..length + 3)?, rest.get(length + 3)?);
         (sign == b" = " && matches!(first, b'a'..=b'z' | b'"'))
-            .then_some((OperandName { name, number: 0 }, "% = ".len() + length))
+            .then_some((name.into(), "% = ".len() + length))
     }
 
     /// Reads `%x` or `%x#1`.
@@ -129,6 +137,8 @@ impl<'a> OpParser<'a> {
 
     /// The type of the value with this name, if the text has defined it by now.
     pub fn known_type(&mut self, name: OperandName) -> Option<Type> {
+        // The arguments of a region may depend on it, and its header not say so.
+        self.has_shown_ir |= !self.current.0.regions.is_empty();
         let Some(entry) = self.values.get(name.name.numbered(self.text, name.number)) else {
             self.needs_whole_region();
             return None;

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::cuts::LARGE_OPS;
-use super::namer::Scope;
 use super::tasks::{Printed, Segment};
 use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
@@ -64,7 +62,9 @@ fn write(
     let is_generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
     let is_file = op.block(ir).is_none() && !options.local_scope;
     let mut names = Names::default();
-    Namer::new(ir, options, is_generic).name_all(scope, &Scope::default(), &mut names);
+    let mut namer = Namer::new(ir, options, is_generic);
+    namer.may_leave = op == scope;
+    namer.name_all(scope, &Arc::default(), &mut names);
     let job = Job {
         ir,
         op,
@@ -142,8 +142,7 @@ impl Job<'_> {
     ) -> io::Result<OpPrinter<'p>> {
         // Distinct attributes are numbered as one printer meets them.
         let can_split = !self.ir.storage.contents().has(Contents::DISTINCT);
-        first.segments =
-            (can_split && self.op.weight(self.ir, LARGE_OPS) > LARGE_OPS).then(Vec::new);
+        first.segments = (can_split && self.op.is_large(self.ir)).then(Vec::new);
         first.line(self.op);
         if !self.is_file {
             first.out.pop();

@@ -1,6 +1,6 @@
 //! Writing an op by interpreting its compiled format.
 
-use super::{Named, OpPrinter, RegionStyle};
+use super::{Hole, Named, OpPrinter, RegionStyle};
 use crate::attributes::{Attr, EnumStorage};
 use crate::ir::{Op, Region, ValueRange};
 use crate::ops::constraints::AttrSyntax;
@@ -48,7 +48,7 @@ impl<'a> OpPrinter<'a> {
             Kind::AllOperands => self.operands(op.operands(ir)),
             Kind::Attr(0, _) if super::templates::leaves_reference(def, self.is_generic) => {
                 if let Some(reference) = op.stored_attr(ir, 0) {
-                    self.mention(Named::Reference, |p| p.attr(reference));
+                    self.mention(Named::Hole(Hole::Reference), |p| p.attr(reference));
                 }
             }
             Kind::Attr(slot, syntax) if let Some(attr) = op.declared_attr(ir, slot) => {

@@ -1,10 +1,10 @@
 //! Writing ops.
 
 mod affine;
-mod cuts;
 mod file;
 mod format;
 mod generic;
+mod name;
 mod namer;
 mod names;
 mod older;
@@ -26,7 +26,7 @@ use crate::ir::{Block, Ir, Op, OutlineCache, Value, ValueRange};
 use crate::ops::Outline;
 use names::Names;
 use tasks::Segment;
-use templates::{Mention, Named, Template};
+use templates::{Hole, Mention, Named, Template};
 
 pub use namer::Namer;
 pub use region::RegionStyle;
@@ -42,6 +42,8 @@ pub struct OpPrinter<'a> {
     namer: Namer<'a>,
     /// The names of the last guests printed, and their arena.
     guest_names: Option<(u32, Arc<Names>)>,
+    /// The names in the last small op of a long block.
+    nested_names: Option<Arc<Names>>,
     templates: Spare<OutlineCache<Template>, (PrintOptions, bool)>,
     pad: Box<pad::Buffer>,
     /// While an op that is to become a template is written: the names in it so far.
@@ -71,6 +73,7 @@ impl<'a> OpPrinter<'a> {
             ir,
             names,
             guest_names: None,
+            nested_names: None,
             templates: Spare::default(),
             pad: Box::new([0; _]),
             mentions: None,
@@ -129,7 +132,26 @@ impl<'a> OpPrinter<'a> {
     /// For a [`print_outline`](crate::OpDef::print_outline) hook: writes the names of the operands at
     /// these positions, separated by commas.
     pub fn operands_of(&mut self, op: Outline<'_>, positions: Range<usize>) {
-        self.operands(op.op.operands(self.ir).slice(positions));
+        self.each_item(positions, |p, position| {
+            let value = op.op.operand(p.ir, position);
+            match u8::try_from(position) {
+                Ok(at) => p.fill(op.op, Hole::Operand(at)),
+                Err(_) => p.operand(value),
+            }
+        });
+    }
+
+    /// For such a hook: writes the name of an argument of the op's first region.
+    pub fn argument_of(&mut self, op: Outline<'_>, position: usize) {
+        match u8::try_from(position) {
+            Ok(at) => self.fill(op.op, Hole::Argument(at)),
+            Err(_) => self.operands(op.op.region(self.ir, 0).arguments(self.ir).get(position)),
+        }
+    }
+
+    /// For such a hook: writes the op's first region.
+    pub fn region_of(&mut self, op: Outline<'_>, style: RegionStyle) {
+        self.fill(op.op, Hole::Region(style));
     }
 
     /// For such a hook: see [`attr_dict`](Self::attr_dict).
@@ -214,7 +236,7 @@ impl<'a> OpPrinter<'a> {
     }
 
     fn guest_line(&mut self, block: Block, op: Op) {
-        let scope = block.parent(self.ir).and_then(|region| self.names.guest_scopes.get(&region));
+        let scope = block.parent(self.ir).and_then(|region| self.names.scopes.get(&region));
         let Some(scope) = scope else { return self.line(op) };
         // Names that a task still refers to are left to it.
         let spare = self.guest_names.take().filter(|(_, names)| Arc::strong_count(names) == 1);
@@ -228,6 +250,26 @@ impl<'a> OpPrinter<'a> {
         self.line(op);
         self.guest_names =
             Some((self.ir.arena_number(op), std::mem::replace(&mut self.names, outer)));
+    }
+
+    /// Runs `print`, once the regions of `op` are named if that was left to its printer.
+    fn with_regions_named(&mut self, op: Op, print: impl FnOnce(&mut Self)) {
+        let (ir, names) = (self.ir, &self.names);
+        let is_unnamed = |block| names.block(block).is_none();
+        let is_left = !names.scopes.is_empty()
+            && !self.is_survey
+            && op.regions(ir).find_map(|region| region.entry(ir)).is_some_and(is_unnamed);
+        let scope = is_left.then(|| names.scopes.get(&op.parent_region(ir)?)).flatten();
+        let Some(scope) = scope else { return print(self) };
+        let mut shared = self.nested_names.take().unwrap_or_default();
+        let nested = Arc::get_mut(&mut shared).expect("no task has these names");
+        nested.nest_in(names);
+        self.namer.name_regions(op, scope, nested);
+        // A small op leaves no tasks.
+        let (outer, segments) = (std::mem::replace(&mut self.names, shared), self.segments.take());
+        print(self);
+        self.segments = segments;
+        self.nested_names = Some(std::mem::replace(&mut self.names, outer));
     }
 
     /// Writes an op, with its results and location, as a line of its own.

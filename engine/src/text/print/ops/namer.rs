@@ -2,12 +2,16 @@
 //!
 //! A region's values are named before those of any region nested in it. A nested region starts from
 //! the counters and the names that its parent ended with, so its siblings reuse its names, and a
-//! function in another arena can be named by whoever prints it. Where names must be unique, as in
-//! the generic form, the counters run on through the whole module instead, last region first.
+//! function in another arena, or a loop in a long block, can be named by whoever prints it. Where
+//! names must be unique, as in the generic form, the counters run on through the whole module instead, last region first.
 
-use super::names::{Name, Names};
+use std::sync::Arc;
+
+use super::name::Name;
+use super::names::Names;
 use crate::attributes::LocationKind;
-use crate::ir::{Block, Entry, Ir, Op, OpData, Region, Value, ValueData};
+use crate::ir::{Block, Cut, Entry, Ir, Op, OpData, Region, Value, ValueData};
+use crate::ops::Flags;
 use crate::scoped_table::ScopedTable;
 use crate::text::PrintOptions;
 
@@ -19,11 +23,15 @@ struct Counters {
     conflict: u32,
 }
 
-/// What a region's guests start from.
-#[derive(Default)]
+/// What the names in a region's ops start from: what a [`Namer`] knew at the end of that region.
+#[derive(Clone, Default)]
 pub(super) struct Scope {
     counters: Counters,
-    taken: Vec<Box<[u8]>>,
+    taken: ScopedTable<Name>,
+    /// By their suffixes.
+    suffixed: Vec<Name>,
+    has_lookalikes: bool,
+    text: Vec<u8>,
 }
 
 /// Takes the names that an op suggests for its values. A name that is taken gets a suffix.
@@ -31,13 +39,16 @@ pub struct Namer<'a> {
     ir: &'a Ir,
     options: &'a PrintOptions,
     is_generic: bool,
+    /// Whether all that is named is printed, so that some of the naming can be left to the printer.
+    pub(super) may_leave: bool,
     names: Names,
+    /// The scope around the op that is being named.
+    outer: Arc<Scope>,
     counters: Counters,
-    /// The suggestions that were taken as they were, in this region and those around it.
+    /// The suggestions that were taken as they were, in this region and the op's others around it.
     /// Names with a suffix are far more, and need no set: each has its own number.
     taken: ScopedTable<Name>,
     suffixed: Vec<Name>,
-    first_suffix: u32,
     /// Whether any suggestion has looked like a name with a suffix.
     has_lookalikes: bool,
     /// The regions yet to be named, each with its counters and how many names it sees as taken.
@@ -50,30 +61,40 @@ impl<'a> Namer<'a> {
             ir,
             options,
             is_generic,
+            may_leave: true,
             names: Names::default(),
             counters: Counters::default(),
             taken: ScopedTable::default(),
             suffixed: Vec::new(),
-            first_suffix: 0,
+            outer: Arc::default(),
             has_lookalikes: false,
             pending: Vec::new(),
         }
     }
 
     /// Adds to `names` everything in `root`, which is in a region that ended with `scope`.
-    pub(super) fn name_all(&mut self, root: Op, scope: &Scope, names: &mut Names) {
+    pub(super) fn name_all(&mut self, root: Op, scope: &Arc<Scope>, names: &mut Names) {
+        self.name_with_table(scope, names, |namer| namer.any_op(root));
+    }
+
+    /// The same for an op whose results have been named.
+    pub(super) fn name_regions(&mut self, root: Op, scope: &Arc<Scope>, names: &mut Names) {
+        self.name_with_table(scope, names, |namer| namer.schedule(root));
+    }
+
+    fn name_with_table(
+        &mut self,
+        scope: &Arc<Scope>,
+        names: &mut Names,
+        begin: impl FnOnce(&mut Self),
+    ) {
         std::mem::swap(&mut self.names, names);
-        (self.counters, self.first_suffix) = (scope.counters, scope.counters.conflict);
-        self.has_lookalikes = !scope.taken.is_empty();
-        for name in &scope.taken {
-            let start = self.names.text.len();
-            self.names.text.extend_from_slice(name);
-            let name = self.names.ending_from(start);
-            self.taken.push(self.names.hash(&name), name);
+        if !Arc::ptr_eq(&self.outer, scope) {
+            self.outer = scope.clone();
         }
-        let taken = self.taken.len();
-        root.regions(self.ir).for_each(|region| self.pending.push((region, scope.counters, taken)));
-        self.any_results(root);
+        (self.counters, self.has_lookalikes) = (scope.counters, scope.has_lookalikes);
+        begin(self);
+        self.pending.iter_mut().for_each(|pending| pending.1 = scope.counters);
         while let Some((region, counters, taken)) = self.pending.pop() {
             if !self.has_running_counters() {
                 self.counters = counters;
@@ -137,32 +158,26 @@ impl<'a> Namer<'a> {
     /// Makes the suggestion that the text ends with a name that no other value in scope has.
     fn make_unique(&mut self, start: usize) -> Name {
         sanitize(&mut self.names.text, start + 1);
-        let suggestion = self.names.ending_from(start);
-        let suffix = suffix_of(self.names.spelling(&suggestion));
+        let suggestion = Name::ending(&mut self.names.text, start);
+        let suffix = suffix_of(suggestion.spelling(&self.names.text));
         self.has_lookalikes |= suffix.is_some();
-        match suffix.is_some_and(|it| self.was_made(&suggestion, it)) {
-            true => self.add_suffix(suggestion),
-            false => self.take(suggestion),
-        }
-    }
-
-    /// Takes a suggestion, or else gives it a suffix.
-    #[inline(always)]
-    fn take(&mut self, suggestion: Name) -> Name {
-        if self.is_taken(&suggestion) {
+        let hash = suggestion.hash(&self.names.text);
+        if suffix.is_some_and(|it| self.was_made(&suggestion, it))
+            || self.is_taken(&suggestion, hash)
+        {
             return self.add_suffix(suggestion);
         }
-        self.taken.push(self.names.hash(&suggestion), suggestion);
+        self.taken.push(hash, suggestion);
         suggestion
     }
 
     #[inline(always)]
     fn add_suffix(&mut self, suggestion: Name) -> Name {
-        self.suffixed.truncate((self.counters.conflict - self.first_suffix) as usize);
+        self.suffixed.truncate(self.suffixed_in_scope().len());
         loop {
             let name = self.names.numbered(suggestion, "_", self.counters.conflict);
             self.counters.conflict += 1;
-            if !(self.has_lookalikes && self.is_taken(&name)) {
+            if !(self.has_lookalikes && self.is_taken(&name, name.hash(&self.names.text))) {
                 self.suffixed.push(name);
                 return name;
             }
@@ -171,19 +186,24 @@ impl<'a> Namer<'a> {
     }
 
     fn suffixed_in_scope(&self) -> &[Name] {
-        &self.suffixed[..(self.counters.conflict - self.first_suffix) as usize]
+        &self.suffixed[..(self.counters.conflict - self.outer.counters.conflict) as usize]
     }
 
     fn was_made(&self, name: &Name, suffix: u32) -> bool {
-        let made = self.suffixed_in_scope().get(suffix.wrapping_sub(self.first_suffix) as usize);
-        made.is_some_and(|made| self.names.are_equal(made, name))
+        let (made, text) = match suffix.checked_sub(self.outer.counters.conflict) {
+            Some(own) => (self.suffixed_in_scope().get(own as usize), &self.names.text),
+            None => (self.outer.suffixed.get(suffix as usize), &self.outer.text),
+        };
+        made.is_some_and(|made| Name::are_equal((name, &self.names.text), (made, text)))
     }
 
     #[inline(always)]
-    fn is_taken(&self, name: &Name) -> bool {
-        self.taken
-            .find(self.names.hash(name), 0, |taken| self.names.are_equal(taken, name))
-            .is_some()
+    fn is_taken(&self, name: &Name, hash: u32) -> bool {
+        let is_in = |taken: &ScopedTable<Name>, text| {
+            let is_it = |it: &Name| Name::are_equal((name, &self.names.text), (it, text));
+            taken.find(hash, 0, is_it).is_some()
+        };
+        is_in(&self.taken, &self.names.text) || is_in(&self.outer.taken, &self.outer.text)
     }
 
     fn region(&mut self, region: Region) {
@@ -192,17 +212,21 @@ impl<'a> Namer<'a> {
         if let Some((op, suggest)) = owner.and_then(|op| Some((op, op.def(ir).argument_names?))) {
             suggest(op, region, self);
         }
-        let leaves_guests = !(self.has_running_counters() || options.value_users);
-        let mut has_guests = false;
+        let may_leave =
+            !(self.has_running_counters() || options.value_users || self.names.is_nested());
+        let mut has_left = false;
         for (block, number) in region.blocks(ir).zip(0..) {
-            self.names.blocks.insert(block, number);
+            self.names.set_block(block, number);
             self.arguments(block, number == 0);
-            for entry in block.entries(ir) {
-                match entry {
-                    Entry::Op(op) => self.op(op),
-                    Entry::Guest { .. } if leaves_guests => has_guests = true,
-                    Entry::Guest { op, .. } => self.any_op(op),
-                }
+            let mut visit = |namer: &mut Self, entry| match entry {
+                Entry::Op(op) => namer.op(op),
+                Entry::Guest { .. } if may_leave => has_left = true,
+                Entry::Guest { op, .. } => namer.any_op(op),
+            };
+            if may_leave && self.may_leave && number == 0 && block.is_in_large_arena(ir) {
+                has_left |= self.any_long_block(block, visit);
+            } else {
+                block.entries(ir).for_each(|entry| visit(self, entry));
             }
         }
         for (_, counters, taken) in &mut self.pending[first_nested..] {
@@ -212,11 +236,55 @@ impl<'a> Namer<'a> {
         if !self.has_running_counters() {
             self.pending[first_nested..].reverse();
         }
-        if has_guests {
-            let taken = self.taken.since(0).chain(self.suffixed_in_scope());
-            let taken = taken.map(|name| self.names.spelling(name).into()).collect();
-            self.names.guest_scopes.insert(region, Scope { counters: self.counters, taken });
+        if has_left {
+            let scope = Arc::new(self.scope());
+            self.names.scopes.insert(region, scope);
         }
+    }
+
+    /// Shows `visit` the ops of a block. If it is long, this keeps its cuts for the printer, and
+    /// leaves the regions of its small ops to that too. Says whether any are left.
+    fn any_long_block(
+        &mut self,
+        block: Block,
+        mut visit: impl FnMut(&mut Self, Entry<'a>),
+    ) -> bool {
+        let (ir, first_nested) = (self.ir, self.pending.len());
+        let Some(first) = block.first_op(ir) else { return false };
+        let mut cuts = first.cuts_onwards(ir, |entry| visit(self, entry));
+        let cuts: Vec<_> = match (cuts.next(), cuts.next()) {
+            (Some(first), Some(second)) => [first, second].into_iter().chain(cuts).collect(),
+            _ => return false,
+        };
+        // A function is named faster in a table of its arena.
+        let has_functions = block.parent_op(ir).is_some_and(|op| op.has(ir, Flags::SYMBOL_TABLE));
+        let leaves = !has_functions && self.pending.len() > first_nested;
+        if leaves {
+            self.pending.truncate(first_nested);
+            for &cut in &cuts {
+                match cut {
+                    Cut::Large(op) if ir.arena_number(op) == ir.arena_number(block) => {
+                        self.schedule(op)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.names.cuts.insert(block, cuts);
+        leaves
+    }
+
+    /// What is in scope now.
+    fn scope(&self) -> Scope {
+        let Self { counters, has_lookalikes, .. } = *self;
+        let (own, mut scope) =
+            (&self.names.text, Scope { counters, has_lookalikes, ..(*self.outer).clone() });
+        for name in self.taken.since(0) {
+            scope.taken.push(name.hash(own), name.copied(own, &mut scope.text));
+        }
+        let suffixed = self.suffixed_in_scope().iter();
+        scope.suffixed.extend(suffixed.map(|name| name.copied(own, &mut scope.text)));
+        scope
     }
 
     fn arguments(&mut self, block: Block, is_entry: bool) {
@@ -261,6 +329,10 @@ impl<'a> Namer<'a> {
     #[inline(never)]
     fn any_op(&mut self, op: Op) {
         self.any_results(op);
+        self.schedule(op);
+    }
+
+    fn schedule(&mut self, op: Op) {
         op.regions(self.ir).for_each(|nested| self.pending.push((nested, self.counters, 0)));
     }
 

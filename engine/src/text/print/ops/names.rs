@@ -1,86 +1,53 @@
-//! The names of values and blocks, spelled out once and copied at each use.
+//! The tables that give each value and block its name.
 
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::Printer;
+use super::name::Name;
 use super::namer::Scope;
-use crate::ir::{Arena, Block, Components, Op, Region, SlotTables, ValueData};
-use crate::text::print::{append_decimal, decimal_word};
+use crate::ir::{Arena, Block, Components, Cut, Op, Region, Slot, SlotTables, ValueData};
+use crate::scoped_table::ScopedTable;
+use crate::text::print::append_decimal;
 
-/// A name as a use spells it: `%7`, `%arg0`, `%sum_2` or `%7#1`, and then zeros. The last byte is its
-/// length, or 0 if there is no name, or [`LONG`] if the first bytes are a range of [`Names::text`].
-///
-/// It is a number, which is built in registers, and so is not read back before it has been stored.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Name(u128);
-
-const LONGEST_SHORT: usize = size_of::<Name>() - 1;
-const LONG: usize = u8::MAX as usize;
-
-impl Name {
-    pub const NONE: Self = Self(0);
-    pub const VALUE: Self = Self::of_bytes(*b"%\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x01");
-    pub const ARGUMENT: Self = Self::of_bytes(*b"%arg\0\0\0\0\0\0\0\0\0\0\0\x04");
-    const BLOCK: Self = Self::of_bytes(*b"^bb\0\0\0\0\0\0\0\0\0\0\0\0\x03");
-
-    const fn of_bytes(bytes: [u8; 16]) -> Self {
-        Self(u128::from_ne_bytes(bytes))
-    }
-
-    /// The name whose bytes are those of `number`, from the lowest on.
-    #[inline(always)]
-    fn of_number(number: u128) -> Self {
-        Self(number.to_le())
-    }
-
-    #[inline(always)]
-    fn number(self) -> u128 {
-        u128::from_le(self.0)
-    }
-
-    #[inline(always)]
-    fn length(self) -> usize {
-        (self.number() >> (8 * LONGEST_SHORT)) as usize
-    }
-
-    /// The name's bytes and how many of them count, unless it is long or missing.
-    #[inline(always)]
-    pub fn short(&self) -> Option<(&[u8; 16], usize)> {
-        let length = self.length();
-        (1..=LONGEST_SHORT).contains(&length).then_some((bytemuck::cast_ref(&self.0), length))
-    }
-
-    /// The name followed by the `count` low bytes of `word`, if that is short.
-    #[inline(always)]
-    fn joined(self, word: u128, count: usize) -> Option<Self> {
-        let added = || word << (8 * self.length()) | (count as u128) << (8 * LONGEST_SHORT);
-        (self.length() + count <= LONGEST_SHORT).then(|| Self::of_number(self.number() + added()))
-    }
-
-    /// The name followed by `separator`, which is at most a byte, and `number`, if that is short.
-    #[inline(always)]
-    fn numbered(self, separator: &str, number: u32) -> Option<Self> {
-        let (digits, count) = decimal_word(number)?;
-        let first = separator.bytes().next().map_or(0, u128::from);
-        self.joined(first | u128::from(digits) << (8 * separator.len()), separator.len() + count)
-    }
-}
-
-/// The names in one op, but not in its guests, which get their own when they are printed.
+/// The names in one op, other than those that are left to whoever prints them: the names in its
+/// guests, and in the regions of the small ops of a long block.
 #[derive(Default)]
 pub(super) struct Names {
     /// The long names.
     pub text: Vec<u8>,
     values: SlotTables<Name>,
-    pub blocks: Components<Block, u32>,
+    blocks: Components<Block, u32>,
     /// Ops without results have numbers when users are printed.
     pub ops: HashMap<Op, u32>,
-    /// What the names in each region's guests start from.
-    pub guest_scopes: HashMap<Region, Scope>,
+    /// For each region that leaves names for later, what they start from.
+    pub scopes: HashMap<Region, Arc<Scope>>,
+    /// The parts of each long block.
+    pub cuts: HashMap<Block, Vec<Cut<Op>>>,
+    /// Set for a small op of a long block, and then used in place of the tables above.
+    nested: Option<Nested>,
+}
+
+/// The names in a small op, whose values can be anywhere in a large arena.
+struct Nested {
+    /// The names around the op.
+    outer: Arc<Names>,
+    /// By the number of a value's arena, and its slot.
+    values: ScopedTable<((u32, Slot), Name)>,
+    blocks: ScopedTable<(Block, u32)>,
+}
+
+#[inline(always)]
+fn place_of(value: ValueData<'_>) -> (u32, Slot) {
+    (value.arena().number(), value.slot())
+}
+
+fn hash_of(block: Block) -> u32 {
+    FixedState::default().hash_one(block) as u32
 }
 
 impl Names {
@@ -88,23 +55,68 @@ impl Names {
         self.text.clear();
         self.values.clear();
         self.blocks.clear();
+        self.cuts.clear();
     }
 
-    /// The names of the values of an arena by their slots, if any has one.
+    /// Makes these the names of no values yet, within `outer`.
+    pub fn nest_in(&mut self, outer: &Arc<Names>) {
+        self.text.clear();
+        match &mut self.nested {
+            Some(nested) if Arc::ptr_eq(&nested.outer, outer) => {
+                nested.values.truncate(0);
+                nested.blocks.truncate(0);
+            }
+            nested => {
+                let (values, blocks) = Default::default();
+                *nested = Some(Nested { outer: outer.clone(), values, blocks });
+            }
+        }
+    }
+
+    pub fn is_nested(&self) -> bool {
+        self.nested.is_some()
+    }
+
+    /// The names of the values of an arena by their slots, but for those in a small op of a long block.
     #[inline(always)]
     pub fn in_arena(&self, arena: &Arena) -> &[Name] {
-        self.values.get(arena)
+        self.nested.as_ref().map_or(self, |nested| &nested.outer).values.get(arena)
     }
 
-    /// A value's name.
+    /// A value's name, if it is one of these.
     #[inline(always)]
     pub fn get(&self, value: ValueData<'_>) -> &Name {
-        self.in_arena(value.arena()).get(value.slot() as usize).unwrap_or(&Name::NONE)
+        let name = match &self.nested {
+            None => self.values.get(value.arena()).get(value.slot() as usize),
+            Some(Nested { values, .. }) => {
+                values.find(value.slot(), 0, |it| it.0 == place_of(value)).map(|it| &it.1)
+            }
+        };
+        name.unwrap_or(&Name::NONE)
+    }
+
+    /// The name of any value in scope, and the text that has it if it is long.
+    #[inline(always)]
+    fn find(&self, value: ValueData<'_>) -> (&Name, &[u8]) {
+        match (self.get(value), &self.nested) {
+            (&Name::NONE, Some(Nested { outer, .. })) => (outer.get(value), &outer.text),
+            (name, _) => (name, &self.text),
+        }
     }
 
     #[inline(always)]
     pub fn set(&mut self, value: ValueData<'_>, name: Name) {
-        self.values.get_mut(value.arena())[value.slot() as usize] = name;
+        match &mut self.nested {
+            None => self.values.get_mut(value.arena())[value.slot() as usize] = name,
+            Some(nested) => nested.values.push(value.slot(), (place_of(value), name)),
+        }
+    }
+
+    pub fn set_block(&mut self, block: Block, number: u32) {
+        match &mut self.nested {
+            None => _ = self.blocks.insert(block, number),
+            Some(nested) => nested.blocks.push(hash_of(block), (block, number)),
+        }
     }
 
     /// `stem` followed by `separator`, which is at most a byte, and `number`.
@@ -117,54 +129,19 @@ impl Names {
     #[inline(never)]
     fn long_numbered(&mut self, stem: Name, separator: &str, number: u32) -> Name {
         let (start, stem) =
-            (self.text.len(), SmallVec::<[u8; 64]>::from_slice(self.spelling(&stem)));
+            (self.text.len(), SmallVec::<[u8; 64]>::from_slice(stem.spelling(&self.text)));
         self.text.extend_from_slice(&stem);
         self.text.extend_from_slice(separator.as_bytes());
         append_decimal(&mut self.text, number);
-        self.ending_from(start)
-    }
-
-    /// The name that [`text`](Self::text) ends with. A short one is taken out of it.
-    pub fn ending_from(&mut self, start: usize) -> Name {
-        let (mut bytes, length) = ([0; _], self.text.len() - start);
-        if length > LONGEST_SHORT {
-            let range = (length as u128) << 64 | start as u128;
-            return Name::of_number((LONG as u128) << (8 * LONGEST_SHORT) | range);
-        }
-        bytes[..length].copy_from_slice(&self.text[start..]);
-        bytes[LONGEST_SHORT] = length as u8;
-        self.text.truncate(start);
-        Name::of_bytes(bytes)
-    }
-
-    pub fn spelling<'s>(&'s self, name: &'s Name) -> &'s [u8] {
-        match (name.length(), name.number()) {
-            (LONG, range) => &self.text[range as u64 as usize..][..(range >> 64) as u32 as usize],
-            (length, _) => &bytemuck::bytes_of(&name.0)[..length],
-        }
-    }
-
-    #[inline(always)]
-    pub fn are_equal(&self, a: &Name, b: &Name) -> bool {
-        a == b || a.length() == LONG && self.are_spelled_alike(*a, *b)
-    }
-
-    #[cold]
-    fn are_spelled_alike(&self, a: Name, b: Name) -> bool {
-        self.spelling(&a) == self.spelling(&b)
-    }
-
-    #[inline(always)]
-    pub fn hash(&self, name: &Name) -> u32 {
-        let hasher = FixedState::default();
-        match name.length() {
-            LONG => hasher.hash_one(self.spelling(name)) as u32,
-            _ => hasher.hash_one(name.0) as u32,
-        }
+        Name::ending(&mut self.text, start)
     }
 
     pub fn block(&self, block: Block) -> Option<u32> {
-        self.blocks.get(block).copied()
+        let Some(Nested { outer, blocks, .. }) = &self.nested else {
+            return self.blocks.get(block).copied();
+        };
+        let own = blocks.find(hash_of(block), 0, |it| it.0 == block);
+        own.map(|it| it.1).or_else(|| outer.block(block))
     }
 
     /// A block's name, if it has a short one.
@@ -174,17 +151,10 @@ impl Names {
 
     #[inline(always)]
     pub fn write(&self, value: ValueData<'_>, p: &mut Printer<'_>) {
-        match self.get(value).short() {
+        let (name, text) = self.find(value);
+        match name.short() {
             Some((bytes, length)) => p.write_part(bytes, length),
-            None => self.write_unusual(self.get(value), p),
-        }
-    }
-
-    #[inline(never)]
-    fn write_unusual(&self, name: &Name, p: &mut Printer<'_>) {
-        match self.spelling(name) {
-            [] => p.write("<<UNKNOWN SSA VALUE>>"),
-            name => p.write(name),
+            None => write_unusual(name.spelling(text), p),
         }
     }
 
@@ -205,7 +175,8 @@ impl Names {
         p: &mut Printer<'_>,
     ) {
         let group = |result| {
-            self.spelling(self.get(result)).split(|&it| it == b'#').next().unwrap_or_default()
+            let (name, text) = self.find(result);
+            name.spelling(text).split(|&it| it == b'#').next().unwrap_or_default()
         };
         let groups: Vec<&[u8]> = results.map(group).collect();
         p.comma_separated(groups.chunk_by(|a, b| a == b), |p, members| {
@@ -216,4 +187,9 @@ impl Names {
             }
         });
     }
+}
+
+#[inline(never)]
+fn write_unusual(name: &[u8], p: &mut Printer<'_>) {
+    p.write(if name.is_empty() { b"<<UNKNOWN SSA VALUE>>" } else { name });
 }

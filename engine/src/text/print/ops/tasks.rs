@@ -6,10 +6,9 @@
 
 use std::sync::Arc;
 
-use super::cuts::{Cut, cut_blocks, cut_ops};
 use super::{Names, OpPrinter, Place};
 use crate::attributes::Attr;
-use crate::ir::{Block, Op};
+use crate::ir::{Block, Cut, Op};
 use crate::text::print::Survey;
 
 pub(super) enum Segment {
@@ -47,8 +46,15 @@ impl OpPrinter<'_> {
     }
 
     fn split_ops(&mut self, block: Block, first: Op, last: Op) {
-        for cut in cut_ops(self.ir, first, last) {
+        let (ir, known) = (self.ir, self.names.cuts.get(&block).cloned());
+        // The cuts are of the whole block, whose terminator may be left out.
+        let hidden = last.next(ir);
+        for cut in known.unwrap_or_else(|| first.cuts_onwards(ir, |_| {}).collect()) {
             match cut {
+                Cut::Range(op, _) | Cut::Large(op) if Some(op) == hidden => {}
+                Cut::Range(first, end) if Some(end) == hidden => {
+                    self.leave(Span::Ops(block, first, last))
+                }
                 Cut::Range(first, last) => self.leave(Span::Ops(block, first, last)),
                 Cut::Large(op) => self.line_in(block, op),
             }
@@ -60,7 +66,7 @@ impl OpPrinter<'_> {
         if self.segments.is_none() {
             return first.onwards(self.ir).for_each(|block| self.block(block, true, true));
         }
-        for cut in cut_blocks(self.ir, first) {
+        for cut in first.cuts_onwards(self.ir) {
             match cut {
                 Cut::Range(first, last) => self.leave(Span::Blocks(first, last)),
                 Cut::Large(block) => self.block(block, true, true),

@@ -1,10 +1,13 @@
 //! Writing an op by copying the text of one with the same [outline](crate::Outline).
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
-use super::OpPrinter;
-use super::names::{Name, Names};
+use super::name::Name;
+use super::names::Names;
 use super::pad::{Pad, ROOM};
+use super::{OpPrinter, RegionStyle};
 use crate::ir::{Block, Entry, Ir, Op, OpData, OutlineCache, OutlineKey, Value, ValueData};
 use crate::ops::{Flags, OpDef};
 use crate::text::is_keyword;
@@ -16,9 +19,19 @@ const LONGEST_REFERENCE: usize = 256;
 
 /// The text of an op from its name on, with holes for names.
 pub(super) struct Template {
-    literals: Box<[Literal]>,
+    literals: Arc<[Literal]>,
     /// The op's dialect if its name can do without that, and the text that it then has.
-    short: Option<(&'static str, Box<[Literal]>)>,
+    short: Option<(&'static str, Arc<[Literal]>)>,
+}
+
+impl Template {
+    #[inline(always)]
+    fn within(&self, default_dialect: &str) -> &Arc<[Literal]> {
+        match &self.short {
+            Some((dialect, short)) if *dialect == default_dialect => short,
+            _ => &self.literals,
+        }
+    }
 }
 
 /// Some text, and what follows it.
@@ -30,11 +43,15 @@ struct Literal {
 }
 
 #[derive(Clone, Copy)]
-enum Hole {
+pub(super) enum Hole {
     Operand(u8),
     Successor(u8),
     /// The first attribute, which refers to a symbol.
     Reference,
+    /// An argument of the first region.
+    Argument(u8),
+    /// The first region.
+    Region(RegionStyle),
 }
 
 impl Literal {
@@ -61,7 +78,8 @@ pub(super) type Mention = (Named, usize, usize);
 pub(super) enum Named {
     Value(Value),
     Block(Block),
-    Reference,
+    /// What is known to be a part of the op.
+    Hole(Hole),
 }
 
 /// What it takes to fill in templates for the ops of one arena.
@@ -72,6 +90,7 @@ struct Filler<'a> {
     templates: &'a OutlineCache<Template>,
     default_dialect: &'static str,
     is_generic: bool,
+    is_survey: bool,
 }
 
 /// Whether the template of an op of this kind has a hole for the symbol that it refers to.
@@ -94,18 +113,20 @@ fn key(op: OpData<'_>, is_generic: bool) -> Option<OutlineKey> {
 impl Filler<'_> {
     #[inline(always)]
     fn value(&self, value: ValueData<'_>) -> Option<(&[u8; 16], usize)> {
-        self.values.get(value.slot() as usize)?.short()
+        self.values.get(value.slot() as usize).and_then(Name::short).or_else(|| self.nested(value))
+    }
+
+    #[inline(never)]
+    fn nested(&self, value: ValueData<'_>) -> Option<(&[u8; 16], usize)> {
+        // A survey names nothing.
+        if self.is_survey { Name::VALUE.short() } else { self.names.get(value).short() }
     }
 
     /// Puts an op from its name on, unless it has no template or an unusual name in it.
     #[inline(always)]
     fn unnamed_op(&self, op: OpData<'_>, pad: &mut Pad<'_>) -> Option<()> {
         let template = self.templates.get(&key(op, self.is_generic)?)?;
-        let literals = match &template.short {
-            Some((dialect, short)) if *dialect == self.default_dialect => short,
-            _ => &template.literals,
-        };
-        for literal in literals {
+        for literal in &**template.within(self.default_dialect) {
             pad.put((&literal.text, literal.length.into()));
             match literal.hole {
                 None => {}
@@ -115,6 +136,7 @@ impl Filler<'_> {
                     pad.put((b"@", 1));
                     pad.put_slice(self.referenced(op)?);
                 }
+                Some(Hole::Argument(_) | Hole::Region(_)) => return None,
             }
         }
         Some(())
@@ -134,6 +156,9 @@ impl Filler<'_> {
     /// Puts the whole line of an op.
     #[inline(always)]
     fn line(&self, op: OpData<'_>, indent: usize, pad: &mut Pad<'_>) -> Option<()> {
+        if op.has_regions() {
+            return None;
+        }
         pad.put((&[b' '; LITERAL_BYTES], indent));
         // An op that has an outline has at most one result.
         if let Some(result) = op.first_result() {
@@ -153,9 +178,10 @@ impl OpPrinter<'_> {
         first: OpData<'_>,
         fill: impl FnOnce(&Filler<'_>, &mut Pad<'_>, &mut Vec<u8>) -> R,
     ) -> R {
-        let Self { ir, ref names, ref templates, is_generic, place, .. } = *self;
+        let Self { ir, ref names, ref templates, is_generic, is_survey, place, .. } = *self;
         let (values, default_dialect) = (names.in_arena(first.arena()), place.default_dialect);
-        let filler = Filler { ir, names, values, templates, default_dialect, is_generic };
+        let filler =
+            Filler { ir, names, values, templates, default_dialect, is_generic, is_survey };
         let mut pad = Pad::new(&mut self.pad);
         let filled = fill(&filler, &mut pad, &mut self.printer.out);
         pad.flush(&mut self.printer.out);
@@ -194,18 +220,61 @@ impl OpPrinter<'_> {
     /// Writes an op from its name on.
     pub(super) fn unnamed_op(&mut self, op: OpData<'_>) {
         let start = self.out.len();
-        if op.has_regions() || !self.is_generic && !op.def().plan().prints_from_outline {
+        if op.has_regions() {
+            self.op_with_regions(op);
+        } else if !self.is_generic && !op.def().plan().prints_from_outline {
             self.op_without_template(op.op(), None);
         } else if self.filling(op, |filler, pad, _| filler.unnamed_op(op, pad)).is_none() {
             self.out.truncate(start);
-            match key(op, self.is_generic) {
-                // A survey names nothing, and has seen all that is in an op with this outline.
-                Some(key) if self.templates.get(&key).is_some() && self.is_survey => {}
-                key => self.op_without_template(
-                    op.op(),
-                    key.filter(|key| self.templates.get(key).is_none()),
-                ),
+            let key = key(op, self.is_generic).filter(|key| self.templates.get(key).is_none());
+            self.op_without_template(op.op(), key);
+        }
+    }
+
+    /// The ops in its regions come between the parts of its template, so this uses no [`Pad`].
+    fn op_with_regions(&mut self, op: OpData<'_>) {
+        // A printer that leaves tasks gives away its text as it goes.
+        let is_repeatable =
+            op.def().print_outline.is_some() && !self.is_generic && self.segments.is_none();
+        let key = is_repeatable.then(|| OutlineKey::of(op)).flatten();
+        let Some(template) = key.and_then(|key| self.templates.get(&key)) else {
+            return self.with_regions_named(op.op(), |p| p.op_without_template(op.op(), key));
+        };
+        let literals = template.within(self.place.default_dialect).clone();
+        let write = |p: &mut Self| {
+            for literal in &*literals {
+                p.write_part(&literal.text, literal.length.into());
+                if let Some(hole) = literal.hole {
+                    p.write_hole(op, hole);
+                }
             }
+        };
+        let is_inside = |it: &Literal| matches!(it.hole, Some(Hole::Argument(_) | Hole::Region(_)));
+        if literals.iter().any(is_inside) {
+            self.with_regions_named(op.op(), write)
+        } else {
+            write(self)
+        }
+    }
+
+    /// Writes a part of `op`, and notes where if the op is to become a template.
+    pub(super) fn fill(&mut self, op: Op, hole: Hole) {
+        self.mention(Named::Hole(hole), |p| {
+            let mentions = p.mentions.take();
+            p.write_hole(op.data(p.ir), hole);
+            p.mentions = mentions;
+        });
+    }
+
+    #[inline(always)]
+    fn write_hole(&mut self, op: OpData<'_>, hole: Hole) {
+        let ir = self.ir;
+        match hole {
+            Hole::Operand(at) => self.names.write(op.operand(at.into()), &mut self.printer),
+            Hole::Successor(at) => self.successor(op.op().successor(ir, at.into())),
+            Hole::Argument(at) => self.operands(op.op().region(ir, 0).arguments(ir).get(at.into())),
+            Hole::Region(style) => self.region(op.op().region(ir, 0), style),
+            Hole::Reference => unreachable!("only a format has a hole for a reference"),
         }
     }
 
@@ -257,22 +326,20 @@ impl OpPrinter<'_> {
             positions.next().filter(|_| positions.next().is_none())
         }
         // What follows a line break depends on the indentation.
-        if self.out[start..].contains(&b'\n') {
-            return None;
-        }
+        let literal = |range| self.out.get(range).filter(|text: &&[u8]| !text.contains(&b'\n'));
         let literals_after = |name: &str| {
             let (mut literals, mut text, mut start) = (Vec::new(), name.as_bytes().to_vec(), start);
             for &(named, from, to) in mentions {
                 let hole = match named {
                     Named::Value(value) => Hole::Operand(only(op.operands(self.ir), value)?),
                     Named::Block(block) => Hole::Successor(only(op.successors(self.ir), block)?),
-                    Named::Reference => Hole::Reference,
+                    Named::Hole(hole) => hole,
                 };
-                text.extend_from_slice(self.out.get(start..from)?);
+                text.extend_from_slice(literal(start..from)?);
                 Literal::add(&mut literals, &std::mem::take(&mut text), Some(hole));
                 start = to;
             }
-            text.extend_from_slice(self.out.get(start..)?);
+            text.extend_from_slice(literal(start..self.out.len())?);
             Literal::add(&mut literals, &text, None);
             (literals.len() <= MOST_LITERALS).then(|| literals.into())
         };
