@@ -145,7 +145,8 @@ impl Program {
         }
         state.device.finish()?;
         let start = Instant::now();
-        let _results = host::call(ir, &self.symbols, state, function, arguments)?;
+        // Freeing the host's copies of the arguments is no part of the call.
+        let _results = host::call(ir, &self.symbols, state, function, arguments.clone())?;
         state.device.finish()?;
         Ok(start.elapsed())
     }

@@ -6,6 +6,7 @@ mod device;
 mod expansions;
 mod host;
 mod loops;
+mod tensors;
 mod tool;
 
 use tessir::Module;

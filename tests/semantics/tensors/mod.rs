@@ -1,6 +1,8 @@
 //! The passes on tensors, on generated programs. `PROGRAMS=1000` tries more of them.
 
 mod control;
+#[cfg(feature = "run")]
+mod device;
 mod program;
 mod shapes;
 mod structured;

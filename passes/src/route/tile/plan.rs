@@ -160,11 +160,9 @@ pub struct Tiles {
     pub parts: i64,
 }
 
-/// The threads and the vectors of each, for the rows and for the columns, and the depth.
-const SHAPES: [([(i64, i64); 2], i64); 8] = [
-    ([(16, 2), (16, 2)], 16),
-    ([(16, 2), (8, 2)], 16),
-    ([(8, 2), (16, 2)], 16),
+/// The threads and the vectors of each, for the rows and for the columns, and the depth. Larger
+/// tiles leave a core too few workgroups to run while one waits.
+const SHAPES: [([(i64, i64); 2], i64); 5] = [
     ([(8, 2), (16, 1)], 16),
     ([(8, 1), (8, 1)], 16),
     ([(4, 1), (16, 1)], 16),
