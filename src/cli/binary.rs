@@ -1,11 +1,10 @@
 //! SPIR-V input, which is a binary or its assembly, and errors that point into either.
 
 use std::borrow::Cow;
-use std::cell::LazyCell;
 
 use super::format::Format;
 use crate::dialect::spirv::Version;
-use crate::dialect::spirv::binary::{DeserializeOptions, Fault, deserialize, words_of};
+use crate::dialect::spirv::binary::{DeserializeOptions, Fault, deserialize_words, words_of};
 use crate::spirv_tools::{AssembleOptions, SourceMap, assemble};
 use crate::text::ParseOptions;
 use crate::{Context, Diagnostic, Error, Module, Place, Result, Severity};
@@ -47,8 +46,7 @@ impl<'a> Binary<'a> {
     /// The verified module, with regions if it is to `structurize` it.
     pub fn load(&self, cx: &Context, structurize: bool) -> Result<Module> {
         let options = DeserializeOptions { name: self.options.name.clone(), structurize };
-        deserialize(cx, bytemuck::cast_slice(&self.words), &options)
-            .map_err(|error| self.relocate(error))
+        deserialize_words(cx, &self.words, &options).map_err(|fault| self.error(&fault))
     }
 
     /// Whether a diagnostic about the words quotes a line of text.
@@ -59,11 +57,6 @@ impl<'a> Binary<'a> {
     /// What locations call the input.
     pub fn name(&self) -> &str {
         &self.options.name
-    }
-
-    /// An error of the library's about these words, where it belongs in the input.
-    pub fn relocate(&self, error: Error) -> Error {
-        relocate(std::slice::from_ref(self), &error.or_at(&whole_file(self.name())))
     }
 
     /// The error for one fault.
@@ -89,32 +82,6 @@ pub(super) fn whole_file(name: &str) -> Place {
     Place::File { file: name.into(), line: 0, column: 0 }
 }
 
-fn at_word(name: &str, Fault { word_offset, message }: &Fault) -> Diagnostic {
-    Diagnostic::at(Severity::Error, whole_file(name), format!("at word {word_offset}: {message}"))
-}
-
-/// Moves each diagnostic that is about a word of one of `binaries` to its line, if it has one.
-pub(super) fn relocate(binaries: &[Binary<'_>], error: &Error) -> Error {
-    let locators: Vec<_> = binaries.iter().map(|it| LazyCell::new(|| it.locator())).collect();
-    let moved = |old: &Diagnostic| {
-        let input = binaries.iter().position(|it| old.place == whole_file(it.name()));
-        match (input, fault_in(&old.message)) {
-            (Some(input), Some(fault)) => {
-                Diagnostic { severity: old.severity, ..locators[input](&fault) }
-            }
-            _ => old.clone(),
-        }
-    };
-    let with_notes = |old: &Diagnostic| Diagnostic {
-        notes: old.notes.iter().map(moved).collect(),
-        ..moved(old)
-    };
-    let errors = error.diagnostics().iter().map(with_notes).map(Error::from);
-    errors.reduce(Error::and).expect("an error has a diagnostic")
-}
-
-/// The fault that a message of the library's is about.
-fn fault_in(message: &str) -> Option<Fault> {
-    let (offset, message) = message.strip_prefix("at word ")?.split_once(": ")?;
-    Some(Fault::new(offset.parse().ok()?, message))
+fn at_word(name: &str, fault: &Fault) -> Diagnostic {
+    Diagnostic::at(Severity::Error, whole_file(name), fault.to_string())
 }

@@ -13,9 +13,6 @@ use crate::spirv_tools::is_assembly;
 use crate::text::{Capped, ParseOptions, PrintOptions};
 use crate::{Context, Error, Module, Result};
 
-/// How many words are turned into bytes at a time, so that no copy of a binary is made.
-const WORDS_PER_WRITE: usize = 16 << 10;
-
 /// A way to store a module in a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
@@ -169,9 +166,8 @@ pub(super) fn spirv_words(module: &Module, options: &SerializeOptions) -> Result
 
 /// Writes a SPIR-V binary, with the low byte of each word first.
 pub(super) fn write_words(out: &mut dyn Write, words: &[u32]) -> io::Result<()> {
-    words.chunks(WORDS_PER_WRITE).try_for_each(|words| {
-        out.write_all(
-            words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().as_flattened(),
-        )
-    })
+    if cfg!(target_endian = "little") {
+        return out.write_all(bytemuck::cast_slice(words));
+    }
+    words.iter().try_for_each(|word| out.write_all(&word.to_le_bytes()))
 }

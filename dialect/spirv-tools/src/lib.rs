@@ -32,16 +32,12 @@ pub use assembly::{
     AssembleOptions, DisassembleOptions, SourceMap, assemble, disassemble, disassemble_each,
     disassemble_to, is_assembly,
 };
-pub use link::{LinkInput, LinkOptions, link};
+pub use link::{LinkInput, LinkOptions, link, link_with};
 pub use reflect::{Reflection, reflect};
 use tessir_dialect_spirv::binary::Fault;
 use tessir_engine::Error;
 
 /// The error for a fault in a binary that has no name.
 fn error_of(fault: Fault) -> Error {
-    Error::unlocated(message_of(fault))
-}
-
-fn message_of(Fault { word_offset, message }: Fault) -> String {
-    format!("at word {word_offset}: {message}")
+    Error::unlocated(fault.to_string())
 }

@@ -42,12 +42,17 @@ pub(crate) const IN_FUNCTION: DebugInfo = DebugInfo { strip: strip_function };
 pub(crate) const IN_MODULE: DebugInfo = DebugInfo { strip: strip_module };
 
 /// The number of `op` in its debug set, if it is an instruction of one.
+#[inline(always)]
 pub fn number(op: Op, ir: &Ir) -> Option<u32> {
+    let may_be_one = op.def(ir).opcode.is_some_and(is_extended) || op.is::<Global>(ir);
+    if may_be_one { extended_number(op, ir) } else { None }
+}
+
+fn extended_number(op: Op, ir: &Ir) -> Option<u32> {
     if let Some(global) = op.cast::<Global>(ir) {
         let is_extended = is_extended(global.instruction(ir).opcode);
         return number_in(ir, global.arguments(ir).iter().copied()).filter(|_| is_extended);
     }
-    op.def(ir).opcode.filter(|&it| is_extended(it))?;
     number_in(ir, GrammarOp::of(ir, op)?.arguments(ir))
 }
 

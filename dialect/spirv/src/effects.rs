@@ -153,8 +153,8 @@ pub(crate) fn is_plain(ir: &Ir, pointer: Value, access: Option<MemoryAccess>) ->
 
 /// Whether `ty` is a struct with a volatile or coherent member, or an array of those.
 fn has_volatile_member(ir: &Ir, ty: Type) -> bool {
-    let element = CompositeType::of(ir, ty).and_then(CompositeType::uniform_element);
-    StructType::of(ir, element.unwrap_or(ty)).is_some_and(|it| {
+    let Some(composite) = CompositeType::of(ir, ty) else { return false };
+    StructType::of(ir, composite.uniform_element().unwrap_or(ty)).is_some_and(|it| {
         it.decorations()
             .any(|it| matches!(it.decoration, Decoration::Volatile | Decoration::Coherent))
     })

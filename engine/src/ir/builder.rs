@@ -112,6 +112,7 @@ impl Ir {
     pub(super) fn arena_for(&mut self, state: &OpState, gap: Gap) -> u32 {
         let is_guest = state.def.has(Flags::ISOLATED)
             && self.is_whole()
+            && !self.keeps_functions
             && state.operands.is_empty()
             && state.result_types.is_empty()
             && state.successors.is_empty()

@@ -100,6 +100,8 @@ pub struct Ir {
     lender: Option<Arc<Vec<Arena>>>,
     /// The arena that new guests go to, and how many it has taken.
     guest_arena: Option<(u32, u32)>,
+    /// Whether new functions stay in the arena of their block instead.
+    keeps_functions: bool,
     changes: u64,
     header_changes: u64,
     /// While a driver listens: the ops that were touched.
@@ -118,6 +120,7 @@ impl Ir {
             others: Vec::new(),
             lender: None,
             guest_arena: None,
+            keeps_functions: false,
             changes: 0,
             header_changes: 0,
             journal: Vec::new(),

@@ -108,24 +108,43 @@ impl Ir {
             let mut builder = Builder::new(self, InsertPoint::End(block));
             return jobs.into_iter().try_for_each(|(job, _)| build(&mut builder, job));
         }
+        // Handles are quickest to look up in the home arena, and one job has no use for another.
+        if jobs.len() == 1 && self.arena_number(block) == ROOT_ARENA {
+            let (job, ops) = jobs.into_iter().next().expect("there is a job");
+            self.home_mut().make_room(ops);
+            let kept = std::mem::replace(&mut self.keeps_functions, true);
+            let built = self.build_detached(|builder| build(builder, job));
+            self.keeps_functions = kept;
+            built?.into_iter().for_each(|op| self.move_op(op, InsertPoint::End(block)));
+            return Ok(());
+        }
         let jobs: Vec<_> = (first..).zip(jobs).collect();
         jobs.iter().for_each(|&(number, _)| self.push_arena(Arena::new(number, 0)));
         let built = self.lend(jobs, |ir, _: &mut (), (job, ops)| {
             *ir.home_mut() = Arena::new(ir.home_number, ops);
-            let scratch = ir.home_mut().add_block();
-            build(&mut Builder::new(ir, InsertPoint::End(scratch)), job)?;
-            let guests: Vec<Op> = scratch.ops(ir).collect();
-            for &guest in &guests {
-                assert!(guest.is_self_contained(ir), "a job makes self-contained ops");
-                ir.detach_op(guest);
-            }
-            ir.home_mut().free_block(scratch.0.index());
+            let guests = ir.build_detached(|builder| build(builder, job))?;
             *ir.home_mut() = std::mem::take(ir.home_mut()).trimmed();
             Ok(guests)
         });
         built
             .into_iter()
             .try_for_each(|guests| guests.map(|guests| self.append_guests(&guests, block)))
+    }
+
+    /// The self-contained ops that `build` makes in the home arena, which are in no block.
+    fn build_detached<E>(
+        &mut self,
+        build: impl FnOnce(&mut Builder<'_>) -> Result<(), E>,
+    ) -> Result<Vec<Op>, E> {
+        let scratch = self.home_mut().add_block();
+        build(&mut Builder::new(self, InsertPoint::End(scratch)))?;
+        let ops: Vec<Op> = scratch.ops(self).collect();
+        for &op in &ops {
+            assert!(op.is_self_contained(self), "a job makes self-contained ops");
+            self.detach_op(op);
+        }
+        self.home_mut().free_block(scratch.0.index());
+        Ok(ops)
     }
 
     /// Makes all arenas read-only, so that other IRs can read them too.

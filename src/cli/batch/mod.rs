@@ -60,9 +60,15 @@ pub(super) fn run(job: &Job, cx: &Context) -> Result<bool, String> {
 
     let taken = AtomicUsize::new(0);
     let work = || {
+        let mut own = cx.fresh();
+        let empty = own.footprint();
         let positions = std::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
         for position in positions.take_while(|&position| position < items.len()) {
-            let finished = process(job, cx, &items[position]);
+            let finished = process(job, &own, &items[position]);
+            // A context frees its types and attributes only all at once, so no file gets another's.
+            if own.footprint() != empty {
+                own = cx.fresh();
+            }
             in_order.lock().expect("recording does not panic").add(position, finished);
         }
     };
@@ -94,8 +100,7 @@ fn process(job: &Job, cx: &Context, item: &Item) -> Finished {
     if let State::Unreadable(message) = state {
         return (failure(Status::Failed, message.clone()), said.take());
     }
-    // A context frees its types and attributes only all at once, so each file has its own.
-    let attempt = AssertUnwindSafe(|| job.process(&cx.fresh(), entry, &stderr));
+    let attempt = AssertUnwindSafe(|| job.process(cx, entry, &stderr));
     let outcome = panic::catch_unwind(attempt).unwrap_or_else(|panic| {
         let (path, reason) = (entry.input.display(), panic_message(&*panic));
         failure(Status::Panicked, format!("{path}: internal error: {reason}"))

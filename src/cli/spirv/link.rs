@@ -1,5 +1,6 @@
 //! `tessir-spirv link`.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use clap::Parser;
@@ -8,12 +9,12 @@ use super::val::RuleFlags;
 use super::{SPIRV, Subcommand, with_job};
 use crate::Result;
 use crate::cli::batch::Joint;
-use crate::cli::binary::{Binary, relocate};
+use crate::cli::binary::Binary;
 use crate::cli::console::Console;
 use crate::cli::flags::FileFlags;
 use crate::cli::format::{Format, write_words};
 use crate::cli::job::Failure;
-use crate::spirv_tools::{LinkInput, LinkOptions, link};
+use crate::spirv_tools::{LinkInput, LinkOptions, link_with};
 use crate::text::ParseOptions;
 
 /// Merges SPIR-V modules, and resolves their imports. The result is validated.
@@ -76,8 +77,10 @@ impl Link {
         });
         let binaries: Vec<_> = meter.read_words(|| binaries.collect::<Result<_>>())?;
         let inputs = binaries.iter().map(|it| LinkInput { name: it.name(), words: &it.words });
-        let linked = meter.transform(|| link(&inputs.collect::<Vec<_>>(), &options));
-        let words = linked.map_err(|error| relocate(&binaries, &error))?;
+        let inputs: Vec<_> = inputs.collect();
+        let locators: Vec<_> = binaries.iter().map(|it| LazyCell::new(|| it.locator())).collect();
+        let locate = |input: usize, fault: &_| locators[input](fault);
+        let words = meter.transform(|| link_with(&inputs, &options, &locate))?;
         Ok(meter.write_words(|| write_words(out, &words))?)
     }
 }

@@ -37,7 +37,7 @@ impl Reflect {
         let reflection = meter.read_words(|| {
             piece.read(|_, bytes, options| {
                 let binary = Binary::read(bytes, options)?;
-                reflect(&binary.words).map_err(|error| binary.relocate(error))
+                Reflection::read(&binary.words).map_err(|fault| binary.error(&fault))
             })
         })??;
         Ok(meter.write_words(|| -> io::Result<()> {

@@ -71,10 +71,22 @@ impl Default for LinkOptions {
 /// # Ok::<(), tessir_engine::Error>(())
 /// ```
 pub fn link(inputs: &[LinkInput<'_>], options: &LinkOptions) -> Result<Vec<u32>> {
-    let mut linker = Linker { inputs, options, merged: Merged::default() };
+    link_with(inputs, options, &|input, fault| {
+        let place = Place::File { file: inputs[input].name.into(), line: 0, column: 0 };
+        Diagnostic::at(Severity::Error, place, fault.to_string())
+    })
+}
+
+/// Like [`link()`], where `locate` makes the diagnostic for a fault in the input at some position.
+pub fn link_with(
+    inputs: &[LinkInput<'_>],
+    options: &LinkOptions,
+    locate: &dyn Fn(usize, &Fault) -> Diagnostic,
+) -> Result<Vec<u32>> {
+    let mut linker = Linker { inputs, options, locate, merged: Merged::default() };
     let version = linker.version()?;
     for (position, input) in inputs.iter().enumerate() {
-        linker.merged.add(position, input.words).map_err(|fault| input.error(fault))?;
+        linker.merged.add(position, input.words).map_err(|fault| locate(position, &fault))?;
     }
     let binary = entry_points::complete_interfaces(&linker.plan(version)?.write())?;
     if let Some(rules) = options.validate {
@@ -86,18 +98,8 @@ pub fn link(inputs: &[LinkInput<'_>], options: &LinkOptions) -> Result<Vec<u32>>
 struct Linker<'a> {
     inputs: &'a [LinkInput<'a>],
     options: &'a LinkOptions,
+    locate: &'a dyn Fn(usize, &Fault) -> Diagnostic,
     merged: Merged,
-}
-
-impl LinkInput<'_> {
-    fn diagnostic(&self, severity: Severity, fault: Fault) -> Diagnostic {
-        let place = Place::File { file: self.name.into(), line: 0, column: 0 };
-        Diagnostic::at(severity, place, crate::message_of(fault))
-    }
-
-    fn error(&self, fault: Fault) -> Error {
-        self.diagnostic(Severity::Error, fault).into()
-    }
 }
 
 impl Linker<'_> {
@@ -132,20 +134,20 @@ impl Linker<'_> {
         let Some(first) = self.inputs.first() else {
             return Err(Error::unlocated("nothing to link"));
         };
-        let version = |input: &LinkInput<'_>| match Header::read(input.words) {
+        let version = |position: usize| match Header::read(self.inputs[position].words) {
             Ok(header) => Ok(header.version),
-            Err(fault) => Err(input.error(fault)),
+            Err(fault) => Err(self.fault(position, fault)),
         };
-        let (major, minor) = version(first)?;
+        let (major, minor) = version(0)?;
         let mut highest = 0;
-        for input in self.inputs {
-            let own = version(input)?;
+        for (position, input) in self.inputs.iter().enumerate() {
+            let own = version(position)?;
             if own != (major, minor) && !self.options.use_highest_version {
                 let message = format!(
                     "this is SPIR-V {}.{}, but '{}' is {major}.{minor}; --use-highest-version allows that",
                     own.0, own.1, first.name
                 );
-                return Err(input.error(Fault::new(1, message)));
+                return Err(self.fault(position, Fault::new(1, message)));
             }
             highest = input.words[1].max(highest);
         }
@@ -159,7 +161,7 @@ impl Linker<'_> {
 
         let mut models = self.merged.section(Section::MemoryModel);
         let Some((mut chosen, inst)) = models.next() else {
-            return Err(self.inputs[0].error(Fault::new(0, "the module has no OpMemoryModel")));
+            return Err(self.fault(0, Fault::new(0, "the module has no OpMemoryModel")));
         };
         let mut model = [inst.word(0), inst.word(1)];
         for (item, inst) in models {
@@ -187,22 +189,27 @@ impl Linker<'_> {
         let has_linkage = self.options.create_library || self.options.allow_partial_linkage;
         let rules = if has_linkage { core(rules.environment.version()) } else { rules };
         let Err(violations) = validate_words(&cx, binary, &rules) else { return Ok(()) };
-        for input in self.inputs {
+        for (position, input) in self.inputs.iter().enumerate() {
             if let Err(own) = validate_words(&cx, input.words, &core(Version::V1_6)) {
-                return Err(input.error(Fault::new(own[0].word_offset, &own[0].message)));
+                return Err(self.fault(position, Fault::new(own[0].word_offset, &own[0].message)));
             }
         }
         Err(Error::unlocated(format!("the result would not be valid: {}", violations[0].message)))
     }
 
+    fn fault(&self, input: usize, fault: Fault) -> Error {
+        (self.locate)(input, &fault).into()
+    }
+
     fn error(&self, item: &Item, message: String) -> Error {
-        self.inputs[item.input].error(Fault::new(item.word_offset, message))
+        self.fault(item.input, Fault::new(item.word_offset, message))
     }
 
     /// An error at `item`, with a note at the `other` that it clashes with.
     fn clash(&self, item: &Item, other: &Item, message: String) -> Error {
-        let at = |item: &Item, severity, message: &str| {
-            self.inputs[item.input].diagnostic(severity, Fault::new(item.word_offset, message))
+        let at = |item: &Item, severity, message: &str| Diagnostic {
+            severity,
+            ..(self.locate)(item.input, &Fault::new(item.word_offset, message))
         };
         let notes = vec![at(other, Severity::Note, "the other is here")];
         Diagnostic { notes, ..at(item, Severity::Error, &message) }.into()

@@ -41,7 +41,14 @@ pub(crate) use types::scalar;
 /// # Ok::<(), tessir_engine::Error>(())
 /// ```
 pub fn reflect(binary: &[u32]) -> tessir_engine::Result<Reflection> {
-    read(binary).map_err(crate::error_of)
+    Reflection::read(binary).map_err(crate::error_of)
+}
+
+impl Reflection {
+    /// Like [`reflect()`], with the position of a fault.
+    pub fn read(binary: &[u32]) -> Result<Self, Fault> {
+        read(binary)
+    }
 }
 
 fn read(binary: &[u32]) -> Result<Reflection, Fault> {

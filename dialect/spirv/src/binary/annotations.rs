@@ -3,7 +3,7 @@
 //! A decoration is an attribute with its name in snake case. The value is `unit`, its one
 //! parameter, or an array of its parameters. One that is used several times is an array of arrays.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
@@ -63,7 +63,7 @@ pub(super) fn is_buffer(class: StorageClass) -> bool {
 
 /// The name for something that has none in the binary.
 pub(super) fn made_up(kind: &str, id: u32) -> String {
-    format!("spirv_{kind}_{id}")
+    ["spirv_", kind, "_", &id.to_string()].concat()
 }
 
 /// Whether `name` is like those that [`made_up`] gives.
@@ -109,20 +109,25 @@ impl<'a> StructNames<'a> {
 }
 
 /// The name of the attribute for `decoration`: `fp_fast_math_mode` for `FPFastMathMode`.
-pub(super) fn attr_name(decoration: Decoration) -> Vec<u8> {
-    snake_case(Decoration::DEF.keyword_of(decoration.bits()).unwrap_or_default().as_bytes())
+pub(super) fn attr_name(decoration: Decoration) -> &'static str {
+    static NAMES: LazyLock<HashMap<u32, String>> = LazyLock::new(|| {
+        // The first spelling of a value is the one that stays.
+        let name = |keyword: &str| String::from_utf8_lossy(&snake_case(keyword.as_bytes())).into();
+        Decoration::DEF.cases.iter().rev().map(|&(keyword, bits)| (bits, name(keyword))).collect()
+    });
+    NAMES.get(&decoration.bits()).map_or("", String::as_str)
 }
 
 impl Decoration {
     /// The value of this decoration on `op`, which is `unit` if it takes none.
     pub fn get(self, ir: &Ir, op: impl Into<Op>) -> Option<Attr> {
-        op.into().attr(ir, &String::from_utf8_lossy(&attr_name(self)))
+        op.into().attr(ir, attr_name(self))
     }
 
     /// Puts this decoration on `op`, or with `None` takes it off. One that takes no value has
     /// [`Attr::UNIT`].
     pub fn set(self, ir: &mut Ir, op: impl Into<Op>, value: impl Into<Option<Attr>>) {
-        ir.set_attr(op, &String::from_utf8_lossy(&attr_name(self)), value);
+        ir.set_attr(op, attr_name(self), value);
     }
 }
 

@@ -26,7 +26,7 @@ mod validate;
 pub mod words;
 mod write;
 
-pub use read::{DeserializeOptions, deserialize, words_of};
+pub use read::{DeserializeOptions, deserialize, deserialize_words, words_of};
 use tessir_engine::{Context, Module, Result};
 pub use validate::{
     Environment, SourceLine, ValidateOptions, Violation, validate, validate_bytes, validate_words,

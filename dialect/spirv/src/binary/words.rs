@@ -22,6 +22,12 @@ impl Fault {
     }
 }
 
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "at word {}: {}", self.word_offset, self.message)
+    }
+}
+
 /// What the first words of a binary say.
 #[derive(Clone, Copy, Debug)]
 pub struct Header {

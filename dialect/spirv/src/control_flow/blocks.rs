@@ -33,16 +33,28 @@ pub fn after_markers(ir: &Ir, block: Block) -> InsertPoint {
     leading_markers(ir, block).last().map_or(InsertPoint::Start(block), InsertPoint::After)
 }
 
-/// The markers that make `block` a header. A valid block has at most one.
-fn header_markers(ir: &Ir, block: Block) -> impl Iterator<Item = Op> {
-    let last = block.last_op(ir).and_then(|terminator| terminator.previous(ir));
-    let loops = leading_markers(ir, block).filter(|op| op.is::<LoopHeader>(ir));
-    loops.chain(last.filter(|op| op.is::<SelectionHeader>(ir)))
+/// The marker just before the terminator of `block` that begins a selection.
+#[inline(always)]
+fn selection_header(ir: &Ir, block: Block) -> Option<Op> {
+    block.last_op(ir)?.previous(ir).filter(|op| op.is::<SelectionHeader>(ir))
+}
+
+/// The first marker that makes `block` a header. A valid block has no other.
+#[inline(always)]
+fn header_marker(ir: &Ir, block: Block) -> Option<Op> {
+    let mut next = block.first_op(ir);
+    while let Some(op) = next.filter(|op| op.has(ir, Flags::BLOCK_MARKER)) {
+        if op.is::<LoopHeader>(ir) {
+            return next;
+        }
+        next = op.next(ir);
+    }
+    selection_header(ir, block)
 }
 
 /// Whether `region` has a construct in the flat form.
 pub fn has_markers(ir: &Ir, region: Region) -> bool {
-    region.blocks(ir).any(|block| header_markers(ir, block).next().is_some())
+    region.blocks(ir).any(|block| header_marker(ir, block).is_some())
 }
 
 /// Gives `to` arguments like those of `from`, and returns them.
@@ -61,19 +73,25 @@ impl BlockGraph {
         self.headers.clear();
         self.blocks.clear();
         self.blocks.extend(region.blocks(ir));
+        self.headers.reserve(self.blocks.len());
+        self.graph.reserve(self.blocks.len());
         self.number_blocks();
         let own = self.own_construct(ir, region);
         for number in 0..self.blocks.len() {
             let block = self.blocks[number];
             let header = match own {
                 Some((header, op, construct)) if header == number => Some((op, construct)),
-                _ => header_markers(ir, block).next().map(|op| (op, self.marked(ir, number, op))),
+                _ => header_marker(ir, block).map(|op| (op, self.marked(ir, number, op))),
             };
-            for &successor in block.successors(ir).filter_map(|it| self.numbers.get(it)) {
-                self.graph.add_edge(successor);
+            let mut exit = Exit::Plain;
+            if let Some(terminator) = block.last_op(ir) {
+                for successor in terminator.successors(ir) {
+                    if let Some(&successor) = self.numbers.get(successor) {
+                        self.graph.add_edge(successor);
+                    }
+                }
+                exit = terminator.def(ir).opcode.map_or(exit, Exit::of);
             }
-            let exit =
-                block.last_op(ir).and_then(|op| op.def(ir).opcode).map_or(Exit::Plain, Exit::of);
             self.graph.add_block(exit, header.map(|it| it.1));
             self.headers.push(header.map(|it| it.0));
         }
@@ -105,8 +123,8 @@ impl BlockGraph {
 
     /// The block in which a `Marker` refers to `header`, or else a new one with this `successor`.
     fn find<Marker: OpView>(&mut self, ir: &Ir, header: Op, successor: Option<usize>) -> usize {
-        let mut users = header.results(ir).flat_map(|token| token.users(ir));
-        let marker = users.find(|user| user.is::<Marker>(ir));
+        let token = header.results(ir).next();
+        let marker = token.and_then(|token| token.users(ir).find(|user| user.is::<Marker>(ir)));
         if let Some(&number) = marker.and_then(|it| self.numbers.get(it.block(ir)?)) {
             return number;
         }
@@ -171,15 +189,16 @@ pub(crate) fn verify(ir: &Ir, marker: Op) -> Result {
         return Ok(());
     };
     let mut earlier = std::iter::successors(block.previous(ir), |it| it.previous(ir));
-    if earlier.any(|it| header_markers(ir, it).next().is_some())
-        || header_markers(ir, block).next() != Some(marker)
+    if earlier.any(|it| header_marker(ir, it).is_some()) || header_marker(ir, block) != Some(marker)
     {
         return Ok(());
     }
     let mut it = BlockGraph::default();
     it.read(ir, region);
-    for (&block, &header) in it.blocks.iter().zip(&it.headers) {
-        if let Some(other) = header_markers(ir, block).find(|&op| Some(op) != header) {
+    for (&block, &header) in it.blocks.iter().zip(&it.headers).filter(|it| it.1.is_some()) {
+        let loops = leading_markers(ir, block).filter(|op| op.is::<LoopHeader>(ir));
+        if let Some(other) = loops.chain(selection_header(ir, block)).find(|&op| Some(op) != header)
+        {
             return Err(other.error(ir, "is in a block that heads another construct"));
         }
     }

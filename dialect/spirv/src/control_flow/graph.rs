@@ -1,7 +1,5 @@
 //! A control flow graph with its merge information, and the order in which a binary lists it.
 
-use tessir_engine::analysis::Cfg;
-
 use crate::opcode;
 
 /// Where a selection or a loop ends, and where a loop continues.
@@ -37,6 +35,8 @@ pub(crate) struct Graph {
     nodes: Vec<Node>,
     targets: Vec<usize>,
     order: Vec<usize>,
+    /// The blocks that sorting has yet to enter, or with [`LEAVES`] to leave.
+    pending: Vec<usize>,
 }
 
 struct Node {
@@ -48,12 +48,20 @@ struct Node {
 }
 
 const DEAD: usize = usize::MAX;
+const LEAVES: usize = 1 << (usize::BITS - 1);
 
 impl Graph {
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.targets.clear();
         self.order.clear();
+    }
+
+    /// Makes room for this many blocks.
+    pub fn reserve(&mut self, blocks: usize) {
+        self.nodes.reserve(blocks);
+        self.targets.reserve(2 * blocks);
+        self.order.reserve(blocks);
     }
 
     pub fn len(&self) -> usize {
@@ -97,15 +105,24 @@ impl Graph {
     pub fn sort(&mut self) {
         self.order.clear();
         self.nodes.iter_mut().for_each(|node| node.position = DEAD);
-        if self.len() == 1 {
-            self.order.push(0);
-        } else {
-            // What is to come last in reverse postorder is visited first.
-            let cfg = Cfg::from_successors(0, |block| {
-                self.declared(block).chain(self.successors(block).iter().rev().copied())
-            });
-            self.order.extend(cfg.reverse_postorder());
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.push(0);
+        while let Some(block) = pending.pop() {
+            if block & LEAVES != 0 {
+                self.order.push(block ^ LEAVES);
+            } else if self.is_dead(block) {
+                self.nodes[block].position = 0;
+                pending.push(block | LEAVES);
+                // What is to come last in reverse postorder is entered first.
+                self.successors(block).iter().for_each(|&successor| pending.push(successor));
+                if let Some(Construct { merge, continue_target }) = self.construct(block) {
+                    pending.extend(continue_target);
+                    pending.push(merge);
+                }
+            }
         }
+        self.pending = pending;
+        self.order.reverse();
         for (position, &block) in self.order.iter().enumerate() {
             self.nodes[block].position = position;
         }

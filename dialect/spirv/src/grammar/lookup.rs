@@ -6,7 +6,7 @@ use super::tables::core::CORE;
 use super::tables::enumerants::CAPABILITY;
 use super::tables::extended::{CL_SET, GL_SET};
 use super::tables::kinds::KINDS;
-use super::{Category, Enumerant, Instruction, Kind, KindInfo};
+use super::{Category, Enumerant, Instruction, Kind, KindInfo, Operand, Quantifier};
 use crate::Capability;
 use crate::opcode::{CL, GL};
 
@@ -32,7 +32,11 @@ static SETS: [(&[Instruction], &[u16]); 3] = [
     (&CL_SET, positions!(CL_SET.opcode)),
 ];
 
+/// Nearly every instruction of a module has a lower opcode than this.
+pub const COMMON_OPCODES: usize = 384;
+
 /// The instruction with this [opcode](crate::opcode).
+#[inline]
 pub fn instruction(opcode: u32) -> Option<&'static Instruction> {
     let (table, positions) = SETS.get((opcode >> 16) as usize)?;
     table.get(usize::from(*positions.get(opcode as u16 as usize)?))
@@ -105,6 +109,52 @@ impl ExtendedSet {
     }
 }
 
+/// The numbers of words with which an instruction's operands are all there, and are all ids.
+#[derive(Clone, Copy, Debug)]
+pub struct IdCounts {
+    least: u8,
+    /// The bits that the number of further words can have.
+    more: u16,
+}
+
+impl IdCounts {
+    /// Those of an instruction that always has other operands.
+    pub const NONE: Self = Self { least: u8::MAX, more: 0 };
+
+    /// Whether this number of words is one of them.
+    #[inline(always)]
+    pub fn contains(self, words: usize) -> bool {
+        words.wrapping_sub(self.least.into()) & !usize::from(self.more) == 0
+            && self.least != u8::MAX
+    }
+}
+
+impl Instruction {
+    /// When it can be read without a walk by its operands.
+    pub fn id_counts(&self) -> IdCounts {
+        let is_id =
+            |it: &Operand| matches!(it.kind, Kind::IdResultType | Kind::IdResult | Kind::IdRef);
+        let required = self.operands.iter().take_while(|it| it.quantifier == Quantifier::One);
+        let (required, rest) = self.operands.split_at(required.count());
+        let more = match rest {
+            _ if !required.iter().all(is_id) => return IdCounts::NONE,
+            [Operand { kind: Kind::IdRef, quantifier: Quantifier::Many }] => !0,
+            [Operand { kind: Kind::PairIdRefIdRef, quantifier: Quantifier::Many }] => !1,
+            _ => 0,
+        };
+        IdCounts { least: required.len() as u8, more }
+    }
+}
+
+impl Enumerant {
+    /// The one with this encoding among `all`, which are in rising order.
+    #[inline]
+    pub fn among(all: &[Self], value: u32) -> Option<&Self> {
+        let direct = all.get(value as usize).filter(|guess| guess.value == value);
+        direct.or_else(|| Some(&all[all.binary_search_by_key(&value, |entry| entry.value).ok()?]))
+    }
+}
+
 impl Kind {
     /// Every kind.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -128,9 +178,7 @@ impl Kind {
 
     /// The value of an enum, or the single member of a bit set, that has this encoding.
     pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
-        let all = self.info().enumerants;
-        let direct = all.get(value as usize).filter(|guess| guess.value == value);
-        direct.or_else(|| Some(&all[all.binary_search_by_key(&value, |entry| entry.value).ok()?]))
+        Enumerant::among(self.info().enumerants, value)
     }
 
     /// The enumerants that an operand's word stands for: its value, or each member of a bit set

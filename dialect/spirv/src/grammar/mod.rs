@@ -11,7 +11,7 @@
 mod lookup;
 pub(super) mod tables;
 
-pub use lookup::{ExtendedSet, instruction, instructions};
+pub use lookup::{COMMON_OPCODES, ExtendedSet, IdCounts, instruction, instructions};
 pub(super) use lookup::{OPCODE, capability_position};
 pub use tables::kinds::{Class, Kind};
 use tessir_engine::EnumDef;

@@ -1,7 +1,9 @@
 //! One view of all the types that are made of numbered elements.
 
-use tessir_engine::{Context, Param, Type};
+use tessir_engine::{Context, Param, Type, TypeKind};
 
+use super::array::{ARRAY, RUNTIME_ARRAY};
+use super::structure::STRUCT;
 use super::{
     ArrayType, CooperativeMatrixType, MatrixType, PointerType, RuntimeArrayType, StructType,
     TensorArmType, as_vector, is_scalar,
@@ -27,16 +29,29 @@ enum Elements<'c> {
 
 impl<'c> CompositeType<'c> {
     /// `ty`, if it is a composite.
+    #[inline]
     pub fn of(cx: &'c Context, ty: Type) -> Option<Self> {
-        let elements = if let Some((count, element)) = as_vector(ty, cx) {
+        let elements = match *ty.kind(cx) {
+            TypeKind::Dialect(def, _) if def == &STRUCT => {
+                Elements::Members(StructType::of(cx, ty)?.members)
+            }
+            TypeKind::Dialect(def, _) if def == &ARRAY => {
+                let array = ArrayType::of(cx, ty)?;
+                Elements::Uniform(array.element(), Some(array.count().into()))
+            }
+            TypeKind::Dialect(def, _) if def == &RUNTIME_ARRAY => {
+                Elements::Uniform(RuntimeArrayType::of(cx, ty)?.element(), None)
+            }
+            TypeKind::Dialect(..) | TypeKind::Vector { .. } => Self::other_elements(cx, ty)?,
+            _ => return None,
+        };
+        Some(Self { ty, elements })
+    }
+
+    fn other_elements(cx: &'c Context, ty: Type) -> Option<Elements<'c>> {
+        Some(if let Some((count, element)) = as_vector(ty, cx) {
             let is_element = is_scalar(element, cx) || PointerType::is(element, cx);
             is_element.then_some(Elements::Uniform(element, Some(count.into())))?
-        } else if let Some(it) = StructType::of(cx, ty) {
-            Elements::Members(it.members)
-        } else if let Some(it) = ArrayType::of(cx, ty) {
-            Elements::Uniform(it.element(), Some(it.count().into()))
-        } else if let Some(it) = RuntimeArrayType::of(cx, ty) {
-            Elements::Uniform(it.element(), None)
         } else if let Some(it) = MatrixType::of(cx, ty) {
             Elements::Uniform(it.column(), Some(it.columns().into()))
         } else if let Some(it) = CooperativeMatrixType::of(cx, ty) {
@@ -45,8 +60,7 @@ impl<'c> CompositeType<'c> {
             Elements::Uniform(Some(cx.shape(ty)).filter(|it| it.has_elements())?.element, None)
         } else {
             Elements::Uniform(TensorArmType::of(cx, ty)?.element(), ty.element_count(cx))
-        };
-        Some(Self { ty, elements })
+        })
     }
 
     /// The number of elements, unless it is known only at run time. That includes a cooperative
@@ -74,7 +88,8 @@ impl<'c> CompositeType<'c> {
 
 /// How many constituents a constant of type `ty` lists, and the type of the first.
 pub fn constituents(cx: &Context, ty: Type) -> Option<(u64, Type)> {
-    if let Some(tensor) = TensorArmType::of(cx, ty) {
+    let is_own = matches!(ty.kind(cx), TypeKind::Dialect(..));
+    if is_own && let Some(tensor) = TensorArmType::of(cx, ty) {
         let (&count, rest) = tensor.shape()?.split_first()?;
         let slice = || TensorArmType::new(cx, Some(rest), tensor.element()).ty();
         return Some((
@@ -82,7 +97,7 @@ pub fn constituents(cx: &Context, ty: Type) -> Option<(u64, Type)> {
             if rest.is_empty() { tensor.element() } else { slice() },
         ));
     }
-    if let Some(matrix) = CooperativeMatrixType::of(cx, ty) {
+    if is_own && let Some(matrix) = CooperativeMatrixType::of(cx, ty) {
         return Some((1, matrix.element()));
     }
     let composite = CompositeType::of(cx, ty)?;

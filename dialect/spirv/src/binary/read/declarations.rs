@@ -121,7 +121,8 @@ impl<'b> Declarations<'b> {
         };
         let all = index.globals.iter().map(blank).collect();
         let buffers = index.globals.iter().filter_map(|it| buffer_type(index, it)).collect();
-        let parts = index.globals.iter().flat_map(types_in).copied().collect();
+        let mut parts = HashSet::with_capacity(index.globals.len() / 4);
+        parts.extend(index.globals.iter().flat_map(types_in));
         let mut it = Self {
             cx,
             index,

@@ -181,27 +181,32 @@ impl<'b> Sweep<'_, '_, 'b> {
             opcode::Branch => None,
             _ => Some(self.reader.value(terminator, terminator.operands[0])?),
         };
-        let mut arguments = SmallVec::<[Values; 2]>::new();
+        let (mut arguments, mut targets) =
+            (SmallVec::<[Values; 2]>::new(), SmallVec::<[Block; 2]>::new());
         for &successor in successors {
             let mut values = Values::new();
             for phi in blocks.all[successor].phis.clone() {
                 values.push(self.reader.value(terminator, blocks.incoming(phi, position)?)?);
             }
             arguments.push(values);
+            targets.push(self.made[successor]);
         }
         if let Some(merge) = merge.filter(|it| u32::from(it.opcode) == opcode::SelectionMerge) {
             self.begin_selection(position, merge)?;
         }
-        let targets: SmallVec<[Block; 2]> = successors.iter().map(|&it| self.made[it]).collect();
         let (cx, builder) = (self.reader.module.cx, &mut self.reader.builder);
         match (condition, terminator.opcode.into()) {
             (None, _) => _ = Branch::build(builder, &arguments[0], targets[0]),
             (Some(condition), opcode::BranchConditional) => {
                 let (yes, no, weights) = (&arguments[0], &arguments[1], &terminator.operands[3..]);
-                let weights = (!weights.is_empty())
-                    .then(|| i32_list(cx, weights.iter().map(|&it| it as i32)));
-                BranchConditional::build(builder, condition, yes, no, targets[0], targets[1])
-                    .set_branch_weights(builder, weights);
+                let branch =
+                    BranchConditional::build(builder, condition, yes, no, targets[0], targets[1]);
+                if !weights.is_empty() {
+                    branch.set_branch_weights(
+                        builder,
+                        Some(i32_list(cx, weights.iter().map(|&it| it as i32))),
+                    );
+                }
             }
             (Some(selector), _) => self.switch(terminator, selector, &targets, &arguments)?,
         }

@@ -112,6 +112,7 @@ impl<'a, 'b> FunctionReader<'a, 'b> {
                 it.body(entry, &mut blocks, &mut regions)?;
             } else {
                 let pool = *it.pool.insert(it.builder.append_block(body));
+                it.pooled.reserve(module.all.len().min(words.len() - span.start) / 4);
                 it.body(entry, &mut blocks, &mut regions)?;
                 it.builder.inline_block(pool, InsertPoint::Start(entry), &[]);
                 (it.pool, it.pooled) = (None, HashMap::new());

@@ -25,6 +25,8 @@ use index::{Index, Read, Span};
 
 /// About how many words of functions one job reads, so that its ops fit the cache.
 const WORDS_PER_JOB: usize = 16 << 10;
+/// Up to this many words, one job reads all. Inlining would only merge the arenas of several.
+const SMALL_WORDS: usize = 128 << 10;
 /// The most jobs, however large the binary.
 const MAX_JOBS: usize = 4096;
 
@@ -67,14 +69,21 @@ impl Style {
 ///
 /// If `cx` lacks the `spirv` dialect.
 pub fn deserialize(cx: &Context, bytes: &[u8], options: &DeserializeOptions) -> Result<Module> {
+    words_of(bytes).and_then(|binary| deserialize_words(cx, &binary, options)).map_err(|fault| {
+        let file = LocationKind::File { file: Attr::string(cx, &options.name), line: 0, column: 0 };
+        Error::new(cx, Location::new(cx, file), fault.to_string())
+    })
+}
+
+/// Like [`deserialize`], for words in the machine's order, and with the position of a fault.
+pub fn deserialize_words(
+    cx: &Context,
+    binary: &[u32],
+    options: &DeserializeOptions,
+) -> Result<Module, Fault> {
     assert!(cx.dialect("spirv").is_some(), "the context has the spirv dialect");
-    words_of(bytes).and_then(|binary| read(cx, &binary, options)).map_err(
-        |Fault { word_offset, message }| {
-            let file =
-                LocationKind::File { file: Attr::string(cx, &options.name), line: 0, column: 0 };
-            Error::new(cx, Location::new(cx, file), format!("at word {word_offset}: {message}"))
-        },
-    )
+    let index = Index::new(binary)?;
+    read_indexed(cx, &index, options).map_err(|fault| index.explain(fault))
 }
 
 /// The words in `bytes`, which are copied only if they are not aligned or not in the machine's order.
@@ -92,11 +101,6 @@ pub fn words_of(bytes: &[u8]) -> Result<Cow<'_, [u32]>, Fault> {
             _ => words.iter().map(|&it| u32::from_le_bytes(it)).collect(),
         }),
     }
-}
-
-fn read(cx: &Context, binary: &[u32], options: &DeserializeOptions) -> Read<Module> {
-    let index = Index::new(binary)?;
-    read_indexed(cx, &index, options).map_err(|fault| index.explain(fault))
 }
 
 fn read_indexed(cx: &Context, index: &Index<'_>, options: &DeserializeOptions) -> Read<Module> {
@@ -128,7 +132,10 @@ fn build(declarations: &Declarations<'_>, style: Style) -> Read<Module> {
 
 /// Runs of functions, each with a guess at how many ops it has.
 fn jobs<'i, 'b>(index: &'i Index<'b>) -> Vec<(&'i [Span<'b>], usize)> {
-    let words = WORDS_PER_JOB.max(index.binary.len() / MAX_JOBS);
+    let words = match index.binary.len() {
+        ..=SMALL_WORDS => SMALL_WORDS,
+        size => WORDS_PER_JOB.max(size / MAX_JOBS),
+    };
     let runs = index.functions.chunk_by(|a, b| a.start / words == b.start / words);
     runs.map(|run| (run, run.iter().map(|it| (it.end - it.start) * 3 / 8).sum())).collect()
 }

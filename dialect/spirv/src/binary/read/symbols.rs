@@ -30,7 +30,7 @@ impl Declarations<'_> {
     /// Gives each symbol its own name. An entry point's goes to its function, since MLIR's op has
     /// no other place for it.
     pub(super) fn name_symbols(&mut self) -> Read {
-        let (cx, mut taken) = (self.cx, HashSet::new());
+        let (cx, mut taken) = (self.cx, HashSet::with_capacity(self.all.len() / 4));
         let mut take = |name: &[u8]| {
             let is_reserved = name.is_empty() || name.starts_with(b"spirv_id_");
             Some(Attr::string(cx, name)).filter(|&name| !is_reserved && taken.insert(name))
@@ -66,10 +66,12 @@ impl Declarations<'_> {
             if name.starts_with(b"spirv_id_") {
                 name.insert(0, b'_');
             }
-            while self.all[position].name.is_none() {
-                self.all[position].name = take(&name);
-                name.extend(format!("_{id}").bytes());
-            }
+            self.all[position].name = loop {
+                match take(&name) {
+                    None => name.extend(format!("_{id}").bytes()),
+                    taken => break taken,
+                }
+            };
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use tessir_engine::number::{Float, Int};
 use tessir_engine::{Attr, Enum, Type};
 
-use super::declarations::{Declarations, Declared, Form};
+use super::declarations::{Arguments, Declarations, Declared, Form};
 use super::index::Read;
 use super::sizes::Size;
 use crate::binary::words::Instruction;
@@ -37,7 +37,6 @@ impl Declarations<'_> {
             let expected = CompositeType::of(cx, ty).and_then(|it| it.element(position as u64));
             matches!(self.declared(id), Declared::Value(ty, Form::SpecConstant(_)) if Some(ty) == expected)
         };
-        let count = CompositeType::of(cx, ty).and_then(CompositeType::count);
         match (opcode, operands) {
             (opcode::Undef, []) => Some(Form::Undef),
             (opcode::ConstantTrue | opcode::ConstantFalse, []) => {
@@ -56,6 +55,7 @@ impl Declarations<'_> {
             }
             (opcode::SpecConstant, _) => self.number(ty, operands).map(Form::SpecConstant),
             (opcode::SpecConstantComposite, _) => {
+                let count = CompositeType::of(cx, ty).and_then(CompositeType::count);
                 let fits = count == Some(operands.len() as u64)
                     && operands.iter().enumerate().all(is_spec_constant);
                 fits.then_some(Form::SpecComposite)
@@ -110,7 +110,10 @@ impl Declarations<'_> {
             Declared::Value(ty, Form::Constant(value)) if ty == element => Some(value),
             _ => None,
         };
-        let parts = ids.iter().map(part).collect::<Option<Vec<_>>>()?;
+        let mut parts = Arguments::with_capacity(ids.len());
+        for id in ids {
+            parts.push(part(id)?);
+        }
         if ArrayType::of(cx, ty).is_some() {
             return Some(Attr::array(cx, &parts));
         }

@@ -1,16 +1,16 @@
 //! What the passes over all instructions ask about an opcode, in a few bytes.
 
-use super::features::Features;
+use std::sync::OnceLock;
+
 use super::limits::models_of;
 use super::memo::Keying;
 use super::sections::Part;
-use crate::grammar::{self, Class, Kind, Operand, Quantifier};
+use crate::Version;
+use crate::availability::Declared;
+use crate::grammar::{self, COMMON_OPCODES, Class, IdCounts};
 use crate::typing::{Signature, signature};
 
-/// Nearly every instruction of a module has a lower opcode than this.
-const COMMON: u32 = 384;
-
-/// The grammar's entry for an opcode, as it applies to one module.
+/// The grammar's entry for an opcode, as it applies to one version.
 #[derive(Clone, Copy)]
 pub(super) struct Digest {
     pub class: Class,
@@ -18,27 +18,42 @@ pub(super) struct Digest {
     pub keying: Keying,
     pub has_type: bool,
     pub has_result: bool,
-    /// Whether the module can use it.
+    /// Whether a module can use it without declaring anything.
     pub is_available: bool,
     /// Whether only some execution models have it.
     pub is_limited: bool,
     pub signature: Signature,
-    /// With this many words or more, up to `most_ids`, its operands are all there and are all ids.
-    least_ids: u8,
-    most_ids: u16,
+    /// With these numbers of words, its operands need no walk by the grammar.
+    pub ids: IdCounts,
 }
 
 /// The digests of the common opcodes.
-pub(super) struct Digests([Digest; COMMON as usize]);
+pub(super) struct Digests {
+    version: Version,
+    common: [Digest; COMMON_OPCODES],
+}
 
 impl Digests {
-    pub fn new(features: &Features) -> Self {
-        Self(std::array::from_fn(|code| Digest::new(code as u32, features)))
+    pub fn of(version: Version) -> &'static Self {
+        static ALL: [OnceLock<Box<Digests>>; Version::V1_6 as usize + 1] =
+            [const { OnceLock::new() }; _];
+        ALL[version as usize].get_or_init(|| {
+            let declared = Declared::new(version);
+            Box::new(Self {
+                version,
+                common: std::array::from_fn(|code| Digest::new(code as u32, &declared)),
+            })
+        })
     }
 
     #[inline(always)]
-    pub fn get(&self, code: u32, features: &Features) -> Digest {
-        self.0.get(code as usize).copied().unwrap_or_else(|| Digest::new(code, features))
+    pub fn get(&self, code: u32) -> Digest {
+        self.common.get(code as usize).copied().unwrap_or_else(|| self.rare(code))
+    }
+
+    #[cold]
+    fn rare(&self, code: u32) -> Digest {
+        Digest::new(code, &Declared::new(self.version))
     }
 }
 
@@ -53,44 +68,27 @@ impl Digest {
         is_available: false,
         is_limited: false,
         signature: &[],
-        least_ids: 0,
-        most_ids: 0,
+        ids: IdCounts::NONE,
     };
 
     #[inline(never)]
-    fn new(code: u32, features: &Features) -> Self {
+    fn new(code: u32, declared: &Declared) -> Self {
         let Some(entry) = grammar::instruction(code) else { return Self::UNKNOWN };
-        let is_id = |operand: &Operand| {
-            matches!(operand.kind, Kind::IdResultType | Kind::IdResult | Kind::IdRef)
-        };
-        let required = entry.operands.iter().take_while(|it| it.quantifier == Quantifier::One);
-        let (required, rest) = entry.operands.split_at(required.count());
-        let most_ids = match rest {
-            _ if !required.iter().all(is_id) => 0,
-            [last] if is_id(last) && last.quantifier == Quantifier::Many => u16::MAX,
-            _ => required.len() as u16,
-        };
         Self {
             class: entry.class,
             part: Part::of(entry),
             keying: Keying::of(entry),
             has_type: entry.has_type,
             has_result: entry.has_result,
-            is_available: features.has_instruction(entry),
-            is_limited: models_of(code, features.version()).is_some(),
+            is_available: declared.has_instruction(entry),
+            is_limited: models_of(code, declared.version()).is_some(),
             signature: signature(code),
-            least_ids: required.len() as u8,
-            most_ids,
+            ids: entry.id_counts(),
         }
     }
 
     /// The position of the first operand after the result.
     pub fn first_input(self) -> usize {
         usize::from(self.has_type) + usize::from(self.has_result)
-    }
-
-    /// Whether an instruction with this many words of operands needs no walk by the grammar.
-    pub fn is_only_ids(self, words: usize) -> bool {
-        (usize::from(self.least_ids)..=usize::from(self.most_ids)).contains(&words)
     }
 }

@@ -32,7 +32,7 @@ pub(super) struct Index<'a> {
     definitions: Vec<u64>,
     /// The first is the blank that stands for whatever is not a type.
     shapes: Vec<Shape>,
-    digests: Digests,
+    digests: &'static Digests,
     sets: HashMap<u32, Set>,
     /// An import of `GLSL.std.450`, or else an id that nothing has.
     pub gl_set: u32,
@@ -114,7 +114,7 @@ impl<'a> Index<'a> {
             slices,
             definitions: vec![0; bound as usize],
             shapes: vec![Shape::default()],
-            digests: Digests::new(&features),
+            digests: Digests::of(version),
             sets: HashMap::new(),
             gl_set: u32::MAX,
             features,
@@ -276,7 +276,7 @@ impl<'a> Index<'a> {
             locals.fill(0);
             let mut others = Vec::new();
             for inst in slice.instructions(slice.start..slice.end()) {
-                let digest = self.digests.get(inst.code(), &self.features);
+                let digest = self.digests.get(inst.code());
                 if !digest.has_result {
                     continue;
                 }
@@ -328,7 +328,7 @@ impl<'a> Index<'a> {
 
     #[inline(always)]
     pub fn digest(&self, inst: Instruction<'_>) -> Digest {
-        self.digests.get(inst.code(), &self.features)
+        self.digests.get(inst.code())
     }
 
     /// The set that `id` imports.

@@ -33,6 +33,7 @@ impl Keying {
             (op::Load | op::CompositeExtract, _) => Self::Literals(1),
             (op::Store | op::CompositeInsert | op::VectorShuffle, _) => Self::Literals(2),
             (op::AccessChain | op::InBoundsAccessChain, _) => Self::Constants,
+            (op::Label, _) => Self::Types,
             (op::ExtInst, _) => Self::Extended,
             (op::GenericCastToPtrExplicit | op::CopyLogical.., _) => Self::None,
             (_, Class::Arithmetic | Class::Bit | Class::RelationalAndLogical)

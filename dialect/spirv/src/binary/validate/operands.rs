@@ -84,7 +84,7 @@ impl Index<'_> {
         visit: &mut Visit,
     ) -> Check {
         let mut walk = Walk { index: self, inst, class: digest.class, rest: inst.operands, visit };
-        if digest.is_only_ids(inst.operands.len()) {
+        if digest.ids.contains(inst.operands.len()) {
             if digest.has_type {
                 walk.id(inst.word(0), Role::Type)?;
             }

@@ -47,7 +47,7 @@ impl fmt::Display for Violation {
         if let Some(source) = &self.source {
             write!(f, "{source}: ")?;
         }
-        write!(f, "at word {}: {}", self.word_offset, self.message)
+        Fault::new(self.word_offset, &self.message).fmt(f)
     }
 }
 

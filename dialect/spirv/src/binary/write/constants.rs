@@ -47,6 +47,10 @@ fn has_depth_of(cx: &Context, mut value: Attr, mut ty: Type) -> bool {
         == rank
 }
 
+fn is_number(cx: &Context, ty: Type) -> bool {
+    ty != Type::I1 && crate::types::is_scalar(ty, cx)
+}
+
 fn is_zero(cx: &Context, value: Attr) -> bool {
     let scalar = value.as_dense(cx).map_or(Some(value), Dense::splat_value);
     scalar.is_some_and(|scalar| scalar.ty(cx).and_then(|ty| Attr::zero(cx, ty)) == Some(scalar))
@@ -67,7 +71,8 @@ impl Globals<'_> {
         self.check_length(count as usize + 2)?;
         let words = match (value.as_array(ir), value.as_dense(ir)) {
             (Some(parts), _) => {
-                let member = |index| StructType::of(ir, ty).and_then(|it| it.member(index));
+                let structure = StructType::of(ir, ty);
+                let member = |index| structure.and_then(|it| it.member(index));
                 let needs = (0..).zip(parts).map(|(at, &it)| (member(at).unwrap_or(element), it));
                 needs.map(|(ty, part)| self.id(Need::Constant(ty, part))).collect::<Result<_>>()?
             }
@@ -79,10 +84,31 @@ impl Globals<'_> {
                     self.error("cannot serialize a non-splat value for a cooperative matrix type")
                 );
             }
+            (_, Some(dense)) if dense.ty() == ty && ty.is_vector(ir) && is_number(ir, element) => {
+                self.declare_numbers(
+                    element,
+                    dense.raw().chunks_exact(dense.raw().len() / count as usize),
+                )?
+            }
             (_, Some(dense)) => return self.declare_elements(ty, value, &mut dense.iter()),
             _ => return Err(self.cannot_serialize(value)),
         };
         self.unique_value(opcode::ConstantComposite, ty, &words)
+    }
+
+    /// Declares numbers of type `ty` by their bytes, which needs no attribute for each.
+    fn declare_numbers<'n>(
+        &mut self,
+        ty: Type,
+        numbers: impl Iterator<Item = &'n [u8]>,
+    ) -> Result<Words> {
+        let (ir, type_id, mut ids) = (self.ir(), self.type_id(ty)?, Words::new());
+        for bytes in numbers {
+            let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            let words = number_words(ir, ty, bits).expect("the type is a scalar");
+            ids.push(self.unique(opcode::Constant, Some(type_id), &words, None)?.0);
+        }
+        Ok(ids)
     }
 
     /// Declares a constant of type `ty` that takes its scalars from `elements`, those of `whole`.

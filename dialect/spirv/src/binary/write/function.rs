@@ -127,8 +127,8 @@ impl<'a> FunctionWriter<'a> {
             lines,
             sampled_images: HashMap::new(),
             batch: Batch::default(),
-            needs: HashMap::new(),
-            types: HashMap::new(),
+            needs: HashMap::with_capacity(200),
+            types: HashMap::with_capacity(50),
         };
         for &op in functions {
             writer.op = op;

@@ -1,6 +1,9 @@
 //! Writing all that is outside functions, each thing once and before its first use.
 
-use hashbrown::{HashMap, HashSet};
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet, HashTable};
 use tessir_engine::{Attr, Element, Enum, Ir, NamedAttr, Op, Result, Type, Value, recurse};
 
 use super::annotations::{annotate, decorate, decorate_all};
@@ -15,6 +18,9 @@ use crate::instructions::{Global, GrammarOp, Slots, is_extended};
 use crate::ops::*;
 use crate::types::PointerType;
 use crate::{Decoration, opcode};
+
+/// About how many types and constants a shader has.
+const USUAL_COUNT: usize = 400;
 
 /// The module's declarations so far.
 pub(super) struct Globals<'a> {
@@ -36,8 +42,19 @@ pub(super) struct Globals<'a> {
     symbols: HashMap<Attr, Symbol>,
     needs: HashMap<Need, u32>,
     /// Types and constants by opcode, operands and whatever else tells them apart.
-    unique: HashMap<(u32, Words, Option<Element>), u32>,
+    unique: HashTable<Unique>,
+    unique_operands: Vec<u32>,
+    hasher: DefaultHashBuilder,
     depth: u32,
+}
+
+/// An instruction that is written once.
+struct Unique {
+    hash: u64,
+    head: (u32, Option<u32>, Option<Element>),
+    /// Where its words after the result are.
+    operands: Range<usize>,
+    id: u32,
 }
 
 struct Symbol {
@@ -93,8 +110,10 @@ impl<'a> Globals<'a> {
             implied_blocks: HashSet::new(),
             bound: 1,
             symbols: HashMap::new(),
-            needs: HashMap::new(),
-            unique: HashMap::new(),
+            needs: HashMap::with_capacity(USUAL_COUNT),
+            unique: HashTable::with_capacity(USUAL_COUNT),
+            unique_operands: Vec::with_capacity(4 * USUAL_COUNT),
+            hasher: DefaultHashBuilder::default(),
             depth: 0,
         }
     }
@@ -131,14 +150,25 @@ impl<'a> Globals<'a> {
         operands: &[u32],
         distinction: Option<Element>,
     ) -> Result<(u32, bool)> {
-        let key = (opcode, ty.iter().chain(operands).copied().collect(), distinction);
-        if let Some(&id) = self.unique.get(&key) {
-            return Ok((id, false));
+        let head = (opcode, ty, distinction);
+        let hash = self.hasher.hash_one((head, operands));
+        let is_it =
+            |it: &Unique| it.head == head && self.unique_operands[it.operands.clone()] == *operands;
+        if let Some(known) = self.unique.find(hash, is_it) {
+            return Ok((known.id, false));
         }
-        let (id, mut words) = (self.new_id(), key.1.clone());
-        words.insert(ty.iter().len(), id);
+        let (id, start, mut words) = (self.new_id(), self.unique_operands.len(), Words::new());
+        if let Some(ty) = ty {
+            words.push(ty);
+        }
+        words.push(id);
+        for &word in operands {
+            words.push(word);
+            self.unique_operands.push(word);
+        }
+        let operands = start..self.unique_operands.len();
         self.emit(Section::Globals, opcode, &words)?;
-        self.unique.insert(key, id);
+        self.unique.insert_unique(hash, Unique { hash, head, operands, id }, |it| it.hash);
         Ok((id, true))
     }
 
