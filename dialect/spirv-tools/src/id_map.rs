@@ -18,15 +18,20 @@ impl<T: Copy + Default> IdMap<T> {
         Self { dense: Vec::new(), dense_limit: 2 * words + 1024, sparse: HashMap::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: u32) -> T {
         match self.dense.get(id as usize) {
             Some(&value) => value,
-            None => self.sparse.get(&id).copied().unwrap_or_default(),
+            None => self.get_sparse(id),
         }
     }
 
-    #[inline]
+    #[cold]
+    fn get_sparse(&self, id: u32) -> T {
+        self.sparse.get(&id).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
     pub fn set(&mut self, id: u32, value: T) {
         match self.dense.get_mut(id as usize) {
             Some(entry) => *entry = value,

@@ -81,21 +81,33 @@ impl Declarations {
     }
 
     /// Adds what `inst` declares.
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, inst: Instruction<'_>) {
+        if let Some(entry) = grammar::instruction(inst.code()) {
+            self.note_as(entry, inst);
+        }
+    }
+
+    /// The same, given the grammar's entry for it.
+    #[inline(always)]
+    pub fn note_as(&mut self, entry: &grammar::Instruction, inst: Instruction<'_>) {
         match inst.code() {
-            op::TypeInt | op::TypeFloat => {
-                self.numbers.set(inst.word(0), NumberType::declared_by(inst));
-            }
-            op::ExtInstImport => {
-                let name: Vec<u8> = string_bytes(inst.words_from(1)).collect();
-                self.sets.set(inst.word(0), Set::named(&name));
-            }
-            code if grammar::instruction(code).is_some_and(|entry| entry.has_type) => {
-                self.types.set(inst.word(1), inst.word(0));
-            }
+            _ if entry.has_type => self.types.set(inst.word(1), inst.word(0)),
+            op::TypeInt | op::TypeFloat => self.note_number_type(inst),
+            op::ExtInstImport => self.note_set(inst),
             _ => {}
         }
+    }
+
+    #[cold]
+    fn note_number_type(&mut self, inst: Instruction<'_>) {
+        self.numbers.set(inst.word(0), NumberType::declared_by(inst));
+    }
+
+    #[cold]
+    fn note_set(&mut self, inst: Instruction<'_>) {
+        let name: Vec<u8> = string_bytes(inst.words_from(1)).collect();
+        self.sets.set(inst.word(0), Set::named(&name));
     }
 
     /// The type of a value, or zero.

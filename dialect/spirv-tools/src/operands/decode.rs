@@ -30,7 +30,7 @@ struct Decoder<'a, F> {
 
 /// Calls `visit` with each operand of `inst` and its position. An error says what keeps the
 /// instruction from fitting the grammar.
-#[inline]
+#[inline(always)]
 pub fn decode<'a>(
     inst: Instruction<'a>,
     known: &Declarations,
@@ -47,20 +47,25 @@ pub fn decode<'a>(
     }
 }
 
+#[cold]
+fn too_few() -> String {
+    "has too few operands".into()
+}
+
 impl<'a, F: FnMut(usize, Field<'a>)> Decoder<'a, F> {
     /// The next `count` words.
-    #[inline]
+    #[inline(always)]
     fn peek(&self, count: usize) -> Result<&'a [u32], String> {
-        self.operands[self.position..].get(..count).ok_or_else(|| "has too few operands".into())
+        self.operands.get(self.position..self.position + count).ok_or_else(too_few)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next(&self) -> Result<u32, String> {
-        Ok(self.peek(1)?[0])
+        self.operands.get(self.position).copied().ok_or_else(too_few)
     }
 
     /// Passes on `field`, which takes the next `count` words.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, count: usize, field: Field<'a>) {
         (self.visit)(self.position, field);
         self.position += count;
@@ -82,13 +87,13 @@ impl<'a, F: FnMut(usize, Field<'a>)> Source for Decoder<'a, F> {
         message
     }
 
-    #[inline]
+    #[inline(always)]
     fn result(&mut self) -> Result<(), String> {
         self.take(1, Field::Result(self.next()?));
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn id(&mut self) -> Result<(), String> {
         self.take(1, Field::Id(self.next()?));
         Ok(())

@@ -44,6 +44,7 @@ pub trait Source {
 }
 
 /// Asks `source` for each of `operands`, and for those that their values call for.
+#[inline(always)]
 pub fn walk<S: Source>(
     source: &mut S,
     known: &Declarations,
@@ -57,6 +58,11 @@ pub fn walk<S: Source>(
             (Kind::LiteralExtInstInteger, _) => return extended(source, known),
             (_, Quantifier::Optional) if source.is_at_end() => {}
             (_, Quantifier::One | Quantifier::Optional) => operand(source, known, kind)?,
+            (Kind::IdRef, Quantifier::Many) => {
+                while !source.is_at_end() {
+                    source.id()?;
+                }
+            }
             (_, Quantifier::Many) => {
                 while !source.is_at_end() {
                     operand(source, known, kind)?;
@@ -67,6 +73,16 @@ pub fn walk<S: Source>(
     Ok(())
 }
 
+/// The same for the operands that another one calls for.
+#[inline(never)]
+fn walk_more<S: Source>(
+    source: &mut S,
+    known: &Declarations,
+    operands: &[Operand],
+) -> Result<(), S::Stop> {
+    walk(source, known, operands)
+}
+
 /// Whether `OpSpecConstantOp` can be written with this operation. The validator allows fewer.
 pub fn is_operation(entry: &Instruction) -> bool {
     entry.has_type && !matches!(entry.class, Class::ConstantCreation | Class::Extension)
@@ -74,6 +90,7 @@ pub fn is_operation(entry: &Instruction) -> bool {
 
 fn operand<S: Source>(source: &mut S, known: &Declarations, kind: Kind) -> Result<(), S::Stop> {
     match kind {
+        Kind::PairIdRefIdRef => source.id().and_then(|()| source.id()),
         Kind::LiteralInteger => source.number(NumberType::U32),
         Kind::LiteralFloat => source.number(NumberType::F32),
         Kind::LiteralString => source.string(),
@@ -83,7 +100,7 @@ fn operand<S: Source>(source: &mut S, known: &Declarations, kind: Kind) -> Resul
         },
         Kind::LiteralSpecConstantOpInteger => {
             let operation = source.operation()?;
-            walk(source, known, &operation.operands[2..])
+            walk_more(source, known, &operation.operands[2..])
         }
         Kind::PairLiteralIntegerIdRef => match known.number_type(known.type_of(source.word(0))) {
             Some(ty) if ty.is_integer() => source.number(ty).and_then(|()| source.id()),
@@ -105,7 +122,10 @@ fn enumerant<S: Source>(
     of: Enumeration,
 ) -> Result<(), S::Stop> {
     let word = source.enumerant(of)?;
-    of.members(word).flatten().try_for_each(|member| walk(source, known, member.parameters))
+    of.members(word)
+        .flatten()
+        .filter(|member| !member.parameters.is_empty())
+        .try_for_each(|member| walk_more(source, known, member.parameters))
 }
 
 fn extended<S: Source>(source: &mut S, known: &Declarations) -> Result<(), S::Stop> {
@@ -114,7 +134,7 @@ fn extended<S: Source>(source: &mut S, known: &Declarations) -> Result<(), S::St
     };
     for slot in source.extended(set)?.map_or(&[][..], |entry| entry.operands) {
         match *slot {
-            Slot::Core(operand) => walk(source, known, &[operand])?,
+            Slot::Core(operand) => walk_more(source, known, &[operand])?,
             Slot::Own(&of) => enumerant(source, known, of)?,
         }
     }

@@ -65,6 +65,10 @@ impl Set {
         self.0.instructions
     }
 
+    pub fn instruction_named(self, name: &[u8]) -> Option<&'static ExtendedInstruction> {
+        self.instructions().iter().find(|entry| is_same(entry.name, name))
+    }
+
     pub fn instruction(self, number: u32) -> Option<&'static ExtendedInstruction> {
         let all = self.instructions();
         Some(&all[all.binary_search_by_key(&number, |entry| entry.number).ok()?])
@@ -82,14 +86,23 @@ impl From<Kind> for Enumeration {
 impl Enumeration {
     /// The enumerant with this value.
     pub fn get(self, value: u32) -> Option<&'static Enumerant> {
-        let all = self.enumerants;
-        Some(&all[all.binary_search_by_key(&value, |entry| entry.value).ok()?])
+        Enumerant::among(self.enumerants, value)
     }
 
-    /// The enumerant with this name or alias.
-    pub fn named(self, name: &[u8]) -> Option<&'static Enumerant> {
-        let is_it = |own: &&str| own.as_bytes() == name;
-        self.enumerants.iter().find(|entry| is_it(&entry.name) || entry.aliases.iter().any(is_it))
+    /// The word for an enumerant's name, or for names with `|` between them if this is a set. An error
+    /// is the first unknown name.
+    #[inline]
+    pub fn word_of(self, text: &[u8]) -> Result<u32, &[u8]> {
+        let value = |name| {
+            let all = || self.enumerants.iter();
+            let by_alias = || all().find(|entry| entry.aliases.iter().any(|it| is_same(it, name)));
+            let entry = all().find(|entry| is_same(entry.name, name)).or_else(by_alias);
+            entry.map(|entry| entry.value).ok_or(name)
+        };
+        if !self.is_set {
+            return value(text);
+        }
+        text.split(|&byte| byte == b'|').try_fold(0, |word, name| Ok(word | value(name)?))
     }
 
     /// The enumerant that `word` is, or each member of the set from the lowest up. An empty set has
@@ -103,6 +116,14 @@ impl Enumeration {
             Some(self.get(value))
         })
     }
+}
+
+/// Compares two names. Most differ at the start, which takes no call to see.
+#[inline(always)]
+fn is_same(known: &str, name: &[u8]) -> bool {
+    known.len() == name.len()
+        && known.as_bytes().first() == name.first()
+        && known.as_bytes() == name
 }
 
 // The words that the tables are written in.

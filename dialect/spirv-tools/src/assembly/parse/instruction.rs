@@ -3,27 +3,37 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use hashbrown::HashMap;
 use tessir_dialect_spirv::{grammar, opcode as op};
 
 use super::ids::Ids;
 use super::lexer::{Lexer, Token, line_ending};
 use super::literals::{encode_number, encode_string, guess_type};
+use super::name_map::{Name, NameMap};
 use super::{quote, quote_among};
 use crate::operands::{
     Declarations, Enumeration, ExtendedInstruction, NumberType, Set, Source, is_operation, walk,
 };
 
-/// The core instructions, by their names and aliases without `Op`.
-static OPCODES: LazyLock<HashMap<&[u8], &grammar::Instruction>> = LazyLock::new(|| {
-    let mut opcodes = HashMap::with_capacity(1024);
+/// The core instructions, by their names and aliases.
+pub static OPCODES: LazyLock<NameMap<'_, &grammar::Instruction>> = LazyLock::new(|| {
+    let mut opcodes = NameMap::with_capacity(1024);
     for entry in grammar::instructions().take_while(|entry| entry.opcode < op::GL) {
         for name in [&entry.name].into_iter().chain(entry.aliases) {
-            opcodes.insert(&name.as_bytes()["Op".len()..], entry);
+            opcodes.insert(Name::new(name.as_bytes()), entry);
         }
     }
     opcodes
 });
+
+/// The operation that `OpSpecConstantOp` calls `name`.
+pub fn operation_named(name: &[u8]) -> Option<&'static grammar::Instruction> {
+    let mut buffer = [0; 128];
+    let whole = buffer.get_mut(.."Op".len() + name.len())?;
+    let (prefix, rest) = whole.split_at_mut("Op".len());
+    prefix.copy_from_slice(b"Op");
+    rest.copy_from_slice(name);
+    OPCODES.get(Name::new(whole)).filter(|entry| is_operation(entry))
+}
 
 /// Something wrong at some bytes of the text.
 pub struct Mistake {
@@ -43,7 +53,7 @@ pub struct Encoder<'a> {
     pub lexer: Lexer<'a>,
     pub ids: Ids<'a>,
     pub words: Vec<u32>,
-    line_ending: &'static [u8],
+    pub line_ending: &'static [u8],
     /// Where the instruction starts in `words`.
     start: usize,
     opcode: Token<'a>,
@@ -76,8 +86,7 @@ impl<'a> Encoder<'a> {
             return self.raw_operands();
         }
         self.opcode = self.lexer.take();
-        let entry = self.opcode.text.strip_prefix(b"Op").and_then(|name| OPCODES.get(name));
-        let Some(entry) = entry else { return self.unknown() };
+        let Some(entry) = OPCODES.get(Name::new(self.opcode.text)) else { return self.unknown() };
         if entry.has_result != self.result.is_some() {
             let message = if entry.has_result {
                 "needs a result: put '%name =' before it"
@@ -250,14 +259,11 @@ impl Source for Encoder<'_> {
     }
 
     fn enumerant(&mut self, of: Enumeration) -> Result<u32, Stop> {
-        let (token, mut word) = (self.operand(of.name)?, 0);
-        for name in token.text.split(|&byte| of.is_set && byte == b'|') {
-            let Some(enumerant) = of.named(name) else {
-                let names = of.enumerants.iter().map(|entry| entry.name);
-                return Err(self.unknown_name(token, of.name, quote_among(name, names)));
-            };
-            word |= enumerant.value;
-        }
+        let token = self.operand(of.name)?;
+        let word = of.word_of(token.text).map_err(|name| {
+            let names = of.enumerants.iter().map(|entry| entry.name);
+            self.unknown_name(token, of.name, quote_among(name, names))
+        })?;
         self.words.push(word);
         Ok(word)
     }
@@ -267,8 +273,7 @@ impl Source for Encoder<'_> {
             return self.number(NumberType::U32).map(|()| None);
         }
         let token = self.operand("an extended instruction")?;
-        let entry = set.instructions().iter().find(|entry| entry.name.as_bytes() == token.text);
-        let entry = entry.ok_or_else(|| {
+        let entry = set.instruction_named(token.text).ok_or_else(|| {
             let quoted = quote_among(token.text, set.instructions().iter().map(|entry| entry.name));
             self.unknown_name(token, &format!("instruction of {}", set.name()), quoted)
         })?;
@@ -278,7 +283,7 @@ impl Source for Encoder<'_> {
 
     fn operation(&mut self) -> Result<&'static grammar::Instruction, Stop> {
         let token = self.operand("an operation")?;
-        let entry = OPCODES.get(token.text).filter(|entry| is_operation(entry));
+        let entry = operation_named(token.text);
         let entry =
             entry.ok_or_else(|| self.unknown_name(token, "operation", quote(token.text)))?;
         self.words.push(entry.opcode);

@@ -53,7 +53,11 @@ impl Token<'_> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        let start = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        Self::at(text, if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 })
+    }
+
+    /// A lexer at the first token from `start` on.
+    pub fn at(text: &'a [u8], start: usize) -> Self {
         let token = scan(text, start);
         Self { text, token, next: scan(text, token.range().end) }
     }
@@ -123,7 +127,7 @@ fn scan(text: &[u8], mut at: usize) -> Token<'_> {
 
 /// How many spaces `text` starts with, up to some limit. There is at least one.
 #[inline]
-fn leading_spaces(text: &[u8]) -> usize {
+pub fn leading_spaces(text: &[u8]) -> usize {
     const SPACES: u128 = u128::from_le_bytes([b' '; 16]);
     let count = |&bytes| (u128::from_le_bytes(bytes) ^ SPACES).trailing_zeros() as usize / 8;
     text.first_chunk().map_or(1, count)

@@ -5,11 +5,18 @@ use crate::assembly::plain_number;
 use crate::operands::{Encoding, FloatFormat, NumberType, Scaled};
 
 /// Appends the words of the literal `text`, or says what is wrong with it.
+#[inline(always)]
 pub fn encode_number(words: &mut Vec<u32>, ty: NumberType, text: &[u8]) -> Result<(), String> {
-    if let (NumberType::U32, Some(number)) = (ty, plain_number(text)) {
-        words.push(number);
-        return Ok(());
+    match (ty, plain_number(text)) {
+        (NumberType::U32, Some(number)) | (NumberType::I32, Some(number @ ..0x8000_0000)) => {
+            words.push(number);
+            Ok(())
+        }
+        _ => encode_any_number(words, ty, text),
     }
+}
+
+fn encode_any_number(words: &mut Vec<u32>, ty: NumberType, text: &[u8]) -> Result<(), String> {
     let literal = Literal::split(str::from_utf8(text).unwrap_or_default());
     let bits = match (ty.is_integer(), ty.width, FloatFormat::of(ty)) {
         (true, 1..=64, _) => literal.integer(ty),

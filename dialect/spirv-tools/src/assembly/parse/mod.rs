@@ -4,6 +4,8 @@ mod ids;
 mod instruction;
 mod lexer;
 mod literals;
+mod name_map;
+mod plain;
 mod source_map;
 
 use std::ops::Range;
@@ -59,7 +61,7 @@ impl Default for AssembleOptions {
 /// # Ok::<(), tessir_engine::Error>(())
 /// ```
 pub fn assemble(text: &[u8], options: &AssembleOptions) -> Result<Vec<u32>> {
-    Ok(encode(text, options, &mut |_, _| {})?.words)
+    Ok(encode(text, options, None)?.words)
 }
 
 /// Whether `text` starts as assembly does, and as MLIR cannot: with a `;` comment or an instruction.
@@ -76,11 +78,11 @@ pub fn is_assembly(text: &[u8]) -> bool {
     lexer.token.is_opcode() && lexer.token.text.iter().all(u8::is_ascii_alphanumeric)
 }
 
-/// Encodes all of `text`, and tells `starts` where each instruction is, in words and in bytes.
+/// Encodes all of `text`, and adds to `starts` where each instruction is, in words and in bytes.
 fn encode<'a>(
     text: &'a [u8],
     options: &AssembleOptions,
-    starts: &mut dyn FnMut(usize, usize),
+    mut starts: Option<&mut Vec<(usize, usize)>>,
 ) -> Result<Encoder<'a>> {
     let located = |Mistake { range, message }| Lines::new(text, options).error(range, message);
     if text.trim_ascii().is_empty() {
@@ -95,15 +97,23 @@ fn encode<'a>(
     words.extend([MAGIC, 1 << 16 | (version as u32) << 8, 0, 0, 0]);
     let mut encoder = Encoder::new(text, Ids::new(text, size, options.preserve_numeric_ids), words);
     let mut known = Declarations::new(size);
-    while !encoder.lexer.token.text.is_empty() {
+    loop {
+        if starts.is_none() {
+            plain::encode_lines(text, &mut encoder, &mut known);
+        }
+        if encoder.lexer.token.text.is_empty() {
+            break;
+        }
         let start = encoder.words.len();
-        starts(start, encoder.lexer.token.start);
+        if let Some(starts) = &mut starts {
+            starts.push((start, encoder.lexer.token.start));
+        }
         encoder.instruction(&known).map_err(|mistake| located(*mistake))?;
         if let Some(inst) = Instruction::whole_at(&encoder.words, start) {
             known.note(inst);
         }
     }
-    encoder.words[3] = encoder.ids.bound;
+    encoder.words[3] = encoder.ids.bound();
     Ok(encoder)
 }
 

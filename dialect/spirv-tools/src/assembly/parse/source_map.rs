@@ -31,7 +31,7 @@ impl<'a> SourceMap<'a> {
     /// Assembles `text` again, so that only a binary with a fault pays for the map.
     pub fn new(text: &'a [u8], options: &'a AssembleOptions) -> Result<Self> {
         let mut starts = Vec::new();
-        let mut ids = encode(text, options, &mut |word, byte| starts.push((word, byte)))?.ids;
+        let mut ids = encode(text, options, Some(&mut starts))?.ids;
         let (mut lexer, mut names) = (Lexer::new(text), HashMap::new());
         while let token @ [_, ..] = lexer.take().text {
             names.extend(ids.get(token).map(|id| (id, token)));

@@ -8,7 +8,7 @@ use super::names::Names;
 use crate::operands::{Declarations, Enumeration, Field, Operands, decode};
 
 /// What comes before an opcode if lines are indented. A result that fits takes its end.
-const MARGIN: &[u8; 15] = &[b' '; 15];
+pub const MARGIN: &[u8; 15] = &[b' '; 15];
 const ESCAPE: u8 = 0x1b;
 const RESET: &str = "\x1b[0m";
 
@@ -31,21 +31,27 @@ pub enum Color {
 
 impl Line<'_> {
     /// Writes `inst`, with `depth` more spaces before its opcode, unless it does not decode.
+    #[inline(always)]
     pub fn instruction(&mut self, inst: Instruction<'_>, depth: usize) -> Result<(), String> {
         match inst.result() {
             Some(id) => self.result(id),
             None => self.margin(),
         }
-        self.out.resize(self.out.len() + depth, b' ');
+        if depth > 0 {
+            self.out.resize(self.out.len() + depth, b' ');
+        }
         self.text(inst.name());
-        decode(inst, self.known, |_, field| match field {
-            Field::Result(_) => {}
-            Field::Id(id) if !self.options.color => {
-                self.text(" %");
-                self.name(id);
-            }
-            _ => self.field(field),
-        })
+        let (known, is_plain) = (self.known, !self.options.color);
+        decode(
+            inst,
+            known,
+            #[inline(always)]
+            |_, field| match field {
+                Field::Result(_) => {}
+                Field::Id(id) if is_plain => self.names.write_operand(self.out, id),
+                _ => self.field(field),
+            },
+        )
     }
 
     /// Writes the words of an instruction that does not decode.
@@ -59,7 +65,7 @@ impl Line<'_> {
         self.text("  ; note: ID bound may be incorrect after reassembly");
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn text(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
@@ -75,7 +81,7 @@ impl Line<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn colored(&mut self, color: Color, write: impl FnOnce(&mut Self)) {
         if self.options.color {
             self.text(match color {
@@ -96,15 +102,19 @@ impl Line<'_> {
         }
     }
 
+    #[inline(always)]
     fn result(&mut self, id: u32) {
-        self.colored(Color::Blue, |line| {
-            if line.options.indent {
-                let taken = "% = ".len() + line.names.length(id);
-                write_prefix(line.out, MARGIN, MARGIN.len().saturating_sub(taken));
-            }
-            line.text("%");
-            line.name(id);
-        });
+        self.colored(
+            Color::Blue,
+            #[inline(always)]
+            |line| {
+                if line.options.indent {
+                    let taken = "% = ".len() + line.names.length(id);
+                    write_prefix(line.out, MARGIN, MARGIN.len().saturating_sub(taken));
+                }
+                line.names.write_id(line.out, id);
+            },
+        );
         self.text(" = ");
     }
 
@@ -112,10 +122,9 @@ impl Line<'_> {
     pub fn field(&mut self, field: Field<'_>) {
         self.text(" ");
         match field {
-            Field::Result(id) | Field::Id(id) => self.colored(Color::Yellow, |line| {
-                line.text("%");
-                line.name(id);
-            }),
+            Field::Result(id) | Field::Id(id) => {
+                self.colored(Color::Yellow, |line| line.names.write_id(line.out, id))
+            }
             Field::Operation(name) => self.colored(Color::Red, |line| line.text(name)),
             Field::UnknownOperation(number) => {
                 self.colored(Color::Red, |line| write_integer(line.out, number))

@@ -3,7 +3,7 @@
 use crate::operands::{Encoding, FloatFormat, NumberType, string_bytes};
 
 /// Appends the first `length` of `bytes`. A copy of a fixed size needs no call and no branch.
-#[inline]
+#[inline(always)]
 pub fn write_prefix<const N: usize>(out: &mut Vec<u8>, bytes: &[u8; N], length: usize) {
     let end = out.len() + length;
     out.extend_from_slice(bytes);
@@ -40,14 +40,17 @@ pub fn write_number(out: &mut Vec<u8>, ty: NumberType, words: &[u32]) -> bool {
         }
         _ => return false,
     };
-    match (ty.encoding, FloatFormat::of(ty)) {
-        (Encoding::Signed, _) if signed < 0 => {
+    match ty.encoding {
+        Encoding::Signed if signed < 0 => {
             out.push(b'-');
             write_long(out, signed.unsigned_abs());
         }
-        (Encoding::Signed | Encoding::Unsigned, _) => write_long(out, bits),
-        (_, Some(format)) => write_float(out, format, bits),
-        (_, None) => return false,
+        Encoding::Signed | Encoding::Unsigned => match u32::try_from(bits) {
+            Ok(word) => write_integer(out, word),
+            Err(_) => write_long(out, bits),
+        },
+        _ if let Some(format) = FloatFormat::of(ty) => write_float(out, format, bits),
+        _ => return false,
     }
     true
 }

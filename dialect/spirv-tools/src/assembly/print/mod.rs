@@ -7,6 +7,7 @@ mod generators;
 mod line;
 mod literals;
 mod names;
+mod plain;
 
 use std::io::{self, Write};
 
@@ -21,6 +22,7 @@ use comments::Comments;
 use generators::GENERATORS;
 use line::Line;
 use names::Names;
+use plain::PlainLines;
 
 /// About how much text is gathered for one write.
 const CHUNK_BYTES: usize = 32 << 10;
@@ -147,8 +149,15 @@ impl Printer<'_> {
     fn module(&mut self) -> io::Result<()> {
         let options = self.line.options;
         let arranges_blocks = options.nested_indent || options.reorder_blocks;
-        let mut offset = HEADER_WORDS;
-        while let Some(inst) = Instruction::whole_at(self.binary, offset) {
+        let has_extras = arranges_blocks || options.comments || options.offsets || options.color;
+        let is_plain = options.indent && options.friendly_names && !has_extras;
+        let (mut offset, mut plain) = (HEADER_WORDS, PlainLines::new());
+        loop {
+            if is_plain {
+                let text = plain.take(self.binary, &mut offset, self.line.names);
+                self.line.out.extend_from_slice(text);
+            }
+            let Some(inst) = Instruction::whole_at(self.binary, offset) else { break };
             if arranges_blocks && inst.code() == op::Label {
                 offset = self.body(offset)?;
             } else {

@@ -3,31 +3,45 @@
 //! The first name that an id is offered is the one that it keeps. If another id has that name, a
 //! counter is appended. An id that has no name when it is defined keeps its number.
 
-use hashbrown::{HashMap, HashSet};
+use std::hash::BuildHasher;
+use std::slice::SliceIndex;
+
+use hashbrown::{DefaultHashBuilder, HashSet, HashTable};
 use tessir_dialect_spirv::binary::words::{HEADER_WORDS, Instruction, whole_instructions};
 use tessir_dialect_spirv::grammar::Kind;
 use tessir_dialect_spirv::{Decoration, opcode as op};
 
 use super::literals::{write_integer, write_number, write_prefix};
-use crate::assembly::plain_number;
+use crate::assembly::{IS_IN_NAME, WORDS_PER_NAME, plain_number};
 use crate::id_map::IdMap;
 use crate::operands::{Declarations, Encoding, NumberType, Operands, string_bytes};
 
-/// The names of all the ids of a module.
+/// What each name in [`Names::text`] comes after, as an operand does.
+const PREFIX: &str = " %";
+/// The most text of numbers, and of other names, which keeps positions in it to 32 bits.
+const MAX_BYTES: usize = 1 << 30;
+/// How much of a name is copied at once.
+pub const CHUNK_BYTES: usize = 32;
+
+/// The names of all the ids of a module. One that is not here has its number.
 pub struct Names {
     names: IdMap<Name>,
+    /// An id is spelled once and then copied, even if its name is its number.
     text: Vec<u8>,
 }
 
+/// Some bytes of [`Names::text`], or none for an id that has no name yet.
 #[derive(Clone, Copy, Default)]
-enum Name {
-    #[default]
-    Open,
-    Number,
-    Text {
-        start: u32,
-        length: u32,
-    },
+struct Name {
+    start: u32,
+    length: u32,
+}
+
+impl Name {
+    /// Its bytes after the prefix.
+    fn of(self, text: &[u8]) -> &[u8] {
+        &text[self.start as usize..][PREFIX.len()..self.length as usize]
+    }
 }
 
 /// Gives out names that differ.
@@ -35,7 +49,8 @@ struct Namer<'a> {
     names: Names,
     known: &'a Declarations,
     /// Each name that is given, with the first counter that may be free after it.
-    taken: HashMap<Box<[u8]>, u32>,
+    taken: HashTable<(Name, u32)>,
+    hasher: DefaultHashBuilder,
     /// The names that are numbers, such as that of `OpName %1 "2"`.
     taken_numbers: HashSet<u32>,
     /// The name that is being put together.
@@ -52,44 +67,89 @@ impl Names {
     }
 
     pub fn friendly(binary: &[u32], known: &Declarations) -> Self {
+        let text = Vec::with_capacity(2 * binary.len());
         let mut namer = Namer {
-            names: Self { names: IdMap::new(binary.len()), text: Vec::new() },
+            names: Self { names: IdMap::new(binary.len()), text },
             known,
-            taken: HashMap::with_capacity(256),
+            taken: HashTable::with_capacity(binary.len() / WORDS_PER_NAME),
+            hasher: DefaultHashBuilder::default(),
             taken_numbers: HashSet::new(),
             draft: Vec::new(),
-            budget: binary.len().saturating_mul(64).clamp(1 << 20, 1 << 30),
+            budget: binary.len().saturating_mul(64).clamp(1 << 20, MAX_BYTES),
         };
         for inst in whole_instructions(binary, HEADER_WORDS) {
             namer.visit(inst);
         }
+        namer.names.text.extend([0; CHUNK_BYTES]);
         namer.names
     }
 
-    /// Appends the name of `id`, without its `%`.
-    #[inline]
-    pub fn write(&self, out: &mut Vec<u8>, id: u32) {
-        let Name::Text { start, length } = self.names.get(id) else {
-            return write_integer(out, id);
-        };
-        let (rest, length) = (&self.text[start as usize..], length as usize);
-        match rest.first_chunk::<32>() {
-            Some(chunk) if length <= chunk.len() => write_prefix(out, chunk, length),
-            _ => out.extend_from_slice(&rest[..length]),
+    /// Bytes that start with a space, a `%` and the name of `id`, but for the `skipped` first of those,
+    /// and how many of them that is. There are none for a long name, or for an id without one.
+    #[inline(always)]
+    pub fn chunk(&self, id: u32, skipped: usize) -> Option<(&[u8; CHUNK_BYTES], usize)> {
+        let Name { start, length } = self.names.get(id);
+        let (start, length) = (start as usize + skipped, (length as usize).wrapping_sub(skipped));
+        let chunk = self.text.get(start..start + CHUNK_BYTES)?.as_array()?;
+        (1..=CHUNK_BYTES).contains(&length).then_some((chunk, length))
+    }
+
+    /// Appends those of any id.
+    #[inline(always)]
+    fn write_from(&self, out: &mut Vec<u8>, id: u32, skipped: usize) {
+        match self.chunk(id, skipped) {
+            Some((chunk, length)) => write_prefix(out, chunk, length),
+            None => self.write_any(out, id, skipped),
         }
     }
 
-    /// How many bytes that takes.
-    #[inline]
-    pub fn length(&self, id: u32) -> usize {
+    #[inline(never)]
+    fn write_any(&self, out: &mut Vec<u8>, id: u32, skipped: usize) {
+        out.extend_from_slice(&PREFIX.as_bytes()[skipped..]);
         match self.names.get(id) {
-            Name::Text { length, .. } => length as usize,
-            Name::Open | Name::Number => id.max(1).ilog10() as usize + 1,
+            Name { length: 0, .. } => write_integer(out, id),
+            name => out.extend_from_slice(name.of(&self.text)),
         }
+    }
+
+    /// Appends a space, a `%` and the name of `id`.
+    #[inline(always)]
+    pub fn write_operand(&self, out: &mut Vec<u8>, id: u32) {
+        self.write_from(out, id, 0);
+    }
+
+    /// The same without the space.
+    #[inline(always)]
+    pub fn write_id(&self, out: &mut Vec<u8>, id: u32) {
+        self.write_from(out, id, 1);
+    }
+
+    /// Appends the name of `id` alone.
+    pub fn write(&self, out: &mut Vec<u8>, id: u32) {
+        self.write_from(out, id, PREFIX.len());
+    }
+
+    /// How many bytes that takes.
+    #[inline(always)]
+    pub fn length(&self, id: u32) -> usize {
+        let length = (self.names.get(id).length as usize).checked_sub(PREFIX.len());
+        length.unwrap_or_else(|| id.max(1).ilog10() as usize + 1)
+    }
+
+    /// Gives `id` the name that `write` appends.
+    #[inline(always)]
+    fn add(&mut self, id: u32, write: impl FnOnce(&mut Vec<u8>)) -> Name {
+        let start = self.text.len();
+        self.text.extend_from_slice(PREFIX.as_bytes());
+        write(&mut self.text);
+        let name = Name { start: start as u32, length: (self.text.len() - start) as u32 };
+        self.names.set(id, name);
+        name
     }
 }
 
 impl Namer<'_> {
+    #[inline(always)]
     fn visit(&mut self, inst: Instruction<'_>) {
         let id = match inst.code() {
             op::Name => inst.word(0),
@@ -97,7 +157,7 @@ impl Namer<'_> {
             _ if let Some(result) = inst.result() => result,
             _ => return,
         };
-        if !matches!(self.names.names.get(id), Name::Open) {
+        if self.names.names.get(id).length > 0 {
             return;
         }
         self.draft.clear();
@@ -106,12 +166,15 @@ impl Namer<'_> {
         } else if !self.taken_numbers.is_empty() && self.taken_numbers.contains(&id) {
             self.draft.clear();
             self.number(id).give(id);
-        } else if !matches!(inst.code(), op::Name | op::Decorate) {
-            self.names.names.set(id, Name::Number);
+        } else if !matches!(inst.code(), op::Name | op::Decorate)
+            && self.names.text.len() < MAX_BYTES
+        {
+            self.names.add(id, |text| write_integer(text, id));
         }
     }
 
     /// Drafts the name that `inst` suggests, and tells whether there is one.
+    #[inline(always)]
     fn suggest(&mut self, inst: Instruction<'_>) -> bool {
         let word = |position| inst.word(position);
         match inst.code() {
@@ -151,33 +214,44 @@ impl Namer<'_> {
 
     /// Gives `id` the drafted name, or the first that is free with a counter after it.
     fn give(&mut self, id: u32) {
-        for byte in self.draft.iter_mut().filter(|byte| !byte.is_ascii_alphanumeric()) {
-            *byte = b'_';
+        for byte in &mut self.draft {
+            *byte = if IS_IN_NAME[usize::from(*byte)] { *byte } else { b'_' };
         }
-        let is_numbered = |id| matches!(self.names.names.get(id), Name::Number);
         if let Some(number) = plain_number(&self.draft) {
             self.taken_numbers.insert(number);
-            if is_numbered(number) {
-                self.taken.entry(self.draft[..].into()).or_default();
+            let own = self.names.names.get(number);
+            if own.length > 0
+                && own.of(&self.names.text) == self.draft
+                && self.counter(..).is_none()
+            {
+                self.take(own);
             }
         }
-        if let Some(&first) = self.taken.get(&self.draft[..]) {
+        if let Some(&mut first) = self.counter(..) {
             let stem = self.draft.len();
             for counter in first.. {
                 self.draft.truncate(stem);
-                self.text("_").number(counter);
-                if !self.taken.contains_key(&self.draft[..]) {
-                    *self.taken.get_mut(&self.draft[..stem]).expect("it was found") = counter + 1;
+                if self.text("_").number(counter).counter(..).is_none() {
+                    *self.counter(..stem).expect("it was found") = counter + 1;
                     break;
                 }
             }
         }
-        self.taken.insert(self.draft[..].into(), 0);
         self.budget = self.budget.saturating_sub(self.draft.len());
-        let Names { names, text } = &mut self.names;
-        let start = text.len() as u32;
-        text.extend_from_slice(&self.draft);
-        names.set(id, Name::Text { start, length: self.draft.len() as u32 });
+        let name = self.names.add(id, |text| text.extend_from_slice(&self.draft));
+        self.take(name);
+    }
+
+    /// The counter of the name that is this `part` of the draft, if that is taken.
+    fn counter(&mut self, part: impl SliceIndex<[u8], Output = [u8]>) -> Option<&mut u32> {
+        let (wanted, text) = (&self.draft[part], &self.names.text);
+        let found = self.taken.find_mut(self.hasher.hash_one(wanted), |it| it.0.of(text) == wanted);
+        found.map(|it| &mut it.1)
+    }
+
+    fn take(&mut self, name: Name) {
+        let hash = |it: &(Name, u32)| self.hasher.hash_one(it.0.of(&self.names.text));
+        self.taken.insert_unique(hash(&(name, 0)), (name, 0), hash);
     }
 
     fn text(&mut self, text: &str) -> &mut Self {
