@@ -135,7 +135,7 @@ impl Liveness {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark_value(&mut self, ir: &Ir, value: Value) {
         match value.definition(ir) {
             _ if self.carried.is_input(value) => {
@@ -170,7 +170,7 @@ impl Liveness {
             op.regions(ir).for_each(|region| self.mark_guard(self.control.regions[region]));
         } else if op.region_count(ir) > 0 && !op.has(ir, Flags::ISOLATED) {
             op.walk(ir).flat_map(|it| it.operands(ir)).for_each(|it| self.mark_value(ir, it));
-        } else if op.interface::<Slot>(ir).is_some() {
+        } else if !self.stores.is_empty() && op.interface::<Slot>(ir).is_some() {
             for store in self.stores.remove(&op).unwrap_or_default() {
                 self.mark_op(store);
             }

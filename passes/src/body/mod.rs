@@ -14,10 +14,13 @@ use tessir_engine::{
 };
 
 /// Whether `op` has regions, and runs them only while it runs itself.
-#[inline]
+#[inline(always)]
 pub fn runs_in_place(op: Op, ir: &Ir) -> bool {
-    op.region_count(ir) > 0
-        && !op.has(ir, Flags::ISOLATED | Flags::SEALED | Flags::GRAPH_REGIONS)
+    op.region_count(ir) > 0 && runs_regions_in_place(op, ir)
+}
+
+fn runs_regions_in_place(op: Op, ir: &Ir) -> bool {
+    !op.has(ir, Flags::ISOLATED | Flags::SEALED | Flags::GRAPH_REGIONS)
         && (op.interface::<CarriesValues>(ir).is_some()
             || op.interface::<RegionBranch>(ir).is_some())
 }
@@ -31,14 +34,25 @@ pub fn has_only_nested_effects(op: Op, ir: &Ir) -> bool {
 
 /// The ops of `body`, in the order of the text.
 pub fn ops(ir: &Ir, body: Region) -> impl Iterator<Item = Op> {
-    let mut walk = body.walk(ir);
-    std::iter::from_fn(move || {
-        let op = walk.next()?;
-        if op.region_count(ir) > 0 && !runs_in_place(op, ir) {
-            walk.skip_regions();
-        }
-        Some(op)
-    })
+    // What is left of each region that has been entered: the ops of a block, and further blocks.
+    let (mut next, mut next_block, mut outer) = (None::<Op>, body.entry(ir), Vec::new());
+    std::iter::from_fn(
+        #[inline(always)]
+        move || loop {
+            if let Some(op) = next {
+                next = op.next(ir);
+                if runs_in_place(op, ir) {
+                    outer.push((next.take(), next_block.take()));
+                    outer.extend(op.regions(ir).rev().map(|region| (None, region.entry(ir))));
+                }
+                return Some(op);
+            }
+            (next, next_block) = match next_block {
+                Some(block) => (block.first_op(ir), block.next(ir)),
+                None => outer.pop()?,
+            };
+        },
+    )
 }
 
 /// Runs a divisible pass on `root`, by calling `transform` on each body there, inner ones first.

@@ -75,7 +75,9 @@ impl FunctionOptimizer {
     /// Turns variables into values. Folding and unrolling make indices constant, which frees more of them.
     fn expose_values(&mut self, ir: &mut Ir, body: Region, target: &Target, effort: Effort) {
         let mut unroller = effort.unroller();
-        promote_variables(ir, body);
+        if body.ops(ir).any(|op| op.is::<Variable>(ir)) {
+            promote_variables(ir, body);
+        }
         for _ in 0..MAX_ROUNDS {
             self.simplify.run(ir, body, target);
             let before = ir.change_count();

@@ -15,9 +15,13 @@ impl TypeReferences {
     /// Visits the names of the symbols in the types that `op` defines values of or has as attributes,
     /// other than those that have been searched already.
     pub fn search(&mut self, ir: &Ir, op: Op, visit: &mut dyn FnMut(Attr)) {
-        op.results(ir).types().for_each(|ty| self.add(ir, ty));
-        for block in op.regions(ir).flat_map(|region| region.blocks(ir)) {
-            block.arguments(ir).types().for_each(|ty| self.add(ir, ty));
+        for result in op.results(ir) {
+            self.add(ir, result.ty(ir));
+        }
+        for region in op.regions(ir) {
+            for block in region.blocks(ir) {
+                block.arguments(ir).types().for_each(|ty| self.add(ir, ty));
+            }
         }
         for attr in (0..op.def(ir).attributes.len()).filter_map(|slot| op.stored_attr(ir, slot)) {
             let parts = attr.as_array(ir).unwrap_or(std::slice::from_ref(&attr));

@@ -52,8 +52,10 @@ pub(in crate::spirv::optimizer) fn of_constants(
     op: Op,
     target: &Target,
 ) -> Option<Attr> {
-    let operands: SmallVec<[Attr; 3]> =
-        op.operands(ir).map(|it| ir.constant(it)).collect::<Option<_>>()?;
+    let mut operands = SmallVec::<[Attr; 3]>::new();
+    for operand in op.operands(ir) {
+        operands.push(ir.constant(operand)?);
+    }
     let (opcode, ty) = (op.def(ir).opcode?, op.results(ir).types().next()?);
     let is_numeric = |ty: Type| is_scalar(as_vector(ty, ir).map_or(ty, |it| it.1), ir);
     if operands.is_empty()

@@ -46,8 +46,9 @@ impl Simplifier<'_> {
     /// Makes `op` use the operands, from the one at `first` on, of the casts that change only the
     /// signedness of its own. Says whether there were any.
     pub(super) fn skip_sign_casts(&mut self, op: Op, first: usize) -> bool {
+        let has_casts = op.operands(self).any(|it| it.defined_by::<spirv::Bitcast>(self).is_some());
         // At a relaxed precision, the types say how a narrow value is extended.
-        if op.dictionary(self) == Some(self.target.relaxed) {
+        if !has_casts || op.dictionary(self) == Some(self.target.relaxed) {
             return false;
         }
         let mut has_changed = false;
@@ -149,8 +150,8 @@ impl Simplifier<'_> {
 
     /// `(x + a) + b = x + (a + b)`
     fn merge_addends(&mut self, op: Op) -> Option<Value> {
-        let (inner, b) = self.as_sum(op.result(self, 0))?;
-        let (x, a) = self.as_sum(inner)?;
+        let (x, a) = self.as_sum(op.operand(self, 0))?;
+        let (_, b) = self.as_sum(op.result(self, 0))?;
         let sum = self.int_like(op.result(self, 0), &a.wrapping_add(&b));
         Some(self.emit::<spirv::IAdd>(self.ty(), &[x, sum]))
     }
@@ -158,8 +159,8 @@ impl Simplifier<'_> {
     /// `(x * a) * b = x * (a * b)`, and likewise for the other instructions that can be done twice in one.
     fn merge_constants(&mut self, op: Op, opcode: u32) -> Option<Value> {
         let ([inner, outer], ty) = (self.operands(op), self.ty());
-        let b = self.int(outer)?;
         let [x, a] = self.peer_operands(inner, opcode)?;
+        let b = self.int(outer)?;
         let a = self.int(a).filter(|a| a.width() == b.width())?;
         let merged = match opcode {
             IMul => a.wrapping_mul(&b),

@@ -115,7 +115,7 @@ impl Simplifier<'_> {
         while let Some(next) = op.next(self) {
             if is_declaration(op, self) {
                 self.pool.add(self.ir, op);
-            } else if op.is_dead(self) {
+            } else if op.def(self).opcode != Some(Store) && op.is_dead(self) {
                 self.erase(op);
             } else {
                 self.visit(op);
@@ -175,10 +175,10 @@ impl Simplifier<'_> {
             Select => self.select(op),
             _ if !is_vector && !is_scalar(ty, self) => None,
             LogicalNot => self.not(op),
-            _ => self
-                .integer(op, opcode)
-                .or_else(|| self.float(op, opcode))
-                .or_else(|| if is_vector { self.of_splats(op, opcode) } else { None }),
+            _ if let Some(value) = self.integer(op, opcode) => Some(value),
+            _ if let Some(value) = self.float(op, opcode) => Some(value),
+            _ if is_vector => self.of_splats(op, opcode),
+            _ => None,
         }
     }
 
@@ -208,6 +208,7 @@ impl Simplifier<'_> {
         self.ir.erase_op(op);
     }
 
+    #[inline(always)]
     fn erase_orphans(&mut self) {
         while let Some(op) = self.orphans.pop() {
             if self.contains(op) && op.is_dead(self) && !is_declaration(op, self) {
@@ -219,8 +220,13 @@ impl Simplifier<'_> {
 
 /// Matching.
 impl Simplifier<'_> {
+    #[inline(always)]
     fn operands<const N: usize>(&self, op: Op) -> [Value; N] {
-        std::array::from_fn(|position| op.operand(self, position))
+        let mut all = [op.operand(self, 0); N];
+        for (position, operand) in all.iter_mut().enumerate().skip(1) {
+            *operand = op.operand(self, position);
+        }
+        all
     }
 
     /// The type of the op that is being simplified.
@@ -229,15 +235,17 @@ impl Simplifier<'_> {
     }
 
     /// The instruction that gives `value`, with its opcode, if a rule may look through it.
+    #[inline(always)]
     fn source(&self, value: Value) -> Option<(u32, Op)> {
         let op = value.defining_op(self)?;
         op.def(self).opcode.filter(|_| self.target.is_plain(self, op)).zip(Some(op))
     }
 
     /// The operands of the instruction that gives `value`, if that has this opcode.
+    #[inline(always)]
     fn made_by<const N: usize>(&self, value: Value, opcode: u32) -> Option<[Value; N]> {
-        let (_, op) = self.source(value).filter(|it| it.0 == opcode)?;
-        Some(self.operands(op))
+        let op = value.defining_op(self).filter(|op| op.def(self).opcode == Some(opcode))?;
+        self.target.is_plain(self, op).then(|| self.operands(op))
     }
 
     /// Like [`source`](Self::source), for an instruction that is as precise as the one at hand.
