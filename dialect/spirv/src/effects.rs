@@ -106,6 +106,7 @@ fn class_of(pointer: Value, ir: &Ir) -> Option<StorageClass> {
 }
 
 /// The access chain that gives `pointer`.
+#[inline(always)]
 fn chain_of(pointer: Value, ir: &Ir) -> Option<Op> {
     let is_chain =
         |op: &Op| matches!(op.def(ir).opcode, Some(opcode::AccessChain..=opcode::PtrAccessChain));
@@ -118,6 +119,15 @@ fn bases(pointer: Value, ir: &Ir) -> impl Iterator<Item = Value> {
         .take(MAX_CHAINS)
 }
 
+/// The last of the [`bases`] of `pointer`.
+fn root_of(mut pointer: Value, ir: &Ir) -> Value {
+    for _ in 1..MAX_CHAINS {
+        let Some(base) = chain_of(pointer, ir).and_then(|it| it.operands(ir).next()) else { break };
+        pointer = base;
+    }
+    pointer
+}
+
 /// Whether an access through `pointer` is known to be neither volatile nor synchronizing.
 pub(crate) fn is_plain(ir: &Ir, pointer: Value, access: Option<MemoryAccess>) -> bool {
     use StorageClass::*;
@@ -128,12 +138,7 @@ pub(crate) fn is_plain(ir: &Ir, pointer: Value, access: Option<MemoryAccess>) ->
     let is_marked = |op: Op| op.dictionary(ir).is_some_and(|it| it.entry(ir, VOLATILE).is_some());
     match class {
         UniformConstant | PushConstant => return true,
-        Function | Private => {
-            return !bases(pointer, ir)
-                .last()
-                .and_then(|it| it.defining_op(ir))
-                .is_some_and(is_marked);
-        }
+        Function | Private => return !root_of(pointer, ir).defining_op(ir).is_some_and(is_marked),
         _ => {}
     }
     for base in bases(pointer, ir) {

@@ -75,7 +75,10 @@ impl Attr {
 
     /// The value of an integer attribute, read as signed, if it fits.
     pub fn as_i64(self, cx: &Context) -> Option<i64> {
-        self.as_integer(cx)?.to_i64()
+        match *self.kind(cx) {
+            AttrKind::Integer(Type::I32, Bits::Word(word)) => Some((word as i32).into()),
+            _ => self.as_integer(cx)?.to_i64(),
+        }
     }
 
     /// A float attribute of the type of `value`.
@@ -181,8 +184,12 @@ impl Attr {
 
     /// The value under `name`, if this is a dictionary that has it.
     pub fn entry(self, cx: &Context, name: impl AsRef<[u8]>) -> Option<Attr> {
-        let entries = self.as_dictionary(cx)?;
-        let found = entries.binary_search_by_key(&name.as_ref(), |entry| entry.name_bytes(cx));
+        let (entries, name) = (self.as_dictionary(cx)?, name.as_ref());
+        // Names of different lengths are unequal at a glance, but not ordered.
+        if entries.len() <= 4 {
+            return entries.iter().find(|it| it.name_bytes(cx) == name).map(|it| it.value);
+        }
+        let found = entries.binary_search_by_key(&name, |entry| entry.name_bytes(cx));
         found.ok().map(|at| entries[at].value)
     }
 }

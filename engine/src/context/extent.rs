@@ -210,6 +210,13 @@ impl Storage {
             let extent = match known.get(&child) {
                 Some(&extent) => extent,
                 None if level == MAX_LEVELS => Extent::default(),
+                // A long list is mostly numbers, which are quicker to measure than to remember.
+                None if let kind @ Kind::Attr(
+                    AttrKind::Integer(..) | AttrKind::Float(..) | AttrKind::Dense { .. },
+                ) = self.kind_of(child) =>
+                {
+                    self.extent_at(level + 1, kind, known)
+                }
                 None => {
                     // An identified type that holds itself finds this.
                     known.insert(child, Extent::default());

@@ -67,7 +67,9 @@ impl<'a> Copier<'a> {
         state.successors.clear();
         let copy = self.target.create_in(arena, &state);
         let results = op.results(self.source.unwrap_or(self.target));
-        self.mapping.values.extend(results.zip(copy.results(self.target)));
+        for (result, copied) in results.zip(copy.results(self.target)) {
+            self.mapping.map_value(result, copied);
+        }
         if is_connected {
             self.unconnected.push((op, copy));
         }
@@ -108,16 +110,18 @@ impl<'a> Copier<'a> {
         }
         for (op, copy) in std::mem::take(&mut self.unconnected) {
             let (source, mapping) = (self.source(), &self.mapping);
-            let operands: Values = op.operands(source).map(|value| mapping.value(value)).collect();
-            let successors: SmallVec<[Block; 2]> =
-                op.successors(source).map(|block| mapping.block(block)).collect();
+            let (mut operands, mut successors) = (Values::new(), SmallVec::<[Block; 2]>::new());
+            op.operands(source).for_each(|value| operands.push(mapping.value(value)));
+            op.successors(source).for_each(|block| successors.push(mapping.block(block)));
             assert!(
                 self.source.is_none()
                     || op.operands(source).all(|it| mapping.values.contains_key(&it)),
                 "the mapping has a value for each that an imported op uses"
             );
             self.target.set_operands(copy, &operands);
-            self.target.set_successors(copy, &successors);
+            if !successors.is_empty() {
+                self.target.set_successors(copy, &successors);
+            }
         }
     }
 

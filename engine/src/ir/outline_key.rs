@@ -129,7 +129,13 @@ impl<T> OutlineCache<T> {
         self.missed.get_or_insert_default().is_repeated(outline.hash())
     }
 
-    /// Adds an outline that [is repeated](Self::is_repeated).
+    /// Whether the cache is past its warm-up, and so empty that a new outline would hardly take
+    /// another's place.
+    pub fn has_room(&self) -> bool {
+        !self.pairs.is_empty() && self.inserted < PAIRS / 2
+    }
+
+    /// Adds an outline that [is repeated](Self::is_repeated), or that it [has room](Self::has_room) for.
     pub fn insert(&mut self, outline: OutlineKey, value: T) {
         self.inserted += 1;
         let places = &mut self.pairs[pair(&outline)];

@@ -58,13 +58,10 @@ impl OpState {
     #[track_caller]
     pub fn of(ir: &Ir, op: Op) -> Self {
         let def = op.def(ir);
-        let mut state = Self {
-            operands: op.operands(ir).collect(),
-            result_types: op.results(ir).types().collect(),
-            successors: op.successors(ir).collect(),
-            dictionary: op.dictionary(ir),
-            ..Self::new(def, op.location(ir))
-        };
+        let mut state = Self { dictionary: op.dictionary(ir), ..Self::new(def, op.location(ir)) };
+        op.operands(ir).for_each(|value| state.operands.push(value));
+        op.results(ir).for_each(|value| state.result_types.push(value.ty(ir)));
+        op.successors(ir).for_each(|block| state.successors.push(block));
         (0..def.slot_count()).for_each(|slot| state.store(slot, op.stored_attr(ir, slot)));
         state
     }

@@ -111,6 +111,9 @@ impl Interface for Branch {
     }
 
     fn verify(&self, op: Op, ir: &Ir) -> Result {
+        if op.operands(ir).is_empty() && op.successors(ir).all(|it| it.arguments(ir).is_empty()) {
+            return Ok(());
+        }
         for (position, (successor, passed)) in self.edges(op, ir).enumerate() {
             let expected = successor.arguments(ir);
             if passed.len() != expected.len() {

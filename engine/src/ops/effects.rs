@@ -149,6 +149,11 @@ impl Op {
     /// Each effect of the op, and of the ops that it runs, with the value that it affects.
     #[track_caller]
     pub fn effect_list(self, ir: &Ir) -> EffectList {
+        if let Some(interface) = self.interface::<MemoryEffects>(ir)
+            && !self.has(ir, Flags::RECURSIVE_EFFECTS)
+        {
+            return (interface.list)(self, ir);
+        }
         let mut list = EffectList::new();
         self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
             match op.interface::<MemoryEffects>(ir) {

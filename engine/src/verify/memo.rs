@@ -87,7 +87,8 @@ impl Memo {
         // A dialect's check of a discardable attribute can look anywhere.
         let has_dialect = |it: Attr| ir.storage.contents_of(it.into()).has(Contents::DIALECT_ENTRY);
         if !op.dictionary().is_some_and(has_dialect)
-            && let Some(key) = key(ir, op).filter(|key| self.passed.is_repeated(key))
+            && let Some(key) = key(ir, op)
+            && (self.passed.has_room() || self.passed.is_repeated(&key))
         {
             let is_wanted = self.aliases.is_some() && op.def().has(Flags::ALIAS);
             self.passed.insert(key, op.def().checks_in(ir).are_local() && !is_wanted);

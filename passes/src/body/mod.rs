@@ -34,25 +34,45 @@ pub fn has_only_nested_effects(op: Op, ir: &Ir) -> bool {
 
 /// The ops of `body`, in the order of the text.
 pub fn ops(ir: &Ir, body: Region) -> impl Iterator<Item = Op> {
-    // What is left of each region that has been entered: the ops of a block, and further blocks.
-    let (mut next, mut next_block, mut outer) = (None::<Op>, body.entry(ir), Vec::new());
-    std::iter::from_fn(
-        #[inline(always)]
-        move || loop {
-            if let Some(op) = next {
-                next = op.next(ir);
-                if runs_in_place(op, ir) {
-                    outer.push((next.take(), next_block.take()));
-                    outer.extend(op.regions(ir).rev().map(|region| (None, region.entry(ir))));
+    Ops { ir, next: None, next_block: body.entry(ir), outer: Vec::new() }
+}
+
+struct Ops<'a> {
+    ir: &'a Ir,
+    /// What is left of the region at hand: the ops of a block, and further blocks.
+    next: Option<Op>,
+    next_block: Option<Block>,
+    /// The same for the regions that come after it, last first.
+    outer: Vec<(Option<Op>, Option<Block>)>,
+}
+
+impl Ops<'_> {
+    #[cold]
+    fn enter(&mut self, op: Op) {
+        self.outer.push((self.next.take(), self.next_block.take()));
+        self.outer.extend(op.regions(self.ir).rev().map(|region| (None, region.entry(self.ir))));
+    }
+}
+
+impl Iterator for Ops<'_> {
+    type Item = Op;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Op> {
+        loop {
+            if let Some(op) = self.next {
+                self.next = op.next(self.ir);
+                if runs_in_place(op, self.ir) {
+                    self.enter(op);
                 }
                 return Some(op);
             }
-            (next, next_block) = match next_block {
-                Some(block) => (block.first_op(ir), block.next(ir)),
-                None => outer.pop()?,
+            (self.next, self.next_block) = match self.next_block {
+                Some(block) => (block.first_op(self.ir), block.next(self.ir)),
+                None => self.outer.pop()?,
             };
-        },
-    )
+        }
+    }
 }
 
 /// Runs a divisible pass on `root`, by calling `transform` on each body there, inner ones first.

@@ -132,7 +132,8 @@ impl Variable {
             return false;
         }
         let Some(composites) = &self.slot.composites else { return usage != Usage::Copy };
-        address_of(user, ir)
+        let has_indices = user.operands(ir).len() > 1 + usize::from(usage == Usage::Store);
+        (if has_indices { address_of(user, ir) } else { None })
             .filter(|address| address.len() > 1)
             .is_none_or(|address| (composites.can_select)(ir, self.ty, &resolve(address, ir).1))
     }

@@ -225,9 +225,23 @@ impl OptFlags {
             || self.optimize.is_on()
     }
 
+    /// Whether the IR is verified after each pass. Unless that is asked for, the shader optimizer's
+    /// result is checked only once if it becomes a binary: by the validator, which is stricter.
+    fn verifies_each(&self) -> bool {
+        self.pipeline.verify_each.unwrap_or(!self.only_optimizes_binary())
+    }
+
+    fn only_optimizes_binary(&self) -> bool {
+        let Self { pipeline, emit_spirv, no_validate, .. } = self;
+        pipeline.pass_pipeline.is_none()
+            && pipeline.passes.is_empty()
+            && *emit_spirv
+            && !no_validate
+    }
+
     /// Whether the IR is known to be valid after the passes.
     fn ends_verified(&self) -> bool {
-        !self.has_passes() || self.pipeline.verify_each.unwrap_or(true)
+        !self.has_passes() || self.pipeline.verify_each != Some(false)
     }
 
     /// Whether nothing is wanted but valid IR after the passes.
@@ -283,7 +297,7 @@ impl OptFlags {
         if self.optimize.is_on() {
             manager.add_instance(&SPIRV_OPTIMIZE, self.optimize.options());
         }
-        manager.verify_each = pipeline.verify_each.unwrap_or(true);
+        manager.verify_each = self.verifies_each();
         pipeline.dump.install(&mut manager, passes, print.options(), log)?;
         profile.watch(&mut manager);
         Ok(manager)

@@ -92,9 +92,7 @@ impl Opt {
             })?
         })?;
         let root = module.root();
-        meter.transform(|| {
-            optimize_module(&mut module, root, options).and_then(|()| module.verify())
-        })?;
+        meter.transform(|| optimize_module(&mut module, root, options))?;
         meter.write(&module, || {
             let unchecked = SerializeOptions { validate: false, ..SerializeOptions::default() };
             let words = spirv_words(&module, &unchecked)?;

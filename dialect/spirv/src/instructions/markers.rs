@@ -69,6 +69,7 @@ define_ops! {
 
 impl SelectionHeader {
     /// The marker of the selection that `block` begins.
+    #[inline]
     pub fn of(ir: &Ir, block: Block) -> Option<Self> {
         block.last_op(ir)?.previous(ir)?.cast(ir)
     }
@@ -81,6 +82,7 @@ impl SelectionHeader {
 
 impl LoopHeader {
     /// The marker of the loop that `block` begins.
+    #[inline]
     pub fn of(ir: &Ir, block: Block) -> Option<Self> {
         control_flow::leading_markers(ir, block).find_map(|op| op.cast(ir))
     }

@@ -84,6 +84,7 @@ pub fn is_scalar(ty: Type, cx: &Context) -> bool {
 }
 
 /// The length and element type of a fixed, one-dimensional vector of 2, 3, 4, 8 or 16 of anything.
+#[inline]
 pub fn as_vector(ty: Type, cx: &Context) -> Option<(u32, Type)> {
     match *ty.kind(cx) {
         TypeKind::Vector { shape: &[length @ (2 | 3 | 4 | 8 | 16)], scalable: [], element } => {

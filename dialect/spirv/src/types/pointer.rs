@@ -26,12 +26,14 @@ impl PointerType {
     }
 
     /// `ty`, if it is a pointer.
+    #[inline]
     pub fn of(cx: &Context, ty: Type) -> Option<Self> {
         let &[Param::Type(pointee), class] = POINTER.params(cx, ty)? else { return None };
         Some(Self { ty, pointee, storage_class: enum_in(class)? })
     }
 
     /// Whether `ty` is a pointer.
+    #[inline]
     pub fn is(ty: Type, cx: &Context) -> bool {
         POINTER.params(cx, ty).is_some()
     }

@@ -102,9 +102,14 @@ impl FunctionOptimizer {
         let steps = Steps { merges: true, speculation: Some(SPECULATION) };
         number_values(ir, body);
         eliminate_dead_code(ir, body);
+        let mut simplified = None;
         for _ in 0..MAX_ROUNDS {
             let has_replaced_phi = self.flow.run(ir, body, target, steps);
+            if simplified == Some(ir.change_count()) {
+                break;
+            }
             let has_folded_branch = self.simplify.run(ir, body, target);
+            simplified = (!has_folded_branch).then(|| ir.change_count());
             if !has_replaced_phi && !has_folded_branch {
                 break;
             }

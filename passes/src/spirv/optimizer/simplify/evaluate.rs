@@ -31,8 +31,11 @@ fn is_ordinary(value: Float) -> bool {
 
 /// The numbers in the constant `value`, if they are ordinary floats.
 pub(super) fn floats(cx: &Context, value: Attr) -> Option<Elements<f64>> {
-    let number = |it: &Attr| it.as_float(cx).filter(|&it| is_ordinary(it)).map(Float::to_f64);
-    elements(cx, value).iter().map(number).collect()
+    let mut numbers = Elements::new();
+    for element in &elements(cx, value) {
+        numbers.push(element.as_float(cx).filter(|&it| is_ordinary(it))?.to_f64());
+    }
+    Some(numbers)
 }
 
 /// The constant of type `ty` that is nearest to `numbers`, if those stay ordinary.

@@ -22,7 +22,9 @@ struct Affine {
 
 impl Simplifier<'_> {
     pub(super) fn float(&mut self, op: Op, opcode: u32) -> Option<Value> {
-        if !self.ty().element_or_self(self).is_float(self) {
+        let has_rules =
+            matches!(opcode, FNegate | FAdd | FSub | FMul | FDiv | VectorTimesScalar | GL..);
+        if !has_rules || !self.ty().element_or_self(self).is_float(self) {
             return None;
         }
         if let Some(exact) = self.times_scalar(op, opcode) {
@@ -159,8 +161,18 @@ impl Simplifier<'_> {
         self.peer(value).filter(|_| is_wide && self.has_one_user(value)).map(|it| it.1)
     }
 
+    /// Whether an instruction with a constant operand, or a negation, gives an operand of `op`.
+    fn follows_affine(&self, op: Op) -> bool {
+        op.operands(self).filter_map(|it| self.source(it)).any(|(opcode, inner)| {
+            opcode == FNegate || inner.operands(self).any(|it| it.constant(self).is_some())
+        })
+    }
+
     /// `(x + a) + b = x + (a + b)`, and likewise with differences.
     fn merge_offsets(&mut self, op: Op) -> Option<Value> {
+        if !self.follows_affine(op) {
+            return None;
+        }
         let outer = self.as_offset(op)?;
         let inner = self.as_offset(self.mergeable(outer.value)?)?;
         let sign = if outer.is_inverted { -1.0 } else { 1.0 };
@@ -176,6 +188,9 @@ impl Simplifier<'_> {
 
     /// `(x * a) * b = x * (a * b)`, and likewise with quotients and negations.
     fn merge_factors(&mut self, op: Op) -> Option<Value> {
+        if !self.follows_affine(op) {
+            return None;
+        }
         let outer = self.as_factor(op)?;
         let inner = self.as_factor(self.mergeable(outer.value)?)?;
         let product = zip(&outer.constant, &inner.constant, |factor, inner| {

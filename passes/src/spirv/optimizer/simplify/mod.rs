@@ -162,7 +162,9 @@ impl Simplifier<'_> {
             return None;
         }
         let ty = op.result(self, 0).ty(self);
-        if let Some(value) = evaluate::of_constants(&Folder::new(self), op, self.target) {
+        if op.operands(self).all(|it| it.constant(self).is_some())
+            && let Some(value) = evaluate::of_constants(&Folder::new(self), op, self.target)
+        {
             return Some(self.constant(ty, value));
         }
         let is_vector = as_vector(ty, self).is_some();
