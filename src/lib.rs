@@ -89,6 +89,11 @@ struct Analyses;
 #[doc = include_str!("../docs/extending.md")]
 struct Extending;
 
+/// And the one about bufferization.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/bufferization.md")]
+struct Bufferization;
+
 /// And the one about reflection.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/spirv-tools.md")]

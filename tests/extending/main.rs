@@ -1,6 +1,7 @@
 //! The open op model, as another crate uses it.
 
 mod attachments;
+mod bufferization;
 mod declarations;
 mod dynamic;
 mod memory;

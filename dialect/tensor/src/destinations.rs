@@ -1,6 +1,6 @@
 //! Ops that are given what they write into.
 
-use tessir_engine::{Interface, Ir, Op, Result, Value, ValueRange};
+use tessir_engine::{Interface, Ir, Op, Outline, Result, Value, ValueRange};
 
 /// The interface of an op in destination-passing style. It writes each of its *inits* that is a
 /// buffer. For each that is a tensor it has a result, which is that tensor as it is once written.
@@ -24,17 +24,15 @@ impl Destinations {
 }
 
 impl Interface for Destinations {
-    fn verify_regions(&self, op: Op, ir: &Ir) -> Result {
-        let (inits, results) = (op.operand_group(ir, self.group), op.results(ir));
-        if inits.types().eq(results.types()) && results.types().all(|ty| ty.is_tensor(ir)) {
-            return Ok(());
-        }
-        let fail = |message: String| Err(op.error(ir, message));
-        let inits = inits.positions().zip(inits.types());
-        if let Some((at, _)) = inits.clone().find(|it| !it.1.is_tensor(ir) && !it.1.is_memref(ir)) {
+    fn verify_outline(&self, op: Outline<'_>) -> Result {
+        let (cx, positions, results) =
+            (op.context(), op.operand_group(self.group), op.result_types());
+        let fail = |message: String| Err(op.error(message));
+        let inits = positions.clone().zip(op.operand_types().skip(positions.start));
+        if let Some((at, _)) = inits.clone().find(|it| !it.1.is_tensor(cx) && !it.1.is_memref(cx)) {
             return fail(format!("expected that operand #{at} is a tensor or a memref"));
         }
-        let tensors = inits.filter(|it| it.1.is_tensor(ir));
+        let tensors = inits.filter(|it| it.1.is_tensor(cx));
         let (found, expected) = (results.len(), tensors.clone().count());
         if found != expected {
             return fail(format!(
@@ -42,11 +40,11 @@ impl Interface for Destinations {
                  output tensors ({expected})"
             ));
         }
-        match tensors.zip(results.types()).find(|((_, init), result)| init != result) {
+        match tensors.zip(results).find(|((_, init), result)| init != result) {
             Some(((at, init), result)) => fail(format!(
                 "expected type of operand #{at} ('{}') to match type of corresponding result ('{}')",
-                init.display(ir),
-                result.display(ir)
+                init.display(cx),
+                result.display(cx)
             )),
             None => Ok(()),
         }

@@ -269,6 +269,18 @@ impl Arena {
         value
     }
 
+    /// Leaves an op without results.
+    #[track_caller]
+    pub(super) fn free_results(&mut self, op: u32) {
+        assert!(self.nodes[op].first_use == 0, "an erased value is still used");
+        self.nodes[op].ty = None;
+        if self.nodes[op].has_extras() {
+            let results = std::mem::take(&mut self.extras_mut(op).results);
+            results.slots().skip(1).for_each(|slot| self.free_node(self.indices[slot]));
+            self.indices.release(results);
+        }
+    }
+
     /// Gives a block one more argument.
     pub(super) fn add_argument(&mut self, block: u32, ty: Type, location: Location) -> u32 {
         let earlier = self.blocks[block].arguments;

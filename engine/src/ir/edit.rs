@@ -225,6 +225,15 @@ impl Ir {
         value
     }
 
+    /// Erases all results of `op`, which stays. They must be unused.
+    #[track_caller]
+    pub fn erase_results(&mut self, op: impl Into<Op>) {
+        let op = op.into();
+        let (arena, index) = self.locate_mut(op);
+        arena.free_results(index);
+        self.touch(op);
+    }
+
     /// Adds an argument after those that `block` has.
     #[track_caller]
     pub fn add_argument(&mut self, block: Block, ty: Type, location: Location) -> Value {

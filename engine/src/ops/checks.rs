@@ -37,6 +37,7 @@ pub(crate) enum Check {
     SpellingHook(fn(Op, &Ir) -> Result),
     Terminators(&'static str),
     InferredTypes,
+    InterfaceOutline(&'static dyn Interface),
     InterfaceRegions(&'static dyn Interface),
     RegionHook(fn(Op, &Ir) -> Result),
 }
@@ -93,7 +94,10 @@ impl Checks {
             def.infer.is_some() || def.traits().any(|it| matches!(it, SameOperandsAndResultType));
         let after = after
             .chain((def.infers_results && is_loose).then_some(Check::InferredTypes))
-            .chain(interfaces().map(Check::InterfaceRegions))
+            .chain(
+                interfaces()
+                    .flat_map(|it| [Check::InterfaceOutline(it), Check::InterfaceRegions(it)]),
+            )
             .chain(def.verify_regions.map(Check::RegionHook));
 
         let after: Vec<_> = after.collect();
@@ -135,7 +139,9 @@ impl Check {
         use Check::*;
         match self {
             Relation(Trait::Holds(..), _) => false,
-            Relation(Trait::OutlineHolds(..), _) | Outline(_) => !def.is_named(),
+            Relation(Trait::OutlineHolds(..), _) | Outline(_) | InterfaceOutline(_) => {
+                !def.is_named()
+            }
             InferredTypes => def.infer.is_none(),
             Counts | Attributes | Types | Relation(..) | TypeTrait(_) => true,
             _ => false,

@@ -335,6 +335,12 @@ pub trait Interface: Any + Sync {
         Ok(())
     }
 
+    /// Checks what the interface requires of an op's outline, just before
+    /// [`verify_regions`](Self::verify_regions). The answer is reused for ops with the same one.
+    fn verify_outline(&self, _op: super::Outline<'_>) -> Result {
+        Ok(())
+    }
+
     /// Checks what the interface requires of `op`, once the ops in its regions are valid.
     fn verify_regions(&self, _op: Op, _ir: &Ir) -> Result {
         Ok(())

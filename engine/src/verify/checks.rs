@@ -31,6 +31,7 @@ impl Check {
             Self::Hook(hook) | Self::SpellingHook(hook) | Self::RegionHook(hook) => hook(op, ir),
             Self::Terminators(name) => structure::check_terminators(ir, op, name),
             Self::InferredTypes => check_inferred_types(ir, op),
+            Self::InterfaceOutline(it) => it.verify_outline(op.outline(ir)),
             Self::InterfaceRegions(it) => it.verify_regions(op, ir),
         }
     }

@@ -77,11 +77,21 @@ pub(super) const DECLARED: &[PassOption] = &[
     flag("allow-return-allocs-from-loops", "Let a loop pass on other buffers than it was given"),
     flag("allow-unknown-ops", "Leave the ops that cannot be bufferized on tensors"),
     PassOption {
+        name: "analysis-heuristic",
+        default: "bottom-up",
+        summary: "Has no effect: bottom-up, top-down or bottom-up-from-terminators",
+    },
+    PassOption {
         name: "buffer-alignment",
         default: "64",
         summary: "The alignment of new buffers in bytes, or 0 for none",
     },
     flag("bufferize-function-boundaries", "Make functions take and return buffers"),
+    PassOption {
+        name: "check-parallel-regions",
+        default: "true",
+        summary: "Has no effect: threads never share a buffer that each overwrites",
+    },
     flag("copy-before-write", "Make each write go to a copy"),
     PassOption { name: "dialect-filter", default: "", summary: "Bufferize only these dialects" },
     PassOption {
@@ -112,8 +122,14 @@ const LAYOUTS: &[(&str, Layout)] = &[
     ("fully-dynamic-layout-map", Layout::FullyDynamic),
 ];
 
+/// The orders in which MLIR can decide about operands.
+const HEURISTICS: &[(&str, ())] =
+    &[("bottom-up", ()), ("top-down", ()), ("bottom-up-from-terminators", ())];
+
 impl Options {
     pub(super) fn parse(given: &PassOptions) -> Result<Self> {
+        given.choice("analysis-heuristic", HEURISTICS)?;
+        given.flag("check-parallel-regions")?;
         let names = |name| given.list(name).into_iter().map(String::from).collect();
         let must_infer = given.flag("must-infer-memory-space")?;
         let memory_spaces = match (must_infer, given.flag("use-encoding-for-memory-space")?) {

@@ -89,7 +89,6 @@ impl Span {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Program {
     pub steps: Vec<Step>,
     pub tensors: Vec<Tensor>,
@@ -260,6 +259,18 @@ pub(super) struct Link {
 }
 
 impl Program {
+    /// An empty one, whose tables need not grow for this many usual ops.
+    pub fn with_room_for(ops: usize) -> Self {
+        Self {
+            steps: Vec::with_capacity(ops + 1),
+            tensors: Vec::with_capacity(2 * ops),
+            operands: Vec::with_capacity(2 * ops),
+            links: Vec::with_capacity(ops),
+            scopes: Vec::new(),
+            defined: Vec::with_capacity(2 * ops),
+        }
+    }
+
     pub fn links_to(&self, tensor: TensorId) -> impl Iterator<Item = Link> + Clone {
         let get = |id: Option<LinkId>| id.map(|id| self.links[id]);
         std::iter::successors(get(self.tensors[tensor].link), move |link| get(link.previous))

@@ -8,6 +8,7 @@ mod shapes;
 mod structured;
 
 use tessir::Module;
+use tessir::dialect::scf;
 use tessir::passes::linalg::Fusion;
 
 use crate::evaluator::{Elements, Machine};
@@ -111,4 +112,27 @@ fn bufferization_after_fusion() {
     check_pipelines(&[&format!(
         "{TO_GENERIC},canonicalize,linalg-fuse-elementwise-ops,cse,{options}"
     )]);
+}
+
+#[test]
+fn passes_around_bufferization() {
+    check_pipelines(&[
+        "convert-elementwise-to-linalg,eliminate-empty-tensors",
+        &bufferize("function-boundary-type-conversion=identity-layout-map"),
+        "drop-equivalent-buffer-results,func.func(buffer-hoisting,buffer-loop-hoisting)",
+    ]);
+}
+
+#[test]
+fn bufferization_that_always_copies() {
+    check_pipelines(&[&bufferize("copy-before-write")]);
+}
+
+#[test]
+fn bufferization_of_blocks() {
+    let to_blocks = |module: &mut Module| match module.all::<scf::Forall>().is_empty() {
+        true => run_passes(module, "convert-scf-to-cf"),
+        false => Ok(()),
+    };
+    check(&[("to blocks", &to_blocks), ("bufferizing", &|it| run_passes(it, &bufferize("")))]);
 }

@@ -8,7 +8,7 @@ use tessir_engine::{Attr, Ir, Op, OpState, OpView, Outline, Result, Value, defin
 
 use super::Formula::{MultiplyAdd, Quantized};
 use super::definition::{DEFINED, MEMOIZES, parse_named, parse_with_formula, print_named};
-use super::maps::{is_projected_permutation, loops_used, map_of};
+use super::maps::{is_projected_permutation, loops_used, map_of, own_maps};
 use super::rules::shapes::{erase_empty, refine_tensors, uncast_buffers};
 use super::structured::{EFFECTS, INITS, SPECULATION, YIELDS, loop_shape};
 use super::syntax::{parse_optional_maps, print_maps};
@@ -110,7 +110,7 @@ define_ops! {
         regions: { body as "combiner": ONE_BLOCK },
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, Structured {
-            indexing_maps: |op, ir| Contract::wrap(op).indexing_maps(ir).into(),
+            indexing_maps: |op| own_maps(op).unwrap_or_default().into(),
             iterator_types: contract_loops,
         }],
         parse: parse_contract,
@@ -121,9 +121,8 @@ define_ops! {
     }
 }
 
-fn own_or_default_maps(op: Op, ir: &Ir) -> Maps {
-    let product: MatrixProduct = MatrixProduct::wrap(op);
-    product.indexing_maps(ir).map_or_else(|| (DEFINED.indexing_maps)(op, ir), Maps::from)
+fn own_or_default_maps(op: Outline<'_>) -> Maps {
+    own_maps(op).map_or_else(|| (DEFINED.indexing_maps)(op), Maps::from)
 }
 
 /// The maps of `op`, unless they are those of its definition.
@@ -159,12 +158,12 @@ fn print_contract(op: Contract, p: &mut OpPrinter<'_>) {
     print_named(op.outline(p.ir()), p);
 }
 
-fn contract_loops(op: Op, ir: &Ir) -> IteratorTypes {
-    let Some(&init) = Contract::wrap(op).indexing_maps(ir).last() else {
+fn contract_loops(op: Outline<'_>) -> IteratorTypes {
+    let Some(&init) = own_maps(op).and_then(<[_]>::last) else {
         return IteratorTypes::new();
     };
     let kind = |is_kept| if is_kept { IteratorType::Parallel } else { IteratorType::Reduction };
-    loops_used(map_of(ir, init)).into_iter().map(kind).collect()
+    loops_used(map_of(&op, init)).into_iter().map(kind).collect()
 }
 
 /// Each input may leave out or reorder the loops that it has by default, but must keep the last.

@@ -119,32 +119,30 @@ impl Definition {
 }
 
 impl Interface for Definition {
-    fn verify_regions(&self, op: Op, ir: &Ir) -> Result {
-        let is_stale = op.dictionary(ir).is_some()
-            && op
-                .attr(ir, MEMOIZED_MAPS)
-                .is_some_and(|it| it != Attr::array(ir, &indexing_maps(op, ir)));
-        op.require(ir, !is_stale, format_args!("has '{MEMOIZED_MAPS}' that are not its maps"))
+    fn verify_outline(&self, op: Outline<'_>) -> Result {
+        let is_stale =
+            op.attr(MEMOIZED_MAPS).is_some_and(|it| it != Attr::array(&op, &indexing_maps(op)));
+        op.require(!is_stale, format_args!("has '{MEMOIZED_MAPS}' that are not its maps"))
     }
 }
 
-fn indexing_maps(op: Op, ir: &Ir) -> Maps {
-    let definition = Definition::of(op.def(ir));
+fn indexing_maps(op: Outline<'_>) -> Maps {
+    let definition = Definition::of(op.def());
     if !definition.loops.is_empty() {
-        return definition.maps(ir, ["strides", "dilations"].map(|name| op.attr(ir, name)));
+        return definition.maps(&op, ["strides", "dilations"].map(|name| op.attr(name)));
     }
-    let rank = init_rank(op, ir);
-    let map = |ty| match loop_shape(ir, ty) {
-        [] => projection(ir, rank, []),
-        _ => identity(ir, rank),
+    let rank = init_rank(op);
+    let map = |ty| match loop_shape(&op, ty) {
+        [] => projection(&op, rank, []),
+        _ => identity(&op, rank),
     };
-    op.operands(ir).types().map(map).collect()
+    op.operand_types().map(map).collect()
 }
 
-fn iterator_types(op: Op, ir: &Ir) -> IteratorTypes {
-    let definition = Definition::of(op.def(ir));
+fn iterator_types(op: Outline<'_>) -> IteratorTypes {
+    let definition = Definition::of(op.def());
     if definition.loops.is_empty() {
-        return parallel_loops(op, ir);
+        return parallel_loops(op);
     }
     let mut types = IteratorTypes::from_elem(IteratorType::Reduction, definition.loops.len());
     for dim in definition.loops_in(definition.operands().next_back().unwrap_or_default()) {
@@ -161,7 +159,7 @@ fn memoize(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
     if op.attr(rw, MEMOIZED_MAPS).is_some() {
         return None;
     }
-    let maps = Attr::array(rw, &indexing_maps(op, rw));
+    let maps = Attr::array(rw, &indexing_maps(op.outline(rw)));
     rw.set_attr(op, MEMOIZED_MAPS, maps);
     Some(())
 }

@@ -126,16 +126,16 @@ impl Generic {
 }
 
 /// The elements of the array at `slot`, which need not be checked again.
-fn array_at(op: Op, ir: &Ir, slot: usize) -> &[Attr] {
-    op.declared_attr(ir, slot).and_then(|it| it.as_array(ir)).unwrap_or_default()
+fn array_at(op: Outline<'_>, slot: usize) -> &[Attr] {
+    op.declared_attr(slot).and_then(|it| it.as_array(op.context())).unwrap_or_default()
 }
 
-fn indexing_maps(op: Op, ir: &Ir) -> Maps {
-    Maps::from_slice(array_at(op, ir, 0))
+fn indexing_maps(op: Outline<'_>) -> Maps {
+    Maps::from_slice(array_at(op, 0))
 }
 
-fn iterator_types(op: Op, ir: &Ir) -> IteratorTypes {
-    array_at(op, ir, 1).iter().filter_map(|&it| IteratorType::from_attr(ir, it)).collect()
+fn iterator_types(op: Outline<'_>) -> IteratorTypes {
+    array_at(op, 1).iter().filter_map(|&it| IteratorType::from_attr(&op, it)).collect()
 }
 
 fn name(op: Op, body: Region, namer: &mut Namer<'_>) {
@@ -211,7 +211,6 @@ fn parse_usual_header(p: &mut OpParser<'_>, state: &mut OpState) -> Option<()> {
 
 fn print(op: Outline<'_>, p: &mut OpPrinter<'_>) {
     let text = |name| op.attr(name)?.as_bytes(op.context());
-    let array = |name| op.attr(name).and_then(|it| it.as_array(op.context())).unwrap_or_default();
     p.write(" {");
     if let Some(doc) = text("doc") {
         p.write("doc = ");
@@ -219,10 +218,9 @@ fn print(op: Outline<'_>, p: &mut OpPrinter<'_>) {
         p.write(", ");
     }
     p.write("indexing_maps = [");
-    p.each_item(array("indexing_maps"), |p, &map| p.attr(map));
+    p.each_item(array_at(op, 0), |p, &map| p.attr(map));
     p.write("], iterator_types = [");
-    let types = array("iterator_types").iter().filter_map(|&it| IteratorType::from_attr(&op, it));
-    p.each_item(types, |p, ty| match ty {
+    p.each_item(iterator_types(op), |p, ty| match ty {
         IteratorType::Parallel => p.write("\"parallel\""),
         IteratorType::Reduction => p.write("\"reduction\""),
     });

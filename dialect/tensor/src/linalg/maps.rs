@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tessir_engine::affine::{AffineBuilder, AffineExpr, AffineMap, AffineNode};
-use tessir_engine::{Attr, Context};
+use tessir_engine::{Attr, Context, Outline};
 
 /// An affine map for each operand.
 pub type Maps = SmallVec<[Attr; 4]>;
@@ -63,6 +63,11 @@ pub fn plain_loops(map: AffineMap<'_>) -> impl Iterator<Item = usize> + Clone {
 /// If it is no affine map.
 pub fn map_of(cx: &Context, map: Attr) -> AffineMap<'_> {
     map.as_affine_map(cx).expect("an indexing map is an affine map")
+}
+
+/// The maps that `op` has in an attribute, if it does.
+pub(super) fn own_maps(op: Outline<'_>) -> Option<&[Attr]> {
+    op.attr("indexing_maps")?.as_array(op.context())
 }
 
 /// For each loop, whether a result of `map` is its counter.

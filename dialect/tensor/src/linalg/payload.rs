@@ -5,7 +5,7 @@ use tessir_dialect_core::mixed;
 use tessir_engine::constraints::*;
 use tessir_engine::text::{Namer, OpParser, OpPrinter, RegionStyle};
 use tessir_engine::{
-    Attr, Builder, Enum, Flags, InsertPoint, Ir, NamedAttr, NamedAttrs, Op, OpState, OpView,
+    Attr, Builder, Enum, Flags, InsertPoint, Ir, NamedAttr, NamedAttrs, Op, OpState, Outline,
     Region, Result, Shape, Type, TypeKind, Types, Values, attr_constraints, define_ops,
 };
 
@@ -15,7 +15,7 @@ use super::syntax::{
     name_arguments, name_results, parse_with_implied_results, print_with_implied_results,
 };
 use super::{IteratorType, IteratorTypes, Maps, Structured, Yield, identity, projection};
-use crate::shaped::{ANY_TENSOR, shape_of, spell_list};
+use crate::shaped::{ANY_TENSOR, numbers_in, shape_of, spell_list};
 
 pub(super) const RANKED: TypeConstraint = TypeConstraint::new(
     "memref of any type values or ranked tensor of any type values",
@@ -42,7 +42,7 @@ define_ops! {
         regions: { body as "mapper": ONE_BLOCK },
         traits: [YIELDS, RecursiveEffects, RecursivelySpeculatable],
         interfaces: [INITS, EFFECTS, SPECULATION, Structured {
-            indexing_maps: |op, ir| Maps::from_elem(identity(ir, init_rank(op, ir)), op.operands(ir).len()),
+            indexing_maps: |op| Maps::from_elem(identity(&op, init_rank(op)), op.operand_types().len()),
             iterator_types: parallel_loops,
         }],
         parse: |p, state| parse(p, state, None),
@@ -70,21 +70,21 @@ define_ops! {
     }
 }
 
-fn iterator_types(op: Op, ir: &Ir) -> IteratorTypes {
-    let op = Reduce::wrap(op);
-    let rank = op.inputs(ir).next().map_or(0, |input| shape_of(ir, input).len());
+fn iterator_types(op: Outline<'_>) -> IteratorTypes {
+    let rank = op.types("inputs").next().and_then(|ty| ty.shape(&op)).map_or(0, <[_]>::len);
     let mut types = IteratorTypes::from_elem(IteratorType::Parallel, rank);
-    for dim in mixed::numbers(ir, op.dimensions(ir)).filter(|dim| (0..rank as i64).contains(dim)) {
+    for dim in numbers_in(op, "dimensions").into_iter().filter(|dim| (0..rank as i64).contains(dim))
+    {
         types[dim as usize] = IteratorType::Reduction;
     }
     types
 }
 
-fn indexing_maps(op: Op, ir: &Ir) -> Maps {
-    let (loops, count) = (iterator_types(op, ir), op.operands(ir).len() / 2);
+fn indexing_maps(op: Outline<'_>) -> Maps {
+    let (loops, count) = (iterator_types(op), op.operand_types().len() / 2);
     let kept = (0..loops.len()).filter(|&dim| loops[dim] == IteratorType::Parallel);
-    let mut maps = Maps::from_elem(identity(ir, loops.len()), count);
-    maps.resize(2 * count, projection(ir, loops.len(), kept));
+    let mut maps = Maps::from_elem(identity(&op, loops.len()), count);
+    maps.resize(2 * count, projection(&op, loops.len(), kept));
     maps
 }
 
@@ -242,7 +242,7 @@ fn verify_reduce(op: Reduce, ir: &Ir) -> Result {
     if mixed::numbers(ir, op.dimensions(ir)).any(|dim| !(0..rank).contains(&dim)) {
         return fail(format!("dimensions for reduction should be in the range [0, {}].", rank - 1));
     }
-    let loops = input.iter().zip(iterator_types(*op, ir));
+    let loops = input.iter().zip(iterator_types(op.outline(ir)));
     let kept: Shape = loops.filter(|it| it.1 == IteratorType::Parallel).map(|it| *it.0).collect();
     if kept.len() != init.len() {
         return fail(format!(

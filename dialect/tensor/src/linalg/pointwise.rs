@@ -2,9 +2,10 @@
 
 use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter};
-use tessir_engine::{Attr, Enum, Ir, Op, OpState, OpView, Result, define_ops};
+use tessir_engine::{Attr, Enum, OpState, Outline, Result, define_ops};
 
 use super::definition::{DEFINED, MEMOIZES, parse_named, parse_with_formula, print_named};
+use super::maps::own_maps;
 use super::rules::shapes::{erase_empty, refine_tensors, uncast_buffers};
 use super::rules::{copies, fills};
 use super::structured::{
@@ -89,7 +90,7 @@ define_ops! {
         interfaces: [INITS, EFFECTS, SPECULATION, DEFINED, Definition::pointwise(Formula::Input)],
         parse: parse_named,
         print_outline: print_named,
-        verify: verify_fill,
+        verify_outline: verify_fill,
         patterns: [refine_tensors, uncast_buffers, erase_empty],
     }
 
@@ -140,35 +141,32 @@ define_ops! {
     }
 }
 
-fn verify_fill(op: Fill, ir: &Ir) -> Result {
-    let fail = |message: &str| Err(op.bare_error(ir, message));
-    if op.inputs(ir).len() != 1 || op.inits(ir).len() != 1 {
+fn verify_fill(op: Outline<'_>) -> Result {
+    let fail = |message: &str| Err(op.bare_error(message));
+    if op.types("inputs").len() != 1 || op.types("inits").len() != 1 {
         return fail("expected op with 1 input and 1 output");
     }
-    let [value, init] = [0, 1].map(|at| op.operand(ir, at).ty(ir));
-    if value.is_tensor(ir) || value.is_memref(ir) {
+    let [value, init] = ["inputs", "inits"].map(|name| op.ty(name));
+    if value.is_tensor(&op) || value.is_memref(&op) {
         return fail("expected op with scalar input");
     }
-    let element = init.element_or_self(ir);
+    let element = init.element_or_self(&op);
     if value == element {
         return Ok(());
     }
-    let [value, element] = [value, element].map(|ty| ty.display(ir));
-    Err(op.error(
-        ir,
-        format_args!(
-            "expected fill value type ('{value}') to match output element type ('{element}')"
-        ),
-    ))
+    let [value, element] = [value, element].map(|ty| ty.display(&op));
+    Err(op.error(format_args!(
+        "expected fill value type ('{value}') to match output element type ('{element}')"
+    )))
 }
 
-fn default_maps(op: Elementwise, ir: &Ir) -> Maps {
-    Maps::from_elem(identity(ir, init_rank(*op, ir)), op.kind(ir).arity() + 1)
+fn default_maps(op: Outline<'_>) -> Maps {
+    let kind = op.attr("kind").and_then(|it| Kind::from_attr(&op, it)).expect("the op has a kind");
+    Maps::from_elem(identity(&op, init_rank(op)), kind.arity() + 1)
 }
 
-fn indexing_maps(op: Op, ir: &Ir) -> Maps {
-    let op = Elementwise::wrap(op);
-    op.indexing_maps(ir).map_or_else(|| default_maps(op, ir), Maps::from)
+fn indexing_maps(op: Outline<'_>) -> Maps {
+    own_maps(op).map_or_else(|| default_maps(op), Maps::from)
 }
 
 fn parse_elementwise(p: &mut OpParser<'_>, state: &mut OpState) -> Result {
@@ -193,7 +191,8 @@ fn print_elementwise(op: Elementwise, p: &mut OpPrinter<'_>) {
     let ir = p.ir();
     p.write(" kind=");
     p.attr(op.kind(ir).to_attr(ir));
-    if let Some(maps) = op.indexing_maps(ir).filter(|maps| **maps != *default_maps(op, ir)) {
+    if let Some(maps) = op.indexing_maps(ir).filter(|maps| **maps != *default_maps(op.outline(ir)))
+    {
         print_maps(p, maps);
     }
     print_named(op.outline(p.ir()), p);

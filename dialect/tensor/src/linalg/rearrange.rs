@@ -1,11 +1,10 @@
 //! Copying elements to other positions.
 
-use tessir_dialect_core::mixed;
 use tessir_engine::constraints::*;
 use tessir_engine::text::OpParser;
 use tessir_engine::{
-    Attr, Builder, Ir, Location, Op, OpDef, OpKind, OpState, OpView, Outline, Region, Result,
-    Shape, Type, Types, Value, define_ops,
+    Attr, Builder, Ir, Location, Op, OpDef, OpKind, OpState, OpView, Outline, Region, Result, Type,
+    Types, Value, define_ops,
 };
 
 use super::payload::RANKED;
@@ -97,11 +96,11 @@ fn yield_input(ir: &mut Ir, location: Location, body: Region, elements: [Type; 2
     assert!(built.is_ok(), "an element of any type can be yielded");
 }
 
-fn transpose_maps(op: Op, ir: &Ir) -> Maps {
-    let permutation: Shape = mixed::numbers(ir, Transpose::wrap(op).permutation(ir)).collect();
+fn transpose_maps(op: Outline<'_>) -> Maps {
+    let permutation = numbers_in(op, "permutation");
     let (rank, mut loops) = (permutation.len(), Vec::from_iter(0..permutation.len()));
     loops.sort_unstable_by_key(|&dim| permutation[dim]);
-    Maps::from_slice(&[projection(ir, rank, loops), identity(ir, rank)])
+    Maps::from_slice(&[projection(&op, rank, loops), identity(&op, rank)])
 }
 
 /// The dimensions of an init of this rank that are not `added`.
@@ -109,9 +108,9 @@ fn kept_dims(rank: usize, added: &[i64]) -> impl Iterator<Item = usize> {
     (0..rank).filter(|&dim| !added.contains(&(dim as i64)))
 }
 
-fn broadcast_maps(op: Op, ir: &Ir) -> Maps {
-    let (rank, added) = (init_rank(op, ir), numbers_in(op.outline(ir), "dimensions"));
-    Maps::from_slice(&[projection(ir, rank, kept_dims(rank, &added)), identity(ir, rank)])
+fn broadcast_maps(op: Outline<'_>) -> Maps {
+    let (rank, added) = (init_rank(op), numbers_in(op, "dimensions"));
+    Maps::from_slice(&[projection(&op, rank, kept_dims(rank, &added)), identity(&op, rank)])
 }
 
 fn parse(p: &mut OpParser<'_>, state: &mut OpState, list: &str) -> Result {

@@ -5,8 +5,8 @@ use std::ops::Deref;
 use smallvec::SmallVec;
 use tessir_engine::interfaces::Speculation;
 use tessir_engine::{
-    Block, Context, DYNAMIC, Effect, EffectList, Interface, Ir, MemoryEffects, Op, Result, Shape,
-    Trait, Type, TypeKind, ValueRange,
+    Block, Context, DYNAMIC, Effect, EffectList, Interface, Ir, MemoryEffects, Op, Outline, Result,
+    Shape, Trait, Type, TypeKind, ValueRange,
 };
 
 use super::maps::map_of;
@@ -23,14 +23,18 @@ pub type IteratorTypes = SmallVec<[IteratorType; 16]>;
 /// number of operands and any shapes.
 pub struct Structured {
     /// The map of each operand.
-    pub indexing_maps: fn(Op, &Ir) -> Maps,
+    pub indexing_maps: fn(Outline<'_>) -> Maps,
     /// The type of each loop.
-    pub iterator_types: fn(Op, &Ir) -> IteratorTypes,
+    pub iterator_types: fn(Outline<'_>) -> IteratorTypes,
 }
 
 impl Interface for Structured {
+    fn verify_outline(&self, op: Outline<'_>) -> Result {
+        super::verify::shapes(op, &(self.indexing_maps)(op), (self.iterator_types)(op).len())
+    }
+
     fn verify_regions(&self, op: Op, ir: &Ir) -> Result {
-        super::verify::structured(StructuredOp::of(op, ir).expect("the op has the interface"), ir)
+        super::verify::body(op, ir)
     }
 }
 
@@ -83,12 +87,12 @@ impl StructuredOp {
 
     /// For each operand, the map from the loops' counters to its indices.
     pub fn indexing_maps(self, ir: &Ir) -> Maps {
-        (self.interface.indexing_maps)(self.op, ir)
+        (self.interface.indexing_maps)(self.outline(ir))
     }
 
     /// The type of each loop.
     pub fn iterator_types(self, ir: &Ir) -> IteratorTypes {
-        (self.interface.iterator_types)(self.op, ir)
+        (self.interface.iterator_types)(self.outline(ir))
     }
 
     /// The block that has an argument for each operand.
@@ -157,13 +161,14 @@ pub(super) fn loop_shape(cx: &Context, ty: Type) -> &[i64] {
 }
 
 /// The rank of the first init.
-pub(super) fn init_rank(op: Op, ir: &Ir) -> usize {
-    op.operand_group(ir, 1).types().next().map_or(0, |ty| loop_shape(ir, ty).len())
+pub(super) fn init_rank(op: Outline<'_>) -> usize {
+    let first = op.operand_group(1).next().and_then(|at| op.operand_types().nth(at));
+    first.map_or(0, |ty| loop_shape(&op, ty).len())
 }
 
 /// A parallel loop for each dimension of the first init.
-pub(super) fn parallel_loops(op: Op, ir: &Ir) -> IteratorTypes {
-    IteratorTypes::from_elem(IteratorType::Parallel, init_rank(op, ir))
+pub(super) fn parallel_loops(op: Outline<'_>) -> IteratorTypes {
+    IteratorTypes::from_elem(IteratorType::Parallel, init_rank(op))
 }
 
 fn has_buffers(op: Op, ir: &Ir) -> bool {

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use tessir_engine::affine::{AffineBuilder, AffineIds, AffineMap};
-use tessir_engine::{Attr, DYNAMIC, Ir, Result, Shape, Value};
+use tessir_engine::{Attr, DYNAMIC, Ir, Op, Outline, Result, Shape, Value};
 
 use super::maps::map_of;
 use super::structured::shape_and_element;
@@ -11,11 +11,12 @@ use super::{Generic, StructuredOp};
 /// An operand's map and shape.
 type Access<'c> = (AffineMap<'c>, &'c [i64]);
 
-pub(super) fn structured(op: StructuredOp, ir: &Ir) -> Result {
-    let fail = |message: String| Err(op.error(ir, message));
-    let (types, maps) = (op.operands(ir).types(), op.indexing_maps(ir));
-    let has_tensors = types.clone().any(|ty| ty.is_tensor(ir));
-    if has_tensors == op.has_buffers(ir) && types.len() > 0 {
+/// Checks the operands of an op that has these maps and this many loops.
+pub(super) fn shapes(op: Outline<'_>, maps: &[Attr], loops: usize) -> Result {
+    let fail = |message: String| Err(op.error(message));
+    let (cx, types) = (op.context(), op.operand_types());
+    let has_tensors = types.clone().any(|ty| ty.is_tensor(cx));
+    if has_tensors == types.clone().any(|ty| ty.is_memref(cx)) && types.len() > 0 {
         return fail("expected to have pure tensor or buffer semantics".into());
     }
     if maps.len() != types.len() {
@@ -26,14 +27,18 @@ pub(super) fn structured(op: StructuredOp, ir: &Ir) -> Result {
             types.len()
         ));
     }
-    let access = |(&map, ty)| (map_of(ir, map), shape_and_element(ir, ty).0);
-    let accesses: SmallVec<[Access<'_>; 4]> = maps.iter().zip(types.clone()).map(access).collect();
-    let sizes =
-        loop_sizes(&accesses, op.iterator_types(ir).len()).map_err(|it| op.error(ir, it))?;
+    let access = |(&map, ty)| (map_of(cx, map), shape_and_element(cx, ty).0);
+    let accesses: SmallVec<[Access<'_>; 4]> = maps.iter().zip(types).map(access).collect();
+    let sizes = loop_sizes(&accesses, loops).map_err(|message| op.error(message))?;
     if !sizes.contains(&DYNAMIC) {
-        check_bounds(&accesses, &sizes).map_err(|message| op.error(ir, message))?;
+        check_bounds(&accesses, &sizes).map_err(|message| op.error(message))?;
     }
+    Ok(())
+}
 
+/// Checks that the body has an argument for an element of each operand.
+pub(super) fn body(op: Op, ir: &Ir) -> Result {
+    let (fail, types) = (|message: String| Err(op.error(ir, message)), op.operands(ir).types());
     let Some(body) = op.region(ir, 0).entry(ir) else {
         return fail("expects to have 1 region with 1 block".into());
     };

@@ -27,7 +27,7 @@ pub(super) fn collect(
         functions,
         nested,
         root,
-        program: Program::default(),
+        program: Program::with_room_for(root.regions(ir).flat_map(|it| it.ops(ir)).count()),
         tasks: Vec::new(),
         ids: Components::new(),
         kinds: HashMap::new(),
@@ -82,6 +82,23 @@ struct Collector<'a> {
 
 fn has_tensors(ir: &Ir, values: ValueRange<'_>) -> bool {
     values.types().any(|ty| ty.is_tensor(ir))
+}
+
+/// Whether `op` is like most structured ops, with a flat body that has nothing to do with tensors.
+fn is_scalar_inside(ir: &Ir, op: Op) -> bool {
+    let is_scalar = |op: Op| {
+        op.region_count(ir) == 0
+            && !has_tensors(ir, op.operands(ir))
+            && !has_tensors(ir, op.results(ir))
+    };
+    let body = op.region(ir, 0).single_block(ir).filter(|_| op.region_count(ir) == 1);
+    body.is_some_and(|it| !has_tensors(ir, it.arguments(ir)) && it.ops(ir).all(is_scalar))
+}
+
+/// The tensors among `values`, with their positions.
+fn tensors(ir: &Ir, values: ValueRange<'_>) -> impl Iterator<Item = (usize, Value)> {
+    let all = values.types().zip(values).enumerate();
+    all.filter(|(_, (ty, _))| ty.is_tensor(ir)).map(|(position, (_, value))| (position, value))
 }
 
 impl Collector<'_> {
@@ -212,6 +229,9 @@ impl Collector<'_> {
             return self.op(ir, op);
         }
         let is_flow = matches!(self.kind(ir, op), Kind::Flow);
+        if !is_flow && is_scalar_inside(ir, op) {
+            return self.op(ir, op);
+        }
         if let Some(forall) = op.cast::<scf::Forall>(ir).filter(|_| is_flow) {
             models::parallel::read_originals(ir, forall);
         }

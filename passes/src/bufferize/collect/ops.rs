@@ -6,17 +6,13 @@ use tessir_dialect::{func, scf, vector};
 use tessir_engine::interfaces::{Branch, CountedLoop, RegionBranch};
 use tessir_engine::{Flags, Folder, Ir, Op, Result, Value, ValueRange};
 
-use super::{Collector, Entry, has_tensors};
+use super::{Collector, Entry, has_tensors, tensors};
 use crate::bufferize::functions::{Returned, returns_packed};
 use crate::bufferize::program::*;
 use crate::bufferize::{Bufferizable, Relation, Role, models};
 
 /// A tensor operand, by its position, and the value that it is passed on to.
 type Passes = SmallVec<[(usize, Value); 4]>;
-
-fn tensors(ir: &Ir, values: ValueRange<'_>) -> SmallVec<[(usize, Value); 4]> {
-    values.enumerate().filter(|it| it.1.ty(ir).is_tensor(ir)).collect()
-}
 
 impl Collector<'_> {
     pub(super) fn kind(&mut self, ir: &Ir, op: Op) -> Kind {

@@ -32,7 +32,7 @@ impl Collector<'_> {
         origin: impl Fn(&Ir, usize) -> Origin,
     ) -> Span {
         let (first, now) = (self.program.defined.len(), self.now());
-        for (position, value) in values.enumerate().filter(|it| it.1.ty(ir).is_tensor(ir)) {
+        for (position, value) in super::tensors(ir, values) {
             let id = self.id(ir, value);
             let tensor = &mut self.program.tensors[id];
             tensor.defined = now;

@@ -2,7 +2,7 @@
 
 use tessir_dialect::linalg::StructuredOp;
 use tessir_dialect::{Destinations, Mixed, vector};
-use tessir_engine::{Attr, Ir, Op, OpView, Result};
+use tessir_engine::{Attr, Ir, Op, OpView, Result, Value, ValueRange};
 
 use super::remove_results;
 use crate::bufferize::{BufferBuilder, Bufferizable, Role};
@@ -10,12 +10,17 @@ use crate::bufferize::{BufferBuilder, Bufferizable, Role};
 impl Bufferizable {
     /// For an op with [`Destinations`] that takes buffers as it does tensors, and then has no
     /// results. It may read any operand.
-    pub const DESTINATIONS: Self =
-        Self { role: |op, position, ir| role(op, position, ir, true), ..Self::new(write_inits) };
+    pub const DESTINATIONS: Self = Self {
+        role: |op, position, ir| role(ir, inits_of(op, ir), position, true),
+        ..Self::new(|op, b| write_inits(op, &inits_of(op, b).to_vec(), b))
+    };
 }
 
-fn role(op: Op, position: usize, ir: &Ir, reads: bool) -> Role {
-    let inits = Destinations::inits(op, ir).expect("the op has destinations");
+fn inits_of(op: Op, ir: &Ir) -> ValueRange<'_> {
+    Destinations::inits(op, ir).expect("the op has destinations")
+}
+
+fn role(ir: &Ir, inits: ValueRange<'_>, position: usize, reads: bool) -> Role {
     if !inits.positions().contains(&position) {
         return if reads { Role::Read } else { Role::Unread };
     }
@@ -23,12 +28,11 @@ fn role(op: Op, position: usize, ir: &Ir, reads: bool) -> Role {
     Role::Write { result: earlier.types().filter(|ty| ty.is_tensor(ir)).count(), reads }
 }
 
-fn write_inits(op: Op, b: &mut BufferBuilder<'_>) -> Result {
-    let inits = Destinations::inits(op, b).expect("the op has destinations").to_vec();
+fn write_inits(op: Op, inits: &[Value], b: &mut BufferBuilder<'_>) -> Result {
     let result_count = op.results(b).len();
     if result_count > 0 {
         op.require(b, result_count == inits.len(), "op does not have pure tensor semantics")?;
-        remove_results(b, op, &inits);
+        remove_results(b, op, inits);
     }
     Ok(())
 }
@@ -41,12 +45,14 @@ pub(super) static STRUCTURED: Bufferizable = Bufferizable {
     role: |op, position, ir| {
         let this = StructuredOp::of(op, ir).expect("the op is structured");
         let is_used = this.body(ir).arguments(ir).get(position).is_none_or(|it| it.is_used(ir));
+        let inits = this.inits(ir);
         // An init keeps the elements that the loops may not come to.
         let is_partial = || {
-            position >= this.inputs(ir).len()
+            inits.positions().contains(&position)
                 && !is_permutation(ir, this.indexing_maps(ir)[position])
         };
-        role(op, position, ir, is_used || is_partial())
+        let reads = is_used || is_partial();
+        role(ir, inits, position, reads)
     },
     is_elementwise: |op, [read, written], ir| {
         let maps = StructuredOp::of(op, ir).expect("the op is structured").indexing_maps(ir);

@@ -74,10 +74,13 @@ pub(super) fn finish(op: Op, b: &mut BufferBuilder<'_>) {
     }
 }
 
-/// Replaces `op` with a twin that has no results, and its results with `buffers`.
+/// Replaces the results of `op` with `buffers`, and leaves it without any.
 fn remove_results(b: &mut BufferBuilder<'_>, op: Op, buffers: &[Value]) {
-    b.rebuild(op, &[]);
-    b.replace(op, buffers);
+    for (position, &buffer) in buffers.iter().enumerate() {
+        let result = op.result(b, position);
+        b.replace_uses(result, buffer);
+    }
+    b.erase_results(op);
 }
 
 fn replace(b: &mut BufferBuilder<'_>, op: Op, buffer: Value) -> Result {

@@ -11,11 +11,8 @@ use crate::tensor::{Empty, can_cast, cast_to, sizes_of};
 
 /// An op that yields elements of its operands, each at its own position, gives those operands.
 pub(crate) fn erase_identity(op: Op, rw: &mut Rewriter<'_>) -> Option<()> {
+    let body = op.region(rw, 0).entry(rw).filter(|it| it.first_op(rw) == it.last_op(rw))?;
     let op = StructuredOp::of(op, rw)?;
-    let body = op.body(rw);
-    if body.first_op(rw) != body.last_op(rw) {
-        return None;
-    }
     let maps = op.indexing_maps(rw);
     if maps.iter().any(|&map| map != maps[0]) || !map_of(rw, *maps.first()?).is_permutation() {
         return None;

@@ -1,0 +1,8 @@
+// RUN: --one-shot-bufferize="bufferize-function-boundaries copy-before-write buffer-alignment=0"
+// DIFFERS: MLIR leaves a dead cast
+
+func.func @set(%t: tensor<4xf32>, %x: f32, %i: index) -> tensor<4xf32> {
+  %0 = tensor.insert %x into %t[%i] : tensor<4xf32>
+  %1 = tensor.insert %x into %0[%i] : tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
