@@ -76,7 +76,12 @@ impl Translate {
     ///
     /// Return the result from `main`: the IR is left for the system to free.
     pub fn main(self) -> ExitCode {
-        let success = self.run(std::env::args_os(), &Console::PROCESS);
+        self.main_with(std::env::args_os())
+    }
+
+    /// Like [`main`](Self::main), with other arguments. The first is the tool's name.
+    pub fn main_with(self, args: impl Iterator<Item = OsString>) -> ExitCode {
+        let success = self.run(args, &Console::PROCESS);
         if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 

@@ -315,6 +315,12 @@ impl Context {
         }
     }
 
+    /// Fails if a type, an attribute or a location is too deep or too large for any reader. The
+    /// message goes on from its subject: "is nested deeper than ...".
+    pub fn check_element_limits(&self, element: impl Into<Element>) -> Result<(), String> {
+        self.check_readable(element.into(), &mut HashSet::new()).map_err(|it| it.to_string())
+    }
+
     /// Checks that `root` and all in it would be read from any file that has them, but for what has
     /// been `checked` before.
     pub(crate) fn check_readable(

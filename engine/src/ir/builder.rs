@@ -23,8 +23,15 @@ impl Ir {
         arena.op(index)
     }
 
-    pub(crate) fn create_detached(&mut self, state: OpState) -> Op {
+    /// Makes an op that is in no block, until [`move_op`](Self::move_op) puts it in one.
+    pub fn create_detached(&mut self, mut state: OpState) -> Op {
+        let operands = std::mem::take(&mut state.operands);
+        let successors = std::mem::take(&mut state.successors);
         let op = self.create_in(self.home_number, &state);
+        if !operands.is_empty() || !successors.is_empty() {
+            self.set_operands(op, &operands);
+            self.set_successors(op, &successors);
+        }
         self.add_declared_regions(op);
         op
     }

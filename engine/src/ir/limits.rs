@@ -18,7 +18,7 @@ impl Module {
     /// Fails if no reader would take the module, with an error of the kind
     /// [`InvalidInput`](io::ErrorKind::InvalidInput) that wraps an [`Error`]. Unless the context has
     /// something oversized or the regions nest deeply, this looks at no op.
-    pub(crate) fn check_limits(&self) -> io::Result<()> {
+    pub fn check_limits(&self) -> io::Result<()> {
         let checked = self.check_regions().and_then(|()| self.check_elements());
         checked.map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))
     }

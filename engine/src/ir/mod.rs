@@ -134,6 +134,16 @@ impl Ir {
         &self.cx
     }
 
+    /// Goes on with the dialects, attachments and options that `cx` has now.
+    ///
+    /// # Panics
+    ///
+    /// Unless `cx` [shares its storage](Context::shares_storage_with) with this IR.
+    pub fn update_context(&mut self, cx: &Context) {
+        assert!(self.shares_storage_with(cx), "the context is a clone of the IR's");
+        self.cx = cx.clone();
+    }
+
     /// For a pass: the data that the module has for a `dense_resource` attribute with this key.
     pub fn blob(&self, key: &[u8]) -> Option<&crate::Blob> {
         self.shared_resources.as_ref()?.blobs.get(key)

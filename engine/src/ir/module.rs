@@ -46,6 +46,12 @@ impl Module {
         self.root
     }
 
+    /// Makes any op of this IR the one that is printed, verified and given to passes, and returns
+    /// the last such op. That op stays as it is, so one IR can hold several trees.
+    pub fn set_root(&mut self, root: Op) -> Op {
+        std::mem::replace(&mut self.root, root)
+    }
+
     /// The first block of the root.
     ///
     /// # Panics

@@ -122,6 +122,8 @@ pub struct SuccessorSpec {
 pub struct OpDef {
     /// The full name, such as `arith.addi`.
     pub name: &'static str,
+    /// The name of the op's typed view, such as `AddI`, if it has one.
+    pub title: &'static str,
     /// The operands, in order.
     pub operands: &'static [ValueSpec],
     /// The results, in order.
@@ -222,6 +224,7 @@ impl OpDef {
     pub const fn new(name: &'static str) -> Self {
         Self {
             name,
+            title: "",
             operands: &[],
             results: &[],
             infers_results: false,
@@ -253,6 +256,13 @@ impl OpDef {
             plan: OnceLock::new(),
             has_attached_patterns: AtomicBool::new(false),
         }
+    }
+
+    /// The same op with this [`title`](Self::title).
+    #[doc(hidden)]
+    pub const fn titled(mut self, title: &'static str) -> Self {
+        self.title = title;
+        self
     }
 
     /// Adds traits, once the operands are set. A family and its member can each do so once.

@@ -172,7 +172,7 @@ macro_rules! __op {
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
         pub struct $view($crate::Op);
 
-        static [<$view:snake:upper _DEF>]: $crate::OpDef = $view::declare($name);
+        static [<$view:snake:upper _DEF>]: $crate::OpDef = $view::declare($name).titled(stringify!($view));
 
         impl $crate::OpKind for $view {
             #[inline(always)]
@@ -221,7 +221,7 @@ macro_rules! __op {
             pub enum [<$member Kind>] {}
 
             static [<$member:snake:upper _DEF>]: $crate::OpDef = {
-                let mut def = $view::declare($name);
+                let mut def = $view::declare($name).titled(stringify!($member));
                 def.family = Some(::std::any::TypeId::of::<$view>());
                 $crate::__settings!(def $($own)*);
                 def

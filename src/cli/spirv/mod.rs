@@ -60,7 +60,12 @@ trait Subcommand: Parser {
 impl Spirv {
     /// Runs the tool on the arguments and standard streams of the process.
     pub fn main(self) -> ExitCode {
-        let success = run(std::env::args_os().skip(1).collect(), &Console::PROCESS);
+        self.main_with(std::env::args_os())
+    }
+
+    /// Like [`main`](Self::main), with other arguments. The first is the tool's name.
+    pub fn main_with(self, args: impl Iterator<Item = OsString>) -> ExitCode {
+        let success = run(args.skip(1).collect(), &Console::PROCESS);
         if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
 

@@ -7,7 +7,7 @@ use super::tasks::{Printed, Segment};
 use super::{Namer, Names, OpPrinter, Printer};
 use crate::attributes::Resources;
 use crate::context::Contents;
-use crate::ir::{Ir, Module, Op};
+use crate::ir::{Block, Ir, Module, Op, Value};
 use crate::ops::Flags;
 use crate::text::print::Aliases;
 use crate::text::{Capped, PrintOptions, Release};
@@ -47,6 +47,53 @@ impl Op {
         write(ir, self, None, options, &mut text).expect("a vector takes any text");
         text
     }
+
+    /// The op whose text decides the names of the values in this one: the nearest isolated op,
+    /// which can be itself, or else the outermost.
+    pub fn naming_scope(self, ir: &Ir) -> Op {
+        let outward = || std::iter::once(self).chain(self.ancestors(ir));
+        let isolated = outward().find(|op| op.has(ir, Flags::ISOLATED));
+        isolated.or_else(|| outward().last()).unwrap_or(self)
+    }
+
+    /// The name in text, such as `%0`, of each value of the op's [scope](Self::naming_scope).
+    pub fn value_names(self, ir: &Ir, options: &PrintOptions) -> Vec<(Value, String)> {
+        let (scope, (names, _)) = (self.naming_scope(ir), names_around(ir, self, options, false));
+        let (mut values, mut holders) = (scope.results(ir).collect::<Vec<_>>(), vec![scope]);
+        while let Some(holder) = holders.pop() {
+            for block in holder.regions(ir).flat_map(|region| region.blocks(ir)) {
+                values.extend(block.arguments(ir));
+                values.extend(block.ops(ir).flat_map(|op| op.results(ir)));
+                holders.extend(block.ops(ir).filter(|op| !op.has(ir, Flags::ISOLATED)));
+            }
+        }
+        let name = |value: Value| names.spelling(names.get(value.data(ir)));
+        values.into_iter().map(|it| (it, String::from_utf8_lossy(name(it)).into_owned())).collect()
+    }
+}
+
+impl Block {
+    /// The block's label and ops, named as in [`Op::to_text`].
+    pub fn to_text(self, ir: &Ir, options: &PrintOptions) -> Vec<u8> {
+        let owner = self.parent_op(ir).expect("a block is in an op");
+        let (names, is_generic) = names_around(ir, owner, options, false);
+        let printer = Printer::without_aliases(ir, options);
+        let mut printer = OpPrinter::new(ir, printer, Arc::new(names), is_generic);
+        printer.block(self, true, true);
+        std::mem::take(&mut printer.out)
+    }
+}
+
+/// The names in the scope of `op`, and whether that is printed in the generic form. With
+/// `has_tasks`, the names within small regions may be left to the tasks that print them.
+fn names_around(ir: &Ir, op: Op, options: &PrintOptions, has_tasks: bool) -> (Names, bool) {
+    let scope = op.naming_scope(ir);
+    let is_generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
+    let mut names = Names::default();
+    let mut namer = Namer::new(ir, options, is_generic);
+    namer.may_leave = has_tasks && op == scope;
+    namer.name_all(scope, &Arc::default(), &mut names);
+    (names, is_generic)
 }
 
 fn write(
@@ -56,15 +103,8 @@ fn write(
     options: &PrintOptions,
     out: &mut (dyn io::Write + Send),
 ) -> io::Result<()> {
-    let outward = || std::iter::once(op).chain(op.ancestors(ir));
-    let scope = outward().find(|op| op.has(ir, Flags::ISOLATED)).or_else(|| outward().last());
-    let scope = scope.unwrap_or(op);
-    let is_generic = options.generic || !options.assume_verified && scope.verify(ir).is_err();
+    let (names, is_generic) = names_around(ir, op, options, true);
     let is_file = op.block(ir).is_none() && !options.local_scope;
-    let mut names = Names::default();
-    let mut namer = Namer::new(ir, options, is_generic);
-    namer.may_leave = op == scope;
-    namer.name_all(scope, &Arc::default(), &mut names);
     let job = Job {
         ir,
         op,
