@@ -23,7 +23,11 @@ fn wrap(context: &Bound<'_, PyContext>, attr: Attr) -> PyResult<PyAttribute> {
     Ok(PyAttribute { context: context.clone().unbind(), attr })
 }
 
-fn export(context: &Bound<'_, PyContext>, b: &mut AffineBuilder, expr: AffineId) -> PyResult<PyAttribute> {
+fn export(
+    context: &Bound<'_, PyContext>,
+    b: &mut AffineBuilder,
+    expr: AffineId,
+) -> PyResult<PyAttribute> {
     wrap(context, Attr::affine_map(&context.get().storage, b.map(0, 0, &[expr])))
 }
 
@@ -54,8 +58,13 @@ pub fn affine_leaf(
 
 /// `lhs operator rhs`, simplified as the parser does it.
 #[pyfunction]
-pub fn affine_binary(operator: &str, lhs: &PyAttribute, rhs: &Bound<'_, PyAny>) -> PyResult<PyAttribute> {
-    let op = OPERATORS.into_iter().find(|op| op.spelling().trim() == operator).ok_or_else(not_affine)?;
+pub fn affine_binary(
+    operator: &str,
+    lhs: &PyAttribute,
+    rhs: &Bound<'_, PyAny>,
+) -> PyResult<PyAttribute> {
+    let op =
+        OPERATORS.into_iter().find(|op| op.spelling().trim() == operator).ok_or_else(not_affine)?;
     let (context, mut b) = (lhs.context.bind(rhs.py()), AffineBuilder::new());
     let rhs = import(lhs.cx(), &mut b, Attr::of(rhs, &lhs.context)?)?;
     let lhs = import(lhs.cx(), &mut b, lhs.attr)?;
@@ -131,12 +140,14 @@ pub fn affine_unpack<'py>(py: Python<'py>, whole: &PyAttribute) -> Object<'py> {
     let (counts, nodes, equalities) = match *whole.attr.kind(whole.cx()) {
         AttrKind::AffineMap(map) => ((map.dims, map.symbols), map.nodes, None),
         AttrKind::IntegerSet(set) => {
-            let equalities: Vec<_> = set.constraints().map(|(_, is_equality)| is_equality).collect();
+            let equalities: Vec<_> =
+                set.constraints().map(|(_, is_equality)| is_equality).collect();
             ((set.dims, set.symbols), set.nodes, Some(equalities))
         }
         _ => return Err(not_affine()),
     };
     let mut b = AffineBuilder::new();
-    let exprs = b.import(nodes).into_iter().map(|expr| export(whole.context.bind(py), &mut b, expr));
+    let exprs =
+        b.import(nodes).into_iter().map(|expr| export(whole.context.bind(py), &mut b, expr));
     (counts, exprs.collect::<PyResult<Vec<_>>>()?, equalities).into_bound_py_any(py)
 }

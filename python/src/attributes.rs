@@ -57,7 +57,8 @@ impl PyAttribute {
     fn parse(py: Python<'_>, asm: &str, context: Option<Bound<'_, PyContext>>) -> PyResult<Item> {
         let context = scope::context(py, context)?;
         let parsed = catch(|| Attr::parse(&context.get().engine(), asm))?;
-        let attr = parsed.map_err(|error| failure(&context, "Unable to parse attribute", &error))?;
+        let attr =
+            parsed.map_err(|error| failure(&context, "Unable to parse attribute", &error))?;
         Ok(attr.item(&context))
     }
 
@@ -171,7 +172,8 @@ impl PyAttribute {
             AttrKind::Dense { data, .. } => (data,).into_bound_py_any(py),
             AttrKind::Strided { offset, strides } => (offset, strides).into_bound_py_any(py),
             AttrKind::Location(_) => {
-                (Location::from_attr(cx, self.attr).map(|it| it.item(context)),).into_bound_py_any(py)
+                (Location::from_attr(cx, self.attr).map(|it| it.item(context)),)
+                    .into_bound_py_any(py)
             }
             AttrKind::Opaque { dialect, data, .. } => (dialect, data).into_bound_py_any(py),
             AttrKind::Enum(_, value) => (value,).into_bound_py_any(py),
@@ -194,7 +196,9 @@ impl PyAttribute {
         match *self.attr.kind(cx) {
             AttrKind::Array(all) => all.len() as u64,
             AttrKind::Dictionary(all) => all.len() as u64,
-            AttrKind::DenseArray { .. } => self.attr.as_dense_array(cx).map_or(0, |it| it.len() as u64),
+            AttrKind::DenseArray { .. } => {
+                self.attr.as_dense_array(cx).map_or(0, |it| it.len() as u64)
+            }
             _ => self.attr.ty(cx).and_then(|ty| ty.element_count(cx)).unwrap_or(0),
         }
     }
@@ -210,7 +214,8 @@ impl PyAttribute {
         let element = match *self.attr.kind(cx) {
             AttrKind::Array(all) => all[at],
             AttrKind::Dictionary(all) => {
-                return (all[at].name.as_text(cx), all[at].value.item(context)).into_bound_py_any(py);
+                return (all[at].name.as_text(cx), all[at].value.item(context))
+                    .into_bound_py_any(py);
             }
             AttrKind::DenseArray { element, data } => {
                 let size = data.len() / length as usize;
@@ -218,7 +223,9 @@ impl PyAttribute {
                 let bits = Int::from_le_bytes(element.width(cx).unwrap_or(0), bytes);
                 return match (element, element.as_float(cx), bits.to_u128()) {
                     (Type::I1, ..) => bits.is_one().into_bound_py_any(py),
-                    (_, Some(kind), Some(bits)) => Float::from_bits(kind, bits).to_f64().into_bound_py_any(py),
+                    (_, Some(kind), Some(bits)) => {
+                        Float::from_bits(kind, bits).to_f64().into_bound_py_any(py)
+                    }
                     _ => python_int(py, &bits, true),
                 };
             }

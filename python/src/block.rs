@@ -141,21 +141,32 @@ impl PyBlock {
 
     /// Adds a block before this one.
     #[pyo3(signature = (*arg_types, arg_locs=None))]
-    fn create_before(&self, arg_types: &Bound<'_, PyTuple>, arg_locs: Option<&Bound<'_, PyAny>>) -> PyResult<Item> {
+    fn create_before(
+        &self,
+        arg_types: &Bound<'_, PyTuple>,
+        arg_locs: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Item> {
         create_block(&self.0, arg_types, arg_locs, |ir, block| (region_of(ir, block), Some(block)))
     }
 
     /// Adds a block after this one.
     #[pyo3(signature = (*arg_types, arg_locs=None))]
-    fn create_after(&self, arg_types: &Bound<'_, PyTuple>, arg_locs: Option<&Bound<'_, PyAny>>) -> PyResult<Item> {
-        create_block(&self.0, arg_types, arg_locs, |ir, block| (region_of(ir, block), block.next(ir)))
+    fn create_after(
+        &self,
+        arg_types: &Bound<'_, PyTuple>,
+        arg_locs: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Item> {
+        create_block(&self.0, arg_types, arg_locs, |ir, block| {
+            (region_of(ir, block), block.next(ir))
+        })
     }
 
     /// Moves the block to the end of a region.
     fn append_to(&self, py: Python<'_>, region: &PyRegion) -> PyResult<()> {
         self.0.edit_with(py, &region.0, |ir, block, region| {
             let owner = region.parent(ir).expect("a region is in an op");
-            if [owner].into_iter().chain(owner.ancestors(ir)).any(|op| op.block(ir) == Some(block)) {
+            if [owner].into_iter().chain(owner.ancestors(ir)).any(|op| op.block(ir) == Some(block))
+            {
                 return Err(PyValueError::new_err("a block cannot be moved into itself"));
             }
             Ok(ir.move_block(block, region, None))
@@ -164,7 +175,9 @@ impl PyBlock {
 
     /// Moves an op to the end of the block.
     fn append(&self, py: Python<'_>, operation: &OperationBase) -> PyResult<()> {
-        self.0.edit_with(py, operation.handle()?, |ir, block, op| move_op(ir, op, InsertPoint::End(block)))
+        self.0.edit_with(py, operation.handle()?, |ir, block, op| {
+            move_op(ir, op, InsertPoint::End(block))
+        })
     }
 
     fn __iter__(&self, py: Python<'_>) -> PyResult<Cursor> {

@@ -62,7 +62,7 @@ pub fn check_cast(
 
 /// A function of the package that native code calls.
 pub fn helper<'py>(py: Python<'py>, name: &str) -> Object<'py> {
-    py.import(intern!(py, "tessir.ir._registry"))?.getattr(name)
+    py.import(intern!(py, "tessir.ir._callbacks"))?.getattr(name)
 }
 
 /// The `__new__` of an op's class, and its arguments.

@@ -1,9 +1,9 @@
 //! Contexts, and the way from the engine's diagnostics to Python's.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::LazyLock;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -12,11 +12,12 @@ use tessir::{
     Attr, Blob, Context, Diagnostic, Error, Location, LocationKind, Module, Place, Resources,
 };
 
+use crate::Object;
+use crate::declared::Declaration;
 use crate::dynamic::PyDialect;
 use crate::item::Item;
 use crate::scope::{self, Frame};
 use crate::store::lock;
-use crate::Object;
 
 /// A context with the built-in dialects, which each new one starts from.
 pub static STANDARD: LazyLock<Context> = LazyLock::new(tessir::context);
@@ -131,6 +132,10 @@ impl PyContext {
         self.op_def(operation_name).is_some()
     }
 
+    fn _declaration(&self, name: &str) -> Option<Declaration> {
+        self.op_def(name).map(Declaration)
+    }
+
     fn _dialect_names(&self) -> Vec<&'static str> {
         self.engine().dialects().iter().map(|dialect| dialect.name).collect()
     }
@@ -165,7 +170,12 @@ fn diagnostics<'py>(context: &Bound<'py, PyContext>, all: &[Diagnostic]) -> Obje
     let each = |it: &Diagnostic| {
         let location = location_of(&context.get().engine(), it);
         let location = Item::Location(context.clone().unbind(), location);
-        Ok((it.severity.to_string(), location, it.message.clone(), diagnostics(context, &it.notes)?))
+        Ok((
+            it.severity.to_string(),
+            location,
+            it.message.clone(),
+            diagnostics(context, &it.notes)?,
+        ))
     };
     all.iter().map(each).collect::<PyResult<Vec<_>>>()?.into_pyobject(context.py())
 }

@@ -68,7 +68,9 @@ impl<'a> Request<'a> {
         if let Ok(value) = object.cast::<PyValue>() {
             self.operands.push(value.get().handle()?.clone());
         } else if let Ok(op) = object.cast::<OperationBase>() {
-            let add = |ir: &Reader<'_>, op: Op| self.operands.extend(op.results(ir).map(|it| ir.handle(it)));
+            let add = |ir: &Reader<'_>, op: Op| {
+                self.operands.extend(op.results(ir).map(|it| ir.handle(it)))
+            };
             op.get().handle()?.read(object.py(), add)?;
         } else if let Ok(list) = object.cast::<List>() {
             for item in list.get().items(object.py())? {
@@ -95,13 +97,17 @@ impl<'a> Request<'a> {
     ) -> PyResult<R> {
         let Self { context, mut state, operands, successors, regions, infers_results } = self;
         if regions > MAX_REGIONS {
-            return Err(PyValueError::new_err(format!("an operation has at most {MAX_REGIONS} regions")));
+            return Err(PyValueError::new_err(format!(
+                "an operation has at most {MAX_REGIONS} regions"
+            )));
         }
         let used = operands.iter().map(|it| &it.store).chain(successors.iter().map(|it| &it.store));
         let mut stores = point.map(|point| &point.block.store).into_iter().chain(used);
         let own;
         let store = match stores.next() {
-            Some(first) if !first.context.is(context) => return Err(crate::context::foreign("location")),
+            Some(first) if !first.context.is(context) => {
+                return Err(crate::context::foreign("location"));
+            }
             Some(first) => first,
             None => {
                 own = Store::empty(context.clone_ref(py));
@@ -143,7 +149,9 @@ impl<'a> Request<'a> {
 
 fn not_a_value(object: &Bound<'_, PyAny>) -> PyErr {
     let class = object.get_type().name().map(|name| name.to_string()).unwrap_or_default();
-    PyValueError::new_err(format!("an operand must be a Value, or an operation with one result, and not this {class}"))
+    PyValueError::new_err(format!(
+        "an operand must be a Value, or an operation with one result, and not this {class}"
+    ))
 }
 
 /// Whether the op and those in it use no value or block from outside.
@@ -152,7 +160,9 @@ pub fn is_closed(ir: &Ir, root: Op) -> bool {
     let is_inner = |op: Option<Op>| op.is_some_and(|op| inner.contains(&op));
     inner.iter().all(|op| {
         op.successors(ir).all(|block| is_inner(block.parent_op(ir)))
-            && op.operands(ir).all(|it| is_inner(it.defining_op(ir).or_else(|| it.block(ir)?.parent_op(ir))))
+            && op
+                .operands(ir)
+                .all(|it| is_inner(it.defining_op(ir).or_else(|| it.block(ir)?.parent_op(ir))))
     })
 }
 

@@ -36,7 +36,12 @@ fn is_flag(spec: &AttrSpec) -> bool {
 
 /// The attribute for a value of the enum that `Declaration.enums` gives this name.
 #[pyfunction]
-pub fn enum_attribute(py: Python<'_>, name: &str, value: u32, context: Option<Bound<'_, PyContext>>) -> PyResult<Item> {
+pub fn enum_attribute(
+    py: Python<'_>,
+    name: &str,
+    value: u32,
+    context: Option<Bound<'_, PyContext>>,
+) -> PyResult<Item> {
     let def = STANDARD.dialects().iter().flat_map(|it| enums_of(it)).find(|def| def.name == name);
     let def = def.ok_or_else(|| PyKeyError::new_err(name.to_owned()))?;
     let context = scope::context(py, context)?;
@@ -154,7 +159,12 @@ impl Role {
 }
 
 /// The attribute at `slot` for what a script has given, unless that means "absent".
-fn attribute(def: &'static OpDef, slot: usize, given: &Bound<'_, PyAny>, context: &Py<PyContext>) -> PyResult<Option<Attr>> {
+fn attribute(
+    def: &'static OpDef,
+    slot: usize,
+    given: &Bound<'_, PyAny>,
+    context: &Py<PyContext>,
+) -> PyResult<Option<Attr>> {
     let (py, spec) = (given.py(), &def.attributes[slot]);
     if given.is_instance_of::<PyAttribute>() {
         return Attr::of(given, context).map(Some);
@@ -176,7 +186,8 @@ fn attribute(def: &'static OpDef, slot: usize, given: &Bound<'_, PyAny>, context
     {
         return Ok(Some(Attr::int(&context.get().storage, ty, given.extract()?)));
     }
-    let built = classes::helper(py, "build_attribute")?.call1((Declaration(def), slot, given, context))?;
+    let built =
+        classes::helper(py, "build_attribute")?.call1((Declaration(def), slot, given, context))?;
     Attr::of(&built, context).map(Some)
 }
 
@@ -198,9 +209,14 @@ impl Constructor {
         args: &Bound<'py, PyTuple>,
         keywords: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Vec<Option<Bound<'py, PyAny>>>> {
-        let refuse = |problem: String| Err(PyTypeError::new_err(format!("'{}' {problem}", self.def.name)));
+        let refuse =
+            |problem: String| Err(PyTypeError::new_err(format!("'{}' {problem}", self.def.name)));
         if args.len() > self.required {
-            return refuse(format!("takes {} positional arguments but {} were given", self.required, args.len()));
+            return refuse(format!(
+                "takes {} positional arguments but {} were given",
+                self.required,
+                args.len()
+            ));
         }
         let mut all = Vec::with_capacity(self.names.len());
         all.extend(args.iter().map(Some));
@@ -227,9 +243,13 @@ impl Constructor {
         read: impl FnOnce(&Reader<'_>, Op) -> R,
     ) -> PyResult<R> {
         let (py, def, all) = (args.py(), self.def, self.bind(args, keywords)?);
-        let given = |role| self.steps.iter().find(|step| step.0 == role).and_then(|step| all[step.1].as_ref());
-        let location = given(Role::Location).map(|it| it.cast::<PyLocation>().cloned()).transpose()?;
-        let (location, point) = (scope::location(py, location)?, scope::point(py, given(Role::Point))?);
+        let given = |role| {
+            self.steps.iter().find(|step| step.0 == role).and_then(|step| all[step.1].as_ref())
+        };
+        let location =
+            given(Role::Location).map(|it| it.cast::<PyLocation>().cloned()).transpose()?;
+        let (location, point) =
+            (scope::location(py, location)?, scope::point(py, given(Role::Point))?);
         let mut request = Request::new(def, location.get());
         let (context, mut sizes) = (request.context, Vec::new());
         let (cx, has_segments) = (&context.get().storage, def.slot_count() > def.attributes.len());
@@ -237,13 +257,19 @@ impl Constructor {
         for &(role, at) in &self.steps {
             let needed = || {
                 let name = &self.names[at];
-                all[at].as_ref().ok_or_else(|| PyValueError::new_err(format!("'{}' needs '{name}', which is None", def.name)))
+                all[at].as_ref().ok_or_else(|| {
+                    PyValueError::new_err(format!("'{}' needs '{name}', which is None", def.name))
+                })
             };
             match (role, all[at].as_ref()) {
                 (Role::Results, None) => request.infers_results = true,
-                (Role::Results, Some(types)) => request.state.result_types = Type::all_of(types, context)?.into(),
+                (Role::Results, Some(types)) => {
+                    request.state.result_types = Type::all_of(types, context)?.into()
+                }
                 (Role::Result(group), given) => match (def.results[group].arity, given) {
-                    (Arity::Variadic, Some(types)) => request.state.result_types.extend(Type::all_of(types, context)?),
+                    (Arity::Variadic, Some(types)) => {
+                        request.state.result_types.extend(Type::all_of(types, context)?)
+                    }
                     (Arity::Optional | Arity::Variadic, None) => {}
                     _ => request.state.result_types.push(Type::of(needed()?, context)?),
                 },
@@ -258,13 +284,21 @@ impl Constructor {
                     }
                 }
                 (Role::Attribute(slot), given) if given.is_some() || at < self.required => {
-                    request.state.set_declared_attr(cx, slot, attribute(def, slot, needed()?, context)?);
+                    request.state.set_declared_attr(
+                        cx,
+                        slot,
+                        attribute(def, slot, needed()?, context)?,
+                    );
                 }
                 (Role::Successor(group), _) => match def.successors[group].arity {
                     Arity::One => request.add_successor(needed()?)?,
-                    _ => needed()?.try_iter()?.try_for_each(|block| request.add_successor(&block?))?,
+                    _ => needed()?
+                        .try_iter()?
+                        .try_for_each(|block| request.add_successor(&block?))?,
                 },
-                (Role::Region(fixed), _) => request.regions = fixed.saturating_add(needed()?.extract()?),
+                (Role::Region(fixed), _) => {
+                    request.regions = fixed.saturating_add(needed()?.extract()?)
+                }
                 _ => {}
             }
         }
@@ -277,18 +311,29 @@ impl Constructor {
 impl Constructor {
     /// Each parameter is its name, its role and its position among the parts with that role.
     #[new]
-    fn new(py: Python<'_>, declaration: &Declaration, parameters: Vec<(String, String, usize)>, required: usize) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        declaration: &Declaration,
+        parameters: Vec<(String, String, usize)>,
+        required: usize,
+    ) -> PyResult<Self> {
         let def = declaration.0;
-        let step = |(at, it): (usize, &(String, String, usize))| Ok((Role::of(def, &it.1, it.2)?, at));
+        let step =
+            |(at, it): (usize, &(String, String, usize))| Ok((Role::of(def, &it.1, it.2)?, at));
         let mut steps = parameters.iter().enumerate().map(step).collect::<PyResult<Vec<_>>>()?;
         steps.sort_unstable();
-        let names: Vec<_> = parameters.iter().map(|it| PyString::intern(py, &it.0).unbind()).collect();
+        let names: Vec<_> =
+            parameters.iter().map(|it| PyString::intern(py, &it.0).unbind()).collect();
         Ok(Self { def, required: required.min(names.len()), names, steps })
     }
 
     /// Makes the op, and returns its one result, its several results, or else the op itself.
     #[pyo3(signature = (*args, **keywords))]
-    fn __call__<'py>(&self, args: &Bound<'py, PyTuple>, keywords: Option<&Bound<'py, PyDict>>) -> Object<'py> {
+    fn __call__<'py>(
+        &self,
+        args: &Bound<'py, PyTuple>,
+        keywords: Option<&Bound<'py, PyDict>>,
+    ) -> Object<'py> {
         let made = self.create(args, keywords, |ir, op| match op.results(ir).len() {
             0 => Ok(ir.view(op)),
             1 => Ok(ir.value(op.result(ir, 0))),
@@ -311,14 +356,24 @@ pub struct DeclaredOp;
 impl DeclaredOp {
     #[new]
     #[pyo3(signature = (*_args, **_keywords))]
-    fn new(_args: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
+    fn new(
+        _args: &Bound<'_, PyTuple>,
+        _keywords: Option<&Bound<'_, PyDict>>,
+    ) -> PyClassInitializer<Self> {
         OpView::blank().add_subclass(Self)
     }
 
     #[pyo3(signature = (*args, **keywords))]
-    fn __init__(slf: &Bound<'_, Self>, args: &Bound<'_, PyTuple>, keywords: Option<&Bound<'_, PyDict>>) -> PyResult<()> {
+    fn __init__(
+        slf: &Bound<'_, Self>,
+        args: &Bound<'_, PyTuple>,
+        keywords: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<()> {
         let constructor = slf.get_type().getattr(intern!(slf.py(), "_CONSTRUCTOR"))?;
-        let op = constructor.cast::<Constructor>()?.get().create(args, keywords, |ir, op| ir.handle(op))?;
+        let op = constructor
+            .cast::<Constructor>()?
+            .get()
+            .create(args, keywords, |ir, op| ir.handle(op))?;
         slf.as_super().as_super().get().initialize(op)
     }
 }
@@ -330,13 +385,17 @@ pub struct Accessor(&'static OpDef, Role);
 impl Accessor {
     fn assign(&self, op: &Bound<'_, PyAny>, value: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
         let Self(def, Role::Attribute(slot)) = *self else {
-            return Err(PyAttributeError::new_err("only the attributes of an operation can be assigned"));
+            return Err(PyAttributeError::new_err(
+                "only the attributes of an operation can be assigned",
+            ));
         };
         let (handle, spec) = (op.cast::<OperationBase>()?.get().handle()?, &def.attributes[slot]);
         let attr = match value.filter(|value| !value.is_none()) {
             Some(value) => attribute(def, slot, value, &handle.store.context)?,
             None if spec.is_required => {
-                return Err(PyValueError::new_err("'None' not allowed as value for mandatory attributes"));
+                return Err(PyValueError::new_err(
+                    "'None' not allowed as value for mandatory attributes",
+                ));
             }
             None => None,
         };
@@ -351,7 +410,11 @@ impl Accessor {
         Ok(Self(declaration.0, Role::of(declaration.0, role, position)?))
     }
 
-    fn __get__<'py>(slf: &Bound<'py, Self>, op: &Bound<'py, PyAny>, _class: &Bound<'py, PyAny>) -> Object<'py> {
+    fn __get__<'py>(
+        slf: &Bound<'py, Self>,
+        op: &Bound<'py, PyAny>,
+        _class: &Bound<'py, PyAny>,
+    ) -> Object<'py> {
         enum Found {
             One(Option<Item>),
             Flag(bool),
@@ -366,18 +429,34 @@ impl Accessor {
             };
             Some(match role {
                 _ if op.def(ir) != def => return None,
-                Role::Operand(at) => values(def.operands[at].arity, op.operand_group(ir, at), Source::Operands),
-                Role::Result(at) => values(def.results[at].arity, op.result_group(ir, at), Source::Results),
-                Role::Attribute(at) if is_flag(&def.attributes[at]) => Found::Flag(op.stored_attr(ir, at).is_some()),
+                Role::Operand(at) => {
+                    values(def.operands[at].arity, op.operand_group(ir, at), Source::Operands)
+                }
+                Role::Result(at) => {
+                    values(def.results[at].arity, op.result_group(ir, at), Source::Results)
+                }
+                Role::Attribute(at) if is_flag(&def.attributes[at]) => {
+                    Found::Flag(op.stored_attr(ir, at).is_some())
+                }
                 Role::Attribute(at) => Found::One(op.declared_attr(ir, at).map(|it| ir.attr(it))),
-                Role::Region(at) if def.regions[at].arity == Arity::One => Found::One(Some(ir.region(op.region(ir, at)))),
-                Role::Region(at) => Found::Several(Source::Regions(ir.handle(op)), at..op.region_count(ir)),
-                Role::Successor(at) if def.successors[at].arity == Arity::One => Found::One(Some(ir.block(op.successor(ir, at)))),
-                Role::Successor(at) => Found::Several(Source::Successors(ir.handle(op)), at..op.successor_count(ir)),
+                Role::Region(at) if def.regions[at].arity == Arity::One => {
+                    Found::One(Some(ir.region(op.region(ir, at))))
+                }
+                Role::Region(at) => {
+                    Found::Several(Source::Regions(ir.handle(op)), at..op.region_count(ir))
+                }
+                Role::Successor(at) if def.successors[at].arity == Arity::One => {
+                    Found::One(Some(ir.block(op.successor(ir, at))))
+                }
+                Role::Successor(at) => {
+                    Found::Several(Source::Successors(ir.handle(op)), at..op.successor_count(ir))
+                }
                 Role::Location | Role::Point | Role::Results => return None,
             })
         })?;
-        match found.ok_or_else(|| PyTypeError::new_err(format!("the operation is not a '{}'", def.name)))? {
+        match found
+            .ok_or_else(|| PyTypeError::new_err(format!("the operation is not a '{}'", def.name)))?
+        {
             Found::One(item) => item.into_bound_py_any(py),
             Found::Flag(is_set) => PyBool::new(py, is_set).into_bound_py_any(py),
             Found::Several(source, positions) => source.part(py, positions),

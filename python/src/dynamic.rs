@@ -48,13 +48,23 @@ pub struct PyDialect(pub &'static Dialect);
 impl PyDialect {
     /// Defines a dialect, which lasts as long as the process.
     #[new]
-    fn new(name: &str, ops: Vec<OpSpec>, types: Vec<String>, attributes: Vec<String>, constant: Py<PyAny>) -> PyResult<Self> {
-        let mut dialect = DynamicDialect::new(name).constant(move |b, attr, ty| materialize(&constant, b, attr, ty));
+    fn new(
+        name: &str,
+        ops: Vec<OpSpec>,
+        types: Vec<String>,
+        attributes: Vec<String>,
+        constant: Py<PyAny>,
+    ) -> PyResult<Self> {
+        let mut dialect = DynamicDialect::new(name)
+            .constant(move |b, attr, ty| materialize(&constant, b, attr, ty));
         for op in ops {
             dialect = dialect.op(declare(op)?);
         }
-        dialect = types.into_iter().fold(dialect, |dialect, name| dialect.ty(Parametric::new(name)));
-        dialect = attributes.into_iter().fold(dialect, |dialect, name| dialect.attr(Parametric::new(name)));
+        dialect =
+            types.into_iter().fold(dialect, |dialect, name| dialect.ty(Parametric::new(name)));
+        dialect = attributes
+            .into_iter()
+            .fold(dialect, |dialect, name| dialect.attr(Parametric::new(name)));
         dialect.build().map(Self).map_err(|error| PyValueError::new_err(error.to_string()))
     }
 
@@ -64,9 +74,11 @@ impl PyDialect {
         STANDARD.dialect(name).map(Self).ok_or_else(|| PyKeyError::new_err(name.to_owned()))
     }
 
+    /// The ops. Those of a built-in dialect that have no typed view are only spellings, and left out.
     #[getter]
     fn ops(&self) -> Vec<Declaration> {
-        self.0.op_defs().map(Declaration).collect()
+        let is_standard = STANDARD.dialect(self.0.name).is_some();
+        self.0.op_defs().filter(|def| !is_standard || !def.title.is_empty()).map(Declaration).collect()
     }
 
     /// The name, the cases and the separator of each enum that the dialect uses.
@@ -157,13 +169,16 @@ fn trait_of((name, names): (String, Vec<String>)) -> PyResult<Trait> {
         Pure NoEffects RecursiveEffects Convergent Commutative Idempotent Involution Constant
         Terminator ReturnLike Isolated GraphRegions SingleBlock NoTerminator Symbol SymbolTable
         SameOperandsAndResultType SameOperandTypes SameOperandsAndResultShape Elementwise
+        SizedOperandGroups
     }
 }
 
 /// The hook returns what is wrong with the op, or `None`.
 fn check(hook: &Py<PyAny>, op: Op, ir: &Ir) -> tessir::Result {
     let answer = hooks::call(ir, |context| {
-        hooks::show(context, ir, |ir| hook.bind(ir.py).call1((ir.view(op),))?.extract::<Option<String>>())
+        hooks::show(context, ir, |ir| {
+            hook.bind(ir.py).call1((ir.view(op),))?.extract::<Option<String>>()
+        })
     });
     match answer {
         Some(None) => Ok(()),
@@ -175,7 +190,8 @@ fn check(hook: &Py<PyAny>, op: Op, ir: &Ir) -> tessir::Result {
 /// The hook gets the constant that each operand is, and returns a list for the results, or `None`.
 fn fold(hook: &Py<PyAny>, op: Op, folder: &Folder<'_>) -> Option<Folded> {
     let call = |ir: &Reader<'_>| {
-        let constants: Vec<_> = op.operands(ir).map(|it| Some(ir.attr(folder.constant(it)?))).collect();
+        let constants: Vec<_> =
+            op.operands(ir).map(|it| Some(ir.attr(folder.constant(it)?))).collect();
         let answer = hook.bind(ir.py).call1((ir.view(op), constants))?;
         if answer.is_none() {
             return Ok(None);
@@ -185,11 +201,16 @@ fn fold(hook: &Py<PyAny>, op: Op, folder: &Folder<'_>) -> Option<Folded> {
             false => ir.resolve(it.cast::<PyValue>()?.get().handle()?).map(Folded::Value),
         })?;
         let fits = |(folded, result): (&Folded, Value)| match *folded {
-            Folded::Value(value) => value.ty(ir) == result.ty(ir) && value.defining_op(ir) != Some(op),
+            Folded::Value(value) => {
+                value.ty(ir) == result.ty(ir) && value.defining_op(ir) != Some(op)
+            }
             _ => true,
         };
         if each.len() != op.results(ir).len() || !each.iter().zip(op.results(ir)).all(fits) {
-            let message = format!("the fold of '{}' must give, for each result, a constant or another value of its type", op.name(ir));
+            let message = format!(
+                "the fold of '{}' must give, for each result, a constant or another value of its type",
+                op.name(ir)
+            );
             return Err(PyTypeError::new_err(message));
         }
         Ok(if each.len() <= 1 { each.pop() } else { Some(Folded::Each(each)) })

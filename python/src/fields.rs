@@ -1,9 +1,9 @@
 //! The parts of a type, an attribute or a location, on their way from Python and to it.
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
-use pyo3::IntoPyObjectExt;
 use tessir::{Attr, Context, Element, Location, Param, Type};
 
 use crate::Object;

@@ -82,14 +82,12 @@ pub fn prepare(context: &PyContext, module: &mut Module, op: Op) -> PyResult<()>
 }
 
 /// Calls Python from a job. If that raises, the result is `None`, and the job raises in the end.
-pub fn call<R>(
-    cx: &Context,
-    hook: impl FnOnce(&Bound<'_, PyContext>) -> PyResult<R>,
-) -> Option<R> {
+pub fn call<R>(cx: &Context, hook: impl FnOnce(&Bound<'_, PyContext>) -> PyResult<R>) -> Option<R> {
     Python::attach(|py| {
         let job = {
             let (jobs, thread) = (lock(&JOBS), std::thread::current().id());
-            let fitting = jobs.iter().filter(|job| job.context.get().storage.shares_storage_with(cx));
+            let fitting =
+                jobs.iter().filter(|job| job.context.get().storage.shares_storage_with(cx));
             fitting.max_by_key(|job| job.thread == thread)?.clone()
         };
         if lock(&job.raised).is_some() {

@@ -75,7 +75,9 @@ impl InsertionPoint {
         let place = block.or(beforeOperation).unwrap_or(&none);
         match place.cast::<OperationBase>() {
             Ok(op) => Self::beside(py, op.get(), false),
-            Err(_) => place.cast::<PyBlock>()?.get().0.read(py, |ir, block| Self::at(ir, block, None)),
+            Err(_) => {
+                place.cast::<PyBlock>()?.get().0.read(py, |ir, block| Self::at(ir, block, None))
+            }
         }
     }
 
@@ -108,7 +110,9 @@ impl InsertionPoint {
     fn insert(&self, py: Python<'_>, operation: &OperationBase) -> PyResult<()> {
         self.block.store.unite(py, &operation.handle()?.store)?;
         operation.handle()?.edit(py, |ir, op| match op.block(ir) {
-            Some(_) => Err(PyValueError::new_err("Attempt to insert operation that is already attached")),
+            Some(_) => {
+                Err(PyValueError::new_err("Attempt to insert operation that is already attached"))
+            }
             None => move_op(ir, op, self.resolve(&ir.reader())?),
         })
     }

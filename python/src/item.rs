@@ -1,7 +1,7 @@
 //! What is read from a locked store, to become a Python object once the lock is free.
 
-use pyo3::prelude::*;
 use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
 use tessir::{Attr, Block, Location, Op, OpDef, Region, Type, Use, Value};
 
 use crate::attributes::PyAttribute;

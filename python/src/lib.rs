@@ -21,6 +21,7 @@ mod fields;
 mod hooks;
 mod insertion;
 mod item;
+mod linalg;
 mod lists;
 mod location;
 mod merge;
@@ -60,6 +61,7 @@ mod _native {
         declared::{Accessor, Constructor, Declaration, DeclaredOp, enum_attribute},
         dynamic::PyDialect,
         insertion::InsertionPoint,
+        linalg::{fill_body, indexing_maps},
         lists::{
             BlockArgumentList, BlockList, BlockPredecessors, BlockSuccessors, List, OpOperandList,
             OpOperands, OpResultList, OpSuccessors, OperationList, RegionSequence,

@@ -46,10 +46,16 @@ impl Source {
 
     /// Gives `body` the length of the list, and a way to its items.
     fn read<R>(&self, py: Python<'_>, body: impl FnOnce(usize, Lookup<'_>) -> R) -> PyResult<R> {
-        fn of<T: Copy, R>(all: &[T], item: impl Fn(T) -> Item, body: impl FnOnce(usize, Lookup<'_>) -> R) -> R {
+        fn of<T: Copy, R>(
+            all: &[T],
+            item: impl Fn(T) -> Item,
+            body: impl FnOnce(usize, Lookup<'_>) -> R,
+        ) -> R {
             body(all.len(), &|at| all.get(at).map(|&it| item(it)))
         }
-        let values = |ir: &Reader<'_>, all: tessir::ValueRange<'_>, at| all.get(at).map(|it: Value| ir.value(it));
+        let values = |ir: &Reader<'_>, all: tessir::ValueRange<'_>, at| {
+            all.get(at).map(|it: Value| ir.value(it))
+        };
         match self {
             Self::Operands(op) => op.read(py, |ir, op| {
                 body(op.operands(ir).len(), &|at| values(ir, op.operands(ir), at))
@@ -62,7 +68,9 @@ impl Source {
             }),
             Self::Uses(op) => op.read(py, |ir, op| {
                 let count = op.operands(ir).len();
-                body(count, &|position| (position < count).then(|| ir.operand(Use { op, position })))
+                body(count, &|position| {
+                    (position < count).then(|| ir.operand(Use { op, position }))
+                })
             }),
             Self::Regions(op) => op.read(py, |ir, op| {
                 let count = op.region_count(ir);
@@ -100,12 +108,18 @@ impl Window {
     /// The position in the whole list for an index, which can count from the end.
     fn position(self, index: isize) -> Option<usize> {
         let index = if index < 0 { index.checked_add_unsigned(self.length)? } else { index };
-        (0..self.length as isize).contains(&index).then(|| (self.start + index * self.step) as usize)
+        (0..self.length as isize)
+            .contains(&index)
+            .then(|| (self.start + index * self.step) as usize)
     }
 }
 
 /// The item of a linked list at an index, found from the nearer of its `ends` that the sign names.
-fn linked<T: Copy>(index: isize, ends: [Option<T>; 2], steps: impl Fn(T) -> [Option<T>; 2]) -> Option<T> {
+fn linked<T: Copy>(
+    index: isize,
+    ends: [Option<T>; 2],
+    steps: impl Fn(T) -> [Option<T>; 2],
+) -> Option<T> {
     let (way, distance) = if index < 0 { (1, !index) } else { (0, index) };
     std::iter::successors(ends[way], |&it| steps(it)[way]).nth(distance as usize)
 }
@@ -128,7 +142,9 @@ impl List {
     pub fn items(&self, py: Python<'_>) -> PyResult<Vec<Item>> {
         self.source.read(py, |length, lookup| {
             let window = self.window(length);
-            (0..window.length as isize).filter_map(|index| lookup(window.position(index)?)).collect()
+            (0..window.length as isize)
+                .filter_map(|index| lookup(window.position(index)?))
+                .collect()
         })
     }
 
@@ -142,7 +158,9 @@ impl List {
                 let ends = [region.entry(ir), region.last_block(ir)];
                 linked(index, ends, |it| [it.next(ir), it.previous(ir)]).map(|it| ir.block(it))
             }),
-            _ => self.source.read(py, |length, lookup| lookup(self.window(length).position(index)?)),
+            _ => {
+                self.source.read(py, |length, lookup| lookup(self.window(length).position(index)?))
+            }
         }
     }
 }
@@ -165,7 +183,8 @@ impl List {
         let whole = self.window(self.__len__(py)?);
         let part = slice.indices(whole.length as isize)?;
         let step = if part.slicelength > 1 { whole.step * part.step } else { 1 };
-        let window = Window { start: whole.start + part.start * whole.step, step, length: part.slicelength };
+        let window =
+            Window { start: whole.start + part.start * whole.step, step, length: part.slicelength };
         Self { source: self.source.clone(), window: Some(window) }.into_object(py)
     }
 
@@ -261,7 +280,9 @@ classes! {
 impl OpResultList {
     #[getter]
     fn owner(slf: &Bound<'_, Self>) -> PyResult<Item> {
-        let Source::Results(op) = &slf.as_super().get().source else { unreachable!("its class says so") };
+        let Source::Results(op) = &slf.as_super().get().source else {
+            unreachable!("its class says so")
+        };
         op.read(slf.py(), |ir, op| ir.view(op))
     }
 }
@@ -275,7 +296,9 @@ impl BlockList {
         arg_types: &Bound<'_, PyTuple>,
         arg_locs: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Item> {
-        let Source::Blocks(region) = &slf.as_super().get().source else { unreachable!("its class says so") };
+        let Source::Blocks(region) = &slf.as_super().get().source else {
+            unreachable!("its class says so")
+        };
         create_block(region, arg_types, arg_locs, |_, region| (region, None))
     }
 }
@@ -291,7 +314,8 @@ enum Next {
 
 impl Cursor {
     pub fn ops(py: Python<'_>, block: &Handle<Block>) -> PyResult<Self> {
-        block.read(py, |ir, block| Self(block.first_op(ir).map(|op| Next::Op(ir.handle(op))).into()))
+        block
+            .read(py, |ir, block| Self(block.first_op(ir).map(|op| Next::Op(ir.handle(op))).into()))
     }
 
     pub fn blocks(py: Python<'_>, region: &Handle<Region>) -> PyResult<Self> {
@@ -309,7 +333,8 @@ impl Cursor {
         let Some(current) = lock(&self.0).take() else { return Ok(None) };
         let (item, next) = match current {
             Next::Op(handle) => {
-                let (def, next) = handle.read(py, |ir, op| (op.def(ir), op.next(ir).map(|it| ir.handle(it))))?;
+                let (def, next) =
+                    handle.read(py, |ir, op| (op.def(ir), op.next(ir).map(|it| ir.handle(it))))?;
                 (Item::View(handle, def), next.map(Next::Op))
             }
             Next::Block(handle) => {

@@ -105,7 +105,8 @@ impl PyLocation {
                 (callee.item(context), caller.item(context)).into_bound_py_any(py)
             }
             LocationKind::Fused { parts, metadata } => {
-                (Location::items(parts, context), metadata.map(|it| it.item(context))).into_bound_py_any(py)
+                (Location::items(parts, context), metadata.map(|it| it.item(context)))
+                    .into_bound_py_any(py)
             }
         }
     }
@@ -128,7 +129,9 @@ pub fn make_location(
             let (file, line, column) = (Attr::string(cx, f.bytes()?), f.plain()?, f.plain()?);
             new(match (f.plain()?, f.plain()?) {
                 end if end == (line, column) => LocationKind::File { file, line, column },
-                (end_line, end_column) => LocationKind::Range { file, line, column, end_line, end_column },
+                (end_line, end_column) => {
+                    LocationKind::Range { file, line, column, end_line, end_column }
+                }
             })
         }
         "name" => {

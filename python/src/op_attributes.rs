@@ -33,8 +33,10 @@ impl OpAttributeMap {
         self.0.read(py, |ir, op| {
             let (def, text) = (op.def(ir), |name| String::from_utf8_lossy(name).into_owned());
             let slots = if def.has(Flags::UNREGISTERED) { 0 } else { def.slot_count() };
-            let declared = |slot| Some((def.slot_name(slot).to_owned(), op.declared_attr(ir, slot)?));
-            let discardable = op.discardable_attrs(ir).iter().map(|it| (text(it.name_bytes(ir)), it.value));
+            let declared =
+                |slot| Some((def.slot_name(slot).to_owned(), op.declared_attr(ir, slot)?));
+            let discardable =
+                op.discardable_attrs(ir).iter().map(|it| (text(it.name_bytes(ir)), it.value));
             let mut all: Vec<_> = (0..slots).filter_map(declared).chain(discardable).collect();
             all.sort_by(|a, b| a.0.cmp(&b.0));
             all.into_iter().map(|(name, attr)| (name, ir.attr(attr))).collect()
@@ -81,7 +83,8 @@ impl OpAttributeMap {
             return self.get(py, name.to_str()?, None)?.ok_or_else(missing);
         }
         let (index, all) = (key.extract::<isize>()?, self.items(py)?);
-        let position = if index < 0 { all.len().checked_add_signed(index) } else { Some(index as usize) };
+        let position =
+            if index < 0 { all.len().checked_add_signed(index) } else { Some(index as usize) };
         match position.and_then(|position| all.into_iter().nth(position)) {
             Some(entry) => classes::helper(py, "NamedAttribute")?.call1(entry),
             None => Err(PyIndexError::new_err("attempt to access out of bounds attribute")),
@@ -94,6 +97,8 @@ impl OpAttributeMap {
     }
 
     fn __delitem__(&self, py: Python<'_>, name: &str) -> PyResult<()> {
-        self.0.edit(py, |ir, op| find(ir, op, name).map(|_| ir.set_attr(op, name, None)).ok_or_else(missing))
+        self.0.edit(py, |ir, op| {
+            find(ir, op, name).map(|_| ir.set_attr(op, name, None)).ok_or_else(missing)
+        })
     }
 }

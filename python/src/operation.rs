@@ -6,7 +6,9 @@ use foldhash::HashSet;
 use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
-use tessir::{Attr, Flags, InsertPoint, Ir, Location, NamedAttr, Op, OpKind, OpState, Type, Unregistered};
+use tessir::{
+    Attr, Flags, InsertPoint, Ir, Location, NamedAttr, Op, OpKind, OpState, Type, Unregistered,
+};
 
 use crate::context::{PyContext, failure};
 use crate::create::{self, Request};
@@ -27,11 +29,15 @@ pub struct OperationBase(OnceLock<Handle<Op>>);
 
 impl OperationBase {
     pub fn handle(&self) -> PyResult<&Handle<Op>> {
-        self.0.get().ok_or_else(|| PyRuntimeError::new_err("the operation's __init__ has not been called"))
+        self.0
+            .get()
+            .ok_or_else(|| PyRuntimeError::new_err("the operation's __init__ has not been called"))
     }
 
     pub fn initialize(&self, op: Handle<Op>) -> PyResult<()> {
-        self.0.set(op).map_err(|_| PyRuntimeError::new_err("the operation's __init__ was called twice"))
+        self.0
+            .set(op)
+            .map_err(|_| PyRuntimeError::new_err("the operation's __init__ was called twice"))
     }
 
     fn read<R>(&self, py: Python<'_>, body: impl FnOnce(&Reader<'_>, Op) -> R) -> PyResult<R> {
@@ -42,7 +48,12 @@ impl OperationBase {
         source(self.read(py, |ir, op| ir.handle(op))?).list(py)
     }
 
-    fn move_beside(&self, py: Python<'_>, other: &Self, side: fn(Op) -> InsertPoint) -> PyResult<()> {
+    fn move_beside(
+        &self,
+        py: Python<'_>,
+        other: &Self,
+        side: fn(Op) -> InsertPoint,
+    ) -> PyResult<()> {
         self.handle()?.edit_with(py, other.handle()?, |ir, op, other| {
             other.block(ir).ok_or_else(detached)?;
             move_op(ir, op, side(other))
@@ -54,7 +65,8 @@ impl OperationBase {
 fn outside_user(ir: &Ir, root: Op) -> Option<Op> {
     let inner: HashSet<Op> = root.walk(ir).chain([root]).collect();
     let blocks = inner.iter().flat_map(|op| op.regions(ir)).flat_map(|region| region.blocks(ir));
-    let of_blocks = blocks.flat_map(|it| it.uses(ir).chain(it.arguments(ir).flat_map(|it| it.uses(ir))));
+    let of_blocks =
+        blocks.flat_map(|it| it.uses(ir).chain(it.arguments(ir).flat_map(|it| it.uses(ir))));
     let of_results = inner.iter().flat_map(|op| op.results(ir)).flat_map(|it| it.uses(ir));
     of_results.chain(of_blocks).map(|at| at.op).find(|user| !inner.contains(user))
 }
@@ -206,7 +218,8 @@ impl OperationBase {
     /// Takes the op out of its block.
     fn detach_from_parent(&self, py: Python<'_>) -> PyResult<Item> {
         self.handle()?.edit(py, |ir, op| {
-            op.block(ir).ok_or_else(|| PyValueError::new_err("Detached operation has no parent."))?;
+            op.block(ir)
+                .ok_or_else(|| PyValueError::new_err("Detached operation has no parent."))?;
             ir.detach_op(op);
             ir.roots.insert(op);
             Ok(ir.reader().view(op))
@@ -218,7 +231,9 @@ impl OperationBase {
         self.handle()?.edit(py, |ir, op| {
             if let Some(user) = outside_user(ir, op) {
                 let (name, user) = (op.name(ir), user.name(ir));
-                return Err(PyValueError::new_err(format!("cannot erase '{name}', which '{user}' still uses")));
+                return Err(PyValueError::new_err(format!(
+                    "cannot erase '{name}', which '{user}' still uses"
+                )));
             }
             ir.erase_ops(&[op]);
             ir.roots.remove(&op);
@@ -273,7 +288,11 @@ impl OperationBase {
 
     /// Writes the op to a binary file, in MLIR's bytecode.
     #[pyo3(signature = (file, desired_version=None))]
-    fn write_bytecode(&self, file: &Bound<'_, PyAny>, desired_version: Option<i64>) -> PyResult<()> {
+    fn write_bytecode(
+        &self,
+        file: &Bound<'_, PyAny>,
+        desired_version: Option<i64>,
+    ) -> PyResult<()> {
         let bytes = text::bytecode(file.py(), self.handle()?, desired_version)?;
         file.call_method1("write", (bytes,)).map(drop)
     }
@@ -298,6 +317,11 @@ impl OperationBase {
     #[getter]
     fn _is_symbol_table(&self, py: Python<'_>) -> PyResult<bool> {
         self.read(py, |ir, op| op.has(ir, Flags::SYMBOL_TABLE))
+    }
+
+    #[getter]
+    fn _is_terminator(&self, py: Python<'_>) -> PyResult<bool> {
+        self.read(py, |ir, op| op.has(ir, Flags::TERMINATOR))
     }
 }
 
@@ -341,7 +365,9 @@ impl Operation {
         if def.is_none() {
             request.state = OpState::named(cx, name, request.state.location);
         }
-        request.regions = regions.try_into().map_err(|_| PyValueError::new_err("number of regions must be >= 0"))?;
+        request.regions = regions
+            .try_into()
+            .map_err(|_| PyValueError::new_err("number of regions must be >= 0"))?;
         request.infers_results = infer_type;
         if let Some(results) = results {
             request.state.result_types = Type::all_of(results, request.context)?.into();
@@ -377,6 +403,8 @@ impl Operation {
         source_name: &str,
         context: Option<Bound<'py, PyContext>>,
     ) -> Object<'py> {
-        text::parse_op(source, source_name, false, context)?.into_pyobject(source.py())?.getattr("opview")
+        text::parse_op(source, source_name, false, context)?
+            .into_pyobject(source.py())?
+            .getattr("opview")
     }
 }

@@ -21,7 +21,8 @@ use crate::text;
 static PASSES: LazyLock<PassRegistry> = LazyLock::new(tessir::passes::registry);
 
 fn parse(text: &str) -> PyResult<PassManager> {
-    PassManager::parse(&PASSES, text).map_err(|error| PyValueError::new_err(error.diagnostics()[0].message.clone()))
+    PassManager::parse(&PASSES, text)
+        .map_err(|error| PyValueError::new_err(error.diagnostics()[0].message.clone()))
 }
 
 /// The pipeline with all its options spelled out.
@@ -43,7 +44,9 @@ fn transform<R: Send>(
         }
         let (context, module) = (&ir.store.context, &mut *ir.module);
         hooks::prepare(context.get(), module, op)?;
-        let run = || module.verify().map(|()| catch(|| body(module)).inspect_err(|_| has_panicked = true));
+        let run = || {
+            module.verify().map(|()| catch(|| body(module)).inspect_err(|_| has_panicked = true))
+        };
         hooks::job(py, context, run)
     });
     if has_panicked {
@@ -81,7 +84,16 @@ impl Recorder {
         });
         let (title, name, op) = (event.pass.title, event.pass.name, op.name(ir).into_owned());
         let changed = event.changed;
-        lock(&self.events).push(Event { is_end, title, name, op, changed, succeeded, seconds, text });
+        lock(&self.events).push(Event {
+            is_end,
+            title,
+            name,
+            op,
+            changed,
+            succeeded,
+            seconds,
+            text,
+        });
     }
 }
 
@@ -110,11 +122,17 @@ pub fn run_pipeline(
     manager.verify_each = verify_each;
     if observer.is_some() {
         let printing = match printing {
-            Some((options, is_whole)) => Some((text::options(&PyTuple::empty(py), Some(&options))?, is_whole)),
+            Some((options, is_whole)) => {
+                Some((text::options(&PyTuple::empty(py), Some(&options))?, is_whole))
+            }
             None => None,
         };
         manager.keeps_module_whole = true;
-        manager.instrument(Recorder { events: Arc::clone(&events), start: Instant::now(), printing });
+        manager.instrument(Recorder {
+            events: Arc::clone(&events),
+            start: Instant::now(),
+            printing,
+        });
     }
     let ran = transform(py, op, |module| manager.run(module))?;
     if let Some(observer) = observer {
@@ -122,14 +140,23 @@ pub fn run_pipeline(
         observer.call1((events,))?;
     }
     let context = op.store.context.bind(py);
-    report(context, &ran.map_err(|error| failure(context, "Failure while executing pass pipeline", &error))?)
+    report(
+        context,
+        &ran.map_err(|error| failure(context, "Failure while executing pass pipeline", &error))?,
+    )
 }
 
 /// Calls a pattern with `op`. It has applied if it has changed anything, whatever it returns.
-pub fn rewrite(store: Option<&Arc<Store>>, pattern: &Py<PyAny>, op: Op, rewriter: &mut Rewriter<'_>) -> Option<()> {
+pub fn rewrite(
+    store: Option<&Arc<Store>>,
+    pattern: &Py<PyAny>,
+    op: Op,
+    rewriter: &mut Rewriter<'_>,
+) -> Option<()> {
     let before = rewriter.change_count();
     hooks::call(&rewriter.context().clone(), |context| {
-        let (py, store) = (context.py(), store.cloned().unwrap_or_else(|| hooks::temporary_store(context)));
+        let (py, store) =
+            (context.py(), store.cloned().unwrap_or_else(|| hooks::temporary_store(context)));
         let view: Item = Reader { py, store: &store, ir: rewriter }.view(op);
         hooks::lend(py, &store, rewriter, || pattern.call1(py, (view,)))
     });
@@ -174,7 +201,9 @@ pub fn apply_patterns(
     // The store is closed but not locked, so that each pattern can have the IR back in it.
     let (store, mut state) = root.store.lock_current(py)?;
     let (op, mut module) = match &state.slot {
-        Slot::Owned(ir) => (Reader { py, store, ir }.resolve(root)?, replace(&mut state.slot, Slot::Closed(BUSY))),
+        Slot::Owned(ir) => {
+            (Reader { py, store, ir }.resolve(root)?, replace(&mut state.slot, Slot::Closed(BUSY)))
+        }
         other => return Err(other.refusal()),
     };
     drop(state);

@@ -24,9 +24,14 @@ fn array((kind, size, shape, bytes): &Parts<PyBackedBytes>) -> PyResult<Array> {
         ('i', 1 | 2 | 4 | 8) => ElementType::Int(*size),
         ('u', 1 | 2 | 4 | 8) => ElementType::Unsigned(*size),
         ('f', 2 | 4 | 8) => ElementType::Float(*size),
-        _ => return Err(PyTypeError::new_err("an argument must have booleans, integers or floats of up to 64 bits")),
+        _ => {
+            return Err(PyTypeError::new_err(
+                "an argument must have booleans, integers or floats of up to 64 bits",
+            ));
+        }
     };
-    Array::new(element, shape, bytes.to_vec()).map_err(|error| PyValueError::new_err(error.to_string()))
+    Array::new(element, shape, bytes.to_vec())
+        .map_err(|error| PyValueError::new_err(error.to_string()))
 }
 
 fn parts<'py>(py: Python<'py>, array: &Array) -> Parts<Bound<'py, PyByteArray>> {
@@ -61,14 +66,20 @@ pub struct PyProgram {
 }
 
 impl PyProgram {
-    fn run<R: Send>(&self, py: Python<'_>, body: impl FnOnce(&mut Program) -> tessir::Result<R> + Send) -> PyResult<R> {
+    fn run<R: Send>(
+        &self,
+        py: Python<'_>,
+        body: impl FnOnce(&mut Program) -> tessir::Result<R> + Send,
+    ) -> PyResult<R> {
         let (result, warnings) = hooks::job(py, &self.context, || {
             let mut program = self.program.lock().unwrap_or_else(PoisonError::into_inner);
             (body(&mut program), program.take_warnings())
         })?;
         let printed = std::mem::take(&mut *lock(&self.printed.0));
         if !printed.is_empty() {
-            py.import("sys")?.getattr("stdout")?.call_method1("write", (String::from_utf8_lossy(&printed),))?;
+            py.import("sys")?
+                .getattr("stdout")?
+                .call_method1("write", (String::from_utf8_lossy(&printed),))?;
         }
         report(self.context.bind(py), &warnings)?;
         result.map_err(|error| failure(self.context.bind(py), "Unable to run the program", &error))
@@ -88,7 +99,8 @@ impl PyProgram {
             Program::new(extract(module, root), options)
         })?;
         let context = module.context(py);
-        let program = program.map_err(|error| failure(context.bind(py), "Unable to prepare the program", &error))?;
+        let program = program
+            .map_err(|error| failure(context.bind(py), "Unable to prepare the program", &error))?;
         Ok(Self { context, program: Mutex::new(program), printed })
     }
 
@@ -103,7 +115,12 @@ impl PyProgram {
         Ok(results.iter().map(|result| parts(py, result)).collect())
     }
 
-    fn time(&self, py: Python<'_>, function: &str, arguments: Vec<Parts<PyBackedBytes>>) -> PyResult<f64> {
+    fn time(
+        &self,
+        py: Python<'_>,
+        function: &str,
+        arguments: Vec<Parts<PyBackedBytes>>,
+    ) -> PyResult<f64> {
         let arguments = arguments.iter().map(array).collect::<PyResult<Vec<_>>>()?;
         Ok(self.run(py, |program| program.time(function, &arguments))?.as_secs_f64())
     }
@@ -112,6 +129,8 @@ impl PyProgram {
 /// The names of the Vulkan devices that can run kernels.
 #[pyfunction]
 pub fn devices(py: Python<'_>) -> PyResult<Vec<String>> {
-    let all = py.detach(tessir::run::devices).map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+    let all = py
+        .detach(tessir::run::devices)
+        .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
     Ok(all.into_iter().map(|device| device.name).collect())
 }

@@ -84,7 +84,9 @@ pub fn location<'py>(
 ) -> PyResult<Bound<'py, PyLocation>> {
     match given {
         Some(given) => Ok(given),
-        None if TRACES.load(Relaxed) => Ok(classes::helper(py, "locate_caller")?.call0()?.cast_into()?),
+        None if TRACES.load(Relaxed) => {
+            Ok(classes::helper(py, "locate_caller")?.call0()?.cast_into()?)
+        }
         None => top(|frame| Some(frame.location.as_ref()?.bind(py).clone()))
             .ok_or_else(|| missing("Location", "loc", "Location.unknown()")),
     }

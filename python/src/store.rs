@@ -154,7 +154,8 @@ impl Store {
     }
 }
 
-pub const BUSY: &str = "the IR is in use by a pass, and a hook can reach only the IR that it is given";
+pub const BUSY: &str =
+    "the IR is in use by a pass, and a hook can reach only the IR that it is given";
 
 impl Slot {
     pub fn refusal(&self) -> PyErr {
@@ -255,7 +256,9 @@ impl Reader<'_> {
     /// The entity of a handle, if it is alive and in this store.
     pub fn resolve<E: Entity>(&self, handle: &Handle<E>) -> PyResult<E> {
         match handle.current() {
-            (store, entity) if Arc::ptr_eq(store, self.store) && self.contains(entity) => Ok(entity),
+            (store, entity) if Arc::ptr_eq(store, self.store) && self.contains(entity) => {
+                Ok(entity)
+            }
             (store, _) if !Arc::ptr_eq(store.current(), self.store) => {
                 Err(PyValueError::new_err(format!("the {} belongs to other IR", E::WHAT)))
             }

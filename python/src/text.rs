@@ -29,12 +29,17 @@ pub fn parse_op(
     let (py, bytes) = (source.py(), bytes_of(source)?);
     let context = scope::context(py, context)?;
     let (cx, name) = (context.get().engine(), if name.is_empty() { "-" } else { name });
-    let options = ParseOptions { name: name.into(), implicit_module: is_module, ..Default::default() };
+    let options =
+        ParseOptions { name: name.into(), implicit_module: is_module, ..Default::default() };
     let parsed = hooks::job(py, context.as_unbound(), || match bytecode::is_bytecode(bytes) {
         true => Module::from_bytecode(&cx, bytes, &options),
         false => Module::parse(&cx, bytes, &options),
     })?;
-    let title = if is_module { "Unable to parse module assembly" } else { "Unable to parse operation assembly" };
+    let title = if is_module {
+        "Unable to parse module assembly"
+    } else {
+        "Unable to parse operation assembly"
+    };
     let module = parsed.map_err(|error| failure(&context, title, &error))?;
     Ok(Item::Operation(Store::adopt(&context, module)))
 }
@@ -52,7 +57,10 @@ const OPTIONS: [&str; 9] = [
     "skip_regions",
 ];
 
-pub fn options(args: &Bound<'_, PyTuple>, keywords: Option<&Bound<'_, PyDict>>) -> PyResult<PrintOptions> {
+pub fn options(
+    args: &Bound<'_, PyTuple>,
+    keywords: Option<&Bound<'_, PyDict>>,
+) -> PyResult<PrintOptions> {
     if args.len() > OPTIONS.len() {
         return Err(PyTypeError::new_err("too many options for printing"));
     }
@@ -72,7 +80,9 @@ pub fn options(args: &Bound<'_, PyTuple>, keywords: Option<&Bound<'_, PyDict>>) 
             "use_name_loc_as_prefix" => options.name_locations_as_prefixes = value.is_truthy()?,
             "assume_verified" => options.assume_verified = value.is_truthy()?,
             "skip_regions" => options.skip_regions = value.is_truthy()?,
-            _ => return Err(PyTypeError::new_err(format!("'{name}' is not an option for printing"))),
+            _ => {
+                return Err(PyTypeError::new_err(format!("'{name}' is not an option for printing")));
+            }
         }
     }
     options.pretty_debug_info &= options.debug_info;
@@ -94,7 +104,12 @@ fn printing<R: Send>(
     handle.read(py, |ir, op| print(ir, op, None, &generic))
 }
 
-pub fn of_op<'py>(py: Python<'py>, op: &Handle<Op>, options: &PrintOptions, is_binary: bool) -> Object<'py> {
+pub fn of_op<'py>(
+    py: Python<'py>,
+    op: &Handle<Op>,
+    options: &PrintOptions,
+    is_binary: bool,
+) -> Object<'py> {
     let text = printing(py, op, options, |ir, op, module, options| {
         let Some(module) = module else { return Ok(op.to_text(ir, options)) };
         let mut text = Vec::new();
@@ -103,7 +118,11 @@ pub fn of_op<'py>(py: Python<'py>, op: &Handle<Op>, options: &PrintOptions, is_b
     let text = text.map_err(|error| PyValueError::new_err(error.to_string()))?;
     // Decoding checks the text once, as it copies it.
     let bytes = PyBytes::new(py, &text);
-    if is_binary { Ok(bytes.into_any()) } else { bytes.call_method1("decode", ("utf-8", "replace")) }
+    if is_binary {
+        Ok(bytes.into_any())
+    } else {
+        bytes.call_method1("decode", ("utf-8", "replace"))
+    }
 }
 
 pub fn of_block(py: Python<'_>, block: &Handle<Block>) -> PyResult<String> {
@@ -126,14 +145,15 @@ pub fn print<'py>(
 ) -> PyResult<()> {
     let py = args.py();
     let named = keywords.and_then(|all| all.get_item("state").ok()?);
-    let options = match named.or(args.get_item(0).ok()).and_then(|it| it.cast_into::<AsmState>().ok()) {
-        Some(state) => {
-            file = file.or(args.get_item(1).ok().filter(|it| !it.is_none()));
-            is_binary |= args.get_item(2).is_ok_and(|it| it.is_truthy().unwrap_or(false));
-            state.get().options.clone()
-        }
-        None => options(args, keywords)?,
-    };
+    let options =
+        match named.or(args.get_item(0).ok()).and_then(|it| it.cast_into::<AsmState>().ok()) {
+            Some(state) => {
+                file = file.or(args.get_item(1).ok().filter(|it| !it.is_none()));
+                is_binary |= args.get_item(2).is_ok_and(|it| it.is_truthy().unwrap_or(false));
+                state.get().options.clone()
+            }
+            None => options(args, keywords)?,
+        };
     let text = of_op(py, op, &options, is_binary)?;
     let file = file.map_or_else(|| py.import("sys")?.getattr("stdout"), Ok)?;
     file.call_method1("write", (text,)).map(drop)
@@ -148,7 +168,9 @@ pub fn dump(object: &Bound<'_, PyAny>) -> PyResult<()> {
 pub fn bytecode<'py>(py: Python<'py>, op: &Handle<Op>, version: Option<i64>) -> Object<'py> {
     let wanted = version.unwrap_or(bytecode::VERSION.into());
     let Some(version) = u32::try_from(wanted).ok().filter(|&it| it <= bytecode::VERSION) else {
-        return Err(PyValueError::new_err(format!("Unable to honor desired bytecode version {wanted}")));
+        return Err(PyValueError::new_err(format!(
+            "Unable to honor desired bytecode version {wanted}"
+        )));
     };
     let bytes = op.job(py, |module| {
         let (root, mut bytes) = (module.root(), Vec::new());
@@ -176,7 +198,8 @@ pub struct AsmState {
 
 impl AsmState {
     pub fn with(local_scope: bool, name_locations_as_prefixes: bool) -> Self {
-        let options = PrintOptions { local_scope, name_locations_as_prefixes, ..Default::default() };
+        let options =
+            PrintOptions { local_scope, name_locations_as_prefixes, ..Default::default() };
         Self { options, names: Mutex::default() }
     }
 
@@ -189,7 +212,9 @@ impl AsmState {
             })
         })?;
         if known().is_none() {
-            let names = printing(py, &scope, &self.options, |ir, op, _, options| op.value_names(ir, options))?;
+            let names = printing(py, &scope, &self.options, |ir, op, _, options| {
+                op.value_names(ir, options)
+            })?;
             lock(&self.names).extend(names);
         }
         Ok(known().unwrap_or_else(|| "<<UNKNOWN SSA VALUE>>".into()))

@@ -28,8 +28,13 @@ pub fn run_tool(py: Python<'_>, args: Vec<OsString>) -> PyResult<bool> {
 
 /// Whether `tessir-spirv` succeeds with these arguments and this input, and its two outputs.
 #[pyfunction]
-pub fn capture_spirv_tool(py: Python<'_>, args: Vec<String>, input: &[u8]) -> PyResult<(bool, Vec<u8>, Vec<u8>)> {
-    let Captured { success, stdout, stderr } = py.detach(|| catch(|| Spirv.capture(args, input)))?;
+pub fn capture_spirv_tool(
+    py: Python<'_>,
+    args: Vec<String>,
+    input: &[u8],
+) -> PyResult<(bool, Vec<u8>, Vec<u8>)> {
+    let Captured { success, stdout, stderr } =
+        py.detach(|| catch(|| Spirv.capture(args, input)))?;
     Ok((success, stdout, stderr))
 }
 
@@ -43,7 +48,11 @@ pub fn serialize_spirv(py: Python<'_>, op: &OperationBase) -> PyResult<Vec<u8>> 
 
 /// The `spirv.module` in a binary.
 #[pyfunction]
-pub fn deserialize_spirv(py: Python<'_>, bytes: &[u8], context: Option<Bound<'_, PyContext>>) -> PyResult<Item> {
+pub fn deserialize_spirv(
+    py: Python<'_>,
+    bytes: &[u8],
+    context: Option<Bound<'_, PyContext>>,
+) -> PyResult<Item> {
     let context = scope::context(py, context)?;
     let (cx, options) = (context.get().engine(), DeserializeOptions::default());
     let read = hooks::job(py, context.as_unbound(), || binary::deserialize(&cx, bytes, &options))?;

@@ -81,7 +81,9 @@ impl PyType {
     fn parse(py: Python<'_>, asm: &str, context: Option<Bound<'_, PyContext>>) -> PyResult<Item> {
         let context = scope::context(py, context)?;
         let parsed = catch(|| Type::parse(&context.get().engine(), asm))?;
-        Ok(parsed.map_err(|error| failure(&context, "Unable to parse type", &error))?.item(&context))
+        Ok(parsed
+            .map_err(|error| failure(&context, "Unable to parse type", &error))?
+            .item(&context))
     }
 
     /// Whether `other` can be cast to this class.
@@ -131,7 +133,8 @@ impl PyType {
     #[getter]
     fn _fields<'py>(&self, py: Python<'py>) -> Object<'py> {
         let context = self.context.bind(py);
-        let (ty, attr) = (|it: Type| it.item(context), |it: Option<tessir::Attr>| it.map(|it| it.item(context)));
+        let (ty, attr) =
+            (|it: Type| it.item(context), |it: Option<tessir::Attr>| it.map(|it| it.item(context)));
         let types = |all| Type::items(all, context);
         match *self.ty.kind(self.cx()) {
             TypeKind::Integer { width, signedness } => {
@@ -179,7 +182,8 @@ pub fn make_type(
     fields: &Bound<'_, PyTuple>,
 ) -> PyResult<Item> {
     let context = scope::context(fields.py(), context)?;
-    let ty = catch(|| make(kind, Fields::new(&context, fields)))??.map_err(PyValueError::new_err)?;
+    let ty =
+        catch(|| make(kind, Fields::new(&context, fields)))??.map_err(PyValueError::new_err)?;
     Ok(within_limits(&context.get().storage, ty, "type")?.item(&context))
 }
 

@@ -21,7 +21,9 @@ pub struct PyValue(OnceLock<Handle<Value>>);
 
 impl PyValue {
     pub fn handle(&self) -> PyResult<&Handle<Value>> {
-        self.0.get().ok_or_else(|| PyRuntimeError::new_err("the value's __init__ has not been called"))
+        self.0
+            .get()
+            .ok_or_else(|| PyRuntimeError::new_err("the value's __init__ has not been called"))
     }
 
     /// The value as an object of its own class, or as what the caster for its type makes of that.
@@ -44,7 +46,8 @@ impl PyValue {
     }
 
     fn position(&self, py: Python<'_>) -> PyResult<usize> {
-        let (Definition::Result(_, position) | Definition::Argument(_, position)) = self.definition(py)?;
+        let (Definition::Result(_, position) | Definition::Argument(_, position)) =
+            self.definition(py)?;
         Ok(position)
     }
 }
@@ -97,7 +100,8 @@ impl PyValue {
     /// An iterator over the operands that the value is, newest first.
     #[getter]
     fn uses<'py>(&self, py: Python<'py>) -> Object<'py> {
-        let uses: Vec<_> = self.handle()?.read(py, |ir, it| it.uses(ir).map(|at| ir.operand(at)).collect())?;
+        let uses: Vec<_> =
+            self.handle()?.read(py, |ir, it| it.uses(ir).map(|at| ir.operand(at)).collect())?;
         Ok(uses.into_pyobject(py)?.try_iter()?.into_any())
     }
 
@@ -131,7 +135,8 @@ impl PyValue {
             false => collect(exceptions, handle)?,
         };
         self.handle()?.edit_with(exceptions.py(), with_.handle()?, |ir, old, new| {
-            let spared: foldhash::HashSet<Op> = spared.iter().filter_map(|op| ir.resolve(op).ok()).collect();
+            let spared: foldhash::HashSet<Op> =
+                spared.iter().filter_map(|op| ir.resolve(op).ok()).collect();
             ir.replace_uses_if(old, new, |_, at| !spared.contains(&at.op));
             Ok(())
         })
@@ -148,7 +153,9 @@ impl PyValue {
     ) -> PyResult<String> {
         match state.and_then(|state| state.cast::<AsmState>().ok()) {
             Some(state) => state.get().name(py, self.handle()?),
-            None => AsmState::with(use_local_scope, use_name_loc_as_prefix).name(py, self.handle()?),
+            None => {
+                AsmState::with(use_local_scope, use_name_loc_as_prefix).name(py, self.handle()?)
+            }
         }
     }
 
@@ -179,7 +186,8 @@ impl PyValue {
                 format!("<block argument> of type '{ty}' at index: {position}")
             }
         };
-        let class = match (slf.is_instance_of::<OpResult>(), slf.is_instance_of::<BlockArgument>()) {
+        let class = match (slf.is_instance_of::<OpResult>(), slf.is_instance_of::<BlockArgument>())
+        {
             (true, _) => "OpResult",
             (_, true) => "BlockArgument",
             _ => "Value",
@@ -196,7 +204,10 @@ pub struct OpResult;
 impl OpResult {
     #[new]
     #[pyo3(signature = (*args, **keywords))]
-    fn new(args: &Bound<'_, PyTuple>, keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
+    fn new(
+        args: &Bound<'_, PyTuple>,
+        keywords: Option<&Bound<'_, PyDict>>,
+    ) -> PyClassInitializer<Self> {
         PyClassInitializer::from(PyValue::new(args, keywords)).add_subclass(Self)
     }
 
@@ -214,7 +225,10 @@ pub struct BlockArgument;
 impl BlockArgument {
     #[new]
     #[pyo3(signature = (*args, **keywords))]
-    fn new(args: &Bound<'_, PyTuple>, keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
+    fn new(
+        args: &Bound<'_, PyTuple>,
+        keywords: Option<&Bound<'_, PyDict>>,
+    ) -> PyClassInitializer<Self> {
         PyClassInitializer::from(PyValue::new(args, keywords)).add_subclass(Self)
     }
 

@@ -31,13 +31,20 @@ fn forward<'py>(
 impl OpView {
     #[new]
     #[pyo3(signature = (*_args, **_keywords))]
-    fn new(_args: &Bound<'_, PyTuple>, _keywords: Option<&Bound<'_, PyDict>>) -> PyClassInitializer<Self> {
+    fn new(
+        _args: &Bound<'_, PyTuple>,
+        _keywords: Option<&Bound<'_, PyDict>>,
+    ) -> PyClassInitializer<Self> {
         Self::blank()
     }
 
     /// Takes an op, or else the name and the parts of a new one.
     #[pyo3(signature = (*args, **keywords))]
-    fn __init__(slf: &Bound<'_, Self>, args: &Bound<'_, PyTuple>, keywords: Option<&Bound<'_, PyDict>>) -> PyResult<()> {
+    fn __init__(
+        slf: &Bound<'_, Self>,
+        args: &Bound<'_, PyTuple>,
+        keywords: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<()> {
         let op = forward("operation_of_view", &slf.get_type(), args, keywords)?;
         slf.as_super().get().initialize(op.cast::<OperationBase>()?.get().handle()?.clone())
     }

@@ -9,7 +9,14 @@ use crate::operation::Operation;
 use crate::store::Handle;
 
 /// Whether an op is visited before or after those in it.
-#[pyclass(frozen, eq, hash, from_py_object, rename_all = "SCREAMING_SNAKE_CASE", module = "tessir.ir")]
+#[pyclass(
+    frozen,
+    eq,
+    hash,
+    from_py_object,
+    rename_all = "SCREAMING_SNAKE_CASE",
+    module = "tessir.ir"
+)]
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum WalkOrder {
     PreOrder,
@@ -17,7 +24,14 @@ pub enum WalkOrder {
 }
 
 /// What a walk does next.
-#[pyclass(frozen, eq, hash, from_py_object, rename_all = "SCREAMING_SNAKE_CASE", module = "tessir.ir")]
+#[pyclass(
+    frozen,
+    eq,
+    hash,
+    from_py_object,
+    rename_all = "SCREAMING_SNAKE_CASE",
+    module = "tessir.ir"
+)]
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum WalkResult {
     Advance,
@@ -35,10 +49,17 @@ pub fn walk(
     let py = callback.py();
     let mut pending = root.read(py, |ir, root| {
         let inner = if order == WalkOrder::PostOrder { root.post_order(ir) } else { Vec::new() };
-        [root].into_iter().chain(inner.into_iter().rev()).map(|op| ir.handle(op)).collect::<Vec<_>>()
+        [root]
+            .into_iter()
+            .chain(inner.into_iter().rev())
+            .map(|op| ir.handle(op))
+            .collect::<Vec<_>>()
     })?;
     while let Some(op) = pending.pop() {
-        let Ok((def, region_count)) = op.read(py, |ir, op| (op.def(ir), op.region_count(ir))) else { continue };
+        let Ok((def, region_count)) = op.read(py, |ir, op| (op.def(ir), op.region_count(ir)))
+        else {
+            continue;
+        };
         if let Some(class) = class
             && !Item::View(op.clone(), def).into_pyobject(py)?.is_instance(class)?
         {
@@ -46,7 +67,8 @@ pub fn walk(
             continue;
         }
         let holder = (order == WalkOrder::PreOrder && region_count > 0).then(|| op.clone());
-        let answer = callback.call1((Operation::new(py, op)?,)).map_err(|error| wrapped(py, error))?;
+        let answer =
+            callback.call1((Operation::new(py, op)?,)).map_err(|error| wrapped(py, error))?;
         match answer.extract::<Option<WalkResult>>()? {
             Some(WalkResult::Interrupt) => break,
             Some(WalkResult::Skip) => {}
@@ -61,7 +83,8 @@ fn enter(py: Python<'_>, holder: Option<Handle<Op>>, pending: &mut Vec<Handle<Op
     let Some(holder) = holder else { return };
     let start = pending.len();
     _ = holder.read(py, |ir, holder| {
-        pending.extend(holder.regions(ir).flat_map(|region| region.ops(ir)).map(|op| ir.handle(op)));
+        pending
+            .extend(holder.regions(ir).flat_map(|region| region.ops(ir)).map(|op| ir.handle(op)));
     });
     pending[start..].reverse();
 }

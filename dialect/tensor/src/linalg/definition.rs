@@ -186,14 +186,32 @@ pub fn build_named<T: OpKind + OpView>(
     state.operands.extend(inputs.iter().copied().chain([init]));
     state.set_operand_group_sizes(b, &[inputs.len() as i32, 1]);
     state.result_types.extend(Some(init.ty(b)).filter(|ty: &Type| ty.is_tensor(b)));
-    let (op, types) = (b.create(&state), element_types(b, &state.operands));
-    let region = op.region(b, 0);
-    if let Err(unsupported) = formula.build(b, state.location, region, &types, TypeFn::default()) {
-        let error = op.error(b, unsupported.message);
-        b.erase(op);
-        return Err(error);
-    }
+    let op = b.create(&state);
+    fill_body(b, op).inspect_err(|_| b.erase(op))?;
     Ok(T::wrap(op))
+}
+
+/// Makes the body that an op's text leaves out. It fails if the op has one, if its kind implies
+/// none, or if its formula does not apply to its operands.
+pub fn fill_body(ir: &mut Ir, op: Op) -> Result {
+    let formula = if let Some(definition) = op.def(ir).interface::<Definition>() {
+        definition.formula
+    } else if let Some(elementwise) = op.cast::<super::Elementwise>(ir) {
+        Formula::Function(elementwise.kind(ir))
+    } else if op.is::<super::Contract>(ir) {
+        Formula::MultiplyAdd
+    } else if op.is::<super::Transpose>(ir) || op.is::<super::Broadcast>(ir) {
+        Formula::Input
+    } else {
+        return Err(op.error(ir, "has no implied body"));
+    };
+    let (region, types) = (op.region(ir, 0), element_types(ir, &op.operands(ir).to_vec()));
+    op.require(ir, region.entry(ir).is_none(), "already has a body")?;
+    let count = formula.arity() + 1;
+    op.require(ir, types.len() == count, format_args!("expects {count} operands"))?;
+    let conversion = op.attr(ir, "cast").and_then(|cast| TypeFn::from_attr(ir, cast));
+    let built = formula.build(ir, op.location(ir), region, &types, conversion.unwrap_or_default());
+    built.map_err(|unsupported| op.error(ir, unsupported.message))
 }
 
 pub(super) fn parse_named(p: &mut OpParser<'_>, state: &mut OpState) -> Result {

@@ -27,7 +27,7 @@ pub use aggregates::*;
 pub use attributes::*;
 pub use contraction::*;
 pub use convolution::*;
-pub use definition::{Definition, build_named};
+pub use definition::{Definition, build_named, fill_body};
 pub use generic::{Generic, Index, Yield};
 pub use maps::{
     Maps, compose, identity, inverse, is_projected_permutation, map_of, plain_loops, projection,

@@ -1,0 +1,4 @@
+# Written by scripts/python-dialects.py.
+from .._classes import declare
+
+declare("affine", globals())

@@ -1,0 +1,29 @@
+# Written by scripts/python-dialects.py.
+# mypy: disable-error-code="assignment, override"
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..._native import DeclaredOp
+from ...ir import Block, Dialect, InsertionPoint, Location, OpOperandList, OpResult, OpResultList, OpSuccessors, Region, RegionSequence, Type, Value
+from .._classes import Enum, Flag
+from .._ods_common import Operand, Operands
+
+class _Dialect(Dialect): ...
+
+class AssertOp(DeclaredOp):
+    arg: Value; msg: Any
+    def __init__(self, arg: Operand, msg: Any, *, loc: Location | None = None, ip: InsertionPoint | None = None) -> None: ...
+def assert_(arg: Operand, msg: Any, *, loc: Location | None = None, ip: InsertionPoint | None = None) -> AssertOp: ...
+class BranchOp(DeclaredOp):
+    destOperands: OpOperandList; dest: Block
+    def __init__(self, destOperands: Operands, dest: Block, *, loc: Location | None = None, ip: InsertionPoint | None = None) -> None: ...
+def br(dest_operands: Operands, dest: Block, *, loc: Location | None = None, ip: InsertionPoint | None = None) -> BranchOp: ...
+class CondBranchOp(DeclaredOp):
+    condition: Value; trueDestOperands: OpOperandList; falseDestOperands: OpOperandList; trueDest: Block; falseDest: Block; branch_weights: Any
+    def __init__(self, condition: Operand, trueDestOperands: Operands, falseDestOperands: Operands, trueDest: Block, falseDest: Block, *, branch_weights: Any = None, loc: Location | None = None, ip: InsertionPoint | None = None) -> None: ...
+def cond_br(condition: Operand, true_dest_operands: Operands, false_dest_operands: Operands, true_dest: Block, false_dest: Block, *, branch_weights: Any = None, loc: Location | None = None, ip: InsertionPoint | None = None) -> CondBranchOp: ...
+class SwitchOp(DeclaredOp):
+    flag: Value; defaultOperands: OpOperandList; caseOperands: OpOperandList; case_operand_segments: Any; defaultDestination: Block; caseDestinations: OpSuccessors; case_values: Any
+    def __init__(self, flag: Operand, defaultOperands: Operands, caseOperands: Operands, case_operand_segments: Any, defaultDestination: Block, caseDestinations: Sequence[Block], *, case_values: Any = None, loc: Location | None = None, ip: InsertionPoint | None = None) -> None: ...
+def switch(flag: Operand, default_operands: Operands, case_operands: Operands, case_operand_segments: Any, default_destination: Block, case_destinations: Sequence[Block], *, case_values: Any = None, loc: Location | None = None, ip: InsertionPoint | None = None) -> SwitchOp: ...

@@ -1,0 +1,3 @@
+"""Branches between blocks."""
+
+from ._declared.cf import *

@@ -1,0 +1,3 @@
+"""Arithmetic on `index`."""
+
+from ._declared.index import *

@@ -1,0 +1,3 @@
+"""Elementary functions."""
+
+from ._declared.math import *

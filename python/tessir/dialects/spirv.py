@@ -1,0 +1,3 @@
+"""SPIR-V."""
+
+from ._declared.spirv import *

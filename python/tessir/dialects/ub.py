@@ -1,0 +1,3 @@
+"""Poison."""
+
+from ._declared.ub import *
