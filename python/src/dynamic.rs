@@ -78,7 +78,11 @@ impl PyDialect {
     #[getter]
     fn ops(&self) -> Vec<Declaration> {
         let is_standard = STANDARD.dialect(self.0.name).is_some();
-        self.0.op_defs().filter(|def| !is_standard || !def.title.is_empty()).map(Declaration).collect()
+        self.0
+            .op_defs()
+            .filter(|def| !is_standard || !def.title.is_empty())
+            .map(Declaration)
+            .collect()
     }
 
     /// The name, the cases and the separator of each enum that the dialect uses.

@@ -81,7 +81,9 @@ pub fn options(
             "assume_verified" => options.assume_verified = value.is_truthy()?,
             "skip_regions" => options.skip_regions = value.is_truthy()?,
             _ => {
-                return Err(PyTypeError::new_err(format!("'{name}' is not an option for printing")));
+                return Err(PyTypeError::new_err(format!(
+                    "'{name}' is not an option for printing"
+                )));
             }
         }
     }

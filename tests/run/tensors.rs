@@ -13,7 +13,8 @@ const LIMITS: [&str; 3] = [
 
 /// Small integers, whose sums are exact in any order.
 fn numbers(shape: &[usize]) -> (Vec<f32>, Array) {
-    let mut random = fastrand::Rng::with_seed(shape.iter().fold(0, |all, &it| all * 31 + it as u64));
+    let mut random =
+        fastrand::Rng::with_seed(shape.iter().fold(0, |all, &it| all * 31 + it as u64));
     let all: Vec<f32> = (0..shape.iter().product()).map(|_| random.i8(-4..=4).into()).collect();
     let array = Array::from_slice(shape, &all).unwrap();
     (all, array)
@@ -25,9 +26,15 @@ fn tensor(shape: &[usize], is_dynamic: bool) -> String {
 }
 
 /// Checks that `@main` gives `expected`, with static and with dynamic types for these shapes.
-fn check<const N: usize>(shapes: [&[usize]; N], text: impl Fn([String; N]) -> String, expected: &[f32]) {
+fn check<const N: usize>(
+    shapes: [&[usize]; N],
+    text: impl Fn([String; N]) -> String,
+    expected: &[f32],
+) {
     let arguments = shapes.map(|it| numbers(it).1);
-    for (is_dynamic, passes) in [false, true].into_iter().flat_map(|it| LIMITS.map(|passes| (it, passes))) {
+    for (is_dynamic, passes) in
+        [false, true].into_iter().flat_map(|it| LIMITS.map(|passes| (it, passes)))
+    {
         let text = text(shapes.map(|it| tensor(it, is_dynamic)));
         let found = call(&text, passes, &arguments)[0].to_vec::<f32>().unwrap();
         assert!(found == expected, "{shapes:?} after '{passes}':\n{text}");
@@ -37,7 +44,9 @@ fn check<const N: usize>(shapes: [&[usize]; N], text: impl Fn([String; N]) -> St
 #[test]
 #[ignore = "needs lavapipe"]
 fn products() {
-    for [rows, terms, columns] in [[64, 32, 128], [131, 19, 70], [9, 1500, 7], [300, 5, 6], [2, 200, 90]] {
+    for [rows, terms, columns] in
+        [[64, 32, 128], [131, 19, 70], [9, 1500, 7], [300, 5, 6], [2, 200, 90]]
+    {
         let shapes: [&[usize]; 3] = [&[rows, terms], &[terms, columns], &[rows, columns]];
         let [a, b, mut c] = shapes.map(|it| numbers(it).0);
         for (at, sum) in c.iter_mut().enumerate() {
@@ -67,7 +76,8 @@ fn padded_convolution() {
     for (at, sum) in sums.iter_mut().enumerate() {
         let (plane, row, column) = (at / (half * half), at / half % half, at % half);
         for term in 0..channels * 9 {
-            let [y, x] = [2 * row + term / 3 % 3, 2 * column + term % 3].map(|it| it.wrapping_sub(1));
+            let [y, x] =
+                [2 * row + term / 3 % 3, 2 * column + term % 3].map(|it| it.wrapping_sub(1));
             let own = plane / filters * channels + term / 9;
             let pixel = if y < side && x < side { image[(own * side + y) * side + x] } else { 1.0 };
             *sum += pixel * filter[plane % filters * channels * 9 + term];
@@ -94,7 +104,9 @@ fn padded_convolution() {
 #[test]
 #[ignore = "needs lavapipe"]
 fn reductions() {
-    for (shape, dim) in [([5, 700], 1), ([700, 5], 0), ([2, 150_001], 1), ([40_000, 3], 0), ([300, 7], 1)] {
+    for (shape, dim) in
+        [([5, 700], 1), ([700, 5], 0), ([2, 150_001], 1), ([40_000, 3], 0), ([300, 7], 1)]
+    {
         let shapes: [&[usize]; 2] = [&shape, &[shape[1 - dim]]];
         let [terms, mut sums] = shapes.map(|it| numbers(it).0);
         for (at, term) in terms.into_iter().enumerate() {
@@ -122,8 +134,11 @@ fn the_example_takes_any_batch() {
         let found = classifier.call("main", &shapes.map(|it| numbers(it).1)).unwrap();
         assert_eq!(found[0].shape(), [batch, 10]);
         for (image, found) in images.chunks(64).zip(found[0].to_vec::<f32>().unwrap().chunks(10)) {
-            let feature = |j: usize| (bias[j] + (0..64).map(|k| image[k] * hidden[k * 100 + j]).sum::<f32>()).tanh();
-            let score = |j| (0..100).map(|k| f64::from(feature(k) * output[k * 10 + j])).sum::<f64>().exp();
+            let feature = |j: usize| {
+                (bias[j] + (0..64).map(|k| image[k] * hidden[k * 100 + j]).sum::<f32>()).tanh()
+            };
+            let score =
+                |j| (0..100).map(|k| f64::from(feature(k) * output[k * 10 + j])).sum::<f64>().exp();
             let scores: Vec<f64> = (0..10).map(score).collect();
             for (score, &found) in scores.iter().zip(found) {
                 assert!((score / scores.iter().sum::<f64>() - f64::from(found)).abs() < 1e-3);

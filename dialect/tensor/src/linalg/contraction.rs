@@ -4,7 +4,7 @@ use tessir_dialect_core::arith;
 use tessir_engine::affine::{AffineExpr, AffineMap};
 use tessir_engine::constraints::*;
 use tessir_engine::text::{OpParser, OpPrinter};
-use tessir_engine::{Attr, Ir, Op, OpState, OpView, Outline, Result, Value, define_ops};
+use tessir_engine::{Attr, Ir, Op, OpState, Outline, Result, Value, define_ops};
 
 use super::Formula::{MultiplyAdd, Quantized};
 use super::definition::{DEFINED, MEMOIZES, parse_named, parse_with_formula, print_named};

@@ -67,8 +67,10 @@ impl Op {
                 holders.extend(block.ops(ir).filter(|op| !op.has(ir, Flags::ISOLATED)));
             }
         }
-        let name = |value: Value| names.spelling(names.get(value.data(ir)));
-        values.into_iter().map(|it| (it, String::from_utf8_lossy(name(it)).into_owned())).collect()
+        let name = |value: Value| {
+            String::from_utf8_lossy(names.get(value.data(ir)).spelling(&names.text)).into_owned()
+        };
+        values.into_iter().map(|it| (it, name(it))).collect()
     }
 }
 
