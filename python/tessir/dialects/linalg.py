@@ -54,7 +54,8 @@ def _is_named(cls: Any) -> bool:
     return isinstance(cls, type) and hasattr(cls, "outputs") and cls is not GenericOp
 
 
-vars().update({it.__name__: it for it in map(_named, filter(_is_named, vars(_declared).values()))})
+_NAMED = [_named(it) for it in vars(_declared).values() if _is_named(it)]
+vars().update({it.__name__: it for it in _NAMED})
 
 
 class GenericOp_(GenericOp):

@@ -57,7 +57,7 @@ pub fn encode_lines<'a>(text: &'a [u8], encoder: &mut Encoder<'a>, known: &mut D
     }
     encoder.words = cursor.words;
     encoder.lexer = Lexer::at(text, text.len() - next.0);
-    if !encoder.lexer.is_between_instructions() {
+    if !encoder.lexer.is_between_instructions() || encoder.lexer.token.text == b"=" {
         // The last instruction goes on in the next line.
         next = last;
         encoder.lexer = Lexer::at(text, text.len() - next.0);

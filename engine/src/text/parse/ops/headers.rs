@@ -53,7 +53,7 @@ pub(super) struct LastRegion {
     region: Option<Region>,
     /// The first token in it, and its closing brace.
     opened: Cursor,
-    closed: Position,
+    closed: Cursor,
     arguments: SmallVec<[(Position, Type); 4]>,
     pub is_completed: bool,
 }
@@ -161,7 +161,7 @@ impl<'a> OpParser<'a> {
         self.last_region = LastRegion {
             region: Some(region),
             opened,
-            closed: self.position(),
+            closed: self.cursor(),
             arguments,
             is_completed: false,
         };
@@ -169,7 +169,7 @@ impl<'a> OpParser<'a> {
 
     /// Makes templates from the op that has just been read from `start` into `state`, if it can.
     #[inline(never)]
-    pub(super) fn keep_header(&mut self, start: Position, state: &OpState) -> Option<()> {
+    pub(super) fn keep_header(&mut self, start: Cursor, state: &OpState) -> Option<()> {
         let LastRegion { region, opened, closed, arguments, is_completed } =
             std::mem::take(&mut self.last_region);
         if state.regions[..] != *region.as_slice() || !state.successors.is_empty() {
@@ -190,7 +190,7 @@ impl<'a> OpParser<'a> {
             return None;
         }
 
-        let is_generic = self.text[start.0 as usize] == b'"';
+        let is_generic = self.text[start.offset] == b'"';
         let known = self.known_header();
         if known.is_some_and(|it| it.is_completed != is_completed) {
             return None;

@@ -234,7 +234,8 @@ impl<'a> OpParser<'a> {
     /// Reads an op from its name on.
     fn unnamed_operation(&mut self, block: Option<Block>, miss: Miss) -> Result<Op> {
         let location = self.location_here();
-        let (start, mut fields) = (self.position(), self.spare.pop().unwrap_or_default());
+        let (start, at) = (self.cursor(), self.position());
+        let mut fields = self.spare.pop().unwrap_or_default();
         self.has_shown_ir = false;
         if self.peek() == b'"' {
             self.generic_op(&mut fields.state, location)?;
@@ -242,7 +243,7 @@ impl<'a> OpParser<'a> {
             self.custom_op(&mut fields, location)?;
         }
         if !fields.state.regions.is_empty() {
-            self.check_defined_outside(&fields.state.operands, start)?;
+            self.check_defined_outside(&fields.state.operands, at)?;
         }
         let op = self.ir.append_parsed(block, &fields.state);
         if miss == Miss::Repeated && !self.has_shown_ir && fields.state.location == location {

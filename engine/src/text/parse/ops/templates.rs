@@ -207,9 +207,9 @@ impl OpParser<'_> {
     }
 
     /// Takes apart the line at `start`, if it ends at `end`.
-    pub(super) fn read_line_again(&mut self, start: Position, end: Cursor) -> Option<()> {
+    pub(super) fn read_line_again(&mut self, start: Cursor, end: Cursor) -> Option<()> {
         let here = self.cursor();
-        self.seek(start);
+        self.set_cursor(start);
         let read = self.templates.line.read(&mut self.parser, 0).filter(|()| self.cursor() == end);
         self.set_cursor(here);
         read
@@ -217,10 +217,10 @@ impl OpParser<'_> {
 
     /// Makes a template from the op that has just been read from `start` into `state`, if it can.
     #[inline(never)]
-    pub(super) fn keep_template(&mut self, start: Position, state: &OpState) -> Option<()> {
+    pub(super) fn keep_template(&mut self, start: Cursor, state: &OpState) -> Option<()> {
         self.read_line_again(start, self.cursor())?;
         let names = SmallVec::<[Name; MOST_NAMES]>::from_slice(self.templates.line.names());
-        self.add_template(self.setting(), &names, self.text[start.0 as usize] == b'"', state)
+        self.add_template(self.setting(), &names, self.text[start.offset] == b'"', state)
     }
 
     /// Makes the op in `state` the template of the line that was just read, if it has these names.
