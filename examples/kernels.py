@@ -88,7 +88,9 @@ class Scope(dict[str, ir.Value]):
                 self[name] = self.evaluate(value)
                 return
             case ast.AugAssign(ast.Name(name) as target, operator, value):
-                self[name] = self.evaluate(ast.copy_location(ast.BinOp(target, operator, value), node))
+                self[name] = self.evaluate(
+                    ast.copy_location(ast.BinOp(target, operator, value), node)
+                )
                 return
             case ast.If(condition, then, otherwise):
                 op = scf.IfOp(self.test(condition), types, has_else=True)
@@ -115,7 +117,9 @@ class Scope(dict[str, ir.Value]):
 def build(kernel: Callable[[int], int]) -> ir.Module:
     """A module whose `main` applies `kernel` to each number of a buffer, in parallel."""
     match ast.parse(textwrap.dedent(inspect.getsource(kernel))).body[0]:
-        case ast.FunctionDef(args=ast.arguments(args=[x]), body=[*body, ast.Return(ast.expr() as y)]):
+        case ast.FunctionDef(
+            args=ast.arguments(args=[x]), body=[*body, ast.Return(ast.expr() as y)]
+        ):
             pass
         case other:
             raise unsupported(other)

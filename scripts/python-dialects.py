@@ -50,7 +50,11 @@ def mlir_classes(llvm: Path, dialect: str, kind: str) -> Iterator[ast.ClassDef]:
     """The classes that MLIR generates for the ops or the enums of a dialect."""
     for source in SOURCES[dialect]:
         command = [str(llvm / "bin/mlir-tblgen"), f"-gen-python-{kind}-bindings"]
-        command += [f"-bind-dialect={dialect}", f"-I{llvm}/include", f"{llvm}/include/mlir/{source}.td"]
+        command += [
+            f"-bind-dialect={dialect}",
+            f"-I{llvm}/include",
+            f"{llvm}/include/mlir/{source}.td",
+        ]
         code = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
         yield from (node for node in ast.parse(code).body if isinstance(node, ast.ClassDef))
 
@@ -86,7 +90,7 @@ def check_fit(declaration: _native.Declaration, spelling: str) -> None:
     taken = {(it.role, it.position) for it in made.required + made.keywords}
     needed = {(it.role, it.position) for it in layout(declaration).parts}
     needed = {it for it in needed if it[0] not in ("result", "region")}
-    if not needed <= taken :
+    if not needed <= taken:
         sys.exit(f"'{spelling}' does not fit '{default_spelling(declaration)}'")
 
 
@@ -143,7 +147,9 @@ def parameters(made: Layout, is_function: bool) -> str:
     def each(part: Part) -> str:
         return f"{snake_case(part.name) if is_function else part.name}: {annotation(part, False)}"
 
-    return ", ".join([*map(each, made.required), "*", *(f"{each(it)} = None" for it in made.keywords)])
+    return ", ".join(
+        [*map(each, made.required), "*", *(f"{each(it)} = None" for it in made.keywords)]
+    )
 
 
 def stub(name: str, ops: dict[str, str], enums: dict[str, str]) -> Iterator[str]:
@@ -170,22 +176,33 @@ def files(llvm: Path) -> Iterator[tuple[str, str]]:
     enums: dict[str, str] = {}
     for name in names:
         spellings(llvm, name, ops, enums)
-    text = '"""MLIR\'s names, where those of a declaration are others. `_layout.py` reads them."""\n'
+    text = (
+        '"""MLIR\'s names, where those of a declaration are others. `_layout.py` reads them."""\n'
+    )
     for title, table in ("OPS", ops), ("ENUMS", enums):
         lines = "".join(f'    "{key}": "{value}",\n' for key, value in sorted(table.items()))
         text += f"\n{title} = {{\n{lines}}}\n"
     yield "_spellings.py", text
     yield "_declared/__init__.py", '"""All that comes straight from the declarations."""\n'
     for name in names:
-        yield f"_declared/{name}.py", f'from .._classes import declare\n\ndeclare("{name}", globals())\n'
+        yield (
+            f"_declared/{name}.py",
+            f'from .._classes import declare\n\ndeclare("{name}", globals())\n',
+        )
         # A part hides a member of `OpView` that has its name, as in MLIR.
-        lines = ['# mypy: disable-error-code="assignment, override"', IMPORTS, *stub(name, ops, enums)]
+        lines = [
+            '# mypy: disable-error-code="assignment, override"',
+            IMPORTS,
+            *stub(name, ops, enums),
+        ]
         yield f"_declared/{name}.pyi", "\n".join(lines) + "\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22"), help="LLVM 22's folder")
+    parser.add_argument(
+        "--llvm", type=Path, default=Path("/usr/lib/llvm-22"), help="LLVM 22's folder"
+    )
     parser.add_argument("--check", action="store_true", help="fail if a file is not up to date")
     args = parser.parse_args()
     for name, text in files(args.llvm):

@@ -119,7 +119,9 @@ def enum(name, cases, is_set, doc):
     """The declaration of an enum whose cases are (keyword, value) pairs."""
     mnemonic, summary = mlir.ATTRIBUTES.get(name, (None, None))
     lines = ["define_flags! {" if is_set else "define_enum! {", f"    /// {doc}"]
-    lines += [f"    pub struct {name} {{"] if is_set else ["    #[repr(u32)]", f"    pub enum {name} {{"]
+    lines += (
+        [f"    pub struct {name} {{"] if is_set else ["    #[repr(u32)]", f"    pub enum {name} {{"]
+    )
     for keyword, value in cases:
         if is_set:
             constant = snake_case(keyword).upper()
@@ -130,13 +132,16 @@ def enum(name, cases, is_set, doc):
         else:
             lines.append(f"        {keyword} = {value},")
     lines += ["    }"] + ['    separator: "|",'] * is_set
-    return "\n".join(lines) + f"""
+    return (
+        "\n".join(lines)
+        + f"""
     name: "::mlir::spirv::{name}",
-    summary: "{summary or 'valid SPIR-V ' + name}",
+    summary: "{summary or "valid SPIR-V " + name}",
     storage: EnumStorage::Named("spirv.{mnemonic or snake_case(name)}"),
     attr_class: Some("SPIRV_{mlir.CLASSES.get(name, name)}Attr"),
 }}
 """
+    )
 
 
 def enum_files(grammar):
@@ -168,11 +173,15 @@ def enum_files(grammar):
         imports = f"use tessir_engine::{{EnumStorage, {macro}}};\n\n"
         yield f"enums/{topic}.rs", about[topic], imports + "\n".join(enums.values())
     names = sorted(name for enums in topics.values() for name in enums)
-    yield "enums/all.rs", "The list of the enums.", (
-        "use tessir_engine::{Enum, EnumDef};\n\nuse super::*;\n\n"
-        "/// The declaration of each enum and bit set.\npub static ALL: &[&EnumDef] = &[\n"
-        + "".join(f"    {name}::DEF,\n" for name in names)
-        + "    &crate::grammar::OPCODE,\n];\n"
+    yield (
+        "enums/all.rs",
+        "The list of the enums.",
+        (
+            "use tessir_engine::{Enum, EnumDef};\n\nuse super::*;\n\n"
+            "/// The declaration of each enum and bit set.\npub static ALL: &[&EnumDef] = &[\n"
+            + "".join(f"    {name}::DEF,\n" for name in names)
+            + "    &crate::grammar::OPCODE,\n];\n"
+        ),
     )
 
 
@@ -181,11 +190,11 @@ def grammar_files(grammar):
         for entry in entries:
             name = entry["opname"] if base else entry["opname"].removeprefix("Op")
             name = "r#" + name if name in RUST_KEYWORDS else name
-            yield f"#[doc = \"`{entry['opname']}`\"] pub const {name}: u32 = {base}{entry['opcode']};\n"
+            yield f'#[doc = "`{entry["opname"]}`"] pub const {name}: u32 = {base}{entry["opcode"]};\n'
 
     def instructions(name, entries, base=""):
         rows = "".join(
-            f"    instruction({base}{e['opcode']}, \"{e['opname']}\", "
+            f'    instruction({base}{e["opcode"]}, "{e["opname"]}", '
             f"Class::{class_name(e.get('class', 'Extended'))}, {operands(e.get('operands', []))})"
             f"{grammar.needs(e)},\n"
             for e in entries
@@ -193,8 +202,16 @@ def grammar_files(grammar):
         return f"pub static {name}: [Instruction; {len(entries)}] = [\n{rows}];\n"
 
     imports = "use super::rows::*;\n\n"
-    yield "grammar/tables/opcodes.rs", "The opcodes of the core instructions.", "".join(constants(grammar.core))
-    yield "grammar/tables/core.rs", "The core instructions.", imports + instructions("CORE", grammar.core)
+    yield (
+        "grammar/tables/opcodes.rs",
+        "The opcodes of the core instructions.",
+        "".join(constants(grammar.core)),
+    )
+    yield (
+        "grammar/tables/core.rs",
+        "The core instructions.",
+        imports + instructions("CORE", grammar.core),
+    )
     tables = []
     for prefix, entries in grammar.extended.items():
         base = f"{prefix.upper()} + "
@@ -202,22 +219,33 @@ def grammar_files(grammar):
         body = f"use crate::opcode::{prefix.upper()};\n\n" + "".join(constants(entries, base))
         yield f"grammar/tables/{prefix}_opcodes.rs", about, body
         tables.append(instructions(prefix.upper() + "_SET", entries, base))
-    yield "grammar/tables/extended.rs", "The instructions of the extended sets.", imports + "\n".join(tables)
+    yield (
+        "grammar/tables/extended.rs",
+        "The instructions of the extended sets.",
+        imports + "\n".join(tables),
+    )
 
     tables = []
     for kind, entry in grammar.enums.items():
         rows = "".join(
-            f"    enumerant({e['value']}, \"{e['enumerant']}\")"
+            f'    enumerant({e["value"]}, "{e["enumerant"]}")'
             + (f".parameters({operands(e['parameters'])})" if e.get("parameters") else "")
             + f"{grammar.needs(e)},\n"
             for e in entry["enumerants"]
         )
         size = len(entry["enumerants"])
         tables.append(f"pub static {snake_case(kind).upper()}: [Enumerant; {size}] = [\n{rows}];\n")
-    yield "grammar/tables/enumerants.rs", "The values of each enum and bit set.", imports + "\n".join(tables)
+    yield (
+        "grammar/tables/enumerants.rs",
+        "The values of each enum and bit set.",
+        imports + "\n".join(tables),
+    )
 
     def kind_row(kind):
-        name, row = kind["kind"], f"kind(K::{kind['kind']}, \"{kind['kind']}\", Category::{kind['category']})"
+        name, row = (
+            kind["kind"],
+            f'kind(K::{kind["kind"]}, "{kind["kind"]}", Category::{kind["category"]})',
+        )
         if name in grammar.enums:
             row += f".values(&{snake_case(name).upper()}, enums::{mlir.NAMES.get(name, name)}::DEF)"
         if "bases" in kind:
@@ -229,11 +257,19 @@ def grammar_files(grammar):
         derive = "#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]"
         return f"/// {doc}\n{derive}\npub enum {name} {{\n{rows}}}\n\n"
 
-    yield "grammar/tables/kinds.rs", "The kinds of operands and the classes of instructions.", (
-        "use tessir_engine::Enum;\n\nuse super::enumerants::*;\nuse super::rows::*;\nuse crate::enums;\n\n"
-        + plain_enum("The chapter that specifies an instruction.", "Class", [*map(class_name, grammar.classes), "Extended"])
-        + plain_enum("What an operand is.", "Kind", [kind["kind"] for kind in grammar.kinds])
-        + f"pub static KINDS: [KindInfo; {len(grammar.kinds)}] = [\n{''.join(map(kind_row, grammar.kinds))}];\n"
+    yield (
+        "grammar/tables/kinds.rs",
+        "The kinds of operands and the classes of instructions.",
+        (
+            "use tessir_engine::Enum;\n\nuse super::enumerants::*;\nuse super::rows::*;\nuse crate::enums;\n\n"
+            + plain_enum(
+                "The chapter that specifies an instruction.",
+                "Class",
+                [*map(class_name, grammar.classes), "Extended"],
+            )
+            + plain_enum("What an operand is.", "Kind", [kind["kind"] for kind in grammar.kinds])
+            + f"pub static KINDS: [KindInfo; {len(grammar.kinds)}] = [\n{''.join(map(kind_row, grammar.kinds))}];\n"
+        ),
     )
 
 
@@ -253,7 +289,9 @@ def assembly_files(headers: Path) -> Iterator[tuple[str, str, str]]:
                     slots.append(f"Slot::Own(&{static})")
                 else:
                     slots.append(operands([operand])[2:-1])
-            rows.append(f'        row({entry["opcode"]}, "{entry["opname"]}", &[{", ".join(slots)}]),\n')
+            rows.append(
+                f'        row({entry["opcode"]}, "{entry["opname"]}", &[{", ".join(slots)}]),\n'
+            )
         sets.append(f'    SetTable {{ name: "{name}", instructions: &[\n{"".join(rows)}    ] }},\n')
     body = "use tessir_dialect_spirv::grammar::Kind as K;\n\nuse super::sets::*;\n\n"
     body += f"pub static SETS: [SetTable; {len(sets)}] = [\n{''.join(sets)}];\n"
@@ -269,16 +307,26 @@ def assembly_files(headers: Path) -> Iterator[tuple[str, str, str]]:
 
     registered = ElementTree.parse(headers / "spir-v.xml").findall("ids[@type='vendor']/id")
     assert [int(tool.attrib["value"]) for tool in registered] == list(range(len(registered)))
-    lines = "".join(f"{tool.get('vendor')} {tool.get('tool', '')}".strip() + "\n" for tool in registered)
+    lines = "".join(
+        f"{tool.get('vendor')} {tool.get('tool', '')}".strip() + "\n" for tool in registered
+    )
     about = "The tools that a header can name, a line for each number."
-    yield f"{tools}/assembly/print/generators.rs", about, f'pub static GENERATORS: &str = "\\\n{lines}";\n'
+    yield (
+        f"{tools}/assembly/print/generators.rs",
+        about,
+        f'pub static GENERATORS: &str = "\\\n{lines}";\n',
+    )
 
 
 def main():
     prefix = Path(os.environ.get("SPIRV_TOOLS", Path.home() / ".cache/spirv-tools"))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--headers", type=Path, default=prefix, help="where spirv-headers is installed")
-    parser.add_argument("--check", action="store_true", help="write nothing; fail if a file is stale")
+    parser.add_argument(
+        "--headers", type=Path, default=prefix, help="where spirv-headers is installed"
+    )
+    parser.add_argument(
+        "--check", action="store_true", help="write nothing; fail if a file is stale"
+    )
     args = parser.parse_args()
     grammar = Grammar(args.headers / "include/spirv/unified1")
     assembly = assembly_files(args.headers / "include/spirv")

@@ -42,7 +42,10 @@ SPELLINGS = {
         "DerivativeGroupLinearKHR": "DerivativeGroupLinearNV",
         "DerivativeGroupQuadsKHR": "DerivativeGroupQuadsNV",
     },
-    "FPFastMathMode": {"AllowContract": "AllowContractFastINTEL", "AllowReassoc": "AllowReassocINTEL"},
+    "FPFastMathMode": {
+        "AllowContract": "AllowContractFastINTEL",
+        "AllowReassoc": "AllowReassocINTEL",
+    },
     "FunctionControl": {"OptNoneEXT": "OptNoneINTEL"},
     "GroupOperation": {
         "PartitionedExclusiveScanEXT": "PartitionedExclusiveScanNV",
@@ -83,23 +86,46 @@ ENUMS = {
         "Who makes a device.",
         "AMD Apple ARM Broadcom Imagination Intel NVIDIA Qualcomm SwiftShader Unknown".split(),
     ),
-    "DeviceType": ("target", "A kind of device.", "CPU DiscreteGPU IntegratedGPU Other Unknown".split()),
-    "ClientAPI": ("target", "The API that runs a module.", "Metal OpenCL Vulkan WebGPU Unknown".split()),
-    "ImageDepthInfo": ("operands", "Whether an image holds depths.", ["NoDepth", "IsDepth", "DepthUnknown"]),
+    "DeviceType": (
+        "target",
+        "A kind of device.",
+        "CPU DiscreteGPU IntegratedGPU Other Unknown".split(),
+    ),
+    "ClientAPI": (
+        "target",
+        "The API that runs a module.",
+        "Metal OpenCL Vulkan WebGPU Unknown".split(),
+    ),
+    "ImageDepthInfo": (
+        "operands",
+        "Whether an image holds depths.",
+        ["NoDepth", "IsDepth", "DepthUnknown"],
+    ),
     "ImageArrayedInfo": ("operands", "Whether an image has layers.", ["NonArrayed", "Arrayed"]),
-    "ImageSamplingInfo": ("operands", "How many samples a texel has.", ["SingleSampled", "MultiSampled"]),
+    "ImageSamplingInfo": (
+        "operands",
+        "How many samples a texel has.",
+        ["SingleSampled", "MultiSampled"],
+    ),
     "ImageSamplerUseInfo": (
         "operands",
         "Whether an image is read through a sampler.",
         ["SamplerUnknown", "NeedSampler", "NoSampler"],
     ),
-    "MatrixLayout": ("operands", "How a matrix is stored.", ["ColumnMajor", "RowMajor", "PackedA", "PackedB"]),
+    "MatrixLayout": (
+        "operands",
+        "How a matrix is stored.",
+        ["ColumnMajor", "RowMajor", "PackedA", "PackedB"],
+    ),
 }
 
 # The attribute's name and summary, where they are not `enum_name` and "valid SPIR-V EnumName".
 ATTRIBUTES = {
     "ClientAPI": (None, "recognized SPIR-V client APIs"),
-    "CooperativeMatrixLayoutKHR": ("coop_matrix_layout_khr", "valid SPIR-V Cooperative Matrix Layout (KHR)"),
+    "CooperativeMatrixLayoutKHR": (
+        "coop_matrix_layout_khr",
+        "valid SPIR-V Cooperative Matrix Layout (KHR)",
+    ),
     "CooperativeMatrixOperandsKHR": (None, "valid SPIR-V Cooperative Matrix Operands (KHR)"),
     "CooperativeMatrixUseKHR": ("coop_matrix_use_khr", "valid SPIR-V Cooperative Matrix Use (KHR)"),
     "DeviceType": (None, "valid SPIR-V device types"),

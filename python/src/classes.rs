@@ -72,6 +72,7 @@ static MAKERS: LazyLock<Mutex<HashMap<&'static OpDef, Maker>>> = LazyLock::new(M
 
 /// Called when an op gets another class.
 #[pyfunction]
+#[expect(clippy::mutable_key_type, reason = "an `OpDef` is hashed by its address")]
 pub fn forget_op_classes() {
     let _dropped_after_the_lock = std::mem::take(&mut *lock(&MAKERS));
 }

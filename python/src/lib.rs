@@ -8,6 +8,7 @@
 //! locked**: what is read under the lock is an [`Item`](item::Item), which becomes an object later.
 
 #![cfg(feature = "extension")]
+#![expect(clippy::unit_arg, reason = "an edit that cannot fail reads well as `Ok(ir.set(..))`")]
 
 mod affine;
 mod attributes;

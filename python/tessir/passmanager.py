@@ -224,7 +224,10 @@ class PassManager:
             lines += ["Execution time report", *(f"{s:10.4f} s  {it}" for it, s in seconds.items())]
         if "statistics" in self._reports:
             changed = Counter(it["title"] for it in events if it["is_end"] and it["changed"])
-            lines += ["Pass statistics report", *(f"{changed[it]:10} changed  {it}" for it in seconds)]
+            lines += [
+                "Pass statistics report",
+                *(f"{changed[it]:10} changed  {it}" for it in seconds),
+            ]
         sys.stderr.writelines(f"{line}\n" for line in lines)
 
     def __str__(self) -> str:

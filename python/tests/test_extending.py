@@ -95,7 +95,9 @@ def test_verification(op: str, message: str) -> None:
 
 def test_folds_and_patterns_run_on_all_threads() -> None:
     def functions(body: str) -> str:
-        return "".join(f"func.func @f{n}() -> i32 {{ {body}\nreturn %y : i32 }}" for n in range(2000))
+        return "".join(
+            f"func.func @f{n}() -> i32 {{ {body}\nreturn %y : i32 }}" for n in range(2000)
+        )
 
     scaled = '%x = arith.constant 21 : i32 %y = "toy.scale"(%x) {factor = 2} : (i32) -> i32'
     module = ir.Module.parse(functions(scaled))

@@ -82,10 +82,10 @@ def test_a_value_outlives_its_module_and_context() -> None:
 
 
 def test_an_op_without_its_parts() -> None:
-    op = ir.Operation.create("func.func").opview
-    assert isinstance(op, func.FuncOp)
+    op = ir.Operation.create("arith.addi").opview
+    assert isinstance(op, arith.AddIOp)
     with pytest.raises(RuntimeError, match="not fit for this call"):
-        _ = op.body
+        _ = op.rhs
     with pytest.raises(RuntimeError, match="__init__ has not been called"):
         str(arith.AddIOp.__new__(arith.AddIOp))
 

@@ -53,7 +53,10 @@ def test_host_code() -> None:
 
 
 def test_a_model_runs_on_a_device() -> None:
-    program, random = tessir.Program((EXAMPLES / "classifier.mlir").read_text()), np.random.default_rng(1)
+    program, random = (
+        tessir.Program((EXAMPLES / "classifier.mlir").read_text()),
+        np.random.default_rng(1),
+    )
     for batch in 1, 40:
         shapes = (batch, 64), (64, 100), (100,), (100, 10)
         x, w, b, v = (random.normal(size=it).astype(np.float32) / 4 for it in shapes)
@@ -75,7 +78,9 @@ def test_the_tools_are_installed(binary: bytes) -> None:
     tools = Path(sysconfig.get_path("scripts"))
     flags = "--lower-to-spirv", "--emit-spirv"
     assert output(tools / "tessir-opt", EXAMPLES / "prefix_sum.mlir", *flags) == binary
-    assert b"spirv.module" in output(tools / "tessir-translate", "--deserialize-spirv", stdin=binary)
+    assert b"spirv.module" in output(
+        tools / "tessir-translate", "--deserialize-spirv", stdin=binary
+    )
     assert b"OpEntryPoint" in output(tools / "tessir-spirv", "dis", "-", stdin=binary)
     assert b"--input" in output(tools / "tessir-run", "--help")
     with pytest.raises(subprocess.CalledProcessError):

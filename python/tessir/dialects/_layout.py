@@ -72,8 +72,11 @@ def default_spelling(declaration: Declaration) -> str:
     keywords = [it.name for it in arguments if _is_keyword(it)]
     keywords += ["results"] if declaration.infers_results and parts["result"] else []
     results, regions = ([it.name for it in parts[role]] for role in ("result", "region"))
-    title = declaration.title or declaration.name.partition(".")[2].title().replace("_", "")
-    name = identifier(title.removesuffix("Op") + "Op")
+    _, *groups, mnemonic = declaration.name.split(".")
+    title = declaration.title or mnemonic.title().replace("_", "")
+    # `spirv.GL.Round` and `spirv.CL.round` have one title, each in the module of its group.
+    prefix = "".join(it[0].upper() + it[1:] for it in groups if not title.startswith(it))
+    name = identifier(prefix + title.removesuffix("Op") + "Op")
     return " ".join([name, *required, "*", *keywords, "|", *results, "|", *regions])
 
 

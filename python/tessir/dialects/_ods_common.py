@@ -76,7 +76,11 @@ def segmented_accessor(elements: Any, raw_segments: ir.Attribute, idx: int) -> A
 
 
 def equally_sized_accessor(
-    elements: Any, n_simple: int, n_variadic: int, n_preceding_simple: int, n_preceding_variadic: int
+    elements: Any,
+    n_simple: int,
+    n_variadic: int,
+    n_preceding_simple: int,
+    n_preceding_variadic: int,
 ) -> tuple[int, int]:
     """The start of a group, and the size of each variadic one."""
     size = (len(elements) - n_simple) // n_variadic

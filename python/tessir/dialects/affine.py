@@ -14,7 +14,9 @@ from ._ods_common import Operand, Operands, get_op_result_or_value, get_op_resul
 Bound = int | Operand | ir.AffineMap
 
 
-def _bound(side: str, bound: Bound, operands: Operands | None) -> tuple[ir.AffineMap, list[ir.Value]]:
+def _bound(
+    side: str, bound: Bound, operands: Operands | None
+) -> tuple[ir.AffineMap, list[ir.Value]]:
     values = get_op_results_or_values(operands)
     if isinstance(bound, int):
         bound = ir.AffineMap.get_constant(bound)

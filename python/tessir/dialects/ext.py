@@ -96,7 +96,9 @@ def _field(name: str, hint: Any) -> _Field:
     cls = _PLAIN.get(hint, hint)
     if arity == "variadic" or not (isinstance(cls, type) and issubclass(cls, ir.Attribute)):
         raise TypeError(f"'{name}' is not an operand, a result, an attribute, a region or a block")
-    return _Field("attribute", name, "optional" if cls is ir.UnitAttr else arity, cls, hint.__name__)
+    return _Field(
+        "attribute", name, "optional" if cls is ir.UnitAttr else arity, cls, hint.__name__
+    )
 
 
 class _Spec(NamedTuple):
@@ -260,7 +262,9 @@ class Dialect(ir.Dialect):
 
         if cls._built is None:
             specs = [spec for _, spec in cls._ops]
-            built = _native.Dialect(cls.DIALECT_NAMESPACE, specs, cls._types, cls._attrs, materialize)
+            built = _native.Dialect(
+                cls.DIALECT_NAMESPACE, specs, cls._types, cls._attrs, materialize
+            )
             classes = {spec.name: op for op, spec in cls._ops}
             for declaration in built.ops:
                 for name, member in members(declaration, layout(declaration)).items():

@@ -42,7 +42,9 @@ def _named(cls: Any) -> Callable[..., Any]:
         for name in "strides", "dilations":
             if isinstance(steps := keywords.get(name), Sequence):
                 i64 = ir.IntegerType.get_signless(64)
-                keywords[name] = ir.DenseElementsAttr.get([ir.IntegerAttr.get(i64, n) for n in steps])
+                keywords[name] = ir.DenseElementsAttr.get(
+                    [ir.IntegerAttr.get(i64, n) for n in steps]
+                )
         op = cls(_tensor_types(outs), ins, outs, **keywords)
         return get_op_result_or_op_results(_with_body(op))
 
@@ -70,7 +72,9 @@ class GenericOp_(GenericOp):
         **keywords: Any,
     ) -> None:
         if not isinstance(iterator_types, ir.Attribute):
-            iterator_types = [IteratorType[it] if isinstance(it, str) else it for it in iterator_types]
+            iterator_types = [
+                IteratorType[it] if isinstance(it, str) else it for it in iterator_types
+            ]
         types = _tensor_types(outputs)
         super().__init__(types, inputs, outputs, indexing_maps, iterator_types, **keywords)
 

@@ -9,7 +9,15 @@ from .. import ir
 from ..ir._attributes import DYNAMIC
 from ._declared import memref as _declared
 from ._declared.memref import *
-from ._ods_common import Mixed, Operand, Operands, get_op_result_or_value, get_op_results_or_values, results_of, split_mixed
+from ._ods_common import (
+    Mixed,
+    Operand,
+    Operands,
+    get_op_result_or_value,
+    get_op_results_or_values,
+    results_of,
+    split_mixed,
+)
 
 
 @ir.register_operation(_declared._Dialect, replace=True)

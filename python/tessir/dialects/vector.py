@@ -25,7 +25,9 @@ class ExtractOp(_declared.ExtractOp):
         whole, depth = ir.VectorType(get_op_result_or_value(source).type), len(static_position)
         part = whole.element_type
         if depth < whole.rank:
-            part = ir.VectorType.get(whole.shape[depth:], part, scalable=whole.scalable_dims[depth:])
+            part = ir.VectorType.get(
+                whole.shape[depth:], part, scalable=whole.scalable_dims[depth:]
+            )
         (part,) = results or [part]
         super().__init__(part, source, dynamic_position, static_position, **keywords)
 

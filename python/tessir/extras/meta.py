@@ -27,7 +27,9 @@ def op_region_builder(
 
             types = [it.annotation for it in inspect.signature(body).parameters.values()]
             if not all(isinstance(it, Type) for it in types):
-                raise ValueError(f"each parameter of {body.__name__} must have a Type as annotation")
+                raise ValueError(
+                    f"each parameter of {body.__name__} must have a Type as annotation"
+                )
             op_region.blocks.append(*types)
         block = op_region.blocks[0]
         with InsertionPoint(block):

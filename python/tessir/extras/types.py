@@ -38,7 +38,9 @@ f8E5M2 = ir.Float8E5M2Type.get
 f8E8M0FNU = ir.Float8E8M0FNUType.get
 
 
-def _split(shape: Sequence[Any], element_type: ir.Type | None) -> builtins.tuple[list[int], ir.Type]:
+def _split(
+    shape: Sequence[Any], element_type: ir.Type | None
+) -> builtins.tuple[list[int], ir.Type]:
     """The sizes and the element type, which is the last of `shape` or else given."""
     sizes = list(shape)
     if (element_type is None) != (len(sizes) > 0 and isinstance(sizes[-1], ir.Type)):

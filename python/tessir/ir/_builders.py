@@ -48,7 +48,9 @@ def _integer(width: int, get: Callable[..., Type]) -> Builder:
 def _array(kind: str) -> Builder:
     def build(x: Iterable[Any], context: Context | None) -> Attribute:
         each = AttrBuilder.get(kind)
-        return ArrayAttr.get([v if isinstance(v, Attribute) else each(v, context) for v in x], context)
+        return ArrayAttr.get(
+            [v if isinstance(v, Attribute) else each(v, context) for v in x], context
+        )
 
     return build
 
@@ -171,4 +173,6 @@ def build_attribute(declaration: Declaration, slot: int, value: Any, context: Co
         if declaration.admits(slot, attr):
             return attr
     wanted = declaration.summary(slot)
-    raise TypeError(f"'{declaration.name}' cannot make an attribute of {value!r}: expected {wanted}")
+    raise TypeError(
+        f"'{declaration.name}' cannot make an attribute of {value!r}: expected {wanted}"
+    )

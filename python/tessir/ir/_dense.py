@@ -117,7 +117,9 @@ def _dtype(element: Type) -> str:
 
 def _static(type: Type) -> ShapedType:
     if not (ShapedType.isinstance(type) and ShapedType(type).has_static_shape):
-        raise ValueError(f"Expected a static ShapedType for the shaped_type parameter: Type({type})")
+        raise ValueError(
+            f"Expected a static ShapedType for the shaped_type parameter: Type({type})"
+        )
     return ShapedType(type)
 
 
@@ -183,7 +185,9 @@ class DenseElementsAttr(Attribute):
         type = ShapedType(self.type)
         flat = np.frombuffer(self._fields[0], _dtype(type.element_type))
         array = np.broadcast_to(flat[0], type.shape) if self.is_splat else flat.reshape(type.shape)
-        return array.astype(array.dtype if dtype is None else dtype, order="C" if copy else "K", copy=bool(copy))
+        return array.astype(
+            array.dtype if dtype is None else dtype, order="C" if copy else "K", copy=bool(copy)
+        )
 
     def __buffer__(self, flags: int) -> memoryview:
         return self.__array__().data

@@ -82,4 +82,6 @@ class InferShapedTypeOpInterface(InferTypeOpInterface):
     def inferReturnTypeComponents(self, *args: Any, **keywords: Any) -> list[ShapedTypeComponents]:
         """Takes what `inferReturnTypes` does."""
         types = map(ShapedType, self.inferReturnTypes(*args, **keywords))
-        return [ShapedTypeComponents(it.shape if it.has_rank else None, it.element_type) for it in types]
+        return [
+            ShapedTypeComponents(it.shape if it.has_rank else None, it.element_type) for it in types
+        ]

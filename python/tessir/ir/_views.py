@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 Segments = Sequence[int] | None
 
 
-def _flatten(what: str, name: str, groups: Sequence[Any], spec: Segments) -> tuple[list[Any], list[int]]:
+def _flatten(
+    what: str, name: str, groups: Sequence[Any], spec: Segments
+) -> tuple[list[Any], list[int]]:
     """The members of all groups, and how many each has."""
     if spec is None:
         return list(groups), []

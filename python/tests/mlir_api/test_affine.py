@@ -28,7 +28,9 @@ def test_maps() -> None:
     assert (map.n_dims, map.n_symbols, map.n_inputs, len(map.results)) == (2, 1, 3, 3)
     assert str(map.get_submap([2, 0])) == "(d0, d1)[s0] -> (d0, d1)"
     assert str(map.get_major_submap(1)) == "(d0, d1)[s0] -> (d1)"
-    assert str(map.replace(s0, ir.AffineConstantExpr.get(4), 2, 0)) == "(d0, d1) -> (d1, d0 + 4, d0)"
+    assert (
+        str(map.replace(s0, ir.AffineConstantExpr.get(4), 2, 0)) == "(d0, d1) -> (d1, d0 + 4, d0)"
+    )
     assert ir.AffineMapAttr.get(map).value == map
     assert not map.is_permutation
 

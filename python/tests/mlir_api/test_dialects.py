@@ -24,9 +24,13 @@ def test_arithmetic(module: ir.Module) -> None:
     @func.func(T.f32(), T.i32())
     def f(x: ir.Value, n: ir.Value) -> list[ir.Value]:
         half = arith.ConstantOp(T.f32(), 0.5)
-        product = arith.MulFOp(x, half, fastmath=arith.FastMathFlags.nnan | arith.FastMathFlags.ninf)
+        product = arith.MulFOp(
+            x, half, fastmath=arith.FastMathFlags.nnan | arith.FastMathFlags.ninf
+        )
         assert (half.literal_value, product.lhs, product.rhs) == (0.5, x, half.result)
-        is_less = arith.cmpf(arith.CmpFPredicate.OLT, math.sqrt(product.result), arith.sitofp(T.f32(), n))
+        is_less = arith.cmpf(
+            arith.CmpFPredicate.OLT, math.sqrt(product.result), arith.sitofp(T.f32(), n)
+        )
         low, _ = arith.mulsi_extended(n, n)
         return [arith.select(is_less, low, arith.constant(T.i32(), -1)), is_less]
 

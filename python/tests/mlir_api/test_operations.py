@@ -51,7 +51,9 @@ def test_options_for_printing(entry: ir.Block) -> None:
     file = io.StringIO()
     entry.operations[1].print(file=file, enable_debug_info=True, use_local_scope=True)
     assert file.getvalue() == '%0 = arith.addi %arg0, %c1_i32 : i32 loc("-":4:10)'
-    assert entry.owner.get_asm(skip_regions=True) == "func.func @f(%arg0: i32, %arg1: i1) -> i32 {...}"
+    assert (
+        entry.owner.get_asm(skip_regions=True) == "func.func @f(%arg0: i32, %arg1: i1) -> i32 {...}"
+    )
     large = ir.Operation.parse("arith.constant dense<[1, 2, 3]> : tensor<3xi8>")
     assert "dense_resource<__elided__>" in large.get_asm(large_elements_limit=2)
 
@@ -92,7 +94,7 @@ def test_replacing_values(entry: ir.Block) -> None:
     assert list(add.result.uses) == []
     pair.operands[0] = add.result
     pair.results[1].set_type(T.i8())
-    assert str(pair).endswith('(%0, %c1_i32) {flag, n = 2 : i64} : (i32, i32) -> (i32, i8)')
+    assert str(pair).endswith("(%0, %c1_i32) {flag, n = 2 : i64} : (i32, i32) -> (i32, i8)")
 
 
 def test_attributes(entry: ir.Block) -> None:
@@ -143,7 +145,10 @@ def test_building_regions_and_blocks() -> None:
 def test_result_types_are_inferred(entry: ir.Block) -> None:
     x = entry.arguments[0]
     with ir.InsertionPoint.at_block_begin(entry):
-        assert ir.Operation.create("arith.muli", operands=[x, x], infer_type=True).result.type == x.type
+        assert (
+            ir.Operation.create("arith.muli", operands=[x, x], infer_type=True).result.type
+            == x.type
+        )
 
 
 def test_invalid_ir_prints_in_the_generic_form(module: ir.Module, entry: ir.Block) -> None:
@@ -155,8 +160,9 @@ def test_invalid_ir_prints_in_the_generic_form(module: ir.Module, entry: ir.Bloc
 
 
 def test_walks() -> None:
-    root = ir.Operation.parse('"m.a"() ({ "m.b"() ({ "m.c"() : () -> () }) : () -> ()'
-                              '"m.d"() : () -> () }) : () -> ()')
+    root = ir.Operation.parse(
+        '"m.a"() ({ "m.b"() ({ "m.c"() : () -> () }) : () -> ()"m.d"() : () -> () }) : () -> ()'
+    )
 
     def walked(order: ir.WalkOrder, at_b: ir.WalkResult) -> str:
         seen = []
@@ -177,7 +183,9 @@ def test_walks() -> None:
 
 
 def test_symbol_tables() -> None:
-    module = ir.Module.parse("func.func private @g()\nfunc.func @f() { call @g() : () -> ()\n return }")
+    module = ir.Module.parse(
+        "func.func private @g()\nfunc.func @f() { call @g() : () -> ()\n return }"
+    )
     table = ir.SymbolTable(module.operation)
     assert "g" in table and "h" not in table
     twin = func.FuncOp("g", ([], []), visibility="private", ip=ir.InsertionPoint(module.body))
@@ -200,7 +208,9 @@ def test_pipelines() -> None:
     assert str(module) == "module {\n}\n"
     with pytest.raises(ValueError, match="'nothing' does not refer to a registered pass"):
         PassManager.parse("builtin.module(nothing)")
-    with pytest.raises(ir.MLIRError, match="can't run 'func.func' pass manager on 'builtin.module'"):
+    with pytest.raises(
+        ir.MLIRError, match="can't run 'func.func' pass manager on 'builtin.module'"
+    ):
         PassManager("func.func").run(module.operation)
 
 

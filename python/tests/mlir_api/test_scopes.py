@@ -39,7 +39,9 @@ def test_locations() -> None:
         'loc("a.py":1:2 to 3:4)',
         'loc("x"("a.py":1:2))',
     ]
-    assert str(ir.Location.callsite(file, [span])) == 'loc(callsite("a.py":1:2 at "a.py":1:2 to 3:4))'
+    assert (
+        str(ir.Location.callsite(file, [span])) == 'loc(callsite("a.py":1:2 at "a.py":1:2 to 3:4))'
+    )
     fused = ir.Location.fused([file, named], ir.StringAttr.get("why"))
     assert str(fused) == 'loc(fused<"why">["a.py":1:2, "x"("a.py":1:2)])'
     assert (span.filename, span.start_line, span.end_col) == ("a.py", 1, 4)

@@ -43,8 +43,11 @@ impl Generated {
     }
 }
 
+/// A change to a module, and its name.
+type Step<'a> = (&'a str, &'a dyn Fn(&mut Module) -> tessir::Result);
+
 /// Checks that each of `steps` keeps the results, on the IR that those before it leave.
-fn check(steps: &[(&str, &dyn Fn(&mut Module) -> tessir::Result)]) {
+fn check(steps: &[Step<'_>]) {
     let cx = tessir::context();
     for seed in seeds(16) {
         let program = generate(seed, TINY);

@@ -15,7 +15,7 @@ use super::super::cursor::Cursor;
 use super::headers::{Headed, Header};
 use super::line::{Line, MOST_NAMES, Skeleton};
 use super::names::Name;
-use super::{OpParser, Position, RECENT_DEFS};
+use super::{OpParser, RECENT_DEFS};
 use crate::admission::AdmissionFilter;
 use crate::attributes::{Attr, AttrKind, Location};
 use crate::context::Context;
