@@ -16,7 +16,6 @@ import textwrap
 from collections.abc import Callable, Iterable
 
 import numpy as np
-
 import tessir
 from tessir import ir
 from tessir.dialects import arith, func, memref, scf

@@ -23,7 +23,6 @@ LLAMA_SHADERS = 440
 
 def make_programs(folder: Path, scale: float) -> None:
     import jax
-
     from real_inputs import compilers, models
 
     (folder := folder / "programs").mkdir()

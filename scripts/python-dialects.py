@@ -119,7 +119,7 @@ TYPES = {
     "result": ("Type", "Sequence[Type]", "OpResult", "OpResultList"),
     "results": ("Sequence[Type]", "", "", ""),
     "operand": ("Operand", "Operands", "Value", "OpOperandList"),
-    "attribute": ("Any", "", "Any", ""),
+    "attribute": ("_Any", "", "_Any", ""),
     "successor": ("Block", "Sequence[Block]", "Block", "OpSuccessors"),
     "region": ("", "int", "Region", "RegionSequence"),
     "loc": ("Location", "", "", ""),
@@ -127,7 +127,7 @@ TYPES = {
 }
 IMPORTS = """
 from collections.abc import Sequence
-from typing import Any
+from typing import Any as _Any
 
 from ..._native import DeclaredOp
 from ...ir import Block, Dialect, InsertionPoint, Location, OpOperandList, OpResult, OpResultList, OpSuccessors, Region, RegionSequence, Type, Value
@@ -140,7 +140,7 @@ class _Dialect(Dialect): ...
 
 def annotation(part: Part, is_accessor: bool) -> str:
     name = TYPES[part.role][2 * is_accessor + (part.arity == "variadic")]
-    return f"{name} | None" if part.arity == "optional" and name != "Any" else name
+    return f"{name} | None" if part.arity == "optional" and name != "_Any" else name
 
 
 def parameters(made: Layout, is_function: bool) -> str:
@@ -154,8 +154,10 @@ def parameters(made: Layout, is_function: bool) -> str:
 
 def stub(name: str, ops: dict[str, str], enums: dict[str, str]) -> Iterator[str]:
     dialect = _native.Dialect.standard(name)
+    titles = set()
     for full_name, cases, separator in dialect.enums:
         title, members = enum_members(full_name, cases, enums.get(full_name))
+        titles.add(title)
         yield f"class {title}({'Flag' if separator else 'Enum'}):"
         yield "    " + "; ".join(f"{member} = {value}" for member, value in members.items())
     for declaration in dialect.ops:
@@ -165,9 +167,21 @@ def stub(name: str, ops: dict[str, str], enums: dict[str, str]) -> Iterator[str]
             yield "    " + "; ".join(f"{it.name}: {annotation(it, True)}" for it in made.parts)
         yield f"    def __init__(self, {parameters(made, False)}) -> None: ..."
         arities = [it.arity for it in made.parts if it.role == "result"]
-        several = "OpResultList" if set(arities) == {"one"} else "Any"
+        several = "OpResultList" if set(arities) == {"one"} else "_Any"
         returned = "OpResult" if arities == ["one"] else several if arities else made.class_name
-        yield f"def {made.function_name}({parameters(made, True)}) -> {returned}: ..."
+        # An enum hides a function of its name, as `spirv.ExecutionMode` does.
+        if made.function_name not in titles:
+            yield f"def {made.function_name}({parameters(made, True)}) -> {returned}: ..."
+
+
+def defined_names(code: str) -> set[str]:
+    names = set()
+    for node in ast.parse(code).body:
+        if isinstance(node, ast.ClassDef | ast.FunctionDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Assign):
+            names.update(it.id for it in node.targets if isinstance(it, ast.Name))
+    return names
 
 
 def files(llvm: Path) -> Iterator[tuple[str, str]]:
@@ -190,12 +204,14 @@ def files(llvm: Path) -> Iterator[tuple[str, str]]:
             f'from .._classes import declare\n\ndeclare("{name}", globals())\n',
         )
         # A part hides a member of `OpView` that has its name, as in MLIR.
-        lines = [
-            '# mypy: disable-error-code="assignment, override"',
-            IMPORTS,
-            *stub(name, ops, enums),
-        ]
-        yield f"_declared/{name}.pyi", "\n".join(lines) + "\n"
+        lines = ['# mypy: disable-error-code="assignment, override"', IMPORTS]
+        text = "\n".join([*lines, *stub(name, ops, enums)]) + "\n"
+        # A type checker keeps the first of two definitions, so a star import must not bring one
+        # that the dialect's own module replaces.
+        declared, own = defined_names(text), defined_names((FOLDER / f"{name}.py").read_text())
+        if declared & own:
+            text += f"__all__ = {sorted(declared - own)}\n"
+        yield f"_declared/{name}.pyi", text
 
 
 def main() -> None:

@@ -1,5 +1,17 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from typing import IO, Any, ClassVar, Generic, Literal, Self, TypedDict, TypeVar, Unpack, overload
+from typing import (
+    IO,
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    Self,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    Unpack,
+    overload,
+)
 
 from . import ir
 
@@ -370,7 +382,7 @@ class Dialect:
     @staticmethod
     def standard(name: str) -> Dialect: ...
 
-_Array = tuple[str, int, list[int], bytes]
+_Array: TypeAlias = tuple[str, int, list[int], bytes]
 
 class Program:
     def __init__(self, module: Operation, device: str | None) -> None: ...

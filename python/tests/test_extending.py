@@ -3,7 +3,6 @@
 from typing import Any
 
 import pytest
-
 from tessir import ir, rewrite
 from tessir.dialects import arith, ext, func
 from tessir.extras import types as T

@@ -4,9 +4,8 @@ import gc
 from collections.abc import Callable
 
 import pytest
-
 from tessir import ir
-from tessir.dialects import arith, func
+from tessir.dialects import arith
 from tessir.extras import types as T
 
 TEXT = """func.func @f(%x: i32) -> i32 {

@@ -4,7 +4,6 @@ import inspect
 from importlib import import_module
 
 import pytest
-
 from tessir import _native, ir
 from tessir.dialects import affine, arith, cf, func, gpu, linalg, spirv, tensor
 from tessir.extras import types as T

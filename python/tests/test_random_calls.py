@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 import pytest
-
 import tessir
 from tessir import ir, rewrite
 from tessir.dialects import affine, arith, cf, func, gpu, linalg, memref, scf, tensor, vector

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 from tessir import ir
 from tessir.dialects import arith
 from tessir.extras import types as T

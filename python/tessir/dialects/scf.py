@@ -13,9 +13,9 @@ from ._ods_common import (
     Mixed,
     Operand,
     Operands,
-    results_of,
     get_op_result_or_value,
     get_op_results_or_values,
+    results_of,
     split_mixed,
 )
 from .arith import constant as _constant

@@ -2,7 +2,6 @@
 
 # ruff: noqa: F401
 
-from . import _callbacks
 from .._native import (
     AsmState,
     Attribute,
@@ -14,6 +13,8 @@ from .._native import (
     BlockSuccessors,
     InsertionPoint,
     OpAttributeMap,
+    Operation,
+    OperationList,
     OpOperand,
     OpOperandList,
     OpOperands,
@@ -21,8 +22,6 @@ from .._native import (
     OpResultList,
     OpSuccessors,
     OpView,
-    Operation,
-    OperationList,
     Region,
     RegionSequence,
     Type,
@@ -31,6 +30,7 @@ from .._native import (
     WalkResult,
     _OperationBase,
 )
+from . import _callbacks
 from ._affine import (
     AffineAddExpr,
     AffineBinaryExpr,
@@ -83,10 +83,10 @@ from ._dense import (
     DenseF32ArrayAttr,
     DenseF64ArrayAttr,
     DenseFPElementsAttr,
+    DenseI8ArrayAttr,
     DenseI16ArrayAttr,
     DenseI32ArrayAttr,
     DenseI64ArrayAttr,
-    DenseI8ArrayAttr,
     DenseIntElementsAttr,
     DenseResourceElementsAttr,
 )
@@ -131,11 +131,11 @@ from ._types import (
     BF16Type,
     ComplexType,
     DynamicType,
-    F128Type,
     F16Type,
     F32Type,
     F64Type,
     F80Type,
+    F128Type,
     Float4E2M1FNType,
     Float6E2M3FNType,
     Float6E3M2FNType,

@@ -132,8 +132,10 @@ _KINDS: list[tuple[Any, str, str]] = [
     (
         numbers.Integral,
         "I64 I32 Index I16 I8 UI32 SI32 UI64 SI64 Bool F64 F32",
-        "DenseI64Array DenseI32Array I64Array I32Array I64Elements I32Elements IndexElements "
-        "DenseBoolArray BoolArray",
+        (
+            "DenseI64Array DenseI32Array I64Array I32Array I64Elements I32Elements IndexElements "
+            "DenseBoolArray BoolArray"
+        ),
     ),
     (numbers.Real, "F64 F32", "DenseF64Array DenseF32Array F64Array F32Array F64Elements"),
     (str, "Str FlatSymbolRef", "StrArray SymbolRef FlatSymbolRefArray"),

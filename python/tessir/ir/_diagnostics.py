@@ -92,7 +92,7 @@ def emit(handlers: list[DiagnosticHandler], diagnostic: Diagnostic) -> None:
         try:
             if handler._callback(diagnostic):
                 return
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             handler.had_error = True
             print(f"a diagnostic handler raised an exception: {error!r}", file=sys.stderr)
     print(*_lines(diagnostic), sep="\n", file=sys.stderr)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from .. import _native
 from .._native import Operation, OpView
@@ -151,7 +151,7 @@ def op_class(op: Operation) -> type[OpView]:
 class AttrBuilder:
     """The functions that make attributes from Python values, by the name of the constraint."""
 
-    _ALL: dict[str, Callable[..., Any]] = {}
+    _ALL: ClassVar[dict[str, Callable[..., Any]]] = {}
 
     @staticmethod
     def contains(attribute_kind: str) -> bool:

@@ -224,8 +224,8 @@ class OpaqueType(Type):
 class DialectKinds:
     """The kinds of the types and attributes of dialects."""
 
-    def __contains__(self, kind: str) -> bool:
-        return "." in kind
+    def __contains__(self, kind: object) -> bool:
+        return "." in str(kind)
 
 
 class DynamicType(Type):
