@@ -60,22 +60,25 @@ def cpu_seconds(commands: Iterable[list[str | Path]], check: bool = False) -> fl
     return used() - start
 
 
-def race(job: Job, tools: Path, inputs: Path, scratch: Path) -> tuple[float, float]:
+def race(job: Job, tools: Path, inputs: Path) -> tuple[float, float]:
     """The seconds that Tessir takes, and those that the peer takes."""
     peer, *flags = job.peer
 
-    def theirs(file: Path) -> list[str | Path]:
-        return [peer, file, *flags, *([job.output, scratch / file.name] if job.output else [])]
+    def theirs(file: Path, folder: Path) -> list[str | Path]:
+        return [peer, file, *flags, *([job.output, folder / file.name] if job.output else [])]
 
-    def ours(run: int) -> list[str | Path]:
-        output = ["--output-dir", str(scratch / str(run))] if job.output else []
-        return [tools / job.ours[0], *job.ours[1:], "-j1", inputs, *output]
+    def ours() -> float:
+        # Kept outputs would take memory that the machine has not used lately, which is slower.
+        with tempfile.TemporaryDirectory() as folder:
+            output = ["--output-dir", folder] if job.output else []
+            command = [tools / job.ours[0], *job.ours[1:], "-j1", inputs, *output]
+            return cpu_seconds([command], check=True)
 
     files = sorted(inputs.iterdir())
-    whole, idle = cpu_seconds(map(theirs, files)), cpu_seconds([peer, job.idle] for _ in files)
-    return statistics.median(
-        cpu_seconds([ours(run)], check=True) for run in range(RUNS)
-    ), whole - idle
+    with tempfile.TemporaryDirectory() as folder:
+        whole = cpu_seconds(theirs(file, Path(folder)) for file in files)
+    idle = cpu_seconds([peer, job.idle] for _ in files)
+    return statistics.median(ours() for _ in range(RUNS)), whole - idle
 
 
 def main() -> None:
@@ -112,10 +115,7 @@ def main() -> None:
             if not shutil.which(job.peer[0]):
                 print(f"{name:9} needs {job.peer[0]}")
                 continue
-            with tempfile.TemporaryDirectory() as scratch:
-                ours, theirs = race(
-                    job, options.tools, texts if job.reads_text else binaries, Path(scratch)
-                )
+            ours, theirs = race(job, options.tools, texts if job.reads_text else binaries)
             print(
                 f"{name:9}{ours * 1000:8.1f} ms {theirs * 1000:9.1f} ms {theirs / ours:6.1f}x",
                 flush=True,
