@@ -188,7 +188,8 @@ pub fn real(folder: &Path) -> Vec<Job> {
         row("bytecode out", &[stablehlo], "--emit-bytecode", Check::Text).formats(Text, Bytecode),
         row("bytecode in", &[stablehlo], "", Check::Text).formats(Bytecode, Text),
         row("canonicalize + cse", &[linalg, loops, kernels], OPTIMIZE, Check::SAME_OPS),
-        row("bufferize", &[linalg], BUFFERIZE, Check::SAME_OPS),
+        // MLIR also makes casts that cancel.
+        row("bufferize", &[linalg], BUFFERIZE, Check::Ops(0.05)),
     ];
     rows.into_iter().flat_map(Row::jobs).collect()
 }
