@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use memchr::arch::all::packedpair::HeuristicFrequencyRank;
-use memchr::memmem::{self, Finder, FinderBuilder};
+use memchr::memmem::{self, Finder};
 
 use crate::Context;
 use crate::cli::input::Contents;
+use crate::text::line_finder;
 
 /// Streaming pays if no function fills much memory, and most are far longer than their headers.
 const LONGEST_FUNCTION: usize = 2 << 20;
@@ -139,22 +139,6 @@ impl Cutter {
 /// A buffer that need not grow for any shard. Room that is never used costs nothing.
 pub(super) fn buffer(shard_bytes: usize) -> Vec<u8> {
     Vec::with_capacity(shard_bytes + LONGEST_FUNCTION)
-}
-
-/// A finder for a line break followed by the start of a line.
-fn line_finder(needle: &[u8]) -> Finder<'static> {
-    /// The break and what ends the indentation rule out far more places than two rare letters do.
-    struct Rarity;
-    impl HeuristicFrequencyRank for Rarity {
-        fn rank(&self, byte: u8) -> u8 {
-            match byte {
-                b'\n' => 0,
-                b' ' | b'\t' => 2,
-                _ => 1,
-            }
-        }
-    }
-    FinderBuilder::new().build_forward_with_ranker(Rarity, needle).into_owned()
 }
 
 /// The indentation, the kind and the placeholder of the first function in `head`. This adds the

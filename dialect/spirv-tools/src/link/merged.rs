@@ -2,32 +2,13 @@
 
 use hashbrown::HashMap;
 use tessir_dialect_spirv::binary::Fault;
+pub use tessir_dialect_spirv::binary::Section;
 use tessir_dialect_spirv::binary::words::{HEADER_WORDS, Instruction, instructions};
-use tessir_dialect_spirv::grammar::{self, Class};
+use tessir_dialect_spirv::grammar;
 use tessir_dialect_spirv::opcode as op;
 
 use crate::id_map::IdMap;
 use crate::operands::{Declarations, Field, Operands, decode};
-
-/// The parts of a module, in their order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    Capabilities,
-    Extensions,
-    Imports,
-    MemoryModel,
-    AddressingMode,
-    EntryPoints,
-    ExecutionModes,
-    Sources,
-    Names,
-    Processes,
-    Annotations,
-    Globals,
-    FunctionDeclarations,
-    FunctionDefinitions,
-    Graphs,
-}
 
 /// An instruction of an input.
 #[derive(Clone, Copy)]
@@ -196,19 +177,5 @@ impl Merged {
 
 /// That of an instruction before the first function.
 fn section_of(inst: Instruction<'_>) -> Section {
-    let class = grammar::instruction(inst.code()).map(|entry| entry.class);
-    match inst.code() {
-        op::Capability | op::ConditionalCapabilityINTEL => Section::Capabilities,
-        op::Extension | op::ConditionalExtensionINTEL => Section::Extensions,
-        op::ExtInstImport => Section::Imports,
-        op::MemoryModel => Section::MemoryModel,
-        op::SamplerImageAddressingModeNV => Section::AddressingMode,
-        op::EntryPoint | op::ConditionalEntryPointINTEL => Section::EntryPoints,
-        op::ExecutionMode | op::ExecutionModeId => Section::ExecutionModes,
-        op::String | op::Source | op::SourceContinued | op::SourceExtension => Section::Sources,
-        op::Name | op::MemberName => Section::Names,
-        op::ModuleProcessed => Section::Processes,
-        _ if class == Some(Class::Annotation) => Section::Annotations,
-        _ => Section::Globals,
-    }
+    grammar::instruction(inst.code()).and_then(Section::of).unwrap_or(Section::Declarations)
 }

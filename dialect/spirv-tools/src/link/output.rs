@@ -98,7 +98,7 @@ impl Plan<'_> {
 
 /// Whether it is enough to have the instruction once.
 fn is_statement(item: &Item, inst: Instruction<'_>) -> bool {
-    item.section <= Section::AddressingMode
+    item.section <= Section::SamplerAddressing
         || item.section == Section::Annotations
         || inst.code() == op::SourceExtension
 }

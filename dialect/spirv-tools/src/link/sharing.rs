@@ -92,7 +92,7 @@ fn candidates(merged: &Merged, keeps_names: bool) -> Vec<Candidate<'_>> {
     }
     let mut candidates = Vec::new();
     let mut globals =
-        merged.section(Section::Imports).chain(merged.section(Section::Globals)).peekable();
+        merged.section(Section::Imports).chain(merged.section(Section::Declarations)).peekable();
     while let Some((item, inst)) = globals.next() {
         let Some(id) = inst.result() else { continue };
         let mut notes = notes.remove(&id).unwrap_or_default();

@@ -21,12 +21,14 @@
 pub(crate) mod annotations;
 mod plan;
 mod read;
+mod sections;
 mod validate;
 #[doc(hidden)]
 pub mod words;
 mod write;
 
 pub use read::{DeserializeOptions, deserialize, deserialize_words, words_of};
+pub use sections::Section;
 use tessir_engine::{Context, Module, Result};
 pub use validate::{
     Environment, SourceLine, ValidateOptions, Violation, validate, validate_bytes, validate_words,

@@ -64,7 +64,8 @@ pub(super) fn breaks(text: &[u8]) -> u32 {
 }
 
 /// A finder for a line break followed by the start of a line.
-pub(super) fn line_finder(needle: &[u8]) -> Finder<'_> {
+#[doc(hidden)]
+pub fn line_finder(needle: &[u8]) -> Finder<'static> {
     /// The break and what ends the indentation rule out far more places than two rare letters do.
     struct Rarity;
     impl HeuristicFrequencyRank for Rarity {
@@ -76,7 +77,7 @@ pub(super) fn line_finder(needle: &[u8]) -> Finder<'_> {
             }
         }
     }
-    FinderBuilder::new().build_forward_with_ranker(Rarity, needle)
+    FinderBuilder::new().build_forward_with_ranker(Rarity, needle).into_owned()
 }
 
 const fn each_byte(byte: u8) -> u64 {

@@ -35,8 +35,8 @@ use aliases::Definitions;
 use numbers::Literal;
 use spellings::Spellings;
 
-pub use cursor::Position;
 pub(crate) use cursor::is_keyword;
+pub use cursor::{Position, line_finder};
 pub(crate) use locations::TrailingLocation;
 pub use ops::*;
 

@@ -1,53 +1,11 @@
 //! Where each instruction can be: the sections of a module, and the parts of a function.
 
 use super::{Check, require};
-use crate::grammar::{Class, Instruction};
+pub(super) use crate::binary::sections::{Section, declares_type};
+use crate::grammar::Instruction;
 use crate::opcode as op;
 
-/// The sections before the functions, in their order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Section {
-    Capabilities,
-    Extensions,
-    Imports,
-    MemoryModel,
-    SamplerAddressing,
-    EntryPoints,
-    ExecutionModes,
-    Sources,
-    Names,
-    Processes,
-    Annotations,
-    Declarations,
-}
-
 impl Section {
-    fn of(entry: &Instruction) -> Option<Self> {
-        Some(match entry.opcode {
-            op::Capability | op::ConditionalCapabilityINTEL => Self::Capabilities,
-            op::Extension | op::ConditionalExtensionINTEL => Self::Extensions,
-            op::ExtInstImport => Self::Imports,
-            op::MemoryModel => Self::MemoryModel,
-            op::SamplerImageAddressingModeNV => Self::SamplerAddressing,
-            op::EntryPoint | op::ConditionalEntryPointINTEL => Self::EntryPoints,
-            op::ExecutionMode | op::ExecutionModeId => Self::ExecutionModes,
-            op::SourceContinued..=op::SourceExtension | op::String => Self::Sources,
-            op::Name | op::MemberName => Self::Names,
-            op::ModuleProcessed => Self::Processes,
-            op::GraphConstantARM
-            | op::ConstantPipeStorage
-            | op::ConstantFunctionPointerINTEL
-            | op::ConstantStringAMDX
-            | op::SpecConstantStringAMDX => Self::Declarations,
-            _ => match entry.class {
-                Class::Annotation => Self::Annotations,
-                Class::TypeDeclaration | Class::ConstantCreation => Self::Declarations,
-                _ if declares_type(entry) => Self::Declarations,
-                _ => return None,
-            },
-        })
-    }
-
     fn name(self) -> &'static str {
         match self {
             Self::Capabilities => "the capabilities",
@@ -62,11 +20,13 @@ impl Section {
             Self::Processes => "each OpModuleProcessed",
             Self::Annotations => "the decorations",
             Self::Declarations => "the types, constants and variables",
+            Self::FunctionDeclarations | Self::FunctionDefinitions => "the functions",
+            Self::Graphs => "the graphs",
         }
     }
 
     /// Moves on to the section of an instruction that is before the first function.
-    pub fn advance(&mut self, part: Part) -> Check {
+    pub(super) fn advance(&mut self, part: Part) -> Check {
         let own = match part {
             Part::Global(own) => own,
             Part::Line | Part::Variable | Part::Extended | Part::Anywhere => Self::Declarations,
@@ -82,11 +42,6 @@ impl Section {
         *self = own;
         Ok(())
     }
-}
-
-/// Whether the instruction's result is a type.
-pub(super) fn declares_type(entry: &Instruction) -> bool {
-    entry.has_result && !entry.has_type && entry.name.starts_with("OpType")
 }
 
 /// The place that an instruction has in a module.
