@@ -4,8 +4,8 @@
 //! here whole; types, attributes and affine maps are only taken apart and put together.
 //!
 //! No script may crash the interpreter, so a Python object never points into IR. It has a checked
-//! [handle](store::Handle) into a [store](store), and **no Python code runs while a store is
-//! locked**: what is read under the lock is an [`Item`](item::Item), which becomes an object later.
+//! `Handle` into a `Store`, and **no Python code runs while a store is
+//! locked**: what is read under the lock is an `Item`, which becomes an object later.
 
 #![cfg(feature = "extension")]
 #![expect(clippy::unit_arg, reason = "an edit that cannot fail reads well as `Ok(ir.set(..))`")]
