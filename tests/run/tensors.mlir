@@ -1,4 +1,10 @@
 // Packing pads the last tile, and unpacking drops that again.
+// prints: [[[1, 2],
+// prints:   [4, 5]],
+// prints:  [[3, 9],
+// prints:   [6, 9]]]
+// prints: [[2, 4, 6],
+// prints:  [8, 10, 12]]
 func.func @main() -> (tensor<2x2x2xi32>, tensor<2x3xi32>) {
   %t = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>
   %pad = arith.constant 9 : i32
@@ -12,6 +18,11 @@ func.func @main() -> (tensor<2x2x2xi32>, tensor<2x3xi32>) {
 }
 
 // -----
+// prints: [[20, 21, 22],
+// prints:  [0, 1, 2]]
+// prints: [[0, 1, 20],
+// prints:  [1, 11, 21],
+// prints:  [2, 21, 22]]
 func.func @main() -> (tensor<2x3xi32>, tensor<3x3xi32>) {
   %t = tensor.generate {
   ^bb0(%i: index, %j: index):
@@ -27,6 +38,7 @@ func.func @main() -> (tensor<2x3xi32>, tensor<3x3xi32>) {
 }
 
 // -----
+// prints: [1.0, 2.5]
 func.func @main() -> tensor<2xf32> {
   %t = arith.constant dense<[0x3F800000, 0x40200000]> : tensor<2xi32>
   %0 = math.absi %t : tensor<2xi32>
@@ -36,6 +48,10 @@ func.func @main() -> tensor<2xf32> {
 
 // -----
 // Winograd's steps give the convolution.
+// prints: [[[[33.0],
+// prints:    [31.0]],
+// prints:   [[25.0],
+// prints:    [32.0]]]]
 func.func @main() -> tensor<1x2x2x1xf32> {
   %image = arith.constant dense<[[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0], [9.0, 1.0, 2.0, 3.0], [4.0, 5.0, 6.0, 7.0]]> : tensor<4x4xf32>
   %filter = arith.constant dense<[[1.0, 0.0, 2.0], [0.0, 3.0, 0.0], [1.0, 1.0, -1.0]]> : tensor<3x3xf32>
@@ -54,6 +70,7 @@ func.func @main() -> tensor<1x2x2x1xf32> {
 
 // -----
 // A reduction that cannot be regrouped runs in order, and a kernel has no assertions.
+// prints: 1234
 func.func @main() -> tensor<i32> {
   %digits = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi32>
   %zero = arith.constant dense<0> : tensor<i32>
@@ -70,6 +87,7 @@ func.func @main() -> tensor<i32> {
 
 // -----
 // Several iterations add to one element.
+// prints: [10, 21, 32, 3]
 func.func @main() -> tensor<4xi32> {
   %x = arith.constant dense<[1, 2, 3]> : tensor<3xi32>
   %y = arith.constant dense<[10, 1]> : tensor<2xi32>
@@ -88,6 +106,8 @@ func.func @main() -> tensor<4xi32> {
 
 // -----
 // A sum of no terms.
+// prints: [[1.5, 1.5],
+// prints:  [1.5, 1.5]]
 func.func @main() -> tensor<2x2xf32> {
   %a = tensor.empty() : tensor<2x0xf32>
   %b = tensor.empty() : tensor<0x2xf32>
