@@ -93,6 +93,6 @@ def compile(module: Module | Operation | OpView, target: str | None = None) -> b
 
     copy = module.operation.clone(ip=False)
     manager = PassManager(context=copy.context)
-    manager.add("lower-to-spirv" + (f'{{target="{target}"}}' if target else ""))
+    manager.add("lower-to-spirv{flat" + (f' target="{target}"}}' if target else "}"))
     manager.run(copy)
     return serialize(copy)
