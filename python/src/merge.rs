@@ -45,12 +45,17 @@ fn merge(py: Python<'_>, a: &Arc<Store>, b: &Arc<Store>) -> PyResult<()> {
     }
 }
 
+/// Those of the store's roots that no driver or hook has since erased or inserted.
+fn trees(state: &State) -> impl Iterator<Item = (&Module, Op)> {
+    let module = if let Slot::Owned(module) = &state.slot { Some(&**module) } else { None };
+    let roots = module.into_iter().flat_map(|ir| state.roots.iter().map(move |&op| (ir, op)));
+    roots.filter(|&(ir, op)| ir.contains(op) && op.block(ir).is_none())
+}
+
 /// Compares the numbers of ops, in the time that it takes to count the smaller.
 fn is_larger(a: &State, b: &State) -> bool {
     fn ops(state: &State) -> impl Iterator<Item = Op> {
-        let module = if let Slot::Owned(module) = &state.slot { Some(module) } else { None };
-        let roots = module.into_iter().flat_map(|ir| state.roots.iter().map(move |&op| (ir, op)));
-        roots.flat_map(|(ir, root)| std::iter::once(root).chain(root.walk(ir)))
+        trees(state).flat_map(|(ir, root)| std::iter::once(root).chain(root.walk(ir)))
     }
     let mut others = ops(a);
     ops(b).all(|_| others.next().is_some())
@@ -60,6 +65,7 @@ fn absorb(kept: (&Arc<Store>, &mut State), gone: (&Arc<Store>, &mut State)) -> P
     let (Slot::Owned(to) | Slot::Lent(to)) = &mut kept.1.slot else {
         return Err(kept.1.slot.refusal());
     };
+    let roots: Vec<Op> = trees(gone.1).map(|(_, root)| root).collect();
     let Slot::Owned(from) = &mut gone.1.slot else { return Err(gone.1.slot.refusal()) };
     for (key, blob) in &from.resources.blobs {
         if to.resources.blobs.entry(key.clone()).or_insert_with(|| blob.clone()).data != blob.data {
@@ -67,7 +73,7 @@ fn absorb(kept: (&Arc<Store>, &mut State), gone: (&Arc<Store>, &mut State)) -> P
             return Err(PyValueError::new_err(format!("two resources have the name '{key}'")));
         }
     }
-    let (keys, roots) = catch(|| copy(from, gone.1.roots.iter().copied(), to))?;
+    let (keys, roots) = catch(|| copy(from, &roots, to))?;
     kept.1.roots.extend(roots);
     let (old, mut new) = (lock(&gone.0.hashes), lock(&kept.0.hashes));
     new.extend(keys.iter().map(|(&key, &moved)| (moved, hash_of(&old, key))));
@@ -77,13 +83,9 @@ fn absorb(kept: (&Arc<Store>, &mut State), gone: (&Arc<Store>, &mut State)) -> P
 }
 
 /// Copies trees that can use each other's values. Returns what each entity has become, and the roots.
-fn copy(
-    from: &mut Module,
-    roots: impl Iterator<Item = Op>,
-    to: &mut Ir,
-) -> (HashMap<Key, Key>, Vec<Op>) {
+fn copy(from: &mut Module, roots: &[Op], to: &mut Ir) -> (HashMap<Key, Key>, Vec<Op>) {
     let ((original, inside), (landing, place)) = (holder(from), holder(to));
-    roots.for_each(|root| from.move_op(root, InsertPoint::End(inside)));
+    roots.iter().for_each(|&root| from.move_op(root, InsertPoint::End(inside)));
     let copy = to.import_op(from, original, InsertPoint::End(place), &mut Mapping::default());
 
     let mut keys = HashMap::default();

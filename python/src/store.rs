@@ -63,7 +63,7 @@ pub struct Store {
 
 pub struct State {
     pub slot: Slot,
-    /// The ops that are in no block.
+    /// The ops that are in no block, and some that were until a driver or a hook changed that.
     pub roots: HashSet<Op>,
 }
 

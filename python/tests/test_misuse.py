@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable
 
 import pytest
-from tessir import ir
+from tessir import ir, rewrite
 from tessir.dialects import arith
 from tessir.extras import types as T
 
@@ -116,3 +116,28 @@ def test_a_walk_may_erase_what_is_ahead() -> None:
 
     module.operation.walk(visit)
     assert seen == ["m.a", "m.c", "builtin.module"]
+
+
+def test_the_driver_can_erase_what_a_pattern_has_detached() -> None:
+    module = ir.Module.parse("""func.func @f(%x: i32) -> i32 {
+      %0 = arith.addi %x, %x : i32
+      %1 = arith.muli %x, %x : i32
+      %2 = arith.xori %0, %1 : i32
+      return %2 : i32
+    }""")
+    function = module.body.operations[0]
+    product = function.entry_block.operations[1]
+
+    def bypass(op: arith.AddIOp, rewriter: rewrite.PatternRewriter) -> None:
+        product.result.replace_all_uses_with(op.lhs)
+        product.detach_from_parent()
+        rewriter.replace_op(op, op.lhs)
+
+    patterns, config = rewrite.RewritePatternSet(), rewrite.GreedyRewriteConfig()
+    patterns.add(arith.AddIOp, bypass)
+    config.use_top_down_traversal = True
+    rewrite.apply_patterns_and_fold_greedily(module, patterns.freeze(), config)
+
+    larger = ir.Module.parse("module {}" * 20)
+    larger.body.append(function)
+    assert "@f" in str(larger) and "muli" not in str(larger)
