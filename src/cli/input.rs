@@ -49,7 +49,7 @@ impl Input {
             let contents = Contents::whole(decode(read_stream(console.stdin())?)?);
             return Ok(Self { name: "<stdin>".into(), contents, can_be_read_again: false });
         }
-        let file = File::open(path)?;
+        let mut file = File::open(path)?;
         let metadata = file.metadata()?;
         // The files of `/proc` claim to be empty.
         let size = if metadata.is_file() { within_limit(metadata.len())? } else { 0 };
@@ -58,8 +58,8 @@ impl Input {
             0 => Contents::whole(decode(read_stream(file)?)?),
             LARGE_BYTES.. if can_be_read_again => Contents::Unread(LargeFile { file, size }),
             _ => {
-                let mut bytes = Vec::with_capacity(size);
-                file.take(size as u64).read_to_end(&mut bytes)?;
+                let mut bytes = vec![0; size];
+                file.read_exact(&mut bytes)?;
                 Contents::whole(decode(bytes)?)
             }
         };

@@ -8,8 +8,9 @@ use super::job::cannot;
 use crate::text::ParseOptions;
 use crate::{Context, Error, Module, Result};
 
-/// Giving this much memory back takes long enough to be left to another thread.
-const SLOW_TO_FREE_BYTES: usize = 4 << 20;
+/// The allocator keeps less than this for the next phase. More it gives back to the system, which
+/// takes long enough to be left to another thread.
+const SLOW_TO_FREE_BYTES: usize = 32 << 20;
 
 /// A part of the input that stands alone. Without `--split-input-file`, it is all of it.
 pub(super) struct Piece {

@@ -36,6 +36,10 @@ impl Uses {
             }
             let variable = || inst.result().filter(|&id| is_symbol.get(id));
             let Some(user) = function.or_else(variable) else { continue };
+            // Few instructions are worth decoding.
+            if !inst.operands.iter().any(|&word| is_symbol.get(word)) {
+                continue;
+            }
             let mut refer = |id| {
                 if is_symbol.get(id) {
                     references.entry(user).or_default().push(id);

@@ -1,6 +1,6 @@
 //! Finding an equivalent op among those that a walk has passed.
 
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Op, ReadAhead};
 use crate::scoped_table::ScopedTable;
 
 /// Ops of one function, which come and go like a stack, to be found by
@@ -15,6 +15,7 @@ pub struct KnownOps {
     /// By the slot of a value, where in `anchored` its op is, if the entry there agrees.
     positions: Vec<u32>,
     hashed: ScopedTable<Known>,
+    read_ahead: ReadAhead,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +48,7 @@ impl KnownOps {
     pub fn find_or_add(&mut self, ir: &Ir, op: Op, key: u32, hidden: KnownScope) -> Option<Op> {
         let is_equal = |known: &Known| known.key == key && known.op.is_equivalent_to(ir, op);
         let data = op.data(ir);
+        self.read_ahead.visit(data);
         if let Some(anchor) = data.operands().map(|operand| operand.slot()).max() {
             if self.positions.len() <= anchor as usize {
                 self.positions.resize(data.arena().slot_count(), 0);

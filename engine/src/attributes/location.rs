@@ -102,6 +102,7 @@ impl Location {
     }
 
     /// The location in `attr`, if it is one.
+    #[inline]
     pub fn from_attr(cx: &Context, attr: Attr) -> Option<Location> {
         let AttrKind::Location(kind) = *attr.kind(cx) else { return None };
         Some(Self::inline(kind).unwrap_or(Location { anchor: attr, position: 0 }))

@@ -2,27 +2,30 @@
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Some hundreds of microseconds.
-const SPINS: u32 = 1 << 14;
-
-/// Passes numbered items to a sink in order. Whoever brings the item that is due feeds the sink
-/// for as long as it can, and the others go back to work.
+/// Passes numbered items to a sink in order. Whoever brings an item feeds the sink for as long as
+/// it can, and the others go back to work.
 pub(crate) struct InOrder<T, F> {
-    /// The number that is due. It changes only under the lock of `waiting`.
-    due: AtomicUsize,
-    /// A place for each item from that one on.
-    waiting: Mutex<VecDeque<Option<T>>>,
+    waiting: Mutex<Waiting<T>>,
+    /// While at most this many items wait, each is left to its maker, in whose cache it is.
+    slack: usize,
     sink: Mutex<F>,
     has_failed: AtomicBool,
 }
 
+struct Waiting<T> {
+    /// The number of the first item.
+    due: usize,
+    /// Each with the thread that made it. One that is being made or fed is missing.
+    items: VecDeque<Option<(T, Option<usize>)>>,
+}
+
 impl<T, E, F: FnMut(T) -> Result<(), E>> InOrder<T, F> {
-    pub fn new(sink: F) -> Self {
+    pub fn new(slack: usize, sink: F) -> Self {
         Self {
-            due: AtomicUsize::new(0),
-            waiting: Mutex::default(),
+            waiting: Mutex::new(Waiting { due: 0, items: VecDeque::new() }),
+            slack,
             sink: Mutex::new(sink),
             has_failed: AtomicBool::new(false),
         }
@@ -37,28 +40,36 @@ impl<T, E, F: FnMut(T) -> Result<(), E>> InOrder<T, F> {
         why
     }
 
-    /// Waits a moment if `number` is next but one. An item that its own maker feeds to the sink
-    /// need not move to the cache of another core.
-    pub fn await_turn(&self, number: usize) {
-        let is_next_but_one = |_: &u32| self.due.load(Ordering::Relaxed) + 1 == number;
-        (0..SPINS).take_while(is_next_but_one).for_each(|_| std::hint::spin_loop());
+    pub fn push(&self, number: usize, item: T) -> Result<(), E> {
+        let mut waiting = self.waiting.lock().expect("no worker panics");
+        let Waiting { due, items } = &mut *waiting;
+        items.resize_with(items.len().max(number - *due + 1), || None);
+        items[number - *due] = Some((item, rayon_core::current_thread_index()));
+        drop(waiting);
+        self.feed(self.slack)
     }
 
-    pub fn push(&self, number: usize, item: T) -> Result<(), E> {
+    /// Feeds the items that were left to their makers.
+    pub fn finish(self) -> Result<(), E> {
+        self.feed(0)
+    }
+
+    fn feed(&self, slack: usize) -> Result<(), E> {
         let lock = || self.waiting.lock().expect("no worker panics");
-        let mut waiting = lock();
-        let place = number - self.due.load(Ordering::Relaxed);
-        let places = waiting.len().max(place + 1);
-        waiting.resize_with(places, || None);
-        waiting[place] = Some(item);
+        let (mut waiting, thread) = (lock(), rayon_core::current_thread_index());
         loop {
-            let Some(item) = waiting.front_mut().and_then(Option::take) else { return Ok(()) };
+            let is_late = waiting.items.len() > slack;
+            let first = waiting.items.front_mut();
+            let Some((item, _)) = first.and_then(|it| it.take_if(|it| is_late || it.1 == thread))
+            else {
+                return Ok(());
+            };
             drop(waiting);
             let fed = self.sink.lock().expect("no worker panics")(item);
             fed.map_err(|why| self.fail(why))?;
             waiting = lock();
-            self.due.fetch_add(1, Ordering::Relaxed);
-            waiting.pop_front();
+            waiting.due += 1;
+            waiting.items.pop_front();
         }
     }
 }

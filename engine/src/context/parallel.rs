@@ -37,12 +37,13 @@ impl Context {
         map: impl Fn(&mut S, T) -> Result<R, E> + Sync,
         sink: impl FnMut(R) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let order = InOrder::new(sink);
+        let order = InOrder::new(0, sink);
         let items = items.enumerate().take_while(|_| !order.has_failed());
         let feed = |scratch: &mut S, (number, item)| {
             order.push(number, map(scratch, item).map_err(|why| order.fail(why))?)
         };
-        self.par_map_lazily(items, scratch, feed).into_iter().collect()
+        self.par_map_lazily(items, scratch, feed).into_iter().collect::<Result<(), E>>()?;
+        order.finish()
     }
 
     /// Like [`par_map_with`](Self::par_map_with). Each item is made by the worker that takes it,

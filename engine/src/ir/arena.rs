@@ -67,7 +67,11 @@ impl Arena {
     /// The arena without spare room, if it is small. The copy is cheap while the original is in
     /// cache, and the allocator then hands the original's memory to the next arena.
     pub(crate) fn trimmed(self) -> Self {
-        if self.nodes.len() < CACHED_NODES { self.clone() } else { self }
+        if self.fits_cache() { self.clone() } else { self }
+    }
+
+    pub(super) fn fits_cache(&self) -> bool {
+        self.nodes.len() < CACHED_NODES
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ impl Block {
     #[track_caller]
     pub fn arguments(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, index) = ir.locate(self);
-        ValueRange::new(arena, List::Nodes(&arena.indices[arena.blocks[index].arguments]))
+        ValueRange::new(arena, List::Indices, arena.blocks[index].arguments)
     }
 
     /// The argument at `position`, which must exist.
@@ -168,7 +168,7 @@ impl Region {
     #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn arguments(self, ir: &Ir) -> ValueRange<'_> {
-        let none = || ValueRange::new(ir.locate(self).0, List::Nodes(&[]));
+        let none = || ValueRange::new(ir.locate(self).0, List::Indices, Default::default());
         self.entry(ir).map_or_else(none, |entry| entry.arguments(ir))
     }
 

@@ -4,7 +4,7 @@
 //! between two is a good guess while it is small.
 
 use super::records::Links;
-use super::{Block, Entry, Ir, Op};
+use super::{Block, Entry, Ir, Op, ReadAhead};
 
 /// About how many ops one task has.
 pub(crate) const TASK_OPS: usize = 2048;
@@ -37,8 +37,11 @@ impl Op {
         mut visit: impl FnMut(Entry<'a>),
     ) -> impl Iterator<Item = Cut<Op>> {
         // The weight of a small arena of guests all goes to the first.
-        let mut counted = 0;
+        let (mut counted, mut ahead) = (0, ReadAhead::default());
         cut(self.entries_onwards(ir).map(move |entry| {
+            if let Entry::Op(data) = entry {
+                ahead.visit(data);
+            }
             visit(entry);
             let guess = match entry {
                 Entry::Op(data) if !data.has_regions() => Some(1),

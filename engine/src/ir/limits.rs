@@ -5,9 +5,10 @@ use std::io;
 use hashbrown::HashSet;
 
 use super::layout::HOSTED;
-use super::{Arena, Ir, Module, Op, TASK_OPS};
+use super::records::RegionRecord;
+use super::{Arena, Ir, Module, Op};
 use crate::attributes::Element;
-use crate::context::{Contents, Context};
+use crate::context::Contents;
 use crate::depth::{MAX_NESTING, MAX_REGION_DEPTH};
 use crate::diagnostic::{Error, Result};
 
@@ -25,7 +26,7 @@ impl Module {
 
     fn check_regions(&self) -> Result {
         let fits = |depth| self.depth_bound(depth) <= MAX_REGION_DEPTH as usize;
-        if fits(|arena, _| arena.regions.len()) || fits(Arena::depth_bound) {
+        if fits(|arena| arena.regions.len()) || fits(Arena::depth_bound) {
             return Ok(());
         }
         match self.root().deepest_region(self) {
@@ -94,12 +95,12 @@ impl Op {
 
 impl Ir {
     /// No region is deeper than this, given such a bound within each arena.
-    fn depth_bound(&self, within: fn(&Arena, &Context) -> usize) -> usize {
+    fn depth_bound(&self, within: fn(&Arena) -> usize) -> usize {
         let (mut hosts, mut others) = (0, 0);
         for arena in self.others.iter().chain([&self.home]) {
             match arena.is_host() {
-                true => hosts += within(arena, self),
-                false => others = within(arena, self).max(others),
+                true => hosts += within(arena),
+                false => others = within(arena).max(others),
             }
         }
         hosts + others
@@ -108,22 +109,17 @@ impl Ir {
 
 impl Arena {
     /// No region is in more of this arena's regions than this. It looks at few ops.
-    fn depth_bound(&self, cx: &Context) -> usize {
-        let outer = |region: u32| {
-            let block = self.nodes[self.regions[region].parent].links.parent;
-            if block == HOSTED { 0 } else { self.blocks[block].links.parent }
+    fn depth_bound(&self) -> usize {
+        // This is a loop of its own, in which no read waits for the one before.
+        let outer = |region: &RegionRecord| {
+            let block = self.nodes[region.parent].links.parent;
+            self.blocks[if block == HOSTED { 0 } else { block }].links.parent
         };
-        let is_deep = |region| {
-            let outwards = std::iter::successors(Some(region), |&region| Some(outer(region)));
-            outwards.take(SHALLOW + 1).all(|region| region != 0)
+        let outer: Vec<u32> = self.regions.onwards(0).iter().map(outer).collect();
+        let is_deep = |&region: &u32| {
+            let outwards = std::iter::successors(Some(region), |&it| Some(outer[it as usize]));
+            outwards.take(SHALLOW).all(|region| region != 0)
         };
-        let (count, end) = (self.regions.len(), self.regions.bound() as u32);
-        let has_deep = |(): &mut (), first: u32| (first..end).take(TASK_OPS).any(is_deep);
-        let tasks = (0..end).step_by(TASK_OPS);
-        if count <= SHALLOW || cx.par_map_lazily(tasks, || (), has_deep).contains(&true) {
-            count
-        } else {
-            SHALLOW
-        }
+        if outer.iter().any(is_deep) { outer.len() } else { SHALLOW.min(self.regions.len()) }
     }
 }

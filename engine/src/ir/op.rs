@@ -50,12 +50,6 @@ impl Op {
         self.def(ir).has_in(ir, flags)
     }
 
-    #[inline(always)]
-    #[track_caller]
-    pub(crate) fn flags(self, ir: &Ir) -> Flags {
-        self.def(ir).flags_in(ir)
-    }
-
     /// The op's traits.
     #[track_caller]
     pub fn traits(self, ir: &Ir) -> impl Iterator<Item = &'static Trait> {
@@ -83,7 +77,7 @@ impl Op {
     #[track_caller]
     pub fn operands(self, ir: &Ir) -> ValueRange<'_> {
         let (arena, node) = ir.node_of(self);
-        ValueRange::new(arena, List::Operands(&arena.operands[node.operands]))
+        ValueRange::new(arena, List::Operands, node.operands)
     }
 
     /// The operand at `position`, which must exist.
@@ -105,8 +99,12 @@ impl Op {
         let (arena, index) = ir.locate(self);
         let node = &arena.nodes[index];
         match arena.extras[node.extras].results {
-            Span { len: 0, .. } => ValueRange::new(arena, List::Op(index, node.ty.is_some())),
-            several => ValueRange::new(arena, List::Nodes(&arena.indices[several])),
+            Span { len: 0, .. } => ValueRange::new(
+                arena,
+                List::Nodes,
+                Span { start: index, len: node.ty.is_some().into() },
+            ),
+            several => ValueRange::new(arena, List::Indices, several),
         }
     }
 

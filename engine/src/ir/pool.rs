@@ -109,6 +109,10 @@ impl<T: Copy + Default> Pool<T> {
         self.free[class].push(start);
     }
 
+    pub fn all(&self) -> &[T] {
+        &self.items
+    }
+
     /// The highest slot.
     pub fn last_slot(&self) -> u32 {
         u32::try_from(self.items.len()).expect("a pool has fewer than 2^32 items") - 1

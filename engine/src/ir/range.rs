@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Value;
 use super::arena::Arena;
-use super::pool::Edge;
+use super::pool::Span;
+use super::{Slot, Value};
 use crate::types::Type;
 
 /// An owned list of values, which allocates only when it is long.
@@ -16,35 +16,33 @@ pub type Values = SmallVec<[Value; 4]>;
 #[derive(Clone)]
 pub struct ValueRange<'a> {
     arena: &'a Arena,
-    list: List<'a>,
-    range: Range<usize>,
+    list: List,
+    /// Where the owner's list starts.
+    start: u32,
+    range: Range<u32>,
 }
 
+/// Where a list is.
 #[derive(Clone, Copy)]
-pub(super) enum List<'a> {
-    Operands(&'a [Edge]),
-    Nodes(&'a [u32]),
-    /// The node of an op with at most one result, and how many it has.
-    Op(u32, bool),
+pub(super) enum List {
+    Operands,
+    Indices,
+    /// It is at most one node: that of an op, which is its only result.
+    Nodes,
 }
 
 impl<'a> ValueRange<'a> {
     #[inline(always)]
-    pub(super) fn new(arena: &'a Arena, list: List<'a>) -> Self {
-        let len = match list {
-            List::Operands(edges) => edges.len(),
-            List::Nodes(nodes) => nodes.len(),
-            List::Op(_, has_result) => has_result.into(),
-        };
-        Self { arena, list, range: 0..len }
+    pub(super) fn new(arena: &'a Arena, list: List, Span { start, len }: Span) -> Self {
+        Self { arena, list, start, range: 0..len }
     }
 
     #[inline(always)]
-    fn index_at(list: List<'_>, position: usize) -> u32 {
-        match list {
-            List::Operands(edges) => edges[position].target,
-            List::Nodes(nodes) => nodes[position],
-            List::Op(op, _) => op,
+    fn slot_at(&self, position: u32) -> Slot {
+        match self.list {
+            List::Operands => self.arena.operands[self.start + position].target,
+            List::Indices => self.arena.indices[self.start + position],
+            List::Nodes => self.start,
         }
     }
 
@@ -69,19 +67,21 @@ impl<'a> ValueRange<'a> {
     #[track_caller]
     pub fn slice(&self, range: Range<usize>) -> Self {
         assert!(range.start <= range.end && range.end <= self.len(), "the range is in bounds");
-        Self { range: self.range.start + range.start..self.range.start + range.end, ..*self }
+        let [start, end] = [range.start, range.end].map(|it| self.range.start + it as u32);
+        Self { range: start..end, ..*self }
     }
 
     /// The values after the first `count`, if there are any.
     #[inline(always)]
     pub(crate) fn after(mut self, count: usize) -> Self {
-        self.range.start = self.range.end.min(self.range.start + count);
+        self.range.start += count.min(self.len()) as u32;
         self
     }
 
     /// Where these values are among all of their owner's operands, results or arguments.
+    #[inline(always)]
     pub fn positions(&self) -> Range<usize> {
-        self.range.clone()
+        self.range.start as usize..self.range.end as usize
     }
 
     /// The values' types.
@@ -90,12 +90,12 @@ impl<'a> ValueRange<'a> {
         &self,
     ) -> impl ExactSizeIterator<Item = Type> + DoubleEndedIterator + Clone + use<'a> {
         let all = self.clone();
-        self.positions().map(move |position| all.type_at(position))
+        self.range.clone().map(move |position| all.type_at(position))
     }
 
     #[cfg_attr(feature = "inline-more", inline(always))]
-    fn type_at(&self, position: usize) -> Type {
-        self.arena.nodes[Self::index_at(self.list, position)].value_type()
+    fn type_at(&self, position: u32) -> Type {
+        self.arena.nodes[self.slot_at(position)].value_type()
     }
 
     /// A copy of the values, which does not borrow the IR.
@@ -106,8 +106,8 @@ impl<'a> ValueRange<'a> {
     }
 
     #[cfg_attr(feature = "inline-more", inline(always))]
-    fn value_at(&self, position: usize) -> Value {
-        self.arena.value(Self::index_at(self.list, position))
+    fn value_at(&self, position: u32) -> Value {
+        self.arena.value(self.slot_at(position))
     }
 }
 

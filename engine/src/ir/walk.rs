@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::arena::Arena;
-use super::{Block, Ir, Node, Op, Region};
+use super::{Block, Ir, Node, Op, ReadAhead, Region};
 use crate::ops::STUB;
 
 /// An iterator over ops and all that they contain, in the order of the text.
@@ -19,6 +19,7 @@ pub struct Walk<'a> {
     entering: Option<(&'a Arena, u32)>,
     /// The nodes and blocks to go on with when a region ends.
     pending: SmallVec<[(&'a Arena, u32, u32); 8]>,
+    read_ahead: ReadAhead,
 }
 
 impl<'a> Walk<'a> {
@@ -31,6 +32,7 @@ impl<'a> Walk<'a> {
             next_block: 0,
             entering: None,
             pending: SmallVec::new(),
+            read_ahead: ReadAhead::default(),
         }
     }
 
@@ -50,7 +52,7 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     pub(crate) fn fold_plain<B>(&mut self, mut state: B, mut visit: impl FnMut(B, Op) -> B) -> B {
         let ((arena, mut next), mut ahead) = (self.next, self.ahead);
-        while let Some(op) = plain_step(arena, &mut next, &mut ahead) {
+        while let Some(op) = plain_step(arena, &mut next, &mut ahead, &mut self.read_ahead) {
             state = visit(state, op);
         }
         (self.next.1, self.ahead) = (next, ahead);
@@ -78,6 +80,7 @@ impl<'a> Walk<'a> {
             }
         }
         let (arena, node) = self.next;
+        self.read_ahead.step(arena, node);
         self.next.1 = arena.nodes[node].links.next;
         self.ahead = arena.nodes.onwards(self.next.1);
         let (arena, index) = match arena.nodes[node].guest() {
@@ -93,12 +96,22 @@ impl<'a> Walk<'a> {
 
 /// Takes the first of `ahead`, which is at `next` in `arena`, if it is an op without extras.
 #[inline(always)]
-fn plain_step<'a>(arena: &'a Arena, next: &mut u32, ahead: &mut &'a [Node]) -> Option<Op> {
+fn plain_step<'a>(
+    arena: &'a Arena,
+    next: &mut u32,
+    ahead: &mut &'a [Node],
+    read_ahead: &mut ReadAhead,
+) -> Option<Op> {
     // The node at 0, where a list ends, looks like a stub.
     let (node, rest) = ahead.split_first().filter(|it| !it.0.has_extras() && it.0.def != &STUB)?;
     let index = std::mem::replace(next, node.links.next);
     // Most ops follow each other in memory. As a branch, this spares the processor the wait.
-    *ahead = if *next == index + 1 { rest } else { arena.nodes.onwards(*next) };
+    *ahead = if *next == index + 1 {
+        rest
+    } else {
+        read_ahead.step(arena, index);
+        arena.nodes.onwards(*next)
+    };
     Some(Op(arena.nodes.handle_of(node, index)))
 }
 
@@ -107,7 +120,8 @@ impl Iterator for Walk<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Op> {
-        plain_step(self.next.0, &mut self.next.1, &mut self.ahead).or_else(|| self.any_step())
+        plain_step(self.next.0, &mut self.next.1, &mut self.ahead, &mut self.read_ahead)
+            .or_else(|| self.any_step())
     }
 
     #[inline]

@@ -98,29 +98,24 @@ impl Effects {
     /// Every effect, which is what must be assumed of an op that declares nothing.
     pub const ALL: Self = Self { reads: true, writes: true, allocates: true, frees: true };
 
-    fn add(&mut self, effect: Effect) {
-        match effect {
-            Effect::Read(_) => self.reads = true,
-            Effect::Write(_) => self.writes = true,
-            Effect::Allocate(_) => self.allocates = true,
-            Effect::Free(_) => self.frees = true,
-        }
-    }
-
-    /// Adds the effects of `op` itself.
     #[inline(always)]
-    fn add_own(&mut self, op: Op, ir: &Ir) {
-        if let Some(interface) = op.interface::<MemoryEffects>(ir) {
-            return (interface.list)(op, ir).into_iter().for_each(|effect| self.add(effect));
+    fn of(flags: Flags) -> Self {
+        let [reads, writes, allocates, frees] = KINDS.map(|kind| flags.intersects(kind));
+        Self { reads, writes, allocates, frees }
+    }
+}
+
+/// The flag of each kind of effect. Flags stay in a register while a search adds to them.
+const KINDS: [Flags; 4] = [Flags::READS, Flags::WRITES, Flags::ALLOCATES, Flags::FREES];
+
+impl Effect {
+    fn flag(self) -> Flags {
+        match self {
+            Self::Read(_) => Flags::READS,
+            Self::Write(_) => Flags::WRITES,
+            Self::Allocate(_) => Flags::ALLOCATES,
+            Self::Free(_) => Flags::FREES,
         }
-        let flags = op.flags(ir);
-        if !flags.intersects(Flags::KNOWN_EFFECTS) {
-            *self = Self::ALL;
-        }
-        self.reads |= flags.intersects(Flags::READS);
-        self.writes |= flags.intersects(Flags::WRITES);
-        self.allocates |= flags.intersects(Flags::ALLOCATES);
-        self.frees |= flags.intersects(Flags::FREES);
     }
 }
 
@@ -131,19 +126,32 @@ impl Op {
     pub fn effects(self, ir: &Ir) -> Effects {
         match self.has(ir, Flags::NO_EFFECTS) {
             true => Effects::NONE,
-            false => self.effects_until(ir, |effects| effects == Effects::ALL),
+            false => Effects::of(self.effects_until(ir, |it| Effects::of(it) == Effects::ALL)),
         }
     }
 
-    /// Gathers the op's effects, and stops early once those found are `enough`.
+    /// Gathers the flags of the op's effects, and stops early once those found are `enough`.
     #[inline(never)]
-    fn effects_until(self, ir: &Ir, enough: impl Fn(Effects) -> bool) -> Effects {
-        let mut effects = Effects::NONE;
+    fn effects_until(self, ir: &Ir, enough: impl Fn(Flags) -> bool) -> Flags {
+        let mut found = Flags::NONE;
         self.all_nested(ir, Flags::RECURSIVE_EFFECTS, |op| {
-            effects.add_own(op, ir);
-            !enough(effects)
+            found = found | op.own_effects(ir);
+            !enough(found)
         });
-        effects
+        found
+    }
+
+    #[inline(always)]
+    fn own_effects(self, ir: &Ir) -> Flags {
+        let def = self.def(ir);
+        match def.flags_in(ir) {
+            flags if flags.intersects(Flags::NO_EFFECTS) => Flags::NONE,
+            _ if let Some(interface) = def.interface_in::<MemoryEffects>(ir) => {
+                (interface.list)(self, ir).iter().fold(Flags::NONE, |all, it| all | it.flag())
+            }
+            flags if flags.intersects(Flags::KNOWN_EFFECTS) => flags,
+            _ => KINDS.into_iter().fold(Flags::NONE, Flags::union),
+        }
     }
 
     /// Each effect of the op, and of the ops that it runs, with the value that it affects.
@@ -194,10 +202,12 @@ impl Op {
     #[cfg_attr(feature = "inline-more", inline(always))]
     #[track_caller]
     pub fn harmless_effects(self, ir: &Ir) -> Option<Effects> {
-        let is_harmful = |effects: Effects| effects.writes || effects.frees;
+        let is_harmful = |found: Flags| found.intersects(Flags::WRITES | Flags::FREES);
         match self.has(ir, Flags::NO_EFFECTS) {
             true => Some(Effects::NONE),
-            false => Some(self.effects_until(ir, is_harmful)).filter(|&it| !is_harmful(it)),
+            false => Some(self.effects_until(ir, is_harmful))
+                .filter(|&it| !is_harmful(it))
+                .map(Effects::of),
         }
     }
 

@@ -12,11 +12,8 @@ use super::worklist::Worklist;
 use super::{Patterns, merge, regions};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::interfaces::RegionBranch;
-use crate::ir::{Block, Builder, Ir, Op, Region, Value, Values};
+use crate::ir::{Block, Builder, Ir, Op, ReadAhead, Region, Value, Values};
 use crate::ops::{Flags, Folded, Folder, OpDef};
-
-/// Lists start with room for a function of this size.
-const USUAL_OPS: usize = 256;
 
 /// What the greedy driver does to control flow between rounds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -183,7 +180,8 @@ impl Greedy {
 
     fn collect(&mut self, ir: &Ir, root: Op) {
         self.ops.clear();
-        self.ops.reserve(USUAL_OPS);
+        // Room that is never used costs nothing, and growing costs a huge function a copy.
+        self.ops.reserve(root.data(ir).arena().slot_count());
         self.branching.clear();
         self.constants.clear();
         self.top = root.regions(ir).find_map(|region| region.entry(ir));
@@ -217,6 +215,7 @@ impl Greedy {
         self.postponed.reset(root, 0);
         ir.set_journaling(true);
         let has_no_patterns = self.config.top_down && self.patterns.is_empty();
+        let mut ahead = ReadAhead::default();
         for position in 0..self.ops.len() {
             let (op, is_constant) = self.ops[position];
             // Reading each op again would cost a large function a trip through memory.
@@ -225,6 +224,7 @@ impl Greedy {
                 continue;
             }
             let Some(data) = op.data_if_alive(ir) else { continue };
+            ahead.visit(data);
             let (def, is_used) = (data.def(), data.is_used());
             if !self.constants.gather(ir, op, root) {
                 self.revisit_touched(ir, root);
@@ -243,10 +243,12 @@ impl Greedy {
     fn drain(&mut self, ir: &mut Ir, root: Op) -> Result<bool, Divergence> {
         let (start, mut rewrites_left) =
             (ir.change_count(), self.config.max_rewrites.unwrap_or(u64::MAX));
+        let mut ahead = ReadAhead::default();
         while rewrites_left > 0
             && let Some(op) = self.worklist.pop().or_else(|| self.postponed.pop())
         {
             let Some(data) = op.data_if_alive(ir) else { continue };
+            ahead.visit(data);
             let (def, location, before) = (data.def(), data.location(), ir.change_count());
             if !data.is_used() && op.is_removable(ir) {
                 ir.erase_op(op);

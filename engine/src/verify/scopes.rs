@@ -78,7 +78,10 @@ impl Scopes {
 
     /// Like [`begin`](Self::begin), in the middle of `block`.
     pub fn begin_span(&mut self, ir: &Ir, block: Block) -> Scope {
-        let outer = self.begin(ir.arena(ir.arena_number(block)));
+        let arena = ir.arena(ir.arena_number(block));
+        // The spans will use all of the table, and zeros that are read first are faulted in twice.
+        self.defined.resize(self.defined.len().max(arena.slot_count()), 0);
+        let outer = self.begin(arena);
         self.open_block(block, true);
         outer
     }

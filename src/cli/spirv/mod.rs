@@ -1,6 +1,7 @@
 //! The driver of `tessir-spirv`: the everyday jobs of SPIRV-Tools, with its flags.
 
 mod assembly;
+mod json;
 mod link;
 mod opt;
 mod reflect;

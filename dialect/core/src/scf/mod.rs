@@ -110,7 +110,7 @@ define_ops! {
         options: { is_unsigned as "unsignedCmp": UnitAttr = false },
         regions: { body as "region": ONE_BLOCK },
         traits: [
-            Holds("all of {lowerBound, upperBound, step} have same type", verify::bounds_agree),
+            OutlineHolds("all of {lowerBound, upperBound, step} have same type", verify::bounds_agree),
             ImplicitTerminator("scf.yield"), AllocationScope, RecursiveEffects, RecursivelySpeculatable,
             RegionCheck(verify::check_for_body),
         ],

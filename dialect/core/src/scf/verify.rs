@@ -1,7 +1,7 @@
 //! What the ops require, besides that the types agree along their edges.
 
 use hashbrown::HashSet;
-use tessir_engine::{Ir, Op, OpView, Region, Result, Type, Value, ValueRange};
+use tessir_engine::{Ir, Op, OpView, Outline, Region, Result, Type, Value, ValueRange};
 
 use super::*;
 
@@ -73,10 +73,8 @@ pub(super) fn verify_execute_region(op: ExecuteRegion, ir: &Ir) -> Result {
     }
 }
 
-pub(super) fn bounds_agree(op: Op, ir: &Ir) -> bool {
-    let op = For::wrap(op);
-    let ty = op.lower(ir).ty(ir);
-    op.upper(ir).ty(ir) == ty && op.step(ir).ty(ir) == ty
+pub(super) fn bounds_agree(op: Outline<'_>) -> bool {
+    op.ty("upper") == op.ty("lower") && op.ty("step") == op.ty("lower")
 }
 
 pub(super) fn verify_for(op: For, ir: &Ir) -> Result {
@@ -91,7 +89,18 @@ pub(super) fn verify_for(op: For, ir: &Ir) -> Result {
 
 pub(super) fn check_for_body(op: Op, ir: &Ir) -> Result {
     let op = For::wrap(op);
-    let (inits, carried, next) = (op.inits(ir), op.carried(ir), yielded(op.body(ir), ir));
+    let (arguments, next) = (op.body(ir).arguments(ir), yielded(op.body(ir), ir));
+    if arguments.len() > 1 || !next.is_empty() || !op.inits(ir).is_empty() {
+        check_carried(op, ir, next)?;
+    }
+    if arguments.types().next() != Some(op.lower(ir).ty(ir)) {
+        return Err(op.error(ir, "expected induction variable to be same type as bounds and step"));
+    }
+    Ok(())
+}
+
+fn check_carried(op: For, ir: &Ir, next: ValueRange<'_>) -> Result {
+    let (inits, carried) = (op.inits(ir), op.carried(ir));
     let pairs = [
         ("init", &inits, "region iter_arg", &carried),
         ("region iter_arg", &carried, "yielded value", &next),
@@ -111,9 +120,6 @@ pub(super) fn check_for_body(op: Op, ir: &Ir) -> Result {
                 format!("{at}-th {a} and {at}-th {b} have different type: '{left}' != '{right}'");
             return Err(op.error(ir, message));
         }
-    }
-    if op.variable(ir).ty(ir) != op.lower(ir).ty(ir) {
-        return Err(op.error(ir, "expected induction variable to be same type as bounds and step"));
     }
     Ok(())
 }

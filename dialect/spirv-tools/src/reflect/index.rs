@@ -7,6 +7,7 @@ use tessir_dialect_spirv::{BuiltIn, Decoration, opcode as op};
 use tessir_engine::Enum;
 
 use super::Slot;
+use crate::id_map::IdMap;
 use crate::operands::{Operands, string};
 
 /// The decorations that reflection reads.
@@ -31,6 +32,9 @@ const KEPT: [Decoration; 15] = {
     ]
 };
 
+/// About how many ids and members of a shader have a name or a decoration.
+const USUAL_NOTES: usize = 200;
+
 /// An id, or a member of the struct that it is.
 type Target = (u32, Option<u32>);
 
@@ -43,24 +47,24 @@ pub struct Notes<'a> {
 }
 
 /// The declarations of a module.
-#[derive(Default)]
 pub struct Index<'a> {
     /// The instructions outside functions, but for names and decorations.
     pub globals: Vec<Instruction<'a>>,
-    definitions: HashMap<u32, Instruction<'a>>,
+    definitions: IdMap<Option<Instruction<'a>>>,
     notes: HashMap<Target, Notes<'a>>,
 }
 
 impl<'a> Index<'a> {
     pub fn read(binary: &'a [u32]) -> Result<Self, Fault> {
         Header::read(binary)?;
-        let (mut index, mut function) = (Self::default(), None);
+        let (definitions, notes) = (IdMap::new(binary.len()), HashMap::with_capacity(USUAL_NOTES));
+        let (mut index, mut function) = (Self { globals: Vec::new(), definitions, notes }, None);
         for inst in instructions(binary, HEADER_WORDS) {
             let inst = inst?;
             match inst.code() {
                 op::Function => {
                     function = Some(inst);
-                    index.definitions.insert(inst.word(1), inst);
+                    index.definitions.set(inst.word(1), Some(inst));
                 }
                 op::FunctionEnd => function = None,
                 _ if function.is_none() => index.add(inst),
@@ -88,7 +92,9 @@ impl<'a> Index<'a> {
                 }
             }
             _ => {
-                self.definitions.extend(inst.result().map(|id| (id, inst)));
+                if let Some(id) = inst.result() {
+                    self.definitions.set(id, Some(inst));
+                }
                 self.globals.push(inst);
             }
         }
@@ -113,7 +119,7 @@ impl<'a> Index<'a> {
     pub fn definition(&self, id: u32, user: Instruction<'_>) -> Result<Instruction<'a>, Fault> {
         let undefined =
             || user.fault(format_args!("{} uses %{id}, which is not defined", user.name()));
-        self.definitions.get(&id).copied().ok_or_else(undefined)
+        self.definitions.get(id).ok_or_else(undefined)
     }
 
     pub fn notes(&self, id: u32) -> Notes<'a> {

@@ -27,6 +27,11 @@ fn too_short(offset: usize, left: usize, wanted: u64) -> Error {
 }
 
 #[cold]
+fn stray(offset: usize, what: &str) -> Error {
+    fault(offset, format_args!("stray bytes after {what}"))
+}
+
+#[cold]
 fn no_such(offset: usize, noun: &str, index: u64) -> Error {
     // The last byte taken is one of the index's.
     fault(offset.saturating_sub(1), format_args!("there is no {noun} {index}"))
@@ -56,25 +61,25 @@ impl<'a> Cursor<'a> {
     }
 
     /// Checks that nothing is left of `what`.
+    #[inline(always)]
     pub fn finish(&self, what: &str) -> Result {
-        if self.is_empty() {
-            Ok(())
-        } else {
-            Err(self.error(format_args!("stray bytes after {what}")))
-        }
+        if self.is_empty() { Ok(()) } else { Err(stray(self.offset(), what)) }
     }
 
+    #[inline(always)]
     pub fn byte(&mut self) -> Result<u8> {
         self.rest.split_off_first().copied().ok_or_else(|| self.too_short(1))
     }
 
     /// Takes the next `length` bytes.
+    #[inline(always)]
     pub fn take(&mut self, length: u64) -> Result<Cursor<'a>> {
         let taken = usize::try_from(length).ok().and_then(|length| self.rest.split_off(..length));
         taken.map(|rest| Cursor { rest, end: self.offset() }).ok_or_else(|| self.too_short(length))
     }
 
     /// Takes a length, and that many bytes.
+    #[inline(always)]
     pub fn sized(&mut self) -> Result<Cursor<'a>> {
         let length = self.number()?;
         self.take(length)
@@ -91,6 +96,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a number. The zeros at the low end of its first byte count its other bytes.
+    #[inline(always)]
     pub fn number(&mut self) -> Result<u64> {
         let (number, rest) = match *self.rest {
             [a, ref rest @ ..] if a & 1 != 0 => (u32::from(a) >> 1, rest),
@@ -116,6 +122,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a number whose lowest bit is a flag.
+    #[inline(always)]
     pub fn flagged(&mut self) -> Result<(u64, bool)> {
         self.number().map(|bits| (bits >> 1, bits & 1 != 0))
     }
@@ -127,12 +134,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the number of things that follow, each of a byte or more.
+    #[inline(always)]
     pub fn count(&mut self) -> Result<usize> {
         let count = self.number()?;
         self.backed(count)
     }
 
     /// `count`, if as many bytes are left.
+    #[inline(always)]
     pub fn backed(&self, count: u64) -> Result<usize> {
         if count <= self.rest.len() as u64 {
             Ok(count as usize)
@@ -142,6 +151,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// `index`, which has just been taken, if it is one of `limit` things called `noun`.
+    #[inline(always)]
     pub fn below(&self, index: u64, limit: usize, noun: &'static str) -> Result<usize> {
         if index < limit as u64 {
             Ok(index as usize)
@@ -151,12 +161,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes the index of one of `limit` things called `noun`.
+    #[inline(always)]
     pub fn index(&mut self, limit: usize, noun: &'static str) -> Result<usize> {
         let index = self.number()?;
         self.below(index, limit, noun)
     }
 
     /// Takes the index of one of `things`.
+    #[inline(always)]
     pub fn one_of<'t, T>(&mut self, things: &'t [T], noun: &'static str) -> Result<&'t T> {
         Ok(&things[self.index(things.len(), noun)?])
     }

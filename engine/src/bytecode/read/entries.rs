@@ -50,6 +50,7 @@ impl<'a> Decoder<'a> {
         self.input.index(self.file.attrs.len(), "attribute")
     }
 
+    #[inline(always)]
     pub fn attr(&mut self) -> Result<Attr> {
         let index = self.attr_index()?;
         self.attr_at(index)
@@ -59,11 +60,13 @@ impl<'a> Decoder<'a> {
         self.entry(Table::Attrs, index).map(Attr)
     }
 
+    #[inline(always)]
     pub fn ty(&mut self) -> Result<Type> {
         let index = self.input.number()?;
         self.type_at(index)
     }
 
+    #[inline(always)]
     pub fn type_at(&mut self, index: u64) -> Result<Type> {
         self.entry(Table::Types, self.input.below(index, self.file.types.len(), "type")?).map(Type)
     }
@@ -89,8 +92,17 @@ impl<'a> Decoder<'a> {
         self.location_at(index)
     }
 
-    /// A position in a file is decoded each time, since it fits a [`Location`] without interning.
+    #[inline(always)]
     pub fn location_at(&mut self, index: usize) -> Result<Location> {
+        let known = self.file.attrs.decoded(index);
+        match known.and_then(|id| Location::from_attr(self.file.cx, Attr(id))) {
+            Some(location) => Ok(location),
+            None => self.decode_location(index),
+        }
+    }
+
+    /// A position in a file is decoded each time, since it fits a [`Location`] without interning.
+    fn decode_location(&mut self, index: usize) -> Result<Location> {
         let (cx, (mut entry, is_encoded)) =
             (self.file.cx, self.file.attrs.bytes(self.file.bytes, index));
         if !is_encoded || entry.number()? != AttrCode::Position as u64 {
@@ -131,6 +143,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    #[inline(always)]
     fn entry(&self, table: Table, index: usize) -> Result<Id> {
         match self.table(table).decoded(index) {
             Some(id) => Ok(id),

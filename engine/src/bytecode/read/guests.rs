@@ -27,7 +27,13 @@ impl<'a> OpReader<'a> {
         while count > 0 {
             let (runs, after) = self.runs(count)?;
             let ops = runs.iter().map(|run| run.ops).sum::<usize>().max(1);
-            if after.offset() - self.decoder.input.offset() > 2 * RUN_BYTES {
+            let bytes = after.offset() - self.decoder.input.offset();
+            // A function that is nearly all of the file stays in the root arena, the quickest to read.
+            let nearly_all = self.decoder.file.ops.rest().len() / 16 * 15;
+            if runs.iter().any(|run| run.input.rest().len() > nearly_all) {
+                self.ir.home_mut().make_room(bytes / OP_BYTES);
+                self.ops(block, ops)?;
+            } else if bytes > 2 * RUN_BYTES {
                 self.read_runs(block, runs)?;
                 self.decoder.input = after;
             } else {

@@ -11,7 +11,7 @@ use crate::attributes::Location;
 use crate::bytecode::format::{Section, has, since};
 use crate::depth::{MAX_NESTING, MAX_REGION_DEPTH, recurse};
 use crate::diagnostic::Result;
-use crate::ir::{Block, Ir, Op, OpState, Region, Value};
+use crate::ir::{Block, Ir, Op, OpState, Region, Slot};
 use crate::ops::{Flags, OpKind, Unregistered};
 use crate::types::Type;
 
@@ -19,8 +19,9 @@ use crate::types::Type;
 pub struct OpReader<'a> {
     pub decoder: Decoder<'a>,
     pub ir: &'a mut Ir,
-    /// The values of the open regions. One that is used before its definition has a stand-in.
-    pub values: Vec<Option<Value>>,
+    /// The values of the open regions. One that is used before its definition has a stand-in, and
+    /// until then is 0.
+    pub values: Vec<Slot>,
     /// The blocks of the open regions.
     blocks: Vec<Block>,
     scope: Scope,
@@ -32,7 +33,9 @@ pub struct OpReader<'a> {
     pub depth: u32,
     /// Whether this reader can hand ops to others.
     pub has_body_sections: bool,
+    /// The op being read, and its operands.
     state: OpState,
+    operands: Vec<Slot>,
 }
 
 /// Where the innermost region is on the reader's stacks.
@@ -55,6 +58,7 @@ pub struct Head<'a> {
 }
 
 impl<'a> Head<'a> {
+    #[inline(always)]
     pub fn read(file: &'a File<'a>, input: &mut Cursor<'a>) -> Result<Self> {
         let (kind, parts) = (input.one_of(&file.kinds, "op name")?, input.byte()?);
         let mut attr = || input.index(file.attrs.len(), "attribute");
@@ -81,6 +85,7 @@ impl<'a> OpReader<'a> {
             depth: 0,
             has_body_sections: false,
             state: OpState::new(Unregistered::def(), Location::UNKNOWN),
+            operands: Vec::new(),
         }
     }
 
@@ -93,13 +98,12 @@ impl<'a> OpReader<'a> {
 
     /// Reads `count` ops into `block`.
     pub fn ops(&mut self, block: Block, count: usize) -> Result {
-        for _ in 0..count {
-            self.op(block)?;
-        }
-        Ok(())
+        let block = self.ir.home().slot_of(block);
+        (0..count).try_for_each(|_| self.op(block))
     }
 
-    fn op(&mut self, block: Block) -> Result {
+    #[inline(always)]
+    fn op(&mut self, block: Slot) -> Result {
         let Self { decoder, state, .. } = self;
         let Head { kind, parts, location, dictionary, properties } =
             Head::read(decoder.file, &mut decoder.input)?;
@@ -118,16 +122,23 @@ impl<'a> OpReader<'a> {
                 state.result_types.push(decoder.ty()?);
             }
         }
+        self.operands.clear();
         if parts & has::OPERANDS != 0 {
             self.operands()?;
         }
         if parts & has::SUCCESSORS != 0 {
             self.successors()?;
         }
-        let op = self.ir.append_parsed(Some(block), &self.state);
-        let results = self.state.result_types.len();
+        let (state, operands, arena) = (&self.state, &self.operands, self.ir.home_mut());
+        let slot =
+            arena.append_plain_op(block, state.head(), state.location, operands.iter().copied());
+        if state.has_extras() {
+            arena.add_extras(slot, state, &state.successors);
+        }
+        let (op, results) = (arena.op(slot), state.result_types.len());
         for position in 0..results {
-            self.define(op.result(self.ir, position))?;
+            let later = || op.result(self.ir, position).data(self.ir).slot();
+            self.define(if position == 0 { slot } else { later() })?;
         }
         if parts & has::USE_ORDERS != 0 {
             self.note_use_orders(self.scope.next_value - results..self.scope.next_value)?;
@@ -135,13 +146,15 @@ impl<'a> OpReader<'a> {
         if parts & has::REGIONS != 0 { self.regions(op) } else { Ok(()) }
     }
 
+    #[inline(always)]
     fn operands(&mut self) -> Result {
         let (input, values) = (&mut self.decoder.input, &mut self.values[self.scope.first_value..]);
         for _ in 0..input.count()? {
             let value = &mut values[input.index(values.len(), "value")?];
-            self.state
-                .operands
-                .push(*value.get_or_insert_with(|| self.ir.add_stand_in(Type::NONE)));
+            if *value == 0 {
+                *value = self.ir.home_mut().add_stand_in(Type::NONE);
+            }
+            self.operands.push(*value);
         }
         Ok(())
     }
@@ -158,13 +171,14 @@ impl<'a> OpReader<'a> {
     }
 
     /// Gives `value` the next number of the innermost region.
-    fn define(&mut self, value: Value) -> Result {
+    #[inline(always)]
+    fn define(&mut self, value: Slot) -> Result {
         let Some(slot) = self.values.get_mut(self.scope.next_value) else {
             return Err(self.decoder.input.error("a region has more values than it announced"));
         };
         self.scope.next_value += 1;
-        if let Some(stand_in) = slot.replace(value) {
-            self.take_over_uses(stand_in, value);
+        if let stand_in @ 1.. = std::mem::replace(slot, value) {
+            self.take_over_uses(self.ir.home().value(stand_in), self.ir.home().value(value));
         }
         Ok(())
     }
@@ -204,7 +218,7 @@ impl<'a> OpReader<'a> {
         let values = input.count()?;
         let too_many = || input.error("more values and blocks are announced than there are bytes");
         self.budget = self.budget.checked_sub(blocks + values).ok_or_else(too_many)?;
-        self.values.resize(self.values.len() + values, None);
+        self.values.resize(self.values.len() + values, 0);
         self.blocks.extend((0..blocks).map(|_| self.ir.append_block(region)));
 
         let outer_orders = self.use_orders.len();
@@ -236,7 +250,7 @@ impl<'a> OpReader<'a> {
             let ty = self.decoder.type_at(ty)?;
             let location = if has_location { self.decoder.location()? } else { Location::UNKNOWN };
             let argument = self.ir.add_argument(block, ty, location);
-            self.define(argument)?;
+            self.define(argument.data(self.ir).slot())?;
         }
         if version >= since::USE_ORDERS && self.decoder.input.byte()? != 0 {
             self.note_use_orders(first..self.scope.next_value)?;

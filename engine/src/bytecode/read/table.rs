@@ -66,6 +66,7 @@ impl Entries {
         (Cursor::new(file, (start >> 1) as usize, (end >> 1) as usize), end & 1 != 0)
     }
 
+    #[inline(always)]
     pub fn decoded(&self, index: usize) -> Option<Id> {
         Id::from_bits(self.blocks[index / BLOCK].get()?[index % BLOCK].load(Ordering::Acquire))
     }

@@ -32,7 +32,7 @@ impl OpReader<'_> {
             if std::mem::replace(&mut earlier[position], true) {
                 return Err(input.error("a value has two orders of uses"));
             }
-            let value = values[position].expect("the value is defined");
+            let value = self.ir.home().value(values[position]);
             self.use_orders.push(UseOrder { value, input: *input });
             (0..input.flagged()?.0).try_for_each(|_| input.number().map(drop))?;
         }

@@ -53,11 +53,13 @@ impl Int {
     pub const MAX_WIDTH: u32 = (1 << 24) - 1;
 
     /// Truncates or zero-extends `value` to `width` bits.
+    #[inline]
     pub fn new(width: u32, value: u64) -> Self {
         Self::extend(width, value, 0)
     }
 
     /// Truncates or sign-extends `value` to `width` bits.
+    #[inline]
     pub fn signed(width: u32, value: i64) -> Self {
         Self::extend(width, value as u64, (value >> 63) as u64)
     }
@@ -216,11 +218,13 @@ impl Int {
         self.is_zero() || width >= if signed { self.significant_bits() } else { self.active_bits() }
     }
 
+    #[inline]
     fn extend(width: u32, low: u64, fill: u64) -> Self {
         Self::from_fn(width, move |index| if index == 0 { low } else { fill })
     }
 
     /// Asks for each word in turn, from the lowest, and clears the bits above the width.
+    #[inline]
     fn from_fn(width: u32, mut word: impl FnMut(usize) -> u64) -> Self {
         #[cold]
         fn wide(width: u32, word: &mut dyn FnMut(usize) -> u64) -> Words {

@@ -40,6 +40,7 @@ pub(super) fn trips(ir: &Ir, [lower, upper, step]: Dimension, is_signed: bool) -
     })
 }
 
+#[inline(always)]
 fn number(ir: &Ir, bound: Bound) -> Option<Int> {
     match bound {
         Bound::Static(number) => Some(Int::signed(64, number)),

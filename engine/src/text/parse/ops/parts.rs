@@ -24,6 +24,8 @@ use crate::text::Release;
 const PART_BYTES: usize = 32 << 10;
 /// How much of a region is read before the rest is worth reading in parts.
 pub(super) const LONG_REGION_BYTES: usize = 2 * PART_BYTES;
+/// How many parts can wait for the workers that read them, which absorb them the quickest.
+const WAITING_PARTS: usize = 4;
 /// How far the start of the next part is looked for.
 const LONGEST_PART: usize = 32 * PART_BYTES;
 
@@ -106,7 +108,7 @@ impl<'a> OpParser<'a> {
         let opening = [b"\n", indentation].concat();
         let (opening, has_ended) = (Finder::new(&opening), AtomicBool::new(false));
         let mut is_first = true;
-        let order = InOrder::new(|(end, part): (usize, Option<Part>)| -> Result {
+        let order = InOrder::new(WAITING_PARTS, |(end, part): (usize, Option<Part>)| -> Result {
             block = match part.filter(|part| self.fits(part)) {
                 Some(part) => {
                     if std::mem::take(&mut is_first) {
@@ -128,12 +130,11 @@ impl<'a> OpParser<'a> {
             let part = worker.read_part(window);
             // A worker that stopped at an error may be in any state.
             *idle = part.is_some().then_some(worker);
-            order.await_turn(number);
             order.push(number, (window[1].offset, part))
         };
         let fed = model.cx.par_map_lazily(windows.enumerate(), || None, read);
-        drop(order);
-        fed.into_iter().collect::<Result>().map(|()| block)
+        fed.into_iter().collect::<Result>()?;
+        order.finish().map(|()| block)
     }
 
     fn read_part(&mut self, [start, end]: [Start; 2]) -> Option<Part> {

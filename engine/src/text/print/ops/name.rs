@@ -42,6 +42,12 @@ impl Name {
         (self.number() >> (8 * LONGEST_SHORT)) as usize
     }
 
+    /// Whether this is not [`NONE`](Self::NONE). It reads one byte, which a store need not finish for.
+    #[inline(always)]
+    pub fn exists(&self) -> bool {
+        bytemuck::bytes_of(&self.0)[LONGEST_SHORT] != 0
+    }
+
     /// The name's bytes and how many of them count, unless it is long or missing.
     #[inline(always)]
     pub fn short(&self) -> Option<(&[u8; 16], usize)> {

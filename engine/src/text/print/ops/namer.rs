@@ -152,7 +152,7 @@ impl<'a> Namer<'a> {
     }
 
     fn is_named(&self, value: Value) -> bool {
-        *self.names.get(value.data(self.ir)) != Name::NONE
+        self.names.get(value.data(self.ir)).exists()
     }
 
     /// Makes the suggestion that the text ends with a name that no other value in scope has.
@@ -319,7 +319,7 @@ impl<'a> Namer<'a> {
         let Some(result) = op.first_result() else { return };
         if let Some(suggest) = op.def().result_names.filter(|_| !self.is_generic) {
             suggest(op.op(), self);
-            if *self.names.get(result) != Name::NONE {
+            if self.names.get(result).exists() {
                 return;
             }
         }

@@ -86,7 +86,10 @@ impl OpPrinter<'_> {
         let ir = self.ir;
         (self.place, self.names) = (place, names);
         match span {
-            Span::Ops(block, first, last) => self.lines(block, first, last),
+            Span::Ops(block, first, last) => {
+                first.data(ir).fetch_until(last.data(ir));
+                self.lines(block, first, last)
+            }
             Span::Blocks(first, last) => {
                 let end = last.next(ir);
                 let blocks = first.onwards(ir).take_while(|&block| Some(block) != end);
