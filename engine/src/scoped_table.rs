@@ -78,7 +78,8 @@ impl<T> ScopedTable<T> {
 
     /// Makes room for `count` more items.
     pub fn reserve(&mut self, count: usize) {
-        self.entries.reserve(count);
+        // The count is a guess. Room that is never used costs nothing, and too little costs a copy.
+        self.entries.reserve(count + count / 4);
         if 2 * (self.len() + count) > self.buckets.len() {
             self.grow(self.len() + count);
         }

@@ -9,8 +9,8 @@ use tessir_dialect::cf::{Br, Case, CondBr, Switch, Target};
 use tessir_dialect::scf::*;
 use tessir_engine::number::Int;
 use tessir_engine::{
-    AttrKind, Block, Builder, InsertPoint, Ir, NamedAttr, NamedAttrs, Op, PassContext, PassDef,
-    PassOption, Region, Result, Type, Types, Values,
+    AttrKind, Block, Builder, Flags, InsertPoint, Ir, NamedAttr, NamedAttrs, Op, PassContext,
+    PassDef, PassOption, Region, Result, Type, Types, Values,
 };
 
 use crate::scf::nests::{forall_to_for, is_bufferized, parallel_to_for};
@@ -30,9 +30,18 @@ pub static CONVERT_SCF_TO_CF: PassDef = PassDef {
     })
 };
 
-fn run(root: Op, ir: &mut Ir, _: &mut PassContext<'_>) -> Result {
-    for op in root.post_order(ir).into_iter().rev() {
-        if op != root && ir.contains(op) && op.region_count(ir) > 0 {
+fn run(root: Op, ir: &mut Ir, cx: &mut PassContext<'_>) -> Result {
+    let holders =
+        |op: Op| op.regions(ir).flat_map(|it| it.ops(ir)).filter(|it| it.region_count(ir) > 0);
+    let is_done = |op: &Op| cx.skips_isolated() && op.has(ir, Flags::ISOLATED);
+    let (mut pending, mut order) =
+        (Vec::from_iter(holders(root).filter(|it| !is_done(it))), Vec::new());
+    while let Some(op) = pending.pop() {
+        order.push(op);
+        pending.extend(holders(op));
+    }
+    for op in order {
+        if ir.contains(op) {
             lower(&mut Builder::before(ir, op), op)?;
         }
     }

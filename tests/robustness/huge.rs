@@ -128,6 +128,30 @@ fn faults_across_spans_are_found() {
 }
 
 #[test]
+fn values_and_faults_cross_spans_of_blocks() {
+    let text = branching(VERIFIED_APART);
+    let with = |block: usize, line: &str| {
+        text.replacen(&format!("  %s{block} = "), &format!("{line}\n  %s{block} = "), 1)
+    };
+    let long: String =
+        (0..9000).map(|it| format!("  %l{it} = arith.muli %s0, %a : i32\n")).collect();
+    for line in ["  %0 = arith.muli %s0, %p9000 : i32", &long] {
+        assert!(is_valid(&with(9000, line)), "{line}");
+    }
+    for line in [
+        "  %0 = arith.muli %s17000, %a : i32",
+        "  %0 = arith.muli %s300, %a : i32",
+        "  %0 = arith.extsi %a : i32 to i8",
+        "  func.call @missing() : () -> ()",
+        "  return\n^empty:\n^next:",
+        "  %0 = arith.muli %a, %a : i32\n^unended:",
+        &(long.clone() + "  %0 = arith.muli %s17000, %a : i32"),
+    ] {
+        assert!(!is_valid(&with(9000, line)), "{line}");
+    }
+}
+
+#[test]
 fn loops_in_a_long_block_are_named_and_verified_as_in_a_short_one() {
     let nest = |at: usize| {
         format!(

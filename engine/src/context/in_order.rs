@@ -73,3 +73,19 @@ impl<T, E, F: FnMut(T) -> Result<(), E>> InOrder<T, F> {
         }
     }
 }
+
+#[test]
+fn items_that_are_left_to_their_makers_keep_their_order() {
+    let pool = rayon_core::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let fed = Mutex::new(Vec::new());
+    let order = InOrder::new(3, |item| fed.lock().map(|mut fed| fed.push(item)).map_err(drop));
+    let push = |thread, item| {
+        pool.broadcast(|it| (it.index() == thread).then(|| order.push(item, item).unwrap()));
+        fed.lock().unwrap().len()
+    };
+    // The first thread leaves 1 to the second, until too many wait.
+    let pushes = [(1, 1), (0, 0), (0, 2), (0, 3), (0, 4), (1, 6), (0, 5)];
+    assert_eq!(pushes.map(|(thread, item)| push(thread, item)), [0, 1, 1, 1, 5, 5, 6]);
+    order.finish().unwrap();
+    assert_eq!(*fed.lock().unwrap(), [0, 1, 2, 3, 4, 5, 6]);
+}

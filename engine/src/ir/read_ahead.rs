@@ -49,9 +49,7 @@ impl ReadAhead {
     fn advance(&mut self, arena: &Arena, slot: Slot) {
         self.last = if self.steps == PATIENCE { slot } else { self.last + WINDOW };
         self.steps = 0;
-        if !arena.fits_cache() {
-            arena.fetch(self.last..self.last + WINDOW);
-        }
+        arena.fetch(self.last..self.last + WINDOW);
     }
 }
 
@@ -66,6 +64,9 @@ impl OpData<'_> {
 
 impl Arena {
     fn fetch(&self, slots: Range<Slot>) {
+        if self.fits_cache() {
+            return;
+        }
         let share = slots.len() as f32 / self.slot_count() as f32;
         let nodes = sweep(self.nodes.onwards(0), slots.end, share, |it| it.extras);
         let operands = newest(nodes, |it| it.operands.start);

@@ -10,13 +10,13 @@
 //! 6. its own `verify_regions`.
 //!
 //! An isolated op is verified on its own, in parallel with its siblings, up to its first error.
-//! So are the ops of a long block. Dominance is checked when all else in that op holds.
+//! So are the ops of a long block, and the blocks of a long region. Dominance is checked when all else in that op holds.
 
 mod checks;
 mod declared;
-mod long_blocks;
 mod memo;
 mod scopes;
+mod spans;
 mod spellings;
 mod structure;
 mod symbols;
@@ -29,6 +29,9 @@ use crate::depth::recurse;
 use crate::diagnostic::{Error, Result};
 use crate::ir::{Block, Entry, Ir, Module, Op, OpData, TASK_OPS};
 use crate::ops::Flags;
+
+/// After this many blocks of one op, the rest are worth sharing out.
+const MANY_BLOCKS: usize = 512;
 
 impl Module {
     /// Checks every op in the module. The error has the first fault of each invalid function.
@@ -63,7 +66,7 @@ pub(crate) struct Verifier {
     depth: u32,
     /// How many ops it has come to.
     passed: usize,
-    /// Whether it has only a span of a long block, and so shares out no other.
+    /// Whether it has only a span of a long block or region, and so shares out no other.
     has_span: bool,
 }
 
@@ -88,6 +91,8 @@ struct Open {
     symbol_users: usize,
     /// How many ops the verifier had come to at the start of the block.
     passed: usize,
+    /// How many of its blocks are done.
+    blocks: usize,
     /// Whether its local checks are known to hold.
     is_known: bool,
 }
@@ -163,7 +168,8 @@ impl Verifier {
                 Some((block, Some(next)))
                     if self.passed - passed >= TASK_OPS && self.can_share_out(ir, block) =>
                 {
-                    self.share_out(ir, block, next)?
+                    let large = self.share_out_ops(ir, block, next)?;
+                    self.go_to(Some((block, large)));
                 }
                 Some((block, Some(next))) => self.ops_from(ir, block, next)?,
             }
@@ -235,35 +241,55 @@ impl Verifier {
         checks::before_regions(ir, op, data.def(), is_known)?;
         structure::check_regions(ir, op)?;
         let (isolated, symbol_users) = (self.isolated.len(), self.symbol_users.len());
-        self.open.push(Open { op, at: None, isolated, symbol_users, passed: 0, is_known });
-        self.open_block(ir, first_block(ir, op, 0), true)
+        self.open.push(Open {
+            op,
+            at: None,
+            isolated,
+            symbol_users,
+            passed: 0,
+            blocks: 0,
+            is_known,
+        });
+        self.open_block(ir, first_block(ir, op, 0), true);
+        Ok(())
     }
 
     /// Moves the innermost open op on to `block`, or to its end.
     #[inline(always)]
-    fn open_block(&mut self, ir: &Ir, block: Option<Block>, is_entry: bool) -> Result {
-        let at = block.map(|block| (block, block.first_op(ir)));
+    fn open_block(&mut self, ir: &Ir, block: Option<Block>, is_entry: bool) {
+        self.go_to(block.map(|block| (block, block.first_op(ir))));
+        if let Some(block) = block {
+            self.scopes.enter_block(ir, block, is_entry);
+        }
+    }
+
+    #[inline(always)]
+    fn go_to(&mut self, at: Option<(Block, Option<Op>)>) {
         let open = self.open.last_mut().expect("an op is open");
         (open.at, open.passed) = (at, self.passed);
-        let Some((block, first)) = at else { return Ok(()) };
-        self.scopes.enter_block(ir, block, is_entry);
-        if first.is_none() { structure::check_empty_block(ir, block) } else { Ok(()) }
     }
 
     /// Goes on from `block` to the next one of `owner`.
     #[inline(always)]
     fn end_block(&mut self, ir: &Ir, owner: Op, block: Block) -> Result {
-        // A terminator has had its successors checked.
-        if !block.last_op(ir).is_some_and(|last| last.has(ir, Flags::TERMINATOR)) {
-            structure::check_block_end(ir, block)?;
-        }
-        if let Some(next) = block.next(ir) {
+        structure::check_block_end(ir, block)?;
+        let open = self.open.last_mut().expect("an op is open");
+        open.blocks += 1;
+        let next = match block.next(ir) {
+            Some(next) if open.blocks >= MANY_BLOCKS && self.can_share_out(ir, next) => {
+                self.share_out_blocks(ir, next)?
+            }
+            next => next,
+        };
+        if let Some(next) = next {
             self.scopes.leave_for(next.single_predecessor(ir));
-            return self.open_block(ir, Some(next), false);
+            self.open_block(ir, Some(next), false);
+        } else {
+            self.scopes.leave_region();
+            let done = block.parent(ir).map_or(0, |region| region.position(ir) + 1);
+            self.open_block(ir, first_block(ir, owner, done), true);
         }
-        self.scopes.leave_region();
-        let done = block.parent(ir).map_or(0, |region| region.position(ir) + 1);
-        self.open_block(ir, first_block(ir, owner, done), true)
+        Ok(())
     }
 
     /// Verifies the isolated ops in the innermost open op, and then does its steps 5 and 6.

@@ -26,16 +26,10 @@ pub(super) struct Scopes {
 
 /// A use, with the slot of its value.
 #[derive(Clone, Copy)]
-struct Operand {
+pub(super) struct Operand {
     op: Op,
     position: u32,
     value: Slot,
-}
-
-/// What a span of a block takes from the ops before it, and gives to those after it.
-pub(super) struct SpanValues {
-    operands: Vec<Operand>,
-    results: Vec<Slot>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +70,7 @@ impl Scopes {
         self.scope = outer;
     }
 
-    /// Like [`begin`](Self::begin), in the middle of `block`.
+    /// Like [`begin`](Self::begin), for a span in the arena of `block`.
     pub fn begin_span(&mut self, ir: &Ir, block: Block) -> Scope {
         let arena = ir.arena(ir.arena_number(block));
         // The spans will use all of the table, and zeros that are read first are faulted in twice.
@@ -86,18 +80,18 @@ impl Scopes {
         outer
     }
 
-    /// Like [`end`](Self::end), for a span whose own ops have these results.
-    pub fn end_span(&mut self, outer: Scope, results: Vec<Slot>) -> SpanValues {
+    /// Like [`end`](Self::end), for a span. It gives the operands that the span takes from elsewhere.
+    pub fn end_span(&mut self, outer: Scope) -> Vec<Operand> {
         let operands = self.doubtful.split_off(self.scope.doubtful);
         self.end(outer);
-        SpanValues { operands, results }
+        operands
     }
 
-    /// Passes a span of the current block.
-    pub fn add_span(&mut self, SpanValues { mut operands, results }: SpanValues) {
+    /// Passes a span that takes `operands`, and adds `results` to the current block.
+    pub fn add_span(&mut self, mut operands: Vec<Operand>, results: &[Slot]) {
         operands.retain(|operand| !self.is_in_scope(operand.value));
         self.doubtful.append(&mut operands);
-        results.into_iter().for_each(|result| self.defined[result as usize] = self.current);
+        results.iter().for_each(|&result| self.defined[result as usize] = self.current);
     }
 
     #[inline(always)]

@@ -173,7 +173,7 @@ fn needs_terminator(ir: &Ir, block: Block) -> bool {
     !(block.parent_op(ir).is_some_and(is_exempt) && block.is_entry(ir) && block.next(ir).is_none())
 }
 
-pub(super) fn check_empty_block(ir: &Ir, block: Block) -> Result {
+fn check_empty_block(ir: &Ir, block: Block) -> Result {
     if needs_terminator(ir, block) {
         let location = block.parent_op(ir).map(|op| op.location(ir)).unwrap_or_default();
         return Err(Error::new(ir, location, "empty block: expect at least a terminator"));
@@ -181,8 +181,17 @@ pub(super) fn check_empty_block(ir: &Ir, block: Block) -> Result {
     Ok(())
 }
 
+#[inline(always)]
 pub(super) fn check_block_end(ir: &Ir, block: Block) -> Result {
-    let Some(last) = block.last_op(ir) else { return Ok(()) };
+    match block.last_op(ir) {
+        // A terminator has had its successors checked.
+        Some(last) if last.has(ir, Flags::TERMINATOR) => Ok(()),
+        Some(last) => check_other_end(ir, block, last),
+        None => check_empty_block(ir, block),
+    }
+}
+
+fn check_other_end(ir: &Ir, block: Block, last: Op) -> Result {
     if last.successors(ir).any(|successor| successor.parent(ir) != block.parent(ir)) {
         return Err(last.error(ir, "branching to block of a different region"));
     }
