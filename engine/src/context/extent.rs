@@ -210,12 +210,10 @@ impl Storage {
             let extent = match known.get(&child) {
                 Some(&extent) => extent,
                 None if level == MAX_LEVELS => Extent::default(),
-                // A long list is mostly numbers, which are quicker to measure than to remember.
-                None if let kind @ Kind::Attr(
-                    AttrKind::Integer(..) | AttrKind::Float(..) | AttrKind::Dense { .. },
-                ) = self.kind_of(child) =>
-                {
-                    self.extent_at(level + 1, kind, known)
+                // A long list is mostly of small attributes, which are quicker to measure than to
+                // remember.
+                None if matches!(child, Element::Attr(_)) && self.contents_of(child).is_tiny() => {
+                    self.extent_at(level + 1, self.kind_of(child), known)
                 }
                 None => {
                     // An identified type that holds itself finds this.

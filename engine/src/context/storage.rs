@@ -58,6 +58,11 @@ impl Contents {
     pub(super) fn is_heavy(self) -> bool {
         self.1 == u8::MAX
     }
+
+    /// Whether it has at most a few dozen parts.
+    pub(super) fn is_tiny(self) -> bool {
+        self.1 <= 32
+    }
 }
 
 struct Tables<'a> {

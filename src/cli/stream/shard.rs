@@ -56,7 +56,8 @@ pub(super) fn print(
     stream.transform(&mut module)?;
     module.erase_ops(&imports);
 
-    let text = stream.print(&module, 2 * text.len())?;
+    // Buffers of one size take each other's memory.
+    let text = stream.print(&module, 2 * stream.shard_bytes)?;
     // Aliases and distinct attributes are numbered through the whole module.
     let stands_alone = text.starts_with(b"module") && memmem::find(&text, b"distinct[").is_none();
     let bodies: Vec<_> =

@@ -197,7 +197,8 @@ impl Job<'_> {
             Segment::Task(task) => {
                 printer.run(task);
                 let printed = printer.take_printed();
-                printer.out.reserve((printed.text.len() * 5 / 4).min(1 << 18));
+                // Buffers of one size take each other's memory.
+                printer.out.reserve((printed.text.len() * 5 / 4).next_power_of_two().min(1 << 19));
                 Ok(printed)
             }
         };
