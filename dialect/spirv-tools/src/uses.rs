@@ -1,7 +1,7 @@
 //! Which global variables an entry point uses, directly or through the functions that it calls.
 
 use hashbrown::{HashMap, HashSet};
-use tessir_dialect_spirv::binary::words::{HEADER_WORDS, whole_instructions};
+use tessir_dialect_spirv::binary::words::{HEADER_WORDS, Instruction, whole_instructions};
 use tessir_dialect_spirv::{StorageClass, opcode as op};
 
 use crate::id_map::IdMap;
@@ -14,9 +14,14 @@ pub struct Uses {
 }
 
 impl Uses {
-    pub fn of(binary: &[u32], known: &Declarations) -> Self {
+    /// Neither `globals` nor `known` need have what is inside functions.
+    pub fn of<'a>(
+        binary: &[u32],
+        globals: impl Iterator<Item = Instruction<'a>>,
+        known: &Declarations,
+    ) -> Self {
         let (mut is_symbol, mut storage) = (IdMap::new(binary.len()), IdMap::new(binary.len()));
-        for inst in whole_instructions(binary, HEADER_WORDS) {
+        for inst in globals {
             let is_global = matches!(inst.code(), op::Variable | op::UntypedVariableKHR)
                 && inst.word(2) != StorageClass::Function as u32;
             if is_global {
@@ -32,6 +37,8 @@ impl Uses {
             match inst.code() {
                 op::Function => function = Some(inst.word(1)),
                 op::FunctionEnd => function = None,
+                // It takes no symbol, and only the type of its selector says which words are ids.
+                op::Switch => continue,
                 _ => {}
             }
             let variable = || inst.result().filter(|&id| is_symbol.get(id));

@@ -87,7 +87,8 @@ impl Linker<'_> {
 
 /// `binary`, in which each entry point lists once each variable that it now has to.
 pub fn complete_interfaces(binary: &[u32]) -> Result<Vec<u32>> {
-    let uses = Uses::of(binary, &Declarations::of(binary));
+    let uses =
+        Uses::of(binary, whole_instructions(binary, HEADER_WORDS), &Declarations::of(binary));
     let mut complete = Vec::with_capacity(binary.len());
     complete.extend(&binary[..HEADER_WORDS]);
     for inst in whole_instructions(binary, HEADER_WORDS) {

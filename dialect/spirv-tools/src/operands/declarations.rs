@@ -73,8 +73,13 @@ impl Declarations {
 
     /// Those of all of `binary`.
     pub fn of(binary: &[u32]) -> Self {
+        Self::among(binary, whole_instructions(binary, HEADER_WORDS))
+    }
+
+    /// Those of some of its instructions.
+    pub fn among<'a>(binary: &[u32], instructions: impl Iterator<Item = Instruction<'a>>) -> Self {
         let mut known = Self::new(binary.len());
-        for inst in whole_instructions(binary, HEADER_WORDS) {
+        for inst in instructions {
             known.note(inst);
         }
         known

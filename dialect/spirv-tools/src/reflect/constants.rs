@@ -1,33 +1,33 @@
 //! The values of scalar constants, with the defaults of specialization.
 
-use hashbrown::HashMap;
 use tessir_dialect_spirv::binary::words::Instruction;
 use tessir_dialect_spirv::{Decoration, opcode as op};
 
 use super::index::Index;
 use super::{Count, Value};
+use crate::id_map::IdMap;
 use crate::operands::{Declarations, Encoding, FloatFormat, NumberType, Operands};
 
 /// The constants of a module whose values are known.
 pub struct Constants<'a> {
     index: &'a Index<'a>,
     known: &'a Declarations,
-    values: HashMap<u32, Value>,
+    values: IdMap<Option<Value>>,
 }
 
 impl<'a> Constants<'a> {
-    pub fn evaluate(index: &'a Index<'a>, known: &'a Declarations) -> Self {
-        let mut constants = Self { index, known, values: HashMap::new() };
+    pub fn evaluate(binary: &[u32], index: &'a Index<'a>, known: &'a Declarations) -> Self {
+        let mut constants = Self { index, known, values: IdMap::new(binary.len()) };
         for &inst in &index.globals {
             if let Some(value) = constants.value_of(inst) {
-                constants.values.insert(inst.word(1), value);
+                constants.values.set(inst.word(1), Some(value));
             }
         }
         constants
     }
 
     pub fn get(&self, id: u32) -> Option<Value> {
-        self.values.get(&id).copied()
+        self.values.get(id)
     }
 
     /// The count that the instruction `constant` gives.

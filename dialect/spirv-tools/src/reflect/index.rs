@@ -48,9 +48,10 @@ pub struct Notes<'a> {
 
 /// The declarations of a module.
 pub struct Index<'a> {
-    /// The instructions outside functions, but for names and decorations.
+    /// Each `OpFunction`, and the instructions outside functions but for names and decorations.
     pub globals: Vec<Instruction<'a>>,
-    definitions: IdMap<Option<Instruction<'a>>>,
+    /// Positions in that list.
+    definitions: IdMap<Option<u32>>,
     notes: HashMap<Target, Notes<'a>>,
 }
 
@@ -64,7 +65,7 @@ impl<'a> Index<'a> {
             match inst.code() {
                 op::Function => {
                     function = Some(inst);
-                    index.definitions.set(inst.word(1), Some(inst));
+                    index.add(inst);
                 }
                 op::FunctionEnd => function = None,
                 _ if function.is_none() => index.add(inst),
@@ -93,7 +94,7 @@ impl<'a> Index<'a> {
             }
             _ => {
                 if let Some(id) = inst.result() {
-                    self.definitions.set(id, Some(inst));
+                    self.definitions.set(id, Some(self.globals.len() as u32));
                 }
                 self.globals.push(inst);
             }
@@ -119,7 +120,7 @@ impl<'a> Index<'a> {
     pub fn definition(&self, id: u32, user: Instruction<'_>) -> Result<Instruction<'a>, Fault> {
         let undefined =
             || user.fault(format_args!("{} uses %{id}, which is not defined", user.name()));
-        self.definitions.get(id).ok_or_else(undefined)
+        self.definitions.get(id).map(|at| self.globals[at as usize]).ok_or_else(undefined)
     }
 
     pub fn notes(&self, id: u32) -> Notes<'a> {

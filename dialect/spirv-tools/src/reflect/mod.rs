@@ -52,12 +52,14 @@ impl Reflection {
 }
 
 fn read(binary: &[u32]) -> Result<Reflection, Fault> {
-    let (index, known) = (&Index::read(binary)?, &Declarations::of(binary));
-    let constants = &Constants::evaluate(index, known);
+    let index = &Index::read(binary)?;
+    let globals = || index.globals.iter().copied();
+    let known = &Declarations::among(binary, globals());
+    let constants = &Constants::evaluate(binary, index, known);
     let mut reader =
         Reader { index, constants, types: Types::new(index, constants), users: HashMap::new() };
     let mut reflection = Reflection {
-        entry_points: reader.entry_points(&Uses::of(binary, known))?,
+        entry_points: reader.entry_points(&Uses::of(binary, globals(), known))?,
         ..Reflection::default()
     };
 
