@@ -174,6 +174,17 @@ fn loops_in_a_long_block_are_named_and_verified_as_in_a_short_one() {
 }
 
 #[test]
+fn a_function_that_is_nearly_all_of_its_bytecode_is_read_with_its_neighbours() {
+    let (cx, small) = (tessir::context(), |name| format!("func.func @{name}() {{\n  return\n}}\n"));
+    let text = small("before") + &branching(VERIFIED_APART) + &small("after");
+    let module = Module::parse(&cx, text.as_bytes(), &Default::default()).unwrap();
+    let mut bytes = Vec::new();
+    module.write_bytecode(&mut bytes, &Default::default()).unwrap();
+    let read = Module::from_bytecode(&cx, &bytes, &Default::default()).unwrap();
+    assert!(read.to_string() == module.to_string(), "the modules differ");
+}
+
+#[test]
 fn faults_among_many_symbols_are_found() {
     let function =
         |name| format!("func.func @f{name}() {{\n  call @f0() : () -> ()\n  return\n}}\n");

@@ -210,9 +210,7 @@ impl Storage {
             let extent = match known.get(&child) {
                 Some(&extent) => extent,
                 None if level == MAX_LEVELS => Extent::default(),
-                // A long list is mostly of small attributes, which are quicker to measure than to
-                // remember.
-                None if matches!(child, Element::Attr(_)) && self.contents_of(child).is_tiny() => {
+                None if self.is_quick_to_measure(child) => {
                     self.extent_at(level + 1, self.kind_of(child), known)
                 }
                 None => {
@@ -226,6 +224,15 @@ impl Storage {
             inner = inner.beside(extent);
         });
         Extent { depth: inner.depth.saturating_add(own.depth), ..inner.beside(own) }
+    }
+
+    /// Whether measuring `element` again is quicker than remembering it, as for most of a long list.
+    fn is_quick_to_measure(&self, element: Element) -> bool {
+        use AttrKind::{AffineMap, Dialect, IntegerSet};
+        // These can be light and yet take long.
+        let may_be_long = |kind| matches!(kind, &(AffineMap(_) | IntegerSet(_) | Dialect(..)));
+        matches!(element, Element::Attr(attr) if !may_be_long(self.attr_kind(attr)))
+            && self.contents_of(element).is_tiny()
     }
 
     /// The type or attribute that makes up the text of `element`.

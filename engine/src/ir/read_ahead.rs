@@ -77,9 +77,8 @@ impl Arena {
         let extras = newest(nodes, |it| it.extras);
         let extras = sweep(self.extras.all(), extras, share, |it| it.attrs.start);
         sweep(self.indices.all(), newest(extras, |it| it.regions.start), share, |&it| it);
-        sweep(self.successors.all(), newest(extras, |it| it.successors.start), share, |it| {
-            it.target
-        });
+        let successors = newest(extras, |it| it.successors.start);
+        sweep(self.successors.all(), successors, share, |it| it.target);
     }
 }
 
