@@ -72,7 +72,7 @@ pub(crate) use outline_key::{OutlineCache, OutlineKey};
 pub(crate) use parallel::Share;
 pub use range::{ValueRange, Values};
 pub(crate) use read_ahead::ReadAhead;
-pub(crate) use reading::Head;
+pub(crate) use reading::{Head, is_nearly_all};
 pub(crate) use slots::{OpSet, Slot, SlotTables};
 pub use state::OpState;
 pub use value::{Definition, Use};

@@ -18,6 +18,12 @@ pub(crate) struct Head {
     pub attr: Option<Attr>,
 }
 
+/// Whether a function of this many bytes is so much of its file that it stays in the root arena,
+/// which is the quickest to read.
+pub(crate) fn is_nearly_all(bytes: usize, file: usize) -> bool {
+    bytes > file / 16 * 15
+}
+
 impl Arena {
     /// Makes an op at the end of the block at `block`.
     #[inline(always)]

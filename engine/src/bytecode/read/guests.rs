@@ -7,7 +7,7 @@ use super::cursor::Cursor;
 use super::ops::{Head, OpReader};
 use crate::bytecode::format::{Section, has};
 use crate::diagnostic::Result;
-use crate::ir::{Block, InsertPoint, MAX_ARENAS};
+use crate::ir::{Block, InsertPoint, MAX_ARENAS, is_nearly_all};
 use crate::ops::Flags;
 
 /// About how many bytes go into one arena, so that an arena fits the cache.
@@ -28,9 +28,8 @@ impl<'a> OpReader<'a> {
             let (runs, after) = self.runs(count)?;
             let ops = runs.iter().map(|run| run.ops).sum::<usize>().max(1);
             let bytes = after.offset() - self.decoder.input.offset();
-            // A function that is nearly all of the file stays in the root arena, the quickest to read.
-            let nearly_all = self.decoder.file.ops.rest().len() / 16 * 15;
-            if runs.iter().any(|run| run.input.rest().len() > nearly_all) {
+            let all = self.decoder.file.ops.rest().len();
+            if runs.iter().any(|run| is_nearly_all(run.input.rest().len(), all)) {
                 self.ir.home_mut().make_room(bytes / OP_BYTES);
                 self.ops(block, ops)?;
             } else if bytes > 2 * RUN_BYTES {

@@ -16,7 +16,7 @@ use memchr::memmem::Finder;
 use super::super::cursor::{Cursor, breaks, line_finder};
 use super::{Deferred, Miss, OpParser};
 use crate::diagnostic::Result;
-use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op};
+use crate::ir::{Arena, Block, Ir, MAX_ARENAS, Op, is_nearly_all};
 use crate::ops::{Flags, OpDef};
 use crate::text::Release;
 
@@ -138,10 +138,9 @@ impl<'a> OpParser<'a> {
         if is_module && starts.len() * window < self.rest().len() / 2 {
             return;
         }
-        // A function that is nearly all of the file stays in the root arena, the quickest to read.
-        let is_nearly_all =
-            |[start, end]: &&[Start; 2]| end.offset - start.offset > self.text.len() / 16 * 15;
-        if let Some(&[start, end]) = starts.array_windows().find(is_nearly_all) {
+        let is_huge =
+            |[start, end]: &&[Start; 2]| is_nearly_all(end.offset - start.offset, self.text.len());
+        if let Some(&[start, end]) = starts.array_windows().find(is_huge) {
             return self.make_room(start.ops_until(end), true);
         }
         let jobs = starts.array_windows().copied().zip(self.ir.next_arena()..MAX_ARENAS);
